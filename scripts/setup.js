@@ -1,0 +1,62 @@
+// Prepares a checkout for the tests, the demo and the benchmark: dependencies, the build, and in `.cache/bin`
+// a Node that can run Pi, Pi itself and the programs that the tests drive. Plain JavaScript: it runs before any install.
+import { execFileSync, spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+const BIN = path.resolve(".cache/bin");
+
+/** @typedef {{ program: string, conda: string, advice: string, args: string[] }} Need `args` exit 0 if it will do. */
+/** @type {Need[]} */
+const NEEDS = [
+  {
+    program: "node",
+    conda: "nodejs=24",
+    advice: "Pi needs Node 22.19 or newer",
+    args: ["-e", "const [a, b] = process.versions.node.split('.'); process.exit(a * 1000 + +b >= 22019 ? 0 : 1)"],
+  },
+  { program: "rg", conda: "ripgrep", advice: "Pi's grep tool needs ripgrep", args: ["--version"] },
+  { program: "fd", conda: "fd-find", advice: "Pi's find tool needs fd", args: ["--version"] },
+  { program: "tmux", conda: "tmux", advice: "The terminal tests need tmux", args: ["-V"] },
+];
+
+/** @type {(command: string, args: string[]) => boolean} */
+const works = (command, args) => spawnSync(command, args, { stdio: "ignore" }).status === 0;
+
+/** @type {(target: string, name: string) => void} */
+function link(target, name) {
+  rmSync(path.join(BIN, name), { force: true });
+  symlinkSync(target, path.join(BIN, name));
+}
+
+/** @type {(need: Need) => string} */
+function obtain({ program, conda, advice, args }) {
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.resolve(folder, program));
+  const found = onPath.find((file) => path.dirname(file) !== BIN && works(file, args));
+  if (found) return found;
+  if (!works("micromamba", ["--version"])) {
+    console.error(`${advice}. Install it, or install micromamba and this script will fetch it from conda-forge.`);
+    process.exit(1);
+  }
+  const prefix = path.resolve(".cache/conda", program);
+  console.error(`${advice}: fetching it from conda-forge into .cache/`);
+  rmSync(prefix, { recursive: true, force: true });
+  execFileSync("micromamba", ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", conda], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  return path.join(prefix, "bin", program);
+}
+
+const installed = "node_modules/.package-lock.json";
+if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
+  execFileSync("npm", ["ci", "--ignore-scripts", "--loglevel=error"], { stdio: "inherit" });
+}
+execFileSync("npm", ["run", "--silent", "build"], { stdio: "inherit" });
+
+mkdirSync(BIN, { recursive: true });
+for (const need of NEEDS) {
+  if (!works(path.join(BIN, need.program), need.args)) link(obtain(need), need.program);
+}
+if (!existsSync(path.join(BIN, "pi"))) link(path.resolve("node_modules/.bin/pi"), "pi");

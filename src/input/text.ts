@@ -1,0 +1,20 @@
+import { readFileSync, statSync } from "node:fs";
+import { messageOf, UserError } from "../errors.ts";
+
+const MEGABYTE = 1024 * 1024;
+
+/** Reads a UTF-8 file that a person wrote, without its BOM. `label` is how messages name it. */
+export function readText(file: string, label = file, megabytes = 1): string {
+  const refuse = (why: string) => new UserError(`${label}  ${why}`);
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats) throw refuse("does not exist. Check the path.");
+  if (!stats.isFile()) throw refuse("is not a file. Name a file.");
+  if (stats.size > megabytes * MEGABYTE) throw refuse(`is over ${megabytes} MB. Check that it is the right file.`);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
+  } catch (error) {
+    throw refuse(error instanceof TypeError ? "is not UTF-8 text. Save it as UTF-8." : messageOf(error));
+  }
+}
+
+export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");

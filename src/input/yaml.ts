@@ -1,0 +1,109 @@
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type * as z from "zod";
+import { messageOf, UserError } from "../errors.ts";
+import { suggest } from "./suggest.ts";
+
+/** Something wrong at a key of a YAML file. The message continues a sentence that starts with the key. */
+export interface Problem {
+  path: PropertyKey[];
+  message: string;
+}
+
+const SYNTAX_FIXES: Record<string, string> = {
+  DUPLICATE_KEY: "This key is here twice. Keep one.",
+  MULTIPLE_DOCS: "A second YAML document starts here. Remove the --- line.",
+  TAB_AS_INDENT: "YAML cannot be indented with tabs. Use spaces.",
+};
+
+const KINDS: Record<string, string> = {
+  string: "text. Put it in quotes",
+  array: 'a list. Start each entry with "- "',
+  object: "a set of key: value lines",
+  record: "a set of key: value lines",
+  number: "a number, in digits only",
+  int: "a whole number",
+  boolean: "true or false",
+};
+
+/** Parses and validates one of our YAML formats. Every error names the file, the line and the fix. */
+export function parseYaml<Schema extends z.ZodType>(
+  text: string,
+  file: string,
+  schema: Schema,
+  check: (value: z.output<Schema>) => Problem[] = () => [],
+): z.output<Schema> {
+  const lineCounter = new LineCounter();
+  const refusal = (found: [offset: number, message: string][]) => {
+    const lines = found.slice(0, 10).map(([offset, message]) => {
+      const { line, col } = lineCounter.linePos(offset);
+      return `${file}:${line}:${col}  ${message}`;
+    });
+    return new UserError(lines.join("\n"));
+  };
+
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const marker = /^<{7} /m.exec(text);
+  if (marker) throw refusal([[marker.index, "This is a git conflict marker. Settle the conflict, then run again."]]);
+  const [syntax] = [...document.errors, ...document.warnings];
+  if (syntax) {
+    const general = `${syntax.message}. Check the indentation, and put text that has punctuation in quotes.`;
+    throw refusal([[syntax.pos[0], SYNTAX_FIXES[syntax.code] ?? general]]);
+  }
+
+  let value: unknown;
+  try {
+    value = document.toJS({ maxAliasCount: 100, reviver: withoutBlanks });
+  } catch (error) {
+    const alias = /[\s[,]\*\S/.exec(text);
+    throw refusal([[alias ? alias.index + 1 : 0, `${messageOf(error)}. Write the value out, or put it in quotes.`]]);
+  }
+
+  const result = schema.safeParse(value ?? {}, { error: explain, jitless: true });
+  const problems = result.success ? check(result.data) : result.error.issues.map(toProblem);
+  if (result.success && problems.length === 0) return result.data;
+  throw refusal(problems.map(({ path, message }) => [offsetOf(document, path), `${keyName(path)} ${message}`]));
+}
+
+/** `key:` with nothing after it is a key left unanswered, and a bare `-` is a blank line in a list. */
+function withoutBlanks(_key: unknown, value: unknown): unknown {
+  return Array.isArray(value) ? value.filter((entry) => entry !== undefined) : (value ?? undefined);
+}
+
+function explain(issue: z.core.$ZodRawIssue): string | undefined {
+  switch (issue.code) {
+    case "unrecognized_keys":
+      return `is not a key. ${suggest(issue.keys[0] ?? "", Object.keys((issue.inst as z.ZodObject).shape))}`;
+    case "invalid_type":
+      return issue.input === undefined ? "is missing. Add it." : `must be ${KINDS[issue.expected] ?? issue.expected}.`;
+    case "invalid_value":
+      return `cannot be ${JSON.stringify(issue.input)}. ${suggest(String(issue.input), issue.values.map(String))}`;
+    case "invalid_key":
+      return issue.issues[0]?.message;
+    case "too_small":
+      return issue.origin === "number" ? `must be at least ${issue.minimum}.` : "is empty. Fill it in or remove it.";
+    case "too_big":
+      return `is over the limit of ${issue.maximum}. Shorten it.`;
+    default:
+      return undefined;
+  }
+}
+
+function toProblem(issue: z.core.$ZodIssue): Problem {
+  const unknownKey = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  return { path: [...issue.path, ...unknownKey], message: issue.message };
+}
+
+function keyName(path: PropertyKey[]): string {
+  const name = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+  return name.replace(/^\./, "") || "The file";
+}
+
+/** Where the key is written, or else its nearest parent. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  if (path.length === 0) return 0;
+  const parent = document.getIn(path.slice(0, -1), true);
+  const node = isMap(parent)
+    ? parent.items.find(({ key }) => isScalar(key) && String(key.value) === path.at(-1))?.key
+    : document.getIn(path, true);
+  return isNode(node) && node.range ? node.range[0] : offsetOf(document, path.slice(0, -1));
+}

@@ -1,0 +1,132 @@
+import { once } from "node:events";
+import { createServer, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { json } from "node:stream/consumers";
+
+export interface ToolCall {
+  call: string;
+  args?: Record<string, unknown>;
+}
+
+/** One model turn: words, one tool call, several at once, or an HTTP failure. */
+export type Reply = Partial<ToolCall> & {
+  say?: string;
+  calls?: ToolCall[];
+  status?: number;
+  finish?: "length";
+  /** The prompt tokens to report. Absent: a quarter of the request's characters. */
+  tokens?: number;
+};
+
+export interface ModelRequest {
+  /** provider/id */
+  model: string;
+  system: string;
+  tools: string[];
+  /** All but the system prompt. */
+  messages: { role: string; text: string }[];
+  /** The system prompt and every message. */
+  text: string;
+  body: WireRequest;
+}
+
+interface WireRequest {
+  model: string;
+  messages: { role: string; content?: string | { text?: string }[] | null; tool_calls?: unknown }[];
+  tools?: { function: { name: string } }[];
+}
+
+export type Responder = (request: ModelRequest) => Reply | Promise<Reply>;
+
+/** A model on the loopback address that speaks OpenAI's streaming chat completions and says what it is told to. */
+export class ScriptedModel {
+  readonly requests: ModelRequest[] = [];
+  private responder: Responder = () => ({ say: "ok" });
+  private calls = 0;
+  private readonly server: Server = createServer(async (request, response) => {
+    try {
+      const provider = decodeURIComponent(request.url?.split("/")[1] ?? "");
+      const parsed = parseRequest(provider, (await json(request)) as WireRequest);
+      this.requests.push(parsed);
+      this.send(response, await this.responder(parsed), parsed);
+    } catch (error) {
+      response.writeHead(400).end(String(error));
+    }
+  });
+
+  static async start(): Promise<ScriptedModel> {
+    const model = new ScriptedModel();
+    await once(model.server.listen(0, "127.0.0.1"), "listening");
+    return model;
+  }
+
+  /** Answers the next requests with these, in order, whichever Pi sends them. After the last it says "ok". */
+  script(...replies: Reply[]): void {
+    this.respond(() => replies.shift() ?? { say: "ok" });
+  }
+
+  respond(responder: Responder): void {
+    this.responder = responder;
+  }
+
+  /** The `models.json` that makes Pi send these models (provider/id, with its context window) here. */
+  modelsJson(windows: Record<string, number>): string {
+    const { port } = this.server.address() as AddressInfo;
+    const providers: Record<string, { baseUrl: string; api: string; apiKey: string; models: object[] }> = {};
+    for (const [name, contextWindow] of Object.entries(windows)) {
+      const [provider = "", ...id] = name.split("/");
+      const baseUrl = `http://127.0.0.1:${port}/${encodeURIComponent(provider)}/v1`;
+      providers[provider] ??= { baseUrl, api: "openai-completions", apiKey: "scripted", models: [] };
+      const cost = { input: 1, output: 5, cacheRead: 0, cacheWrite: 0 };
+      providers[provider].models.push({ id: id.join("/"), contextWindow, maxTokens: 4096, cost });
+    }
+    return JSON.stringify({ providers });
+  }
+
+  close(): void {
+    this.server.close();
+    this.server.closeAllConnections();
+  }
+
+  private send(response: ServerResponse, reply: Reply, request: ModelRequest): void {
+    if (reply.status) {
+      response.writeHead(reply.status, { "content-type": "application/json" });
+      response.end(JSON.stringify({ error: { message: reply.say ?? "scripted failure" } }));
+      return;
+    }
+    const calls = reply.calls ?? (reply.call ? [{ call: reply.call, args: reply.args }] : []);
+    const tool_calls = calls.map(({ call, args = {} }, index) => ({
+      index,
+      id: `call_${++this.calls}`,
+      type: "function",
+      function: { name: call, arguments: JSON.stringify(args) },
+    }));
+    const usage = { prompt_tokens: reply.tokens ?? Math.ceil(request.text.length / 4), completion_tokens: 10 };
+    const chunks = [
+      { choices: [{ index: 0, delta: { role: "assistant", content: reply.say, tool_calls } }] },
+      {
+        choices: [{ index: 0, delta: {}, finish_reason: reply.finish ?? (calls.length ? "tool_calls" : "stop") }],
+        usage,
+      },
+    ];
+    response.writeHead(200, { "content-type": "text/event-stream" });
+    response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
+  }
+}
+
+function parseRequest(provider: string, body: WireRequest): ModelRequest {
+  const all = body.messages.map(({ role, content, tool_calls }) => {
+    const words = Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
+    return { role, text: words + (tool_calls ? JSON.stringify(tool_calls) : "") };
+  });
+  const isSystem = ({ role }: { role: string }) => role === "system" || role === "developer";
+  const joined = (messages: typeof all) => messages.map((message) => message.text).join("\n");
+  return {
+    model: `${provider}/${body.model}`,
+    system: joined(all.filter(isSystem)),
+    tools: (body.tools ?? []).map((tool) => tool.function.name),
+    messages: all.filter((message) => !isSystem(message)),
+    text: joined(all),
+    body,
+  };
+}

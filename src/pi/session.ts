@@ -1,0 +1,191 @@
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+
+/** A line of Pi's RPC output. Only the fields that we read are named. */
+export interface PiEvent {
+  type: string;
+  id?: string;
+  method?: string;
+  title?: string;
+  options?: string[];
+  success?: boolean;
+  error?: string;
+  data?: unknown;
+  toolName?: string;
+  isError?: boolean;
+  result?: { content?: { text?: string }[]; details?: unknown };
+  [field: string]: unknown;
+}
+
+export interface ToolResult {
+  tool: string;
+  isError: boolean;
+  text: string;
+}
+
+/** All that happened because of one prompt. */
+export interface Turn {
+  /** An extension's command took the prompt. */
+  handled: boolean;
+  events: PiEvent[];
+  results: ToolResult[];
+  dialogs: PiEvent[];
+  /** What the user was shown outside the model's words: notices, dialogs, statuses, widgets, custom messages. */
+  shown: string;
+}
+
+/** Text picks the first option that holds it or fills an input; a boolean answers a confirm; null cancels. */
+export type DialogAnswer = string | boolean | null;
+
+export interface SessionOptions {
+  command: string[];
+  args?: string[];
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+}
+
+const DIALOGS = ["select", "confirm", "input", "editor"];
+
+/** One Pi process in RPC mode. */
+export class PiSession {
+  readonly events: PiEvent[] = [];
+  readonly process: ChildProcessWithoutNullStreams;
+  readonly exited: Promise<void>;
+  stderr = "";
+  private answers: DialogAnswer[] = [];
+  private readonly listeners = new Set<(event: PiEvent) => void>();
+  private sent = 0;
+
+  constructor({ command: [program = "pi", ...lead], args = [], cwd, env }: SessionOptions) {
+    // Its own process group, so that `kill` also reaches what extensions started.
+    const detached = process.platform !== "win32";
+    this.process = spawn(program, [...lead, "--mode", "rpc", ...args], { cwd, env, detached });
+    this.exited = new Promise((resolve) => {
+      this.process.on("close", () => resolve());
+      // A process that it left behind may hold the pipes open, and then there is no "close".
+      this.process.on("exit", () => setTimeout(resolve, 200).unref());
+      this.process.on("error", (error) => {
+        this.stderr += error.message;
+        resolve();
+      });
+    });
+    this.process.stdin.on("error", () => {}); // A dead Pi is reported by `waitFor`.
+    this.process.stderr.setEncoding("utf8").on("data", (text: string) => {
+      this.stderr = (this.stderr + text).slice(-20_000);
+    });
+    // Split on LF only: readline also splits on U+2028, which is legal inside a JSON string.
+    let rest = "";
+    this.process.stdout.setEncoding("utf8").on("data", (text: string) => {
+      const lines = text.split("\n");
+      lines[0] = rest + lines[0];
+      rest = lines.pop() ?? "";
+      for (const line of lines) this.receive(line);
+    });
+  }
+
+  /** Sends an RPC command and gives its `data`. */
+  async send<Data = unknown>(type: string, fields: object = {}): Promise<Data> {
+    const id = `request-${++this.sent}`;
+    const response = this.waitFor((event) => event.type === "response" && event.id === id, this.events.length);
+    this.write({ id, type, ...fields });
+    const { success, error, data } = await response;
+    if (!success) throw new Error(`Pi refused ${type}: ${error}`);
+    return data as Data;
+  }
+
+  /** Types a message or a command and waits until Pi is idle. Dialogs beyond `answers` are cancelled. */
+  async prompt(message: string, answers: DialogAnswer[] = []): Promise<Turn> {
+    const from = this.events.length;
+    this.answers = [...answers];
+    const { disposition } = await this.send<{ disposition: string }>("prompt", { message });
+    const handled = disposition === "handled";
+    // A command may itself have started a turn.
+    const running = !handled || (await this.send<{ isStreaming: boolean }>("get_state")).isStreaming;
+    if (running) await this.waitFor((event) => event.type === "agent_settled", from);
+    return toTurn(this.events.slice(from), handled);
+  }
+
+  /** The first matching event from index `from` on, whether it has come yet or not. Rejects if Pi exits. */
+  waitFor(matches: (event: PiEvent) => boolean, from = 0): Promise<PiEvent> {
+    const seen = this.events.slice(from).find(matches);
+    if (seen) return Promise.resolve(seen);
+    return new Promise((resolve, reject) => {
+      const listener = (event: PiEvent) => {
+        if (matches(event) && this.listeners.delete(listener)) resolve(event);
+      };
+      this.listeners.add(listener);
+      void this.exited.then(() => reject(new Error(`Pi exited: ${this.stderr.trim() || "it gave no reason"}`)));
+    });
+  }
+
+  /** Lets Pi shut down in order, then ends whatever is left. */
+  async close(): Promise<void> {
+    this.process.stdin.end();
+    const timer = setTimeout(() => this.kill(), 5000);
+    await this.exited;
+    clearTimeout(timer);
+    this.kill();
+  }
+
+  kill(): void {
+    try {
+      if (this.process.pid) process.kill(-this.process.pid, "SIGKILL");
+    } catch {
+      this.process.kill("SIGKILL"); // The group is gone already, or this is Windows.
+    }
+  }
+
+  private write(record: object): void {
+    this.process.stdin.write(`${JSON.stringify(record)}\n`);
+  }
+
+  private receive(line: string): void {
+    let event: PiEvent;
+    try {
+      event = Object(JSON.parse(line));
+    } catch {
+      return; // An extension wrote to stdout.
+    }
+    this.events.push(event);
+    if (isDialog(event)) {
+      this.write({ type: "extension_ui_response", id: event.id, ...toResponse(event, this.answers.shift() ?? null) });
+    }
+    for (const listener of this.listeners) listener(event);
+  }
+}
+
+const isDialog = (event: PiEvent): boolean =>
+  event.type === "extension_ui_request" && DIALOGS.includes(event.method ?? "");
+
+function toResponse({ method, options }: PiEvent, answer: DialogAnswer): object {
+  if (answer === null) return { cancelled: true };
+  if (method === "confirm") return { confirmed: answer === true };
+  const wanted = String(answer);
+  const value = options ? options.find((option) => option.toLowerCase().includes(wanted.toLowerCase())) : wanted;
+  return value === undefined ? { cancelled: true } : { value };
+}
+
+function toTurn(events: PiEvent[], handled: boolean): Turn {
+  const results = events
+    .filter((event) => event.type === "tool_execution_end")
+    .map(({ toolName = "", isError = false, result }) => ({
+      tool: toolName,
+      isError,
+      text: (result?.content ?? []).map((part) => part.text ?? "").join("\n"),
+    }));
+  const shown = events.flatMap(shownBy).flatMap(strings).join("\n");
+  return { handled, events, results, dialogs: events.filter(isDialog), shown };
+}
+
+function shownBy(event: PiEvent): unknown[] {
+  if (event.type === "extension_ui_request") {
+    return [event.title, event.message, event.prefill, event.options, event.statusText, event.widgetLines];
+  }
+  if (event.type === "entry_appended") return [Object(event.entry).data];
+  const message = Object(event.message);
+  return event.type === "message_end" && message.role === "custom" && message.display ? [message.content] : [];
+}
+
+function strings(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
+}

@@ -1,0 +1,37 @@
+// Handlebars helpers. A user's text goes into code, YAML or JSON only through the helper for that syntax.
+import { stringify } from "yaml";
+import { readable, shade } from "./color.ts";
+
+/** JSON leaves these raw, but editors, YAML and JavaScript comments take some as line ends or hide them. */
+const INVISIBLE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
+
+const json = (value: unknown): string =>
+  JSON.stringify(value).replace(INVISIBLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** One line, plain where YAML allows it. For block context: after `key: ` or `- `. */
+function yaml(value: unknown): string {
+  const quoted = json(value);
+  const plain =
+    typeof value === "string" && quoted === `"${value}"` && stringify(value, { lineWidth: 0 }) === `${value}\n`;
+  return plain ? value : quoted;
+}
+
+export const helpers = {
+  json,
+  ts: json,
+  yaml,
+  readable,
+  shade,
+  concat: (...parts: unknown[]): string => parts.slice(0, -1).join(""),
+  eq: (a: unknown, b: unknown): boolean => a === b,
+  or: (...values: unknown[]): unknown => values.slice(0, -1).find((value) => !isEmpty(value)),
+  add: (a: number, b: number): number => a + b,
+  subtract: (a: number, b: number): number => a - b,
+  percent: (share: number, of: number): number => Math.floor((share * of) / 100),
+  before: (separator: string, text: string): string => text.slice(0, text.indexOf(separator)),
+  after: (separator: string, text: string): string => text.slice(text.indexOf(separator) + separator.length),
+};
+
+function isEmpty(value: unknown): boolean {
+  return !value || (typeof value === "object" && Object.keys(value).length === 0);
+}

@@ -1,0 +1,64 @@
+import path from "node:path";
+import type { Answers } from "../answers/schema.ts";
+import { UserError } from "../errors.ts";
+import { relativeImports } from "./imports.ts";
+import { type Catalog, type Module, withNeeds } from "./modules.ts";
+import { fill } from "./template.ts";
+
+export interface RenderedFile {
+  /** From the project's root, with `/`. */
+  path: string;
+  module: string;
+  text: string;
+  /** The user's after the first write. */
+  once: boolean;
+}
+
+/** The module that the lock names for files in `.pi/lib/`, which serve whoever imports them. */
+export const LIB = "lib";
+
+/** What templates see: the answers over the modules' defaults, and `has.<module>`. */
+export function templateValues(answers: Answers, modules: Module[]): Answers & { has: Record<string, boolean> } {
+  const has = Object.fromEntries(modules.map((module) => [module.name, true]));
+  return Object.assign({ name: "project" }, ...modules.map((module) => module.defaults), answers, { has });
+}
+
+/** Answers in, files out, sorted by path. The same answers give the same bytes. */
+export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
+  const modules = withNeeds(catalog, answers.modules);
+  const values = templateValues(answers, modules);
+  const files = new Map<string, RenderedFile>();
+
+  for (const file of modules.flatMap((module) => renderModule(module, values, catalog))) {
+    const other = files.get(file.path);
+    if (other) throw new UserError(`${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`);
+    files.set(file.path, file);
+  }
+  // A Map's iterator also visits what is added during the loop, so imports of imports come along.
+  for (const file of files.values()) {
+    for (const imported of relativeImports(file.path, file.text)) {
+      const source = catalog.lib.get(imported);
+      if (!source || files.has(imported)) continue;
+      files.set(imported, { path: imported, module: LIB, text: catalog.read(source), once: false });
+    }
+  }
+  return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function renderModule(module: Module, values: Record<string, unknown>, catalog: Catalog): RenderedFile[] {
+  return module.files.flatMap(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once }) => {
+    const source = path.join(module.folder, from);
+    const template = catalog.read(source);
+    const list = each ? each.split(".").reduce<unknown>((value, key) => Object(value)[key], values) : [undefined];
+    return (Array.isArray(list) ? list : []).map((item: unknown) => {
+      const scope = { ...values, item };
+      const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
+      return { path: fill(to, scope, source), module: module.name, text: tidy(from, text), once };
+    });
+  });
+}
+
+/** A JSON template may put a comma after every member, which spares it a condition for each. */
+function tidy(from: string, text: string): string {
+  return from.endsWith(".json.hbs") ? text.replace(/,(\n\s*[}\]])/g, "$1").replace(/\{\n\s*\}/g, "{}") : text;
+}

@@ -1,0 +1,110 @@
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { text } from "node:stream/consumers";
+import { onTestFinished } from "vitest";
+import { inPackage } from "../../src/package.ts";
+import { loadCatalog } from "../../src/render/modules.ts";
+import { render } from "../../src/render/render.ts";
+
+export const catalog = loadCatalog();
+export const CLI = inPackage("bin/harness.js");
+
+/**
+ * A folder that is removed when the test ends. It takes the first free number, not a random name:
+ * Pi keys its cache of compiled extensions by path, so a path seen before starts it much sooner.
+ */
+export function tempFolder() {
+  for (let slot = 0; ; slot++) {
+    const folder = path.join(fs.realpathSync(os.tmpdir()), `harness-test-${slot}`);
+    try {
+      fs.mkdirSync(folder, { mode: 0o700 });
+    } catch (error) {
+      if (error.code === "EEXIST") continue;
+      throw error;
+    }
+    onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true, maxRetries: 5 }));
+    return folder;
+  }
+}
+
+export type Project = ReturnType<typeof project>;
+
+/** A throwaway project with these files, and beside it a home folder and a Pi agent folder of its own. */
+export function project(files: Record<string, string | Buffer> = {}, name = "app") {
+  const base = tempFolder();
+  const [root, home, tmp] = [name, "home", "tmp"].map((folder) => path.join(base, folder));
+  const agent = path.join(home, ".pi/agent");
+  for (const folder of [root, agent, tmp]) fs.mkdirSync(folder, { recursive: true });
+  const at = (file: string) => path.resolve(root, file);
+
+  const self = {
+    root,
+    home,
+    agent,
+    at,
+    /** No credentials, and a PATH whose `node` can run its `pi`. */
+    env: {
+      PATH: [inPackage(".cache/bin"), process.env.PATH].join(path.delimiter),
+      HOME: home,
+      TMPDIR: tmp,
+      LANG: "C.UTF-8",
+      PI_CODING_AGENT_DIR: agent,
+      PI_OFFLINE: "1",
+      NODE_COMPILE_CACHE: inPackage(".cache/compiled"),
+      GIT_AUTHOR_NAME: "test",
+      GIT_AUTHOR_EMAIL: "test@example.invalid",
+      GIT_COMMITTER_NAME: "test",
+      GIT_COMMITTER_EMAIL: "test@example.invalid",
+    } as Record<string, string>,
+    exists: (file: string) => fs.existsSync(at(file)),
+    read: (file: string) => fs.readFileSync(at(file), "utf8"),
+    remove: (file: string) => fs.rmSync(at(file), { recursive: true }),
+    write(file: string, content: string | Buffer) {
+      fs.mkdirSync(path.dirname(at(file)), { recursive: true });
+      fs.writeFileSync(at(file), content);
+    },
+    /** Replaces text that must be there, so that a test cannot pass by changing nothing. */
+    edit(file: string, from: string | RegExp, to: string) {
+      const before = self.read(file);
+      const after = before.replace(from, to);
+      if (after === before) throw new Error(`${file} does not hold ${from}`);
+      self.write(file, after);
+    },
+    /** Every file under a folder but for `.git`, as path to text. */
+    tree: (folder = ".") => readTree(at(folder)),
+    async run(command: string, args: string[], { cwd = ".", env = {} } = {}) {
+      const child = spawn(command, args, {
+        cwd: at(cwd),
+        env: { ...self.env, ...env },
+        stdio: ["ignore", "pipe", "pipe"],
+      });
+      const exited = new Promise<number | null>((resolve, reject) => child.on("close", resolve).on("error", reject));
+      const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exited]);
+      return { code, stdout, stderr };
+    },
+    /** Runs the built CLI, with no terminal. */
+    cli: (...args: string[]) => self.run(process.execPath, [CLI, ...args]),
+    async git(...args: string[]) {
+      const { code, stdout, stderr } = await self.run("git", args);
+      if (code !== 0) throw new Error(`git ${args.join(" ")}: ${stderr}${stdout}`);
+      return stdout.trim();
+    },
+  };
+  for (const [file, content] of Object.entries(files)) self.write(file, content);
+  return self;
+}
+
+/** A project that holds the rendered files for these answers, without the answers file and the lock. */
+export function harness(answers = {}, files: Record<string, string | Buffer> = {}) {
+  const rendered = render({ version: 1, name: "app", ...answers }, catalog).map((file) => [file.path, file.text]);
+  return project({ ...Object.fromEntries(rendered), ...files });
+}
+
+export function readTree(folder: string): Record<string, string> {
+  const files = fs
+    .readdirSync(folder, { recursive: true, encoding: "utf8" })
+    .filter((file) => !/^\.git(\/|$)/.test(file) && fs.lstatSync(path.join(folder, file)).isFile());
+  return Object.fromEntries(files.sort().map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]));
+}
