@@ -1,0 +1,13 @@
+summary: leads that can only delegate, and what they learned
+order: 110
+preset: default
+commands: [lead, verify, chain]
+tools: [dispatch, run_check, read_git]
+defaults:
+  leads: [{ name: code }, { name: tests }, { name: docs }]
+files:
+  - from: extensions/dispatch.ts
+  - from: agents/expertise/lead.md.hbs
+    to: .pi/agents/expertise/{{item.name}}-lead.md
+    each: leads
+    once: true
