@@ -1,0 +1,3 @@
+from stash.cli import main
+
+raise SystemExit(main())
