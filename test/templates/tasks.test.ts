@@ -1,0 +1,117 @@
+import { expect, test } from "vitest";
+import { startPi } from "../support/pi.ts";
+import { harness } from "../support/project.ts";
+
+const BASH = { call: "bash", args: { command: "echo ran" } };
+const READ = { call: "read", args: { path: "notes.txt" } };
+const tilldone = (action, more = {}) => ({ call: "tilldone", args: { action, ...more } });
+const withTasks = (files = {}) => harness({ modules: ["tasks"] }, { "notes.txt": "notes", ...files });
+
+/** Has the model make these calls in one turn, and gives their results. */
+async function turn({ pi, model }, ...calls) {
+  model.script({ calls });
+  const { results } = await pi.prompt("go on");
+  expect(results).toHaveLength(calls.length);
+  return results;
+}
+
+async function isBlocked(session, call = BASH) {
+  const [{ isError, text }] = await turn(session, call);
+  if (isError) expect(text).toContain("No task is in progress");
+  return isError;
+}
+
+test("every other tool is blocked until a task is in progress, and again once it is done", async () => {
+  const app = withTasks();
+  const session = await startPi(app);
+  expect(await isBlocked(session, { call: "write", args: { path: "new.txt", content: "x" } })).toBe(true);
+  expect(app.exists("new.txt")).toBe(false);
+  expect(await isBlocked(session, READ)).toBe(true);
+
+  const results = await turn(
+    session,
+    tilldone("add", { tasks: ["Fix it", "Test it"] }),
+    BASH,
+    tilldone("start", { id: 1 }),
+    BASH,
+    tilldone("done", { id: 1 }),
+    BASH,
+  );
+  expect(results.map(({ isError }) => isError)).toEqual([false, true, false, false, false, true]);
+  expect(results[5].text).toContain("1. [done] Fix it\n2. [todo] Test it");
+});
+
+test("only one task is ever in progress, ids are never reused, and a bad call changes nothing", async () => {
+  const results = await turn(
+    await startPi(withTasks()),
+    tilldone("add", { tasks: ["a", "b\nc"] }),
+    tilldone("start"),
+    tilldone("start", { id: 2 }),
+    tilldone("start", { id: 9 }),
+    tilldone("add", { tasks: [" "] }),
+    tilldone("list"),
+    tilldone("drop"),
+    tilldone("add", { tasks: ["d"] }),
+  );
+  expect(results.slice(1)).toMatchObject([
+    { text: "1. [doing] a\n2. [todo] b c" },
+    { text: "1. [todo] a\n2. [doing] b c" },
+    { isError: true, text: expect.stringContaining("There is no such task") },
+    { isError: true, text: expect.stringContaining("Nothing was added") },
+    { text: "1. [todo] a\n2. [doing] b c" },
+    { text: "1. [todo] a\n2. [dropped] b c" },
+    { text: "1. [todo] a\n3. [todo] d" },
+  ]);
+});
+
+test("changes leaves reading and read-only tools free, off lifts the gate, and on restores it", async () => {
+  const tools = { views: { hi: "echo hi" }, actions: [{ name: "act", description: "Act", run: "true" }] };
+  const session = await startPi(harness({ modules: ["tasks", "tools"], tools }, { "notes.txt": "notes" }));
+  expect((await session.pi.prompt("/tilldone Changes")).shown).toContain("tilldone: changes");
+  const results = await turn(session, READ, { call: "app_view", args: { view: "hi" } }, { call: "act" }, BASH);
+  const blocked = results.filter(({ isError }) => isError).map(({ tool }) => tool);
+  expect(blocked.sort()).toEqual(["act", "bash"]);
+
+  await session.pi.prompt("/tilldone off");
+  expect((await session.pi.prompt("/tilldone of")).shown).toContain("of is not a mode");
+  expect(await isBlocked(session)).toBe(false);
+  await session.pi.prompt("/tilldone on");
+  expect(await isBlocked(session, READ)).toBe(true);
+});
+
+test("an agent without the tilldone tool is not gated", async () => {
+  expect(await isBlocked(await startPi(withTasks(), { args: ["--tools", "bash"] }))).toBe(false);
+});
+
+test("the tasks and the mode are right after /tree, compaction, resume, /fork and /new", async () => {
+  const tree = `export default (pi) => pi.registerCommand("goto", { handler: (id, ctx) => ctx.navigateTree(id) });`;
+  const app = withTasks({ ".pi/extensions/goto.ts": tree });
+  const first = await startPi(app, { settings: { compaction: { keepRecentTokens: 1 } } });
+  const leaf = async () => (await first.pi.send("get_entries")).leafId;
+  await turn(first, tilldone("add", { tasks: ["Fix it"] }));
+  const added = await leaf();
+  await turn(first, tilldone("start"));
+  await first.pi.prompt("/tilldone changes");
+  const started = await leaf();
+
+  await first.pi.prompt(`/goto ${added}`);
+  expect(await isBlocked(first, READ)).toBe(true);
+  await first.pi.prompt(`/goto ${started}`);
+  expect(await isBlocked(first)).toBe(false);
+  await first.pi.send("compact");
+  expect(await isBlocked(first)).toBe(false);
+  const { entries } = await first.pi.send("get_entries");
+  expect(entries.filter((entry) => entry.customType === "tilldone").map(({ data }) => data.version)).toEqual([1, 1, 1]);
+  await first.pi.close();
+
+  const resumed = await startPi(app, { model: first.model, args: ["--continue"] });
+  expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: changes\n1. [doing] Fix it");
+  expect(await isBlocked(resumed)).toBe(false);
+
+  const beforeStart = entries.filter((entry) => entry.message?.role === "user")[1];
+  await resumed.pi.send("fork", { entryId: beforeStart.id });
+  expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: on\n1. [todo] Fix it");
+  expect(await isBlocked(resumed)).toBe(true);
+  await resumed.pi.send("new_session");
+  expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: on\nThere are no tasks.");
+});
