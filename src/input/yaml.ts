@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
 import type * as z from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { suggest } from "./suggest.ts";
@@ -50,9 +50,12 @@ export function parseYaml<Schema extends z.ZodType>(
     throw refusal([[syntax.pos[0], SYNTAX_FIXES[syntax.code] ?? general]]);
   }
 
+  const mistakes = dropBlanks(document);
+  if (mistakes.length > 0) throw refusal(mistakes);
+
   let value: unknown;
   try {
-    value = document.toJS({ maxAliasCount: 100, reviver: withoutBlanks });
+    value = document.toJS({ maxAliasCount: 100 });
   } catch (error) {
     const alias = /[\s[,]\*\S/.exec(text);
     throw refusal([[alias ? alias.index + 1 : 0, `${messageOf(error)}. Write the value out, or put it in quotes.`]]);
@@ -61,12 +64,43 @@ export function parseYaml<Schema extends z.ZodType>(
   const result = schema.safeParse(value ?? {}, { error: explain, jitless: true });
   const problems = result.success ? check(result.data) : result.error.issues.map(toProblem);
   if (result.success && problems.length === 0) return result.data;
-  throw refusal(problems.map(({ path, message }) => [offsetOf(document, path), `${keyName(path)} ${message}`]));
+  // Under a wrong version, the other problems may be no problems.
+  const version = problems.filter(({ path }) => path[0] === "version");
+  throw refusal(
+    (version.length > 0 ? version : problems).map(({ path, message }) => [
+      offsetOf(document, path),
+      `${keyName(path)} ${message}`,
+    ]),
+  );
 }
 
-/** `key:` with nothing after it is a key left unanswered, and a bare `-` is a blank line in a list. */
-function withoutBlanks(_key: unknown, value: unknown): unknown {
-  return Array.isArray(value) ? value.filter((entry) => entry !== undefined) : (value ?? undefined);
+/**
+ * `key:` with nothing after it is a key left unanswered, and a bare `-` is a blank line in a list.
+ * Gives the blanks that were not meant: `accent: #e0a458`, and an alias inside its own anchor.
+ */
+function dropBlanks(document: Document): [offset: number, message: string][] {
+  const mistakes: [number, string][] = [];
+  const isBlank = (node: unknown) => {
+    if (!isScalar(node) || node.value !== null) return node === null;
+    if (/^\S/.test(node.comment ?? "") && node.range) {
+      mistakes.push([
+        node.range[0],
+        `#${node.comment} is taken for a comment, since it starts with #. Put it in quotes.`,
+      ]);
+    }
+    return true;
+  };
+  visit(document, {
+    Alias(_key, alias, ancestors) {
+      if (!ancestors.some((node) => isNode(node) && "anchor" in node && node.anchor === alias.source)) return;
+      mistakes.push([alias.range?.[0] ?? 0, `*${alias.source} refers to itself. Write the value out.`]);
+    },
+    Collection(_key, node) {
+      if (isSeq(node)) node.items = node.items.filter((item) => !isBlank(item));
+      else node.items = node.items.filter((pair) => !isBlank(pair.value));
+    },
+  });
+  return mistakes;
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

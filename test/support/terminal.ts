@@ -46,3 +46,16 @@ export function terminal(project: Project, command: string[], { columns = 80, ro
       ),
   };
 }
+
+/** A terminal on which our own prompts are answered. */
+export function conversation(...args: Parameters<typeof terminal>) {
+  const shell = terminal(...args);
+  /** Waits for the open question that starts so, types text or presses keys, then presses Enter. */
+  async function answer(question: string, input: string | string[] = []) {
+    await shell.see(new RegExp(`^[◆▲] +${question.replace(/[.?*()]/g, "\\$&")}`, "m"));
+    if (typeof input === "string") shell.type(input);
+    else for (const key of input) shell.press(key);
+    shell.press("Enter");
+  }
+  return { ...shell, answer };
+}

@@ -1,0 +1,57 @@
+import { type Dirent, opendirSync, readFileSync } from "node:fs";
+import path from "node:path";
+
+/** A look at a project that costs the same however large it is. What cannot be read counts as absent. */
+export class Folder {
+  readonly root: string;
+  private readonly listings = new Map<string, Dirent[]>();
+
+  constructor(root: string) {
+    this.root = root;
+  }
+
+  has(name: string): boolean {
+    return this.entries("").some((entry) => entry.name === name);
+  }
+
+  text(file: string): string {
+    try {
+      return new TextDecoder().decode(readFileSync(path.join(this.root, file)));
+    } catch {
+      return "";
+    }
+  }
+
+  files(folder = ""): string[] {
+    return this.names(folder, (entry) => !entry.isDirectory());
+  }
+
+  folders(folder = ""): string[] {
+    return this.names(folder, (entry) => entry.isDirectory() && !NOT_SOURCE.test(entry.name)).slice(0, 30);
+  }
+
+  private names(folder: string, wanted: (entry: Dirent) => boolean): string[] {
+    const names = this.entries(folder).filter(wanted);
+    return names.map((entry) => path.posix.join(folder, entry.name)).sort();
+  }
+
+  private entries(folder: string): Dirent[] {
+    const listing = this.listings.get(folder) ?? list(path.join(this.root, folder), folder ? 300 : 5000);
+    this.listings.set(folder, listing);
+    return listing;
+  }
+}
+
+const NOT_SOURCE =
+  /^(\..*|node_modules|vendor|third_party|venv|env|target|dist|build|out|coverage|tmp|__pycache__|.*\.egg-info)$/;
+
+function list(folder: string, most: number): Dirent[] {
+  const entries: Dirent[] = [];
+  try {
+    const directory = opendirSync(folder);
+    for (let entry = directory.readSync(); entry && entries.length < most; entry = directory.readSync())
+      entries.push(entry);
+    directory.closeSync();
+  } catch {}
+  return entries;
+}

@@ -1,0 +1,8 @@
+// Where a harness keeps its own records, from the project's root.
+export const ANSWERS = ".pi/harness.yaml";
+export const LOCK = ".pi/harness.lock";
+export const WRITING = ".pi/.writing";
+export const BACKUPS = ".harness/backup";
+
+/** Beside a file in conflict: the marked-up merge. Pi loads nothing with this ending. */
+export const CONFLICT = ".conflict";

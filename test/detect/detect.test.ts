@@ -1,0 +1,82 @@
+import { expect, test } from "vitest";
+import { withDetected } from "../../src/detect/detect.ts";
+import { catalog, project } from "../support/project.ts";
+import { SAMPLES } from "../support/samples.ts";
+
+const detect = (files, folder = "app", given = {}) =>
+  withDetected({ version: 1, ...given }, project(files, folder).root, catalog);
+const leadsOf = (files) => detect(files).leads.map((lead) => lead.name);
+
+test("a Python project gives its name, commands, guarded paths and leads", () => {
+  expect(detect(SAMPLES.python)).toEqual({
+    version: 1,
+    name: "feed-reader",
+    description: "Reads feeds",
+    stack: { language: "Python", packageManager: "uv" },
+    commands: { test: "uv run pytest -q", lint: "uv run ruff check ." },
+    conventionFiles: ["AGENTS.md"],
+    guard: {
+      noDelete: ["data/feeds.sqlite3"],
+      readOnly: ["uv.lock", "feed_reader/migrations/"],
+      noAccess: [".env", ".env.production"],
+    },
+    leads: [{ name: "feed-reader", owns: ["feed_reader/"] }, { name: "tests", owns: ["tests/"] }, { name: "docs" }],
+  });
+});
+
+test("Node, Go and Rust projects give theirs", () => {
+  expect(detect(SAMPLES.node)).toMatchObject({
+    name: "shop",
+    stack: { language: "TypeScript", packageManager: "pnpm" },
+    commands: { test: "pnpm test", lint: "pnpm run lint" },
+    guard: { noDelete: ["prisma/dev.db"], readOnly: ["pnpm-lock.yaml", "prisma/migrations/"] },
+  });
+  expect(detect(SAMPLES.go)).toMatchObject({
+    name: "relay",
+    commands: { test: "go test ./...", lint: "go vet ./..." },
+  });
+  expect(detect(SAMPLES.rust)).toMatchObject({
+    name: "tally",
+    commands: { test: "cargo test" },
+    guard: { readOnly: ["Cargo.lock"] },
+  });
+});
+
+test("there are three leads, after the code's folders and never its build output", () => {
+  expect(leadsOf(SAMPLES.node)).toEqual(["src", "api", "tests"]);
+  expect(leadsOf(SAMPLES.go)).toEqual(["cmd", "internal", "pkg"]);
+  expect(leadsOf(SAMPLES.rust)).toEqual(["src", "tests", "docs"]);
+});
+
+test("nothing is made up for an empty folder, or from a tool's own placeholders", () => {
+  expect(detect({})).toEqual({ version: 1, name: "app" });
+  const npmInit = { name: "x", description: "", scripts: { test: 'echo "Error: no test specified" && exit 1' } };
+  expect(Object.keys(detect({ "package.json": JSON.stringify(npmInit) }))).toEqual(["version", "name", "stack"]);
+  const uvInit = '[project]\nname = "x"\ndescription = "Add your description here"\n';
+  expect(Object.keys(detect({ "pyproject.toml": uvInit }))).toEqual(["version", "name", "stack"]);
+});
+
+test.each([
+  ["My Café (2)", "my-cafe-2"],
+  ["日本語", "project"],
+  ["model", "model-app"],
+  ["chain", "chain-app"],
+  ["review", "review-app"],
+  ["a".repeat(200), "a".repeat(40)],
+])("the folder name %s becomes %s", (folder, name) => {
+  expect(detect({}, folder).name).toBe(name);
+});
+
+test("a manifest with a BOM and CRLF is read, and a broken one is passed over", () => {
+  expect(detect({ "Cargo.toml": '\uFEFF[package]\r\nname = "tally"\r\n' }).name).toBe("tally");
+  expect(detect({ "package.json": '\uFEFF{"name":"shop"}' }).name).toBe("shop");
+  expect(detect({ "package.json": "{oops" }).name).toBe("app");
+  expect(detect({ "package.json": '{"name":"../../etc"}' }).name).toBe("etc");
+});
+
+test("an answer wins over what is detected", () => {
+  expect(detect(SAMPLES.rust, "app", { name: "mine", guard: {} })).toMatchObject({
+    name: "mine",
+    guard: expect.toSatisfy((guard) => !guard.readOnly),
+  });
+});
