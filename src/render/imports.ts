@@ -9,3 +9,11 @@ export function relativeImports(file: string, text: string): string[] {
     path.posix.join(path.posix.dirname(file), target),
   );
 }
+
+/** These files and all that they import, however indirectly. */
+export function importedBy(files: string[], textOf: (file: string) => string | undefined): Set<string> {
+  const reached = new Set(files);
+  // A Set's iterator also visits what is added during the loop.
+  for (const file of reached) for (const imported of relativeImports(file, textOf(file) ?? "")) reached.add(imported);
+  return reached;
+}

@@ -18,6 +18,7 @@ const fileSchema = z.strictObject({
   to: z.string().optional().describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
   each: z.string().optional().describe("A list in the answers: one file for each entry, which is `item`."),
   once: z.boolean().default(false).describe("The file is the user's after the first write."),
+  shared: z.boolean().default(false).describe("JSON that others write to as well: merged by key from the first write."),
 });
 
 export const manifestSchema = z.strictObject({

@@ -1,7 +1,7 @@
 import path from "node:path";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
-import { relativeImports } from "./imports.ts";
+import { importedBy } from "./imports.ts";
 import { type Catalog, type Module, withNeeds } from "./modules.ts";
 import { fill } from "./template.ts";
 
@@ -11,7 +11,11 @@ export interface RenderedFile {
   module: string;
   text: string;
   /** The user's after the first write. */
-  once: boolean;
+  once?: boolean;
+  /** Others write to it too, so it is merged by key even at the first write. */
+  shared?: boolean;
+  /** Its name follows the answers, and it is the same file under a new one. */
+  movable?: boolean;
 }
 
 /** The module that the lock names for files in `.pi/lib/`, which serve whoever imports them. */
@@ -34,26 +38,25 @@ export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
     if (other) throw new UserError(`${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`);
     files.set(file.path, file);
   }
-  // A Map's iterator also visits what is added during the loop, so imports of imports come along.
-  for (const file of files.values()) {
-    for (const imported of relativeImports(file.path, file.text)) {
-      const source = catalog.lib.get(imported);
-      if (!source || files.has(imported)) continue;
-      files.set(imported, { path: imported, module: LIB, text: catalog.read(source), once: false });
-    }
-  }
+  const addLib = (file: string) => {
+    const source = catalog.lib.get(file);
+    if (source && !files.has(file)) files.set(file, { path: file, module: LIB, text: catalog.read(source) });
+    return files.get(file)?.text;
+  };
+  importedBy([...files.keys()], addLib);
   return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function renderModule(module: Module, values: Record<string, unknown>, catalog: Catalog): RenderedFile[] {
-  return module.files.flatMap(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once }) => {
+  return module.files.flatMap(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once, shared }) => {
     const source = path.join(module.folder, from);
     const template = catalog.read(source);
     const list = each ? each.split(".").reduce<unknown>((value, key) => Object(value)[key], values) : [undefined];
     return (Array.isArray(list) ? list : []).map((item: unknown) => {
       const scope = { ...values, item };
       const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
-      return { path: fill(to, scope, source), module: module.name, text: tidy(from, text), once };
+      const movable = !each && to.includes("{{");
+      return { path: fill(to, scope, source), module: module.name, text: tidy(from, text), once, shared, movable };
     });
   });
 }

@@ -4,3 +4,4 @@ preset: minimal
 questions: [routing]
 files:
   - from: settings.json.hbs
+    shared: true

@@ -1,0 +1,56 @@
+import { randomUUID } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../errors.ts";
+import { WRITING } from "../paths.ts";
+import { landing, missingFolders, removeEmpty } from "./inside.ts";
+
+const PATIENCE_MS = 30_000;
+
+/**
+ * Runs `work` while no other run writes to the project. Each run posts a claim and goes ahead only if it then
+ * sees no other live one. Claims have unique names, so clearing a dead run's claim cannot race with anything.
+ */
+export async function exclusively<Result>(root: string, work: (workspace: string) => Promise<Result>): Promise<Result> {
+  const workspace = landing(root, WRITING);
+  const made = [...missingFolders(workspace), workspace];
+  const claim = path.join(workspace, `${process.pid}.${randomUUID()}.claim`);
+  try {
+    for (const started = Date.now(); !post(claim); await sleep(10 + Math.random() * 50)) {
+      if (Date.now() - started < PATIENCE_MS) continue;
+      throw new UserError(
+        `${WRITING}  is held by another run. Wait for it; if none is running, delete the .claim file there.`,
+      );
+    }
+    return await work(workspace);
+  } finally {
+    if (fs.existsSync(claim)) fs.unlinkSync(claim);
+    removeEmpty(made);
+  }
+}
+
+function post(claim: string): boolean {
+  const workspace = path.dirname(claim);
+  try {
+    fs.mkdirSync(workspace, { recursive: true });
+    fs.writeFileSync(claim, "");
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") return false; // A run that was ending removed the folder.
+    throw error;
+  }
+  const others = fs.readdirSync(workspace).filter((name) => name.endsWith(".claim") && name !== path.basename(claim));
+  const dead = others.filter((name) => !isAlive(Number.parseInt(name, 10)));
+  for (const name of dead) fs.rmSync(path.join(workspace, name), { force: true });
+  if (dead.length === others.length) return true;
+  fs.unlinkSync(claim);
+  return false;
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}

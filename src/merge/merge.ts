@@ -1,0 +1,51 @@
+import { isDeepStrictEqual as equal } from "node:util";
+import { syntaxError } from "../input/syntax.ts";
+import { editJson } from "./json.ts";
+import { isRecord, mergeValues } from "./keys.ts";
+import { type Merged, mergeLines, type Side, type Versions } from "./lines.ts";
+import { editYaml, yamlValue } from "./yaml.ts";
+
+export { markUp } from "./lines.ts";
+export { syntaxError };
+
+interface Format {
+  matches: RegExp;
+  parse(text: string): unknown;
+  edit(text: string, wanted: unknown): string;
+}
+
+const BY_KEY: Format[] = [
+  { matches: /\.json$/, parse: JSON.parse, edit: editJson },
+  { matches: /\.ya?ml$/, parse: yamlValue, edit: editYaml },
+];
+
+/** Merges three ways. Undefined if the sides conflict and no `side` is to win, or if the result would not parse. */
+export function mergeFile(file: string, versions: Versions, side?: Side): Merged | undefined {
+  const format = BY_KEY.find(({ matches }) => matches.test(file));
+  const parses = (text: string) => !syntaxError(file, text);
+  const byKey = format && Object.values(versions).every(parses);
+  const merged = byKey ? mergeKeys(format, versions, side ?? "mine", parses) : mergeLines(versions, side);
+  return merged && (side || merged.conflicts.length === 0) && parses(merged.text) ? merged : undefined;
+}
+
+function mergeKeys(
+  format: Format,
+  versions: Versions,
+  side: Side,
+  parses: (text: string) => boolean,
+): Merged | undefined {
+  const [base, mine, theirs] = [versions.base, versions.mine, versions.theirs].map((text) => format.parse(text));
+  if (!isRecord(mine)) return undefined;
+  const { value, conflicts } = mergeValues({ base, mine, theirs }, side);
+
+  // Where merging by line gives the same data it is the better text: it has the template's new comments too.
+  const byLine = mergeLines(versions);
+  const right = (text: string) => parses(text) && equal(format.parse(text), value);
+  const text = right(byLine.text) ? byLine.text : format.edit(versions.mine, value);
+  if (!right(text)) return undefined;
+
+  // The template may drop an entry that the user wrote a comment on.
+  const comments = versions.mine.match(/(?<=^|\s)#.*\S/gm) ?? [];
+  const lost = comments.some((comment) => !versions.base.includes(comment) && !text.includes(comment));
+  return lost && side === "mine" ? undefined : { text, conflicts: lost ? [...conflicts, "a comment"] : conflicts };
+}

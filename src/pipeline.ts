@@ -1,0 +1,86 @@
+// answers → render → plan → apply. `init`, `add`, `remove`, `update` and `diff` differ only in their Request.
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { parseAnswers } from "./answers/check.ts";
+import type { Answers } from "./answers/schema.ts";
+import { apply, JOURNAL, undo } from "./apply/apply.ts";
+import { exclusively } from "./apply/exclusive.ts";
+import { landing } from "./apply/inside.ts";
+import { clashes } from "./detect/clashes.ts";
+import { UserError } from "./errors.ts";
+import { readText, withLf } from "./input/text.ts";
+import { ANSWERS, LOCK, WRITING } from "./paths.ts";
+import { type Change, writesOf } from "./plan/change.ts";
+import { openDisk } from "./plan/disk.ts";
+import { type PlanInput, plan } from "./plan/plan.ts";
+import { loadLock } from "./plan/recover.ts";
+import { type Catalog, withNeeds } from "./render/modules.ts";
+import { render } from "./render/render.ts";
+import type { Warning } from "./report/warning.ts";
+
+export interface Request extends Pick<PlanInput, "restore" | "choose"> {
+  root: string;
+  catalog: Catalog;
+  /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
+  answers(current: string | undefined): string | Promise<string>;
+}
+
+export interface Outcome {
+  modules: string[];
+  answers: Answers;
+  changes: Change[];
+  warnings: Warning[];
+}
+
+export function readAnswersText(root: string): string | undefined {
+  const file = path.join(root, ANSWERS);
+  return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
+}
+
+/** What `commit` would do. */
+export async function preview(request: Request): Promise<Outcome> {
+  const { root, catalog } = request;
+  const disk = openDisk(root);
+  const { lock, state } = loadLock(disk);
+  const current = readAnswersText(root);
+  const answersText = await request.answers(current);
+  const answers = parseAnswers(answersText, ANSWERS, catalog);
+  const changes = await plan({ ...request, files: render(answers, catalog), answersText, lock, disk });
+  for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
+
+  const warnings = clashes(root, answers, changes, catalog);
+  if (state === "damaged" || (state === "absent" && current !== undefined)) {
+    const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
+    warnings.push({ code: "lock-rebuilt", message });
+  }
+  if (existsSync(path.join(root, WRITING, JOURNAL))) {
+    warnings.push({ code: "unfinished-run", message: "A run was cut off. The next one that writes undoes it first." });
+  }
+  return { modules: withNeeds(catalog, answers.modules).map((module) => module.name), answers, changes, warnings };
+}
+
+/** Plans and writes, all or nothing. */
+export function commit(request: Request): Promise<Outcome> {
+  return writing(request.root, async (write) => {
+    const outcome = await preview(request);
+    write(outcome.changes);
+    return outcome;
+  });
+}
+
+/** Gives `work` the project to itself, with any cut-off run undone, and the means to write to it. */
+export async function writing<Result>(
+  root: string,
+  work: (write: (changes: Change[]) => void) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await exclusively(root, (workspace) => {
+      undo(root, workspace);
+      return work((changes) => apply(root, workspace, writesOf(changes)));
+    });
+  } catch (error) {
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new UserError(`Could not write (${message}). Check the folder's permissions and free space, then run again.`);
+  }
+}

@@ -1,0 +1,52 @@
+import { isUtf8 } from "node:buffer";
+import fs from "node:fs";
+import path from "node:path";
+import { messageOf, UserError } from "../errors.ts";
+import { withLf } from "../input/text.ts";
+
+export interface DiskFile {
+  bytes: Buffer;
+  /** With LF and no BOM, so that how a file was saved never counts as an edit. */
+  text: string;
+}
+
+/** All that `plan` may know of the project. */
+export interface Disk {
+  read(file: string): DiskFile | undefined;
+  /** The scripts in `.pi/extensions/` and one folder down, whoever wrote them. */
+  extensions(): string[];
+}
+
+export function openDisk(root: string): Disk {
+  const list = (folder: string) => {
+    const place = path.join(root, folder);
+    const isFolder = fs.statSync(place, { throwIfNoEntry: false })?.isDirectory();
+    return isFolder ? fs.readdirSync(place).map((name) => `${folder}/${name}`) : [];
+  };
+  return {
+    read(file) {
+      try {
+        const bytes = fs.readFileSync(path.join(root, file));
+        return { bytes, text: withLf(new TextDecoder().decode(bytes)) };
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+        throw new UserError(`${file}  cannot be read as a file (${messageOf(error)}). Move what is in its way.`);
+      }
+    },
+    extensions: () =>
+      list(".pi/extensions")
+        .flatMap((entry) => (/\.[jt]s$/.test(entry) ? [entry] : list(entry)))
+        .filter((entry) => /\.[jt]s$/.test(entry)),
+  };
+}
+
+/** Only text that was decoded without loss can be merged and written back. */
+export const isText = (file: DiskFile): boolean => isUtf8(file.bytes) && !file.bytes.includes(0);
+
+/** New text in the line endings, and with the BOM, of the file that it replaces. */
+export function encodeLike(old: DiskFile | undefined, text: string): Buffer {
+  const before = old?.bytes.toString() ?? "";
+  const crlf = before.split("\r\n").length > before.split(/(?<!\r)\n/).length;
+  const bom = before.startsWith("\uFEFF") ? "\uFEFF" : "";
+  return Buffer.from(bom + (crlf ? text.replace(/\r?\n/g, "\r\n") : text));
+}

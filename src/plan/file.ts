@@ -1,0 +1,112 @@
+// Decides what happens to one rendered file, from three versions: the lock's (base), the disk's (mine), the new (theirs).
+import { UserError } from "../errors.ts";
+import { withLf } from "../input/text.ts";
+import { CONFLICT } from "../paths.ts";
+import type { RenderedFile } from "../render/render.ts";
+import { withCopy } from "./backup.ts";
+import type { Action, Change, Choice, Write } from "./change.ts";
+import { type Disk, type DiskFile, encodeLike, isText } from "./disk.ts";
+import { entryFor, fingerprint, isVendored, type LockEntry } from "./lock.ts";
+
+export interface FileCase {
+  file: RenderedFile;
+  /** Where it is on disk: `file.path`, unless the answers renamed it. */
+  at: string;
+  entry: LockEntry | undefined;
+  choice: Choice | undefined;
+  /** The user asked for it back, if they had deleted it. */
+  restore: boolean;
+}
+
+/** Most runs merge nothing, and the parsers are slow to load. */
+const merger = () => import("../merge/merge.ts");
+
+export async function planFile(given: FileCase, disk: Disk): Promise<Change> {
+  const { at, entry } = given;
+  const marked = entry?.conflict === undefined ? undefined : disk.read(at + CONFLICT);
+  // Deleting the marked-up merge is how the user says that the conflict is settled.
+  const base = marked ? entry?.base : (entry?.conflict ?? entry?.base);
+  const change = await decide(given, base, disk);
+  if (!marked) return change;
+
+  const stillOpen = change.action === "conflict";
+  if (stillOpen && entry?.conflict === change.entry?.conflict) return { ...change, writes: [] };
+  // The user may have begun to settle it in the marked-up file, so that is never dropped without a copy.
+  const writes = stillOpen ? change.writes : [...change.writes, { path: at + CONFLICT }];
+  return withCopy({ ...change, writes }, marked, disk, at + CONFLICT);
+}
+
+async function decide(given: FileCase, base: string | undefined, disk: Disk): Promise<Change> {
+  const { file, at, entry, choice, restore } = given;
+  const mine = disk.read(at);
+  const theirs = entryFor(file);
+  const moved = at !== file.path;
+  const change = (action: Action, text?: string, note?: string): Change => {
+    const bytes = text === undefined ? moved && mine?.bytes : encodeLike(mine, text);
+    const writes: Write[] = bytes ? [{ path: file.path, bytes, modeOf: at }] : [];
+    if (moved && mine) writes.push({ path: at });
+    return { path: file.path, module: file.module, action, note, writes, entry: theirs, ...(moved && { from: at }) };
+  };
+
+  if (!mine) {
+    if (!entry || restore) return change("create", file.text);
+    return change("absent", undefined, "you deleted it; `add` its module to get it back");
+  }
+  if (file.once && entry) return { ...change("unchanged"), entry };
+  const now = fingerprint(at, mine.text);
+  if (now === theirs.base) return change(moved ? "update" : "unchanged");
+  if (now === base) return change("update", file.text);
+
+  if (base === undefined && file.shared) return joinShared(given, mine, change, disk);
+  if (choice === "replace") return withCopy(change("replace", file.text), mine, disk);
+  if (base === undefined) return { ...change("keep", undefined, "it was already here"), foreign: true };
+  if (base === theirs.base) return change(moved ? "update" : "unchanged");
+
+  const { mergeFile, markUp } = await merger();
+  const mergeable = isText(mine) && !isVendored(at);
+  const versions = { base: mergeable ? base : "", mine: mine.text, theirs: withLf(file.text) };
+  const merged = mergeable ? mergeFile(at, versions, choice) : undefined;
+  if (merged) {
+    const result = merged.text === mine.text ? change(moved ? "update" : "unchanged") : change("merge", merged.text);
+    return choice === "theirs" && merged.conflicts.length > 0 ? withCopy(result, mine, disk) : result;
+  }
+  if (choice === "mine") return change("keep", undefined, "you chose your version");
+  if (choice === "theirs") return withCopy(change("replace", file.text), mine, disk);
+
+  const conflict: Change = {
+    path: at,
+    module: file.module,
+    action: "conflict",
+    note: `yours is untouched; the marked-up merge is ${at}${CONFLICT}`,
+    writes: [{ path: at + CONFLICT, bytes: encodeLike(mine, markUp(versions)) }],
+    entry: { module: file.module, base, conflict: theirs.base },
+  };
+  const inTheWay = entry?.conflict === undefined && disk.read(at + CONFLICT);
+  return inTheWay ? withCopy(conflict, inTheWay, disk, at + CONFLICT) : conflict;
+}
+
+/** A file that Pi and the user write to as well gets our keys beside theirs. Where both have a key, theirs stays. */
+async function joinShared(
+  { file, at, choice }: FileCase,
+  mine: DiskFile,
+  change: (action: Action, text?: string, note?: string) => Change,
+  disk: Disk,
+): Promise<Change> {
+  const { mergeFile, syntaxError } = await merger();
+  const forced = choice === "replace" || choice === "theirs";
+  const versions = { base: "{}\n", mine: mine.text.trim() ? mine.text : "{}\n", theirs: file.text };
+  const merged = isText(mine) ? mergeFile(at, versions, forced ? "theirs" : "mine") : undefined;
+  if (!merged && forced) return withCopy(change("replace", file.text), mine, disk);
+  if (!merged) {
+    const { line = 1, message = "It is not a UTF-8 object of keys" } = syntaxError(at, mine.text) ?? {};
+    throw new UserError(`${at}:${line}  ${message}. Pi ignores the whole file. Fix it, or pass --force to replace it.`);
+  }
+  const differing = merged.conflicts.join(", ");
+  const note = differing ? `${forced ? "replaced" : "kept"} your ${differing}` : undefined;
+  const result =
+    merged.text === mine.text
+      ? change(note ? "keep" : "unchanged", undefined, note)
+      : change("merge", merged.text, note);
+  if (!differing) return result;
+  return forced ? withCopy(result, mine, disk) : { ...result, foreign: true };
+}

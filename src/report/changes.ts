@@ -1,0 +1,97 @@
+import path from "node:path";
+import { ANSWERS } from "../paths.ts";
+import type { Outcome } from "../pipeline.ts";
+import type { Action, Change } from "../plan/change.ts";
+import { OWN } from "../plan/plan.ts";
+import { count, paint, printable, type Style } from "./style.ts";
+import { drawTree, type Leaf } from "./tree.ts";
+
+const STYLES: Record<Action, Style> = {
+  create: "green",
+  update: "cyan",
+  merge: "cyan",
+  replace: "yellow",
+  delete: "yellow",
+  keep: "yellow",
+  absent: "dim",
+  conflict: "red",
+  wait: "yellow",
+  unchanged: "dim",
+};
+
+const LIB = ".pi/lib/";
+
+export const hasConflict = ({ changes }: Outcome): boolean => changes.some((change) => change.action === "conflict");
+
+export function changesJson(root: string, { modules, changes, warnings }: Outcome, dryRun: boolean): object {
+  const files = changes.map(({ path, module, action, note, from, copy }) => ({
+    path,
+    module,
+    action,
+    note,
+    from,
+    copy,
+  }));
+  return { version: 1, root, dryRun, modules, files, warnings };
+}
+
+/** The files that change or need a word. Routine changes in `lib/` share a line. */
+export function changesTree(changes: Change[]): string {
+  const shown = changes.filter((change) => change.action !== "unchanged");
+  const isRoutine = ({ path, action }: Change) =>
+    path.startsWith(LIB) && ["create", "update", "delete"].includes(action);
+  const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
+  const routine = shown.filter(isRoutine).map((change) => change.action);
+  const tally = [...new Set(routine)].map(
+    (action) => `${paint(STYLES[action], action)} ${count(routine.filter((other) => other === action).length, "file")}`,
+  );
+  return drawTree(routine.length ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
+}
+
+function toLeaf({ path, action, note, from, copy }: Change): Leaf {
+  const details = [from && `was ${from}`, note, copy && `copy in ${copy}`].filter(Boolean).join("; ");
+  return { path, note: paint(STYLES[action], action) + (details && `: ${printable(details)}`) };
+}
+
+/** `seen`: the user has just looked at the tree and the warnings. */
+export function changesText(
+  root: string,
+  outcome: Outcome,
+  { dryRun, seen }: { dryRun: boolean; seen: boolean },
+): string {
+  const { changes, warnings } = outcome;
+  const warned = warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`).join("\n");
+  const parts = seen ? [] : [changesTree(changes), warned];
+  return [...parts, summary(changes, dryRun), dryRun ? "" : nextSteps(root, outcome)].filter(Boolean).join("\n\n");
+}
+
+function summary(changes: Change[], dryRun: boolean): string {
+  const conflicts = changes.filter((change) => change.action === "conflict").length;
+  const written = changes.filter((change) => change.writes.length > 0 && change.action !== "conflict");
+  const main = written.filter((change) => change.module !== OWN && !change.path.startsWith(LIB)).length;
+  const amount = `${count(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
+  const done = dryRun ? `Dry run: nothing was written. It would change ${amount}.` : `Changed ${amount}.`;
+  return [
+    written.length > 0 ? done : conflicts === 0 && "Nothing to change.",
+    changes.some((change) => change.foreign) &&
+      "Your files were kept. `init --force` takes the templates' and keeps a copy.",
+    conflicts > 0 &&
+      `${count(conflicts, "conflict")}. Bring what you want into your file, delete the .conflict file, and run \`update\`.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function nextSteps(root: string, { changes, modules }: Outcome): string {
+  const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
+  if (!first) return changes.some((change) => change.writes.length > 0) ? "In a running Pi, type /reload." : "";
+  const folder = path.relative(process.cwd(), root);
+  const steps = [
+    `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
+    "Trust the folder when Pi asks. Until then `pi -p` skips the harness silently.",
+    "In a Pi that is running, and after you edit a file, type /reload.",
+    modules.includes("tasks") && "Tools wait until a task is in progress. /tilldone off lifts that.",
+    "Prove that it works: npx create-harness audit",
+  ];
+  return ["Next:", ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join("\n");
+}

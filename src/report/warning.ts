@@ -1,0 +1,5 @@
+export interface Warning {
+  /** Stable, for programs. */
+  code: string;
+  message: string;
+}
