@@ -1,1 +1,36 @@
-export {};
+import { CommanderError } from "commander";
+import { Cancelled, UserError } from "../errors.ts";
+import { printable } from "../report/style.ts";
+import { createProgram, WRITING_COMMANDS } from "./program.ts";
+
+// `harness list | head -1` closes the pipe. The work goes on to its end, unheard.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
+let writes = false;
+const program = createProgram().hook("preAction", (_program, command) => {
+  writes = WRITING_COMMANDS.includes(command.name());
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = explain(error);
+}
+
+function explain(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  // An error of the system, such as a folder that cannot be read, is the user's to fix too. Anything else is our bug.
+  const expected =
+    error instanceof UserError || error instanceof Cancelled || (error instanceof Error && "syscall" in error);
+  if (!expected) throw error;
+  const lines = [
+    ...(error.message || "Cancelled.").split("\n").map(printable),
+    ...(writes ? ["Nothing was written."] : []),
+  ];
+  process.stderr.write(`${lines.join("\n")}\n`);
+  return error instanceof Cancelled ? 130 : 2;
+}

@@ -1,0 +1,34 @@
+// What the writing commands share: ask if there is someone to ask, write, report.
+import { UserError } from "../errors.ts";
+import { commit, type Outcome, preview, type Request } from "../pipeline.ts";
+import { changesJson, changesText, hasConflict } from "../report/changes.ts";
+import { print, printJson } from "../report/style.ts";
+
+export interface WriteOptions {
+  yes?: boolean;
+  dryRun?: boolean;
+  json?: boolean;
+  force?: boolean;
+}
+
+/** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */
+export function mayAsk(answered: boolean | undefined, { json }: WriteOptions, otherwise = "--yes"): boolean {
+  if (answered) return false;
+  if (json) throw new UserError(`--json asks no questions. Add ${otherwise}.`);
+  if (process.stdin.isTTY && process.stdout.isTTY) return true;
+  throw new UserError(
+    `There is no terminal to ask questions on. Pass ${otherwise} (through npm: npm create harness -- --yes).`,
+  );
+}
+
+export async function carryOut(request: Request, options: WriteOptions, asking: boolean): Promise<void> {
+  const agreed = asking ? await (await import("../interview/review.ts")).review(request, options) : request;
+  const outcome = await (options.dryRun ? preview(agreed) : commit(agreed));
+  report(request.root, outcome, options, asking);
+}
+
+export function report(root: string, outcome: Outcome, { json, dryRun = false }: WriteOptions, seen = false): void {
+  if (json) printJson(changesJson(root, outcome, dryRun));
+  else print(changesText(root, outcome, { dryRun, seen }));
+  if (hasConflict(outcome)) process.exitCode = 1;
+}

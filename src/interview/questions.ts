@@ -1,0 +1,113 @@
+// One question for each answers key that a module's `questions` can name. Each starts from the answers so far.
+import { log } from "@clack/prompts";
+import { reservedProjectNames } from "../answers/names.ts";
+import { type AnswerFields, type Answers, accent, slug } from "../answers/schema.ts";
+import type { PiModel } from "../pi/models.ts";
+import { type Catalog, PRESETS, presetModules } from "../render/modules.ts";
+import { printable } from "../report/style.ts";
+import * as ask from "./ask.ts";
+import { askRouting } from "./routing.ts";
+
+export interface Context {
+  catalog: Catalog;
+  models(): Promise<PiModel[]>;
+}
+
+export type Question = (answers: Answers, context: Context) => Promise<AnswerFields>;
+
+export const QUESTIONS: Record<string, Question> = {
+  async name(answers, { catalog }) {
+    const taken = (name: string) => {
+      const holder = reservedProjectNames(catalog, answers).get(name.toLowerCase());
+      return holder && `/${name} is taken by ${holder}. Choose another name.`;
+    };
+    const validate = (name: string) => ask.fits(slug)(name) ?? taken(name);
+    const name = await ask.text("Project name (it becomes a slash command)", { fallback: answers.name, validate });
+    return { name: name.toLowerCase() };
+  },
+
+  async conventions({ conventions = [], conventionFiles }) {
+    if (conventionFiles)
+      log.info(`The harness points to ${conventionFiles.join(" and ")}. Add only what is not there.`);
+    const choices = conventions.map((rule) => ({ value: rule, label: printable(rule) }));
+    const rules =
+      conventions.length > 0 ? await ask.multiselect("Conventions to keep", choices, conventions, false) : [];
+    for (;;) {
+      const message = rules.length > 0 ? "Another convention" : "A convention that the agent must always follow";
+      const rule = await ask.text(message, { hint: "one sentence, or Enter to go on" });
+      if (!rule) return { conventions: rules.length > 0 ? rules : undefined };
+      rules.push(rule);
+    }
+  },
+
+  routing: async ({ routing }, { models }) => ({ routing: await askRouting(routing, await models()) }),
+
+  async guard({ guard }) {
+    const rules = [
+      ["noDelete", "Never delete"],
+      ["readOnly", "Never change"],
+      ["noAccess", "Never even read"],
+    ] as const;
+    const listed = (rule: (typeof rules)[number][0]) => guard?.[rule]?.join(", ") ?? "";
+    log.info(rules.map(([rule, label]) => `${label}: ${printable(listed(rule)) || "nothing found"}`).join("\n"));
+    const choices = [
+      { value: "keep", label: "Guard these", hint: ".pi/, .git and .env always are" },
+      { value: "change", label: "Change them" },
+    ];
+    if ((await ask.select("Guarded paths", choices)) === "keep") return {};
+
+    const changed: NonNullable<Answers["guard"]> = {};
+    for (const [rule, label] of rules) {
+      const typed = await ask.text(`${label} (paths or globs, with commas between)`, { initial: listed(rule) });
+      // A comma inside braces belongs to the glob.
+      const paths = typed.split(/,(?![^{]*\})/).flatMap((entry) => entry.trim() || []);
+      if (paths.length > 0) changed[rule] = paths;
+    }
+    return { guard: changed };
+  },
+
+  async modules(_answers, { catalog }) {
+    const [minimal = [], usual = [], full = []] = PRESETS.map((preset) => presetModules(catalog, preset));
+    const extra = full.filter((name) => !usual.includes(name)).join(", ");
+    const preset = await ask.select("Modules", [
+      { value: "default", label: "Default", hint: `${usual.length} modules` },
+      { value: "minimal", label: "Minimal", hint: minimal.join(", ") },
+      { value: "full", label: "Full", hint: `also ${extra}` },
+      { value: "choose", label: "Choose each" },
+    ]);
+    if (preset !== "choose") return { modules: presetModules(catalog, preset) };
+    return { modules: await ask.multiselect("Modules (Space to toggle)", moduleChoices(catalog.modules), usual) };
+  },
+
+  async plan({ plan }) {
+    const goal = await ask.text("The goal of the work ahead, for PLAN.md", {
+      initial: plan?.goal,
+      hint: "one sentence, or Enter to write it later",
+    });
+    return goal ? { plan: { ...plan, goal } } : {};
+  },
+
+  async theme({ theme }) {
+    const choices = [
+      { value: "use", label: "Use it" },
+      { value: "accent", label: "Use it, with my own accent colour" },
+      { value: "leave", label: "Leave it out of the settings", hint: "pick it in /settings" },
+    ];
+    const message = "The project's theme goes into committed settings too";
+    const choice = await ask.select(message, choices, theme?.apply === false ? "leave" : "use");
+    if (choice === "leave") return { theme: { ...theme, apply: false } };
+    const typed =
+      choice === "accent" &&
+      (await ask.text("Accent colour", {
+        initial: theme?.accent,
+        hint: "such as #e0a458",
+        validate: ask.fits(accent),
+      }));
+    const colour = typed || theme?.accent;
+    return { theme: colour ? { accent: colour } : undefined };
+  },
+};
+
+export function moduleChoices(modules: Catalog["modules"]): ask.Choice<string>[] {
+  return modules.map(({ name, summary }) => ({ value: name, label: name, hint: summary }));
+}

@@ -1,0 +1,107 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { scriptedModel } from "../support/pi.ts";
+import { CLI, project } from "../support/project.ts";
+import { SAMPLES } from "../support/samples.ts";
+import { harnessFiles } from "../support/stash.ts";
+import { conversation } from "../support/terminal.ts";
+
+const start = (app, options) => conversation(app, [process.execPath, CLI], options);
+
+async function withModels(app) {
+  const model = await scriptedModel(app, { defaultModel: "big" });
+  const { providers } = JSON.parse(
+    model.modelsJson({ "acme/big": 200_000, "acme/small": 100_000, "ollama/tiny": 32_768 }),
+  );
+  providers.acme.models[0].cost.output = 50;
+  delete providers.ollama.models[0].cost;
+  app.write(`${app.agent}/models.json`, JSON.stringify({ providers }));
+}
+
+test("Enter all the way gives the 18 files, routed to the models that the user's Pi has", async () => {
+  const app = project(SAMPLES.python);
+  await withModels(app);
+  const { answer, see } = start(app, { rows: 100 });
+  for (const question of [
+    "Project name",
+    "A convention",
+    "Strong model",
+    "Cheap model",
+    "Local model",
+    "Guarded paths",
+    "Modules",
+    "The goal",
+    "The project's theme",
+  ]) {
+    await answer(question);
+  }
+  expect(await see("Write these files?")).toMatch(/tilldone\.ts +create/);
+  expect(app.exists(".pi")).toBe(false);
+  await answer("Write these files?");
+
+  const screen = await see("[exit 0]");
+  for (const words of ["committed", "project's root", "Trust the folder", "/reload", "/tilldone off"])
+    expect(screen).toContain(words);
+  expect(harnessFiles(app.tree())).toHaveLength(18);
+  expect(parse(app.read(".pi/harness.yaml")).routing).toEqual({ strong: "acme/big", cheap: "acme/small" });
+  expect(fs.readdirSync(app.env.TMPDIR).filter((name) => name.startsWith("harness-"))).toEqual([]);
+});
+
+test("each answer lands under its key, and a bad one is corrected in place", async () => {
+  const app = project({ "PLAN.md": "my plan\n" });
+  await withModels(app);
+  const { answer, see } = start(app, { rows: 100 });
+  await answer("Project name", "tree");
+  await see("/tree is taken by Pi");
+  await answer("Project name", "s");
+  await answer("A convention", "Use `httpx`: always");
+  await answer("Another convention");
+  await answer("Strong model", ["Down"]);
+  await answer("Cheap model");
+  await answer("Local model", ["Down"]);
+  await answer("Its context ceiling", "99999");
+  await see("Give a number from 1000 to 32767");
+  await answer("Its context ceiling", ["BSpace"]);
+  await answer("Guarded paths", ["Down"]);
+  await answer("Never delete", "a.db, b.{db,wal}");
+  await answer("Never change");
+  await answer("Never even read", "keys/");
+  await answer("Modules");
+  await answer("The goal", "Ship");
+  await answer("The project's theme", ["Down", "Down"]);
+  await answer("PLAN.md: it was already here", ["Left"]);
+  await answer("Write these files?");
+  await see("[exit 0]");
+
+  expect(parse(app.read(".pi/harness.yaml"))).toEqual({
+    version: 1,
+    name: "trees",
+    modules: expect.arrayContaining(["plan"]),
+    conventions: ["Use `httpx`: always"],
+    routing: { local: { model: "ollama/tiny", contextCeiling: 9999, contextWindow: 32_768 } },
+    guard: { noDelete: ["a.db", "b.{db,wal}"], noAccess: ["keys/"] },
+    plan: { goal: "Ship" },
+    theme: { apply: false },
+  });
+  expect(Object.keys(JSON.parse(app.read(".pi/settings.json")))).toEqual(["$schema", "compaction", "harness"]);
+  expect(app.read("PLAN.md")).toContain("Ship");
+  expect(app.read(".harness/backup/PLAN.md")).toBe("my plan\n");
+});
+
+test("Ctrl-C at the first question or the last writes nothing and exits 130", async () => {
+  const app = project();
+  const early = start(app);
+  await early.see("Project name");
+  early.press("C-c");
+  await early.see("[exit 130]");
+
+  const late = start(app, { env: { HARNESS_PI: "/nonexistent/pi" } });
+  for (const question of ["Project name", "A convention", "Strong model", "Guarded paths"]) await late.answer(question);
+  await late.answer("Modules", ["Down"]);
+  await late.see("Write these files?");
+  late.press("C-c");
+  expect(await late.see("[exit 130]")).toContain("Nothing was written.");
+  expect(fs.readdirSync(app.root)).toEqual([]);
+  expect(fs.readdirSync(app.env.TMPDIR).filter((name) => name.startsWith("harness-"))).toEqual([]);
+});
