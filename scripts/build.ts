@@ -36,6 +36,7 @@ await build({
   minify: true,
   format: "esm",
   platform: "node",
+  mainFields: ["module", "main"],
   target: "node20.19",
   plugins: [templateImports],
   banner: { js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);' },

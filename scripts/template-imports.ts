@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
+import type { ResolveHook } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 
 const templates = fileURLToPath(new URL("../templates", import.meta.url));
 
@@ -12,3 +13,9 @@ export function inAnotherModule(specifier: string, importer: string): string | u
     .map((module) => path.join(templates, module, ...inside, specifier))
     .find((file) => existsSync(file));
 }
+
+/** The same for scripts that tsx runs, as a hook of Node's module loader. See `with-templates.ts`. */
+export const resolve: ResolveHook = (specifier, context, next) => {
+  const found = context.parentURL?.startsWith("file:") && inAnotherModule(specifier, fileURLToPath(context.parentURL));
+  return next(found ? pathToFileURL(found).href : specifier, context);
+};

@@ -1,0 +1,55 @@
+// The committed files that are made from the source. `npm run snapshots` writes them, and a test compares them.
+import { readFileSync } from "node:fs";
+import * as z from "zod";
+import { parseAnswers } from "../src/answers/check.ts";
+import { answersSchema } from "../src/answers/schema.ts";
+import { createProgram } from "../src/cli/program.ts";
+import { inPackage } from "../src/package.ts";
+import { fingerprint, isVendored } from "../src/plan/lock.ts";
+import { loadCatalog, manifestSchema, presetModules } from "../src/render/modules.ts";
+import { render } from "../src/render/render.ts";
+
+type Entry = [path: string, text: string];
+
+/** Folders that hold nothing else. */
+export const GENERATED_FOLDERS = ["snapshots", "schemas"];
+
+export const generatedFiles = (): Record<string, string> => Object.fromEntries([...trees(), help(), ...schemas()]);
+
+/** Other people's code stands in a tree only as its hash. */
+function trees(): Entry[] {
+  const catalog = loadCatalog();
+  const stash = "examples/stash/harness.answers.yaml";
+  const cases = {
+    stash: parseAnswers(readFileSync(inPackage(stash), "utf8"), stash, catalog),
+    minimal: { version: 1 as const, name: "app", modules: presetModules(catalog, "minimal") },
+    full: { version: 1 as const, name: "app", modules: presetModules(catalog, "full") },
+  };
+  return Object.entries(cases).flatMap(([name, answers]) =>
+    render(answers, catalog).map(({ path, text }): Entry => {
+      const file = `snapshots/${name}/${path}`;
+      return isVendored(path) ? [`${file}.sha256`, `${fingerprint(path, text)}\n`] : [file, text];
+    }),
+  );
+}
+
+/** Our own surface, so that a break in it shows in the diff. */
+function help(): Entry {
+  const program = createProgram();
+  let text = "";
+  for (const command of [program, ...program.commands]) {
+    const writeOut = (part: string) => {
+      text += part;
+    };
+    command.configureOutput({ writeOut, getOutHelpWidth: () => 120, getOutHasColors: () => false }).outputHelp();
+    text += "\n";
+  }
+  return ["snapshots/help.txt", text];
+}
+
+function schemas(): Entry[] {
+  return Object.entries({ answers: answersSchema, module: manifestSchema }).map(([name, schema]) => [
+    `schemas/${name}.schema.json`,
+    `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2)}\n`,
+  ]);
+}
