@@ -5,7 +5,8 @@ import { parseAnswers } from "../src/answers/check.ts";
 import { answersSchema } from "../src/answers/schema.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { inPackage } from "../src/package.ts";
-import { fingerprint, isVendored } from "../src/plan/lock.ts";
+import { isVendored } from "../src/paths.ts";
+import { fingerprint } from "../src/plan/lock.ts";
 import { loadCatalog, manifestSchema, presetModules } from "../src/render/modules.ts";
 import { render } from "../src/render/render.ts";
 

@@ -6,3 +6,6 @@ export const BACKUPS = ".harness/backup";
 
 /** Beside a file in conflict: the marked-up merge. Pi loads nothing with this ending. */
 export const CONFLICT = ".conflict";
+
+/** Other people's code, which the lock and our snapshots hold only as a hash. */
+export const isVendored = (file: string): boolean => file.startsWith(".pi/lib/vendor/");

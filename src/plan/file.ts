@@ -1,12 +1,12 @@
 // Decides what happens to one rendered file, from three versions: the lock's (base), the disk's (mine), the new (theirs).
 import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
-import { CONFLICT } from "../paths.ts";
+import { CONFLICT, isVendored } from "../paths.ts";
 import type { RenderedFile } from "../render/render.ts";
 import { withCopy } from "./backup.ts";
 import type { Action, Change, Choice, Write } from "./change.ts";
 import { type Disk, type DiskFile, encodeLike, isText } from "./disk.ts";
-import { entryFor, fingerprint, isVendored, type LockEntry } from "./lock.ts";
+import { entryFor, fingerprint, type LockEntry } from "./lock.ts";
 
 export interface FileCase {
   file: RenderedFile;

@@ -1,9 +1,8 @@
 // Code files import each other, and one that will not load stops Pi. So they change together or not at all.
-import path from "node:path";
 import { importedBy, relativeImports } from "../render/imports.ts";
 import { type Change, writesOf } from "./change.ts";
 import type { Disk } from "./disk.ts";
-import { isVendored, type Lock } from "./lock.ts";
+import type { Lock } from "./lock.ts";
 
 export function holdBack(changes: Change[], lock: Lock, disk: Disk): Change[] {
   return keepImported(waitForConflicts(changes, lock, disk), lock, disk);
@@ -50,11 +49,8 @@ function keepImported(changes: Change[], lock: Lock, disk: Disk): Change[] {
   const planned = afterwards(changes, disk);
   const staying = disk.extensions().filter((file) => planned(file) !== undefined);
   const needed = importedBy(staying, (file) => planned(file) ?? disk.read(file)?.text);
-  // A licence goes with the code that it is for.
-  const stem = (file: string) => file.slice(0, -path.posix.extname(file).length);
-  const licensed = [...needed].filter(isVendored).map(stem);
   return changes.map((change) =>
-    change.action === "delete" && (needed.has(change.path) || licensed.includes(stem(change.path)))
+    change.action === "delete" && needed.has(change.path)
       ? hold(change, lock, "keep", "an extension that stays still imports it")
       : change,
   );

@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { formatVersion } from "../input/version.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { LOCK } from "../paths.ts";
+import { isVendored, LOCK } from "../paths.ts";
 import { helpers } from "../render/helpers.ts";
 import type { RenderedFile } from "../render/render.ts";
 
@@ -17,8 +17,6 @@ export interface LockEntry {
 }
 
 export type Lock = Map<string, LockEntry>;
-
-export const isVendored = (file: string): boolean => file.startsWith(".pi/lib/vendor/");
 
 /** What the lock holds of a text: itself, or only a hash for other people's code. */
 export function fingerprint(file: string, text: string): string {
