@@ -1,0 +1,9 @@
+summary: blocks or asks before harm
+order: 30
+preset: minimal
+questions: [guard]
+commands: [guard]
+files:
+  - from: damage-control-rules.yaml.hbs
+  - from: extensions/damage-control.ts
+  - from: lib/vendor/unbash.LICENSE
