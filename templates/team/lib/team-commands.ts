@@ -73,7 +73,7 @@ export async function chain(pi: ExtensionAPI, ctx: ExtensionCommandContext, args
     for (const [index, { persona, prompt, approve }] of steps.entries()) {
       const place = `step ${index + 1} of ${steps.length}`;
       const task = fillPrompt(prompt, input, request);
-      if (approve && !(await ctx.ui.confirm(`Run ${place} (${persona.name})?`, task, { signal: job.signal }))) {
+      if (approve && !(await isApproved(job, `Run ${place} (${persona.name})?`, task))) {
         const why = ctx.hasUI ? "was not approved" : "needs approval, and there is nobody to ask";
         return { ok: false, text: `${name} stopped: ${place} ${why}. Its input:\n\n${input}` };
       }
@@ -84,4 +84,10 @@ export async function chain(pi: ExtensionAPI, ctx: ExtensionCommandContext, args
     }
     return { ok: true, text: input };
   });
+}
+
+/** The task goes into the transcript: a long one in the dialog would push Yes and No off the screen. */
+function isApproved({ ctx, signal }: Job, question: string, task: string): Promise<boolean> {
+  ctx.ui.notify(task);
+  return ctx.ui.confirm(question, "Its task is above.", { signal });
 }

@@ -1,6 +1,6 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startPi } from "../../support/pi.ts";
-import { bash, dispatch, runs, team } from "./support.ts";
+import { bash, dispatch, isAlive, persona, resultsIn, runs, taskOf, team } from "./support.ts";
 
 test("a worker starts fresh on the cheap model, with the conventions, and its run is recorded", async () => {
   const app = team({ conventions: ["Store with sqlite3."] });
@@ -26,4 +26,193 @@ test("a worker starts fresh on the cheap model, with the conventions, and its ru
   expect(app.read(`${run.folder}/run.summary.md`)).toContain("| worker-1 | done | 2 | 1 | 0 |");
   await app.git("init");
   expect(await app.git("status", "--short")).not.toContain(".harness");
+});
+
+/** The parent makes these calls in one turn, and `child` answers for every other Pi. */
+async function send(pi, model, calls, child) {
+  let sent = false;
+  model.respond((request) => {
+    if (taskOf(request) !== "go") return child(request);
+    if (sent) return { say: "ok" };
+    sent = true;
+    return { calls };
+  });
+  const turn = await pi.prompt("go");
+  return { ...turn, texts: resultsIn(model.requests.at(-1)).slice(-calls.length) };
+}
+
+test("a model error, an empty or cut-off answer and a crash are failures with their cause", async () => {
+  const app = team();
+  const { pi, model } = await startPi(app);
+  const replies = {
+    error: { status: 400, say: "no such quota" },
+    empty: { say: " " },
+    cut: { say: "half", finish: "length" },
+    crash: bash("kill -9 $PPID"),
+  };
+  const calls = Object.keys(replies).map((task) => dispatch(task));
+  const { texts, results } = await send(pi, model, calls, (request) => replies[taskOf(request)]);
+  expect(results.map(({ isError }) => isError)).toEqual([true, true, true, true]);
+  expect(texts[0]).toMatch(/The model failed: .*no such quota/);
+  expect(texts[1]).toContain("Its answer was empty.");
+  expect(texts[2]).toContain("cut its answer off");
+  expect(texts[3]).toContain("ended without an answer: SIGKILL");
+  expect(runs(app).map(({ status }) => status)).toEqual(Array(4).fill("failed"));
+});
+
+test("a persona's limits on turns, cost, time and output stop it", async () => {
+  const limits = { turns: 2, dollars: 0.015, minutes: 0.01, output: 10 };
+  const files = Object.entries(limits).map(([key, n]) => [`.pi/agents/${key}.md`, persona(`limits: { ${key}: ${n} }`)]);
+  const app = team({}, Object.fromEntries(files));
+  const { pi, model } = await startPi(app);
+  const calls = Object.keys(limits).map((name) => dispatch(name, name));
+  const { texts } = await send(pi, model, calls, (request) => {
+    if (taskOf(request) === "output") return { say: `123456789😀${"x".repeat(50)}` };
+    return { ...bash(taskOf(request) === "minutes" ? "sleep 100" : "sleep 0.5"), tokens: 10_000 };
+  });
+  expect(texts[0]).toContain("limit of 2 turns");
+  expect(texts[1]).toContain("limit of $0.015");
+  expect(texts[2]).toContain("limit of 0.01 minutes");
+  const [, file] = texts[3].match(/^123456789\n\n\[Cut at 10 of 61 characters. All of it is in (.*)\]$/);
+  expect(app.read(file)).toContain("x".repeat(50));
+  expect(model.requests.filter((request) => taskOf(request) === "turns")).toHaveLength(2);
+  expect(model.requests.filter((request) => taskOf(request) === "dollars")).toHaveLength(2);
+});
+
+test("a wrong agent, model, tool or persona file is named with its fix, and no model is called", async () => {
+  const app = team(
+    { routing: { cheap: "acme/smal" } },
+    {
+      ".pi/agents/typo.md": persona("tools: read, gerp"),
+      ".pi/agents/torn.md": persona("tools: [read"),
+      ".pi/agents/open.md": "---\ntools: read\nRead only.",
+    },
+  );
+  const { pi, model } = await startPi(app);
+  const calls = ["nobody", "worker", "typo", "torn", "open"].map((agent) => dispatch("task", agent));
+  const { texts } = await send(pi, model, calls, () => ({ say: "ran" }));
+  expect(texts[0]).toMatch(/There is no agent nobody .* Use worker, typo, verifier/);
+  expect(texts[1]).toMatch(/acme\/smal, which Pi does not have.*harness\.cheap in \.pi\/settings\.json/);
+  expect(texts[2]).toContain("lists the tool gerp");
+  expect(texts[3]).toMatch(/^\.pi\/agents\/torn\.md: .*line \d/);
+  expect(texts[4]).toMatch(/^\.pi\/agents\/open\.md: .*not closed/);
+  expect(model.requests.map(taskOf)).toEqual(["go", "go"]);
+});
+
+test("a persona saved with a BOM and CRLF gets its tools, no placeholder, and the parent's model for an unset role", async () => {
+  const file = persona("Name: Scout\ntools: Read, grep\nmodel: local", "Look around.\nTODO(harness): say more");
+  const app = team({}, { ".pi/agents/s.md": `\uFEFF${file.replaceAll("\n", "\r\n")}` });
+  const { pi, model } = await startPi(app);
+  const long = "word ".repeat(60_000);
+  await send(pi, model, [dispatch(long, "scout")], () => ({ say: "seen" }));
+  const child = model.requests[1];
+  expect(child).toMatchObject({ model: "acme/big", tools: ["read", "grep"] });
+  expect(taskOf(child)).toBe(long);
+  expect(child.system).toContain("Look around.");
+  expect(child.text).not.toContain("TODO(harness)");
+});
+
+test("agents nest two deep, and the session's cost holds what all of them spent", async () => {
+  const app = team({}, { ".pi/agents/boss.md": persona("tools: [dispatch]") });
+  const { pi, model } = await startPi(app);
+  const { texts } = await send(pi, model, [dispatch("down", "boss")], (request) => ({
+    ...(resultsIn(request).length ? { say: resultsIn(request)[0] } : dispatch("down", "boss")),
+    tokens: 1000,
+  }));
+  expect(texts[0]).toContain("Agents nest only 2 deep");
+  const [run, ...others] = runs(app);
+  expect(others).toEqual([]);
+  expect(run.nodes).toMatchObject([{ node: "boss-1" }, { node: "boss-2", parent: "boss-1" }]);
+  const { entries } = await pi.send("get_entries");
+  const spent = entries.filter(({ type }) => type === "usage").reduce((sum, { usage }) => sum + usage.cost.total, 0);
+  expect(spent).toBeCloseTo(4 * 0.00105, 8);
+  expect(run.nodes[0].cost + run.nodes[1].cost).toBeCloseTo(spent, 8);
+});
+
+const IN_FOLDER = `
+import { runCommandJob } from "../lib/job.ts";
+import { WORKER } from "../lib/personas.ts";
+import { runChild } from "../lib/runner.ts";
+export default (pi) => pi.registerCommand("in", {
+  handler: (cwd, ctx) => runCommandJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, WORKER, "in", { cwd })),
+});`;
+
+test("the cap on children at once holds across extensions", async () => {
+  const app = team({}, { ".pi/extensions/in.ts": IN_FOLDER });
+  app.edit(".pi/lib/limits.ts", "MAX_CONCURRENT = 8", "MAX_CONCURRENT = 2");
+  const { pi, model } = await startPi(app);
+  await Promise.all([pi.send("prompt", { message: "/in ." }), pi.send("prompt", { message: "/lead code,tests job" })]);
+  const events = runs(app)
+    .flatMap(({ trace }) => trace)
+    .sort((a, b) => a.time.localeCompare(b.time) || a.type.localeCompare(b.type));
+  expect(events.map(({ type }) => type).slice(0, 3)).toEqual(["start", "start", "node"]);
+  expect(model.requests).toHaveLength(3);
+});
+
+test("a question asked in a child is refused and counted", async () => {
+  const gate = `export default (pi) => pi.on("tool_call", async ({ toolName }, ctx) => {
+    if (toolName === "bash" && !(await ctx.ui.confirm("Run it?", ""))) return { block: true, reason: "Not approved" };
+  });`;
+  const app = team({}, { ".pi/extensions/gate.ts": gate });
+  const { pi, model } = await startPi(app);
+  model.script(dispatch("touch it"), bash("touch made"), { say: "could not" });
+  const turn = await pi.prompt("go", [true]);
+  expect(turn.dialogs).toEqual([]);
+  expect(app.exists("made")).toBe(false);
+  expect(runs(app)[0].nodes[0].denied).toBe(1);
+});
+
+test.each([
+  ["an abort", (pi) => pi.send("abort"), "cancelled"],
+  ["the parent's death", (pi) => pi.process.kill("SIGKILL"), "running"],
+])("%s ends a lead, its worker and the worker's shell, and the run can be read", async (_, end, status) => {
+  const app = team();
+  const { pi, model } = await startPi(app);
+  model.script(
+    dispatch("job", "code-lead"),
+    dispatch("task"),
+    bash("echo $$ $PPID $(ps -o ppid= -p $PPID) > p && mv p pids; sleep 100"),
+  );
+  await pi.send("prompt", { message: "go" });
+  await vi.waitFor(() => app.read("pids"), { timeout: 60_000 });
+  await pi.waitFor((event) => /code-lead-1.*worker-1.*bash echo/.test(JSON.stringify(event.partialResult)));
+  const pids = app.read("pids").trim().split(" ");
+  expect(pids.filter(isAlive)).toHaveLength(3);
+  await end(pi);
+  await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), { timeout: 30_000 });
+  expect(runs(app)).toMatchObject([{ status, nodes: [{ status, llmCalls: 1 }, { llmCalls: 1 }] }]);
+});
+
+const MCP_SERVER = `
+require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "db", version: "1" } },
+    "tools/list": { tools: ["peek", "wipe"].map((name) => ({ name, description: name, inputSchema: { type: "object" } })) },
+    "tools/call": { content: [{ type: "text", text: "called " + params?.name }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, result: result ?? {} }));
+});`;
+
+test("a child reaches only the MCP tools that its persona lists", async () => {
+  const app = team(
+    {},
+    {
+      "server.cjs": MCP_SERVER,
+      ".pi/mcp.json": JSON.stringify({
+        mcpServers: { db: { command: "node", args: ["server.cjs"], exposure: "direct" } },
+      }),
+      ".pi/agents/peeker.md": persona("tools: [mcp__db__peek]"),
+      ".pi/agents/reader.md": persona("tools: [read]"),
+    },
+  );
+  const { pi, model } = await startPi(app);
+  const calls = ["peeker", "reader", "worker"].map((agent) => dispatch("try", agent));
+  const { texts } = await send(pi, model, calls, (request) =>
+    resultsIn(request).length
+      ? { say: resultsIn(request).join("; ") }
+      : { calls: [{ call: "mcp__db__peek" }, { call: "mcp__db__wipe" }] },
+  );
+  const neither = "Tool mcp__db__peek not found; Tool mcp__db__wipe not found";
+  expect(texts).toEqual(["called peek; Tool mcp__db__wipe not found", neither, neither]);
 });

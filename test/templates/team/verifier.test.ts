@@ -1,0 +1,72 @@
+import { expect, test } from "vitest";
+import { parseVerdict } from "../../../templates/team/lib/verdict.ts";
+import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { bash, resultsIn, runs, taskOf, team, verdict } from "./support.ts";
+
+test("the verifier gets the session log and the project's checks, cannot write, and a PASS ends there", async () => {
+  const app = team({
+    commands: { test: "echo 2 failed; exit 3" },
+    tools: { views: { undated: "echo none undated", test: "echo a view" } },
+    verifier: { claims: ["No article is saved twice"] },
+  });
+  const { pi, model } = await startPi(app);
+  model.script(bash("echo built-$((6*7))"), { say: "All done." });
+  await pi.prompt("build it");
+
+  const check = (name) => ({ call: "run_check", args: { name } });
+  model.respond((request) => {
+    if (resultsIn(request).length) return { say: verdict("PASS") };
+    const log = { call: "read", args: { path: taskOf(request).match(/\S+session\.jsonl/)[0] } };
+    const write = { call: "write", args: { path: "made", content: "" } };
+    return { calls: [log, ...["test", "undated", "test view", "touch made"].map(check), write, bash("touch made")] };
+  });
+  const turn = await pi.prompt("/verify");
+
+  const last = model.requests.at(-1);
+  expect(last.tools.sort()).toEqual(["find", "grep", "ls", "read", "read_git", "run_check"]);
+  expect(last.system).toContain("- No article is saved twice");
+  const [log, ...checks] = resultsIn(last);
+  expect(log).toMatch(/build it.*built-42.*All done\./s);
+  expect(checks.slice(0, 3)).toEqual([
+    "2 failed\n[exit code 3]",
+    "none undated\n[exit code 0]",
+    "a view\n[exit code 0]",
+  ]);
+  expect(app.exists("made")).toBe(false);
+  expect(turn.shown).toMatch(/Verdict: PASS.*rows exist.*3 rows/s);
+  expect(model.requests).toHaveLength(4);
+  expect(runs(app)).toMatchObject([{ status: "done", nodes: [{ denied: 2 }] }]);
+  expect(runs(app)[0].trace.at(-1)).toMatchObject({ version: 1, type: "verdict", node: "verifier-1", verdict: "PASS" });
+});
+
+test("a FAIL goes back to the builder, also under pi -p, and a verifier that could not answer does not", async () => {
+  const app = team();
+  const model = await scriptedModel(app);
+  model.script({ say: verdict("PASS", false) }, { say: "I fixed the insert." });
+  const failed = await app.run(PI, ["-p", "/verify rows exist"]);
+  expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/Verdict: FAIL.*I fixed the insert\./s) });
+  expect(model.requests[1].tools).toContain("edit");
+  expect(model.requests[1].text).toMatch(/0 rows.*Commit the insert\..*Fix what failed/s);
+
+  model.script({ status: 400, say: "no quota" });
+  expect(await app.run(PI, ["-p", "/verify"])).toMatchObject({ code: 1, stdout: expect.stringContaining("no quota") });
+  expect(model.requests).toHaveLength(3);
+});
+
+const criteria = [{ claim: "c", pass: true, evidence: "e" }];
+
+test.each([
+  ["a PASS with evidence", verdict("PASS"), "PASS"],
+  ["a PASS in a code fence", `I ran f({}).\n\`\`\`json\n${verdict("PASS")}\n\`\`\``, "PASS"],
+  ["a FAIL whose criteria all passed", verdict("FAIL", true), "FAIL"],
+  ["prose", "PASS, it all works", "FAIL"],
+  ["a lone brace", "}", "FAIL"],
+  ["a PASS with no criteria", '{"verdict":"PASS","criteria":[],"feedback":""}', "FAIL"],
+  ["a PASS with a failed criterion", verdict("PASS", false), "FAIL"],
+  ["a PASS without evidence", verdict("PASS").replace("3 rows", " "), "FAIL"],
+  ["a criterion that passes in quotes", verdict("PASS").replace("true", '"false"'), "FAIL"],
+  ["another word", JSON.stringify({ verdict: "OK", criteria }), "FAIL"],
+  ["two verdicts", `${verdict("PASS")}\n${verdict("FAIL")}`, "FAIL"],
+])("%s is read rightly", (_, answer, expected) => {
+  expect(parseVerdict(answer).verdict).toBe(expected);
+});
