@@ -1,6 +1,7 @@
 summary: leads that can only delegate, and what they learned
 order: 110
 preset: default
+needs: [guard]
 commands: [lead, verify, chain]
 tools: [dispatch, run_check, read_git]
 defaults:

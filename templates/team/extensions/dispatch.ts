@@ -3,22 +3,25 @@
 // Limits on depth, concurrency, time, turns, cost and output are in ../lib/limits.ts. Delete this file to turn it off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { agents, findAgent } from "../lib/agents.ts";
-import { tell } from "../lib/command.ts";
-import { setUpChild } from "../lib/in-child.ts";
-import { runJob } from "../lib/job.ts";
-import { assignment, projectRoot } from "../lib/lineage.ts";
-import { runChild } from "../lib/runner.ts";
-import { chain, chainNames, lead, leadNames, verify } from "../lib/team-commands.ts";
 
 const COMMANDS = [
-  { name: "lead", description: "Give a job to a lead: <name>[,<name>] <job>", run: lead, choices: leadNames },
-  { name: "verify", description: "Have the work, or one claim, checked by a read-only agent", run: verify },
-  { name: "chain", description: "Run a chain of agents: <name> <input>", run: chain, choices: chainNames },
-];
+  ["lead", "Give a job to a lead: <name>[,<name>] <job>"],
+  ["verify", "Have the work, or one claim, checked by a read-only agent"],
+  ["chain", "Run a chain of agents: <name> <input>"],
+] as const;
 
-export default function (pi: ExtensionAPI) {
-  if (assignment) setUpChild(pi, assignment);
+// The machinery loads at its first use, so that Pi starts as fast as without it.
+// Each import happens once and in turn: Pi gives a second import() of a file that is still loading half a module.
+const agents = once(() => import("../lib/agents.ts"));
+const team = once(() => agents().then(() => import("../lib/team.ts")));
+
+function once<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loading: Promise<Module> | undefined;
+  return () => (loading ??= load());
+}
+
+export default async function (pi: ExtensionAPI) {
+  if (process.env.HARNESS_CHILD) await (await import("../lib/in-child.ts")).setUpChild(pi);
 
   pi.registerTool({
     name: "dispatch",
@@ -30,38 +33,24 @@ export default function (pi: ExtensionAPI) {
       agent: Type.Optional(Type.String({ description: "Default: worker" })),
     }),
     async execute(_id, { task, agent }, signal, onUpdate, ctx) {
-      const persona = findAgent(projectRoot(ctx.cwd), agent || "worker");
       const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
-      return runJob(pi, ctx, { kind: "dispatch", request: task, signal, onProgress }, async (job) => {
-        const { ok, text, node, verdict } = await runChild(job, persona, task);
-        return { ok, text, isError: !ok && !verdict, details: { run: job.run.id, node } };
-      }).then(({ text, isError, details }) => ({ content: [{ type: "text", text }], isError, details }));
+      const { dispatch } = await team();
+      const { ok, text, verdict, run, node } = await dispatch(pi, ctx, agent || "worker", task, { signal, onProgress });
+      // A verdict of FAIL is an answer, not an error.
+      return { content: [{ type: "text", text }], isError: !ok && !verdict, details: { version: 1, run, node } };
     },
   });
 
-  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => {
+  pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
     if (!pi.getActiveTools().includes("dispatch")) return;
-    // A lead that sent a lead would leave it no depth for workers.
-    const offered = agents(projectRoot(ctx.cwd)).filter(({ value }) => value && !(assignment && value.expertise));
-    const lines = offered.map(({ name, value }) => `- ${name}: ${value?.description}`);
-    systemPromptOptions.sections.agents = `Agents for dispatch:\n${lines.join("\n")}`;
+    systemPromptOptions.sections.agents = `Agents for dispatch:\n${(await agents()).roster(ctx.cwd)}`;
   });
 
-  for (const { name, description, run, choices } of COMMANDS) {
+  for (const [name, description] of COMMANDS) {
     pi.registerCommand(name, {
       description,
-      getArgumentCompletions: (typed) =>
-        (choices?.(projectRoot(process.cwd())) ?? [])
-          .filter((choice) => choice.startsWith(typed))
-          .map((choice) => ({ value: `${choice} `, label: choice })),
-      async handler(args, ctx) {
-        try {
-          await run(pi, ctx, args);
-        } catch (error) {
-          tell(ctx, (error as Error).message, "error");
-          if (!ctx.hasUI) process.exitCode = 1;
-        }
-      },
+      getArgumentCompletions: async (typed) => (await team()).complete(name, typed),
+      handler: async (args, ctx) => (await team()).runCommand(name, pi, ctx, args),
     });
   }
 }

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseFrontmatter } from "@earendil-works/pi-coding-agent";
 import { CHAIN_FILE, type Chain, toChains } from "./chains.ts";
+import { depth, projectRoot } from "./lineage.ts";
 import { type Persona, toLead, toPersona, WORKER } from "./personas.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -44,6 +45,13 @@ export function agents(root: string): Entry<Persona>[] {
   });
   const replaced = personas.some(({ name }) => name.toLowerCase() === WORKER.name);
   return [...(replaced ? [] : [{ name: WORKER.name, file: "", value: WORKER }]), ...personas, ...leads(root)];
+}
+
+/** For the model. A lead is not offered other leads, who would have no depth left for workers. */
+export function roster(cwd: string): string {
+  return agents(projectRoot(cwd))
+    .flatMap(({ value }) => (value && !(depth > 0 && value.expertise) ? `- ${value.name}: ${value.description}` : []))
+    .join("\n");
 }
 
 export const chains = (root: string) => load(root, ".pi/agents", CHAIN_FILE, (text) => toChains(parseYaml(text)));

@@ -3,12 +3,13 @@ import { StringEnum } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { EXIT_GRACE_MS } from "./child-process.ts";
-import type { Assignment } from "./lineage.ts";
-import { registerReadGit } from "./read-git.ts";
+import { assignment } from "./lineage.ts";
 import { runShell } from "./shell.ts";
 
-export function setUpChild(pi: ExtensionAPI, { tools, commands }: Assignment): void {
-  if (tools.includes("read_git")) registerReadGit(pi);
+export async function setUpChild(pi: ExtensionAPI): Promise<void> {
+  if (!assignment) return;
+  const { tools, commands } = assignment;
+  if (tools.includes("read_git")) (await import("./read-git.ts")).registerReadGit(pi);
   if (tools.includes("run_check") && Object.keys(commands).length > 0) registerRunCheck(pi, commands);
 
   // Pi passes over a name in --tools that it does not know. Those of MCP servers may still be on their way.

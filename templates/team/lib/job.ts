@@ -56,6 +56,8 @@ export async function runJob<Result extends Outcome>(
   } catch (error) {
     finish({ ok: false, text: String(error) });
     throw error;
+  } finally {
+    if (board.size > 0) onProgress?.("");
   }
 }
 

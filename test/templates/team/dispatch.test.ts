@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { startPi } from "../../support/pi.ts";
+import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { bash, dispatch, isAlive, persona, resultsIn, runs, taskOf, team } from "./support.ts";
 
 test("a worker starts fresh on the cheap model, with the conventions, and its run is recorded", async () => {
@@ -215,4 +215,59 @@ test("a child reaches only the MCP tools that its persona lists", async () => {
   );
   const neither = "Tool mcp__db__peek not found; Tool mcp__db__wipe not found";
   expect(texts).toEqual(["called peek; Tool mcp__db__wipe not found", neither, neither]);
+});
+
+test("the guard holds in a worker, at the root and in a worktree, and no gate waits for a human", async () => {
+  const app = team(
+    { modules: undefined, conventions: ["Store with sqlite3."], guard: { noDelete: ["app.db"] } },
+    { "app.db": "rows", "src/a.txt": "a", ".pi/extensions/in.ts": IN_FOLDER },
+  );
+  await app.git("init");
+  await app.git("add", "app.db", "src");
+  await app.git("commit", "-m", "start");
+  await app.git("worktree", "add", "../tree");
+  const { pi, model } = await startPi(app);
+
+  for (const folder of [".", "../tree"]) {
+    model.script(bash("rm app.db"), bash("rm -rf src"), bash("pwd > where"), { say: "tried" });
+    const turn = await pi.prompt(`/in ${folder}`);
+    const last = model.requests.at(-1);
+    expect(resultsIn(last).slice(0, 2)).toEqual([
+      expect.stringMatching(/^Blocked by the guard.*app\.db/),
+      expect.stringMatching(/^Blocked by the guard.*nobody to ask/),
+    ]);
+    expect(last.system).toContain("Store with sqlite3.");
+    expect(last.tools).not.toContain("tilldone");
+    expect(turn.dialogs).toEqual([]);
+    expect([app.read(`${folder}/app.db`), app.read(`${folder}/src/a.txt`)]).toEqual(["rows", "a"]);
+    expect(app.read(`${folder}/where`).trim()).toBe(app.at(folder));
+    expect(runs(app).at(-1).nodes).toMatchObject([{ toolCalls: 3, denied: 2 }]);
+  }
+});
+
+test("a child is trusted because its parent is, and an untrusted parent starts none", async () => {
+  const app = team();
+  const model = await scriptedModel(app);
+  app.remove(`${app.agent}/trust.json`);
+  const refused = await app.run(PI, ["-e", ".pi/extensions/dispatch.ts", "-p", "/lead code job"]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("not trusted") });
+  expect(model.requests).toEqual([]);
+
+  model.script(dispatch("task"), bash("rm .pi/settings.json"));
+  await app.run(PI, ["--approve", "-p", "/lead code job"]);
+  expect(resultsIn(model.requests[2])[0]).toMatch(/^Blocked by the guard/);
+});
+
+test("a reload in the middle of a command ends its child, and Pi goes on", async () => {
+  const reload = `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`;
+  const app = team({}, { ".pi/extensions/again.ts": reload });
+  const { pi, model } = await startPi(app);
+  model.script(bash("echo $PPID > p && mv p pid; sleep 100"));
+  const chain = pi.send("prompt", { message: "/chain build it" });
+  const pid = await vi.waitFor(() => app.read("pid"), { timeout: 60_000 });
+  await Promise.all([pi.prompt("/again"), chain]);
+  expect(isAlive(pid)).toBe(false);
+  expect(runs(app)[0].status).toBe("cancelled");
+  expect(pi.events.filter(({ type }) => type === "extension_error")).toEqual([]);
+  expect((await pi.prompt("/lead code job")).shown).toContain("ok");
 });

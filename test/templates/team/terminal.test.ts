@@ -21,7 +21,7 @@ test("at 80 columns a command shows its agents at work, Escape ends them, and re
 
   model.script(dispatch("wait"), bash("echo $$ > p && mv p pid; sleep 100"));
   enter("/lead code take your time");
-  console.log(await screen.see(/code-lead-1.*\n +worker-1 .*bash echo/));
+  await screen.see(/code-lead-1.*\n +worker-1 .*bash echo/);
   await vi.waitFor(() => app.read("pid"), { timeout: 60_000 });
   screen.press("Escape");
   await screen.see("It was cancelled.");
@@ -34,12 +34,9 @@ test("at 80 columns a command shows its agents at work, Escape ends them, and re
 
   model.script({ say: "A plan.\n".repeat(70) }, bash("sleep 2"), { say: "All shipped." });
   enter("/chain ask it");
-  console.log(await screen.see("Yes"));
+  await screen.see(/Run step 2 of 2.*Yes/s);
   screen.press("Enter");
-  console.log(await screen.see("bash sleep 2"));
+  await screen.see("bash sleep 2");
   await screen.see("All shipped.");
-  model.script(dispatch("look at\nthe rows"), bash("sleep 2"), { say: "Three rows." }, { say: "Fin." });
-  enter("hello");
-  console.log(await screen.see("bash sleep 2"));
-  console.log(await screen.see("Fin."));
+  await vi.waitFor(() => expect(screen.screen()).not.toMatch(/is running|ask: step/), { timeout: 30_000 });
 });

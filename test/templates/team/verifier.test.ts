@@ -70,3 +70,45 @@ test.each([
 ])("%s is read rightly", (_, answer, expected) => {
   expect(parseVerdict(answer).verdict).toBe(expected);
 });
+
+test("read_git shows status, log and patches, but writes nothing and shows no closed file", async () => {
+  const app = team(
+    { guard: { noAccess: [".env"] } },
+    { ".env": "KEY=hidden1\n", "api/.env": "hidden2\n", "a b.txt": "one\n" },
+  );
+  await app.git("init");
+  await app.git("add", "-f", ".env", "api", "a b.txt");
+  await app.git("commit", "-m", "start");
+  await app.git("config", "diff.external", "touch made");
+  app.write(".env", "KEY=hidden3\n");
+  app.write("a b.txt", "two\n");
+  const blob = await app.git("rev-parse", "HEAD:.env");
+  const index = app.read(".git/index");
+  const calls = [
+    { action: "status" },
+    { action: "log" },
+    { action: "diff" },
+    { action: "show" },
+    { action: "show", path: "api" },
+    { action: "diff", path: ".env" },
+    { action: "diff", path: ":(glob).en*" },
+    { action: "show", commit: "HEAD:.env" },
+    { action: "show", commit: blob },
+    { action: "diff", commit: "--output=made" },
+    { action: "diff", path: "--output=made" },
+  ].map((args) => ({ call: "read_git", args }));
+  const { pi, model } = await startPi(app);
+  model.script({ calls }, { say: verdict("PASS") });
+  await pi.prompt("/verify");
+
+  const results = resultsIn(model.requests[1]);
+  expect(results).toHaveLength(calls.length);
+  const [status, log, diff, show] = results;
+  expect(status).toContain('M "a b.txt"');
+  expect(log).toContain("test: start");
+  expect(diff).toMatch(/^\[Left out, as no-access: \.env\].*-one\n\+two/s);
+  expect(show).toMatch(/^\[Left out, as no-access: \.env, api\/\.env\].*\+one/s);
+  expect(results.join()).not.toContain("hidden");
+  expect(app.exists("made")).toBe(false);
+  expect(app.read(".git/index")).toBe(index);
+});

@@ -1,13 +1,44 @@
-// What /lead, /verify and /chain do.
+// What dispatch, /lead, /verify and /chain do.
 import fs from "node:fs";
 import path from "node:path";
-import type { ExtensionAPI, ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { chains, findAgent, findChain, findLead, leads } from "./agents.ts";
 import { fillPrompt } from "./chains.ts";
 import { chooseModel } from "./child-setup.ts";
-import { type Job, runCommandJob } from "./job.ts";
+import { tell } from "./command.ts";
+import { type Job, type JobOptions, runCommandJob, runJob } from "./job.ts";
 import { projectRoot } from "./lineage.ts";
 import { runChild } from "./runner.ts";
+
+const COMMANDS = { lead, verify, chain };
+type Command = keyof typeof COMMANDS;
+
+export function dispatch(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  agent: string,
+  task: string,
+  options: Pick<JobOptions, "signal" | "onProgress">,
+) {
+  const persona = findAgent(projectRoot(ctx.cwd), agent);
+  return runJob(pi, ctx, { kind: "dispatch", request: task, ...options }, async (job) => {
+    return { ...(await runChild(job, persona, task)), run: job.run.id };
+  });
+}
+
+export async function runCommand(name: Command, pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string) {
+  try {
+    await COMMANDS[name](pi, ctx, args);
+  } catch (error) {
+    tell(ctx, (error as Error).message, "error");
+    if (!ctx.hasUI) process.exitCode = 1;
+  }
+}
+
+export function complete(command: Command, typed: string) {
+  const names = { lead: leadNames, chain: chainNames, verify: () => [] }[command](projectRoot(process.cwd()));
+  return names.filter((name) => name.startsWith(typed)).map((name) => ({ value: `${name} `, label: name }));
+}
 
 /** The first word, or several joined by commas, and the rest as it was typed. */
 function splitArgs(args: string): [string, string] {
@@ -15,10 +46,10 @@ function splitArgs(args: string): [string, string] {
   return [name, rest];
 }
 
-export const leadNames = (root: string) => leads(root).map(({ name }) => name.slice(0, -"-lead".length));
-export const chainNames = (root: string) => chains(root).flatMap(({ value }) => value?.name ?? []);
+const leadNames = (root: string) => leads(root).map(({ name }) => name.slice(0, -"-lead".length));
+const chainNames = (root: string) => chains(root).flatMap(({ value }) => value?.name ?? []);
 
-export async function lead(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
+async function lead(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const root = projectRoot(ctx.cwd);
   const [names, request] = splitArgs(args);
   if (!request) throw new Error(`Use /lead <name>[,<name>] <job>. Leads: ${leadNames(root).join(", ") || "none"}.`);
@@ -34,7 +65,7 @@ export async function lead(pi: ExtensionAPI, ctx: ExtensionCommandContext, args:
   });
 }
 
-export async function verify(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
+async function verify(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const verifier = { ...findAgent(projectRoot(ctx.cwd), "verifier"), verdict: true };
   const request = args.trim() || "The work asked for in this session is done.";
   await ctx.waitForIdle();
@@ -58,7 +89,7 @@ function saveSession({ ctx, run }: Job): string {
   return file;
 }
 
-export async function chain(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
+async function chain(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const root = projectRoot(ctx.cwd);
   const [name, request] = splitArgs(args);
   if (!name) throw new Error(`Use /chain <name> <input>. Chains: ${chainNames(root).join(", ") || "none"}.`);
