@@ -1,0 +1,62 @@
+// What a generated harness says of itself: its answers and its lock.
+import { parseAnswers } from "../../answers/check.ts";
+import type { Answers } from "../../answers/schema.ts";
+import { UserError } from "../../errors.ts";
+import { ANSWERS, LOCK } from "../../paths.ts";
+import type { Disk } from "../../plan/disk.ts";
+import type { Lock } from "../../plan/lock.ts";
+import { loadLock } from "../../plan/recover.ts";
+import type { Catalog } from "../../render/modules.ts";
+import { type RenderedFile, render } from "../../render/render.ts";
+import { broken, built, unreadable, type Verdict } from "../read/verdict.ts";
+import type { Files } from "./files.ts";
+
+export interface Records {
+  answers?: Answers;
+  lock: Lock;
+  fresh: Map<string, RenderedFile>;
+  /** On the answers and the lock themselves, if they are there. */
+  verdicts: Map<string, Verdict>;
+}
+
+export function readRecords(files: Files, catalog: Catalog): Records {
+  const { lock, state } = loadLock(asDisk(files));
+  const records: Records = { lock, fresh: new Map(), verdicts: new Map() };
+  if (files.shape(LOCK)) {
+    const damaged = broken("It is damaged.", "Restore it from git, or run `npx create-harness update` to rebuild it.");
+    records.verdicts.set(LOCK, state === "whole" ? built("It parses.") : damaged);
+  }
+
+  const text = files.text(ANSWERS);
+  if (text === undefined) {
+    const gone: Verdict = { status: "missing", reason: "The lock is here without it.", next: "Restore it from git." };
+    if (files.shape(ANSWERS)) records.verdicts.set(ANSWERS, unreadable(files, ANSWERS));
+    else if (files.shape(LOCK)) records.verdicts.set(ANSWERS, gone);
+    return records;
+  }
+  try {
+    const answers = parseAnswers(text, ANSWERS, catalog);
+    records.fresh = new Map(render(answers, catalog).map((file) => [file.path, file]));
+    records.answers = answers;
+    records.verdicts.set(ANSWERS, built("It parses."));
+  } catch (error) {
+    const isNewer = Number(/^version:\s*(\d+)/m.exec(text)?.[1]) > 1;
+    if (isNewer || !(error instanceof UserError)) throw error;
+    const [, line, reason = error.message] = /^\S+:(\d+):\d+ {2}(.*)/.exec(error.message) ?? [];
+    records.verdicts.set(
+      ANSWERS,
+      broken(reason, "Fix it: add, remove and update stop at it.", Number(line) || undefined),
+    );
+  }
+  return records;
+}
+
+function asDisk(files: Files): Disk {
+  return {
+    read(file) {
+      const text = files.text(file);
+      return text === undefined ? undefined : { text, bytes: Buffer.from(text) };
+    },
+    extensions: () => [],
+  };
+}

@@ -1,0 +1,200 @@
+// What one script shows without being run.
+import path from "node:path";
+import type { CallExpression, File, Node } from "@babel/types";
+import { parseScript } from "../../input/script.ts";
+import { scriptFlaw } from "../../input/syntax.ts";
+import { relativeImports } from "../../render/imports.ts";
+import { above, bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
+import { isFunction, readScopes, type Scopes, type Site } from "./scopes.ts";
+import { type Handler, unfinished } from "./sketch.ts";
+import { unparsable, type Verdict } from "./verdict.ts";
+
+export interface Import {
+  specifier: string;
+  line?: number;
+  /** The exports that it uses by name. */
+  names: string[];
+  /** Inside a `try`: the code expects that it may fail. */
+  optional?: boolean;
+}
+
+export interface Code {
+  /** It was only skimmed, so what it lacks proves nothing. */
+  skimmed?: boolean;
+  /** What is wrong with it, or unfinished, whoever imports it. */
+  fault?: Verdict;
+  imports: Import[];
+  /** It imports something whose name is computed. */
+  importsMore?: boolean;
+  /** Absent where they cannot all be known. */
+  exports?: string[];
+  factory?: "works" | "empty" | "not a function";
+  events: { name: string; line?: number }[];
+  tools: string[];
+  /** It registers a tool whose name is computed. */
+  moreTools?: boolean;
+  commands: string[];
+  /** Its string literals, and the paths that it joins from them. */
+  strings: Set<string>;
+  patterns: string[];
+  /** The names of its variables and properties. */
+  names: Set<string>;
+}
+
+/** For code that is known to be sound, or that does not parse: far cheaper than parsing, and less exact. */
+export function skim(file: string, source: string): Code {
+  const text = source.replace(/^[ \t]*(\/\/|\/?\*|import type ).*/gm, "");
+  const all = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
+  const specifier = (target: string) => `./${path.posix.relative(path.posix.dirname(file), target)}`;
+  return {
+    skimmed: true,
+    imports: relativeImports(file, text).map((target) => ({ specifier: specifier(target), names: [] })),
+    events: all(/\bpi\.on\(\s*["'](\w+)["']/g).map((name) => ({ name })),
+    tools: all(/\b(?:register|define)Tool\(\{\s*name: ["']([\w-]+)["']/g),
+    commands: all(/\bregisterCommand\(\s*["']([\w:-]+)["']/g),
+    strings: new Set(all(/["']((?:\.pi\/[\w./-]+|[\w-]+\.(?:md|ya?ml)))["']/g)),
+    patterns: [],
+    names: new Set(all(/\b(readFileSync|readFile)\b/g)),
+  };
+}
+
+export function readCode(file: string, text: string): Code {
+  try {
+    const tree = parseScript(file, text);
+    return describe(file, tree, readScopes(tree));
+  } catch (error) {
+    return { ...skim(file, text), fault: unparsable(scriptFlaw(error)) };
+  }
+}
+
+function describe(file: string, tree: File, scopes: Scopes): Code {
+  const code: Code = {
+    imports: [],
+    events: [],
+    tools: [],
+    commands: [],
+    strings: new Set(),
+    patterns: [],
+    names: new Set(),
+  };
+  const exported = defaultExport(scopes);
+  const factory = meaningOf(exported, scopes);
+  const handlers: Handler[] = [];
+
+  for (const site of scopes.sites) {
+    const { node } = site;
+    const name = nameOf(node);
+    if (name) code.names.add(name);
+    if (node.type === "StringLiteral") code.strings.add(node.value);
+    if (node.type === "TemplateElement") code.strings.add(node.value.cooked ?? "");
+    if (node.type === "RegExpLiteral") code.patterns.push(node.pattern);
+    if (node.type === "CallExpression") {
+      noteLoad(code, site, node, scopes);
+      handlers.push(...noteRegistration(code, node, factory, scopes));
+    }
+    code.imports.push(...staticImport(file, node, scopes));
+  }
+  code.exports = exportsOf(tree);
+  if (factory) code.factory = factoryKind(factory);
+  code.fault = unfinished({ tree, scopes, factory, handlers });
+  return code;
+}
+
+function factoryKind(factory: Node): Code["factory"] {
+  if (/Literal$|^(Object|Array)Expression$/.test(factory.type)) return "not a function";
+  return statementsOf(factory)?.length === 0 ? "empty" : "works";
+}
+
+function defaultExport({ sites }: Scopes): Node | undefined {
+  for (const { node } of sites) {
+    if (node.type === "ExportDefaultDeclaration") return node.declaration;
+    if (node.type === "TSExportAssignment") return node.expression;
+    if (node.type === "AssignmentExpression" && /^(exports|default)$/.test(nameOf(node.left) ?? "")) return node.right;
+    if (node.type !== "ExportNamedDeclaration") continue;
+    const named = node.specifiers.find(({ exported }) => nameOf(exported) === "default");
+    if (named) return "local" in named ? named.local : named;
+  }
+  return undefined;
+}
+
+function exportsOf({ program }: File): string[] | undefined {
+  const names = program.body.flatMap((node): (string | undefined)[] => {
+    if (node.type === "ExportAllDeclaration") return [undefined];
+    if (node.type === "ExportDefaultDeclaration") return ["default"];
+    if (node.type !== "ExportNamedDeclaration") return [];
+    const declared =
+      node.declaration?.type === "VariableDeclaration" ? node.declaration.declarations : [node.declaration];
+    return [
+      ...node.specifiers.map(({ exported }) => nameOf(exported)),
+      ...declared.flatMap((part) => (part && "id" in part ? [nameOf(part.id)] : [])),
+    ];
+  });
+  const isCommonJs = names.length === 0 && program.body.length > 0;
+  return !isCommonJs && names.every((name) => name !== undefined) ? names : undefined;
+}
+
+function staticImport(file: string, node: Node, scopes: Scopes): Import[] {
+  if (
+    !/^(Import|ExportNamed|ExportAll)Declaration$/.test(node.type) ||
+    !("source" in node) ||
+    node.source?.type !== "StringLiteral"
+  )
+    return [];
+  const found = { specifier: node.source.value, line: lineOf(node), names: [] };
+  if (node.type !== "ImportDeclaration" || node.specifiers.length === 0) return [found];
+  const used = node.specifiers.filter(({ local }) => scopes.bindings.find(({ id }) => id === local)?.uses.length);
+  // Compiling TypeScript drops an import of which no value is used.
+  if (used.length === 0 && /\.[cm]?tsx?$/.test(file)) return [];
+  return [
+    { ...found, names: used.flatMap((part) => (part.type === "ImportSpecifier" ? (nameOf(part.imported) ?? []) : [])) },
+  ];
+}
+
+function noteLoad(code: Code, site: Site, { callee, arguments: given }: CallExpression, scopes: Scopes): void {
+  if (callee.type === "Import" || (callee.type === "Identifier" && callee.name === "require")) {
+    const specifier = textOf(given[0], scopes);
+    const optional = !!above(site, (node) => node.type === "TryStatement") || nameOf(site.parent?.node) === "catch";
+    if (specifier === undefined) code.importsMore = true;
+    else code.imports.push({ specifier, line: lineOf(site.node), names: [], optional });
+  }
+  if (/^(join|resolve)$/.test(nameOf(callee) ?? "")) {
+    const parts = given.map((part) => textOf(part, scopes));
+    const last = parts.findLastIndex((part) => part !== undefined);
+    const first = parts.findLastIndex((part, index) => index < last && part === undefined) + 1;
+    if (last >= 0) code.strings.add(parts.slice(first, last + 1).join("/"));
+  }
+}
+
+function noteRegistration(code: Code, call: CallExpression, factory: Node | undefined, scopes: Scopes): Handler[] {
+  const [first, second] = call.arguments;
+  const method = nameOf(call.callee);
+  const handler = (label: string, node?: Node, event?: string): Handler[] => {
+    const body = meaningOf(node, scopes);
+    return body && isFunction(body) ? [{ label, node: body, event }] : [];
+  };
+
+  if (method === "registerTool" || method === "defineTool") {
+    const name = textOf(memberOf(first, "name", scopes), scopes);
+    const given = meaningOf(first, scopes);
+    if (name) code.tools.push(name);
+    else if (given?.type !== "CallExpression" || nameOf(given.callee) !== "defineTool") code.moreTools = true;
+    return handler(`The tool ${name ?? "that it registers"}`, memberOf(first, "execute", scopes));
+  }
+  const name = method === "registerCommand" || method === "on" ? textOf(first, scopes) : undefined;
+  if (name === undefined) return [];
+  if (method === "registerCommand") {
+    code.commands.push(name);
+    return handler(`The command /${name}`, memberOf(second, "handler", scopes));
+  }
+  if (!("object" in call.callee) || !isPi(bare(call.callee.object), factory, scopes)) return [];
+  code.events.push({ name, line: lineOf(call) });
+  return handler(`The ${name} handler`, second, name);
+}
+
+/** Streams and processes have an `on` too. */
+function isPi(node: Node | undefined, factory: Node | undefined, scopes: Scopes): boolean {
+  const id = node && scopes.bindingOf.get(node)?.id;
+  if (nameOf(node) === "pi" || (id && factory && "params" in factory && factory.params[0] === id)) return true;
+  const type = id?.typeAnnotation?.type === "TSTypeAnnotation" ? id.typeAnnotation.typeAnnotation : undefined;
+  return type?.type === "TSTypeReference" && nameOf(type.typeName) === "ExtensionAPI";
+}

@@ -1,0 +1,84 @@
+// Judges settings and themes by the schemas that Pi publishes.
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import * as z from "zod";
+import settingsSchema from "../../../node_modules/@earendil-works/pi-coding-agent/schemas/settings.schema.json" with {
+  type: "json",
+};
+import themeSchema from "../../../node_modules/@earendil-works/pi-coding-agent/schemas/theme.schema.json" with {
+  type: "json",
+};
+import { lineAt, syntaxError } from "../../input/syntax.ts";
+import { broken, built, unparsable, type Verdict } from "./verdict.ts";
+
+export interface Schema {
+  properties?: Record<string, Schema>;
+}
+
+export const SETTINGS_SCHEMA = settingsSchema as Schema;
+
+export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined {
+  const tree = parseTree(text);
+  const node = tree && findNodeAtLocation(tree, keys as (string | number)[]);
+  return node ? lineAt(text, node.offset) : keys.length > 0 ? lineOfKey(text, keys.slice(0, -1)) : undefined;
+}
+
+const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
+
+function violation(validator: z.ZodType, value: unknown, text: string): Verdict | undefined {
+  const [issue] = validator.safeParse(value, { jitless: true }).error?.issues ?? [];
+  if (!issue) return undefined;
+  const keys = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  const name = keys.join(".") || "The file";
+  const line = lineOfKey(text, keys);
+  if (issue.code === "unrecognized_keys")
+    return broken(`${name} is not a key in Pi's schema.`, "Correct or remove it.", line);
+  const isAbsent = keys.reduce((part, key) => Object(part)[key], value) === undefined;
+  if (isAbsent) return broken(`It lacks ${name}, which Pi requires.`, `Add ${name}.`, line);
+  const next =
+    issue.code === "invalid_type"
+      ? `Give it a value of the type ${issue.expected}.`
+      : "Give it a value that Pi's docs list.";
+  return broken(`${name} has a value that Pi's schema does not allow.`, next, line);
+}
+
+export function readSettingsFile(file: string, text: string): Verdict {
+  const flaw = text ? syntaxError(file, text) : undefined;
+  if (flaw) return { ...unparsable(flaw), next: "Fix the syntax there: until then Pi ignores the whole file." };
+  const value: unknown = JSON.parse(text || "{}");
+  // Building a validator for every setting would cost more than the rest of the check.
+  const present = Object.entries(settingsSchema.properties).filter(([key]) => key in Object(value));
+  const validator = toValidator({ ...settingsSchema, properties: Object.fromEntries(present) });
+  return violation(validator, value, text) ?? built("It fits Pi's schema.");
+}
+
+let themeValidator: z.ZodType | undefined;
+
+export function readTheme(_file: string, text: string): Verdict {
+  const flaw = syntaxError(".json", text);
+  if (flaw) return unparsable(flaw);
+  const theme = JSON.parse(text);
+  themeValidator ??= toValidator(themeSchema);
+  return (
+    violation(themeValidator, theme, text) ?? badColour(theme, text) ?? built("It has every token in Pi's schema.")
+  );
+}
+
+type Colours = Record<string, string | number>;
+const COLOUR = /^(#([\da-f]{3}|[\da-f]{6})|ok(lch|hsl)\(.+\)|)$/i;
+
+function badColour({ colors, vars = {} }: { colors: Colours; vars?: Colours }, text: string): Verdict | undefined {
+  for (const [token, first] of Object.entries(colors)) {
+    let place = ["colors", token];
+    let value = first;
+    const followed = new Set<string>();
+    while (typeof value === "string" && Object.hasOwn(vars, value) && !followed.has(value)) {
+      followed.add(value);
+      place = ["vars", value];
+      value = vars[value] ?? "";
+    }
+    if (typeof value === "number" || COLOUR.test(value)) continue;
+    const reason = `${place.join(".")} is neither a colour nor a name in vars that leads to one.`;
+    return broken(reason, "Write it as #rrggbb.", lineOfKey(text, place));
+  }
+  return undefined;
+}

@@ -1,0 +1,98 @@
+// Gives each file its own verdict, then marks those that wait for another.
+import { LOCK } from "../../paths.ts";
+import { fingerprint } from "../../plan/lock.ts";
+import { LIB } from "../../render/render.ts";
+import type { Finding, Kind } from "../finding.ts";
+import type { Entry } from "../inventory/inventory.ts";
+import { agentsOf, driverOf, readChain } from "./chain.ts";
+import { readData, readOther } from "./data.ts";
+import type { Harness } from "./harness.ts";
+import { readSettingsFile, readTheme } from "./json.ts";
+import { readPersona } from "./persona.ts";
+import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
+import { readersOf, readRules } from "./rules.ts";
+import { readExtension, readLibrary } from "./script.ts";
+import { built, unreadable, type Verdict } from "./verdict.ts";
+
+const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Verdict> = {
+  extension: readExtension,
+  library: readLibrary,
+  rules: readRules,
+  conventions: readConventions,
+  settings: readSettingsFile,
+  prompt: readPrompt,
+  skill: readSkill,
+  theme: readTheme,
+  persona: readPersona,
+  expertise: readExpertise,
+  chain: readChain,
+  plan: readPlan,
+  probe: readData,
+  other: readOther,
+};
+
+export function judge(harness: Harness): Finding[] {
+  const { files, records, entries, isIgnored } = harness;
+  const findings = new Map<string, Finding>();
+  for (const [file, entry] of entries) {
+    if (isIgnored(file)) continue;
+    const locked = records.lock.get(file);
+    const text = locked && files.text(file);
+    findings.set(file, {
+      path: file,
+      module: locked?.module ?? records.fresh.get(file)?.module ?? "yours",
+      kind: entry.kind,
+      evidence: "read",
+      edited: !!locked && !!files.shape(file) && (text === undefined || fingerprint(file, text) !== locked.base),
+      quiet: entry.quiet,
+      ...(entry.verdict ?? verdictOn(file, entry, harness)),
+    });
+  }
+  markBlocked(findings, harness);
+  return [...findings.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
+  const { files } = harness;
+  if (!files.shape(file)) return missing(file, harness);
+  const isOpaque = kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
+  if (isOpaque) return built("An extension names it.");
+  const text = files.text(file);
+  return text === undefined ? unreadable(files, file) : READERS[kind](file, text, harness);
+}
+
+function missing(file: string, { programs, records }: Harness): Verdict {
+  const locked = records.lock.get(file);
+  if (locked) {
+    const user = programs.find(({ imports }) => imports.includes(file));
+    const module = (user && records.lock.get(user.entry)?.module) ?? locked.module;
+    const next = `Restore it from git${module === LIB ? "" : `, or with \`npx create-harness add ${module}\``}.`;
+    return { status: "missing", reason: `${LOCK} has it, and it is not on disk.`, next };
+  }
+  const needer = programs.find(({ imports, needs, role }) => [...imports, ...needs, role?.file].includes(file));
+  return {
+    status: "missing",
+    reason: `${needer?.entry} needs it, and it is not on disk.`,
+    next: "Write it, or restore it from git.",
+  };
+}
+
+function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
+  const programs = new Map(harness.programs.map((program) => [program.entry, program]));
+  const codeOf = (extension?: string) => (extension ? [extension, ...(programs.get(extension)?.imports ?? [])] : []);
+  const dependencies = ({ path: file, kind }: Finding): (string | undefined)[] => {
+    if (kind === "rules" || kind === "plan") {
+      const readers = readersOf(file, harness);
+      return codeOf((readers.find(({ role }) => role?.file === file) ?? readers[0])?.entry);
+    }
+    if (kind === "chain")
+      return [...codeOf(driverOf(file, harness)?.entry), ...agentsOf(harness.files.text(file) ?? "", harness).values()];
+    const program = programs.get(file);
+    return program ? [...program.imports, program.role?.file, ...program.needs] : [];
+  };
+  const isAtFault = (file = "") => ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");
+  for (const finding of findings.values()) {
+    if (finding.status === "built" || finding.status === "design")
+      finding.blockedBy = dependencies(finding).find(isAtFault);
+  }
+}

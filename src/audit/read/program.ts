@@ -1,0 +1,129 @@
+// An extension together with all that it imports.
+import path from "node:path";
+import { agentFolder, expandHome } from "../../pi/locate.ts";
+import type { ExtensionFacts } from "../finding.ts";
+import { type Files, foldersAbove, isOutside } from "../inventory/files.ts";
+import type { Source } from "./sources.ts";
+
+export interface Program extends ExtensionFacts {
+  entry: string;
+  sources: Source[];
+  /** Data files that it cannot do without, and that are not there. */
+  needs: string[];
+  /** Folders under `.pi/` that it names, but for those that Pi itself looks in. */
+  folders: string[];
+}
+
+/** Past this, an extension is pulling in the project's own code, whose size must not slow the audit. */
+const MOST_OUTSIDE_PI = 40;
+const DATA = /\.(md|ya?ml|json|toml|txt)$/;
+const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json)$/i;
+const PLAN = /(^|[/_-])plan\.md$/i;
+const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
+
+export const uses = (program: Program, pattern: RegExp): boolean =>
+  program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
+
+export const says = (program: Program, pattern: RegExp): boolean =>
+  program.sources.some(({ strings, patterns }) => [...strings, ...patterns].some((text) => pattern.test(text)));
+
+export const namesFolderOf = ({ folders }: Program, file: string): boolean =>
+  folders.length > 0 && foldersAbove(file).some((folder) => folders.includes(folder));
+
+/** It reads YAML with a real parser, so what is not valid YAML stops it. */
+export const parsesYaml = (program: Program): boolean =>
+  uses(program, /^(parseFrontmatter|YAML)$/) ||
+  program.sources.some(({ imports }) => imports.some(({ specifier }) => /^(js-)?yaml$|^gray-matter$/.test(specifier)));
+
+export function readProgram(
+  files: Files,
+  entry: string,
+  loadedBy: Program["loadedBy"],
+  sourceOf: (file: string) => Source,
+): Program {
+  const reached = new Set([entry]);
+  let outside = 0;
+  let selfContained = true;
+  for (const file of reached) {
+    const { links, importsMore } = sourceOf(file);
+    if (importsMore) selfContained = false;
+    for (const link of links) {
+      if (link.to === "supplied" || (link.to === "file" && reached.has(link.file))) continue;
+      if (link.to === "file" && (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI)) reached.add(link.file);
+      else selfContained = false;
+    }
+  }
+  const sources = [...reached].map(sourceOf);
+  const all = (pick: (source: Source) => string[]) => [...new Set(sources.flatMap(pick))];
+  const named = all(placesNamed);
+  const program: Program = {
+    entry,
+    loadedBy,
+    sources,
+    imports: [...reached].slice(1),
+    selfContained,
+    reads: named.filter((file) => !reached.has(file) && files.isFile(file)),
+    folders: named.filter(
+      (file) => /^\.pi\/(?!(extensions|skills|prompts|themes|lib)$)/.test(file) && files.shape(file) === "folder",
+    ),
+    events: all(({ events }) => events.map(({ name }) => name)),
+    tools: all(({ tools }) => tools),
+    commands: all(({ commands }) => commands),
+    needs: [],
+  };
+  const absent = absentData(files, program);
+  program.role = roleOf(files, program, absent);
+  const isWary =
+    uses(program, /^(existsSync|exists|access|stat)/) ||
+    sources.some(({ file }) => /\bcatch\b/.test(files.text(file) ?? ""));
+  program.needs = isWary ? [] : absent.filter((file) => file.startsWith(".pi/"));
+  return program;
+}
+
+const looksLikePath = (text: string) => text.length < 200 && /^[\w./@-]*\w\/?$/.test(text);
+
+/** Where each string could point: from the root, from `.pi/`, or from the script. */
+function placesNamed({ file, strings }: Source): string[] {
+  return [...strings]
+    .filter(looksLikePath)
+    .flatMap((text) => {
+      const bases = /[./]/.test(text) ? [".", ".pi", path.posix.dirname(file)] : strings.has(".pi") ? [".pi"] : [];
+      return bases.map((base) => path.posix.join(base, text).replace(/\/$/, ""));
+    })
+    .filter((place) => !isOutside(place));
+}
+
+/** The data files that it names and reads, does not write itself, and would find nowhere. */
+function absentData(files: Files, program: Program): string[] {
+  if (!uses(program, /^readFile/)) return [];
+  const found = new Set(program.reads.map((file) => path.posix.parse(file).name));
+  const isGlobal = (name: string) =>
+    [agentFolder(), expandHome("~/.pi")].some((folder) => files.shape(path.join(folder, name)));
+  return program.sources
+    .filter(({ names }) => ![...names].some((name) => /^(write|append)File/.test(name)))
+    .flatMap(({ file, strings }) =>
+      [...strings]
+        .filter((text) => looksLikePath(text) && DATA.test(text) && /^\w/.test(path.posix.basename(text)))
+        .map((text) => path.posix.join(text.startsWith("../") ? path.posix.dirname(file) : ".", text)),
+    )
+    .filter((file) => !isOutside(file) && !file.startsWith(".pi/agent/"))
+    .filter((file) => !found.has(path.posix.parse(file).name) && !isGlobal(path.posix.basename(file)))
+    .sort((a, b) => b.length - a.length);
+}
+
+function roleOf(files: Files, { events, reads, tools }: Program, absent: string[]): Program["role"] {
+  const holdsRules = (file: string) =>
+    /\.(ya?ml|json)$/.test(file) &&
+    (RULES.test(file) || /bashToolPatterns|(zeroAccess|readOnly|noDelete)Paths/.test(files.text(file) ?? ""));
+  if (events.includes("tool_call")) {
+    const lost = absent.find((file) => /rules\.(ya?ml|json)$/.test(file));
+    const file = reads.find(holdsRules) ?? (lost && (lost.includes("/") ? lost : `.pi/${lost}`));
+    if (file) return { name: "guard", file };
+  }
+  if (events.some((event) => BEFORE_MODEL.includes(event))) {
+    // One with tools of its own has the model write the plan when there is work to plan.
+    const file = [...reads, ...(tools.length > 0 ? [] : absent)].find((file) => PLAN.test(file));
+    if (file) return { name: "injector", file };
+  }
+  return undefined;
+}

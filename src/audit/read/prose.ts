@@ -1,0 +1,58 @@
+// Judges the Markdown that Pi or an extension puts before the model.
+import { parse } from "yaml";
+import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
+import { hasContent } from "../../../templates/shared/lib/placeholders.ts";
+import { frontmatter, syntaxError } from "../../input/syntax.ts";
+import { admission, broken, built, design, lineWith, placeholderIn, unparsable, type Verdict } from "./verdict.ts";
+
+export function keysOf(text: string): Record<string, unknown> {
+  return Object(attempt(() => parse(frontmatter(text).yaml, { logLevel: "error" })));
+}
+
+/** A line that only promises content. */
+const PROMISE =
+  /^[\s>*_([-]*(TODO|TBD|FIXME|WIP|coming soon|to be (written|done|filled)|(none|nothing( here)?|no \w+) yet|(empty|placeholder)\W*$).*/gim;
+
+/** Why text is not yet what it is meant to be, if so. `next` says what to write. */
+export function unwritten(text: string, next: string): Verdict | undefined {
+  const { body } = frontmatter(text);
+  const opening = text.split("\n", text.split("\n").length - body.split("\n").length + 4).join("\n");
+  const isEmpty = !hasContent(body.replace(/^[ \t]*$/gm, "#").replace(PROMISE, ""));
+  return placeholderIn(text) ?? (isEmpty ? design("It has no content yet.", next) : admission(opening));
+}
+
+export const readConventions = (_file: string, text: string): Verdict =>
+  unwritten(text, "Write the project's rules in it.") ?? built("It has content.");
+
+export const readPlan = (_file: string, text: string): Verdict =>
+  unwritten(text, "Write the goal and the steps.") ?? built("It has content.");
+
+export const readExpertise = (_file: string, text: string): Verdict =>
+  unwritten(text, "Write what this lead should know.") ?? built("It has content.");
+
+export function readPrompt(file: string, text: string): Verdict {
+  const flaw = syntaxError(file, text);
+  if (flaw) return unparsable(flaw);
+  return (
+    unclosed(text) ?? unwritten(text, "Write the request below the frontmatter.") ?? built("It parses, and has a body.")
+  );
+}
+
+export function readSkill(file: string, text: string): Verdict {
+  const flaw = syntaxError(file, text);
+  if (flaw) return unparsable(flaw);
+  const { description } = keysOf(text);
+  if (typeof description !== "string" || !description.trim()) {
+    const next = "Add a description: line to the frontmatter, which must open the file.";
+    return (
+      unclosed(text) ??
+      broken("It has no description, so Pi passes over it.", next, lineWith(text, "description:") ?? 1)
+    );
+  }
+  return unwritten(text, "Write the steps below the frontmatter.") ?? built("It has a description and a body.");
+}
+
+export function unclosed(text: string): Verdict | undefined {
+  const isOpen = /^---\n[\w-]+:/.test(text) && !frontmatter(text).yaml;
+  return isOpen ? broken("Its frontmatter is never closed.", "End it with a --- line.", 1) : undefined;
+}

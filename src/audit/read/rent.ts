@@ -1,0 +1,27 @@
+import path from "node:path";
+import { hasContent, withoutPlaceholders } from "../../../templates/shared/lib/placeholders.ts";
+import type { Finding } from "../finding.ts";
+import type { Harness } from "./harness.ts";
+import { hasOurTeam } from "./persona.ts";
+import { keysOf } from "./prose.ts";
+
+/** The text that each file adds to every request. */
+export function rentOf(findings: Finding[], harness: Harness): Map<string, string> {
+  const working = findings.filter(({ status }) => status === "built" || status === "design");
+  return new Map(working.map((finding) => [finding.path, added(finding, harness)] as const).filter(([, text]) => text));
+}
+
+function added({ path: file, kind, blockedBy }: Finding, harness: Harness): string {
+  const text = harness.files.texts.get(file) ?? "";
+  if (kind === "conventions") return text;
+  if (kind === "plan") {
+    const injector = harness.programs.find(({ role }) => role?.file === file);
+    if (!injector || blockedBy) return "";
+    if (!injector.imports.includes(".pi/lib/placeholders.ts")) return text;
+    return hasContent(text) ? withoutPlaceholders(text) : "";
+  }
+  const isOffered = kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);
+  if (kind !== "skill" && !isOffered) return "";
+  const { name = "", description = "", "disable-model-invocation": isHidden } = keysOf(text);
+  return isHidden === true ? "" : `${name} ${description}`.trim();
+}

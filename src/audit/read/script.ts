@@ -1,0 +1,71 @@
+// Judges extensions and the code that they import.
+import { isScript } from "../../input/script.ts";
+import { nearest } from "../../input/suggest.ts";
+import { PI_EVENTS } from "../../pi/names.ts";
+import { readData } from "./data.ts";
+import type { Harness } from "./harness.ts";
+import type { Source } from "./sources.ts";
+import { broken, built, design, type Verdict } from "./verdict.ts";
+
+export function readLibrary(file: string, text: string, harness: Harness): Verdict {
+  if (!isScript(file)) return readData(file, text);
+  const source = harness.sourceOf(file);
+  // The project's own code is not ours to call a sketch.
+  const fault = faultOf(source, harness);
+  return fault && (fault.status === "broken" || file.startsWith(".pi/")) ? fault : built("It parses.");
+}
+
+export function readExtension(file: string, _text: string, harness: Harness): Verdict {
+  const source = harness.sourceOf(file);
+  const fault = faultOf(source, harness);
+  if (fault?.status === "broken") return fault;
+  if (source.skimmed) return built("It is a bundle, too large to parse.");
+  if (!source.factory || source.factory === "not a function") {
+    const next = "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
+    return broken("It has no function as its default export, so Pi will not start.", next);
+  }
+  if (fault) return fault;
+  if (source.factory === "works") return built("It parses, and its imports and events exist.");
+  const isLibrary = source.exports?.some((name) => name !== "default");
+  return isLibrary
+    ? built("It is a library, with an empty factory for Pi.")
+    : design("Its factory is empty.", "Write it, or remove the file.");
+}
+
+function faultOf(source: Source, harness: Harness): Verdict | undefined {
+  if (source.skimmed || source.fault?.status === "broken") return source.fault;
+  return badImport(source, harness) ?? lostExport(source, harness) ?? deadEvent(source) ?? source.fault;
+}
+
+/** It is as we wrote it, so a mismatch is the other file's doing. */
+const isUntouched = (file: string, { files, records }: Harness) => records.lock.get(file)?.base === files.text(file);
+
+function badImport({ file, links }: Source, harness: Harness): Verdict | undefined {
+  for (const link of links) {
+    if (link.to === "nothing" && !link.optional) return broken(link.reason, link.next, link.line);
+    if (link.to !== "file" || isUntouched(file, harness)) continue;
+    const name = absentName(link.names, harness.sourceOf(link.file));
+    if (name) return broken(`It imports ${name}, which ${link.file} does not export.`, "Correct the name.", link.line);
+  }
+  return undefined;
+}
+
+function lostExport(source: Source, harness: Harness): Verdict | undefined {
+  if (!harness.records.lock.has(source.file)) return undefined;
+  for (const importer of harness.programs.flatMap(({ sources }) => sources)) {
+    const names = importer.links.flatMap((link) => (link.to === "file" && link.file === source.file ? link.names : []));
+    const name = isUntouched(importer.file, harness) && absentName(names, source);
+    if (name) return broken(`It no longer exports ${name}, which ${importer.file} imports.`, `Export ${name} again.`);
+  }
+  return undefined;
+}
+
+const absentName = (names: string[], { exports }: Source) => exports && names.find((name) => !exports.includes(name));
+
+function deadEvent({ events }: Source): Verdict | undefined {
+  const dead = events.find(({ name }) => !PI_EVENTS.includes(name));
+  if (!dead) return undefined;
+  const meant = /^session_(switch|fork|branch)$/.test(dead.name) ? "session_start" : nearest(dead.name, PI_EVENTS, 3);
+  const next = meant ? `Use ${meant}.` : "Use an event from Pi's docs/extensions.md.";
+  return broken(`Pi has no event ${dead.name}, so that handler never runs.`, next, dead.line);
+}

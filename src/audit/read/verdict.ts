@@ -1,0 +1,85 @@
+import type { Flaw } from "../../input/syntax.ts";
+import type { Finding } from "../finding.ts";
+import type { Files, Unread } from "../inventory/files.ts";
+
+/** What reading makes of one file. */
+export type Verdict = Pick<Finding, "status" | "reason" | "line" | "next">;
+
+export const built = (reason: string): Verdict => ({ status: "built", reason });
+export const design = (reason: string, next: string, line?: number): Verdict => ({
+  status: "design",
+  reason,
+  next,
+  line,
+});
+export const broken = (reason: string, next: string, line?: number): Verdict => ({
+  status: "broken",
+  reason,
+  next,
+  line,
+});
+export const stray = (reason: string, next: string): Verdict => ({ status: "stray", reason, next });
+export const unknown = (reason: string, next: string): Verdict => ({ status: "unknown", reason, next });
+
+export const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
+
+export const unparsable = ({ message, line }: Flaw): Verdict =>
+  broken(sentence(message), "Fix the syntax there.", line);
+
+/** From a message whose last sentence is the fix. */
+export function refused(message: string, line?: number): Verdict {
+  const [, reason = message, next = "Correct it."] = /^(.*\.) ([A-Z].*)$/s.exec(message) ?? [];
+  return broken(sentence(reason), next, line);
+}
+
+const UNREAD: Record<Unread, Verdict> = {
+  absent: { status: "missing", reason: "It is not there.", next: "Restore it." },
+  dangling: broken("It is a link that leads to nothing.", "Point it at a file, or remove it."),
+  folder: broken("It is a folder.", "Put a file in its place."),
+  special: broken("It is a pipe or a device, not a file.", "Put a file in its place."),
+  binary: broken("It is not UTF-8 text.", "Save it as UTF-8."),
+  forbidden: broken("It cannot be read.", "Check its permissions."),
+  large: unknown("It is too large for audit to read.", "Check that it is the right file."),
+};
+
+export const unreadable = (files: Files, file: string): Verdict => UNREAD[files.whyUnread(file) ?? "absent"];
+
+/** The first line that holds the text, outside comments. */
+export function lineWith(text: string, wanted: string): number | undefined {
+  return (
+    text.split("\n").findIndex((line) => line.includes(wanted) && !line.trimStart().startsWith("#")) + 1 || undefined
+  );
+}
+
+const MARK = /(?<![`"'])TODO\(harness\):?(.*)|["']TODO\(harness\):(.*)/i;
+
+/** A placeholder of ours. The mark in backticks is only mentioned. */
+export function placeholderIn(text: string, firstLine = 1): Verdict | undefined {
+  const found = MARK.exec(text);
+  if (!found) return undefined;
+  const [wish = ""] = (found[1] ?? found[2] ?? "")
+    .replace(/-->|\s+/g, " ")
+    .trim()
+    .split(/(?<=\.) /);
+  const next = wish ? sentence(wish.replace(/,$/, "").replace(/^./, (letter) => letter.toUpperCase())) : "Fill it in.";
+  return design("It still has a placeholder.", next, firstLine + text.slice(0, found.index).split("\n").length - 1);
+}
+
+const UNFINISHED = "(?:design |rough )?(?:sketch|stub|skeleton|placeholder|pseudo-?code)";
+const SAYS_SKETCH = new RegExp(
+  [
+    `\\bthis(?: file| extension| module| gate)? is (?:only |just |still )?(?:an? )?${UNFINISHED}(?=\\s*(?:$|[.,:;(—–-]|of\\b|only\\b|and\\b|for now))`,
+    `^[\\s*/#>(\\[]*(?:status:\\W*(?:design|${UNFINISHED})\\b|(?:design|${UNFINISHED}) only\\b)`,
+    `^[\\s*/#>(\\[]*(?:[\\w.-]+ ?[:—–-] )?(?:an? )?(?:design |rough )?sketch(?=\\s*(?:$|[.,:;()\\]—–-]))`,
+    `[(\\[](?:design |rough )?sketch[)\\]]`,
+  ].join("|"),
+  "im",
+);
+
+/** Text that calls its own file a sketch. */
+export function admission(text: string, firstLine = 1): Verdict | undefined {
+  const index = text.split("\n").findIndex((line) => SAYS_SKETCH.test(line.slice(0, 300)));
+  return index < 0
+    ? undefined
+    : design("It says that it is a sketch.", "Finish it, then remove that note.", firstLine + index);
+}

@@ -1,0 +1,80 @@
+// The static half of audit: what is there, what reading shows, and what would defeat it. Nothing is run or written.
+import { findSecrets } from "../../templates/shared/lib/secrets.ts";
+import type { Catalog } from "../render/modules.ts";
+import type { ExtensionFacts, Finding, Survey } from "./finding.ts";
+import { addLeftovers, addNeeded } from "./inventory/leftovers.ts";
+import { type Harness, openHarness } from "./read/harness.ts";
+import { judge } from "./read/judge.ts";
+import { rentOf } from "./read/rent.ts";
+import { clashes, unguardedChildren } from "./warn/extensions.ts";
+import { gitWarnings } from "./warn/git.ts";
+import { idleRules } from "./warn/guarded.ts";
+import { deadSettings } from "./warn/settings.ts";
+import { isTrusted, UNTRUSTED } from "./warn/trust.ts";
+import { unsettled } from "./warn/unsettled.ts";
+
+const WARNINGS = [unsettled, clashes, unguardedChildren, idleRules, deadSettings, gitWarnings];
+const LONGEST_MESSAGE = 400;
+
+export async function survey(root: string, catalog: Catalog): Promise<Survey> {
+  const harness = openHarness(root, catalog);
+  addNeeded(harness);
+  addLeftovers(harness);
+  const findings = judge(harness);
+  const trusted = isTrusted(harness);
+  const warnings = [
+    ...(trusted || findings.length === 0 ? [] : [UNTRUSTED]),
+    ...harness.warnings,
+    ...WARNINGS.flatMap((check) => check(harness, findings)),
+  ];
+
+  const wanted = [...findings.map(({ path }) => path), ...harness.programs.flatMap(({ imports }) => imports)];
+  const texts = new Map<string, string>();
+  for (const file of wanted) {
+    const text = harness.files.text(file);
+    if (text !== undefined) texts.set(file, text);
+  }
+  const shown = (message: string, sources: string[]) =>
+    withoutSecrets(
+      message,
+      sources.map((file) => texts.get(file) ?? ""),
+    );
+  for (const finding of findings.filter(({ status }) => status !== "built")) {
+    finding.reason = shown(finding.reason, [finding.path]);
+    finding.next &&= shown(finding.next, [finding.path]);
+  }
+  return {
+    root: harness.files.root,
+    answers: harness.records.answers,
+    findings,
+    extensions: factsOf(harness, findings),
+    texts,
+    fresh: new Map([...harness.records.fresh].map(([file, { text }]) => [file, text])),
+    trusted,
+    warnings: warnings.map(({ code, message }) => ({ code, message: shown(message, []) })),
+    rent: rentOf(findings, harness),
+  };
+}
+
+function factsOf({ programs }: Harness, findings: Finding[]): Map<string, ExtensionFacts> {
+  const listed = new Set(findings.map(({ path }) => path));
+  const parsed = programs.filter(
+    ({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.importsMore),
+  );
+  return new Map(
+    parsed.map(({ entry, loadedBy, imports, selfContained, reads, events, tools, commands, role }) => [
+      entry,
+      { loadedBy, imports, selfContained, reads, events, tools, commands, role },
+    ]),
+  );
+}
+
+/** Parsers and our own messages quote the source. The cut comes last, or it could leave half a secret unrecognised. */
+function withoutSecrets(message: string, sources: string[]): string {
+  const values = [message, ...sources].flatMap(findSecrets).map(({ value }) => value.toLowerCase());
+  const isPart = (word: string) =>
+    values.some((value) => value.includes(word.toLowerCase()) || word.toLowerCase().includes(value));
+  const safe =
+    values.length > 0 ? message.replace(/[\w+=-]{8,}|\S{8,}/g, (word) => (isPart(word) ? "[secret]" : word)) : message;
+  return safe.length > LONGEST_MESSAGE ? `${safe.slice(0, LONGEST_MESSAGE)}…` : safe;
+}

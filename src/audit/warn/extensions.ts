@@ -1,0 +1,67 @@
+// Warnings about extensions that are each sound alone.
+import { toolsOf } from "../../answers/names.ts";
+import type { Warning } from "../../report/warning.ts";
+import type { Harness } from "../read/harness.ts";
+import { type Program, says, uses } from "../read/program.ts";
+
+export function clashes({ programs, global, records, catalog }: Harness): Warning[] {
+  const loaded = programs.filter(({ loadedBy }) => loadedBy !== "flag");
+  // Our own extensions take some of their names from data.
+  const modules = new Set(loaded.map(({ entry }) => records.fresh.get(entry)?.module));
+  const ours = {
+    tool: records.answers
+      ? toolsOf(records.answers, catalog).filter((name) => !["read_git", "run_check"].includes(name))
+      : [],
+    command: [
+      ...catalog.modules.filter(({ name }) => modules.has(name)).flatMap(({ commands }) => commands),
+      ...(modules.has("tools") ? [records.answers?.name] : []),
+    ],
+  };
+  const warnings = global.registrations.flatMap(({ kind, name, file }): Warning[] => {
+    const holder =
+      loaded.find((program) => program[`${kind}s`].includes(name))?.entry ??
+      (ours[kind].includes(name) && "This harness");
+    if (!holder) return [];
+    const effect =
+      kind === "tool"
+        ? `a tool named ${name}, and Pi will not start with both`
+        : `/${name}. Pi numbers them, and sends the plain name to the model`;
+    return [{ code: `${kind}-clash`, message: `${holder} and ${file} both have ${effect}. Rename or remove one.` }];
+  });
+
+  const holders = new Map<string, string>();
+  for (const { entry, sources } of loaded) {
+    for (const name of new Set(sources[0]?.tools)) {
+      const message = `${holders.get(name)} and ${entry} both have a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
+      if (holders.has(name)) warnings.push({ code: "tool-clash", message });
+      holders.set(name, entry);
+    }
+  }
+  return warnings;
+}
+
+const OUR_RUNNER = ".pi/lib/child-setup.ts";
+
+export function unguardedChildren({ programs }: Harness): Warning[] {
+  const guard = programs.find(({ role }) => role?.name === "guard");
+  return programs.flatMap((program) => {
+    const why = program.imports.includes(OUR_RUNNER) ? ourGap(guard) : guard && handWrittenGap(program, guard);
+    return why ? [{ code: "unguarded-children", message: `${program.entry} starts child agents ${why}` }] : [];
+  });
+}
+
+const ourGap = (guard?: Program) =>
+  guard ? undefined : "and no guard watches them. Add one: `npx create-harness add guard`.";
+
+function handWrittenGap(program: Program, guard: Program): string | undefined {
+  const startsPi =
+    uses(program, /^(spawn|exec)(File)?(Sync)?$/) && says(program, /^pi( |$)|^--(mode|no-session|no-extensions)$/);
+  const passesGuard = says(program, /(^| )(-e|--extension)( |$)/);
+  if (!startsPi || passesGuard || says(program, /(^| )--no-tools\b/)) return undefined;
+  const fix = `Pass them -e ${guard.entry}.`;
+  const flag = ["--no-extensions", "-ne", "--no-approve", "-na"].find((flag) =>
+    says(program, new RegExp(`(^| )${flag}( |$)`)),
+  );
+  if (flag) return `with ${flag}, so they run without the guard. ${fix}`;
+  return guard.loadedBy === "flag" ? `without the guard, which only a flag loads. ${fix}` : undefined;
+}
