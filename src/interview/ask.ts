@@ -26,6 +26,8 @@ export const fits =
     return message && `It ${message.replace(" in quotes", "").replace(/^Too big.*/, "is too long.")}`;
   };
 
+const NONE = "(none)";
+
 /** Enter alone gives `fallback`, which is shown greyed. `initial` is text to edit. */
 export async function text(
   message: string,
@@ -40,12 +42,12 @@ export async function text(
     clack.text({
       message,
       placeholder: printable(hint),
-      defaultValue: fallback,
+      defaultValue: fallback || NONE,
       initialValue: initial,
       validate: (value) => (value?.trim() ? validate?.(value.trim()) : undefined),
     }),
   );
-  return typed.trim() || fallback;
+  return typed === NONE ? "" : typed.trim() || fallback;
 }
 
 export function select<Value extends string>(

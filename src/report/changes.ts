@@ -88,7 +88,7 @@ function nextSteps(root: string, { changes, modules }: Outcome): string {
   const folder = path.relative(process.cwd(), root);
   const steps = [
     `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
-    "Trust the folder when Pi asks. Until then `pi -p` skips the harness silently.",
+    "Trust the folder when Pi asks. Until then `pi -p` silently skips it all.",
     "In a Pi that is running, and after you edit a file, type /reload.",
     modules.includes("tasks") && "Tools wait until a task is in progress. /tilldone off lifts that.",
     "Prove that it works: npx create-harness audit",

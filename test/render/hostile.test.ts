@@ -71,11 +71,13 @@ const hostile = fc
   .map((pieces) => pieces.join(""))
   .filter((text) => /\S/.test(text));
 
+const asModel = (text: string) => `a/b${text.replace(/[\r\n\u2028]/g, "")}`;
+
 /** Answers with a different text in every place that takes text, and the file that must hold each. */
 function answersFrom(texts: string[]) {
   const expected: [file: string, text: string][] = [];
-  const into = (file: string, prefix = "") => {
-    const text = prefix + texts[expected.length % texts.length];
+  const into = (file: string, shape = (text: string) => text) => {
+    const text = shape(texts[expected.length % texts.length]);
     expected.push([file, text]);
     return text;
   };
@@ -97,7 +99,7 @@ function answersFrom(texts: string[]) {
     commands: { test: into(".pi/agents/verifier.md"), lint: into(system) },
     conventions: [into(system), into(system)],
     conventionFiles: [into(system)],
-    routing: { strong: into(".pi/settings.json", "a/b"), cheap: into(".pi/settings.json", "a/c") },
+    routing: { strong: into(".pi/settings.json", asModel), cheap: into(".pi/settings.json", asModel) },
     guard: { noDelete: [into(rules)], readOnly: [into(rules)], noAccess: [into(rules)] },
     plan: { goal: into("PLAN.md"), steps: [into("PLAN.md")] },
     tools: { views: { v: into(tools) }, actions: [{ name: "act", description: into(tools), run: into(tools) }] },
