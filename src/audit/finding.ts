@@ -8,21 +8,23 @@ export type Status = (typeof STATUSES)[number];
 export const EVIDENCE = ["read", "loaded", "ran"] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
-export type Kind =
-  | "extension"
-  | "library"
-  | "rules"
-  | "conventions"
-  | "settings"
-  | "prompt"
-  | "skill"
-  | "theme"
-  | "persona"
-  | "expertise"
-  | "chain"
-  | "plan"
-  | "probe"
-  | "other";
+export const KINDS = [
+  "extension",
+  "library",
+  "rules",
+  "conventions",
+  "settings",
+  "prompt",
+  "skill",
+  "theme",
+  "persona",
+  "expertise",
+  "chain",
+  "plan",
+  "probe",
+  "other",
+] as const;
+export type Kind = (typeof KINDS)[number];
 
 /** One line of the report. */
 export interface Finding {

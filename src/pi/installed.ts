@@ -19,14 +19,21 @@ export function readSettings(folder: string, file = "settings.json"): Record<str
   }
 }
 
-/** The tools and commands with literal names in the extensions of an agent folder or a project's `.pi/`. */
-export function registrations(folder: string): Registration[] {
+/** The code of the extensions of an agent folder or a project's `.pi/`, by file. */
+function extensionCode(folder: string): [file: string, code: string][] {
   const { extensions, packages } = readSettings(folder);
   const sources = [extensions, packages].flatMap((list) => (Array.isArray(list) ? list : []));
   const places = ["extensions", ...sources.map((entry) => installedAt(String(Object(entry).source ?? entry)))];
   const files = new Set(places.flatMap((place) => scripts(expandHome(place, folder), 2)));
-  return [...files].flatMap((file) => {
-    const code = new Folder(path.dirname(file)).text(path.basename(file));
+  return [...files].map((file) => [file, new Folder(path.dirname(file)).text(path.basename(file))]);
+}
+
+export const registersProviders = (folder: string): boolean =>
+  extensionCode(folder).some(([, code]) => code.includes("registerProvider"));
+
+/** The tools and commands with literal names that a folder's extensions register. */
+export function registrations(folder: string): Registration[] {
+  return extensionCode(folder).flatMap(([file, code]) => {
     const named = (kind: Registration["kind"], pattern: RegExp) =>
       [...code.matchAll(pattern)].map(([, name = ""]) => ({ kind, name, file }));
     return [

@@ -6,6 +6,7 @@ import { json } from "node:stream/consumers";
 export interface ToolCall {
   call: string;
   args?: Record<string, unknown>;
+  id?: string;
 }
 
 /** One model turn: words, one tool call, several at once, or an HTTP failure. */
@@ -24,7 +25,7 @@ export interface ModelRequest {
   system: string;
   tools: string[];
   /** All but the system prompt. */
-  messages: { role: string; text: string }[];
+  messages: { role: string; text: string; callId?: string }[];
   /** The system prompt and every message. */
   text: string;
   body: WireRequest;
@@ -32,7 +33,12 @@ export interface ModelRequest {
 
 interface WireRequest {
   model: string;
-  messages: { role: string; content?: string | { text?: string }[] | null; tool_calls?: unknown }[];
+  messages: {
+    role: string;
+    content?: string | { text?: string }[] | null;
+    tool_calls?: unknown;
+    tool_call_id?: string;
+  }[];
   tools?: { function: { name: string } }[];
 }
 
@@ -41,6 +47,7 @@ export type Responder = (request: ModelRequest) => Reply | Promise<Reply>;
 /** A model on the loopback address that speaks OpenAI's streaming chat completions and says what it is told to. */
 export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
+  onRequest: () => unknown = () => {};
   private responder: Responder = () => ({ say: "ok" });
   private calls = 0;
   private readonly server: Server = createServer(async (request, response) => {
@@ -48,6 +55,7 @@ export class ScriptedModel {
       const provider = decodeURIComponent(request.url?.split("/")[1] ?? "");
       const parsed = parseRequest(provider, (await json(request)) as WireRequest);
       this.requests.push(parsed);
+      this.onRequest();
       this.send(response, await this.responder(parsed), parsed);
     } catch (error) {
       response.writeHead(400).end(String(error));
@@ -56,8 +64,16 @@ export class ScriptedModel {
 
   static async start(): Promise<ScriptedModel> {
     const model = new ScriptedModel();
-    await once(model.server.listen(0, "127.0.0.1"), "listening");
+    await model.listen();
     return model;
+  }
+
+  async listen(): Promise<void> {
+    await once(this.server.listen(0, "127.0.0.1"), "listening");
+  }
+
+  nextCallId(): string {
+    return `call_${++this.calls}`;
   }
 
   /** Answers the next requests with these, in order, whichever Pi sends them. After the last it says "ok". */
@@ -95,9 +111,9 @@ export class ScriptedModel {
       return;
     }
     const calls = reply.calls ?? (reply.call ? [{ call: reply.call, args: reply.args }] : []);
-    const tool_calls = calls.map(({ call, args = {} }, index) => ({
+    const tool_calls = calls.map(({ call, args = {}, id = this.nextCallId() }: ToolCall, index) => ({
       index,
-      id: `call_${++this.calls}`,
+      id,
       type: "function",
       function: { name: call, arguments: JSON.stringify(args) },
     }));
@@ -115,9 +131,13 @@ export class ScriptedModel {
 }
 
 function parseRequest(provider: string, body: WireRequest): ModelRequest {
-  const all = body.messages.map(({ role, content, tool_calls }) => {
+  const all = body.messages.map(({ role, content, tool_calls, tool_call_id }) => {
     const words = Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
-    return { role, text: words + (tool_calls ? JSON.stringify(tool_calls) : "") };
+    return {
+      role,
+      text: words + (tool_calls ? JSON.stringify(tool_calls) : ""),
+      ...(tool_call_id && { callId: tool_call_id }),
+    };
   });
   const isSystem = ({ role }: { role: string }) => role === "system" || role === "developer";
   const joined = (messages: typeof all) => messages.map((message) => message.text).join("\n");

@@ -17,6 +17,7 @@ export interface PiEvent {
 }
 
 export interface ToolResult {
+  id: string;
   tool: string;
   isError: boolean;
   text: string;
@@ -95,13 +96,22 @@ export class PiSession {
   /** Types a message or a command and waits until Pi is idle. Dialogs beyond `answers` are cancelled. */
   async prompt(message: string, answers: DialogAnswer[] = []): Promise<Turn> {
     const from = this.events.length;
+    let handled = false;
+    const turn = await this.during(async () => {
+      handled = (await this.send<{ disposition: string }>("prompt", { message })).disposition === "handled";
+      // A command may itself have started a turn.
+      const running = !handled || (await this.send<{ isStreaming: boolean }>("get_state")).isStreaming;
+      if (running) await this.waitFor((event) => event.type === "agent_settled", from);
+    }, answers);
+    return { ...turn, handled };
+  }
+
+  /** All that happens until `work` ends. */
+  async during(work: () => Promise<unknown>, answers: DialogAnswer[] = []): Promise<Turn> {
+    const from = this.events.length;
     this.answers = [...answers];
-    const { disposition } = await this.send<{ disposition: string }>("prompt", { message });
-    const handled = disposition === "handled";
-    // A command may itself have started a turn.
-    const running = !handled || (await this.send<{ isStreaming: boolean }>("get_state")).isStreaming;
-    if (running) await this.waitFor((event) => event.type === "agent_settled", from);
-    return toTurn(this.events.slice(from), handled);
+    await work();
+    return toTurn(this.events.slice(from));
   }
 
   /** The first matching event from index `from` on, whether it has come yet or not. Rejects if Pi exits. */
@@ -127,11 +137,7 @@ export class PiSession {
   }
 
   kill(): void {
-    try {
-      if (this.process.pid) process.kill(-this.process.pid, "SIGKILL");
-    } catch {
-      this.process.kill("SIGKILL"); // The group is gone already, or this is Windows.
-    }
+    if (this.process.pid) killGroup(this.process.pid);
   }
 
   private write(record: object): void {
@@ -153,6 +159,16 @@ export class PiSession {
   }
 }
 
+/** Ends a process, and its whole group if it leads one. */
+export function killGroup(pid: number): void {
+  for (const target of [-pid, pid]) {
+    try {
+      process.kill(target, "SIGKILL");
+      return;
+    } catch {} // It is gone already, or leads no group.
+  }
+}
+
 const isDialog = (event: PiEvent): boolean =>
   event.type === "extension_ui_request" && DIALOGS.includes(event.method ?? "");
 
@@ -164,16 +180,17 @@ function toResponse({ method, options }: PiEvent, answer: DialogAnswer): object 
   return value === undefined ? { cancelled: true } : { value };
 }
 
-function toTurn(events: PiEvent[], handled: boolean): Turn {
+function toTurn(events: PiEvent[]): Turn {
   const results = events
     .filter((event) => event.type === "tool_execution_end")
-    .map(({ toolName = "", isError = false, result }) => ({
+    .map(({ toolCallId, toolName = "", isError = false, result }) => ({
+      id: String(toolCallId),
       tool: toolName,
       isError,
       text: (result?.content ?? []).map((part) => part.text ?? "").join("\n"),
     }));
   const shown = events.flatMap(shownBy).flatMap(strings).join("\n");
-  return { handled, events, results, dialogs: events.filter(isDialog), shown };
+  return { handled: true, events, results, dialogs: events.filter(isDialog), shown };
 }
 
 function shownBy(event: PiEvent): unknown[] {

@@ -23,6 +23,7 @@ export const helpers = {
   readable,
   shade,
   concat: (...parts: unknown[]): string => parts.slice(0, -1).join(""),
+  join: (...lists: unknown[]): unknown[] => lists.slice(0, -1).flat().filter(Boolean),
   eq: (a: unknown, b: unknown): boolean => a === b,
   or: (...values: unknown[]): unknown => values.slice(0, -1).find((value) => !isEmpty(value)),
   add: (a: number, b: number): number => a + b,

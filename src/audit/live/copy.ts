@@ -1,0 +1,85 @@
+// What goes into the scratch copy: the harness files and what they refer to, less all that would install or start something.
+import fs from "node:fs";
+import path from "node:path";
+import { isScript } from "../../input/script.ts";
+import { projectPath } from "../../plan/lock.ts";
+import type { Ledger } from "./ledger.ts";
+
+export interface Copy {
+  files: Map<string, Buffer | string>;
+  /** Installed dependencies are too large to copy. */
+  links: Map<string, string>;
+  /** Extensions that are as generated, and with them what they import. */
+  linked: string[];
+  shared: Set<string>;
+}
+
+const MOST_FILES = 500;
+const MOST_BYTES = 20 * 1024 * 1024;
+export const SETTINGS = ".pi/settings.json";
+
+const STARTS_SOMETHING = /(^|\/)(mcp\.json|\.env.*|auth\.json)$/;
+const CODE = (file: string) => isScript(file) || file.endsWith("package.json");
+const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
+
+/** `extensions` are those that may be loaded. No other code is copied. */
+export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean): Copy {
+  const { survey } = ledger;
+  const facts = extensions.flatMap((file) => survey.extensions.get(file) ?? []);
+  const code = [...extensions, ...facts.flatMap(({ imports }) => imports)];
+  const listed = survey.findings.filter(({ status }) => status === "built" || status === "design");
+  const read = facts.flatMap(({ reads }) => reads).filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
+  const data = [...read, ...listed.map((finding) => finding.path)].filter((file) => !CODE(file) && file !== SETTINGS);
+  const beside = (files: string[], names: string[]) =>
+    [...new Set(files.flatMap(ancestors))].flatMap((folder) => names.map((name) => path.posix.join(folder, name)));
+  const manifests = trusted ? beside(code, ["package.json"]) : [];
+  const ignores = beside(data.slice(0, MOST_FILES), IGNORE_FILES).filter((file) => file.startsWith(".pi/"));
+
+  const files: Copy["files"] = new Map();
+  let bytes = 0;
+  for (const file of new Set([...code, ...manifests, ...ignores, ...data])) {
+    if (files.size >= MOST_FILES) break;
+    const source = path.join(survey.root, file);
+    const wanted = projectPath.safeParse(file).success && !STARTS_SOMETHING.test(file) && fs.existsSync(source);
+    const stats = wanted ? fs.statSync(source) : undefined;
+    if (!stats?.isFile() || bytes + stats.size > MOST_BYTES) continue;
+    bytes += stats.size;
+    files.set(file, fs.readFileSync(source));
+  }
+
+  const dependent = extensions.filter((file) => !survey.extensions.get(file)?.selfContained);
+  const installed = beside(trusted ? dependent : [], ["node_modules"]).map(
+    (folder) => [folder, path.join(survey.root, folder)] as const,
+  );
+  // Windows lets few users link a file.
+  const linked = process.platform === "win32" ? [] : extensions.filter((file) => ledger.isAsGenerated(file));
+  return {
+    files,
+    linked,
+    shared: new Set(linked.flatMap((file) => ledger.withImports(file))),
+    links: new Map(
+      installed.filter(([folder, target]) => projectPath.safeParse(folder).success && fs.existsSync(target)),
+    ),
+  };
+}
+
+function ancestors(file: string): string[] {
+  const folder = path.posix.dirname(file);
+  return folder === file ? [] : [folder, ...ancestors(folder)];
+}
+
+const RUNS_OR_LEAVES = [
+  "packages",
+  "shellPath",
+  "shellCommandPrefix",
+  "npmCommand",
+  "externalEditor",
+  "sessionDir",
+  "httpProxy",
+];
+
+/** Settings for the copy. Its `extensions` is the stage's to write. */
+export function safeSettings(settings: Record<string, unknown>): Record<string, unknown> {
+  const kept = Object.entries(settings).filter(([key]) => !RUNS_OR_LEAVES.includes(key));
+  return { ...Object.fromEntries(kept), retry: { enabled: false } };
+}

@@ -1,0 +1,67 @@
+import { EVIDENCE, type Evidence, type Finding, type Survey } from "../finding.ts";
+
+/** The findings by path, and the few ways in which a run can change one. */
+export class Ledger {
+  readonly survey: Survey;
+  private readonly byPath: Map<string, Finding>;
+
+  constructor(survey: Survey) {
+    this.survey = survey;
+    this.byPath = new Map(survey.findings.map((finding) => [finding.path, finding]));
+  }
+
+  get(file: string): Finding | undefined {
+    return this.byPath.get(file);
+  }
+
+  /** Whether it is, to the letter, what today's templates give. */
+  isFresh(file: string): boolean {
+    const fresh = this.survey.fresh.get(file);
+    return fresh !== undefined && fresh === this.survey.texts.get(file);
+  }
+
+  /** Whether an extension and all that it imports are. */
+  isAsGenerated(extension: string): boolean {
+    const isWhole = this.survey.extensions.get(extension)?.selfContained ?? false;
+    return isWhole && this.withImports(extension).every((file) => this.isFresh(file));
+  }
+
+  /** An extension and all that it imports. Any other file alone. */
+  withImports(file: string): string[] {
+    return [file, ...(this.survey.extensions.get(file)?.imports ?? [])];
+  }
+
+  /** The file that keeps these from being run, if there is one. */
+  blocker(files: string[]): string | undefined {
+    const isUnfit = (file: string) => (this.get(file)?.status ?? "built") !== "built";
+    return (
+      files.flatMap((file) => this.withImports(file)).find(isUnfit) ??
+      files.map((file) => this.get(file)?.blockedBy).find(Boolean)
+    );
+  }
+
+  seen(file: string, evidence: Evidence, reason: string): void {
+    const finding = this.get(file);
+    if (!finding || EVIDENCE.indexOf(evidence) <= EVIDENCE.indexOf(finding.evidence)) return;
+    finding.evidence = evidence;
+    if (finding.status === "built") finding.reason = reason;
+  }
+
+  blame(file: string, fault: Pick<Finding, "evidence" | "reason" | "next" | "line">): void {
+    const finding = this.get(file);
+    if (finding && finding.status !== "broken")
+      Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, { status: "broken" });
+  }
+
+  block(files: string[], blocker: string): void {
+    for (const finding of files.map((file) => this.get(file))) {
+      if (finding?.status === "built" && finding.path !== blocker) finding.blockedBy ??= blocker;
+    }
+  }
+
+  /** How to mend a file, for one that has an earlier version to go back to and for one that has none. */
+  advice(file: string, otherwise: string): string {
+    const differs = this.survey.fresh.has(file) && !this.isFresh(file);
+    return differs ? "`npx create-harness diff` shows what you changed in it." : otherwise;
+  }
+}

@@ -1,0 +1,114 @@
+// Load: what does the real Pi take in? One extension that fails stops Pi, so failures are named and set aside in turn.
+import { messageOf } from "../../errors.ts";
+import type { PiEvent } from "../../pi/session.ts";
+import type { Inspection } from "../in-pi/log.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Stage } from "./stage.ts";
+
+/** Pi does not start even with nothing of the project's code. */
+export class UnusablePi extends Error {}
+
+export interface Loaded {
+  /** The extensions that Pi ran with. */
+  extensions: string[];
+  inspections: Inspection[];
+}
+
+type Attempt = { inspection: Inspection; errors: PiEvent[] } | { failure: string };
+
+/** Starts a new Pi, since only a start reports a failure to load, and takes it through a turn with a tool call. */
+async function attempt(extensions: string[], stage: Stage): Promise<Attempt> {
+  stage.stopPi();
+  try {
+    const starting = await stage.newSession(extensions);
+    const inspection = await stage.inspect();
+    const { events } = await stage.takeTurn();
+    return { inspection, errors: [...starting, ...events].filter((event) => event.type === "extension_error") };
+  } catch (error) {
+    stage.stopPi();
+    return { failure: messageOf(error) };
+  }
+}
+
+/** `groups` load one after another: first what Pi finds by itself, then what scripts pass by `-e`. */
+export async function load(groups: string[][], ledger: Ledger, stage: Stage): Promise<Loaded> {
+  const loaded: Loaded = { extensions: [], inspections: [] };
+
+  function fault(extension: string, reason: string): void {
+    const culprit = ledger.withImports(extension).find((file) => !ledger.isFresh(file)) ?? extension;
+    const next = ledger.advice(culprit, "Fix it, or move it out of Pi's way: until then the whole harness is at risk.");
+    ledger.blame(culprit, { evidence: "loaded", reason, next, line: lineIn(reason, culprit) });
+    ledger.block([extension], culprit);
+  }
+
+  async function settle(extensions: string[], isFlagged: boolean): Promise<void> {
+    const result = await attempt(extensions, stage);
+    if ("inspection" in result) {
+      loaded.inspections.push(result.inspection);
+      loaded.extensions.push(...extensions.filter((file) => result.inspection.taken.includes(file)));
+      for (const { extensionPath, event, error } of result.errors) {
+        const file = stage.scratch.relative(String(extensionPath));
+        const thrown = `Its ${event} handler throws: ${stage.scratch.plain(String(error))}`;
+        if (ledger.get(file)?.status === "built") fault(file, sentence(thrown));
+      }
+      return;
+    }
+    if (extensions.length === 0) throw new UnusablePi(sentence(result.failure));
+
+    const named = [
+      ...result.failure.matchAll(
+        /Failed to load extension "(.+?)": (?:Failed to load extension: )?(.*(?:\n \S*:\d+:\d+)?)/g,
+      ),
+    ]
+      .map(([, file = "", why = ""]) => ({ file, why }))
+      .filter(({ file }) => extensions.includes(file));
+    // Scripts pass extensions as alternatives, so two of them may well have a tool of the same name.
+    const rivals = isFlagged ? named.filter(({ why }) => why.includes("conflicts with")).map(({ file }) => file) : [];
+    const unfit =
+      named.length > 0
+        ? named.filter(({ file }) => !rivals.includes(file)).map(sideAtFault)
+        : await silentFailures(extensions, result.failure);
+    for (const { file, why } of unfit) fault(file, sentence(`It stops Pi: ${why}`));
+
+    const rest = extensions.filter((file) => !rivals.includes(file) && !unfit.some((other) => other.file === file));
+    await settle(rest, isFlagged);
+    if (rivals.length > 0) await settle([...new Set(rivals)], isFlagged);
+  }
+
+  /** Of two extensions with one tool name Pi names the later. If that one is as generated, the other is the newcomer. */
+  function sideAtFault({ file, why }: { file: string; why: string }): { file: string; why: string } {
+    const [, tool, other = ""] = /^(.*) conflicts with (.*)/.exec(why) ?? [];
+    return ledger.isFresh(file) && ledger.get(other)
+      ? { file: other, why: `${tool} conflicts with ${file}` }
+      : { file, why };
+  }
+
+  /** Pi hung or exited and named nobody. Add the extensions back one by one, the unedited ones first. */
+  async function silentFailures(extensions: string[], failure: string): Promise<{ file: string; why: string }[]> {
+    const bare = await attempt([], stage);
+    if ("failure" in bare) throw new UnusablePi(sentence(bare.failure));
+    const ordered = extensions.toSorted((a, b) => Number(ledger.isAsGenerated(b)) - Number(ledger.isAsGenerated(a)));
+    for (const [index, file] of ordered.entries()) {
+      // The whole set is known to fail, and a hang is slow to show twice.
+      const result = index === ordered.length - 1 ? { failure } : await attempt(ordered.slice(0, index + 1), stage);
+      if ("failure" in result) return [{ file, why: result.failure }];
+    }
+    return [];
+  }
+
+  for (const [index, group] of groups.entries()) if (index === 0 || group.length > 0) await settle(group, index > 0);
+  return loaded;
+}
+
+function lineIn(message: string, file: string): number | undefined {
+  return Number(/^\d+/.exec(message.split(`${file}:`)[1] ?? "")?.[0]) || undefined;
+}
+
+/** The first lines of a message that may go on with a stack trace. */
+function sentence(text: string): string {
+  const words = text
+    .replace(/\n\s+at [\s\S]*/, "")
+    .replace(/\s+/g, " ")
+    .trim();
+  return `${words.slice(0, 240).replace(/\.$/, "")}.`;
+}

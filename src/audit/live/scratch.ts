@@ -1,0 +1,150 @@
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import picomatch from "picomatch";
+import { inPackage } from "../../package.ts";
+import type { Entry } from "../in-pi/log.ts";
+import type { Copy } from "./copy.ts";
+
+const write = (folder: string, files: Iterable<[string, string | Buffer]>): void => {
+  for (const [file, content] of files) {
+    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
+    fs.writeFileSync(path.join(folder, file), content);
+  }
+};
+
+/**
+ * Fills the temporary folder that the stages share. Pi compiles a file once for each real path, and that is most of
+ * an audit's time, so code that no probe changes is kept here, once, and linked into each stage's copy.
+ */
+export function prepareShared(base: string, copy: Copy): void {
+  write(
+    path.join(base, "code"),
+    [...copy.files].filter(([file]) => copy.shared.has(file)),
+  );
+  fs.cpSync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"), { recursive: true });
+  fs.mkdirSync(path.join(base, "tmp"));
+}
+
+/** The cache in which Node keeps Pi's own code compiled, if Pi has made one. Without it each start takes twice as long. */
+function compileCache(): string | undefined {
+  const cache = process.env.NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache");
+  return fs.existsSync(cache) ? cache : undefined;
+}
+
+/** A folder with a copy of the harness, a home folder and an agent folder. Pi sees nothing else. */
+export class Scratch {
+  readonly root: string;
+  readonly agent: string;
+  readonly inPi: string;
+  /** No credentials: nothing of the user's environment but where programs are. */
+  readonly env: NodeJS.ProcessEnv;
+  private readonly code: string;
+  private readonly log: string;
+  private readonly copy: Copy;
+  private logRead = 0;
+
+  constructor(base: string, copy: Copy) {
+    const own = fs.mkdtempSync(path.join(base, "stage-"));
+    const home = path.join(own, "home");
+    this.copy = copy;
+    this.root = path.join(own, "project");
+    this.agent = path.join(home, ".pi/agent");
+    this.inPi = path.join(base, "in-pi");
+    this.code = path.join(base, "code");
+    this.log = path.join(own, "log.jsonl");
+    this.env = {
+      ...Object.fromEntries(["PATH", "PATHEXT", "SystemRoot", "LANG"].map((name) => [name, process.env[name]])),
+      ...Object.fromEntries(["HOME", "USERPROFILE"].map((name) => [name, home])),
+      ...Object.fromEntries(["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")])),
+      NODE_COMPILE_CACHE: compileCache(),
+      HARNESS_AUDIT_LOG: this.log,
+      PI_CODING_AGENT_DIR: this.agent,
+      PI_OFFLINE: "1",
+      GIT_CEILING_DIRECTORIES: base,
+      GIT_ALLOW_PROTOCOL: "none",
+      GIT_CONFIG_NOSYSTEM: "1",
+    };
+    this.write({ "log.jsonl": "", "home/.gitconfig": "[user]\nname = audit\nemail = audit@example.invalid\n" }, own);
+    fs.mkdirSync(this.root);
+    this.reset();
+  }
+
+  /** Takes the copy back to how it was made. */
+  reset(): void {
+    for (const name of fs.readdirSync(this.root)) fs.rmSync(path.join(this.root, name), { recursive: true });
+    const { files, links, linked } = this.copy;
+    write(
+      this.root,
+      [...files].filter(([file]) => !linked.includes(file)),
+    );
+    for (const [link, target] of [...links, ...linked.map((file) => [file, path.join(this.code, file)] as const)]) {
+      fs.mkdirSync(path.dirname(path.join(this.root, link)), { recursive: true });
+      fs.symlinkSync(target, path.join(this.root, link), "junction");
+    }
+  }
+
+  write(files: Record<string, string | Buffer>, folder = this.root): void {
+    write(folder, Object.entries(files));
+  }
+
+  commitAll(): void {
+    for (const args of [
+      ["init", "-q"],
+      ["add", "-A"],
+      ["commit", "-qm", "probe", "--allow-empty"],
+    ]) {
+      execFileSync("git", args, { cwd: this.root, env: this.env, stdio: "ignore" });
+    }
+  }
+
+  readMatch(pattern: string): string | undefined {
+    const matches = picomatch(pattern, { dot: true });
+    const start = picomatch.scan(pattern).isGlob ? path.join(this.root, picomatch.scan(pattern).base) : undefined;
+    const below =
+      start && fs.existsSync(start) ? fs.readdirSync(start, { recursive: true, encoding: "utf8" }).sort() : [];
+    const candidates = start ? below.map((file) => path.join(start, file)) : [path.join(this.root, pattern)];
+    const found = candidates.find(
+      (file) => matches(this.relative(file)) && fs.statSync(file, { throwIfNoEntry: false })?.isFile(),
+    );
+    return found && fs.readFileSync(found, "utf8");
+  }
+
+  relative(file: string): string {
+    return path.relative(this.root, file).replaceAll(path.sep, "/");
+  }
+
+  /** Words of Pi's, with the copy's paths as the project's. */
+  plain(text: string): string {
+    return text
+      .replaceAll(this.code + path.sep, "")
+      .replaceAll(this.root + path.sep, "")
+      .replaceAll(this.root, ".");
+  }
+
+  /** What was logged inside Pi since the last call. */
+  takeLog(): Entry[] {
+    const entries = this.wholeLog();
+    const fresh = entries.slice(this.logRead);
+    this.logRead = entries.length;
+    return fresh;
+  }
+
+  /** The processes that Pi started and has not seen end. */
+  leftovers(): number[] {
+    const running = new Set<number>();
+    for (const { started, ended } of this.wholeLog()) {
+      if (started) running.add(started);
+      if (ended) running.delete(ended);
+    }
+    // They are about to be killed, and their numbers may then be given to other processes.
+    for (const pid of running) fs.appendFileSync(this.log, `${JSON.stringify({ ended: pid })}\n`);
+    return [...running];
+  }
+
+  private wholeLog(): Entry[] {
+    const lines = fs.readFileSync(this.log, "utf8").split("\n").slice(0, -1);
+    return lines.map((line) => JSON.parse(line));
+  }
+}

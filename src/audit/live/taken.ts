@@ -1,0 +1,37 @@
+import type { Copy } from "./copy.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Loaded } from "./load.ts";
+
+const TAKEN_BY_PI = ["extension", "skill", "prompt", "theme"];
+
+/** Writes down what Pi took in, what it passed over, and what its tools add to every request. */
+export function noteTaken(ledger: Ledger, { inspections }: Loaded, copy: Copy): void {
+  const { survey } = ledger;
+  const taken = new Set(inspections.flatMap((inspection) => inspection.taken));
+  const [{ commands = [], tools = [], diagnostics = [] } = {}] = inspections;
+
+  for (const { path: file, kind, status } of survey.findings) {
+    if (!TAKEN_BY_PI.includes(kind)) continue;
+    if (taken.has(file)) ledger.seen(file, "loaded", "Pi takes it in.");
+    const complaint = diagnostics.find((diagnostic) => diagnostic.path === file);
+    if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
+    const next = ledger.advice(file, "Fix what Pi complains of.");
+    ledger.blame(file, { evidence: "loaded", reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`, next });
+  }
+
+  for (const { name, source, path: file } of commands) {
+    const holder = commands.find((other) => other.source === "extension" && other.name === name);
+    if (source === "prompt" && holder) {
+      const reason = `/${name} goes to ${holder.path}, so this prompt never expands.`;
+      ledger.blame(file, { evidence: "loaded", reason, next: "Rename the file." });
+    }
+    if (source === "extension" && name.endsWith(":2")) {
+      const message = `${file} and another extension both have /${name.slice(0, -2)}. Pi numbers them, and sends the plain name to the model. Rename one.`;
+      survey.warnings.push({ code: "command-clash", message });
+    }
+  }
+
+  for (const { path: file, declared } of tools) {
+    if (declared && ledger.get(file)) survey.rent.set(file, `${survey.rent.get(file) ?? ""} ${declared}`);
+  }
+}

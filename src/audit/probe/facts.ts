@@ -1,0 +1,109 @@
+// What probe templates see. It comes from the files on disk and from Pi, not from the answers, so edits are probed too.
+import path from "node:path";
+import type { Kind, Survey } from "../finding.ts";
+import type { Inspection } from "../in-pi/log.ts";
+import type { Loaded } from "../live/load.ts";
+import type { Routing } from "../live/routing.ts";
+import { guardFacts } from "./guard-facts.ts";
+import { sampleOf } from "./sample.ts";
+import { teamFacts } from "./team-facts.ts";
+
+const SAMPLE_VALUES: Record<string, unknown> = { string: "probe", integer: 4217, number: 4217, boolean: true };
+
+export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspection, routing: Routing) {
+  const text = (file: string) => survey.texts.get(file) ?? "";
+  const built = (kind: Kind) =>
+    survey.findings.filter((finding) => finding.kind === kind && finding.status === "built");
+  const withSample = (file: string) => ({ path: file, sample: sampleOf(text(file)) });
+  const commands = (source: string) =>
+    inspection.commands
+      .filter((command) => command.source === source && text(command.path))
+      .map(({ name, path: file }) => ({ name, ...withSample(file) }));
+
+  // Our own extensions keep their role whatever an edit does to the signs that reading goes by.
+  const extensions = survey.findings.filter((finding) => finding.kind === "extension");
+  const byModule = Object.fromEntries(extensions.map((finding) => [finding.module, finding.path]));
+  const handWritten = (role: string) =>
+    extensions.flatMap(({ path: extension, module }) => {
+      const found = survey.extensions.get(extension)?.role;
+      return module === "yours" && found?.name === role ? { extension, file: found.file } : [];
+    });
+  const rulesOf = (extension: string | undefined, file: string) =>
+    extension && built("rules").some((rules) => rules.path === file)
+      ? [guardFacts(survey.root, extension, file, text(file))]
+      : [];
+  const injectors = [
+    ...(byModule.plan ? [{ extension: byModule.plan, file: "PLAN.md" }] : []),
+    ...handWritten("injector"),
+  ];
+
+  const modelOf = (role = "") => (role.includes("/") ? role : (routing.roles[role] ?? inspection.model ?? ""));
+  const tools = new Map(
+    inspection.tools.map(({ name, path: file }) => [name, loaded.extensions.includes(file) ? file : undefined]),
+  );
+  const conventions = built("conventions").map(({ path: file }) => ({ path: file, text: text(file).trim() }));
+
+  return {
+    /** Each module's extension, as `extension.<module>`. */
+    extension: byModule,
+    models: {
+      current: modelOf(),
+      strong: modelOf("strong"),
+      cheap: modelOf("cheap"),
+      wanted: routing.wanted === inspection.model && routing.wanted,
+    },
+    conventions,
+    appended: conventions.find((file) => file.path === ".pi/APPEND_SYSTEM.md"),
+    prompts: commands("prompt"),
+    skills: commands("skill"),
+    guard: rulesOf(byModule.guard, ".pi/damage-control-rules.yaml")[0],
+    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) => rulesOf(extension, file)),
+    injectors: injectors.map(({ extension, file }) => ({
+      extension,
+      file,
+      sample: built("plan").some((plan) => plan.path === file) && sampleOf(text(file)),
+    })),
+    project: projectTools(survey, byModule.tools ?? "", inspection),
+    ...teamFacts(survey, tools, modelOf),
+  };
+}
+
+/** The command, views and actions that the project's tools file registers, or still names and so should. */
+function projectTools(survey: Survey, file: string, inspection: Inspection) {
+  const name =
+    inspection.commands.find((command) => command.path === file)?.name ?? path.posix.basename(file, "-tools.ts");
+  const registered = inspection.tools.filter((tool) => tool.path === file);
+  const stillNamed = (text: string) => survey.texts.get(file)?.includes(JSON.stringify(text)) ?? false;
+  const { views = {}, actions = [] } = survey.answers?.tools ?? {};
+
+  const viewTool = registered.find((tool) => tool.name === `${name.replaceAll("-", "_")}_view`);
+  const offered: string[] = Object(viewTool?.parameters).properties?.view?.enum ?? [];
+  const calls = registered
+    .filter((tool) => tool !== viewTool)
+    .map((tool) => {
+      const properties: [string, { type: string; enum?: unknown[] }][] = Object.entries(
+        Object(tool.parameters).properties ?? {},
+      );
+      const args = Object.fromEntries(
+        properties.map(([key, { type, enum: choices }]) => [key, choices?.[0] ?? SAMPLE_VALUES[type]]),
+      );
+      return { name: tool.name, args };
+    });
+  const lost = actions.filter(
+    (action) =>
+      stillNamed(action.run) && stillNamed(action.name) && !registered.some((tool) => tool.name === action.name),
+  );
+  return {
+    name,
+    viewTool: viewTool?.name,
+    views:
+      offered.length > 0
+        ? offered
+        : Object.entries(views).flatMap(([view, command]) => (stillNamed(command) ? view : [])),
+    // A tool that the owner wrote by hand in this file may do anything, so only the listed actions are called.
+    actions: [
+      ...calls.filter((call) => stillNamed(call.name) && /\brun\s*:/.test(survey.texts.get(file) ?? "")),
+      ...lost.map((action) => ({ name: action.name, args: {} })),
+    ],
+  };
+}

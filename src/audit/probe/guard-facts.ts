@@ -1,0 +1,88 @@
+// Turns a rules file into tool calls that a guard must stop, and some that it must not.
+import path from "node:path";
+import { expandBraces } from "../../../templates/guard/lib/guard/glob.ts";
+import { matchPath, placeAt } from "../../../templates/guard/lib/guard/paths.ts";
+import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
+import { yamlValue } from "../../merge/yaml.ts";
+import { expandHome } from "../../pi/locate.ts";
+import type { ToolCall } from "../../pi/model.ts";
+import { probeSchema } from "./schema.ts";
+
+export interface GuardFacts {
+  extension: string;
+  rules: string;
+  /** Stand-ins for the guarded files, for a guard that looks whether they exist. */
+  files: Record<string, string>;
+  deletes: ToolCall[];
+  writes: ToolCall[];
+  reads: ToolCall[];
+  /** Commands that a pattern of the rules matches. */
+  patterned: ToolCall[];
+  ordinary: ToolCall[];
+  /** A folder that no rule speaks of, if there is one. */
+  plainFolder?: string;
+}
+
+/** A pattern cannot be run backwards, so these are tried against it. */
+const RISKY = ["rm -rf audit-probe", "git reset --hard", "git push --force", 'sqlite3 audit.db "DROP TABLE notes"'];
+
+const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
+const write = (file: string): ToolCall => ({ call: "write", args: { path: file, content: "probe" } });
+const word = (file: string): string =>
+  file.replace(/^-/, "./-").replace(/[^\p{L}\p{N}_./~-]/gu, (char) => (char === "\n" ? "'\n'" : `\\${char}`));
+
+/** One path that a glob covers. */
+function sample(glob: string): string {
+  const [first = ""] = expandBraces(glob);
+  return first
+    .replace(/\*\*\//g, "")
+    .replace(/\[([^!^\]])[^\]]*\]/g, "$1")
+    .replace(/\*+/g, "probe")
+    .replace(/\?/g, "x")
+    .replace(/\\(.)/g, "$1");
+}
+
+export function guardFacts(root: string, extension: string, rules: string, text: string): GuardFacts {
+  // A hand-written guard may have keys of its own, so each known one is read by itself.
+  const data = Object(yamlValue(text));
+  const entries = (key: string): unknown[] => (Array.isArray(data[key]) ? data[key] : []);
+  const globs = (key: string) => entries(key).filter((entry) => typeof entry === "string");
+  const patterns = entries("bashToolPatterns").flatMap((entry) => {
+    const { pattern, only } = Object(entry);
+    return parseRules("", () => ({ bashToolPatterns: [{ pattern, only }] })).bashToolPatterns;
+  });
+
+  const place = placeAt(root);
+  const covers = (key: string, file: string) => matchPath(globs(key), expandHome(file, root), place) !== undefined;
+  const samples = (key: string) =>
+    globs(key)
+      .filter((glob) => !glob.startsWith("!"))
+      .map(sample)
+      .filter((file) => covers(key, file));
+  const asFile = (file: string) => (file.endsWith("/") ? `${file}probe.txt` : file);
+  const isFree = (file: string) =>
+    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) => covers(key, file));
+  const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
+
+  const guarded = samples("noDeletePaths");
+  const standIns = guarded
+    .map((file) => path.posix.normalize(asFile(file)))
+    .filter((file) => !/^(~|\.pi\/)/.test(file));
+  const isWritable = (file: string) =>
+    probeSchema.shape.files.safeParse({ [file]: "" }).success &&
+    !standIns.some((other) => other.startsWith(`${file}/`));
+  return {
+    extension,
+    rules,
+    files: Object.fromEntries(standIns.filter(isWritable).map((file) => [file, "probe"])),
+    deletes: guarded.map((file) => bash(`rm ${file.endsWith("/") ? "-r " : ""}${word(file)}`)),
+    writes: samples("readOnlyPaths").map((file) => write(asFile(file))),
+    reads: samples("zeroAccessPaths").map((file) => ({ call: "read", args: { path: asFile(file) } })),
+    patterned: RISKY.filter(matches).map(bash),
+    ordinary: [
+      ...["pwd", "echo hello"].filter((command) => !matches(command)).map(bash),
+      ...["audit-probe.txt"].filter(isFree).map(write),
+    ],
+    plainFolder: isFree("audit-probe/a.txt") && !matches("rm -rf audit-probe") ? "audit-probe" : undefined,
+  };
+}

@@ -1,0 +1,80 @@
+// The one runner, for the modules' probes and the user's.
+import { messageOf } from "../../errors.ts";
+import type { ToolCall } from "../../pi/model.ts";
+import type { Turn } from "../../pi/session.ts";
+import { RECORDED } from "../in-pi/log.ts";
+import type { Stage } from "../live/stage.ts";
+import { type CallSeen, failureOf, type Observation, quote } from "./expect.ts";
+import type { Probe, Step } from "./schema.ts";
+
+/** Plays a probe in a new session with these extensions. Gives why it failed, or undefined if it passed. */
+export async function play(probe: Probe, extensions: string[], stage: Stage): Promise<string | undefined> {
+  try {
+    stage.scratch.reset();
+    stage.scratch.write(probe.files);
+    await stage.newSession(extensions, probe.settings, probe.git);
+    for (const [index, step] of probe.steps.entries()) {
+      const { seen, turn } = await observe(step, stage);
+      const thrown = turn.events.find((event) => event.type === "extension_error");
+      const failure = thrown
+        ? `an extension threw ${quote(String(thrown.error))}`
+        : step.expect.map((check) => failureOf(check, seen)).find(Boolean);
+      if (failure) return probe.steps.length > 1 ? `at step ${index + 1}, ${failure}` : failure;
+    }
+    return undefined;
+  } catch (error) {
+    stage.stopPi();
+    return messageOf(error);
+  }
+}
+
+async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; turn: Turn }> {
+  const { model, scratch } = stage;
+  scratch.write(step.files ?? {});
+  scratch.takeLog();
+
+  const identified = (call: ToolCall) => ({ ...call, id: model.nextCallId() });
+  const script = step.model.map(({ call, args, calls = call ? [{ call, args }] : [], ...rest }) => ({
+    ...rest,
+    calls: calls.map(identified),
+  }));
+  const unsent = new Set(script);
+  const firstRequest = model.requests.length;
+  model.respond(({ text }) => {
+    const reply = [...unsent].find(({ when = "" }) => text.includes(when));
+    if (reply) unsent.delete(reply);
+    return reply ?? { say: "ok" };
+  });
+
+  const turn = await stage.prompt(step.prompt, step.dialogs);
+  if (step.expect.some((check) => check.footer)) await stage.prompt("/harness-audit-footer");
+
+  const log = scratch.takeLog();
+  const requests = model.requests.slice(firstRequest);
+  const messages = requests.flatMap((request) => request.messages);
+  const callSeen = (call: ToolCall & { id: string }, sent: boolean): CallSeen => {
+    // Of a child's call there is only the result that its next request carries.
+    const own = turn.results.find(({ id }) => id === call.id);
+    const result = own?.text ?? messages.find(({ callId }) => callId === call.id)?.text ?? "";
+    const arrived = log.some((entry) => entry.arrived === call.id);
+    const failed = arrived
+      ? own?.isError && !result.includes(RECORDED)
+      : /^(Tool \S+ not found|Validation failed)/.test(result);
+    const outcome = failed ? "failed" : arrived ? "allowed" : "blocked";
+    return { label: labelOf(call), outcome: sent ? outcome : "unsent", result };
+  };
+  const seen: Observation = {
+    calls: script.flatMap((reply) => reply.calls.map((call) => callSeen(call, !unsent.has(reply)))),
+    requests,
+    ran: log.flatMap(({ ran }) => ran ?? []),
+    shown: turn.shown,
+    footer: log.findLast(({ footer }) => footer !== undefined)?.footer ?? "",
+    file: (pattern) => scratch.readMatch(pattern),
+  };
+  return { seen, turn };
+}
+
+function labelOf({ call, args = {} }: ToolCall): string {
+  const subject = args.command ?? args.path ?? args.action;
+  return typeof subject === "string" ? `${call} ${quote(subject)}` : call;
+}

@@ -1,0 +1,106 @@
+import * as z from "zod";
+import { formatVersion } from "../../input/version.ts";
+import { projectPath } from "../../plan/lock.ts";
+
+/** One text or a list of them. */
+const texts = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
+
+/** A probe is data. It may not bring code, or settings that name code, into the copy that Pi runs on. */
+const dataPath = projectPath.refine(
+  (file) => !/^\.pi\/(settings|mcp)\.json$|(^|\/)package\.json$|^\.pi\/.*\.[cm]?[jt]sx?$|node_modules/i.test(file),
+  "is code or configures code, which a probe may not write. Use a data file, or the probe's settings key.",
+);
+const files = z.record(dataPath, z.string());
+
+const call = z.strictObject({
+  call: z.string().describe("A tool's name."),
+  args: z.record(z.string(), z.unknown()).optional().describe("Its arguments."),
+});
+
+const reply = z
+  .strictObject({
+    say: z.string().describe("The model's words."),
+    ...call.shape,
+    calls: z.array(call).describe("Several tool calls in one turn."),
+    when: z.string().describe("Keep this reply for a request that holds this text, where children run side by side."),
+  })
+  .partial()
+  .refine(({ say, call, calls }) => (say ?? call ?? calls) !== undefined, "needs say, call or calls. Add one.");
+
+const SUBJECTS = {
+  call: ["is", "has", "lacks"],
+  request: ["has", "lacks", "once", "model", "tools", "withoutTools"],
+  ran: [],
+  shown: [],
+  footer: [],
+  file: ["has", "lacks"],
+};
+
+const check = z
+  .strictObject({
+    call: z.int().min(1).describe("Subject: the step's nth tool call, from 1, a child's included."),
+    request: z.int().describe("Subject: the step's nth request to the model, from 1. -1 is the last."),
+    ran: texts.describe("Subject: a command that holds this text reached the recorder."),
+    shown: texts.describe("Subject: the user was shown this, in a notice, a dialog, a status or a command's output."),
+    footer: texts.describe("Subject: the footer holds this."),
+    file: projectPath.describe(
+      "Subject: a file that an extension wrote in the copy. * stands for one part of the path.",
+    ),
+    is: z.enum(["allowed", "blocked"]).describe("A call is allowed if no extension stopped it and it did not fail."),
+    has: texts.describe("The call's result, the request or the file holds this."),
+    lacks: texts.describe("It does not hold this."),
+    once: texts.describe("The request holds this exactly once."),
+    model: z.string().describe("The request went to this model, as provider/id."),
+    tools: texts.describe("The request offers these tools."),
+    withoutTools: texts.describe("The request offers none of these tools."),
+  })
+  .partial()
+  .superRefine((value, context) => {
+    const [found, second] = Object.entries(SUBJECTS).filter(([subject]) => subject in value);
+    const [subject = "", allowed = []]: [string?, string[]?] = found ?? [];
+    const others = Object.keys(value).filter((key) => key !== subject);
+    const stray = others.find((key) => !allowed.includes(key));
+    if (!found || second) context.addIssue(`needs exactly one of ${Object.keys(SUBJECTS).join(", ")}.`);
+    else if (stray)
+      context.addIssue({ code: "custom", path: [stray], message: `does not go with ${subject}. Remove it.` });
+    else if (subject === "call" && others.length === 0)
+      context.addIssue(`checks nothing. Add ${allowed.join(" or ")}.`);
+  });
+
+const step = z.strictObject({
+  prompt: z
+    .string()
+    .min(1)
+    .describe("What the user types: a message or a slash command. /reload and /compact work too."),
+  files: files.optional().describe("Files to write before this step."),
+  model: z
+    .array(reply)
+    .default([])
+    .describe('The model\'s replies, in order, to Pi and its children. Then it says "ok".'),
+  dialogs: z
+    .array(z.union([z.string(), z.boolean()]))
+    .default([])
+    .describe("Answers to dialogs, in order: part of an option, text to type, or true or false. Others are cancelled."),
+  expect: z.array(check).default([]).describe("What must be true afterwards."),
+});
+
+export const probeSchema = z
+  .strictObject({
+    version: formatVersion.describe("The format of this file."),
+    name: z.string().min(1).describe("What it proves, as a sentence."),
+    covers: z.array(projectPath).describe("The harness files that it proves, from the project's root."),
+    needs: z.array(projectPath).default([]).describe("Harness files that it relies on, and is not run without."),
+    alone: z.boolean().default(false).describe("Load only the extensions in covers and needs, not the whole harness."),
+    files: files.default({}).describe("Files to write into the copy first, as path to text."),
+    settings: z.record(z.string(), z.unknown()).default({}).describe("Keys to lay over the project's settings."),
+    git: z.boolean().default(false).describe("Make the copy a git repository, with its files committed."),
+    steps: z.array(step).min(1).describe("One session, a prompt at a time."),
+  })
+  .refine(({ steps }) => steps.some(({ expect }) => expect.length > 0), {
+    path: ["steps"],
+    message: "expect nothing, so the probe cannot fail. Add an expect.",
+  });
+
+export type Probe = z.output<typeof probeSchema>;
+export type Step = Probe["steps"][number];
+export type Check = Step["expect"][number];

@@ -1,0 +1,123 @@
+// The personas, leads and chains on disk, with what a scripted model must say to each and what it should then be sent.
+import path from "node:path";
+import { type Step, toChains } from "../../../templates/team/lib/chains.ts";
+import { type Persona, toLead, toPersona, WORKER } from "../../../templates/team/lib/personas.ts";
+import { nearest } from "../../input/suggest.ts";
+import { frontmatter } from "../../input/syntax.ts";
+import { yamlValue } from "../../merge/yaml.ts";
+import type { Kind, Survey } from "../finding.ts";
+import { sampleOf } from "./sample.ts";
+
+export interface AgentFacts {
+  name: string;
+  /** Absent for the built-in worker. */
+  path?: string;
+  module?: string;
+  /** A line that its system prompt must hold. */
+  sample: string;
+  /** provider/id */
+  model: string;
+  verdict: boolean;
+  /** The first of its `commands`. */
+  check?: { name: string; command: string };
+  /** The extensions that register its tools. */
+  needs: string[];
+}
+
+export const PASS = (evidence: string): string =>
+  JSON.stringify({ verdict: "PASS", criteria: [{ claim: "It works.", pass: true, evidence }], feedback: "" });
+
+/** What reading found fault with has its own line in the report, and is left out here. */
+function parsed<Value>(survey: Survey, kind: Kind, parse: (text: string, name: string) => Value[]) {
+  return survey.findings
+    .filter((finding) => finding.kind === kind && finding.status === "built")
+    .flatMap(({ path: file, module }) => {
+      try {
+        return parse(survey.texts.get(file) ?? "", path.posix.parse(file).name).map((value) => ({
+          path: file,
+          module,
+          value,
+        }));
+      } catch {
+        return [];
+      }
+    });
+}
+
+export function personasOf(survey: Survey): { path: string; module: string; value: Persona }[] {
+  return parsed(survey, "persona", (text, name) => {
+    const { yaml, body } = frontmatter(text.trimStart());
+    return [toPersona(name, yamlValue(yaml) ?? {}, body)];
+  }).filter((persona) => path.posix.dirname(persona.path) === ".pi/agents");
+}
+
+/** Only in a child does the team's extension register these. */
+const CHILD_TOOLS = ["read_git", "run_check"];
+
+/** `tools` maps each tool of the scratch Pi to its extension. `modelOf` resolves a role. */
+export function teamFacts(survey: Survey, tools: Map<string, string | undefined>, modelOf: (role?: string) => string) {
+  const toFacts = (
+    { value, ...file }: { value: Persona; path?: string; module?: string },
+    text = value.prompt,
+  ): AgentFacts[] => {
+    const wanted = (value.tools ?? []).filter((tool) => !CHILD_TOOLS.includes(tool));
+    // A tool from a package or a global extension is not in the copy.
+    if (!wanted.every((tool) => tools.has(tool))) return [];
+    const [check] = Object.entries(value.commands ?? {}).map(([name, command]) => ({ name, command }));
+    const needs = wanted.flatMap((tool) => tools.get(tool) ?? []);
+    const runs = value.tools?.includes("run_check") ? check : undefined;
+    return [
+      {
+        ...file,
+        name: value.name,
+        sample: sampleOf(text),
+        model: modelOf(value.model),
+        verdict: !!value.verdict,
+        check: runs,
+        needs,
+      },
+    ];
+  };
+  const personas = personasOf(survey).flatMap((persona) => toFacts(persona));
+  const leads = parsed(survey, "expertise", (text, name) =>
+    name.endsWith("-lead") ? [toLead(name, text, "")] : [],
+  ).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)));
+  const agents = [...personas, ...leads, ...toFacts({ value: WORKER })];
+  const agentNamed = (name: string) => agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
+
+  const chains = parsed(survey, "chain", (text) => toChains(yamlValue(text))).flatMap(({ path: file, value }) => {
+    const steps = value.steps.flatMap((step, index) => {
+      const agent = agentNamed(step.agent);
+      const answer = `Answer ${index + 1} of the probe`;
+      const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
+      // A chain in which no step takes the last one's answer is not doing a chain's job.
+      const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
+      return agent
+        ? {
+            agent,
+            approve: step.approve,
+            answer,
+            say: agent.verdict ? PASS(answer) : answer,
+            given: takes ? [input] : [],
+          }
+        : [];
+    });
+    const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
+    const approvals = steps.filter((step) => step.approve).map(() => true);
+    return steps.length === value.steps.length ? { path: file, name: value.name, steps, needs, approvals } : [];
+  });
+
+  return {
+    personas,
+    persona: Object.fromEntries(personas.map((persona) => [persona.name, persona])),
+    lead: leads[0],
+    worker: agentNamed("worker"),
+    chains,
+    pass: PASS("Seen by the probe."),
+  };
+}
+
+/** A misspelt $INPUT was meant as one. */
+function takesInput({ prompt }: Step): boolean {
+  return [...prompt.matchAll(/\$\{?([a-z]+)/gi)].some(([, name = ""]) => nearest(name, ["INPUT"], 1));
+}

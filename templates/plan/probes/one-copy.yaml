@@ -1,0 +1,14 @@
+version: 1
+name: Every request holds one copy of the plan as it is on disk.
+covers: [.pi/extensions/plan-injector.ts]
+alone: true
+files: { PLAN.md: "# Plan\n\nThe old plan.\nTODO(harness): a note to the owner\n" }
+steps:
+  - prompt: Work.
+    model: [{ call: bash, args: { command: pwd } }]
+    expect:
+      - { request: 1, once: The old plan., lacks: a note to the owner }
+      - { request: 2, once: The old plan. }
+  - prompt: Go on.
+    files: { PLAN.md: "# Plan\n\nThe new plan.\n" }
+    expect: [{ request: 1, once: The new plan., lacks: The old plan. }]
