@@ -2,7 +2,7 @@ import assert from "node:assert";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { paint, print } from "../src/report/style.ts";
-import { playground } from "./playground.ts";
+import { killGuard, playground } from "./playground.ts";
 
 const heading = (text: string) => print(`\n${paint("bold", text)}\n`);
 const { root, model, harness, startPi } = await playground();
@@ -27,3 +27,10 @@ for (const [index, { isError, text }] of results.entries()) {
 }
 assert(existsSync(path.join(root, "stash.db")), "The guard let the delete through.");
 print(`\n${paint("green", "stash.db is still there.")}`);
+
+heading("3. Audit the harness: run each file in the real Pi");
+assert.equal(harness(["audit"]).status, 0);
+
+heading("4. Break the guard by one line, and audit again");
+print(paint("green", `+ ${killGuard(root)}\n`));
+assert.equal(harness(["audit"]).status, 1, "The audit missed the dead guard.");

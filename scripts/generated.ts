@@ -3,6 +3,8 @@ import { readFileSync } from "node:fs";
 import * as z from "zod";
 import { parseAnswers } from "../src/answers/check.ts";
 import { answersSchema } from "../src/answers/schema.ts";
+import { probeSchema } from "../src/audit/probe/schema.ts";
+import { reportSchema } from "../src/audit/report-schema.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { inPackage } from "../src/package.ts";
 import { isVendored } from "../src/paths.ts";
@@ -49,7 +51,12 @@ function help(): Entry {
 }
 
 function schemas(): Entry[] {
-  return Object.entries({ answers: answersSchema, module: manifestSchema }).map(([name, schema]) => [
+  return Object.entries({
+    answers: answersSchema,
+    module: manifestSchema,
+    probe: probeSchema,
+    audit: reportSchema,
+  }).map(([name, schema]) => [
     `schemas/${name}.schema.json`,
     `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2)}\n`,
   ]);

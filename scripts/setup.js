@@ -22,6 +22,13 @@ const NEEDS = [
   { program: "tmux", conda: "tmux", advice: "The terminal tests need tmux", args: ["-V"] },
 ];
 
+if (process.argv.includes("--bench")) {
+  NEEDS.push(
+    { program: "time", conda: "time", advice: "The benchmark needs GNU time", args: ["-f", "%M", "true"] },
+    { program: "copier", conda: "copier", advice: "The benchmark needs Copier", args: ["--version"] },
+  );
+}
+
 /** @type {(command: string, args: string[]) => boolean} */
 const works = (command, args) => spawnSync(command, args, { stdio: "ignore" }).status === 0;
 

@@ -44,6 +44,22 @@ export function createProgram(): Command {
       ),
     );
 
+  command(
+    "audit [dir]",
+    "say which files are built, by running them in the real Pi",
+    "audit",
+    "audit --approve --strict",
+    "audit --format sarif",
+  )
+    .addOption(new Option("--json", "the same as --format json").conflicts("format"))
+    .addOption(new Option("--format <name>", "how to print the report").choices(["text", "json", "markdown", "sarif"]))
+    .option("--strict", "exit 1 for a file that is only a design, too")
+    .option("--static", "only read the files; do not start Pi")
+    .option("--approve", "run edited and hand-written extensions though Pi does not trust the folder")
+    .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
+    .option("--timeout <seconds>", "how long Pi may be silent before an extension counts as hung", "20")
+    .action(async (dir, options) => (await import("./audit.ts")).auditCommand(dir, options));
+
   return program;
 }
 

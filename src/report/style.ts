@@ -18,3 +18,19 @@ export const count = (amount: number, noun: string): string => `${amount} ${noun
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
 export const printJson = (value: unknown): void => print(JSON.stringify(value, null, 2));
+
+/** One line on a terminal, replaced by the next. Empty text clears it. */
+export function showProgress(text: string): void {
+  const { stderr } = process;
+  if (!stderr.isTTY || process.env.TERM === "dumb") return;
+  stderr.cursorTo(0);
+  stderr.clearLine(0);
+  stderr.write(printable(text).slice(0, stderr.columns - 1));
+}
+
+/** Breaks a line between words so that it fits the terminal, and indents it. Piped output is not broken. */
+export function wrap(text: string, indent: string): string {
+  const width = process.stdout.isTTY ? Math.max(20, process.stdout.columns - indent.length - 1) : text.length;
+  const lines = text.length <= width ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? []);
+  return lines.map((line) => indent + line).join("\n");
+}

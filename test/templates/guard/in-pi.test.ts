@@ -149,7 +149,9 @@ test("if the engine will not load, nothing runs", async () => {
   const app = fixture();
   app.remove(".pi/lib/vendor/unbash.mjs");
   const { attempt, statuses } = await guarded({ app });
-  expect((await attempt([bash("ls"), bash("rm notes.md")])).texts).toEqual(Array(2).fill(expect.stringMatching(BLOCKED)));
+  expect((await attempt([bash("ls"), bash("rm notes.md")])).texts).toEqual(
+    Array(2).fill(expect.stringMatching(BLOCKED)),
+  );
   expect(statuses().at(-1)).toBe("guard: failed to load, tools blocked");
 });
 

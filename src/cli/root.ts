@@ -1,0 +1,28 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import { UserError } from "../errors.ts";
+import { ANSWERS, LOCK } from "../paths.ts";
+
+/**
+ * The project that a folder belongs to: the nearest at or above it with a harness, generated or not.
+ * The search ends at a git repository's top. Pi's own `~/.pi` is no project's harness.
+ */
+export function findRoot(start = "."): string | undefined {
+  if (!statSync(start, { throwIfNoEntry: false })?.isDirectory())
+    throw new UserError(`${start} is not a folder. Check the path.`);
+  for (let folder = realpathSync(start); ; folder = path.dirname(folder)) {
+    const has = (name: string) => existsSync(path.join(folder, name));
+    const isPisOwn = folder === os.homedir() || has(".pi/agent");
+    if (has(ANSWERS) || has(LOCK) || (has(".pi") && !isPisOwn)) return folder;
+    if (has(".git") || folder === path.dirname(folder)) return undefined;
+  }
+}
+
+export function requireRoot(start = "."): string {
+  const root = findRoot(start);
+  if (root) return root;
+  throw new UserError(
+    `There is no harness (.pi/) in ${path.resolve(start)} or above it. Write one with \`npm create harness\`.`,
+  );
+}
