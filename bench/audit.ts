@@ -1,0 +1,23 @@
+import { compare, HARNESS, type Row, timed } from "./measure.ts";
+import { stash } from "./projects.ts";
+
+export async function* audit(): AsyncGenerator<Row> {
+  const { root, env, model } = await stash();
+  yield await compare({
+    what: "live `audit` of stash",
+    beside: "one bare Pi prompt",
+    ours: () => timed(["node", HARNESS, "audit"], root, env),
+    theirs: () => timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env),
+    runs: 5,
+    most: 8,
+  });
+  yield await compare({
+    what: "static `audit` of stash",
+    beside: "`node -e 0`",
+    ours: () => timed(["node", HARNESS, "audit", "--static"], root, env),
+    theirs: () => timed(["node", "-e", "0"], root, env),
+    runs: 15,
+    most: 8,
+  });
+  model.close();
+}

@@ -1,0 +1,19 @@
+// `npm run bench [name…]`: prints a Markdown table of ratios, each measured within this one run.
+import os from "node:os";
+import { audit } from "./audit.ts";
+import type { Row } from "./measure.ts";
+
+const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
+  audit,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
+console.log(`${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, ${os.type()}\n`);
+console.log("| what | beside | ours / theirs | ratio | target |\n|---|---|---|---|---|");
+for (const name of names) {
+  const benchmark = BENCHMARKS[name];
+  if (!benchmark) throw new Error(`${name} is not one of ${Object.keys(BENCHMARKS).join(", ")}.`);
+  for await (const { what, beside, figures, ratio, target, met } of benchmark()) {
+    console.log(`| ${what} | ${beside} | ${figures} | ${ratio} | ${target}${met ? "" : ", **missed**"} |`);
+  }
+}
