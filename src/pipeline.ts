@@ -14,11 +14,11 @@ import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
 import { type PlanInput, plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
-import { type Catalog, withNeeds } from "./render/modules.ts";
+import { type Catalog, moduleNames } from "./render/modules.ts";
 import { render } from "./render/render.ts";
 import type { Warning } from "./report/warning.ts";
 
-export interface Request extends Pick<PlanInput, "restore" | "choose"> {
+export interface Request extends Pick<PlanInput, "restore" | "choose" | "copyAnswers"> {
   root: string;
   catalog: Catalog;
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
@@ -37,6 +37,14 @@ export function readAnswersText(root: string): string | undefined {
   return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
 }
 
+export const isUnfinished = (root: string): boolean => existsSync(path.join(root, WRITING, JOURNAL));
+
+export function requireAnswers(text: string | undefined): string {
+  if (text !== undefined) return text;
+  const ways = "Restore it from git; or start with `npm create harness`, or `npx create-harness add <module>`.";
+  throw new UserError(`${ANSWERS}  is not there. ${ways}`);
+}
+
 /** What `commit` would do. */
 export async function preview(request: Request): Promise<Outcome> {
   const { root, catalog } = request;
@@ -45,18 +53,19 @@ export async function preview(request: Request): Promise<Outcome> {
   const current = readAnswersText(root);
   const answersText = await request.answers(current);
   const answers = parseAnswers(answersText, ANSWERS, catalog);
-  const changes = await plan({ ...request, files: render(answers, catalog), answersText, lock, disk });
+  const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
+  const changes = await plan({ ...request, files: render(answers, catalog), answersText, lock, disk, rebuilding });
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
 
   const warnings = clashes(root, answers, changes, catalog);
-  if (state === "damaged" || (state === "absent" && current !== undefined)) {
+  if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });
   }
-  if (existsSync(path.join(root, WRITING, JOURNAL))) {
+  if (isUnfinished(root)) {
     warnings.push({ code: "unfinished-run", message: "A run was cut off. The next one that writes undoes it first." });
   }
-  return { modules: withNeeds(catalog, answers.modules).map((module) => module.name), answers, changes, warnings };
+  return { modules: moduleNames(catalog, answers.modules), answers, changes, warnings };
 }
 
 /** Plans and writes, all or nothing. */

@@ -8,10 +8,10 @@ const texts = z.array(text);
 export const slug = z
   .string()
   .toLowerCase()
-  .max(48)
+  .max(48, "is longer than 48 letters. Shorten it.")
   .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/i, "must be letters a-z and digits, joined by - or _, such as my-name.");
 
-const skillName = slug.regex(/^[^_]*$/, "cannot hold _ in Pi. Use - instead.");
+export const skillName = slug.regex(/^[^_]*$/, "cannot hold _ in Pi. Use - instead.");
 const identifier = z
   .string()
   .max(64)

@@ -7,7 +7,7 @@ import * as z from "zod";
 import { parseYaml } from "../input/yaml.ts";
 import { WRITING } from "../paths.ts";
 import type { Write } from "../plan/change.ts";
-import { landing, missingFolders, removeEmpty } from "./inside.ts";
+import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
 
 export const JOURNAL = "journal.json";
 
@@ -78,11 +78,10 @@ function parents(file: string): string[] {
   return folder === "." ? [] : [folder, ...parents(folder)];
 }
 
-/** Takes back a run that did not finish. A file that the user has changed since is left as it is. True if there was one. */
-export function undo(root: string, workspace: string): boolean {
+/** Takes back a run that did not finish. A file that the user has changed since is left as it is. */
+export function undo(root: string, workspace: string): void {
   const file = path.join(workspace, JOURNAL);
-  const unfinished = fs.existsSync(file);
-  if (unfinished) {
+  if (fs.existsSync(file)) {
     const { steps, folders } = parseYaml(fs.readFileSync(file, "utf8"), `${WRITING}/${JOURNAL}`, journalSchema);
     for (const [index, step] of steps.entries()) {
       const target = landing(root, step.path, true);
@@ -97,11 +96,10 @@ export function undo(root: string, workspace: string): boolean {
     fs.unlinkSync(file);
   }
   clear(workspace);
-  return unfinished;
 }
 
 function clear(workspace: string): void {
   for (const name of fs.readdirSync(workspace)) {
-    if (/\.(new|old)$/.test(name)) fs.rmSync(path.join(workspace, name), { force: true });
+    if (/\.(new|old)$/.test(name)) discard(path.join(workspace, name));
   }
 }

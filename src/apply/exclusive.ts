@@ -4,9 +4,12 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../errors.ts";
 import { WRITING } from "../paths.ts";
-import { landing, missingFolders, removeEmpty } from "./inside.ts";
+import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
 
 const PATIENCE_MS = 30_000;
+
+/** This process's claims. Another with its number is a dead run's: in a container, every run gets the same one. */
+const ours = new Set<string>();
 
 /**
  * Runs `work` while no other run writes to the project. Each run posts a claim and goes ahead only if it then
@@ -16,6 +19,7 @@ export async function exclusively<Result>(root: string, work: (workspace: string
   const workspace = landing(root, WRITING);
   const made = [...missingFolders(workspace), workspace];
   const claim = path.join(workspace, `${process.pid}.${randomUUID()}.claim`);
+  ours.add(path.basename(claim));
   try {
     for (const started = Date.now(); !post(claim); await sleep(10 + Math.random() * 50)) {
       if (Date.now() - started < PATIENCE_MS) continue;
@@ -25,7 +29,8 @@ export async function exclusively<Result>(root: string, work: (workspace: string
     }
     return await work(workspace);
   } finally {
-    if (fs.existsSync(claim)) fs.unlinkSync(claim);
+    ours.delete(path.basename(claim));
+    discard(claim);
     removeEmpty(made);
   }
 }
@@ -40,14 +45,16 @@ function post(claim: string): boolean {
     throw error;
   }
   const others = fs.readdirSync(workspace).filter((name) => name.endsWith(".claim") && name !== path.basename(claim));
-  const dead = others.filter((name) => !isAlive(Number.parseInt(name, 10)));
-  for (const name of dead) fs.rmSync(path.join(workspace, name), { force: true });
+  const dead = others.filter((name) => !isAlive(name));
+  for (const name of dead) discard(path.join(workspace, name));
   if (dead.length === others.length) return true;
   fs.unlinkSync(claim);
   return false;
 }
 
-function isAlive(pid: number): boolean {
+function isAlive(claim: string): boolean {
+  const pid = Number.parseInt(claim, 10);
+  if (pid === process.pid) return ours.has(claim);
   try {
     return pid > 0 && process.kill(pid, 0);
   } catch (error) {

@@ -40,3 +40,10 @@ export function removeEmpty(folders: string[]): void {
     } catch {} // It holds something, or is gone already.
   }
 }
+
+/** Deletes a working file. Failing to must not turn a finished run into a failed one: the next run clears it. */
+export function discard(file: string): void {
+  try {
+    fs.unlinkSync(file);
+  } catch {}
+}

@@ -2,13 +2,14 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "../answers/check.ts";
 import { formatAnswers } from "../answers/format.ts";
-import type { Answers } from "../answers/schema.ts";
 import { withDetected } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
 import { nearest } from "../input/suggest.ts";
 import { readText } from "../input/text.ts";
-import { type Catalog, loadCatalog, type Preset, presetModules, withNeeds } from "../render/modules.ts";
-import { carryOut, mayAsk, type WriteOptions } from "./write.ts";
+import { ANSWERS, LOCK } from "../paths.ts";
+import { readAnswersText } from "../pipeline.ts";
+import { type Catalog, loadCatalog, moduleNames, type Preset, presetModules } from "../render/modules.ts";
+import { carryOut, mayAsk, repair, type WriteOptions } from "./write.ts";
 
 export interface InitOptions extends WriteOptions {
   answers?: string;
@@ -20,17 +21,27 @@ export interface InitOptions extends WriteOptions {
 export async function init(dir: string | undefined, options: InitOptions, commands: string[]): Promise<void> {
   const root = targetFolder(dir ?? ".", commands);
   const catalog = loadCatalog();
-  const given: Answers = options.answers
-    ? parseAnswers(readText(options.answers), options.answers, catalog)
-    : { version: 1 };
+  const given = options.answers ? parseAnswers(readText(options.answers), options.answers, catalog) : undefined;
   const flagged = flaggedModules(options, catalog);
-  const asking = mayAsk(options.yes || options.answers !== undefined, options, "--yes or --answers FILE");
-
-  let answers = withDetected({ ...given, modules: flagged ?? given.modules }, root, catalog);
-  if (asking) answers = await (await import("../interview/interview.ts")).interview(answers, catalog, options.pi);
-  const text = formatAnswers({ ...answers, modules: withNeeds(catalog, answers.modules).map((module) => module.name) });
+  const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");
+  await repair(root, options);
 
   const choose = () => (options.force ? "replace" : undefined);
+  const existing = readAnswersText(root);
+  if (existing !== undefined) {
+    const { again } = await import("./again.ts");
+    const request = await again({ root, catalog, given, added: flagged, asking, pi: options.pi });
+    return carryOut({ ...request, choose }, options, asking);
+  }
+  if (existsSync(path.join(root, LOCK)) && !given && !options.force) {
+    throw new UserError(
+      `${ANSWERS}  is gone, but its lock is here. Restore it from git, or pass --force to start from the defaults.`,
+    );
+  }
+
+  let answers = withDetected({ version: 1, ...given, modules: flagged ?? given?.modules }, root, catalog);
+  if (asking) answers = await (await import("../interview/interview.ts")).interview(answers, catalog, options.pi);
+  const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
 }
 
@@ -48,5 +59,5 @@ function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): str
   const named = modules?.split(/[\s,]+/).filter(Boolean) ?? [];
   if (modules !== undefined && named.length === 0)
     throw new UserError("--modules is empty. Name some, such as guard,plan.");
-  return withNeeds(catalog, [...(preset ? presetModules(catalog, preset) : []), ...named]).map((module) => module.name);
+  return moduleNames(catalog, [...(preset ? presetModules(catalog, preset) : []), ...named]);
 }

@@ -1,8 +1,8 @@
 // The command line's surface. Each command's code is loaded only when it runs.
-import { Command, Option } from "commander";
+import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 
-export const WRITING_COMMANDS = ["init"];
+export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new"];
 
 export function createProgram(): Command {
   const program = new Command("create-harness")
@@ -43,6 +43,38 @@ export function createProgram(): Command {
         program.commands.map((known) => known.name()),
       ),
     );
+
+  writing(
+    "add <module...>",
+    "add modules and what they need, or bring back their deleted files",
+    "add guard",
+    "add pge recovery --yes",
+  )
+    .option("--force", "replace these modules' files that differ from the templates, keeping a copy")
+    .option("--pi <path>", "the Pi that the interview asks for its models")
+    .action(async (names, options) => (await import("./add.ts")).add(names, options));
+
+  writing("remove <module...>", "remove modules; files that you edited stay", "remove statusline theme")
+    .option("--force", "delete edited files too, keeping a copy")
+    .action(async (names, options) => (await import("./remove.ts")).remove(names, options));
+
+  writing("update", "merge in changed answers and new templates, keeping your edits", "update", "update --dry-run")
+    .option("--force", "settle conflicts the template's way, keeping a copy")
+    .action(async (options) => (await import("./update.ts")).update(options));
+
+  writing("new", "start one more file of a kind, as your own", "new skill release", "new extension no-publish")
+    .addArgument(new Argument("<kind>").choices(["skill", "prompt", "lead", "chain", "agent", "extension"]))
+    .argument("<name>")
+    .option("--force", "replace a file of that name, keeping a copy")
+    .action(async (kind, name, options) => (await import("./new.ts")).startNew(kind, name, options));
+
+  command("diff", "show your changes to the generated files, and what update would do", "diff")
+    .option("--json", "print the result as JSON")
+    .action(async (options) => (await import("./diff.ts")).diff(options));
+
+  command("list", "show each module, installed or not", "list")
+    .option("--json", "print the result as JSON")
+    .action(async (options) => (await import("./list.ts")).list(options));
 
   command(
     "audit [dir]",

@@ -26,3 +26,9 @@ export function requireRoot(start = "."): string {
     `There is no harness (.pi/) in ${path.resolve(start)} or above it. Write one with \`npm create harness\`.`,
   );
 }
+
+/** Where a first module goes: the top of the git repository, or else the working folder. */
+export function projectTop(folder = process.cwd()): string {
+  if (folder === path.dirname(folder) || folder === os.homedir()) return process.cwd();
+  return existsSync(path.join(folder, ".git")) ? folder : projectTop(path.dirname(folder));
+}

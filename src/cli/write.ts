@@ -1,6 +1,6 @@
 // What the writing commands share: ask if there is someone to ask, write, report.
 import { UserError } from "../errors.ts";
-import { commit, type Outcome, preview, type Request } from "../pipeline.ts";
+import { commit, isUnfinished, type Outcome, preview, type Request, writing } from "../pipeline.ts";
 import { changesJson, changesText, hasConflict } from "../report/changes.ts";
 import { print, printJson } from "../report/style.ts";
 
@@ -19,6 +19,14 @@ export function mayAsk(answered: boolean | undefined, { json }: WriteOptions, ot
   throw new UserError(
     `There is no terminal to ask questions on. Pass ${otherwise} (through npm: npm create harness -- --yes).`,
   );
+}
+
+/** For the commands that need no answers: a dry run has nothing to confirm. */
+export const mayConfirm = (options: WriteOptions): boolean => mayAsk(options.yes || options.dryRun, options);
+
+/** Undoes a run that was cut off, before anything is read from the half-written project. */
+export async function repair(root: string, { dryRun }: WriteOptions): Promise<void> {
+  if (!dryRun && isUnfinished(root)) await writing(root, async () => {});
 }
 
 export async function carryOut(request: Request, options: WriteOptions, asking: boolean): Promise<void> {

@@ -23,7 +23,7 @@ export const fits =
   (schema: z.ZodType): Validate =>
   (text) => {
     const message = schema.safeParse(text).error?.issues[0]?.message;
-    return message && `It ${message.replace(" in quotes", "").replace(/^Too big.*/, "is too long.")}`;
+    return message && `It ${message.replace(" in quotes", "")}`;
   };
 
 const NONE = "(none)";

@@ -1,8 +1,10 @@
 import { log, outro } from "@clack/prompts";
 import { Cancelled } from "../errors.ts";
+import { CONFLICT } from "../paths.ts";
 import { preview, type Request } from "../pipeline.ts";
 import { type Change, type Choice, writesOf } from "../plan/change.ts";
 import { changesTree } from "../report/changes.ts";
+import { hunks, paintPatch } from "../report/patch.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 
@@ -22,8 +24,28 @@ export async function review(request: Request, { dryRun }: { dryRun?: boolean })
   return agreed;
 }
 
-async function decide({ path, foreign, note }: Change): Promise<Choice | undefined> {
+async function decide({ path, action, foreign, note, marked }: Change): Promise<Choice | undefined> {
+  if (action === "conflict") {
+    log.warn(`You and the template both changed ${printable(path)}:\n${conflictsIn(marked ?? "")}`);
+    const choice = await ask.select("Where they differ, take", [
+      { value: "later", label: "Later", hint: `yours stays, and the merge goes to ${path}${CONFLICT}` },
+      { value: "mine", label: "Mine" },
+      { value: "theirs", label: "Theirs", hint: "the template's; a copy of yours is kept" },
+    ]);
+    return choice === "later" ? undefined : choice;
+  }
   if (!foreign) return undefined;
   const replace = await ask.confirm(`${path}: ${note}. Take the template's instead? A copy is kept.`, false);
   return replace ? "replace" : undefined;
+}
+
+const MOST_LINES = 40;
+
+/** Just the marked places of a merge, as a diff from the user's lines to the template's. */
+function conflictsIn(marked: string): string {
+  const lines = [...marked.matchAll(/^<{7} .*\n([\s\S]*?)^\|{7} [\s\S]*?^={7}\n([\s\S]*?)^>{7} /gm)].flatMap(
+    ([, mine = "", theirs = ""]) =>
+      paintPatch(hunks(mine, theirs).replace(/^@@.*/gm, "@@ - mine, + theirs")).split("\n"),
+  );
+  return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ["…"] : [])].join("\n");
 }

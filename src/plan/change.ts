@@ -27,10 +27,15 @@ export interface Change {
   from?: string;
   /** It was here before the harness and differs from the template: a yes or --force would replace it. */
   foreign?: boolean;
+  /** Of a conflict: the marked-up merge. */
+  marked?: string;
   writes: Write[];
   /** What the new lock says of `path`. */
   entry?: LockEntry;
 }
+
+/** The module that changes name for the answers, the lock and the like. */
+export const OWN = "harness";
 
 /** How to settle a file on which the user and the template differ. */
 export type Choice = "mine" | "theirs" | "replace";

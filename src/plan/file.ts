@@ -73,12 +73,14 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   if (choice === "mine") return change("keep", undefined, "you chose your version");
   if (choice === "theirs") return withCopy(change("replace", file.text), mine, disk);
 
+  const marked = markUp(versions);
   const conflict: Change = {
     path: at,
     module: file.module,
     action: "conflict",
     note: `yours is untouched; the marked-up merge is ${at}${CONFLICT}`,
-    writes: [{ path: at + CONFLICT, bytes: encodeLike(mine, markUp(versions)) }],
+    marked,
+    writes: [{ path: at + CONFLICT, bytes: encodeLike(mine, marked) }],
     entry: { module: file.module, base, conflict: theirs.base },
   };
   const inTheWay = entry?.conflict === undefined && disk.read(at + CONFLICT);

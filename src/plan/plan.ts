@@ -2,8 +2,8 @@ import path from "node:path";
 import { ANSWERS, CONFLICT, LOCK } from "../paths.ts";
 import { importedBy } from "../render/imports.ts";
 import { LIB, type RenderedFile } from "../render/render.ts";
-import { withCopy } from "./backup.ts";
-import type { Change, Choice } from "./change.ts";
+import { ignoreBackups, withCopy } from "./backup.ts";
+import { type Change, type Choice, OWN } from "./change.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { planFile } from "./file.ts";
 import { holdBack } from "./hold.ts";
@@ -14,16 +14,18 @@ export interface PlanInput {
   answersText: string;
   lock: Lock;
   disk: Disk;
+  /** The lock was lost or damaged, so a file that it lacks may still be ours. */
+  rebuilding?: boolean;
+  /** This run overwrites answers, so the old ones are kept. */
+  copyAnswers?: boolean;
   /** Modules whose deleted files come back. */
   restore?: string[];
   choose?: (file: { path: string; module: string }) => Choice | undefined;
 }
 
-/** The module that changes name for the answers, the lock and the like. */
-export const OWN = "harness";
-
 /** Compares a render with the disk and the lock. Writes nothing. */
-export async function plan({ files, answersText, lock, disk, restore = [], choose }: PlanInput): Promise<Change[]> {
+export async function plan(input: PlanInput): Promise<Change[]> {
+  const { files, lock, disk, restore = [], choose } = input;
   const rendered = new Map(files.map((file) => [file.path, file]));
   const orphans = new Map([...lock].filter(([file]) => !rendered.has(file)));
   // What a new or restored file imports must be there, or Pi would not start.
@@ -45,12 +47,15 @@ export async function plan({ files, answersText, lock, disk, restore = [], choos
   for (const [file, entry] of orphans) {
     changes.push(...planOrphan(file, entry, choose?.({ path: file, module: entry.module }) === "replace", disk));
   }
-  changes = holdBack(changes, lock, disk);
+  changes = holdBack(
+    changes.map((change) => (change.foreign ? adopt(change, input) : change)),
+    lock,
+    disk,
+  );
 
   const entries = changes.flatMap(({ path, entry }) => (entry ? [[path, entry] as const] : []));
-  const own = [ownFile(ANSWERS, answersText, disk), ownFile(LOCK, formatLock(new Map(entries)), disk)];
-  const needsIgnore = changes.some((change) => change.copy) && !disk.read(".harness/.gitignore");
-  return [...changes, ...(needsIgnore ? [ownFile(".harness/.gitignore", "*\n", disk)] : []), ...own];
+  const own = [planAnswers(input), ownFile(LOCK, formatLock(new Map(entries)), disk)];
+  return [...changes, ...ignoreBackups([...changes, ...own], disk), ...own];
 }
 
 /** A module's one file of a kind whose name follows the answers (`<name>-tools.ts`) moves, with its edits. */
@@ -74,6 +79,19 @@ function planOrphan(file: string, { module, base, conflict }: LockEntry, force: 
   return [
     withCopy({ ...change, writes: [...change.writes, { path: file + CONFLICT }] }, marked, disk, file + CONFLICT),
   ];
+}
+
+/** Data that was here first takes in later changes like an edited file. Someone else's code is nothing to merge into. */
+function adopt(change: Change, { rebuilding }: PlanInput): Change {
+  if (rebuilding) return { ...change, foreign: false, note: "it differs from the template, and counts as edited" };
+  return change.path.endsWith(".ts") ? { ...change, entry: undefined } : change;
+}
+
+function planAnswers({ answersText, copyAnswers, disk }: PlanInput): Change {
+  const change = ownFile(ANSWERS, answersText, disk);
+  const old = disk.read(ANSWERS);
+  const losesComment = old?.text.match(/#.*/g)?.some((comment) => !answersText.includes(comment.trim()));
+  return old && change.action === "update" && (copyAnswers || losesComment) ? withCopy(change, old, disk) : change;
 }
 
 function ownFile(file: string, text: string, disk: Disk): Change {

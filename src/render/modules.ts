@@ -82,3 +82,9 @@ export function withNeeds(catalog: Catalog, wanted: string[] = presetModules(cat
   for (const module of chosen) for (const need of module.needs) chosen.add(findModule(catalog, need));
   return catalog.modules.filter((module) => chosen.has(module));
 }
+
+/** The names of the chosen modules (absent: the defaults) and the added ones, with all that they need. */
+export function moduleNames(catalog: Catalog, chosen?: string[], added: string[] = []): string[] {
+  const wanted = [...(chosen ?? presetModules(catalog, "default")), ...added];
+  return withNeeds(catalog, wanted).map((module) => module.name);
+}

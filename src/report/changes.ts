@@ -1,8 +1,7 @@
 import path from "node:path";
 import { ANSWERS } from "../paths.ts";
 import type { Outcome } from "../pipeline.ts";
-import type { Action, Change } from "../plan/change.ts";
-import { OWN } from "../plan/plan.ts";
+import { type Action, type Change, OWN } from "../plan/change.ts";
 import { count, paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
@@ -84,6 +83,8 @@ function summary(changes: Change[], dryRun: boolean): string {
 
 function nextSteps(root: string, { changes, modules }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
+  const started = changes.some((change) => change.module === "yours");
+  if (started) return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
   if (!first) return changes.some((change) => change.writes.length > 0) ? "In a running Pi, type /reload." : "";
   const folder = path.relative(process.cwd(), root);
   const steps = [

@@ -1,0 +1,38 @@
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { parseAnswers } from "../answers/check.ts";
+import { editAnswers } from "../answers/edit.ts";
+import { formatAnswers } from "../answers/format.ts";
+import type { AnswerFields } from "../answers/schema.ts";
+import { withDetected } from "../detect/detect.ts";
+import { ANSWERS, LOCK } from "../paths.ts";
+import { readAnswersText, requireAnswers } from "../pipeline.ts";
+import { findModule, loadCatalog, moduleNames } from "../render/modules.ts";
+import { findRoot, projectTop } from "./root.ts";
+import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+
+export async function add(names: string[], options: WriteOptions & { pi?: string }): Promise<void> {
+  const root = findRoot() ?? projectTop();
+  const catalog = loadCatalog();
+  const added = names.map((name) => findModule(catalog, name).name);
+  const asking = mayConfirm(options);
+  await repair(root, options);
+
+  // A project that we never wrote to is adopted: it gets answers of its own, and just these modules.
+  const adopting = !existsSync(path.join(root, LOCK));
+  const detected = () => withDetected({ version: 1, modules: [] }, root, catalog);
+  let asked: AnswerFields = {};
+  if (asking) {
+    const text = readAnswersText(root);
+    const stored = text === undefined ? detected() : parseAnswers(text, ANSWERS, catalog);
+    asked = await (await import("../interview/revisit.ts")).revisit(stored, added, catalog, options.pi);
+  }
+
+  const extend = ({ modules }: AnswerFields) => ({ ...asked, modules: moduleNames(catalog, modules, added) });
+  const answers = (current: string | undefined) =>
+    current === undefined && adopting
+      ? formatAnswers({ ...detected(), ...extend({ modules: [] }) })
+      : editAnswers(requireAnswers(current), catalog, extend);
+  const choose = ({ module }: { module: string }) => (options.force && added.includes(module) ? "replace" : undefined);
+  await carryOut({ root, catalog, answers, restore: added, choose }, options, asking);
+}

@@ -1,0 +1,32 @@
+// `init` in a project that has a harness.
+import { parseAnswers } from "../answers/check.ts";
+import { editAnswers } from "../answers/edit.ts";
+import type { AnswerFields } from "../answers/schema.ts";
+import { ANSWERS } from "../paths.ts";
+import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
+import { type Catalog, moduleNames } from "../render/modules.ts";
+
+interface Again {
+  root: string;
+  catalog: Catalog;
+  /** From `--answers`. Each of its keys replaces the stored one. */
+  given?: AnswerFields;
+  /** From `--modules` and `--preset`. They add; only `remove` takes a module away. */
+  added?: string[];
+  asking: boolean;
+  pi?: string;
+}
+
+export async function again({ root, catalog, given, added, asking, pi }: Again): Promise<Request> {
+  let changes = given ?? {};
+  if (asking) {
+    const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
+    changes = await (await import("../interview/revisit.ts")).revisit(stored, added, catalog, pi);
+  }
+  const answers = (current: string | undefined) =>
+    editAnswers(requireAnswers(current), catalog, (stored) => {
+      const more = [...(changes.modules ?? []), ...(added ?? [])];
+      return { ...changes, modules: more.length > 0 ? moduleNames(catalog, stored.modules, more) : stored.modules };
+    });
+  return { root, catalog, answers, copyAnswers: given !== undefined };
+}

@@ -1,0 +1,59 @@
+import { withLf } from "../input/text.ts";
+import { isVendored } from "../paths.ts";
+import { preview, requireAnswers } from "../pipeline.ts";
+import { type Change, OWN } from "../plan/change.ts";
+import { type Disk, openDisk } from "../plan/disk.ts";
+import { fingerprint, type Lock } from "../plan/lock.ts";
+import { loadLock } from "../plan/recover.ts";
+import { loadCatalog } from "../render/modules.ts";
+import { hunks, paintPatch } from "../report/patch.ts";
+import { paint, print, printable, printJson } from "../report/style.ts";
+import { requireRoot } from "./root.ts";
+
+interface FileDiff {
+  path: string;
+  action: string;
+  patch: string;
+}
+
+export async function diff({ json }: { json?: boolean }): Promise<void> {
+  const root = requireRoot();
+  const disk = openDisk(root);
+  const { changes, warnings } = await preview({ root, catalog: loadCatalog(), answers: requireAnswers });
+  const files = changes.filter((change) => change.module !== OWN);
+  const { lock } = loadLock(disk);
+  const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);
+  const update = files.flatMap((change) => effectOf(change, disk) ?? []);
+  if (json) return printJson({ version: 1, edits, update, warnings });
+
+  const section = (title: string, none: string, diffs: FileDiff[]) => {
+    const parts = diffs.map(({ path, action, patch }) =>
+      `${paint("bold", printable(path))} (${action})\n${paintPatch(patch)}`.trimEnd(),
+    );
+    return diffs.length > 0 ? [paint("bold", title), ...parts] : [none];
+  };
+  const parts = [
+    ...section("Your changes to the generated files:", "You have not changed any generated file.", edits),
+    ...section("What `update` would do:", "`update` would change none of the files.", update),
+    ...warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`),
+  ];
+  print(parts.join("\n\n"));
+}
+
+/** From the text last generated (without a lock, today's) to the file on disk. */
+function editOf(change: Change, lock: Lock, disk: Disk): FileDiff | undefined {
+  const path = change.from ?? change.path;
+  const base = (lock.get(path) ?? change.entry)?.base;
+  const mine = disk.read(path);
+  if (!mine) return change.action === "absent" ? { path, action: "deleted", patch: "" } : undefined;
+  if (base === undefined || base === fingerprint(path, mine.text)) return undefined;
+  return { path, action: "edited", patch: isVendored(path) ? "" : hunks(base, mine.text) };
+}
+
+function effectOf({ path, action, from = path, writes, marked }: Change, disk: Disk): FileDiff | undefined {
+  if (writes.length === 0 && action !== "conflict" && action !== "wait") return undefined;
+  const bytes = writes.find((write) => write.path === path)?.bytes;
+  const after = marked ?? (bytes && withLf(new TextDecoder().decode(bytes)));
+  const whole = after === undefined || action === "create" || isVendored(path);
+  return { path, action, patch: whole ? "" : hunks(disk.read(from)?.text ?? "", after) };
+}

@@ -1,0 +1,23 @@
+import { parseAnswers } from "../answers/check.ts";
+import { ANSWERS } from "../paths.ts";
+import { readAnswersText } from "../pipeline.ts";
+import { loadCatalog, moduleNames } from "../render/modules.ts";
+import { modulesText } from "../report/modules.ts";
+import { print, printJson } from "../report/style.ts";
+import { findRoot } from "./root.ts";
+
+export function list({ json }: { json?: boolean }): void {
+  const root = findRoot();
+  const catalog = loadCatalog();
+  const text = root && readAnswersText(root);
+  const installed = text === undefined ? [] : moduleNames(catalog, parseAnswers(text, ANSWERS, catalog).modules);
+  const modules = catalog.modules.map(({ name, summary, preset, needs }) => ({
+    name,
+    installed: installed.includes(name),
+    summary,
+    preset,
+    needs,
+  }));
+  if (json) printJson({ version: 1, modules });
+  else print(modulesText(catalog, installed));
+}

@@ -1,0 +1,81 @@
+import { parseAnswers } from "../answers/check.ts";
+import { reservedProjectNames } from "../answers/names.ts";
+import { skillName, slug } from "../answers/schema.ts";
+import { landing } from "../apply/inside.ts";
+import { UserError } from "../errors.ts";
+import { inPackage } from "../package.ts";
+import { ANSWERS } from "../paths.ts";
+import { type Outcome, readAnswersText, writing } from "../pipeline.ts";
+import { ignoreBackups, withCopy } from "../plan/backup.ts";
+import type { Change } from "../plan/change.ts";
+import { openDisk } from "../plan/disk.ts";
+import { loadLock } from "../plan/recover.ts";
+import { loadCatalog, moduleNames } from "../render/modules.ts";
+import { fill } from "../render/template.ts";
+import { requireRoot } from "./root.ts";
+import { mayConfirm, report, type WriteOptions } from "./write.ts";
+
+interface Kind {
+  /** Starter in templates/starters/ to its place under .pi/, where * is the name. */
+  files: Record<string, string>;
+  /** Its name becomes a slash command. */
+  command?: boolean;
+  /** The module without which nothing runs it. */
+  runBy?: string;
+}
+
+const KINDS = {
+  skill: { files: { "skill.md": "skills/*/SKILL.md" } },
+  prompt: { files: { "prompt.md": "prompts/*.md" }, command: true },
+  lead: { files: { "lead.md": "agents/expertise/*-lead.md" }, runBy: "team" },
+  chain: { files: { "chain.yaml": "agents/*-chain.yaml" }, runBy: "team" },
+  agent: { files: { "agent.md": "agents/*.md" }, runBy: "team" },
+  extension: { files: { "extension.ts": "extensions/*.ts", "probe.yaml": "probes/*.yaml" }, command: true },
+} satisfies Record<string, Kind>;
+
+export async function startNew(kind: keyof typeof KINDS, typed: string, options: WriteOptions): Promise<void> {
+  const root = requireRoot();
+  const { data: name, error } = (kind === "skill" ? skillName : slug).safeParse(typed);
+  if (name === undefined) throw new UserError(`The name ${typed} ${error.issues[0]?.message}`);
+  mayConfirm(options);
+
+  const planned = () => planNew(root, KINDS[kind], name, options);
+  const outcome = options.dryRun
+    ? planned()
+    : await writing(root, async (write) => {
+        const result = planned();
+        write(result.changes);
+        return result;
+      });
+  report(root, outcome, options);
+}
+
+/** The files are the user's from the start, so neither the answers nor the lock hear of them. */
+function planNew(root: string, { files, command, runBy }: Kind, name: string, { force }: WriteOptions): Outcome {
+  const catalog = loadCatalog();
+  const disk = openDisk(root);
+  const text = readAnswersText(root);
+  const answers = text === undefined ? { version: 1 as const, modules: [] } : parseAnswers(text, ANSWERS, catalog);
+  const modules = moduleNames(catalog, answers.modules);
+
+  const holder = name === answers.name ? "the project" : reservedProjectNames(catalog, answers).get(name);
+  if (command && holder) throw new UserError(`/${name} is taken by ${holder}. Choose another name.`);
+
+  const { lock } = loadLock(disk);
+  const changes = Object.entries(files).map(([starter, place]): Change => {
+    const path = `.pi/${place.replace("*", name)}`;
+    const old = disk.read(path);
+    if (lock.has(path))
+      throw new UserError(`${path}  belongs to the ${lock.get(path)?.module} module. Choose another name.`);
+    if (old && !force) throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
+    landing(root, path);
+    const source = inPackage(`templates/starters/${starter}.hbs`);
+    const writes = [{ path, bytes: Buffer.from(fill(catalog.read(source), { name }, source)) }];
+    const change: Change = { path, module: "yours", action: "create", writes };
+    return old ? withCopy({ ...change, action: "replace" }, old, disk) : change;
+  });
+
+  const message = `Nothing of ours runs it yet: \`npx create-harness add ${runBy}\` does.`;
+  const warnings = runBy && !modules.includes(runBy) ? [{ code: "needs-module", message }] : [];
+  return { modules, answers, changes: [...changes, ...ignoreBackups(changes, disk)], warnings };
+}
