@@ -1,0 +1,149 @@
+import fs from "node:fs";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import { parse } from "yaml";
+import { generated } from "../support/pipeline.ts";
+import { CLI, project } from "../support/project.ts";
+
+const WRITES = ["writeFileSync", "copyFileSync", "renameSync", "mkdirSync", "chmodSync", "unlinkSync"];
+const everything = (app) => [app.tree(), fs.readdirSync(app.root, { recursive: true }).sort()];
+afterEach(() => vi.restoreAllMocks());
+
+/** A harness whose next update creates, merges, moves and deletes. */
+async function dueForUpdate() {
+  const app = await generated({ modules: ["conventions", "theme", "prompts"], conventions: ["Old."] });
+  app.write(".pi/APPEND_SYSTEM.md", `${app.read(".pi/APPEND_SYSTEM.md")}\nMy line.\n`);
+  app.edit(".pi/harness.yaml", "  - prompts", "  - skills");
+  app.edit(".pi/harness.yaml", "name: app", "name: shop");
+  return app;
+}
+
+test("a full disk at each write in turn leaves the old harness, byte for byte, or the new", async () => {
+  const reference = await dueForUpdate();
+  await reference.update();
+  const app = await dueForUpdate();
+  const before = everything(app);
+  let failAt = 1;
+  for (; ; failAt++) {
+    let calls = 0;
+    for (const name of WRITES) {
+      const real = fs[name];
+      vi.spyOn(fs, name).mockImplementation((...args) => {
+        if (++calls !== failAt) return real(...args);
+        if (name === "writeFileSync") real(args[0], String(args[1]).slice(0, 5));
+        throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC", syscall: name });
+      });
+    }
+    const failure = await app.update().then(() => undefined, String);
+    vi.restoreAllMocks();
+    if (!failure) break;
+    expect(failure).toContain("free space");
+    expect(everything(app), `write ${failAt}`).toEqual(before);
+  }
+  expect(failAt).toBeGreaterThan(20);
+  await app.update();
+  expect(everything(app)).toEqual(everything(reference));
+});
+
+/** Runs the CLI and kills it for real just before its nth rename. True if it got that far. */
+async function killedAt(app, nth, ...args) {
+  const killer = `const fs = require("fs"), rename = fs.renameSync; let n = 0;
+    fs.renameSync = (...args) => (++n === ${nth} ? process.kill(process.pid, "SIGKILL") : rename(...args));`;
+  app.write("../kill.cjs", killer);
+  return (await app.run(process.execPath, ["-r", app.at("../kill.cjs"), CLI, ...args, "--yes"])).code === null;
+}
+
+test("after a SIGKILL at each rename in turn, the next run gives what an undisturbed one would", async () => {
+  const reference = await dueForUpdate();
+  await reference.update();
+  let nth = 1;
+  for (; ; nth++) {
+    const app = await dueForUpdate();
+    if (!(await killedAt(app, nth, "update"))) break;
+    expect(app.read(".pi/APPEND_SYSTEM.md")).toContain("My line.");
+    await app.update();
+    expect(everything(app), `rename ${nth}`).toEqual(everything(reference));
+  }
+  expect(nth).toBeGreaterThan(6);
+});
+
+test("an edit made between a kill and the next run is kept", async () => {
+  const app = await dueForUpdate();
+  await killedAt(app, 4, "update");
+  app.write(".pi/APPEND_SYSTEM.md", `${app.read(".pi/APPEND_SYSTEM.md")}After the kill.\n`);
+  expect((await app.cli("update", "--yes")).code).toBe(0);
+  expect(app.read(".pi/APPEND_SYSTEM.md")).toBe("# Project: shop\n\n- Old.\n\nMy line.\nAfter the kill.\n");
+});
+
+test("a first write that was killed can simply be run again", async () => {
+  const [app, reference] = [project(), project()];
+  expect(await killedAt(app, 30, "init")).toBe(true);
+  await Promise.all([app.cli("--yes"), reference.cli("--yes")]);
+  expect(everything(app)).toEqual(everything(reference));
+});
+
+test("a read-only folder leaves the project as it was", async () => {
+  const app = await dueForUpdate();
+  fs.mkdirSync(app.at(".pi/skills/add-feature"), { recursive: true });
+  const before = everything(app);
+  // Root may write anywhere, so the run gives up its rights for each rename.
+  const asUser = `const fs = require("fs"), rename = fs.renameSync;
+    fs.renameSync = (...args) => { process.seteuid(65534); try { rename(...args); } finally { process.seteuid(0); } };`;
+  app.write("../user.cjs", process.getuid() === 0 ? asUser : "");
+  app.write(".pi/.writing/x.new", "");
+  await app.run("chmod", ["-R", "a+rwX", ".."]);
+  fs.chmodSync(app.at(".pi/themes"), 0o555);
+  const { code, stderr } = await app.run(process.execPath, ["-r", app.at("../user.cjs"), CLI, "update", "--yes"]);
+  fs.chmodSync(app.at(".pi/themes"), 0o755);
+  expect(stderr).toMatch(/EACCES.*themes.*permissions.*\nNothing was written/);
+  expect([code, everything(app)]).toEqual([2, before]);
+});
+
+test("runs at once take turns, and each one's module is there", async () => {
+  const app = await generated({ modules: ["conventions"] });
+  const added = ["tasks", "plan", "prompts", "skills", "theme", "statusline"];
+  const runs = await Promise.all(added.map((name) => app.cli("add", name, "--yes")));
+  expect(runs.map((run) => run.stderr).join("")).toBe("");
+  expect(parse(app.read(".pi/harness.yaml")).modules).toEqual(expect.arrayContaining(added));
+  expect(everything(app)).toEqual(everything(await generated({ modules: ["conventions", ...added] })));
+});
+
+describe("nothing outside the project is written or deleted", () => {
+  const outside = { "../outside/keep.md": "text\n" };
+
+  test.each([
+    [".pi", "../outside"],
+    [".pi/prompts", "../../outside"],
+    [".pi/APPEND_SYSTEM.md", "../../outside/keep.md"],
+    ["PLAN.md", "../outside/dangling.md"],
+    [".harness", "../outside"],
+  ])("through a link at %s", async (link, target) => {
+    const app = project({ ...outside, ...(link !== ".pi" && { ".pi/extensions/tilldone.ts": "mine" }) });
+    fs.symlinkSync(target, app.at(link));
+    const { code, stderr } = await app.cli("--yes", "--force");
+    expect(stderr).toContain("outside the project");
+    expect([code, app.tree("../outside")]).toEqual([2, { "keep.md": "text\n" }]);
+  });
+
+  test("on the word of a lock or a journal", async () => {
+    const app = await generated({ modules: ["conventions"] }, outside);
+    fs.symlinkSync("../outside", app.at("link"));
+    const entry = (file) => `  ${file}:\n    module: plan\n    text: "text\\n"\n`;
+    for (const file of ["../outside/keep.md", app.at("../outside/keep.md"), "link/keep.md"]) {
+      app.write(".pi/harness.lock", app.read(".pi/harness.lock") + entry(file));
+      await app.cli("update", "--yes");
+    }
+    app.write(".pi/.writing/journal.json", JSON.stringify({ steps: [{ path: "../outside/new.md" }], folders: [] }));
+    app.write(".pi/.writing/0.old", "planted");
+    expect((await app.cli("update", "--yes")).code).toBe(2);
+    expect(app.tree("../outside")).toEqual({ "keep.md": "text\n" });
+  });
+
+  test("but a link that stays inside is written through, and stays a link", async () => {
+    const app = await generated({ modules: ["conventions"] });
+    fs.renameSync(app.at(".pi/APPEND_SYSTEM.md"), app.at("RULES.md"));
+    fs.symlinkSync("../RULES.md", app.at(".pi/APPEND_SYSTEM.md"));
+    await app.answer({ conventions: ["New."] });
+    expect(app.read("RULES.md")).toContain("- New.");
+    expect(fs.lstatSync(app.at(".pi/APPEND_SYSTEM.md")).isSymbolicLink()).toBe(true);
+  });
+});
