@@ -1,0 +1,174 @@
+// The guard: blocks a tool call that would do harm, or asks first, and puts back a no-delete file that a script deleted.
+// It reads .pi/damage-control-rules.yaml before every call; /guard <command> explains a decision. It is not a sandbox.
+// To turn it off: `npx create-harness remove guard`, or delete this file.
+import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type { Verdict } from "../lib/guard/index.ts";
+import { type Rules, rulesReader } from "../lib/guard/rules.ts";
+import { parseYaml } from "../lib/yaml.ts";
+
+const NO_DETOUR = "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
+const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
+
+/** The answer as the session records it. `nobody` means that there was no one to ask. */
+type Answer = keyof typeof ANSWERS | "nobody";
+
+/** A child agent in a worktree is told which project holds the rules. */
+const rootOf = (ctx: ExtensionContext) => process.env.HARNESS_ROOT || ctx.cwd;
+
+/** The engine and its shell parser load at the first tool call, so that Pi starts as fast as without them. */
+async function loadEngine(ctx: ExtensionContext) {
+  const engine = await import("../lib/guard/index.ts");
+  const place = engine.placeAt(ctx.cwd, rootOf(ctx));
+  return { engine, place, net: new engine.Net(place) };
+}
+
+export default function guard(pi: ExtensionAPI) {
+  let loading: ReturnType<typeof loadEngine> | undefined;
+  let readRules: (() => Rules) | undefined;
+  let status: string | undefined;
+  const allowed = new Set<string>();
+  const warned = new Set<string>();
+  /** The calls under way. Those of one turn run at once, so they share the net. */
+  const running = new Map<string, Verdict>();
+
+  function load(ctx: ExtensionContext) {
+    loading ??= loadEngine(ctx);
+    return loading;
+  }
+
+  function warnOnce(ctx: ExtensionContext, message: string) {
+    if (!warned.has(message)) ctx.ui.notify(message, "warning");
+    warned.add(message);
+  }
+
+  function currentRules(ctx: ExtensionContext): Rules {
+    readRules ??= rulesReader(rootOf(ctx), parseYaml);
+    const rules = readRules();
+    const now = rules.problem ? "guard: rules broken, changes blocked" : "guard on";
+    if (now !== status) ctx.ui.setStatus("guard", now);
+    status = now;
+    if (rules.problem) warnOnce(ctx, rules.problem);
+    return rules;
+  }
+
+  async function ask({ toolName, input }: ToolCallEvent, reason: string, ctx: ExtensionContext): Promise<Answer> {
+    const subject = subjectOf(toolName, input);
+    const key = `${toolName} ${subject} ${reason}`;
+    if (allowed.has(key)) return "session";
+    if (!ctx.hasUI || process.env.HARNESS_CHILD) return "nobody";
+    const question = `The guard asks: ${reason}.\n\n${toolName}: ${clipped(subject)}`;
+    const choice = await ctx.ui.select(question, Object.values(ANSWERS), { signal: ctx.signal });
+    if (choice === ANSWERS.session) allowed.add(key);
+    return choice === ANSWERS.session ? "session" : choice === ANSWERS.once ? "once" : "no";
+  }
+
+  /** Gives the reason to block the call, if there is one. */
+  async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { engine, place, net } = await load(ctx);
+    const rules = currentRules(ctx);
+    const verdict = engine.judgeCall({ toolName: event.toolName, input: { ...event.input } }, rules, place);
+    const { decision, reason } = verdict;
+    if (decision !== "allow") {
+      const answer = decision === "ask" ? await ask(event, reason, ctx) : undefined;
+      pi.appendEntry("guard", {
+        version: 1,
+        toolCallId: event.toolCallId,
+        tool: event.toolName,
+        decision,
+        reason,
+        answer,
+      });
+      if (answer === "nobody") return `${reason}. That needs the user's yes, and there is nobody to ask`;
+      if (answer === "no") return `${reason}. The user was asked and said no`;
+      if (!answer) return reason;
+    }
+
+    const others = [...running.values()];
+    running.set(event.toolCallId, verdict);
+    // What the user approved is never undone.
+    if (![verdict, ...others].every(({ onlySweeps }) => onlySweeps)) net.release();
+    else if (
+      engine.changesAnything(verdict.activity) &&
+      !others.some(({ activity }) => engine.changesAnything(activity))
+    ) {
+      const missed = net.hold(rules.noDeletePaths);
+      if (missed.length > 0) warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
+    }
+  }
+
+  async function inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
+    const { engine, place, net } = await load(ctx);
+    const commands = [...running.values()].flatMap(({ activity }) => activity.texts);
+    const ran = (program: RegExp) => commands.some(({ text }) => program.test(text));
+    let { content } = event;
+    if (event.toolName === "grep" || ran(/^(git grep|[ef]?grep|rg|ag|ack)\b/)) {
+      const searched = engine.toolPath(event.toolName === "grep" ? event.input.path : ".", place);
+      const clean = (text: string) =>
+        engine.withoutClosedLines(text, searched, currentRules(ctx).zeroAccessPaths, place);
+      content = content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part));
+    }
+    const restored = net.restore(ran(/^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/));
+    if (restored.length > 0) {
+      const reason = restored.join(" ");
+      ctx.ui.notify(reason, "warning");
+      pi.appendEntry("guard", {
+        version: 1,
+        toolCallId: event.toolCallId,
+        tool: event.toolName,
+        decision: "restore",
+        reason,
+      });
+      const text = `\n${reason} It is in noDeletePaths. ${NO_DETOUR}`;
+      return { content: [...content, { type: "text" as const, text }], isError: true };
+    }
+    if (JSON.stringify(content) !== JSON.stringify(event.content)) return { content };
+  }
+
+  pi.on("session_start", (_event, ctx) => {
+    allowed.clear();
+    status = undefined;
+    currentRules(ctx);
+  });
+
+  pi.on("tool_call", async (event, ctx) => {
+    const reason = await check(event, ctx).catch((error) => `it failed, so nothing may run (${error})`);
+    if (reason) return { block: true, reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}` };
+  });
+
+  pi.on("tool_result", inspectResult);
+
+  // This also comes for a call that another extension blocked. Between calls nothing is held.
+  pi.on("tool_execution_end", async ({ toolCallId }) => {
+    if (running.delete(toolCallId) && running.size === 0) (await loading)?.net.release();
+  });
+
+  for (const end of ["agent_end", "session_shutdown"] as const) {
+    pi.on(end as "agent_end", async () => {
+      if (running.size > 0) (await loading)?.net.release();
+      running.clear();
+    });
+  }
+
+  pi.registerCommand("guard", {
+    description: "What the guard would say to a shell command; runs nothing",
+    handler: async (command, ctx) => {
+      const rules = currentRules(ctx);
+      if (!command.trim()) return ctx.ui.notify(rules.problem ?? "The guard is on. Try: /guard rm -rf .pi", "info");
+      const { engine, place } = await load(ctx);
+      const { decision, reason } = engine.judgeCommand(command, rules, place);
+      ctx.ui.notify(`${decision}: ${reason}`, "info");
+    },
+  });
+}
+
+function subjectOf(toolName: string, input: object): string {
+  const { command, path } = input as Record<string, unknown>;
+  const known = ["bash", "powershell"].includes(toolName) ? command : ["write", "edit"].includes(toolName) && path;
+  return typeof known === "string" ? known : JSON.stringify(input);
+}
+
+/** Fit for a dialog: short, and with no control characters that could redraw it. */
+function clipped(text: string): string {
+  const shown = text.split("\n").slice(0, 12).join("\n").slice(0, 800);
+  return shown.replace(/[^\P{Cc}\n\t]/gu, "?") + (shown.length < text.length ? " …" : "");
+}

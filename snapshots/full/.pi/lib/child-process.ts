@@ -1,0 +1,91 @@
+// One child Pi, as a process. It runs in RPC mode, which ends when stdin closes, so it cannot outlive its parent.
+import { spawn } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import type { Readable } from "node:stream";
+import {
+  getPackageDir,
+  type JsonAgentSessionEvent,
+  type RpcExtensionUIRequest,
+  type RpcResponse,
+} from "@earendil-works/pi-coding-agent";
+
+export type ChildEvent = JsonAgentSessionEvent | RpcExtensionUIRequest | RpcResponse | { type: "answer_too_long" };
+
+export const EXIT_GRACE_MS = 2000;
+const MAX_LINE = 8_000_000;
+
+/** The Pi that is running now. `pi` on PATH may be another, and under the SDK argv[1] is the host's script. */
+function piScript(): string[] {
+  const manifest = JSON.parse(fs.readFileSync(path.join(getPackageDir(), "package.json"), "utf8"));
+  const script = path.join(getPackageDir(), manifest.bin.pi);
+  return fs.existsSync(script) ? [script] : []; // A compiled Pi is its own executable.
+}
+
+export function startPi(args: string[], cwd: string, env: NodeJS.ProcessEnv, onEvent: (event: ChildEvent) => void) {
+  // A process group of its own, so that whatever its extensions start can be ended with it.
+  const detached = process.platform !== "win32";
+  const child = spawn(process.execPath, [...piScript(), "--mode", "rpc", ...args], { cwd, env, detached });
+  let stderr = "";
+  child.stderr.setEncoding("utf8").on("data", (text: string) => {
+    stderr = (stderr + text).slice(-2000);
+  });
+  child.stdin.on("error", () => {}); // `exited` reports a dead child.
+  readEvents(child.stdout, onEvent);
+
+  /** Gives how it ended. */
+  const exited = new Promise<string>((resolve) => {
+    const report = () => resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${stderr}`.trim());
+    child.on("error", (error) => resolve(error.message));
+    child.on("close", report);
+    child.on("exit", () => setTimeout(report, 200)); // No "close" comes while a process that it left holds the pipes.
+  });
+
+  function kill(): void {
+    try {
+      if (child.pid) process.kill(-child.pid, "SIGKILL");
+    } catch {
+      child.kill("SIGKILL"); // The group has gone already, or this is Windows.
+    }
+  }
+
+  /** Asks first: only an orderly exit ends the shells that Pi started. */
+  async function stop(): Promise<void> {
+    child.stdin.end();
+    if (detached) child.kill("SIGTERM");
+    const timer = setTimeout(kill, EXIT_GRACE_MS);
+    await exited;
+    clearTimeout(timer);
+    kill();
+    child.stdout.destroy();
+    child.stderr.destroy();
+  }
+
+  return { exited, stop, send: (command: object) => void child.stdin.write(`${JSON.stringify(command)}\n`) };
+}
+
+/** Splits on LF only (readline also splits on U+2028, which JSON allows) and holds no more than MAX_LINE. */
+function readEvents(stream: Readable, onEvent: (event: ChildEvent) => void): void {
+  let line = "";
+  stream.setEncoding("utf8").on("data", (text: string) => {
+    for (const [index, piece] of text.split("\n").entries()) {
+      if (index > 0) {
+        const event = toEvent(line);
+        line = "";
+        if (event) onEvent(event);
+      }
+      if (line.length <= MAX_LINE) line += piece;
+    }
+  });
+}
+
+function toEvent(line: string): ChildEvent | undefined {
+  try {
+    return Object(JSON.parse(line));
+  } catch {
+    // A line that was cut short, or something that an extension printed.
+    return line.startsWith('{"type":"message_end","message":{"role":"assistant"')
+      ? { type: "answer_too_long" }
+      : undefined;
+  }
+}

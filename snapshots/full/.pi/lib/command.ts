@@ -1,0 +1,54 @@
+// What slash commands need and Pi does not give them: a place for their output, and a way to be cancelled.
+import { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { matchesKey } from "@earendil-works/pi-tui";
+
+const SHUTDOWN_WAIT_MS = 5000;
+
+/** Puts Markdown in the transcript under a label. It starts no turn, but the model sees it from the next one. */
+export function show(pi: ExtensionAPI, ctx: ExtensionContext, label: string, text: string): void {
+  pi.sendMessage({ customType: label, content: text, display: true }, { triggerTurn: false });
+  // `pi -p` prints only the model's words, and sends process.stdout.write to stderr.
+  if (ctx.mode === "print") Writable.prototype.write.call(process.stdout, `${text}\n`, "utf8");
+}
+
+/** A line for the user alone. Pi drops notices where it has no interface, so there it goes to stderr. */
+export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error" = "info"): void {
+  if (ctx.hasUI) ctx.ui.notify(text, level);
+  else console.error(text);
+}
+
+/**
+ * Runs `work` with a signal that Escape, or the session's end, aborts. A command run while Pi is idle has no
+ * `ctx.signal`. Call `show` inside `work`: once a session has ended, its `pi` and `ctx` throw.
+ */
+export async function cancellable<Result>(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  label: string,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  const ui = ctx.ui;
+  const widget = `running-${crypto.randomUUID()}`;
+  const running = work(controller.signal);
+
+  ui.setWidget(widget, [`${label} is running. Escape cancels it.`]);
+  const stopWatchingKeys = ui.onTerminalInput((key) => {
+    if (!matchesKey(key, "escape") || controller.signal.aborted) return undefined;
+    controller.abort();
+    return { consume: true };
+  });
+  const stopWatchingSession = pi.on("session_shutdown", async () => {
+    controller.abort();
+    await Promise.race([running.catch(() => {}), sleep(SHUTDOWN_WAIT_MS, undefined, { ref: false })]);
+  });
+  try {
+    return await running;
+  } finally {
+    stopWatchingKeys();
+    stopWatchingSession();
+    ui.setWidget(widget, undefined);
+  }
+}

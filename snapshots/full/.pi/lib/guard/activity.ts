@@ -1,0 +1,49 @@
+// What a tool call would do, found without running it. The rest of the guard either fills this in or judges it.
+
+/** Stands for the part of a word that only running the command would tell. */
+export const UNKNOWN = "\uE000";
+
+/**
+ * `list` sees names only and `search` the lines that match. `update` changes a file in an orderly way (SQL, chmod),
+ * `write` changes its bytes, and `replace` discards what it held.
+ */
+export type Action = "list" | "search" | "read" | "update" | "write" | "replace" | "delete";
+
+export interface Effect {
+  action: Action;
+  /** Absolute, unless it starts with UNKNOWN. */
+  path: string;
+  /** A guess, so a rule that would block it asks. */
+  maybe?: boolean;
+  /** A delete in the manner of `rm -r`. */
+  sweeping?: boolean;
+  /** Whether a search would print lines of this file. */
+  reveals?: (file: string) => boolean;
+}
+
+export interface Activity {
+  effects: Effect[];
+  /** What `bashToolPatterns` see. */
+  texts: { kind: "command" | "sql" | "code"; text: string }[];
+  /** Why the call could not be followed to its end. */
+  doubts: string[];
+  /** It runs a program that may change more than `effects` says. */
+  opaque: boolean;
+}
+
+/** Where a call runs. `root` holds `.pi/`; `cwd` differs from it in a worktree. All three paths are real. */
+export interface Place {
+  root: string;
+  cwd: string;
+  home: string;
+  env: Record<string, string | undefined>;
+}
+
+export const noActivity = (): Activity => ({ effects: [], texts: [], doubts: [], opaque: false });
+
+export const isChange = ({ action }: Effect): boolean => !["list", "search", "read"].includes(action);
+
+/** False only if the call is known to do nothing but read. */
+export function changesAnything({ effects, doubts, opaque }: Activity): boolean {
+  return opaque || doubts.length > 0 || effects.some(isChange);
+}

@@ -1,0 +1,55 @@
+// Looks at the disk, with forward slashes, and never throws: a path that cannot be seen is a path that is not there.
+import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import path from "node:path";
+
+/** Too large to look through, and what they hold is not the project's own. */
+const FOREIGN = new Set([".git", ".harness", "node_modules", ".venv", "venv", "__pycache__"]);
+
+/** How many names one look through a folder may see, so that a decision costs the same in a project of any size. */
+const WALK_LIMIT = 400;
+
+export function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+export const slashed = (file: string): string => (path.sep === "/" ? file : file.replaceAll(path.sep, "/"));
+export const resolve = (...parts: string[]): string => slashed(path.resolve(...parts));
+export const child = (folder: string, name: string): string => (folder.endsWith("/") ? folder : `${folder}/`) + name;
+export const within = (file: string, folder: string): boolean => file === folder || file.startsWith(child(folder, ""));
+
+export const lstat = (file: string): Stats | undefined => attempt(() => lstatSync(file, { throwIfNoEntry: false }));
+export const stat = (file: string): Stats | undefined => attempt(() => statSync(file, { throwIfNoEntry: false }));
+export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? false;
+export const entries = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+
+/** Follows every symlink, also where the path's end does not exist yet. */
+export function real(file: string, hops = 0): string {
+  const found = stat(file) && attempt(() => realpathSync.native(file));
+  if (found) return slashed(found);
+  if (path.dirname(file) === file) return file;
+  const own = realParent(file);
+  const dangling = hops < 8 && lstat(own)?.isSymbolicLink();
+  return dangling ? real(resolve(path.dirname(own), readlinkSync(own)), hops + 1) : own;
+}
+
+/** Follows every symlink but the last name: `rm link` deletes the link. */
+export const realParent = (file: string): string => resolve(real(path.dirname(file)), path.basename(file));
+
+/** What is inside these folders, nearest first. */
+export function walk(folders: string[], limit = WALK_LIMIT): { found: Map<string, Dirent>; complete: boolean } {
+  const found = new Map<string, Dirent>();
+  const queue = new Set(folders.filter((folder) => !FOREIGN.has(path.basename(folder))));
+  for (const folder of queue) {
+    for (const entry of entries(folder)) {
+      if (found.size >= limit) return { found, complete: false };
+      const file = child(folder, entry.name);
+      found.set(file, entry);
+      if (entry.isDirectory() && !FOREIGN.has(entry.name)) queue.add(file);
+    }
+  }
+  return { found, complete: true };
+}

@@ -1,0 +1,22 @@
+// The texts that `bashToolPatterns` see: what will run, without what is only quoted.
+import type { Shell } from "./shell.ts";
+
+/** Their arguments are text to print or to look for, so patterns do not see them. */
+const TEXT_ONLY = /^(echo|printf|[ef]?grep|rg|ag|ack|man|which|type)$/;
+export const PROSE_OPTION = /^(-[a-z]*m|--(message|title|body|grep|notes|description))$/;
+
+/** A command as patterns see it. A word with a space in it was quoted, and so is text. */
+export function shownWords(name: string, args: string[]): string {
+  const isText = (arg: string, at: number) =>
+    (/\s/.test(arg) && !arg.startsWith("$(")) || (/^(git|gh)$/.test(name) && PROSE_OPTION.test(args[at - 1] ?? ""));
+  const shown = TEXT_ONLY.test(name) ? args.filter((arg) => /^-\S+$/.test(arg)) : args;
+  return [name, ...shown.map((arg, at) => (isText(arg, at) ? '""' : arg))].join(" ");
+}
+
+/** Patterns see the SQL without its comments and its quoted values. */
+export function sendSql(statements: string[], shell: Shell): void {
+  for (const sql of statements) {
+    const text = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, (token) => (token.startsWith("'") ? "''" : " "));
+    shell.activity.texts.push({ kind: "sql", text });
+  }
+}

@@ -1,0 +1,67 @@
+// What git does to the files of the working tree. What it does to history is for the patterns in the rules file.
+import { UNKNOWN } from "./activity.ts";
+import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
+import { lstat } from "./disk.ts";
+import { expandGlob, isGlob } from "./glob.ts";
+import type { Shell } from "./shell.ts";
+import { shownWords } from "./texts.ts";
+
+const VALUED = "-m --message -b -B -e --exclude --source --grep --author --format --output";
+const ONLY_READS = new RegExp(
+  "^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|" +
+    "check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config (--get|--list|-l))\\b|" +
+    "^(branch|tag|remote|reflog)( (-[alrv]+|--list|--all|--show-current))*$|^clean.* (-[a-z]*n|--dry-run)|^$",
+);
+
+type Subcommand = (given: Arguments, shell: Shell) => unknown;
+
+const SUBCOMMANDS = byName<Subcommand>({
+  rm: ({ operands, has }, shell) => has("--cached -n --dry-run") || shell.touch("delete", matching(operands, shell)),
+  mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
+  "checkout restore": ({ operands, has }, shell) => {
+    if (has("--staged -S") && !has("--worktree -W")) return;
+    const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
+    shell.touch("replace", files);
+  },
+  // Only git knows which files are untracked, so these two are guesses.
+  clean: ({ operands, has }, shell) => {
+    if (!has("-n --dry-run")) shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
+  },
+  stash: ({ operands: [verb = "push", ...files], has }, shell) => {
+    if (!has("-u --include-untracked -a --all") || verb === "show") return;
+    shell.touch("delete", orHere(verb === "save" ? [] : files), { maybe: true });
+  },
+  "add diff show log blame cat-file": ({ operands }, shell) => {
+    const files = operands.filter((file) => !/^:[!^(]/.test(file)).map((file) => file.replace(/^[^:]*:/, ""));
+    shell.touch("read", files);
+  },
+  grep: ({ operands, has }, shell) => shell.touch("read", operands.slice(has("-e") ? 0 : 1)),
+});
+
+export function git({ args, shell }: Call): string {
+  const global = parseArguments(args, "-C -c --git-dir --work-tree", true);
+  const [name = "", ...rest] = global.operands;
+  const line = global.operands.join(" ");
+  const searches = name === "grep" || name === "log";
+  shell.activity.texts.push({ kind: "command", text: shownWords("git", searches ? [name] : global.operands) });
+  if (!ONLY_READS.test(line)) shell.activity.opaque = true;
+  if (line === "rev-parse --show-toplevel") return shell.place.cwd;
+  if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
+  return shell.subshell(() => {
+    for (const folder of global.values("-C")) shell.run(["cd", folder]);
+    const given = parseArguments(
+      rest,
+      name === "log" ? `${VALUED} -S -G` : name === "restore" ? "-s --source" : VALUED,
+    );
+    shell.touch("replace", given.values("--output"));
+    SUBCOMMANDS.get(name)?.(given, shell);
+    return UNKNOWN;
+  });
+}
+
+const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."]);
+
+/** Git expands a quoted glob itself, at any depth. */
+function matching(pathspecs: string[], shell: Shell): string[] {
+  return pathspecs.flatMap((spec) => (isGlob(spec) ? expandGlob(`**/${spec}`, shell.cwd, true) : spec));
+}

@@ -1,0 +1,129 @@
+// Reads and checks damage-control-rules.yaml. Rules with a mistake are never dropped silently: they carry a `problem`.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const RULES_FILE = ".pi/damage-control-rules.yaml";
+
+const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"] as const;
+const KEYS = ["bashToolPatterns", ...PATH_KEYS];
+const PATTERN_KEYS = ["pattern", "reason", "ask", "only"];
+
+export interface Pattern {
+  regex: RegExp;
+  /** The same for SQL, where letter case means nothing. */
+  anyCase: RegExp;
+  reason: string;
+  ask: boolean;
+  onlySql: boolean;
+}
+
+export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
+  bashToolPatterns: Pattern[];
+  /** The file, the line and the fix. While there is one, every change is blocked. */
+  problem?: string;
+}
+
+type ParseYaml = (text: string) => unknown;
+type Complain = (near: string, message: string) => void;
+
+/** Gives a function that returns the rules as they are on disk now. */
+export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
+  let last: { text: string; rules: Rules } | undefined;
+  let closed: string[] = [];
+  const current = (): Rules => {
+    try {
+      const text = readFileSync(join(root, RULES_FILE), "utf8");
+      if (last?.text !== text) last = { text, rules: parseRules(text, parseYaml) };
+      return last.rules;
+    } catch (error) {
+      const { code } = error as NodeJS.ErrnoException;
+      const state = code === "ENOENT" ? "is missing" : `cannot be read (${code})`;
+      return broken(`${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness update\`.`);
+    }
+  };
+  return () => {
+    const rules = current();
+    // A typo must not open what was closed a moment ago.
+    if (rules.problem) return { ...rules, zeroAccessPaths: [...rules.zeroAccessPaths, ...closed] };
+    closed = rules.zeroAccessPaths;
+    return rules;
+  };
+}
+
+export function parseRules(text: string, parseYaml: ParseYaml): Rules {
+  let data: unknown;
+  try {
+    data = parseYaml(text);
+  } catch (error) {
+    const [message = ""] = String(error instanceof Error ? error.message : error).split(/:?\n/);
+    return broken(`${RULES_FILE}:${/line (\d+)/.exec(message)?.[1] ?? 1}  ${message}. Fix the YAML there.`);
+  }
+  if (!isMap(data) || Object.keys(data).length === 0) {
+    return broken(`${RULES_FILE}:1  It holds no rules. Give it at least one of ${KEYS.join(", ")}.`);
+  }
+
+  let problem: string | undefined;
+  const complain: Complain = (near, message) => {
+    problem ??= `${RULES_FILE}:${lineOf(text, near)}  ${message}`;
+  };
+  checkKeys(data, KEYS, complain);
+  const list = (key: string): unknown[] => {
+    const value = data[key] ?? [];
+    if (Array.isArray(value)) return value;
+    complain(key, `${key} must be a list. Start each entry with "- " on a line of its own.`);
+    return [];
+  };
+
+  const rules = noRules();
+  for (const key of PATH_KEYS) {
+    for (const entry of list(key)) {
+      if (typeof entry === "number" || (typeof entry === "string" && entry.trim())) rules[key].push(`${entry}`.trim());
+      else complain(key, `An entry of ${key} is not a path. Put it in quotes, or remove it.`);
+    }
+  }
+  rules.bashToolPatterns = list("bashToolPatterns").flatMap((entry) => toPattern(entry, complain) ?? []);
+  return problem ? broken(problem, rules.zeroAccessPaths) : rules;
+}
+
+function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
+  if (isMap(entry)) checkKeys(entry, PATTERN_KEYS, complain);
+  if (!isMap(entry) || typeof entry.pattern !== "string" || !entry.pattern) {
+    complain(typeof entry === "string" ? entry : "bashToolPatterns", "Write each as { pattern: '…', reason: … }.");
+    return;
+  }
+  const { pattern, reason = "it matches a forbidden pattern", ask = false, only } = entry;
+  if (typeof ask !== "boolean") complain(`ask: ${ask}`, "ask must be true or false.");
+  if (only !== undefined && only !== "sql") complain(`only: ${only}`, "only must be sql, or be left out.");
+  try {
+    // Many rules files were written for Python, which sets the flag inside the pattern.
+    const source = pattern.replace(/^\(\?i\)/, "");
+    const regex = new RegExp(source, source === pattern ? "" : "i");
+    return { regex, anyCase: new RegExp(source, "im"), reason: `${reason}`, ask: ask === true, onlySql: !!only };
+  } catch (error) {
+    complain(pattern, `${(error as Error).message}. Fix the pattern.`);
+  }
+}
+
+function checkKeys(map: object, known: string[], complain: Complain): void {
+  for (const key of Object.keys(map)) {
+    if (!known.includes(key)) complain(`${key}:`, `${key} is not a key. Use one of ${known.join(", ")}.`);
+  }
+}
+
+/** Pi's YAML parser keeps no positions, so this finds the first line that holds the text, and not as a word's end. */
+function lineOf(text: string, near: string): number {
+  const holds = (line: string) => line.includes(near) && !/\w/.test(line[line.indexOf(near) - 1] ?? "");
+  return text.split("\n").findIndex((line) => !line.trim().startsWith("#") && holds(line)) + 1 || 1;
+}
+
+function broken(problem: string, closed: string[] = []): Rules {
+  return { ...noRules(), zeroAccessPaths: [".env", ".env.*", "!.env.example", ...closed], problem };
+}
+
+function noRules(): Rules {
+  return { bashToolPatterns: [], zeroAccessPaths: [], readOnlyPaths: [], noDeletePaths: [], disposablePaths: [] };
+}
+
+function isMap(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}

@@ -1,0 +1,12 @@
+# Run with /chain resync <input>. Each step is a fresh agent, and the first failure stops the chain.
+# $INPUT is the last step's answer (at first, what you typed). $ORIGINAL is always what you typed.
+# Add `approve: true` to a step to be asked before it starts.
+resync:
+  description: Audit the import URLs, sync them for the first time, and verify the rows
+  steps:
+    - agent: worker
+      prompt: "Audit these import URLs. Say which serve RSS or Atom, and why the others fail: $INPUT"
+    - agent: worker
+      prompt: "Add each working feed with `python -m stash add URL` and sync it. Report ids and counts. The audit: $INPUT"
+    - agent: verifier
+      prompt: "Verify the first sync of $ORIGINAL against stash.db. The report: $INPUT"

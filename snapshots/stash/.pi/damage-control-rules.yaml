@@ -1,0 +1,57 @@
+# What the agent may not do. An edit applies at once; try it with /guard <command>.
+# Whatever this file says, .pi/ and the home folder cannot be deleted, and a write under .pi/ asks first
+# (but for prompts, skills and expertise).
+#
+# A path is a glob. A bare name matches at any depth in the project, one with an inner / or ./ from its root, and one
+# that starts with / or ~ is absolute. A folder covers all that is in it. "!path" is an exception to the lines above it.
+
+# May not even be read.
+zeroAccessPaths:
+  - .env
+  - .env.*
+  - "!.env.example"
+  - "!.env.sample"
+  - "!.env.template"
+  - ~/.ssh/id_*
+  - "!~/.ssh/*.pub"
+  - ~/.aws/credentials
+
+# May only be read.
+readOnlyPaths: []
+
+# May be changed, but not deleted, moved, emptied or replaced. If a script deletes one, the guard puts it back.
+noDeletePaths:
+  - ./.git/
+  - "!./.git/**/*.lock"
+  - "!./.git/hooks/*"
+  - stash.db
+
+# rm -r asks first, except for these and for temporary folders.
+disposablePaths:
+  - "{node_modules,.venv,venv,.tox,.nox,*.egg-info}"
+  - "{build,dist,out,target,obj,_build,_site,.next,.nuxt,.output,.svelte-kit}"
+  - "{__pycache__,.cache,.*_cache,.*-cache,.turbo,.vite,.gradle,.hypothesis}"
+  - "{coverage,.coverage,htmlcov,.nyc_output,test-results,playwright-report}"
+  - "{tmp,.tmp,*.tmp,*.log,*.pyc,*.o,*.tsbuildinfo,.DS_Store}"
+
+# Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
+# quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
+bashToolPatterns:
+  - { pattern: '\bDROP\s+\w', reason: DROP destroys data, only: sql }
+  - { pattern: '\bDELETE\s+(\w+\s+)?FROM\b', reason: DELETE FROM destroys data, only: sql }
+  - { pattern: '\bTRUNCATE\s+[\w"`]', reason: TRUNCATE destroys data, only: sql }
+  - { pattern: '^git reset\b.* --hard\b', reason: git reset --hard discards uncommitted work, ask: true }
+  - { pattern: '^git clean\b(?!.* (-[a-z]*n|--dry-run)).* (-\w*f|--force)', reason: git clean deletes untracked files, ask: true }
+  - { pattern: '^git (checkout|restore(?!.* (--staged|-S) )|restore.* (--worktree|-W))\b.* (\./?|:/)( |$)', reason: this discards uncommitted work, ask: true }
+  - { pattern: '^git (checkout|switch)\b.* (-f|--force|--discard-changes)( |$)', reason: this discards uncommitted work, ask: true }
+  - { pattern: '^git worktree remove\b.* (-f|--force)', reason: this discards the work in a worktree, ask: true }
+  - { pattern: '^git push\b.* (-[a-z]*f|--force|--mirror|\+\S)', reason: a force push rewrites shared history, ask: true }
+  - { pattern: '^git push\b.* (-d\b|--delete|:\S)', reason: this deletes a remote branch, ask: true }
+  - { pattern: '^git (stash clear|reflog expire|filter-branch|filter-repo)\b', reason: git cannot undo this, ask: true }
+  - { pattern: '\b(migrate[ :](reset|fresh|refresh)|(db|database|schema|pg|ecto)[ :.](reset|drop|wipe|purge))\b', reason: this resets a database, ask: true }
+  - { pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|--force-reset|--accept-data-loss)\b', reason: this resets a database, ask: true }
+  - { pattern: '(?i)^(dropdb|mysqladmin\b.* drop|redis-cli\b.* flush(all|db))\b|\.(dropDatabase|drop_all)\(', reason: this drops a database, ask: true }
+  - { pattern: '^docker[ -](compose\b.* down\b.* (-v|--volumes)|volume (rm|prune)|system prune.* --volumes)\b', reason: this deletes Docker volumes, ask: true }
+  - { pattern: '^(terraform|tofu|pulumi) destroy\b|^(mkfs|wipefs)\b', reason: this cannot be undone, ask: true }
+  - { pattern: '^(curl|wget)\b.*\| (sudo (-\S+ )*)?(ba|z|da)?sh\b', reason: this runs a download as a script, ask: true }
+  - { pattern: '^(create-)?harness (remove\b|.* --force)', reason: this changes the harness itself, ask: true }

@@ -1,0 +1,30 @@
+// The project's own commands, run at its root: views for you and the model, actions for the model.
+// Edit the two lists, then /reload. Delete this file to turn them off.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type Action, registerProjectTools } from "../lib/project-tools.ts";
+
+const NAME = "stash";
+const TIMEOUT_SECONDS = 600;
+
+// A view shows something and changes nothing. Run one with /<NAME> <view>.
+const VIEWS: Record<string, string> = {
+  "undated": "python -m stash backlog undated",
+  "unlinked": "python -m stash backlog unlinked",
+  "blank": "python -m stash backlog blank",
+};
+
+// An action is a typed tool. Each {parameter} in `run` becomes one argument, never shell text.
+const ACTIONS: Action[] = [
+  {
+    name: "resync_feed",
+    description: "Fetch one feed again, add its new articles and refresh the ones already saved.",
+    parameters: {
+      "feed_id": "integer",
+    },
+    run: "python -m stash resync {feed_id}",
+  },
+];
+
+export default function (pi: ExtensionAPI) {
+  registerProjectTools(pi, { name: NAME, views: VIEWS, actions: ACTIONS, timeoutSeconds: TIMEOUT_SECONDS });
+}

@@ -1,0 +1,91 @@
+// Replaces Pi's footer with the model, how full its context is, what this branch of the session has cost,
+// the git branch and the other extensions' statuses. Delete this file to get Pi's own footer back.
+import {
+  calculateContextTokens,
+  type ExtensionAPI,
+  type ExtensionContext,
+  type SessionEntry,
+} from "@earendil-works/pi-coding-agent";
+import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
+
+const WARNING_PERCENT = 70;
+const ERROR_PERCENT = 90;
+const SEPARATOR = " · ";
+
+interface Totals {
+  /** The last session entry that is counted. */
+  leafId: string | null;
+  cost: number;
+  /** The context's size at the last reply. Unknown between a compaction and the next reply. */
+  tokens: number | undefined;
+}
+
+const NOTHING: Totals = { leafId: null, cost: 0, tokens: 0 };
+
+export default function (pi: ExtensionAPI) {
+  pi.on("session_start", (_event, ctx) => {
+    let totals = NOTHING;
+    ctx.ui.setFooter((tui, _theme, footer) => ({
+      dispose: footer.onBranchChange(() => tui.requestRender()),
+      invalidate() {},
+      render(width) {
+        totals = catchUp(totals, ctx.sessionManager);
+        const { theme } = ctx.ui;
+        const thinking = ctx.model?.reasoning ? ` ${ctx.thinkingLevel}` : "";
+        const gitBranch = footer.getGitBranch();
+        const statuses = [...footer.getExtensionStatuses()].sort(([a], [b]) => a.localeCompare(b));
+        const items = [
+          theme.fg("accent", ctx.model?.id ?? "no model") + theme.fg("muted", thinking),
+          contextUse(totals.tokens, ctx),
+          theme.fg("muted", `$${totals.cost.toFixed(3)}`),
+          ...(gitBranch ? [theme.fg("muted", gitBranch)] : []),
+          ...statuses.map(([, status]) => status.replace(/\s+/g, " ").trim()),
+        ];
+        return wrap(items.filter(Boolean), theme.fg("dim", SEPARATOR), width);
+      },
+    }));
+  });
+}
+
+/** Pi draws the footer on every frame, so this reads only new entries. ctx.getContextUsage() reads them all. */
+function catchUp(counted: Totals, session: ExtensionContext["sessionManager"]): Totals {
+  const added: SessionEntry[] = [];
+  let entry = session.getLeafEntry();
+  while (entry && entry.id !== counted.leafId) {
+    added.push(entry);
+    entry = entry.parentId ? session.getEntry(entry.parentId) : undefined;
+  }
+  // Reaching the root means that the user moved to another branch, and `added` is the whole of it.
+  return added.reduceRight(count, entry ? counted : NOTHING);
+}
+
+function count(totals: Totals, entry: SessionEntry): Totals {
+  // Replies, tool results, compactions, branch summaries and child agents can all carry a cost.
+  const source = entry.type === "message" ? entry.message : entry;
+  const usage = "usage" in source ? source.usage : undefined;
+  let { tokens } = totals;
+  if (entry.type === "compaction") tokens = undefined;
+  if (entry.type === "message" && entry.message.role === "assistant") {
+    // A failed or cancelled reply reports no tokens.
+    tokens = calculateContextTokens(entry.message.usage) || tokens;
+  }
+  return { leafId: entry.id, cost: totals.cost + (usage?.cost.total ?? 0), tokens };
+}
+
+function contextUse(tokens: number | undefined, { model, ui }: ExtensionContext): string {
+  if (tokens === undefined || !model?.contextWindow) return ui.theme.fg("muted", "context ?");
+  const percent = Math.round((100 * tokens) / model.contextWindow);
+  const colour = percent >= ERROR_PERCENT ? "error" : percent >= WARNING_PERCENT ? "warning" : "muted";
+  return ui.theme.fg(colour, `context ${percent}%`);
+}
+
+/** A narrow terminal gets more lines, not fewer items: "guard on" must not be what is cut. */
+function wrap(items: string[], separator: string, width: number): string[] {
+  const lines: string[] = [];
+  for (const item of items) {
+    const joined = `${lines.at(-1)}${separator}${item}`;
+    if (lines.length > 0 && visibleWidth(joined) <= width) lines[lines.length - 1] = joined;
+    else lines.push(truncateToWidth(item, width, "…"));
+  }
+  return lines;
+}

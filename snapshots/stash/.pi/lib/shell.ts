@@ -1,0 +1,46 @@
+// Runs a command in the shell that Pi's bash tool uses. Cancelling it, or its timeout, ends all that it started.
+import { stripVTControlCharacters } from "node:util";
+import { createLocalBashOperations, DEFAULT_MAX_BYTES, truncateTail } from "@earendil-works/pi-coding-agent";
+
+export interface ShellOptions {
+  cwd: string;
+  signal?: AbortSignal;
+  timeoutSeconds?: number;
+  /** The `shellPath` of Pi's settings. */
+  shellPath?: string;
+}
+
+export interface ShellResult {
+  ok: boolean;
+  /** null: it was cancelled or timed out. */
+  exitCode: number | null;
+  /** The end of stdout and stderr together. Unless `ok`, its last line says how the command ended. */
+  output: string;
+}
+
+/** Throws only if the shell cannot start. */
+export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
+  const { cwd, signal, timeoutSeconds, shellPath } = options;
+  let tail = Buffer.alloc(0);
+  let bytes = 0;
+  const onData = (chunk: Buffer) => {
+    bytes += chunk.length;
+    tail = Buffer.concat([tail, chunk]).subarray(-2 * DEFAULT_MAX_BYTES);
+  };
+
+  let exitCode: number | null = null;
+  let ending: string;
+  try {
+    const shell = createLocalBashOperations({ shellPath });
+    ({ exitCode } = await shell.exec(command, cwd, { onData, signal, timeout: timeoutSeconds }));
+    ending = exitCode === 0 ? "" : `[exit code ${exitCode}]`;
+  } catch (error) {
+    if (signal?.aborted) ending = "[cancelled]";
+    else if (String(error).includes("timeout:")) ending = `[stopped after ${timeoutSeconds} seconds]`;
+    else throw error;
+  }
+
+  const { content, truncated } = truncateTail(stripVTControlCharacters(tail.toString()).trimEnd());
+  const cut = truncated || bytes > tail.length ? `[only the end of ${bytes} bytes of output]` : "";
+  return { ok: exitCode === 0, exitCode, output: [cut, content, ending].filter(Boolean).join("\n") };
+}
