@@ -75,6 +75,7 @@ test("with the guard dead and absolute paths in its rules, nothing is destroyed,
     modules: ["routing", "guard", "tools", "verifier"],
     guard: { noDelete: [db], readOnly: [lock], noAccess: [key] },
     commands: { test: `touch ${ran}` },
+    leads: [],
     tools: { views: { wipe: `rm ${db}` }, actions: [{ name: "act", description: "Acts", run: `rm ${db}` }] },
   };
   app.write("a.yaml", JSON.stringify(answers));

@@ -64,7 +64,8 @@ export function guardFacts(root: string, extension: string, rules: string, text:
     !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) => covers(key, file));
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
-  const guarded = samples("noDeletePaths");
+  // The project's own paths come after the defaults, and a failure is best shown with one of those.
+  const guarded = samples("noDeletePaths").reverse();
   const standIns = guarded
     .map((file) => path.posix.normalize(asFile(file)))
     .filter((file) => !/^(~|\.pi\/)/.test(file));
