@@ -11,7 +11,7 @@ import { RESOURCES, strings } from "./resources.ts";
 import { strayEvidence } from "./strays.ts";
 
 const HOUSEKEEPING =
-  /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
+  /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|([\w-]+\.)?LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
 const MOST_UNKNOWN = 20;
 
 const NO_ORIGIN = unknown(

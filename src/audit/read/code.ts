@@ -46,9 +46,11 @@ export function skim(file: string, source: string): Code {
   const text = source.replace(/^[ \t]*(\/\/|\/?\*|import type ).*/gm, "");
   const all = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
   const specifier = (target: string) => `./${path.posix.relative(path.posix.dirname(file), target)}`;
+  const listsAll = /^export /m.test(text) && !/^export (type |const )?([*{[]|default|enum|abstract)/m.test(text);
   return {
     skimmed: true,
     imports: relativeImports(file, text).map((target) => ({ specifier: specifier(target), names: [] })),
+    exports: listsAll ? all(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm) : undefined,
     events: all(/\bpi\.on\(\s*["'](\w+)["']/g).map((name) => ({ name })),
     tools: all(/\b(?:register|define)Tool\(\{\s*name: ["']([\w-]+)["']/g),
     commands: all(/\bregisterCommand\(\s*["']([\w:-]+)["']/g),
@@ -63,7 +65,7 @@ export function readCode(file: string, text: string): Code {
     const tree = parseScript(file, text);
     return describe(file, tree, readScopes(tree));
   } catch (error) {
-    return { ...skim(file, text), fault: unparsable(scriptFlaw(error)) };
+    return { ...skim(file, text), exports: undefined, fault: unparsable(scriptFlaw(error)) };
   }
 }
 

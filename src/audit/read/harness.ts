@@ -6,7 +6,7 @@ import { Files } from "../inventory/files.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { type Records, readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
-import { type Program, readProgram } from "./program.ts";
+import { isOurTeam, type Program, readProgram } from "./program.ts";
 import { type Source, sourceReader } from "./sources.ts";
 
 /** All that is known of a harness before any file is judged. */
@@ -59,4 +59,10 @@ export function openHarness(root: string, catalog: Catalog): Harness {
     .flatMap((list) => (Array.isArray(list) ? list : []))
     .map((entry) => String(Object(entry).source ?? entry));
   return { ...inventory, files, catalog, records, programs, absentees, sourceOf, isIgnored, global, packages };
+}
+
+/** The extension that a rules file or a plan is for. */
+export function readerOf(file: string, { programs, absentees }: Harness): Program | undefined {
+  const readers = [...programs, ...absentees].filter((program) => program.reads.includes(file) && !isOurTeam(program));
+  return readers.find(({ role }) => role?.file === file) ?? readers[0];
 }

@@ -6,11 +6,11 @@ import type { Finding, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import { agentsOf, driverOf, readChain } from "./chain.ts";
 import { readData, readOther } from "./data.ts";
-import type { Harness } from "./harness.ts";
+import { type Harness, readerOf } from "./harness.ts";
 import { readSettingsFile, readTheme } from "./json.ts";
 import { readPersona } from "./persona.ts";
 import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
-import { readersOf, readRules } from "./rules.ts";
+import { readRules } from "./rules.ts";
 import { readExtension, readLibrary } from "./script.ts";
 import { built, unreadable, type Verdict } from "./verdict.ts";
 
@@ -81,10 +81,7 @@ function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
   const programs = new Map(harness.programs.map((program) => [program.entry, program]));
   const codeOf = (extension?: string) => (extension ? [extension, ...(programs.get(extension)?.imports ?? [])] : []);
   const dependencies = ({ path: file, kind }: Finding): (string | undefined)[] => {
-    if (kind === "rules" || kind === "plan") {
-      const readers = readersOf(file, harness);
-      return codeOf((readers.find(({ role }) => role?.file === file) ?? readers[0])?.entry);
-    }
+    if (kind === "rules" || kind === "plan") return codeOf(readerOf(file, harness)?.entry);
     if (kind === "chain")
       return [...codeOf(driverOf(file, harness)?.entry), ...agentsOf(harness.files.text(file) ?? "", harness).values()];
     const program = programs.get(file);

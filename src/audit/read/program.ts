@@ -21,6 +21,9 @@ const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json
 const PLAN = /(^|[/_-])plan\.md$/i;
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
+/** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
+export const isOurTeam = ({ imports }: Program): boolean => imports.includes(".pi/lib/child-setup.ts");
+
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
 
@@ -55,7 +58,7 @@ export function readProgram(
   }
   const sources = [...reached].map(sourceOf);
   const all = (pick: (source: Source) => string[]) => [...new Set(sources.flatMap(pick))];
-  const named = all(placesNamed);
+  const named = placesNamed(files, sources);
   const program: Program = {
     entry,
     loadedBy,
@@ -72,7 +75,7 @@ export function readProgram(
     needs: [],
   };
   const absent = absentData(files, program);
-  program.role = roleOf(files, program, absent);
+  if (!isOurTeam(program)) program.role = roleOf(files, program, absent);
   const isWary =
     uses(program, /^(existsSync|exists|access|stat)/) ||
     sources.some(({ file }) => /\bcatch\b/.test(files.text(file) ?? ""));
@@ -82,15 +85,21 @@ export function readProgram(
 
 const looksLikePath = (text: string) => text.length < 200 && /^[\w./@-]*\w\/?$/.test(text);
 
-/** Where each string could point: from the root, from `.pi/`, or from the script. */
-function placesNamed({ file, strings }: Source): string[] {
-  return [...strings]
-    .filter(looksLikePath)
-    .flatMap((text) => {
-      const bases = /[./]/.test(text) ? [".", ".pi", path.posix.dirname(file)] : strings.has(".pi") ? [".pi"] : [];
-      return bases.map((base) => path.posix.join(base, text).replace(/\/$/, ""));
-    })
-    .filter((place) => !isOutside(place));
+/** Where its strings could point: from the root, from a folder under `.pi/` that it names, or from the script. */
+function placesNamed(files: Files, sources: Source[]): string[] {
+  const pathsIn = ({ strings }: Source) => [...strings].filter(looksLikePath);
+  const under = (base: string, text: string) => path.posix.join(base, text).replace(/\/$/, "");
+  const isPiFolder = (place: string) => /^\.pi(\/|$)/.test(place) && files.shape(place) === "folder";
+  const places = sources.flatMap((source) => {
+    const { file, names } = source;
+    const paths = pathsIn(source);
+    const named = [...paths.map((text) => under(".", text)), ...(names.has("CONFIG_DIR_NAME") ? [".pi"] : [])];
+    const knowsItsPlace = ["__dirname", "dirname", "url"].some((name) => names.has(name));
+    const bases = [...new Set(named.filter(isPiFolder)), ...(knowsItsPlace ? [path.posix.dirname(file)] : [])];
+    const fromRoot = named.filter((place) => /[./]/.test(place));
+    return [...fromRoot, ...bases.flatMap((base) => paths.map((text) => under(base, text)))];
+  });
+  return [...new Set(places)].filter((place) => !isOutside(place));
 }
 
 /** The data files that it names and reads, does not write itself, and would find nowhere. */

@@ -2,19 +2,15 @@
 import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
 import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
 import { nearest } from "../../input/suggest.ts";
-import type { Harness } from "./harness.ts";
+import { type Harness, readerOf } from "./harness.ts";
 import { type Program, parsesYaml, uses } from "./program.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown, type Verdict } from "./verdict.ts";
 import { parseData } from "./yaml.ts";
 
 const OUR_READER = ".pi/lib/guard/rules.ts";
 
-export const readersOf = (file: string, { programs, absentees }: Harness): Program[] =>
-  [...programs, ...absentees].filter(({ reads }) => reads.includes(file));
-
 export function readRules(file: string, text: string, harness: Harness): Verdict {
-  const readers = readersOf(file, harness);
-  const guard = readers.find(({ role }) => role?.file === file) ?? readers[0];
+  const guard = readerOf(file, harness);
   const { value, fault } = parseData(file, text);
   if (guard ? guard.imports.includes(OUR_READER) : harness.records.lock.has(file)) {
     const [, line, message] = /^\S+:(\d+) {2}(.*)/s.exec(parseRules(text, () => value).problem ?? "") ?? [];

@@ -42,7 +42,7 @@ function undeclared({ scopes, factory }: Script): Verdict | undefined {
   const isTested = ({ parent }: Site) => parent?.node.type === "UnaryExpression" && parent.node.operator === "typeof";
   const tested = new Set(scopes.undeclared.filter(isTested).map(({ node }) => node.name));
   const uses = scopes.undeclared.filter(({ node: { name }, parent }) => {
-    const isType = parent?.node.type === "ExportSpecifier" || parent?.node.type === "ExportDefaultDeclaration";
+    const isType = parent?.node.type === "ExportSpecifier";
     return !(name in globalThis) && !MORE_GLOBALS.test(name) && !tested.has(name) && !isType;
   });
   const fatal = uses.find((site) => runsAtLoad(site, factory));

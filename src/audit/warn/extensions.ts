@@ -2,7 +2,7 @@
 import { toolsOf } from "../../answers/names.ts";
 import type { Warning } from "../../report/warning.ts";
 import type { Harness } from "../read/harness.ts";
-import { type Program, says, uses } from "../read/program.ts";
+import { isOurTeam, type Program, says, uses } from "../read/program.ts";
 
 export function clashes({ programs, global, records, catalog }: Harness): Warning[] {
   const loaded = programs.filter(({ loadedBy }) => loadedBy !== "flag");
@@ -40,12 +40,10 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
   return warnings;
 }
 
-const OUR_RUNNER = ".pi/lib/child-setup.ts";
-
 export function unguardedChildren({ programs }: Harness): Warning[] {
   const guard = programs.find(({ role }) => role?.name === "guard");
   return programs.flatMap((program) => {
-    const why = program.imports.includes(OUR_RUNNER) ? ourGap(guard) : guard && handWrittenGap(program, guard);
+    const why = isOurTeam(program) ? ourGap(guard) : guard && handWrittenGap(program, guard);
     return why ? [{ code: "unguarded-children", message: `${program.entry} starts child agents ${why}` }] : [];
   });
 }

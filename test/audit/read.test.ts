@@ -1,0 +1,251 @@
+import fs from "node:fs";
+import { describe, expect, test } from "vitest";
+import { inPackage } from "../../src/package.ts";
+import { PI, scriptedModel, startPi } from "../support/pi.ts";
+import { project } from "../support/project.ts";
+import { STASH_FILES } from "../support/stash.ts";
+import { extension, generated, handwritten, look } from "../support/survey.ts";
+
+const GUARD = ".pi/extensions/damage-control.ts";
+const GATE = ".pi/extensions/tilldone.ts";
+const DISPATCH = ".pi/extensions/dispatch.ts";
+const INJECTOR = ".pi/extensions/plan-injector.ts";
+const RULES = ".pi/damage-control-rules.yaml";
+const CHAIN = ".pi/agents/resync-chain.yaml";
+const VERIFIER = ".pi/agents/verifier.md";
+const THEME = ".pi/themes/stash-dark.json";
+const SKILL = ".pi/skills/add-feed-source/SKILL.md";
+const PROMPT = ".pi/prompts/triage-fetch.md";
+const ALL = /^.*$/s;
+
+describe("in a generated harness", () => {
+  test.each([
+    ["a misspelt event", GUARD, '"tool_call"', '"toolcall"', "broken", /Use tool_call/],
+    ["a removed event", GATE, '"session_tree"', '"session_switch"', "broken", /Use session_start/],
+    ["a path that never existed", GUARD, "../lib/yaml.ts", "../lib/yml.ts", "broken", /yml/],
+    ["a package that Pi lacks", GUARD, "../lib/yaml.ts", "yaml", "broken", /Pi does not supply/],
+    ["a name that is not exported", GUARD, "{ parseYaml }", "{ parse as parseYaml }", "broken", /does not export/],
+    ["a syntax error", DISPATCH, "export default", "export defualt", "broken", /syntax/],
+    ["no default export", INJECTOR, "export default function (", "export function plan(", "broken", /default export/],
+    ["an emptied library", ".pi/lib/yaml.ts", ALL, "", "broken", /parseYaml/],
+    ["bad YAML", RULES, "noDeletePaths:", "noDeletePaths: [", "broken", /YAML/],
+    ["a misspelt rule key", RULES, "noDeletePaths:", "noDeletPaths:", "broken", /noDeletPaths/],
+    ["a bad pattern", RULES, "'\\bDROP", "'(\\bDROP", "broken", /regular expression/],
+    ["a comment in settings", ".pi/settings.json", "{", "{ // ours", "broken", /ignores the whole file/],
+    ["a setting of the wrong type", ".pi/settings.json", '"stash-dark"', "3", "broken", /theme/],
+    ["a lost token", THEME, /\s*"mdLink":.*/, "", "broken", /lacks colors.mdLink/],
+    ["a colour that is none", THEME, /"mdLink": "[^"]*"/, '"mdLink": "bleu"', "broken", /mdLink/],
+    ["a skill with no description", SKILL, /description:.*\n/, "", "broken", /description/],
+    ["bad frontmatter", PROMPT, "description:", "description: a: b", "broken", /YAML/],
+    ["a tool that nobody has", VERIFIER, "grep,", "telepathy,", "broken", /telepathy/],
+    ["a model that is no role", VERIFIER, "model: strong", "model: opus", "broken", /opus/],
+    ["an agent that never existed", CHAIN, /agent: \S+/, "agent: wroker", "broken", /Did you mean worker/],
+    ["a chain with no steps", CHAIN, "steps:", "stpes:", "broken", /needs steps/],
+    ["a prompt with no body", PROMPT, /\n---\n.*/s, "\n---\n", "design", /no content/],
+    ["conventions with no content", ".pi/APPEND_SYSTEM.md", ALL, "# Rules\n\nTBD\n", "design", /no content/],
+    ["empty expertise", ".pi/agents/expertise/storage-lead.md", ALL, "", "design", /no content/],
+  ])("%s is the fault of its file alone", async (_name, file, from, to, status, words) => {
+    const app = generated();
+    app.edit(file, from, to);
+    const found = await look(app);
+    expect(found.faults).toEqual({ [file]: status });
+    const { reason, next, edited } = found.file(file);
+    expect(`${reason} ${next}`).toMatch(words);
+    expect(edited).toBe(true);
+  });
+
+  test.each([
+    [RULES, GUARD],
+    [GUARD, RULES],
+    ["PLAN.md", INJECTOR],
+    [DISPATCH, CHAIN],
+    [".pi/lib/guard/paths.ts", GUARD],
+  ])("without %s, %s is blocked and not blamed", async (file, dependent) => {
+    const app = generated();
+    app.remove(file);
+    const found = await look(app);
+    expect(found.faults).toEqual({ [file]: "missing" });
+    expect(found.file(dependent).blockedBy).toBe(file);
+  });
+
+  test("a chain waits for a persona that is broken or lost", async () => {
+    const app = generated();
+    app.edit(CHAIN, /agent: \S+/, "agent: verifier");
+    app.edit(VERIFIER, "tools:", "tool:");
+    expect((await look(app)).file(CHAIN)).toMatchObject({ status: "built", blockedBy: VERIFIER });
+    app.remove(VERIFIER);
+    expect((await look(app)).file(CHAIN)).toMatchObject({ status: "built", blockedBy: VERIFIER });
+  });
+
+  test("a persona may name the project's own tools, those of MCP servers, and any if a package may have it", async () => {
+    const app = generated();
+    app.edit(VERIFIER, "grep,", "Grep, stash_view, resync_feed, tilldone, mcp__docs__search,");
+    expect((await look(app)).faults).toEqual({});
+    app.edit(VERIFIER, "Grep,", "web_search,");
+    app.edit(".pi/settings.json", "{", '{ "packages": ["npm:web"],');
+    expect((await look(app)).faults).toEqual({});
+  });
+
+  test("CRLF and a BOM are not edits, and a TODO comment in every script is only an edit", async () => {
+    const app = generated();
+    const files = Object.entries(app.tree()).filter(([file]) => /^(\.pi\/|PLAN)/.test(file));
+    for (const [file, text] of files) app.write(file, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+    expect((await look(app)).findings.filter(({ edited, status }) => edited || status !== "built")).toEqual([]);
+    const note = "// TODO: caching is not implemented yet; sketch it out first.\n";
+    for (const [file, text] of files) if (/\.m?[jt]s$/.test(file)) app.write(file, note + text);
+    const found = await look(app);
+    expect(found.faults).toEqual({});
+    expect(found.codes).toEqual([]);
+    expect(found.file(GATE).edited).toBe(true);
+  });
+});
+
+describe("in a hand-written harness", () => {
+  const SKETCHES = { [GATE]: "design", [CHAIN]: "design" };
+
+  test("the gate with no list and the chain with no driver are design, and the other 16 are built", async () => {
+    const found = await look(handwritten());
+    expect(found.listed).toEqual(STASH_FILES);
+    expect(found.faults).toEqual(SKETCHES);
+    expect(found.codes).toEqual([]);
+    expect(found.file(GATE)).toMatchObject({ line: 6, module: "yours", reason: expect.stringContaining("tasks") });
+    expect(found.extensions.get(GUARD).role).toEqual({ name: "guard", file: RULES });
+    expect(found.extensions.get(INJECTOR).role).toEqual({ name: "injector", file: "PLAN.md" });
+  });
+
+  test("what reading calls built does work in Pi", async () => {
+    const app = handwritten();
+    app.remove(GATE);
+    const { pi, model } = await startPi(app);
+    model.script(
+      { call: "bash", args: { command: "rm stash.db" } },
+      { call: "dispatch", args: { task: "Check", agent: "verifier" } },
+      { say: "PASS" },
+    );
+    const { results } = await pi.prompt("Go");
+    expect(results.map(({ text }) => text.trim())).toEqual(["damage control: stash.db", "PASS"]);
+    expect(model.requests[0].system).toContain("Harden fetch_feed");
+    expect(model.requests[2].tools.toSorted()).toEqual(["find", "grep", "ls", "read"]);
+  });
+
+  test.each([
+    ["a misspelt rule key", RULES, "noDeletePaths", "noDeletePath", "broken"],
+    ["a misspelt tool", VERIFIER, "grep", "gerp", "broken"],
+    ["a misspelt event", GUARD, "tool_call", "tool_calls", "broken"],
+    ["emptied rules", RULES, ALL, "# nothing\n", "design"],
+  ])("%s is the fault of its file alone", async (_name, file, from, to, status) => {
+    const app = handwritten();
+    app.edit(file, from, to);
+    expect((await look(app)).faults).toEqual({ ...SKETCHES, [file]: status });
+  });
+
+  test.each([
+    [RULES, GUARD],
+    ["PLAN.md", INJECTOR],
+  ])("%s is missing when %s needs it", async (file, dependent) => {
+    const app = handwritten();
+    app.remove(file);
+    const found = await look(app);
+    expect(found.faults).toEqual({ ...SKETCHES, [file]: "missing" });
+    expect(found.file(dependent).blockedBy).toBe(file);
+  });
+
+  test("rules need to be valid YAML only if the guard parses them as YAML", async () => {
+    const app = handwritten();
+    app.edit(RULES, "- .env", "- *.pem");
+    expect((await look(app)).faults).toEqual(SKETCHES);
+    app.write(".pi/node_modules/yaml/index.js", "");
+    app.edit(GUARD, "type Lists", "import 'yaml'\ntype Lists");
+    expect((await look(app)).faults).toEqual({ ...SKETCHES, [RULES]: "broken" });
+  });
+
+  test("a chain is built once an extension follows its steps and its agents exist", async () => {
+    const driver = `pi.registerCommand("resync", { handler: () => load("${CHAIN}").steps.forEach(pi.sendUserMessage) });`;
+    const app = handwritten({
+      ".pi/extensions/chain.ts": extension(driver, "const load = (file) => require('fs').readFileSync(file);"),
+    });
+    expect((await look(app)).file(CHAIN)).toMatchObject({ status: "broken", line: 4 });
+    app.write(".pi/agents/scout.md", "Look around.");
+    expect((await look(app)).file(CHAIN).status).toBe("built");
+  });
+});
+
+describe("code is judged by what it does", () => {
+  const gate = (state, more = "") =>
+    extension(
+      `${state}\n${more}\npi.on("tool_call", () => { if (!tasks.some((task) => task.active)) return { block: true }; });`,
+    );
+  const command = (body, head = "") =>
+    extension(`pi.registerCommand("x", { async handler(args, ctx) {${body}\n} });`, head);
+  const NOTIFY = "ctx.ui.notify(args);";
+
+  const CASES = {
+    design: {
+      "declared-only": gate("let tasks: { active: boolean }[] = [];"),
+      "only-cleared": gate("let tasks = [];", 'pi.on("session_start", () => { tasks = []; });'),
+      "out-of-scope": gate("", 'pi.on("session_start", () => { const tasks = [1]; return tasks; });'),
+      ambient: `declare const tasks: any[];\n${gate("")}`,
+      "through-helper": extension(
+        'const todo = new Map();\nconst busy = () => todo.size > 0;\npi.on("tool_call", () => ({ block: !busy() }));',
+      ),
+      "stub-loader": gate("let tasks = load();\nfunction load() {\n// TODO: rebuild from the session\nreturn []; }"),
+      "says-so": command(NOTIFY, "// This is a sketch: it shows the shape."),
+      labelled: command(NOTIFY, "/**\n * tilldone.ts - SKETCH\n */"),
+      "empty-handler": extension('pi.on("tool_call", async () => {\n// ...\n});'),
+      "not-implemented": command('throw new Error("Not implemented yet");'),
+      "empty-factory": extension(""),
+    },
+    built: {
+      filled: gate("const tasks = [];", 'pi.on("input", (event) => { tasks.push(event); });'),
+      "handed-on": gate("const tasks = [];", 'pi.events.emit("tasks", tasks);'),
+      "empty-setting": extension(
+        'const BANNED = [];\npi.on("tool_call", (event) => ({ block: BANNED.includes(event.toolName) }));',
+      ),
+      "one-case-refused": command(`if (args) throw new Error("Not implemented on Windows");\n${NOTIFY}`),
+      "talks-of-sketches": command(
+        NOTIFY,
+        "// Exports a Sketch file. This is a placeholder image's size.\n// Skips lines with `TODO(harness)`.",
+      ),
+      "other-emitters": command('process.on("exit", () => {}); pi.events.on("mine", () => {});'),
+      "types-and-scopes": command(
+        "outer: for (const [a, { b = a, ...c }] of []) { try { hoisted(c, b as Gone); } catch (e) { var v = e; continue outer; } }\nfunction hoisted() { return [v, typeof Nope, new K<Gone>(E.B), import.meta.url]; }",
+        'import { Gone } from "./gone.ts";\nenum E { A, B = A }\nclass K<T> { #p = 1; constructor(private q: T) { this.#p = q; } }',
+      ),
+      "optional-import": command('try { await import("absent"); } catch {}'),
+    },
+    broken: {
+      "undefined-at-load": extension("pi.registerTool(tool);"),
+      "throws-at-load": extension('throw new Error("not implemented");'),
+      "sketch-with-bad-syntax": `// This is a sketch.\n${extension("...")}`,
+      "no-factory": "export const a = 1;",
+      "not-installed": extension("pi.registerFlag(ms);", 'import ms from "absent";'),
+    },
+  };
+  const files = (status) => Object.entries(CASES[status]).map(([name, code]) => [`.pi/extensions/${name}.ts`, code]);
+
+  test.each(Object.keys(CASES))("these are %s", async (status) => {
+    const { findings } = await look(project(Object.fromEntries(files(status))));
+    expect(findings.filter((finding) => finding.status !== status)).toEqual([]);
+    expect(findings).toHaveLength(files(status).length);
+  });
+
+  test("Pi refuses to load just those that are broken", async () => {
+    const app = project(Object.fromEntries(Object.keys(CASES).flatMap(files)));
+    await scriptedModel(app);
+    const { stderr } = await app.run(PI, ["-p", "hi"]);
+    const refused = [...stderr.matchAll(/Failed to load extension "[^"]*\/([\w-]+)\.ts"/g)].map(([, name]) => name);
+    expect(refused.toSorted()).toEqual(Object.keys(CASES.broken).toSorted());
+  });
+
+  test("none of Pi's example extensions is faulted, but for packages that are not installed", async () => {
+    const app = project();
+    fs.cpSync(inPackage("node_modules/@earendil-works/pi-coding-agent/examples/extensions"), app.at(".pi/extensions"), {
+      recursive: true,
+    });
+    const { findings } = await look(app);
+    expect(findings.length).toBeGreaterThan(50);
+    expect(
+      findings.filter(({ status, reason }) => status !== "built" && !/declared but not installed/.test(reason)),
+    ).toEqual([]);
+  });
+});

@@ -1,0 +1,50 @@
+import fs from "node:fs";
+import path from "node:path";
+import { vi } from "vitest";
+import { parseAnswers } from "../../src/answers/check.ts";
+import { survey } from "../../src/audit/survey.ts";
+import { inPackage } from "../../src/package.ts";
+import { entryFor, formatLock } from "../../src/plan/lock.ts";
+import { render } from "../../src/render/render.ts";
+import { catalog, project, readTree } from "./project.ts";
+
+const STASH = fs.readFileSync(inPackage("examples/stash/harness.answers.yaml"), "utf8");
+
+/** What the CLI would write for these answers, lock and all, without starting it. */
+export function generated(answers = STASH) {
+  const files = render(parseAnswers(answers, "answers", catalog), catalog);
+  return project({
+    ...Object.fromEntries(files.map((file) => [file.path, file.text])),
+    ".pi/harness.yaml": answers,
+    ".pi/harness.lock": formatLock(new Map(files.map((file) => [file.path, entryFor(file)]))),
+    "stash.db": "rows",
+    "uv.lock": "",
+  });
+}
+
+export const handwritten = (files = {}) =>
+  project({ ...readTree(inPackage("test/fixtures/handwritten")), "stash.db": "rows", ...files });
+
+export const extension = (body, head = "") => `${head}\nexport default function (pi) {\n${body}\n}\n`;
+
+export function move(app, from, to) {
+  fs.mkdirSync(path.dirname(app.at(to)), { recursive: true });
+  fs.renameSync(app.at(from), app.at(to));
+}
+
+/** Surveys a project as its own user. `faults` has the status of each file that is not built. */
+export async function look(app) {
+  for (const name of ["HOME", "PI_CODING_AGENT_DIR", "XDG_CONFIG_HOME"]) vi.stubEnv(name, app.env[name]);
+  const found = await survey(app.root, catalog).finally(() => vi.unstubAllEnvs());
+  const listed = found.findings.filter(({ quiet, status }) => !quiet || status !== "built");
+  return {
+    ...found,
+    listed: listed.map((finding) => finding.path),
+    faults: Object.fromEntries(
+      listed.filter(({ status }) => status !== "built").map((file) => [file.path, file.status]),
+    ),
+    codes: found.warnings.map(({ code }) => code).filter((code) => code !== "untrusted"),
+    said: (code) => found.warnings.flatMap((warning) => (warning.code === code ? warning.message : [])).join("\n"),
+    file: (wanted) => found.findings.find((finding) => finding.path === wanted),
+  };
+}
