@@ -40,7 +40,9 @@ test("children that start without the guard are warned of, unless it is passed t
   expect((await look(app)).said("unguarded-children")).toMatch(/dispatch\.ts.*--no-extensions/);
   app.edit(".pi/extensions/dispatch.ts", "'-p'", "'-p', '-e', '.pi/extensions/damage-control.ts'");
   expect((await look(app)).codes).toEqual([]);
-  expect((await look(generated("version: 1\nmodules: [team]\n"))).codes).toEqual(["unguarded-children"]);
+  const ours = generated();
+  ours.remove(".pi/extensions/damage-control.ts");
+  expect((await look(ours)).codes).toEqual(["unguarded-children"]);
 });
 
 test("guarded paths that match nothing share one warning, which in a large project has only the sure ones", async () => {

@@ -118,4 +118,4 @@ function explain({ files, programs, launchers, settings, records }: Harness, fil
 }
 
 const agentsData = (text = ""): Entry | undefined =>
-  /^\s*steps:\s*\n\s*- agent:/m.test(text) ? { kind: "chain" } : undefined;
+  /^ *steps: *\n *- agent:/m.test(text) ? { kind: "chain" } : undefined;

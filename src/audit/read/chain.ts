@@ -27,7 +27,7 @@ export function driverOf(file: string, { programs, absentees }: Harness): Progra
 
 /** The agents that a chain names, each with its file if it has one. */
 export function agentsOf(text: string, { entries, files }: Harness): Map<string, string | undefined> {
-  const named = [...text.matchAll(/^[ \t-]*(?:\{.*?)?\bagent:[ \t]*["']?([\w.-]+)/gm)].map(([, name = ""]) => name);
+  const named = [...text.matchAll(/^[ \t{-]*agent:[ \t]*["']?([\w.-]+)/gm)].map(([, name = ""]) => name);
   const { value } = parseData(".yaml", text);
   const steps = [value, ...Object.values(Object(value))].flatMap((chain) => Object(chain).steps ?? []);
   const agents = value ? steps.map((step) => Object(step).agent).filter((name) => typeof name === "string") : named;

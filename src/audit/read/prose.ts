@@ -11,13 +11,16 @@ export function keysOf(text: string): Record<string, unknown> {
 
 /** A line that only promises content. */
 const PROMISE =
-  /^[\s>*_([-]*(TODO|TBD|FIXME|WIP|coming soon|to be (written|done|filled)|(none|nothing( here)?|no \w+) yet|(empty|placeholder)\W*$).*/gim;
+  /^[ \t>*_([-]*(TODO|TBD|FIXME|WIP|coming soon|to be (written|done|filled)|(none|nothing( here)?|no \w+) yet|(empty|placeholder)\W*$).*/gim;
+
+/** Only the start is looked at: the search for comments is slow on a huge file. */
+export const saysSomething = (markdown: string): boolean => hasContent(markdown.trimStart().slice(0, 20_000));
 
 /** Why text is not yet what it is meant to be, if so. `next` says what to write. */
 export function unwritten(text: string, next: string): Verdict | undefined {
   const { body } = frontmatter(text);
   const opening = text.split("\n", text.split("\n").length - body.split("\n").length + 4).join("\n");
-  const isEmpty = !hasContent(body.replace(/^[ \t]*$/gm, "#").replace(PROMISE, ""));
+  const isEmpty = !saysSomething(body.replace(PROMISE, ""));
   return placeholderIn(text) ?? (isEmpty ? design("It has no content yet.", next) : admission(opening));
 }
 

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { hasContent, withoutPlaceholders } from "../../../templates/shared/lib/placeholders.ts";
+import { withoutPlaceholders } from "../../../templates/shared/lib/placeholders.ts";
 import type { Finding } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
-import { keysOf } from "./prose.ts";
+import { keysOf, saysSomething } from "./prose.ts";
 
 /** The text that each file adds to every request. */
 export function rentOf(findings: Finding[], harness: Harness): Map<string, string> {
@@ -18,7 +18,7 @@ function added({ path: file, kind, blockedBy }: Finding, harness: Harness): stri
     const injector = harness.programs.find(({ role }) => role?.file === file);
     if (!injector || blockedBy) return "";
     if (!injector.imports.includes(".pi/lib/placeholders.ts")) return text;
-    return hasContent(text) ? withoutPlaceholders(text) : "";
+    return saysSomething(text) ? withoutPlaceholders(text) : "";
   }
   const isOffered = kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);
   if (kind !== "skill" && !isOffered) return "";
