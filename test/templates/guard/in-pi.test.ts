@@ -129,7 +129,7 @@ test("an edit to the rules applies at once, and a mistake in them blocks changes
 
   for (const [breakRules, message] of [
     [() => app.write(RULES, "# mine\nnoDeletePath:\n  - a\n"), `${RULES}:2  noDeletePath is not a key`],
-    [() => app.write(RULES, "noDeletePaths:\n  - a\n  - *.db\n b: [\n"), `${RULES}:4  `],
+    [() => app.write(RULES, "noDeletePaths:\n  - a\n  - b\n b: [\n"), `${RULES}:4  `],
     [() => app.remove(RULES), `${RULES} is missing`],
   ]) {
     breakRules();
@@ -152,7 +152,7 @@ test("if the engine will not load, nothing runs", async () => {
   expect((await attempt([bash("ls"), bash("rm notes.md")])).texts).toEqual(
     Array(2).fill(expect.stringMatching(BLOCKED)),
   );
-  expect(statuses().at(-1)).toBe("guard: failed to load, tools blocked");
+  expect(statuses().at(-1)).toBe("guard: failed, tools blocked");
 });
 
 test("a child in a worktree asks nobody, and holds the rules for both folders", async () => {
@@ -163,7 +163,9 @@ test("a child in a worktree asks nobody, and holds the rules for both folders", 
   const calls = ["rm notes.md", "rm data/archive.db", `rm ${main.at("stash.db")}`, "git reset --hard"].map(bash);
   const { texts, dialogs } = await attempt(calls, ["once"]);
   expect(texts[0]).toBe("recorded");
-  expect(texts.slice(1)).toEqual(["data/archive.db", "stash.db", "nobody to ask"].map(expect.stringContaining));
+  expect(texts.slice(1)).toEqual(
+    ["data/archive.db", "stash.db", "nobody to ask"].map((text) => expect.stringContaining(text)),
+  );
   expect(dialogs).toEqual([]);
 });
 
