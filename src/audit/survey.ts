@@ -58,9 +58,7 @@ export async function survey(root: string, catalog: Catalog): Promise<Survey> {
 
 function factsOf({ programs }: Harness, findings: Finding[]): Map<string, ExtensionFacts> {
   const listed = new Set(findings.map(({ path }) => path));
-  const parsed = programs.filter(
-    ({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.importsMore),
-  );
+  const parsed = programs.filter(({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.factory));
   return new Map(
     parsed.map(({ entry, loadedBy, imports, selfContained, reads, events, tools, commands, role }) => [
       entry,

@@ -51,6 +51,22 @@ test("without the lock, modules come from the answers; without either, the files
   expect(found.file(".pi/extensions/tilldone.ts").module).toBe("yours");
 });
 
+test("skimming our untouched code finds what parsing it does", async () => {
+  const app = generated();
+  const facts = async () =>
+    [...(await look(app)).extensions].map(([file, { imports, role, tools, selfContained }]) => ({
+      file,
+      imports: imports.toSorted(),
+      tools: tools.toSorted(),
+      role,
+      selfContained,
+    }));
+  const skimmed = await facts();
+  app.remove(".pi/harness.yaml");
+  expect(skimmed).toHaveLength(6);
+  expect(skimmed).toEqual(await facts());
+});
+
 test("bad answers and a damaged lock are broken, and the rest is still judged", async () => {
   const app = generated();
   app.write(".pi/harness.yaml", "version: 1\ngaurd: {}\n");

@@ -46,10 +46,15 @@ export function skim(file: string, source: string): Code {
   const text = source.replace(/^[ \t]*(\/\/|\/?\*|import type ).*/gm, "");
   const all = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
   const specifier = (target: string) => `./${path.posix.relative(path.posix.dirname(file), target)}`;
+  const named = [...text.matchAll(/^import \{([^}]*)\} from "(.+)"/gm)];
+  const namesFrom = (target: string) =>
+    named
+      .filter(([, , from = ""]) => path.posix.join(path.posix.dirname(file), from) === target)
+      .flatMap(([, list = ""]) => list.split(",").flatMap((part) => /^\s*(?!type )(\w+)/.exec(part)?.[1] ?? []));
   const listsAll = /^export /m.test(text) && !/^export (type |const )?([*{[]|default|enum|abstract)/m.test(text);
   return {
     skimmed: true,
-    imports: relativeImports(file, text).map((target) => ({ specifier: specifier(target), names: [] })),
+    imports: relativeImports(file, text).map((target) => ({ specifier: specifier(target), names: namesFrom(target) })),
     exports: listsAll ? all(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm) : undefined,
     events: all(/\bpi\.on\(\s*["'](\w+)["']/g).map((name) => ({ name })),
     tools: all(/\b(?:register|define)Tool\(\{\s*name: ["']([\w-]+)["']/g),

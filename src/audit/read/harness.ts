@@ -30,7 +30,7 @@ export function openHarness(root: string, catalog: Catalog): Harness {
   const files = new Files(root);
   const records = readRecords(files, catalog);
   const inventory = takeInventory(files);
-  const sourceOf = sourceReader(files, records);
+  const sourceOf = sourceReader(files, records, catalog);
   const globs = (records.answers?.audit?.ignore ?? []).map((glob) => glob.replace(/\/$/, "")).filter(Boolean);
   const isIgnored = picomatch(
     globs.flatMap((glob) => [glob, `${glob}/**`]),

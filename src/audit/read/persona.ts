@@ -32,7 +32,7 @@ export function readPersona(file: string, source: string, harness: Harness): Ver
   if (flaw && (isOurs || readers.some((reader) => !reader.imports.includes(OUR_READER) && parsesYaml(reader))))
     return unparsable(flaw);
 
-  let tools: string[] = String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g) ?? [];
+  let tools: string[] = isOurs ? [] : (String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g) ?? []);
   if (isOurs) {
     const { yaml, body } = frontmatter(text);
     try {

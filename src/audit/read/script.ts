@@ -19,7 +19,7 @@ export function readExtension(file: string, _text: string, harness: Harness): Ve
   const source = harness.sourceOf(file);
   const fault = faultOf(source, harness);
   if (fault?.status === "broken") return fault;
-  if (source.skimmed) return built("It is a bundle, too large to parse.");
+  if (source.skimmed && source.importsMore) return built("It is a bundle, too large to parse.");
   if (!source.factory || source.factory === "not a function") {
     const next = "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
     return broken("It has no function as its default export, so Pi will not start.", next);
