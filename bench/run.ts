@@ -1,10 +1,12 @@
 // `npm run bench [name…]`: prints a Markdown table of ratios, each measured within this one run.
 import os from "node:os";
 import { audit } from "./audit.ts";
+import { guard } from "./guard.ts";
 import type { Row } from "./measure.ts";
 
 const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   audit,
+  guard,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

@@ -92,6 +92,10 @@ export function createProgram(): Command {
     .option("--timeout <seconds>", "how long Pi may be silent before an extension counts as hung", "20")
     .action(async (dir, options) => (await import("./audit.ts")).auditCommand(dir, options));
 
+  command("guard <command>", "say what the guard's rules make of a shell command; runs nothing", "guard 'rm *.db'")
+    .option("--json", "print the decision and its reason as JSON")
+    .action(async (text, options) => (await import("./guard.ts")).guard(text, options));
+
   return program;
 }
 
