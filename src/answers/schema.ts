@@ -40,6 +40,7 @@ const localModel = z.strictObject({
 const chainStep = z.strictObject({
   agent: slug.describe("worker, or a persona in .pi/agents/."),
   prompt: text.describe("$INPUT is the last step's output, $ORIGINAL what the user typed."),
+  approve: z.boolean().optional().describe("Ask the user before this step starts."),
 });
 
 /** Every key but `version`: what a module's `defaults` and the detectors may also supply. */

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { isAlive } from "../../templates/team/lib/run-record.ts";
 import { UserError } from "../errors.ts";
 import { WRITING } from "../paths.ts";
 import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
@@ -45,19 +46,14 @@ function post(claim: string): boolean {
     throw error;
   }
   const others = fs.readdirSync(workspace).filter((name) => name.endsWith(".claim") && name !== path.basename(claim));
-  const dead = others.filter((name) => !isAlive(name));
+  const dead = others.filter((name) => !isHeld(name));
   for (const name of dead) discard(path.join(workspace, name));
   if (dead.length === others.length) return true;
   fs.unlinkSync(claim);
   return false;
 }
 
-function isAlive(claim: string): boolean {
+function isHeld(claim: string): boolean {
   const pid = Number.parseInt(claim, 10);
-  if (pid === process.pid) return ours.has(claim);
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
+  return pid === process.pid ? ours.has(claim) : isAlive(pid);
 }

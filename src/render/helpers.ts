@@ -26,6 +26,7 @@ export const helpers = {
   join: (...lists: unknown[]): unknown[] => lists.slice(0, -1).flat().filter(Boolean),
   eq: (a: unknown, b: unknown): boolean => a === b,
   or: (...values: unknown[]): unknown => values.slice(0, -1).find((value) => !isEmpty(value)),
+  and: (...values: unknown[]): boolean => !values.slice(0, -1).some(isEmpty),
   add: (a: number, b: number): number => a + b,
   subtract: (a: number, b: number): number => a - b,
   percent: (share: number, of: number): number => Math.floor((share * of) / 100),

@@ -6,4 +6,3 @@ commands: [guard]
 files:
   - from: damage-control-rules.yaml.hbs
   - from: extensions/damage-control.ts
-  - from: lib/vendor/unbash.LICENSE

@@ -16,6 +16,8 @@ import { formatVerdict, parseVerdict, VERDICT_FORMAT, type Verdict } from "./ver
 export interface ChildOptions {
   /** Where it works, such as a git worktree. Absent: where its parent does. */
   cwd?: string;
+  /** Added to its environment, for extensions that act on it there. */
+  env?: Record<string, string>;
   /** Has the last word on a verdict, before it is recorded. */
   review?(verdict: Verdict): Verdict;
 }
@@ -39,6 +41,7 @@ export async function runChild(job: Job, persona: Persona, task: string, options
 
   return withSlot(job.signal, async (): Promise<ChildResult> => {
     const launch = prepare(job, persona, model, task, path.resolve(job.ctx.cwd, options.cwd ?? "."));
+    Object.assign(launch.env, options.env);
     const { node, counts, limits } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
     const began = Date.now();

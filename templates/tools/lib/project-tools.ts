@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import { cancellable, show, tell } from "./command.ts";
+import { once } from "./once.ts";
 import { runShell, type ShellResult } from "./shell.ts";
 
 export interface Action {
@@ -21,9 +22,7 @@ interface ProjectTools {
 
 type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<ShellResult>;
 
-// Imported on first use, so that Pi's start does not wait for the shell parser. The promise is shared because
-// Pi's loader hands a second, simultaneous import a module that is only half loaded.
-let placeholderArguments: Promise<typeof import("./placeholder-arguments.ts")> | undefined;
+const placeholderArguments = once(() => import("./placeholder-arguments.ts"));
 
 export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, timeoutSeconds }: ProjectTools): void {
   const run: Run = async (command, ctx, signal) => {
@@ -86,8 +85,7 @@ function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
     description: action.description,
     parameters: Type.Object(Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()]))),
     async execute(_id, args, signal, _onUpdate, ctx) {
-      placeholderArguments ??= import("./placeholder-arguments.ts");
-      const { fillPlaceholders } = await placeholderArguments;
+      const { fillPlaceholders } = await placeholderArguments();
       const values = Object.fromEntries(parameters.map(([name]) => [name, String(args[name])]));
       return toToolResult(await run(fillPlaceholders(action.run, values), ctx, signal));
     },

@@ -38,6 +38,6 @@ export function writeFixture(root: string) {
 export function readCases(file: string | URL = new URL("cases.yaml", import.meta.url)) {
   const lists: Record<keyof typeof ACCEPTED, string[]> = parse(fs.readFileSync(file, "utf8"));
   return Object.entries(lists).flatMap(([label, commands]) =>
-    commands.map((command) => ({ command, label, accepted: ACCEPTED[label] })),
+    commands.map((command) => ({ command, label, accepted: ACCEPTED[label as keyof typeof ACCEPTED] })),
   );
 }
