@@ -3,10 +3,12 @@ import os from "node:os";
 import { audit } from "./audit.ts";
 import { guard } from "./guard.ts";
 import type { Row } from "./measure.ts";
+import { team } from "./team.ts";
 
 const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   audit,
   guard,
+  team,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);

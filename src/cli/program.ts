@@ -96,6 +96,26 @@ export function createProgram(): Command {
     .option("--json", "print the decision and its reason as JSON")
     .action(async (text, options) => (await import("./guard.ts")).guard(text, options));
 
+  command(
+    "pge [feature]",
+    "plan a feature, build it and have it judged, in the project's own Pi",
+    'pge "Mark an article as read"',
+    "pge --resume",
+  )
+    .option("-y, --yes", "approve the plan unseen")
+    .option("--resume [run]", "build PLAN.md as it is now, for a run that stopped (default: the latest)")
+    .option("--max-revisions <n>", "how often the generator may try again after a FAIL (default: 2)")
+    .option("--no-evaluator", "one pass with no evaluator, for comparison")
+    .option("--approve", "run the project's extensions though Pi does not trust the folder")
+    .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
+    .option("--json", "print the result as JSON")
+    .action(async (feature, options) => (await import("./pge.ts")).pge(feature, options));
+
+  command("trace [run]", "show what each agent of a run did (default: the latest run)", "trace", "trace --list")
+    .option("--list", "list the runs")
+    .option("--json", "print the result as JSON")
+    .action(async (run, options) => (await import("./trace.ts")).trace(run, options));
+
   return program;
 }
 

@@ -42,6 +42,9 @@ export interface SessionOptions {
   args?: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** Answers the dialogs that a prompt's own answers leave over. Absent: they are cancelled. */
+  ask?(dialog: PiEvent): Promise<DialogAnswer>;
+  onEvent?(event: PiEvent): void;
 }
 
 const DIALOGS = ["select", "confirm", "input", "editor"];
@@ -54,9 +57,12 @@ export class PiSession {
   stderr = "";
   private answers: DialogAnswer[] = [];
   private readonly listeners = new Set<(event: PiEvent) => void>();
+  private readonly ask: SessionOptions["ask"];
   private sent = 0;
 
-  constructor({ command: [program = "pi", ...lead], args = [], cwd, env }: SessionOptions) {
+  constructor({ command: [program = "pi", ...lead], args = [], cwd, env, ask, onEvent }: SessionOptions) {
+    this.ask = ask;
+    if (onEvent) this.listeners.add(onEvent);
     // Its own process group, so that `kill` also reaches what extensions started.
     const detached = process.platform !== "win32";
     this.process = spawn(program, [...lead, "--mode", "rpc", ...args], { cwd, env, detached });
@@ -153,7 +159,9 @@ export class PiSession {
     }
     this.events.push(event);
     if (isDialog(event)) {
-      this.write({ type: "extension_ui_response", id: event.id, ...toResponse(event, this.answers.shift() ?? null) });
+      void Promise.resolve(this.answers.shift() ?? this.ask?.(event) ?? null).then((answer) =>
+        this.write({ type: "extension_ui_response", id: event.id, ...toResponse(event, answer) }),
+      );
     }
     for (const listener of this.listeners) listener(event);
   }

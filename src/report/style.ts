@@ -34,3 +34,5 @@ export function wrap(text: string, indent: string): string {
   const lines = text.length <= width ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? []);
   return lines.map((line) => indent + line).join("\n");
 }
+
+export const printableLines = (text: string): string => text.split("\n").map(printable).join("\n");

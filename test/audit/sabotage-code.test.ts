@@ -51,7 +51,7 @@ testSabotages([
   {
     file: FILE.dispatch,
     how: "with commands that do nothing",
-    change: edit("await run(pi, ctx, args);", "void [run, args];"),
+    change: edit("COMMANDS[name](pi, ctx, args)", "complete(name, args + ctx.cwd)"),
     blocks: [FILE.chain, FILE.verifier],
   },
   { file: FILE.dispatch, how: "with its tool renamed", change: edit('name: "dispatch"', 'name: "dispach"') },

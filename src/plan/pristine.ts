@@ -1,0 +1,29 @@
+import { readdirSync } from "node:fs";
+import path from "node:path";
+import { parseAnswers } from "../answers/check.ts";
+import { withLf } from "../input/text.ts";
+import { ANSWERS, LOCK } from "../paths.ts";
+import { loadCatalog } from "../render/modules.ts";
+import { render } from "../render/render.ts";
+import { openDisk } from "./disk.ts";
+
+/**
+ * A file under `.pi/` that is not what this release renders from the answers, if there is one. The lock is no evidence.
+ * Files that are the user's after the first write are prose, and may differ.
+ */
+export function firstDeparture(root: string): string | undefined {
+  const disk = openDisk(root);
+  const answers = disk.read(ANSWERS);
+  if (!answers) return ANSWERS;
+  const catalog = loadCatalog();
+  const rendered = render(parseAnswers(answers.text, ANSWERS, catalog), catalog);
+  const edited = rendered.find((file) => !file.once && disk.read(file.path)?.text !== withLf(file.text));
+  const known = new Set([ANSWERS, LOCK, ...rendered.map((file) => file.path)]);
+  const extraIn = (folder: string): string | undefined =>
+    readdirSync(path.join(root, folder))
+      .map((name) => `${folder}/${name}`)
+      .filter((file) => !known.has(file))
+      .map((file) => ([...known].some((other) => other.startsWith(`${file}/`)) ? extraIn(file) : file))
+      .find(Boolean);
+  return edited?.path ?? extraIn(".pi");
+}
