@@ -1,27 +1,33 @@
 // The static half of audit: what is there, what reading shows, and what would defeat it. Nothing is run or written.
-import { findSecrets } from "../../templates/shared/lib/secrets.ts";
+import { piTrusts } from "../pi/trust.ts";
 import type { Catalog } from "../render/modules.ts";
+import type { Warning } from "../report/warning.ts";
 import type { ExtensionFacts, Finding, Survey } from "./finding.ts";
 import { addLeftovers, addNeeded } from "./inventory/leftovers.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
 import { judge } from "./read/judge.ts";
 import { rentOf } from "./read/rent.ts";
+import { withoutSecrets } from "./redact.ts";
 import { clashes, unguardedChildren } from "./warn/extensions.ts";
 import { gitWarnings } from "./warn/git.ts";
 import { idleRules } from "./warn/guarded.ts";
 import { deadSettings } from "./warn/settings.ts";
-import { isTrusted, UNTRUSTED } from "./warn/trust.ts";
 import { unsettled } from "./warn/unsettled.ts";
 
 const WARNINGS = [unsettled, clashes, unguardedChildren, idleRules, deadSettings, gitWarnings];
-const LONGEST_MESSAGE = 400;
+
+const UNTRUSTED: Warning = {
+  code: "untrusted",
+  message:
+    "Pi does not trust this folder, so `pi -p` skips all of .pi/ without a word. Start pi here and choose Trust, or pass it --approve.",
+};
 
 export async function survey(root: string, catalog: Catalog): Promise<Survey> {
   const harness = openHarness(root, catalog);
   addNeeded(harness);
   addLeftovers(harness);
   const findings = judge(harness);
-  const trusted = isTrusted(harness);
+  const trusted = piTrusts(root);
   const warnings = [
     ...(trusted || findings.length === 0 ? [] : [UNTRUSTED]),
     ...harness.warnings,
@@ -65,14 +71,4 @@ function factsOf({ programs }: Harness, findings: Finding[]): Map<string, Extens
       { loadedBy, imports, selfContained, reads, events, tools, commands, role },
     ]),
   );
-}
-
-/** Parsers and our own messages quote the source. The cut comes last, or it could leave half a secret unrecognised. */
-function withoutSecrets(message: string, sources: string[]): string {
-  const values = [message, ...sources].flatMap(findSecrets).map(({ value }) => value.toLowerCase());
-  const isPart = (word: string) =>
-    values.some((value) => value.includes(word.toLowerCase()) || word.toLowerCase().includes(value));
-  const safe =
-    values.length > 0 ? message.replace(/[\w+=-]{8,}|\S{8,}/g, (word) => (isPart(word) ? "[secret]" : word)) : message;
-  return safe.length > LONGEST_MESSAGE ? `${safe.slice(0, LONGEST_MESSAGE)}…` : safe;
 }

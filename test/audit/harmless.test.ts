@@ -131,3 +131,16 @@ test("link loops, a binary file, a 50 MB file and 10,000 files get a live report
   expect(report.file(FILE.guard).evidence).toBe("ran");
   expect(report.file(".pi/prompts/huge.md").evidence).toBe("read");
 });
+
+test("a secret is not printed, even where Pi's own error holds it", async () => {
+  const token = `ghp_${"a1B2".repeat(9)}`;
+  const app = project({
+    ".pi/extensions/leaky.ts": `export default (pi) => { pi.on("turn_start", () => pi.nothing["${token}"]); };`,
+  });
+  const report = await audit(app, "--approve");
+  expect(report.file(".pi/extensions/leaky.ts")).toMatchObject({
+    status: "broken",
+    reason: expect.stringContaining("[secret]"),
+  });
+  expect(JSON.stringify(report)).not.toContain(token.slice(0, 16));
+});

@@ -1,14 +1,13 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
 import { audit, deaden, FILE } from "../support/audit.ts";
 import { PI } from "../support/pi.ts";
-import { project, readTree } from "../support/project.ts";
+import { project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
+import { handwritten } from "../support/survey.ts";
 
 const EXTENSIONS = [FILE.guard, FILE.tools, FILE.gate, FILE.injector, FILE.footer, FILE.dispatch];
 const PROVED = [...EXTENSIONS, FILE.rules, FILE.plan, FILE.conventions, FILE.verifier, FILE.chain];
-const handWritten = () => project({ ...readTree(inPackage("test/fixtures/handwritten")), "stash.db": "rows" });
 
 test("the stash harness is 18 built, and what can run has run, from a subfolder and with no --approve", async () => {
   const app = await stash();
@@ -40,7 +39,7 @@ test("a --yes harness has only placeholders to fill in, which fail only under --
 });
 
 test("a hand-written harness is 16 built and 2 design, and its guard and plan injector are probed", async () => {
-  const report = await audit(handWritten(), "--approve");
+  const report = await audit(handwritten(), "--approve");
   expect(report.faults, report.reasons).toEqual({ [FILE.gate]: "design", [FILE.chain]: "design" });
   expect(report.summary.built).toBe(16);
   expect(report.withEvidence("ran")).toEqual(
@@ -50,7 +49,7 @@ test("a hand-written harness is 16 built and 2 design, and its guard and plan in
 });
 
 test("a hand-written guard that is dead is caught", async () => {
-  const app = handWritten();
+  const app = handwritten();
   deaden(app, FILE.guard, "tool_call");
   const report = await audit(app, "--approve");
   expect(report.file(FILE.guard)).toMatchObject({

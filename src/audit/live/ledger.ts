@@ -1,4 +1,5 @@
 import { EVIDENCE, type Evidence, type Finding, type Survey } from "../finding.ts";
+import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
 export class Ledger {
@@ -49,8 +50,10 @@ export class Ledger {
 
   blame(file: string, fault: Pick<Finding, "evidence" | "reason" | "next" | "line">): void {
     const finding = this.get(file);
-    if (finding && finding.status !== "broken")
-      Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, { status: "broken" });
+    if (!finding || finding.status === "broken") return;
+    // Pi's errors and a probe's failures quote the files.
+    const reason = withoutSecrets(fault.reason, [...this.survey.texts.values()]);
+    Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, { reason, status: "broken" });
   }
 
   block(files: string[], blocker: string): void {
