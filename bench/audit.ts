@@ -6,7 +6,7 @@ export async function* audit(): AsyncGenerator<Row> {
   yield await compare({
     what: "live `audit` of stash",
     beside: "one bare Pi prompt",
-    ours: () => timed(["node", HARNESS, "audit"], root, env),
+    ours: () => timed([process.execPath, HARNESS, "audit"], root, env),
     theirs: () => timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env),
     runs: 5,
     most: 8,
@@ -14,8 +14,8 @@ export async function* audit(): AsyncGenerator<Row> {
   yield await compare({
     what: "static `audit` of stash",
     beside: "`node -e 0`",
-    ours: () => timed(["node", HARNESS, "audit", "--static"], root, env),
-    theirs: () => timed(["node", "-e", "0"], root, env),
+    ours: () => timed([process.execPath, HARNESS, "audit", "--static"], root, env),
+    theirs: () => timed([process.execPath, "-e", "0"], root, env),
     runs: 15,
     most: 8,
   });

@@ -1,6 +1,8 @@
 // Builds what the package ships and git does not hold: the vendored shell parser and the CLI bundle.
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type Plugin } from "esbuild";
+import { notices } from "./notices.ts";
+import { COMPILER, precompile } from "./precompile.ts";
 import { inAnotherModule } from "./template-imports.ts";
 
 const VENDOR = "templates/guard/lib/vendor";
@@ -27,17 +29,19 @@ await build({
 copyFileSync("node_modules/unbash/LICENSE", `${VENDOR}/unbash.LICENSE`);
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const forNode = { bundle: true, minify: true, metafile: true, platform: "node", target: "node20.19" } as const;
+const cli = await build({
+  ...forNode,
   entryPoints: ["src/cli/main.ts"],
   outdir: "dist",
-  bundle: true,
   // Each command is a chunk, so a run parses only the code that it needs.
   splitting: true,
-  minify: true,
   format: "esm",
-  platform: "node",
   mainFields: ["module", "main"],
-  target: "node20.19",
-  plugins: [templateImports],
+  // Its build for Node is CommonJS, which cannot be trimmed to what is used.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  plugins: [templateImports, precompile],
   banner: { js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);' },
 });
+const compiler = await build({ ...forNode, entryPoints: ["handlebars"], outfile: `dist/${COMPILER}` });
+writeFileSync("dist/NOTICES.txt", notices(Object.keys({ ...cli.metafile.inputs, ...compiler.metafile.inputs })));

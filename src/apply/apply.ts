@@ -29,7 +29,8 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
       fresh: path.join(workspace, `${index}.new`),
       old: path.join(workspace, `${index}.old`),
     }));
-  const relative = (file: string) => path.relative(fs.realpathSync(root), file);
+  const realRoot = fs.realpathSync.native(root);
+  const relative = (file: string) => path.relative(realRoot, file);
   const folders = [...new Set(steps.flatMap(({ target }) => missingFolders(path.dirname(target))))];
   const journal: Journal = {
     steps: steps.map(({ target, bytes }) => ({ path: relative(target), sha256: bytes && sha256(bytes) })),

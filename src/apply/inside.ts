@@ -19,7 +19,7 @@ export function landing(root: string, file: string, deleting = false): string {
 
 /** Follows links as far as the path exists, dangling ones included. */
 function realPath(file: string): string {
-  if (fs.existsSync(file)) return fs.realpathSync(file);
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
   const parent = realPath(path.dirname(file));
   const own = path.join(parent, path.basename(file));
   if (!fs.lstatSync(own, { throwIfNoEntry: false })?.isSymbolicLink()) return own;

@@ -7,6 +7,7 @@ import { suggest } from "../input/suggest.ts";
 import { readText, withLf } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { inPackage } from "../package.ts";
+import { parsedManifests } from "./compile.ts";
 
 export const PRESETS = ["minimal", "default", "full"] as const;
 export type Preset = (typeof PRESETS)[number];
@@ -54,8 +55,7 @@ export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog
   for (const folder of roots.flatMap((root) => readdirSync(root).map((name) => path.join(root, name)))) {
     const name = path.basename(folder);
     const manifest = path.join(folder, "module.yaml");
-    if (existsSync(manifest))
-      modules.set(name, { ...parseYaml(read(manifest), manifest, manifestSchema), name, folder });
+    if (existsSync(manifest)) modules.set(name, { ...parseManifest(read(manifest), manifest), name, folder });
     const libFolder = path.join(folder, "lib");
     for (const file of existsSync(libFolder) ? readdirSync(libFolder, { recursive: true, encoding: "utf8" }) : []) {
       lib.set(`.pi/lib/${file.replaceAll(path.sep, "/")}`, path.join(libFolder, file));
@@ -63,6 +63,10 @@ export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog
   }
   const ordered = [...modules.values()].sort((a, b) => a.order - b.order || (a.name < b.name ? -1 : 1));
   return { modules: ordered, lib, read };
+}
+
+function parseManifest(text: string, file: string): z.output<typeof manifestSchema> {
+  return (parsedManifests.get(text) as Module | undefined) ?? parseYaml(text, file, manifestSchema);
 }
 
 export function presetModules(catalog: Catalog, preset: Preset): string[] {

@@ -59,6 +59,8 @@ export class Scratch {
       ...Object.fromEntries(["HOME", "USERPROFILE"].map((name) => [name, home])),
       ...Object.fromEntries(["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")])),
       NODE_COMPILE_CACHE: compileCache(),
+      // Pi allocates much as it starts. With more room for new objects it starts a tenth sooner.
+      NODE_OPTIONS: "--max-semi-space-size=64",
       HARNESS_AUDIT_LOG: this.log,
       PI_CODING_AGENT_DIR: this.agent,
       PI_OFFLINE: "1",

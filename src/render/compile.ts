@@ -1,0 +1,14 @@
+// The package's build replaces this file (see scripts/precompile.ts) with one that has our own templates and
+// manifests ready, since parsing them was half of a run. Both files export the same names.
+import Handlebars from "handlebars";
+import { helpers } from "./helpers.ts";
+
+export const OPTIONS = { noEscape: true };
+
+export function compile(template: string): (values: object) => string {
+  const compiled = Handlebars.compile(template, OPTIONS);
+  return (values) => compiled(values, { helpers });
+}
+
+/** Manifests that are known to be valid, by their text. */
+export const parsedManifests = new Map<string, unknown>();
