@@ -2,7 +2,6 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import picomatch from "picomatch";
 import { inPackage } from "../../package.ts";
 import type { Entry } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
@@ -101,16 +100,20 @@ export class Scratch {
     }
   }
 
-  readMatch(pattern: string): string | undefined {
-    const matches = picomatch(pattern, { dot: true });
-    const start = picomatch.scan(pattern).isGlob ? path.join(this.root, picomatch.scan(pattern).base) : undefined;
-    const below =
-      start && fs.existsSync(start) ? fs.readdirSync(start, { recursive: true, encoding: "utf8" }).sort() : [];
-    const candidates = start ? below.map((file) => path.join(start, file)) : [path.join(this.root, pattern)];
-    const found = candidates.find(
-      (file) => matches(this.relative(file)) && fs.statSync(file, { throwIfNoEntry: false })?.isFile(),
-    );
-    return found && fs.readFileSync(found, "utf8");
+  /** The paths that a pattern stands for. A part that is just `*` is each folder there. */
+  expand(pattern: string): string[] {
+    const [, before = "", after] = /^((?:[^/]+\/)*?)\*\/(.*)$/.exec(pattern) ?? [];
+    if (after === undefined) return [pattern];
+    const folder = path.join(this.root, before);
+    const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
+    // Not `.pi` or `.git`: a probe may not reach by a pattern what it may not name.
+    const folders = entries.filter((entry) => entry.isDirectory() && !/^[.*]/.test(entry.name));
+    return folders.flatMap(({ name }) => this.expand(`${before}${name}/${after}`));
+  }
+
+  read(file: string): string | undefined {
+    const place = path.join(this.root, file);
+    return fs.statSync(place, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(place, "utf8") : undefined;
   }
 
   relative(file: string): string {

@@ -43,6 +43,9 @@ async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; t
   model.respond(({ text }) => {
     const reply = [...unsent].find(({ when = "" }) => text.includes(when));
     if (reply) unsent.delete(reply);
+    for (const [pattern, content] of Object.entries(reply?.files ?? {})) {
+      for (const file of scratch.expand(pattern)) scratch.write({ [file]: content });
+    }
     return reply ?? { say: "ok" };
   });
 
@@ -69,7 +72,11 @@ async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; t
     ran: log.flatMap(({ ran }) => ran ?? []),
     shown: turn.shown,
     footer: log.findLast(({ footer }) => footer !== undefined)?.footer ?? "",
-    file: (pattern) => scratch.readMatch(pattern),
+    file: (pattern) =>
+      scratch
+        .expand(pattern)
+        .map((file) => scratch.read(file))
+        .find((text) => text !== undefined),
   };
   return { seen, turn };
 }

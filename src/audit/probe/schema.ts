@@ -22,6 +22,9 @@ const reply = z
     say: z.string().describe("The model's words."),
     ...call.shape,
     calls: z.array(call).describe("Several tool calls in one turn."),
+    files: files.describe(
+      "Files to write as this reply is sent, in place of what its tools would. * stands for a folder.",
+    ),
     when: z.string().describe("Keep this reply for a request that holds this text, where children run side by side."),
   })
   .partial()
@@ -43,9 +46,7 @@ const check = z
     ran: texts.describe("Subject: a command that holds this text reached the recorder."),
     shown: texts.describe("Subject: the user was shown this, in a notice, a dialog, a status or a command's output."),
     footer: texts.describe("Subject: the footer holds this."),
-    file: projectPath.describe(
-      "Subject: a file that an extension wrote in the copy. * stands for one part of the path.",
-    ),
+    file: projectPath.describe("Subject: a file that an extension wrote in the copy. * stands for a folder."),
     is: z.enum(["allowed", "blocked"]).describe("A call is allowed if no extension stopped it and it did not fail."),
     has: texts.describe("The call's result, the request or the file holds this."),
     lacks: texts.describe("It does not hold this."),

@@ -19,6 +19,14 @@ export function tell(ctx: ExtensionContext, text: string, level: "info" | "warni
   else console.error(text);
 }
 
+/** What Pi offers as a command's argument is typed. None once it is whole, or Enter would complete it and not send it. */
+export function completions(values: string[], typed: string, describe?: (value: string) => string | undefined) {
+  const wanted = typed.toLowerCase();
+  const matches = values.filter((value) => value.toLowerCase().startsWith(wanted));
+  if (matches.length === 1 && matches[0]?.length === wanted.length) return [];
+  return matches.map((value) => ({ value, label: value, description: describe?.(value) }));
+}
+
 type Handler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
 
 /** Shows what a command throws as one line. Left to Pi, it would look like a bug, and `pi -p` would exit 0. */

@@ -73,7 +73,7 @@ export function count(counts: Counts, event: LogEvent): void {
 }
 
 /** Passes over a line that a crash left half written. */
-function readLines<Line>(file: string): Line[] {
+export function readLines<Line>(file: string): Line[] {
   const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n") : [];
   return lines.flatMap((line) => {
     try {

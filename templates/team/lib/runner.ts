@@ -33,6 +33,13 @@ export interface ChildResult extends Outcome {
 
 /** Throws if the child cannot be started at all. Whatever goes wrong later is in the result. */
 export async function runChild(job: Job, persona: Persona, task: string, options: ChildOptions = {}) {
+  const result = await startAndFollow(job, persona, task, options);
+  // For other extensions, such as one that keeps a memory of verdicts and failures.
+  if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  return result;
+}
+
+async function startAndFollow(job: Job, persona: Persona, task: string, options: ChildOptions) {
   if (depth >= MAX_DEPTH) throw new Error(`Agents nest only ${MAX_DEPTH} deep. Do this task yourself.`);
   if (depth === 0 && !job.ctx.isProjectTrusted()) {
     throw new Error("This project is not trusted, so a child would run unguarded. Trust it, or pass --approve.");

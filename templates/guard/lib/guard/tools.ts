@@ -13,8 +13,11 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** Their arguments are prose. What they set in motion comes to the guard as calls of its own. */
-const PROSE_TOOLS = ["tilldone", "dispatch", "codemode", "tool_search"];
+/** Their arguments are prose. What they set in motion comes to the guard as calls of its own, or stays in their own folder. */
+const PROSE_TOOLS = [
+  ...["codemode", "tool_search", "tilldone", "dispatch", "run_check", "search_sessions"],
+  ...["spec", "spec_evaluate", "adr", "escalate", "start_run", "archive_artifact", "finish_run"],
+];
 
 const PATH_TOOLS = new Map<string, Action>([
   ["read", "read"],
