@@ -116,6 +116,11 @@ export function createProgram(): Command {
     .option("--json", "print the result as JSON")
     .action(async (run, options) => (await import("./trace.ts")).trace(run, options));
 
+  command("sessions <words...>", "search this project's past Pi sessions", "sessions pytest failed")
+    .option("--limit <n>", "the most matches to show", "20")
+    .option("--json", "print the matches as JSON")
+    .action(async (words, options) => (await import("./sessions.ts")).sessions(words, options));
+
   return program;
 }
 

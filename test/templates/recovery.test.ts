@@ -1,0 +1,140 @@
+import fs from "node:fs";
+import { describe, expect, test } from "vitest";
+import { sessionFolder } from "../../templates/recovery/lib/session-search.ts";
+import { startPi } from "../support/pi.ts";
+import { CLI, harness } from "../support/project.ts";
+import { bash } from "./team/support.ts";
+
+const HEADINGS = [
+  "Current diff",
+  "Last command run",
+  "Result",
+  "Last known good behavior",
+  "Hypothesis rejected",
+  "Next smallest safe step",
+];
+const account = (rejected, extra = "") => ({
+  say: `The user wants dates fixed.\n${extra}\n## Last known good behavior\nIt synced.\n## Hypothesis rejected\n${rejected}\n## Next smallest safe step\nLog the date.`,
+});
+const isHandoffRequest = (request) => request.text.includes("You write a handoff");
+
+async function lost(settings = { compaction: { keepRecentTokens: 1 } }) {
+  const app = harness({ modules: ["recovery"] }, { "feed.py": "old\n", ".env": "KEY=old\n" });
+  for (const args of [
+    ["init", "-q"],
+    ["add", "-A"],
+    ["commit", "-qm", "start"],
+  ])
+    await app.git(...args);
+  const { pi, model } = await startPi(app, { settings });
+  app.write(".env", "KEY=hunter2\n");
+  model.script(
+    bash("echo new > feed.py; echo first-$((1+1))"),
+    bash("echo second-$((2+2)); exit 3"),
+    bash("rm -rf .pi"),
+    { say: "A dead end." },
+  );
+  await pi.prompt("Fix the dates.");
+  const compact = async (...replies) => {
+    await pi.prompt("Go on.");
+    model.script(...replies);
+    return (await pi.send("compact")).summary;
+  };
+  return { app, pi, model, compact };
+}
+
+describe("compaction", () => {
+  test("yields six headings, the first three from git and the log whatever the model says, and no closed file", async () => {
+    const { compact } = await lost();
+    const summary = await compact(account("- The cache", "## Last command run\nmake invented"));
+    expect(summary.match(/(?<=^## ).*/gm)).toEqual(HEADINGS);
+    expect(summary).toMatch(
+      /^The user wants dates fixed[\s\S]*-old\n\+new[\s\S]*exit 3[\s\S]*It failed[\s\S]*second-4[\s\S]*It synced[\s\S]*- The cache/,
+    );
+    expect(summary).not.toMatch(/invented|hunter2|rm -rf/);
+  });
+
+  test("carries rejected hypotheses through later ones, Pi's own included, which goes ahead when the model's part fails", async () => {
+    const { compact, pi, model } = await lost();
+    await compact(account("- The cache"));
+    expect(await compact(account("1. The clock"))).toContain("- The cache\n- The clock");
+    const plain = { say: "Pi's own summary" };
+    expect(await compact({ status: 400 }, plain, plain)).toContain("Pi's own summary");
+    await pi.prompt("And now?");
+    expect(model.requests.at(-1).text).toContain("- The cache\n- The clock");
+    expect(await compact({ say: "Prose." }, plain, plain)).toContain("Pi's own summary");
+    expect(await compact(account("None"))).toContain("- The cache\n- The clock");
+  });
+
+  test("is a handoff when it is automatic too", async () => {
+    const { pi, model } = await lost();
+    model.respond((request) => (isHandoffRequest(request) ? account("None") : { say: "Full.", tokens: 199_000 }));
+    await pi.prompt("More.");
+    const { reason, result } = await pi.waitFor((event) => event.type === "compaction_end");
+    expect([reason, result.summary.match(/(?<=^## ).*/gm)]).toEqual(["threshold", HEADINGS]);
+  });
+});
+
+test("/handoff writes one, shows it for correction, and keeps what the user added", async () => {
+  const { app, pi, model, compact } = await lost();
+  model.script(account("- The cache"));
+  const { dialogs } = await pi.prompt("/handoff", ["## Hypothesis rejected\n- The moon"]);
+  expect(dialogs[0].prefill.match(/(?<=^## ).*/gm)).toEqual(HEADINGS);
+  expect(Object.values(app.tree(".harness"))).toEqual(["*\n", "## Hypothesis rejected\n- The moon\n"]);
+  expect(await compact(account("None"))).toContain("- The moon");
+
+  model.script({ status: 400 });
+  expect((await pi.prompt("/handoff")).shown).toMatch(/only the facts[\s\S]*\+new/);
+});
+
+test("/recover lists the calls that gave evidence, and goes on from one with the handoff in place of the dead end", async () => {
+  const { pi, model } = await lost({});
+  model.script(account("- The cache"));
+  const { dialogs } = await pi.prompt("/recover", ["first-2"]);
+  expect(dialogs[0].options).toEqual([
+    expect.stringMatching(/^1\. .*failed: second-4/),
+    expect.stringMatching(/^2\. .*first-2/),
+  ]);
+  await pi.prompt("Go on.");
+  const { messages, text } = model.requests.at(-1);
+  expect(messages.map((message) => message.role)).toEqual(["user", "assistant", "tool", "user", "user"]);
+  expect(messages[3].text).toContain("- The cache");
+  expect(text).not.toContain("A dead end.");
+  expect(fs.readFileSync((await pi.send("get_state")).sessionFile, "utf8")).toContain("A dead end.");
+});
+
+test("the tool and the command find a call of a past session by its words or its result's, with session and time", async () => {
+  const { app, pi, model } = await lost({});
+  const { sessionId } = await pi.send("get_state");
+  await pi.send("new_session");
+  model.script({ call: "search_sessions", args: { words: "SECOND-4" } });
+  const [{ text }] = (await pi.prompt("Look back.")).results;
+  expect(text).toMatch(new RegExp(`^\\d{4}-.*session ${sessionId}\\n  bash echo second-.*\\n  second-4`));
+
+  const found = async (...words) => JSON.parse((await app.cli("sessions", "--json", ...words)).stdout).matches;
+  expect(await found("feed.py", "first-2")).toEqual([
+    expect.objectContaining({ session: sessionId, call: expect.stringContaining("echo new") }),
+  ]);
+  expect((await found("fix", "dates")).map((match) => match.role)).toEqual(["user"]);
+  expect(await found("second-4", "nowhere")).toEqual([]);
+});
+
+test("a log far larger than the heap is searched, past a huge line and a broken one, and another project's is not", async () => {
+  const app = harness({ modules: [] }, { ".pi/settings.json": '{ "sessionDir": "logs" }' });
+  const said = (text) =>
+    `${JSON.stringify({ type: "message", timestamp: "2026", message: { role: "user", content: text } })}\n`;
+  const header = (id, cwd) => `${JSON.stringify({ type: "session", id, cwd })}\n`;
+  app.write("logs/b.jsonl", header("other", "/elsewhere") + said("needle"));
+  app.write("logs/a.jsonl", `${header("ours", app.root)}${said("x".repeat(30_000_000))}{"needle\n`);
+  for (let n = 0; n < 100; n++) fs.appendFileSync(app.at("logs/a.jsonl"), said("hay ".repeat(250)).repeat(1000));
+  fs.appendFileSync(app.at("logs/a.jsonl"), said('the\u2028"needle"'));
+  const { stdout } = await app.run(process.execPath, [
+    "--max-old-space-size=40",
+    CLI,
+    "sessions",
+    '"needle"',
+    "--json",
+  ]);
+  expect(JSON.parse(stdout).matches.map((match) => match.session)).toEqual(["ours"]);
+  expect(sessionFolder(app.root, "logs")).toBe(app.at("logs"));
+});
