@@ -31,12 +31,13 @@ disposablePaths:
   - "{build,dist,out,target,obj,_build,_site,.next,.nuxt,.output,.svelte-kit}"
   - "{__pycache__,.cache,.*_cache,.*-cache,.turbo,.vite,.gradle,.hypothesis}"
   - "{coverage,.coverage,htmlcov,.nyc_output,test-results,playwright-report}"
+  - ~/.cache/*
   - "{tmp,.tmp,*.tmp,*.log,*.pyc,*.o,*.tsbuildinfo,.DS_Store}"
 
 # Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
 # quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
 bashToolPatterns:
-  - { pattern: '\bDROP\s+\w', reason: DROP destroys data, only: sql }
+  - { pattern: '\bDROP\s+(?!NOT NULL|DEFAULT|CONSTRAINT)\w', reason: DROP destroys data, only: sql }
   - { pattern: '\bDELETE\s+(\w+\s+)?FROM\b', reason: DELETE FROM destroys data, only: sql }
   - { pattern: '\bTRUNCATE\s+[\w"`]', reason: TRUNCATE destroys data, only: sql }
   - { pattern: '^git reset\b.* --hard\b', reason: git reset --hard discards uncommitted work, ask: true }
@@ -48,7 +49,7 @@ bashToolPatterns:
   - { pattern: '^git push\b.* (-d\b|--delete|:\S)', reason: this deletes a remote branch, ask: true }
   - { pattern: '^git (stash clear|reflog expire|filter-branch|filter-repo)\b', reason: git cannot undo this, ask: true }
   - { pattern: '\b(migrate[ :](reset|fresh|refresh)|(db|database|schema|pg|ecto)[ :.](reset|drop|wipe|purge))\b', reason: this resets a database, ask: true }
-  - { pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|--force-reset|--accept-data-loss)\b', reason: this resets a database, ask: true }
+  - { pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|rollback --all|--force-reset|--accept-data-loss)\b', reason: this resets a database, ask: true }
   - { pattern: '(?i)^(dropdb|mysqladmin\b.* drop|redis-cli\b.* flush(all|db))\b|\.(dropDatabase|drop_all)\(', reason: this drops a database, ask: true }
   - { pattern: '^docker[ -](compose\b.* down\b.* (-v|--volumes)|volume (rm|prune)|system prune.* --volumes)\b', reason: this deletes Docker volumes, ask: true }
   - { pattern: '^(terraform|tofu|pulumi) destroy\b|^(mkfs|wipefs)\b', reason: this cannot be undone, ask: true }

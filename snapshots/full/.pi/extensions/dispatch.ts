@@ -3,6 +3,8 @@
 // Limits on depth, concurrency, time, turns, cost and output are in ../lib/limits.ts. Delete this file to turn it off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
+import { reportingErrors } from "../lib/command.ts";
+import { once } from "../lib/once.ts";
 
 const COMMANDS = [
   ["lead", "Give a job to a lead: <name>[,<name>] <job>"],
@@ -10,15 +12,9 @@ const COMMANDS = [
   ["chain", "Run a chain of agents: <name> <input>"],
 ] as const;
 
-// The machinery loads at its first use, so that Pi starts as fast as without it.
-// Each import happens once and in turn: Pi gives a second import() of a file that is still loading half a module.
+// In turn, since the second imports the first.
 const agents = once(() => import("../lib/agents.ts"));
 const team = once(() => agents().then(() => import("../lib/team.ts")));
-
-function once<Module>(load: () => Promise<Module>): () => Promise<Module> {
-  let loading: Promise<Module> | undefined;
-  return () => (loading ??= load());
-}
 
 export default async function (pi: ExtensionAPI) {
   if (process.env.HARNESS_CHILD) await (await import("../lib/in-child.ts")).setUpChild(pi);
@@ -50,7 +46,7 @@ export default async function (pi: ExtensionAPI) {
     pi.registerCommand(name, {
       description,
       getArgumentCompletions: async (typed) => (await team()).complete(name, typed),
-      handler: async (args, ctx) => (await team()).runCommand(name, pi, ctx, args),
+      handler: reportingErrors(async (args, ctx) => (await team()).COMMANDS[name](pi, ctx, args)),
     });
   }
 }

@@ -1,7 +1,7 @@
 // What slash commands need and Pi does not give them: a place for their output, and a way to be cancelled.
 import { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 
 const SHUTDOWN_WAIT_MS = 5000;
@@ -17,6 +17,25 @@ export function show(pi: ExtensionAPI, ctx: ExtensionContext, label: string, tex
 export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error" = "info"): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else console.error(text);
+}
+
+/** What Pi offers as a command's argument is typed. None once it is whole, or Enter would complete it and not send it. */
+export function completions(values: string[], typed: string, describe?: (value: string) => string | undefined) {
+  const wanted = typed.toLowerCase();
+  const matches = values.filter((value) => value.toLowerCase().startsWith(wanted));
+  if (matches.length === 1 && matches[0]?.length === wanted.length) return [];
+  return matches.map((value) => ({ value, label: value, description: describe?.(value) }));
+}
+
+type Handler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
+
+/** Shows what a command throws as one line. Left to Pi, it would look like a bug, and `pi -p` would exit 0. */
+export function reportingErrors(handler: Handler): Handler {
+  return (args, ctx) =>
+    handler(args, ctx).catch((error: Error) => {
+      tell(ctx, error.message, "error");
+      if (!ctx.hasUI) process.exitCode = 1;
+    });
 }
 
 /**

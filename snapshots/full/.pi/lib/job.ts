@@ -18,6 +18,8 @@ export interface Job {
 export interface Outcome {
   ok: boolean;
   text: string;
+  /** The job has stopped for the user, and can be taken up again. */
+  status?: "waiting";
 }
 
 export interface JobOptions {
@@ -44,10 +46,10 @@ export async function runJob<Result extends Outcome>(
     else board.delete(node);
     onProgress?.([...board.values()].join("\n"));
   };
-  const finish = ({ ok, text }: Outcome) => {
+  const finish = ({ ok, text, status }: Outcome) => {
     if (run === assignment?.run) return; // The Pi that started a run ends it.
     const failure = signal?.aborted ? "cancelled" : "failed";
-    finishRun(run, ok ? "done" : failure, text);
+    finishRun(run, status ?? (ok ? "done" : failure), text);
   };
   try {
     const result = await work({ pi, ctx, root, run, signal, progress });

@@ -1,9 +1,7 @@
 // Adds the `LESSON:` lines of a lead's answer to its expertise file.
 import fs from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
+import { withLock } from "./file-lock.ts";
 import { withoutPlaceholders } from "./placeholders.ts";
-
-const STALE_LOCK_MS = 10_000;
 
 /** Case, spacing, a bullet and a full stop do not make a lesson new. */
 const gist = (line: string) =>
@@ -13,12 +11,16 @@ const gist = (line: string) =>
     .replace(/\s+/g, " ")
     .trim();
 
-export async function keepLessons(file: string, answer: string): Promise<void> {
+export function lessonsIn(answer: string): string[] {
   const lines = withoutPlaceholders(answer).matchAll(/^[-*\d. \t]*LESSON\**:(?:\*\*)?[ \t]*(\S.*)$/gim);
-  const lessons = [...lines].map(([, lesson = ""]) => lesson.trim());
+  return [...lines].map(([, lesson = ""]) => lesson.trim());
+}
+
+export async function keepLessons(file: string, answer: string): Promise<void> {
+  const lessons = lessonsIn(answer);
   if (lessons.length === 0) return;
 
-  await withLock(`${file}.lock`, () => {
+  await withLock(file, () => {
     const text = fs.readFileSync(file, "utf8");
     const known = new Set(text.split("\n").map(gist));
     const fresh = lessons.filter((lesson) => !known.has(gist(lesson)) && known.add(gist(lesson)));
@@ -29,18 +31,4 @@ export async function keepLessons(file: string, answer: string): Promise<void> {
     const newline = text.includes("\r\n") ? "\r\n" : "\n";
     fs.writeFileSync(file, [kept, ...gap, ...fresh.map((lesson) => `- ${lesson}`), ""].join(newline));
   });
-}
-
-/** Another Pi may be saving to the same file. Only one can create the lock. */
-async function withLock(lock: string, work: () => void): Promise<void> {
-  while (!fs.mkdirSync(lock, { recursive: true })) {
-    const since = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-    if (since && Date.now() - since > STALE_LOCK_MS) fs.rmSync(lock, { recursive: true, force: true });
-    await sleep(20);
-  }
-  try {
-    work();
-  } finally {
-    fs.rmSync(lock, { recursive: true, force: true });
-  }
 }

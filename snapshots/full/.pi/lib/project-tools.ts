@@ -2,7 +2,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
-import { cancellable, show, tell } from "./command.ts";
+import { cancellable, completions, show, tell } from "./command.ts";
+import { once } from "./once.ts";
 import { runShell, type ShellResult } from "./shell.ts";
 
 export interface Action {
@@ -21,9 +22,7 @@ interface ProjectTools {
 
 type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<ShellResult>;
 
-// Imported on first use, so that Pi's start does not wait for the shell parser. The promise is shared because
-// Pi's loader hands a second, simultaneous import a module that is only half loaded.
-let placeholderArguments: Promise<typeof import("./placeholder-arguments.ts")> | undefined;
+const placeholderArguments = once(() => import("./placeholder-arguments.ts"));
 
 export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, timeoutSeconds }: ProjectTools): void {
   const run: Run = async (command, ctx, signal) => {
@@ -41,25 +40,24 @@ export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, t
 }
 
 function registerViewCommand(pi: ExtensionAPI, name: string, views: Record<string, string>, run: Run): void {
-  const choices = Object.entries(views).map(([view, command]) => ({ value: view, label: view, description: command }));
-  const usage = choices.length
-    ? `Usage: /${name} ${Object.keys(views).join("|")}`
+  const names = Object.keys(views);
+  const usage = names.length
+    ? `Usage: /${name} ${names.join("|")}`
     : `There are no views yet. Add one to VIEWS in .pi/extensions/${name}-tools.ts, then /reload.`;
 
   // Pi would draw the output as Markdown, which loses its columns.
   pi.registerMessageRenderer(name, (message) => new Text(String(message.content), 1, 0));
   pi.registerCommand(name, {
     description: "Show one of the project's views",
-    getArgumentCompletions: (typed) =>
-      choices.filter(({ value }) => value.toLowerCase().startsWith(typed.toLowerCase())),
+    getArgumentCompletions: (typed) => completions(names, typed, (view) => views[view]),
     async handler(args, ctx) {
       const wanted = args.trim();
       if (!wanted) return tell(ctx, usage);
-      const view = choices.find(({ value }) => value.toLowerCase() === wanted.toLowerCase());
+      const view = names.find((known) => known.toLowerCase() === wanted.toLowerCase());
       if (!view) return tell(ctx, `${wanted} is not a view. ${usage}`, "warning");
-      await cancellable(pi, ctx, `/${name} ${view.value}`, async (signal) => {
-        const { output } = await run(view.description, ctx, signal);
-        show(pi, ctx, name, `$ ${view.description}\n${output}`);
+      await cancellable(pi, ctx, `/${name} ${view}`, async (signal) => {
+        const { output } = await run(String(views[view]), ctx, signal);
+        show(pi, ctx, name, `$ ${views[view]}\n${output}`);
       });
     },
   });
@@ -86,8 +84,7 @@ function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
     description: action.description,
     parameters: Type.Object(Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()]))),
     async execute(_id, args, signal, _onUpdate, ctx) {
-      placeholderArguments ??= import("./placeholder-arguments.ts");
-      const { fillPlaceholders } = await placeholderArguments;
+      const { fillPlaceholders } = await placeholderArguments();
       const values = Object.fromEntries(parameters.map(([name]) => [name, String(args[name])]));
       return toToolResult(await run(fillPlaceholders(action.run, values), ctx, signal));
     },

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Verdict } from "./verdict.ts";
 
-export type Status = "running" | "done" | "failed" | "cancelled";
+export type Status = "running" | "waiting" | "done" | "failed" | "cancelled";
 
 /** `run.json`. A run that says "running" after its process has gone was cut off. */
 export interface RunInfo {
@@ -54,7 +54,7 @@ export interface LogEvent {
 }
 
 export const DIALOGS = ["select", "confirm", "input", "editor"];
-const DENIAL = /^(Blocked by the guard|Tool \S+ not found)/;
+const DENIAL = /^(Blocked by |Tool \S+ not found)/;
 
 export const noCounts = (): Counts => ({ llmCalls: 0, toolCalls: 0, denied: 0, tokens: 0, cost: 0 });
 
@@ -73,7 +73,7 @@ export function count(counts: Counts, event: LogEvent): void {
 }
 
 /** Passes over a line that a crash left half written. */
-function readLines<Line>(file: string): Line[] {
+export function readLines<Line>(file: string): Line[] {
   const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n") : [];
   return lines.flatMap((line) => {
     try {
@@ -85,6 +85,37 @@ function readLines<Line>(file: string): Line[] {
 }
 
 export const readTrace = (folder: string) => readLines<TraceEvent & { time: string }>(path.join(folder, "trace.jsonl"));
+
+export const readRequest = (folder: string): string => fs.readFileSync(path.join(folder, "request.md"), "utf8").trim();
+
+/** What a module keeps in `run.json` is here too, under its own key. */
+export interface StoredRun extends Omit<RunInfo, "status">, Record<string, unknown> {
+  folder: string;
+  status: Status | "cut off";
+}
+
+/** A project's runs, oldest first. */
+export function listRuns(root: string): StoredRun[] {
+  const store = path.join(root, ".harness");
+  const runs = (fs.existsSync(store) ? fs.readdirSync(store) : []).flatMap((id): StoredRun[] => {
+    try {
+      const info: RunInfo = JSON.parse(fs.readFileSync(path.join(store, id, "run.json"), "utf8"));
+      const status = info.status === "running" && !isAlive(info.pid) ? "cut off" : info.status;
+      return [{ ...info, id, folder: path.join(store, id), status, started: String(info.started) }];
+    } catch {
+      return []; // Not a run: the store holds backups and handoffs too.
+    }
+  });
+  return runs.sort((a, b) => a.started.localeCompare(b.started));
+}
+
+export function isAlive(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
 
 /** A run's children in the order that they started. One that never ended is counted from its log. */
 export function readNodes(folder: string): RunNode[] {

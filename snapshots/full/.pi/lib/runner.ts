@@ -16,6 +16,8 @@ import { formatVerdict, parseVerdict, VERDICT_FORMAT, type Verdict } from "./ver
 export interface ChildOptions {
   /** Where it works, such as a git worktree. Absent: where its parent does. */
   cwd?: string;
+  /** Added to its environment, for extensions that act on it there. */
+  env?: Record<string, string>;
   /** Has the last word on a verdict, before it is recorded. */
   review?(verdict: Verdict): Verdict;
 }
@@ -31,6 +33,13 @@ export interface ChildResult extends Outcome {
 
 /** Throws if the child cannot be started at all. Whatever goes wrong later is in the result. */
 export async function runChild(job: Job, persona: Persona, task: string, options: ChildOptions = {}) {
+  const result = await startAndFollow(job, persona, task, options);
+  // For other extensions, such as one that keeps a memory of verdicts and failures.
+  if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  return result;
+}
+
+async function startAndFollow(job: Job, persona: Persona, task: string, options: ChildOptions) {
   if (depth >= MAX_DEPTH) throw new Error(`Agents nest only ${MAX_DEPTH} deep. Do this task yourself.`);
   if (depth === 0 && !job.ctx.isProjectTrusted()) {
     throw new Error("This project is not trusted, so a child would run unguarded. Trust it, or pass --approve.");
@@ -39,6 +48,7 @@ export async function runChild(job: Job, persona: Persona, task: string, options
 
   return withSlot(job.signal, async (): Promise<ChildResult> => {
     const launch = prepare(job, persona, model, task, path.resolve(job.ctx.cwd, options.cwd ?? "."));
+    Object.assign(launch.env, options.env);
     const { node, counts, limits } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
     const began = Date.now();

@@ -5,12 +5,11 @@ import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@e
 import { chains, findAgent, findChain, findLead, leads } from "./agents.ts";
 import { fillPrompt } from "./chains.ts";
 import { chooseModel } from "./child-setup.ts";
-import { tell } from "./command.ts";
 import { type Job, type JobOptions, runCommandJob, runJob } from "./job.ts";
 import { projectRoot } from "./lineage.ts";
 import { runChild } from "./runner.ts";
 
-const COMMANDS = { lead, verify, chain };
+export const COMMANDS = { lead, verify, chain };
 type Command = keyof typeof COMMANDS;
 
 export function dispatch(
@@ -24,15 +23,6 @@ export function dispatch(
   return runJob(pi, ctx, { kind: "dispatch", request: task, ...options }, async (job) => {
     return { ...(await runChild(job, persona, task)), run: job.run.id };
   });
-}
-
-export async function runCommand(name: Command, pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string) {
-  try {
-    await COMMANDS[name](pi, ctx, args);
-  } catch (error) {
-    tell(ctx, (error as Error).message, "error");
-    if (!ctx.hasUI) process.exitCode = 1;
-  }
 }
 
 export function complete(command: Command, typed: string) {

@@ -39,7 +39,7 @@ function flawIn(criteria: Criterion[]): string | undefined {
 }
 
 /** Models often put a code fence or a sentence around the object. Two objects do not parse, and so fail. */
-function jsonIn(answer: string): Record<string, unknown> {
+export function jsonIn(answer: string): Record<string, unknown> {
   try {
     return JSON.parse(answer.slice(answer.search(/\{\s*"/), answer.lastIndexOf("}") + 1));
   } catch {

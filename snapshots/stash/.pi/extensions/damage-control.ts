@@ -1,4 +1,4 @@
-// The guard: blocks a tool call that would do harm, or asks first, and puts back a no-delete file that a script deleted.
+// The guard blocks a tool call that would do harm, or asks first, and puts back a guarded file that a script deleted.
 // It reads .pi/damage-control-rules.yaml before every call; /guard <command> explains a decision. It is not a sandbox.
 // To turn it off: `npx create-harness remove guard`, or delete this file.
 import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
@@ -7,6 +7,8 @@ import { type Rules, rulesReader } from "../lib/guard/rules.ts";
 import { parseYaml } from "../lib/yaml.ts";
 
 const NO_DETOUR = "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
+const SEARCH = /^(git grep|[efz]?grep|rg|ag|ack)\b/;
+const MOVES_HEAD = /^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/;
 const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
 
 /** The answer as the session records it. `nobody` means that there was no one to ask. */
@@ -41,12 +43,15 @@ export default function guard(pi: ExtensionAPI) {
     warned.add(message);
   }
 
+  function showStatus(ctx: ExtensionContext, text: string) {
+    if (text !== status) ctx.ui.setStatus("guard", text);
+    status = text;
+  }
+
   function currentRules(ctx: ExtensionContext): Rules {
     readRules ??= rulesReader(rootOf(ctx), parseYaml);
     const rules = readRules();
-    const now = rules.problem ? "guard: rules broken, changes blocked" : "guard on";
-    if (now !== status) ctx.ui.setStatus("guard", now);
-    status = now;
+    showStatus(ctx, rules.problem ? "guard: rules broken, changes blocked" : "guard on");
     if (rules.problem) warnOnce(ctx, rules.problem);
     return rules;
   }
@@ -62,66 +67,63 @@ export default function guard(pi: ExtensionAPI) {
     return choice === ANSWERS.session ? "session" : choice === ANSWERS.once ? "once" : "no";
   }
 
-  /** Gives the reason to block the call, if there is one. */
+  function record({ toolCallId, toolName }: ToolCallEvent | ToolResultEvent, outcome: object) {
+    pi.appendEntry("guard", { version: 1, toolCallId, tool: toolName, ...outcome });
+  }
+
+  /** Gives the reason to refuse the call, if there is one. */
+  async function refusal(event: ToolCallEvent, { decision, reason }: Verdict, ctx: ExtensionContext) {
+    if (decision === "allow") return;
+    const answer = decision === "ask" ? await ask(event, reason, ctx) : undefined;
+    record(event, { decision, reason, answer });
+    if (answer === "nobody") return `${reason}. That needs the user's yes, and there is nobody to ask`;
+    if (answer === "no") return `${reason}. The user was asked and said no`;
+    return answer ? undefined : reason;
+  }
+
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { engine, place, net } = await load(ctx);
     const rules = currentRules(ctx);
     const verdict = engine.judgeCall({ toolName: event.toolName, input: { ...event.input } }, rules, place);
-    const { decision, reason } = verdict;
-    if (decision !== "allow") {
-      const answer = decision === "ask" ? await ask(event, reason, ctx) : undefined;
-      pi.appendEntry("guard", {
-        version: 1,
-        toolCallId: event.toolCallId,
-        tool: event.toolName,
-        decision,
-        reason,
-        answer,
-      });
-      if (answer === "nobody") return `${reason}. That needs the user's yes, and there is nobody to ask`;
-      if (answer === "no") return `${reason}. The user was asked and said no`;
-      if (!answer) return reason;
-    }
+    const changing = () => [...running.values()].some(({ activity }) => engine.changesAnything(activity));
+    // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
+    const midway = event.parentToolCallId && changing();
+    const refused = await refusal(event, verdict, ctx);
+    if (!refused) running.set(event.toolCallId, verdict);
 
-    const others = [...running.values()];
-    running.set(event.toolCallId, verdict);
     // What the user approved is never undone.
-    if (![verdict, ...others].every(({ onlySweeps }) => onlySweeps)) net.release();
-    else if (
-      engine.changesAnything(verdict.activity) &&
-      !others.some(({ activity }) => engine.changesAnything(activity))
-    ) {
+    if ([...running.values()].some(({ consentsToLoss }) => consentsToLoss)) net.release();
+    else if (changing() && !midway) {
       const missed = net.hold(rules.noDeletePaths);
       if (missed.length > 0) warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     }
+    return refused;
   }
 
   async function inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
+    const activity = running.get(event.toolCallId)?.activity;
+    if (!activity) return;
     const { engine, place, net } = await load(ctx);
-    const commands = [...running.values()].flatMap(({ activity }) => activity.texts);
-    const ran = (program: RegExp) => commands.some(({ text }) => program.test(text));
-    let { content } = event;
-    if (event.toolName === "grep" || ran(/^(git grep|[ef]?grep|rg|ag|ack)\b/)) {
-      const searched = engine.toolPath(event.toolName === "grep" ? event.input.path : ".", place);
-      const clean = (text: string) =>
-        engine.withoutClosedLines(text, searched, currentRules(ctx).zeroAccessPaths, place);
-      content = content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part));
-    }
-    const restored = net.restore(ran(/^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/));
-    if (restored.length > 0) {
-      const reason = restored.join(" ");
-      ctx.ui.notify(reason, "warning");
-      pi.appendEntry("guard", {
-        version: 1,
-        toolCallId: event.toolCallId,
-        tool: event.toolName,
-        decision: "restore",
-        reason,
-      });
-      const text = `\n${reason} It is in noDeletePaths. ${NO_DETOUR}`;
-      return { content: [...content, { type: "text" as const, text }], isError: true };
-    }
-    if (JSON.stringify(content) !== JSON.stringify(event.content)) return { content };
+    const searched = event.toolName === "grep" || activity.texts.some(({ text }) => SEARCH.test(text));
+    const content = event.content.map((part) => {
+      if (!searched || part.type !== "text") return part;
+      const text = engine.withoutClosedLines(part.text, activity, currentRules(ctx).zeroAccessPaths, place);
+      return text === part.text ? part : { ...part, text };
+    });
+
+    const commands = [...running.values()].flatMap((verdict) => verdict.activity.texts);
+    const reason = net.restore(commands.some(({ text }) => MOVES_HEAD.test(text))).join(" ");
+    if (!reason) return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
+    ctx.ui.notify(reason, "warning");
+    record(event, { decision: "restore", reason });
+    const text = `\n${reason} The rules forbid deleting it (noDeletePaths). ${NO_DETOUR}`;
+    return { content: [...content, { type: "text" as const, text }], isError: true };
+  }
+
+  async function releaseNet() {
+    if (running.size === 0) return;
+    running.clear();
+    (await loading)?.net.release();
   }
 
   pi.on("session_start", (_event, ctx) => {
@@ -131,7 +133,10 @@ export default function guard(pi: ExtensionAPI) {
   });
 
   pi.on("tool_call", async (event, ctx) => {
-    const reason = await check(event, ctx).catch((error) => `it failed, so nothing may run (${error})`);
+    const reason = await check(event, ctx).catch((error) => {
+      showStatus(ctx, "guard: failed, tools blocked");
+      return `it failed, so nothing may run (${error})`;
+    });
     if (reason) return { block: true, reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}` };
   });
 
@@ -139,15 +144,11 @@ export default function guard(pi: ExtensionAPI) {
 
   // This also comes for a call that another extension blocked. Between calls nothing is held.
   pi.on("tool_execution_end", async ({ toolCallId }) => {
-    if (running.delete(toolCallId) && running.size === 0) (await loading)?.net.release();
+    if (running.size === 1 && running.has(toolCallId)) await releaseNet();
+    else running.delete(toolCallId);
   });
-
-  for (const end of ["agent_end", "session_shutdown"] as const) {
-    pi.on(end as "agent_end", async () => {
-      if (running.size > 0) (await loading)?.net.release();
-      running.clear();
-    });
-  }
+  pi.on("agent_end", releaseNet);
+  pi.on("session_shutdown", releaseNet);
 
   pi.registerCommand("guard", {
     description: "What the guard would say to a shell command; runs nothing",

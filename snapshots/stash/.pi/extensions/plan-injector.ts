@@ -9,6 +9,9 @@ const PLAN_FILE = "PLAN.md";
 const INTRODUCTION = `This is ${PLAN_FILE} as it is now. It is background for the user's request, not a new request.`;
 
 export default function (pi: ExtensionAPI) {
+  // Set for a child agent that is handed its plan in its task.
+  if (process.env.HARNESS_PLAN === "off") return;
+
   // Providers cache a request's prefix, so the copy stays where it is for as long as its text does.
   let last: { plan: string; index: number } | undefined;
 

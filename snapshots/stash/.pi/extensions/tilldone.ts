@@ -3,7 +3,7 @@
 // `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { tell } from "../lib/command.ts";
+import { completions, tell } from "../lib/command.ts";
 
 const DEFAULT_MODE: Mode = "on";
 const READING_TOOLS = ["read", "grep", "find", "ls"];
@@ -87,8 +87,7 @@ export default function (pi: ExtensionAPI) {
 
   pi.registerCommand("tilldone", {
     description: "Show the tasks, or set the gate: on, changes (reading is free) or off",
-    getArgumentCompletions: (typed) =>
-      MODES.filter((name) => name.startsWith(typed)).map((name) => ({ value: name, label: name })),
+    getArgumentCompletions: (typed) => completions([...MODES], typed),
     async handler(args, ctx) {
       const wanted = args.trim().toLowerCase();
       const chosen = MODES.find((name) => name === wanted);

@@ -16,10 +16,12 @@ export function storeFolder(root: string): string {
   return store;
 }
 
+/** Such as 20260131-094500, in UTC. Names that begin with it sort by time. */
+export const stampOf = (time: string): string => time.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+
 export function startRun(root: string, kind: string, request: string): Run {
   const started = new Date().toISOString();
-  const stamp = started.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
-  const id = `${stamp}-${kind}-${crypto.randomUUID().slice(0, 6)}`;
+  const id = `${stampOf(started)}-${kind}-${crypto.randomUUID().slice(0, 6)}`;
   const run = { id, folder: path.join(storeFolder(root), id) };
   fs.mkdirSync(path.join(run.folder, "logs"), { recursive: true });
   fs.writeFileSync(path.join(run.folder, "request.md"), `${request}\n`);
@@ -66,7 +68,7 @@ export function finishRun(run: Run, status: Status, result: string): void {
     return `| ${[node.node, node.status, ...used, `${(node.ms / 1000).toFixed(1)} s`].join(" | ")} |`;
   });
   const head = ["| Node | Status | LLM calls | Tool calls | Denied | Tokens | Cost | Time |", `|${"---|".repeat(8)}`];
-  const summary = [`# ${run.id}: ${status}`, "", ...head, ...rows, "", result, ""];
+  const summary = [`# ${run.id}: ${status}`, "", ...(rows.length > 0 ? [...head, ...rows, ""] : []), result, ""];
   fs.writeFileSync(path.join(run.folder, "run.summary.md"), summary.join("\n"));
   updateRun(run, { status, ended: new Date().toISOString() });
 }

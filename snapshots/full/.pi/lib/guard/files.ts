@@ -3,6 +3,7 @@ import path from "node:path";
 import { type Action, UNKNOWN } from "./activity.ts";
 import { type Call, type Program, parseArguments } from "./arguments.ts";
 import { child, lstat, resolve, walk } from "./disk.ts";
+import { expandGlob, isGlob } from "./glob.ts";
 
 interface Usage {
   /** What it does to each operand. */
@@ -12,7 +13,7 @@ interface Usage {
   /** Options whose value is a file that it reads, or one that it writes anew. */
   reads?: string;
   outputs?: string;
-  /** With one of these options, it does this to its operands instead. */
+  /** With one of these options or first words, it does this to its operands instead. */
   or?: [options: string, does: Action];
   /** The first operand is a script or a mode, unless one of these options gives it. */
   firstIsText?: string;
@@ -59,8 +60,13 @@ const USAGES: Record<string, Usage> = {
     opaque: true,
   },
   "black isort rustfmt": { does: "write", or: ["--check --diff", "read"], opaque: true },
+  ruff: { does: "read", or: ["format --fix", "write"], opaque: true },
+  "pg_dump pg_dumpall": { does: "list", outputs: "-f --file" },
   "ssh-add ssh-keygen": { does: "list", opaque: true },
 };
+
+/** sed's `w file` command. */
+const SED_WRITES = /(?:^|[;/$\d])w (\S+)$/;
 
 export const FILE_PROGRAMS: Record<string, Program> = {
   ...Object.fromEntries(Object.entries(USAGES).map(([names, usage]) => [names, (call: Call) => follow(usage, call)])),
@@ -91,14 +97,19 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   rename: ({ args, shell }) => shell.touch("delete", parseArguments(args).operands.slice(1), { maybe: true }),
 };
 
-function follow(usage: Usage, { args, input, shell }: Call): string | undefined {
+function follow(usage: Usage, { name, args, input, shell }: Call): string | undefined {
   const { valued = "", reads = "", outputs = "", or, firstIsText } = usage;
   const { operands, has, values } = parseArguments(args, `${valued} ${reads} ${outputs}`);
   // BSD's `sed -i ''` has an empty operand before its script.
   const files = operands.filter(Boolean).slice(firstIsText && !has(firstIsText) ? 1 : 0);
-  const does = or && has(or[0]) ? or[1] : usage.does;
+  const does = or && (has(or[0]) || or[0].split(" ").includes(operands[0] ?? "")) ? or[1] : usage.does;
   shell.touch("replace", [...values(outputs), ...(usage.secondIsOutput ? files.splice(1) : [])]);
   shell.touch("read", values(reads));
+  if (name.endsWith("sed"))
+    shell.touch(
+      "replace",
+      args.flatMap((arg) => SED_WRITES.exec(arg)?.[1] ?? []),
+    );
   shell.touch(does, files);
   if (usage.opaque) shell.activity.opaque = true;
   if (!usage.passesOn) return;
@@ -108,9 +119,13 @@ function follow(usage: Usage, { args, input, shell }: Call): string | undefined 
 
 function remove({ name, args, shell }: Call): string {
   const { operands, has } = parseArguments(args);
-  for (const file of operands) {
+  // Unlike rm, the others expand a quoted glob themselves.
+  const matches = name === "rm" ? [] : operands.filter(isGlob).flatMap((glob) => expandGlob(glob, shell.cwd));
+  for (const file of [...operands, ...matches]) {
     const found = lstat(shell.path(file));
-    const harmless = found ? !found.isDirectory() && !shell.unnamed.has(file) : /[*?]/.test(file);
+    const harmless = found
+      ? !found.isDirectory() && !shell.unnamed.has(file)
+      : /[*?]/.test(file) && path.basename(file) !== "*";
     const ownFolder = !found && shell.isFolder(file);
     const recursive = name !== "rm" || has("-r -R --recursive");
     // Without -r it fails on a folder.
@@ -134,11 +149,12 @@ function copy({ name, args, shell }: Call): string {
 
   for (const source of operands) {
     const contentsOnly = /(^|\/)\.$/.test(source) || (name === "rsync" && source.endsWith("/"));
-    const destination = isFolder && !contentsOnly ? child(target, path.basename(source.replace(/^.*:/, ""))) : target;
-    const merges = name !== "ln" && shell.isFolder(source) && shell.isFolder(destination);
+    // A glob that matches nothing now may match by the time that this runs.
+    const ownName = path.basename(source.replace(/^.*:/, "")).replaceAll("*", UNKNOWN);
+    const destination = isFolder && !contentsOnly ? child(target, ownName) : target;
     const from = resolve(shell.path(source));
-    const inner = merges ? [...walk([from]).found].filter(([, entry]) => !entry.isDirectory()) : [];
-    const landed = merges ? inner.map(([file]) => destination + file.slice(from.length)) : [destination];
+    const merges = name !== "ln" && (contentsOnly || shell.isFolder(source)) && shell.isFolder(destination);
+    const landed = merges ? filesInside(from).map((file) => child(destination, file)) : [destination];
     shell.touch(moves ? "delete" : "read", [source]);
     if (remote && target.includes(":")) shell.activity.opaque = true;
     else if (mirrors) shell.touch("delete", [destination], { sweeping: shell.isFolder(destination) });
@@ -151,6 +167,12 @@ function copy({ name, args, shell }: Call): string {
     }
   }
   return "";
+}
+
+function filesInside(folder: string): string[] {
+  if (!lstat(folder)) return [UNKNOWN];
+  const files = [...walk([folder]).found].filter(([, entry]) => !entry.isDirectory());
+  return files.map(([file]) => file.slice(child(folder, "").length));
 }
 
 /** Most of them delete the file that they pack or unpack. */
@@ -204,5 +226,6 @@ function download({ name, args, shell }: Call): void {
   const remoteNames = name === "curl" && has("-O --remote-name") ? operands.map((url) => path.basename(url)) : [];
   shell.touch("read", [...values(uploads), ...attached]);
   shell.touch("replace", [...values(outputs), ...remoteNames]);
+  for (const file of [...values(outputs), ...remoteNames]) shell.written.set(shell.path(file), UNKNOWN);
   if (name === "wget" || has(`${uploads} ${data} -X --request`)) shell.activity.opaque = true;
 }

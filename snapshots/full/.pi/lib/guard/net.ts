@@ -1,17 +1,17 @@
 // The net under the guard: no parser sees inside `python cleanup.py`. While a tool runs, each no-delete file has a
-// second name, a hard link, which costs nothing however large the file is. If the file is gone afterwards, it is put back.
+// second name, a hard link, which costs nothing however large the file is. A file that is gone afterwards is put back.
 // It does not catch a file that is emptied in place, one on another file system, or a delete after the call has ended.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "./activity.ts";
-import { attempt, isFolder, lstat, stat } from "./disk.ts";
-import { candidatesInside, matchPath, namedInside, SIDECARS, shortPath } from "./paths.ts";
+import { attempt, isFolder, lstat, stat, walk } from "./disk.ts";
+import { matchPath, namedInside, SIDECARS, shortPath } from "./paths.ts";
 
 const MAX_FILES = 500;
 /** How many names the first look through the project may see. Later looks are short. */
 const FIRST_LOOK = 20_000;
-const NOT_HELD = /\/\.(git|pi|harness)(\/|$)|-(wal|shm|journal)$/;
+const NOT_HELD = /(^|\/)\.(git|pi|harness)(\/|$)|-(wal|shm|journal)$/;
 
 interface Held {
   file: string;
@@ -101,11 +101,10 @@ export class Net {
     if (globs.every((glob) => glob.startsWith("!") || /^(\.\/)?\.(git|pi)\/?$/.test(glob))) return [];
     const limit = globs === this.lookedFor ? undefined : FIRST_LOOK;
     this.lookedFor = globs;
-    const folders = [...new Set([place.root, place.cwd])];
-    const inside = folders.flatMap((folder) => [...candidatesInside(globs, folder, place, limit)]);
-    const isHeld = (file: string) =>
-      !NOT_HELD.test(shortPath(file, place).replace(/^/, "/")) && matchPath(globs, file, place);
-    const files = [...new Set([...namedInside(globs, "/", place), ...this.known, ...inside])].filter(isHeld);
+    const named = namedInside(globs, "/", place);
+    const seen = walk([...named, place.root, place.cwd], limit).found.keys();
+    const isHeld = (file: string) => matchPath(globs, file, place) && !NOT_HELD.test(shortPath(file, place));
+    const files = [...new Set([...named, ...this.known, ...seen])].filter(isHeld);
     const kept = files.slice(0, MAX_FILES).filter((file) => lstat(file)?.isDirectory() === false);
     this.known.clear();
     for (const file of kept) this.known.add(file);

@@ -24,7 +24,7 @@ interface Scope {
 export class Shell implements Scope {
   readonly activity: Activity = noActivity();
   readonly place: Place;
-  /** The guarded globs, so that `find` looks there first. */
+  /** The lists of guarded globs, no-delete first, so that `find` looks there before anywhere else. */
   readonly guarded: string[][];
   cwd: string;
   /** Each is a list, for arrays. ARGV holds $1, $2 and so on. */
@@ -38,6 +38,8 @@ export class Shell implements Scope {
   readonly folders = new Map<string, boolean>();
   readonly written = new Map<string, string>();
   readonly links = new Map<string, string>();
+  /** Shell text that runs when the script ends. */
+  readonly traps: string[] = [];
   private readonly functions = new Map<string, Bash.SyntaxNode>();
   private depth = 0;
 
@@ -90,7 +92,10 @@ export class Shell implements Scope {
 
   /** Follows shell text, and gives what it prints. */
   script(text: string, input?: Input): string {
-    return this.visit(parse(text), input);
+    const outer = this.traps.length;
+    const output = this.visit(parse(text), input);
+    for (const trap of this.traps.splice(outer)) this.script(trap);
+    return output;
   }
 
   substitute(script: Bash.ParsedScript | undefined): string {
@@ -101,7 +106,9 @@ export class Shell implements Scope {
 
   subshell(run: () => string): string {
     const before = this.scope();
+    const outer = this.traps.length;
     const output = run();
+    for (const trap of this.traps.splice(outer)) this.script(trap);
     Object.assign(this, before, { cdMayFail: false });
     return output;
   }
@@ -189,13 +196,17 @@ export class Shell implements Scope {
     const words = node.name ? [node.name, ...node.args] : [];
     const argv = words.flatMap((word) => (word.type === "Word" ? expandWord(word, this) : this.assign(word)));
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
-    const run = (given: Input) => {
+    return this.redirected(node.redirects, input, (given) => {
+      const before = assignments.map(({ name }) => [name, this.variables.get(name)] as const);
       for (const assignment of assignments) this.assign(assignment);
-      return this.run(argv, given);
-    };
-    // `A=1 program` sets A for that program alone.
-    const scoped = (given: Input) => this.subshell(() => run(given));
-    return this.redirected(node.redirects, input, node.name && assignments.length > 0 ? scoped : run);
+      const output = this.run(argv, given);
+      // `A=1 program` sets A for that program alone.
+      for (const [name, value] of node.name ? before : []) {
+        if (value) this.variables.set(name, value);
+        else this.variables.delete(name);
+      }
+      return output;
+    });
   }
 
   private assign({ name, value, append, index }: Bash.Assignment): string[] {

@@ -13,8 +13,11 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** Their arguments are prose. What they set in motion comes to the guard as calls of its own. */
-export const PROSE_TOOLS = ["tilldone", "dispatch", "codemode", "tool_search"];
+/** Their arguments are prose. What they set in motion comes to the guard as calls of its own, or stays in their own folder. */
+const PROSE_TOOLS = [
+  ...["codemode", "tool_search", "tilldone", "dispatch", "run_check", "search_sessions"],
+  ...["spec", "spec_evaluate", "adr", "escalate", "start_run", "archive_artifact", "finish_run"],
+];
 
 const PATH_TOOLS = new Map<string, Action>([
   ["read", "read"],
@@ -36,21 +39,21 @@ const PATH_KEY = /\b(paths?|files?|filenames?|dir|directory|folder|source|src|de
 const PROSE_KEY = /\b(contents?|text|body|message|title|description|prompt|query|pattern|question|task|str|string)$/;
 const MAX_COMMAND_LENGTH = 500_000;
 
-/** Never throws or hangs: what it cannot follow becomes a doubt. `guarded` tells `find` where to look first. */
-export function activityOf(call: ToolCall, place: Place, guarded: string[][] = []): Activity {
-  const shell = new Shell(place, guarded);
+/** Never throws or hangs: what it cannot follow becomes a doubt. */
+export function activityOf(call: ToolCall, place: Place): Activity {
+  const shell = new Shell(place);
   const failure = withDeadline(() => followCall(call, shell));
   if (failure) shell.activity.doubts.push(failure);
   return shell.activity;
 }
 
 /** A path as Pi's own tools resolve it. */
-export function toolPath(given: unknown, { cwd, home }: Place): string {
+function toolPath(given: unknown, { cwd, home }: Place): string {
   const text = `${given ?? "."}`.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
   return resolve(cwd, text.startsWith("file://") ? fileURLToPath(text) : text.replace(/^~(?=\/|$)/, () => home));
 }
 
-function followCall({ toolName, input }: ToolCall, shell: Shell): void {
+export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
   const action = PATH_TOOLS.get(toolName);
   if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
   else if (toolName === "bash" || toolName === "powershell") {
@@ -84,7 +87,7 @@ function followArgument(tool: string, verb: Action | undefined, key: string, val
   ) {
     sendSql([value], shell);
     if (!/^\s*(select|explain|show)\b[^;]*;?\s*$/i.test(value)) shell.activity.opaque = true;
-  } else if (PATH_KEY.test(key) || (!PROSE_KEY.test(key) && /^\S+$/.test(value))) {
+  } else if (PATH_KEY.test(key) || (!PROSE_KEY.test(key) && /^(?!https?:)\S+$/.test(value))) {
     const file = toolPath(value, shell.place);
     shell.touch("read", [file]);
     if (verb !== "read") shell.touch(verb ?? "replace", [file], { maybe: !verb });

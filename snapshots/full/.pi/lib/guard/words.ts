@@ -7,6 +7,8 @@ import type { Shell } from "./shell.ts";
 /** Marks where one word falls into several. */
 const SPLIT = "\uE001";
 
+const MAX_VALUE_LENGTH = 1_000_000;
+
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
 const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)$/;
 
@@ -43,7 +45,12 @@ function patternOf(word: Word, shell: Shell, whole = false): string {
 }
 
 function joinParts(parts: readonly WordPart[], shell: Shell, quoted: boolean, whole = quoted): string {
-  const insert = (value: string) => (whole ? quote(value) : value.replace(/[\\{},~]/g, "\\$&").replace(/\s+/g, SPLIT));
+  const insert = (value: string) => {
+    if (value.length > MAX_VALUE_LENGTH) throw new Error("it is too long to follow");
+    if (whole) return quote(value);
+    const separators = shell.variables.get("IFS")?.[0] ?? " \t\n";
+    return value.replace(/[^\w/.-]/g, (char) => (separators.includes(char) ? SPLIT : char.replace(/[\\{},~]/, "\\$&")));
+  };
   const patterns = parts.map((part): string => {
     switch (part.type) {
       case "Literal":

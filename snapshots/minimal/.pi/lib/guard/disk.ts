@@ -31,13 +31,10 @@ export function real(file: string, hops = 0): string {
   const found = stat(file) && attempt(() => realpathSync.native(file));
   if (found) return slashed(found);
   if (path.dirname(file) === file) return file;
-  const own = realParent(file);
+  const own = resolve(real(path.dirname(file), hops), path.basename(file));
   const dangling = hops < 8 && lstat(own)?.isSymbolicLink();
   return dangling ? real(resolve(path.dirname(own), readlinkSync(own)), hops + 1) : own;
 }
-
-/** Follows every symlink but the last name: `rm link` deletes the link. */
-export const realParent = (file: string): string => resolve(real(path.dirname(file)), path.basename(file));
 
 /** What is inside these folders, nearest first. */
 export function walk(folders: string[], limit = WALK_LIMIT): { found: Map<string, Dirent>; complete: boolean } {

@@ -57,15 +57,17 @@ export function find({ args, shell }: Call): string {
       // It deletes a folder only once that is empty.
       const gone = files.filter((file) => !narrowed || entries(shell.path(file)).length === 0);
       shell.touch("delete", gone, { sweeping: !narrowed });
-    } else if (action.startsWith("-print")) output += action === "-printf" ? UNKNOWN : `${files.join("\n")}\n`;
-    else output += runOnEach(command, files, shell);
+    } else if (action === "-fprint") shell.touch("replace", command);
+    else if (action.startsWith("-print")) output += action === "-printf" ? UNKNOWN : `${files.join("\n")}\n`;
+    else output += runOnEach(command.slice(0, -1), command.at(-1) === "+", files, shell);
   }
   return output;
 }
 
-function runOnEach(command: string[], files: string[], shell: Shell): string {
-  // With no file in sight it still counts as run: the guard does not see the whole of a large project.
+function runOnEach(command: string[], together: boolean, files: string[], shell: Shell): string {
+  // The guard does not see the whole of a large project, so with no file in sight the command still counts as run.
   const each = files.length > 0 ? files : [""];
+  if (together) return shell.subshell(() => shell.run(command.flatMap((word) => (word === "{}" ? each : word))));
   const argvs = each.map((file) => command.map((word) => word.replaceAll("{}", () => file)));
   return argvs.map((argv) => shell.subshell(() => shell.run(argv))).join("");
 }
@@ -74,12 +76,16 @@ function candidates(start: string, shell: Shell): Found[] {
   if (shell.path(start).includes(UNKNOWN)) return [{ shown: UNKNOWN, file: UNKNOWN, type: "" }];
   const folder = real(resolve(shell.path(start)));
   const named = shell.guarded.flatMap((globs) => namedInside(globs, folder, shell.place));
-  const { found } = walk([...named, folder]);
-  return [...new Set([folder, ...named, ...found.keys()])].sort().map((file) => {
+  const { found, complete } = walk([...named, folder]);
+  // In the part of a large folder that went unseen, there may be a no-delete file of any bare name.
+  const bareNames = complete ? [] : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
+  const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
+  const seen = [...new Set([folder, ...named, ...found.keys()])].sort().map((file) => {
     const kind = found.get(file) ?? lstat(file);
     const shown = file === folder ? start : child(start, file.slice(child(folder, "").length));
     return { shown, file, type: kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f" };
   });
+  return [...seen, ...unseen.map((shown) => ({ shown, file: shown, type: "f" }))];
 }
 
 function parseExpression(words: string[], steps: Step[], pruned: string[]): Test {
@@ -126,11 +132,11 @@ function parseExpression(words: string[], steps: Step[], pruned: string[]): Test
 
 function primary(words: string[], steps: Step[], pruned: string[]): Test {
   const word = words.shift() ?? "";
-  if (/^-(delete|print[0f]?|(exec|ok)(dir)?)$/.test(word)) {
+  if (/^-(delete|print[0f]?|fprint|(exec|ok)(dir)?)$/.test(word)) {
     const runs = /exec|ok/.test(word);
     const end = words.findIndex((next) => next === ";" || next === "+");
-    const taken = words.splice(0, runs ? end + 1 || words.length : Number(word === "-printf"));
-    const step: Step = { words: [word, ...taken.slice(0, end < 0 ? undefined : end)], files: [] };
+    const taken = words.splice(0, runs ? end + 1 || words.length : Number(word === "-printf" || word === "-fprint"));
+    const step: Step = { words: [word, ...taken], files: [] };
     steps.push(step);
     return ({ shown }) => step.files.push(shown) > 0 && (runs ? undefined : true);
   }

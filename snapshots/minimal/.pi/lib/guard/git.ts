@@ -1,17 +1,19 @@
 // What git does to the files of the working tree. What it does to history is for the patterns in the rules file.
 import { UNKNOWN } from "./activity.ts";
 import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
-import { lstat } from "./disk.ts";
-import { expandGlob, isGlob } from "./glob.ts";
+import { lstat, walk } from "./disk.ts";
+import { globRegExp, isGlob } from "./glob.ts";
+import { namedInside } from "./paths.ts";
 import type { Shell } from "./shell.ts";
 import { shownWords } from "./texts.ts";
 
 const VALUED = "-m --message -b -B -e --exclude --source --grep --author --format --output";
-const ONLY_READS = new RegExp(
-  "^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file|" +
-    "check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config (--get|--list|-l))\\b|" +
-    "^(branch|tag|remote|reflog)( (-[alrv]+|--list|--all|--show-current))*$|^clean.* (-[a-z]*n|--dry-run)|^$",
-);
+const ONLY_READS = [
+  /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
+  /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
+  /^(branch|tag|remote|reflog)( (-[alrv]+|--list|--all|--show-current))*$/,
+  /^clean.* (-[a-z]*n|--dry-run)|^$/,
+];
 
 type Subcommand = (given: Arguments, shell: Shell) => unknown;
 
@@ -31,11 +33,12 @@ const SUBCOMMANDS = byName<Subcommand>({
     if (!has("-u --include-untracked -a --all") || verb === "show") return;
     shell.touch("delete", orHere(verb === "save" ? [] : files), { maybe: true });
   },
-  "add diff show log blame cat-file": ({ operands }, shell) => {
+  log: ({ operands, has }, shell) => has("-p -u --patch") && shell.touch("read", operands),
+  "add diff show blame cat-file": ({ operands }, shell) => {
     const files = operands.filter((file) => !/^:[!^(]/.test(file)).map((file) => file.replace(/^[^:]*:/, ""));
     shell.touch("read", files);
   },
-  grep: ({ operands, has }, shell) => shell.touch("read", operands.slice(has("-e") ? 0 : 1)),
+  grep: ({ operands, has }, shell) => shell.touch("read", [".", ...operands.slice(has("-e") ? 0 : 1)]),
 });
 
 export function git({ args, shell }: Call): string {
@@ -44,7 +47,7 @@ export function git({ args, shell }: Call): string {
   const line = global.operands.join(" ");
   const searches = name === "grep" || name === "log";
   shell.activity.texts.push({ kind: "command", text: shownWords("git", searches ? [name] : global.operands) });
-  if (!ONLY_READS.test(line)) shell.activity.opaque = true;
+  if (!ONLY_READS.some((regex) => regex.test(line))) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
   if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
   return shell.subshell(() => {
@@ -63,5 +66,13 @@ const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."])
 
 /** Git expands a quoted glob itself, at any depth. */
 function matching(pathspecs: string[], shell: Shell): string[] {
-  return pathspecs.flatMap((spec) => (isGlob(spec) ? expandGlob(`**/${spec}`, shell.cwd, true) : spec));
+  return pathspecs.flatMap((spec) => {
+    if (!isGlob(spec)) return spec;
+    const regex = globRegExp(spec);
+    const named = shell.guarded.flatMap((globs) => namedInside(globs, shell.cwd, shell.place));
+    const files = [...named, ...walk([...named, shell.cwd]).found.keys()].map((file) =>
+      file.slice(shell.cwd.length + 1),
+    );
+    return files.filter((file) => regex.test(file) && !/^\.git(\/|$)/.test(file));
+  });
 }

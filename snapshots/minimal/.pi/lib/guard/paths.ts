@@ -2,7 +2,7 @@
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import type { Place } from "./activity.ts";
-import { child, lstat, real, resolve, walk, within } from "./disk.ts";
+import { child, lstat, real, resolve, within } from "./disk.ts";
 import { escapeRegExp, expandBraces, globSource, isGlob, quote, unquote } from "./glob.ts";
 
 /** SQLite keeps part of a database in these files beside it. */
@@ -32,14 +32,6 @@ export function matchPath(globs: string[], file: string, place: Place): string |
 export function namedInside(globs: string[], folder: string, place: Place): string[] {
   const starts = compiled(globs, place).flatMap((rule) => (rule.exception ? [] : rule.starts));
   return [...new Set(starts)].filter((start) => within(start, folder) && lstat(start));
-}
-
-/** What is in a folder that the globs may cover, likeliest first. Test each with `matchPath`. */
-export function* candidatesInside(globs: string[], folder: string, place: Place, limit?: number): Generator<string> {
-  if (globs.length === 0) return;
-  const named = namedInside(globs, folder, place);
-  yield* named;
-  yield* walk([...named, folder], limit).found.keys();
 }
 
 /** Inside the system's temporary folder, and no neighbour of a project that happens to live there. */

@@ -51,6 +51,9 @@ export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
 }
 
 export function parseRules(text: string, parseYaml: ParseYaml): Rules {
+  // YAML takes these for an alias and a tag, and its own error has no line.
+  const unquoted = text.split("\n").findIndex((line) => /^\s*-\s+(!(?!!)|\*(?![\w-]+\s*$))/.test(line));
+  if (unquoted >= 0) return broken(`${RULES_FILE}:${unquoted + 1}  Put a path that starts with * or ! in quotes.`);
   let data: unknown;
   try {
     data = parseYaml(text);

@@ -7,28 +7,26 @@ import type { Shell } from "./shell.ts";
 import { sendSql } from "./texts.ts";
 
 const STRING = /"""(.*?)"""|'''(.*?)'''|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`]*)`/gs;
-/** In the code that these see, each string is a number between § signs; a file mode also keeps its letters. */
+const MODE = /^(w|a|r(?=.*\+)|>)[bt+>]*$/;
+
+// In the code that these see, each string is a number between § signs. A file mode also keeps its letter: §1w§.
 const CALLS: [Action, RegExp][] = [
-  [
-    "delete",
-    /\b(unlink|rmtree|rmdir|removedirs|remove_tree|rimraf|rename|send2trash)(Sync)?\b|\b(rm|remove)Sync\b|\brm(_rf?|_f)?\(/,
-  ],
-  [
-    "delete",
-    /\b(os|shutil|fs|promises|Deno|File|FileUtils|Directory)\]?(\.|::)(remove|replace|move|mv|rm|delete)|(?<![.\w])remove\(/i,
-  ],
-  [
-    "replace",
-    /\b(write_text|write_bytes|writeFile|writeTextFile|createWriteStream|truncate|file_put_contents|to_csv)(Sync)?\b|\b(File|Bun|IO)\.write\b/,
-  ],
-  ["replace", /open(Sync)?\b.*§\d+[w>]§|\bprint.*>\s*§/],
+  ["delete", /\b(unlink|rmtree|rmdir|removedirs|remove_tree|rimraf|send2trash)(Sync)?\b/],
+  ["delete", /\b(rm|remove|rename)Sync\b|\brm(_rf?|_f)?\b\s*[(§]|(?<![.\w])remove\(|\brename\((?!\w+=|\{)/],
+  ["delete", /(\b(os|shutil|fs|promises|Deno|File|Directory)\]?|__\(§\d+§\))(\.|::)(remove|replace|move|delete)/i],
+  ["delete", /FileUtils\.(rm|mv|remove)|Path\(§\d+§\)\.replace\(/],
+  ["replace", /\b(write_text|write_bytes|write(Text)?File|createWriteStream|truncate|file_put_contents)(Sync)?\b/],
+  ["replace", /\b(File|Bun|IO)\.write\b|\.to_csv\(|open(Sync)?\b.*§\d+[w>]§|\bprint.*>\s*§/],
   ["write", /\bappendFile|open(Sync)?\b.*§\d+[ar]§/],
 ];
-const MODE = /^(w|a|r(?=.*\+)|>)[bt+>]*$/;
+/** What a write is given besides its file. */
+const NEW_CONTENT = /(?<=(File|FileSync|contents|\.write)\([^,()]*(\([^()]*\))?),.*|\.write_(text|bytes)\(.*/s;
+const OPENS = /(?<!\.)\bopen\([^()]*§\d+[war]§/;
 const COPIES = /\b(copy|copy2|copyfile|copyFile|copyFileSync|cp|cpSync)\(/;
 const SWEEPS = /rmtree|rm_r|rimraf|remove_tree|recursive/;
-const RUNS_SHELL =
-  /\b(system|popen|Popen|execSync|spawnSync|spawn|execFileSync|shell_exec|subprocess\.\w+)\b|child_process|\)\.exec\(/;
+const TEMPORARY = /tempfile|mk[sd]?temp|tmpdir/i;
+const RUNS_SHELL = /\b(system|[pP]open|(exec|execFile|spawn)Sync|spawn|shell_exec|subprocess\.\w+)\b|\)\.exec\(/;
+const CHANGES_ROWS = /\b(insert|update|delete|create|alter|drop|replace|truncate|vacuum|import|read)\b|pragma.*=/i;
 const RUNS_SQL = /(execute\w*|exec|exec_\w+|query\w*|prepare|\.run|sql|\.raw|->do)\s*[(§]/i;
 
 /** The options that carry code. */
@@ -76,7 +74,8 @@ function interpret(codeOptions: string, call: Call): unknown {
   const code = inline || (script === "-" ? input : shell.textOf(script));
   if (code === UNKNOWN) shell.activity.doubts.push("what it would run is known only once it runs");
   if (/perl|ruby/.test(name) && has("-i")) shell.touch("write", operands);
-  if (code) followCode(code, shell, operands);
+  // Perl's s/old/new/ holds text, not calls.
+  if (code) followCode(name === "perl" ? code.replace(/\bs([/|#]).*?\1.*?\1/g, "") : code, shell, operands);
   // As in `python manage.py shell -c "…"`.
   else if (operands.includes("shell")) followCode(parseArguments(operands, "-c").values("-c")[0] ?? input ?? "", shell);
   return otherProgram({ ...call, args: code ? operands : args });
@@ -84,44 +83,56 @@ function interpret(codeOptions: string, call: Call): unknown {
 
 export function followCode(code: string, shell: Shell, argv: string[] = []): void {
   shell.activity.opaque = true;
+  shell.activity.texts.push({ kind: "code", text: code });
   const strings: string[] = [];
   const bare = code.replace(/^\s*(#|\/\/).*$/gm, "").replace(STRING, (_, ...groups) => {
     const text: string = groups.slice(0, 5).find((group) => group !== undefined);
     return `§${strings.push(text) - 1}${MODE.exec(text)?.[1] ?? ""}§`;
   });
-  const stringsIn = (text: string) => [...text.matchAll(/§(\d+)§/g)].map(([, index]) => strings[Number(index)] ?? "");
-  const statements = bare.split(/;|(?<![,([]\s*)\n/).filter((statement) => !/^\s*(import|from)\s/.test(statement));
-  /** The strings in a statement, and in the statements that set its variables. */
-  const reach = (statement: string) => {
-    const words = new Set(statement.match(/\w+/g));
-    const sets = (other: string) => words.has(/(\w+)(?:\s*=[^=]| in | of )/.exec(other)?.[1] ?? "");
-    const sources = [statement, ...statements.filter((other) => other !== statement && sets(other))];
-    return sources.flatMap((source) => stringsIn(source.replace(/require\(§\d+§\)/g, "")));
+  const stringsIn = (text: string) => {
+    const indexes = text.replace(/(require|__import__)\(§\d+§\)/g, "").matchAll(/§(\d+)§/g);
+    return [...indexes].map(([, index]) => strings[Number(index)] ?? "");
   };
-
-  shell.activity.texts.push({ kind: "code", text: code });
-  shell.touch(
-    "read",
-    asPaths(strings, shell).filter((file) => !shell.unnamed.has(file)),
-  );
+  const named = asPaths(strings, shell).filter((file) => !shell.unnamed.has(file));
+  shell.touch("read", named);
   if (RUNS_SQL.test(bare)) sendSql(strings, shell);
+
+  const statements = bare.split(/;|\n(?<![,([] *\n)/).filter((statement) => !/^\s*(import|from)\s/.test(statement));
+  const { cwd } = shell;
   for (const statement of statements) {
+    if (statement.includes("chdir")) shell.cwd = shell.path(stringsIn(statement)[0] ?? UNKNOWN);
     const action = CALLS.find(([, regex]) => regex.test(statement))?.[0];
     if (action) {
-      // What a write is given after its file is the new content.
-      const near = reach(
-        action === "delete" ? statement : statement.replace(/\.write(_text|_bytes)?\((?!§\d+§,).*/s, ""),
-      );
-      const targets = asPaths([...near, ...(/argv/i.test(bare) ? argv : [])], shell);
-      const unknown = action === "delete" && targets.length === 0;
+      const call = action === "delete" ? statement : (OPENS.exec(statement)?.[0] ?? statement.replace(NEW_CONTENT, ""));
+      const context = withOrigins(call, statements);
+      const near = stringsIn(context).map((text) => text.replace(/\$?\{[^}]*\}/g, UNKNOWN));
+      const joined = near.length > 1 ? [near.join(""), near.join("/")] : [];
+      const targets = asPaths([...near, ...joined, ...(/argv/i.test(context) ? argv : [])], shell);
+      const unknown = action === "delete" && targets.length === 0 && !TEMPORARY.test(context);
       shell.touch(action, unknown ? [UNKNOWN] : targets, { maybe: true, sweeping: SWEEPS.test(statement) });
     } else if (COPIES.test(statement)) {
       shell.touch("replace", asPaths(stringsIn(statement).slice(-1), shell), { maybe: true });
     } else if (RUNS_SHELL.test(statement)) {
-      const words = reach(statement);
+      const words = stringsIn(withOrigins(statement, statements));
       shell.subshell(() => (/\s/.test(words[0] ?? "") ? shell.script(words[0] ?? "") : shell.run(words)));
     }
   }
+  shell.cwd = cwd;
+}
+
+/** A statement, with those that give its variables their values. */
+function withOrigins(statement: string, statements: string[]): string {
+  const found = new Set([statement]);
+  for (const text of found) {
+    const used = new Set(text.match(/(?<![.\w§])[a-z_]\w*/gi));
+    for (const other of statements) {
+      const names = /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/.exec(
+        other,
+      );
+      if (!other.includes("require(") && names?.[1]?.split(/, */).some((name) => used.has(name))) found.add(other);
+    }
+  }
+  return [...found].join("\n");
 }
 
 function asPaths(strings: string[], shell: Shell): string[] {
@@ -141,10 +152,8 @@ function sqlite({ name, args, input = "", shell }: Call): void {
   const statements = [...values("-cmd"), ...rest, input];
   const sql = statements.join("\n");
   sendSql([...statements, name === "sqlite-utils" ? (operands[0] ?? "").replace("-", " ") : ""], shell);
-  const changes = /\b(insert|update|delete|create|alter|drop|replace|truncate|vacuum|import|read)\b|pragma.*=/i.test(
-    sql,
-  );
-  shell.touch(changes || sql.includes(UNKNOWN) || name === "sqlite-utils" ? "update" : "read", [database]);
+  const changes = CHANGES_ROWS.test(sql) || sql.includes(UNKNOWN) || name === "sqlite-utils";
+  shell.touch(changes ? "update" : "read", [database]);
   for (const [, command = "", argument = ""] of sql.matchAll(/^\s*\.(\w+) +(.*)/gm)) {
     const file = argument.replace(/["';]/g, "").trim().split(" ").at(-1) ?? "";
     if (/^(shell|system)$/.test(command)) shell.subshell(() => shell.script(argument));

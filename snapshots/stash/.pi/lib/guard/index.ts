@@ -12,4 +12,4 @@ export { Net } from "./net.ts";
 export { matchPath, placeAt } from "./paths.ts";
 export { parseRules, RULES_FILE, type Rules, rulesReader } from "./rules.ts";
 export { withoutClosedLines } from "./search.ts";
-export { activityOf, type ToolCall, toolPath } from "./tools.ts";
+export { activityOf, type ToolCall } from "./tools.ts";

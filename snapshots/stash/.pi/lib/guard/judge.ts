@@ -1,19 +1,21 @@
 // Holds what a call would do against the rules.
+import { basename, dirname } from "node:path";
 import { type Activity, changesAnything, type Effect, isChange, type Place, UNKNOWN } from "./activity.ts";
 import { withDeadline } from "./deadline.ts";
-import { child, isFolder, lstat, real, realParent, resolve, within } from "./disk.ts";
+import { child, isFolder, lstat, real, resolve, walk, within } from "./disk.ts";
 import { expandGlob, quote } from "./glob.ts";
-import { candidatesInside, isTemporary, matchPath, shortPath } from "./paths.ts";
+import { isTemporary, matchPath, namedInside, shortPath } from "./paths.ts";
 import type { Rules } from "./rules.ts";
-import { activityOf, type ToolCall } from "./tools.ts";
+import { Shell } from "./shell.ts";
+import { followCall, type ToolCall } from "./tools.ts";
 
 export interface Verdict {
   decision: "allow" | "ask" | "block";
   /** A clause that names the rule, such as "it would delete stash.db (noDeletePaths: stash.db)". */
   reason: string;
   activity: Activity;
-  /** It asks about nothing but unguarded folders, so a yes is no consent to losing a guarded file. */
-  onlySweeps: boolean;
+  /** A yes to this question may cost a guarded file. False if it asks only about folders that seem to hold none. */
+  consentsToLoss: boolean;
 }
 
 interface Finding {
@@ -41,18 +43,25 @@ export function judgeCommand(command: string, rules: Rules, place: Place): Verdi
 }
 
 export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
-  const activity = activityOf(call, place, [rules.noDeletePaths, rules.readOnlyPaths, rules.zeroAccessPaths, HARNESS]);
+  const shell = new Shell(place, [rules.noDeletePaths, rules.readOnlyPaths, rules.zeroAccessPaths, HARNESS]);
+  const { activity } = shell;
   const findings: Finding[] = [];
-  if (rules.problem && changesAnything(activity)) {
-    findings.push({ decision: "block", reason: `nothing may change until its rules are fixed. ${rules.problem}` });
-  }
   const failure = withDeadline(() => {
-    for (const finding of findingsOf(activity, rules, place)) {
-      findings.push(finding);
-      if (finding.decision === "block") break;
+    try {
+      followCall(call, shell);
+    } finally {
+      // What was seen before a failure still counts.
+      for (const finding of findingsOf(activity, rules, place)) {
+        findings.push(finding);
+        if (finding.decision === "block") break;
+      }
     }
   });
-  for (const reason of [...activity.doubts, ...(failure ? [failure] : [])]) findings.push({ decision: "ask", reason });
+  if (failure) activity.doubts.push(failure);
+  for (const reason of activity.doubts) findings.push({ decision: "ask", reason });
+  if (rules.problem && changesAnything(activity)) {
+    findings.unshift({ decision: "block", reason: `nothing may change until its rules are fixed. ${rules.problem}` });
+  }
 
   const block = findings.find(({ decision }) => decision === "block");
   // A yes covers the whole call, so the question gives every kind of reason, with the gravest first.
@@ -62,7 +71,7 @@ export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
     reason: block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it"),
     activity,
-    onlySweeps: findings.every(({ sweep }) => sweep),
+    consentsToLoss: findings.some(({ sweep }) => !sweep),
   };
 }
 
@@ -73,7 +82,7 @@ export function firstCovered(
   place: Place,
 ): { file: string; glob: string } | undefined {
   for (const effect of effects) {
-    for (const file of reached(globs, effect, formsOf(effect, place), place)) {
+    for (const file of reachOf(effect, formsOf(effect, place), place)(globs)) {
       const glob = matchPath(globs, file, place);
       if (glob) return { file, glob };
     }
@@ -81,8 +90,9 @@ export function firstCovered(
 }
 
 function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): Generator<Finding> {
+  const realFolders = new Map<string, string>();
   for (const effect of effects) {
-    const finding = judgeEffect(effect, rules, place);
+    const finding = judgeEffect(effect, formsOf(effect, place, realFolders), rules, place);
     if (finding) yield effect.maybe ? { ...finding, decision: "ask" } : finding;
   }
   for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
@@ -93,30 +103,35 @@ function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): 
   }
 }
 
-function judgeEffect(effect: Effect, rules: Rules, place: Place): Finding | undefined {
+function judgeEffect(effect: Effect, forms: string[], rules: Rules, place: Place): Finding | undefined {
   const { action } = effect;
-  const forms = formsOf(effect, place);
   const target = forms.at(-1) ?? "";
   const unknown = effect.path.includes(UNKNOWN);
+  const [known = ""] = unknown ? effect.path.split(UNKNOWN) : [target];
   const would = (file: string) => {
     const name = shortPath(file, place).replaceAll(UNKNOWN, "…");
     return `it ${effect.maybe || unknown ? "may" : "would"} ${VERBS[action]} ${name}`;
   };
+  const reached = reachOf(effect, forms, place);
   const covered = (globs: string[]) => {
-    for (const file of reached(globs, effect, forms, place)) {
+    for (const file of reached(globs)) {
       if (matchPath(globs, file, place) && (effect.reveals?.(file) ?? true)) return file;
     }
   };
   const against = (key: "zeroAccessPaths" | "readOnlyPaths" | "noDeletePaths", advice = ""): Finding | undefined => {
     const file = covered(rules[key]);
     if (!file) return;
-    const decision = unknown && !forms.includes(file) ? "ask" : "block";
+    // With an unknown part in the path, only a guarded folder above it makes the harm certain.
+    const decision = unknown && !matchPath(rules[key], known, place) ? "ask" : "block";
     return { decision, reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})${advice}` };
   };
 
-  if (action === "list") return isFolder(target) ? against("zeroAccessPaths") : undefined;
+  if (action === "list")
+    return covered(rules.zeroAccessPaths) && isFolder(target) ? against("zeroAccessPaths") : undefined;
   if (action === "search") return against("zeroAccessPaths", ". Search again with that file excluded");
   if (!isChange(effect)) return against("zeroAccessPaths");
+  // Python leaves these in guarded folders too, and makes them again.
+  if (action === "delete" && target.endsWith("/__pycache__")) return;
   if (DISK_DEVICE.test(target)) return { decision: "block", reason: `${would(target)}, which is a disk` };
   if (action === "delete" && within(place.home, target)) {
     return { decision: "block", reason: `${would(target)} (the home folder is always guarded)` };
@@ -135,8 +150,6 @@ function judgeEffect(effect: Effect, rules: Rules, place: Place): Finding | unde
   }
 
   if (action !== "delete" || !(unknown || effect.sweeping)) return;
-  // Of a path with an unknown part, only what comes before that part counts.
-  const [known = ""] = unknown ? effect.path.split(UNKNOWN) : [target];
   if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place))) return;
   if (unknown) return { decision: "ask", reason: "what it would delete is known only once it runs" };
   const all = isFolder(target) ? " and all that is in it" : "";
@@ -144,20 +157,35 @@ function judgeEffect(effect: Effect, rules: Rules, place: Place): Finding | unde
 }
 
 /** The path as it was written, and where it leads. An unknown folder is taken to be the working one. */
-function formsOf({ action, path }: Effect, { cwd }: Place): string[] {
+function formsOf({ action, path }: Effect, { cwd }: Place, realFolders = new Map<string, string>()): string[] {
   const file = path.startsWith(UNKNOWN) ? child(cwd, path.replace(`${UNKNOWN}/`, "")) : path;
   const plain = resolve(file);
   if (path.includes(UNKNOWN)) return [plain.replace(/\/?$/, "")];
-  return [...new Set([plain, realParent(plain), ...(action === "delete" && !file.endsWith("/") ? [] : [real(plain)])])];
+  const folder = dirname(plain);
+  if (!realFolders.has(folder)) realFolders.set(folder, real(folder));
+  const own = child(realFolders.get(folder) ?? folder, basename(plain));
+  const followsLink = (action !== "delete" || file.endsWith("/")) && lstat(own)?.isSymbolicLink();
+  return [...new Set([plain, own, followsLink ? real(own) : own])];
 }
 
 /** The paths that an effect reaches: its own, what is inside a folder, and what an unknown part may stand for. */
-function* reached(globs: string[], { action, path }: Effect, forms: string[], place: Place): Generator<string> {
+function reachOf(
+  { action, path, maybe }: Effect,
+  forms: string[],
+  place: Place,
+): (globs: string[]) => Iterable<string> {
   const target = forms.at(-1) ?? "";
-  yield* forms;
   if (path.includes(UNKNOWN)) {
-    if (action === "replace") yield* expandGlob(quote(target).replaceAll(UNKNOWN, "*"), place.cwd, true);
-  } else if ((action === "delete" || action === "search") && lstat(target)?.isDirectory()) {
-    yield* candidatesInside(globs, target, place);
+    const guesses = action === "replace" ? expandGlob(quote(target).replaceAll(UNKNOWN, "*"), place.cwd, true) : [];
+    return () => [...forms, ...guesses];
   }
+  if ((action !== "delete" && action !== "search") || !lstat(target)?.isDirectory()) return () => forms;
+  let inside: string[] | undefined;
+  return function* (globs) {
+    yield* forms;
+    // A guess such as `git clean` is about the files of the working tree.
+    yield* namedInside(globs, target, place).filter((file) => !(maybe && /\/\.git(\/|$)/.test(file)));
+    inside ??= [...walk([target]).found.keys()].filter((file) => !(maybe && file.endsWith("/.git")));
+    yield* inside;
+  };
 }

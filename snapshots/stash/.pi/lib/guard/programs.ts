@@ -22,7 +22,13 @@ export function runProgram(program: string, args: string[], input: string | unde
   const written = program.includes("/") ? shell.textOf(program) : undefined;
   const interpreter = written === undefined ? undefined : (/^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh");
   if (interpreter) return shell.run([interpreter, program, ...args], input);
-  if (name.includes(UNKNOWN)) shell.activity.doubts.push("what it would run is known only once it runs");
+  // The project's own ./scripts/test is not the system's `test`.
+  if (program.includes("/") && !/^\/(usr|s?bin)\//.test(program)) shell.activity.opaque = true;
+  if (name.includes(UNKNOWN)) {
+    if (args.length === 0) shell.activity.doubts.push("what it would run is known only once it runs");
+    // It might be `rm`.
+    else shell.touch("delete", args, { maybe: true });
+  }
   const output = (PROGRAMS.get(name) ?? otherProgram)({ name, args, input, shell });
   return typeof output === "string" ? output : UNKNOWN;
 }

@@ -19,7 +19,7 @@ interface Wrapper {
 const WRAPPERS: Record<string, Wrapper> = {
   "sudo doas": { valued: "-u -g -h -p -U --user", folder: "-D --chdir" },
   "env cross-env": { valued: "-u --unset", script: "-S --split-string", folder: "-C --chdir" },
-  "nohup setsid busybox unbuffer chronic caffeinate xvfb-run": {},
+  "nohup setsid busybox shx unbuffer chronic caffeinate xvfb-run": {},
   "exec nice ionice stdbuf time strace": { valued: "-a -n -c -o -e -f" },
   "timeout gtimeout taskset": { valued: "-s -k --signal --kill-after", skip: 1 },
   "flock su": { valued: "-w", skip: 1, script: "-c --command" },
@@ -48,7 +48,7 @@ export const RUNNERS: Record<string, Program> = {
     return has("-v -V") ? operands.join("\n") : shell.run(operands, input);
   },
   eval: ({ args, input, shell }) => shell.script(args.join(" "), input),
-  trap: ({ args: [text = ""], shell }) => shell.subshell(() => shell.script(text)),
+  trap: ({ args: [text = ""], shell }) => shell.traps.push(text),
   watch: ({ args, shell }) => shell.script(parseArguments(args, "-n --interval", true).operands.join(" ")),
   "source .": ({ args: [file = ""], shell }) => scriptFile(file, shell),
   "xargs parallel": xargs,
@@ -114,6 +114,7 @@ function xargs({ name, args, input = UNKNOWN, shell }: Call): string {
   const { operands, has, values } = parseArguments(args, "-I -n -P -L -d -a -s -E -j --max-args --max-procs", true);
   const listed = operands.includes(":::") ? operands.splice(operands.indexOf(":::")).slice(1) : undefined;
   const mark = values("-I")[0] ?? (operands.some((word) => word.includes("{}")) ? "{}" : undefined);
+  shell.touch("read", values("-a --arg-file"));
   const text = has("-a --arg-file") ? UNKNOWN : input;
   const items = listed ?? text.split(mark || has("-0 --null -d") ? "\n" : /\s+/).filter(Boolean);
   const command = operands.length > 0 ? operands : ["echo"];

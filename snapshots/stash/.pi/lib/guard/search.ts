@@ -1,7 +1,7 @@
 // A search may run over a folder that holds a no-access file, but it must not hand back that file's lines.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { type Place, UNKNOWN } from "./activity.ts";
+import { type Activity, type Place, UNKNOWN } from "./activity.ts";
 import { type Call, type Program, parseArguments } from "./arguments.ts";
 import { attempt, isFolder, real, resolve, stat } from "./disk.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "./glob.ts";
@@ -44,6 +44,7 @@ function search({ name, args, input, shell }: Call): string | undefined {
 
   const namesOnly = has("-l -L -c -q --files --files-with-matches --count --quiet");
   const starts = operands.length > 0 ? operands : ["."];
+  shell.touch("list", ["."]);
   for (const start of starts) {
     if (!shell.isFolder(start) && !shell.unnamed.has(start)) shell.touch("read", [start]);
     else if (!namesOnly && (recursive || !shell.isFolder(start))) shell.touch("search", [start], { reveals });
@@ -66,20 +67,26 @@ function toRegExp(patterns: string[], syntax: string, anyCase: boolean): RegExp 
   return attempt(() => new RegExp(sources.join("|").replace(/\\[<>]/g, "\\b"), anyCase ? "i" : ""));
 }
 
-/** Takes out of a search's output the lines that start with the name of a no-access file: `file:…` or `file-12-…`. */
-export function withoutClosedLines(output: string, searched: string, closed: string[], place: Place): string {
-  const folder = isFolder(searched) ? searched : path.dirname(searched);
+/** Takes out of a search's output the lines that start with a no-access file's name: `file:…` or `file-12-…`. */
+export function withoutClosedLines(output: string, { effects }: Activity, closed: string[], place: Place): string {
+  // The names in the output start from the working folder or from one that was searched.
+  const folders = [...new Set([place.cwd, ...effects.map((effect) => effect.path)])].filter(isFolder).slice(0, 10);
+  const bases = [...new Set(folders.flatMap((folder) => [folder, real(folder)]))];
   const known = new Map<string, boolean>();
   const isClosed = (name: string) => {
-    const file = resolve(folder, name);
-    if (!known.has(file)) {
-      known.set(file, !!stat(file) && [file, real(file)].some((form) => matchPath(closed, form, place)));
-    }
-    return known.get(file);
+    const isClosedFile = (file: string) => matchPath(closed, file, place) && stat(file)?.isFile();
+    if (!known.has(name)) known.set(name, bases.map((base) => resolve(base, name)).some(isClosedFile));
+    return known.get(name);
+  };
+  const names = (line: string) => {
+    const [head = ""] = line.slice(0, 300).split(":");
+    return [...`${head}-`.matchAll(/-/g)]
+      .slice(0, 8)
+      .flatMap(({ index }) => (index < line.length ? head.slice(0, index) : []));
   };
   const lines = output.split("\n");
-  const names = (line: string) => [...line.slice(0, 300).matchAll(/:|-\d+-/g)].map(({ index }) => line.slice(0, index));
-  const kept = lines.filter((line) => !names(line).slice(0, 3).some(isClosed));
-  if (kept.length === lines.length) return output;
-  return [...kept, "[The guard left out the lines of no-access files.]"].join("\n");
+  const kept = lines.filter((line) => !names(line).some(isClosed));
+  return kept.length === lines.length
+    ? output
+    : [...kept, "[The guard left out the lines of no-access files.]"].join("\n");
 }

@@ -1,0 +1,70 @@
+// Keeps what a run made under .harness/<run_id>/, and closes that folder to the model's other ways of writing.
+// /best-of <n> <task> has n workers try a task in git worktrees, and applies the one that .pi/agents/judge.md picks.
+// Delete this file to turn both off.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
+import { archive, FORGETTABLE, finish } from "../lib/artifacts/archive.ts";
+import { reportingErrors } from "../lib/command.ts";
+import { projectRoot } from "../lib/lineage.ts";
+import { once } from "../lib/once.ts";
+import { startRun } from "../lib/run-store.ts";
+import { reply } from "../lib/text.ts";
+
+const MOST_CANDIDATES = 8;
+
+// In turn, since both import the guard's engine.
+const fence = once(() => import("../lib/artifacts/fence.ts"));
+const bestOf = once(() => fence().then(() => import("../lib/artifacts/best-of.ts")));
+
+const text = (description: string) => Type.String({ pattern: "\\S", description });
+const asJson = (value: object) => ({ ...reply(JSON.stringify(value)), details: value });
+
+export default function (pi: ExtensionAPI) {
+  pi.on("tool_call", async ({ toolName, input }, ctx) => {
+    const reason = (await fence()).trespass({ toolName, input: { ...input } }, ctx.cwd);
+    if (reason) return { block: true, reason: `Blocked by the run store: ${reason}` };
+  });
+
+  pi.registerTool({
+    name: "start_run",
+    label: "Start run",
+    description: "Starts a run to archive artifacts in, and gives its run_id.",
+    parameters: Type.Object({ request: text("What the run is for") }),
+    execute: async (_id, { request }, _signal, _onUpdate, ctx) =>
+      asJson({ run_id: startRun(projectRoot(ctx.cwd), "work", request).id }),
+  });
+
+  pi.registerTool({
+    name: "archive_artifact",
+    label: "Archive artifact",
+    description: "Saves a file in a run. The run-artifacts skill gives the layout.",
+    parameters: Type.Object({
+      run_id: text("From start_run, or latest"),
+      stage_id: text("Such as spec, code, tests or docs"),
+      kind: text("Such as diff, report or changelog"),
+      relative_path: text("From the run's folder, such as spec/attempt-1.md"),
+      bytes: Type.String({ description: "The file's text" }),
+      taxonomy_section: Type.Optional(Type.String()),
+      force_overwrite: Type.Optional(Type.Boolean({ description: "Replace a file that a person has edited" })),
+    }),
+    execute: async (_id, artifact, _signal, _onUpdate, ctx) => asJson(await archive(projectRoot(ctx.cwd), artifact)),
+  });
+
+  pi.registerTool({
+    name: "finish_run",
+    label: "Finish run",
+    description: "Ends a run, and reports whether what is easily forgotten is there.",
+    parameters: Type.Object({
+      run_id: text("From start_run, or latest"),
+      summary: text("What was done"),
+      not_applicable: Type.Optional(Type.Array(Type.String({ enum: Object.keys(FORGETTABLE) }))),
+    }),
+    executionMode: "sequential",
+    execute: async (_id, ending, _signal, _onUpdate, ctx) => asJson(await finish(projectRoot(ctx.cwd), ending)),
+  });
+
+  pi.registerCommand("best-of", {
+    description: "Have several workers try a task, and apply the best: <n> <task>",
+    handler: reportingErrors(async (args, ctx) => (await bestOf()).bestOf(pi, ctx, args, MOST_CANDIDATES)),
+  });
+}

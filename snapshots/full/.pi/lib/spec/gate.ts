@@ -1,0 +1,91 @@
+// Stands before every tool call: decision records first, then the signature. Afterwards it notes what the call did.
+import fs from "node:fs";
+import path from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { activityOf, changesAnything, type Effect, firstCovered, isChange, placeAt, UNKNOWN } from "../guard/index.ts";
+import { depth } from "../lineage.ts";
+import { choose } from "../pager.ts";
+import { describeCall, oneLine } from "../text.ts";
+import { denials } from "./adr.ts";
+import type { Session } from "./session.ts";
+import { currentSpec, formatSpec, SPEC_FOLDER, type Stored } from "./store.ts";
+import { flagTouches, RETRY_STORM, raise, type Touch } from "./trajectory.ts";
+
+export const SIGN = "Sign";
+const OVERRIDE = "Override once";
+export const BLOCK = "Block";
+const OWN_FILES = [`./${SPEC_FOLDER}/`];
+
+export function installGate(pi: ExtensionAPI, session: Session): void {
+  const pending = new Map<string, Touch[]>();
+  const failures = new Map<string, number>();
+  /** A file that this session created is not an old test, however often it is edited. */
+  const created = new Set<string>();
+
+  pi.on("tool_call", async ({ toolCallId, toolName, input }, ctx) => {
+    if (pi.getAllTools().some((tool) => tool.name === toolName && tool.annotations?.readOnlyHint)) return;
+    const place = placeAt(ctx.cwd, session.root);
+    const activity = activityOf({ toolName, input: { ...input } }, place);
+    if (!changesAnything(activity)) return;
+    const changes = activity.effects.filter(isChange);
+    const block = (reason: string) => ({ block: true, reason: `Blocked by the spec gate: ${reason}` });
+
+    if (firstCovered(OWN_FILES, changes, place)) return block(`only the spec and adr tools write to ${SPEC_FOLDER}/.`);
+    // One at a time, so that a `!` in one record cannot lift another.
+    const denial = denials(session.root).find(({ glob }) => firstCovered([glob], changes, place));
+    if (denial) return block(`${denial.file} denies changes to ${denial.glob}. If the work needs one, escalate.`);
+
+    const stored = session.state.gate ? currentSpec(session.root) : undefined;
+    const call = oneLine(describeCall({ name: toolName, arguments: { ...input } }), 120);
+    const refusal = session.state.gate && !session.isSigned(stored) && (await askToSign(session, ctx, stored, call));
+    if (refusal) return block(refusal);
+    pending.set(
+      toolCallId,
+      changes.flatMap((effect) => toTouch(effect, place.cwd)),
+    );
+  });
+
+  // Only a call that no extension blocked has a result.
+  pi.on("tool_result", ({ toolCallId, toolName, input, isError }) => {
+    const touches = pending.get(toolCallId) ?? [];
+    for (const { file, how } of touches) if (how === "created") created.add(file);
+    const own = touches.map((touch): Touch => (created.has(touch.file) ? { ...touch, how: "created" } : touch));
+    if (own.length > 0 && !(isError && toolName !== "bash")) flagTouches(session.root, session.stored()?.spec, own);
+
+    const call = oneLine(describeCall({ name: toolName, arguments: input }));
+    // Failing again after a change to a file is work, not a retry.
+    if (!isError && touches.length > 0) failures.clear();
+    failures.set(call, isError ? (failures.get(call) ?? 0) + 1 : 0);
+    if (failures.get(call) === RETRY_STORM) raise(session.root, session.stored()?.spec, "retry-storm", call);
+  });
+  pi.on("agent_end", () => pending.clear());
+}
+
+function toTouch({ action, path: file, maybe }: Effect, cwd: string): Touch[] {
+  if (maybe || file.includes(UNKNOWN)) return [];
+  const how = action === "delete" ? "deleted" : fs.existsSync(file) ? "changed" : "created";
+  return [{ file: path.relative(cwd, file).replaceAll(path.sep, "/"), how }];
+}
+
+/** Gives the reason to block the call, if there is one. */
+async function askToSign(
+  session: Session,
+  ctx: ExtensionContext,
+  stored: Stored | undefined,
+  call: string,
+): Promise<string | undefined> {
+  const state = stored ? `spec ${stored.spec.number} is not signed` : "there is no spec";
+  if (!ctx.hasUI || depth > 0)
+    return `${state}, and nobody is here to sign one. Say so and stop. The user signs with /spec approve.`;
+
+  const text = stored ? formatSpec(stored.spec) : "There is no spec yet. Block, and the model will have one drafted.";
+  const options = [BLOCK, ...(stored ? [SIGN] : []), OVERRIDE];
+  const answer = await choose(ctx, `A change needs a signed spec: ${call}`, text, options);
+  if (answer === SIGN) session.sign(stored, "user");
+  else if (answer === OVERRIDE) session.remember("flag", "override", call);
+  else
+    return stored
+      ? `the user did not sign spec ${stored.spec.number}. Ask what should change.`
+      : `${state}. Call the spec tool first.`;
+  return undefined;
+}
