@@ -1,12 +1,18 @@
 // `npm run bench [name…]`: prints a Markdown table of ratios, each measured within this one run.
 import os from "node:os";
 import { audit } from "./audit.ts";
+import { generate, scale, update } from "./generate.ts";
 import { guard } from "./guard.ts";
+import { inPi } from "./in-pi.ts";
 import type { Row } from "./measure.ts";
 import { team } from "./team.ts";
 
 const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
+  generate,
+  update,
   audit,
+  scale,
+  inPi,
   guard,
   team,
 };

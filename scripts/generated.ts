@@ -12,12 +12,15 @@ import { fingerprint } from "../src/plan/lock.ts";
 import { loadCatalog, manifestSchema, presetModules } from "../src/render/modules.ts";
 import { render } from "../src/render/render.ts";
 
+import { pages } from "./tables.ts";
+
 type Entry = [path: string, text: string];
 
 /** Folders that hold nothing else. */
 export const GENERATED_FOLDERS = ["snapshots", "schemas"];
 
-export const generatedFiles = (): Record<string, string> => Object.fromEntries([...trees(), help(), ...schemas()]);
+export const generatedFiles = (): Record<string, string> =>
+  Object.fromEntries([...trees(), help(), ...schemas(), ...pages()]);
 
 /** Other people's code stands in a tree only as its hash. */
 function trees(): Entry[] {

@@ -38,7 +38,9 @@ export async function playground(): Promise<Playground> {
 
   const model = await ScriptedModel.start();
   const windows = { "acme/big": 200_000, "acme/small": 200_000, "ollama/tiny": 32_768 };
-  fs.outputFileSync(path.join(agent, "models.json"), model.modelsJson(windows));
+  const models = JSON.parse(model.modelsJson(windows));
+  models.providers.acme.models[0].cost.output = 25;
+  fs.outputJsonSync(path.join(agent, "models.json"), models);
   fs.outputJsonSync(path.join(agent, "trust.json"), { [root]: true });
 
   return {

@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const BIN = path.resolve(".cache/bin");
 
-/** @typedef {{ program: string, conda: string, advice: string, args: string[] }} Need `args` exit 0 if it will do. */
+/** @typedef {{ program: string, as?: string, conda: string, advice: string, args: string[] }} Need `args` exit 0 if it will do. */
 /** @type {Need[]} */
 const NEEDS = [
   {
@@ -29,6 +29,29 @@ if (process.argv.includes("--bench")) {
   );
 }
 
+if (process.argv.includes("--release")) {
+  const isNode = (/** @type {string} */ version) => [
+    "-e",
+    `process.exit(process.version.startsWith("v${version}.") ? 0 : 1)`,
+  ];
+  const advice = "The release tests need";
+  NEEDS.push(
+    ...["20.19", "22", "24"].map((version) => ({
+      program: "node",
+      as: `node${version}`,
+      conda: `nodejs=${version}`,
+      advice: `${advice} Node ${version}`,
+      args: isNode(version),
+    })),
+    ...["actionlint", "pnpm", "bun"].map((program) => ({
+      program,
+      conda: program,
+      advice: `${advice} ${program}`,
+      args: ["--version"],
+    })),
+  );
+}
+
 /** @type {(command: string, args: string[]) => boolean} */
 const works = (command, args) => spawnSync(command, args, { stdio: "ignore" }).status === 0;
 
@@ -39,7 +62,7 @@ function link(target, name) {
 }
 
 /** @type {(need: Need) => string} */
-function obtain({ program, conda, advice, args }) {
+function obtain({ program, as = program, conda, advice, args }) {
   const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.resolve(folder, program));
   const found = onPath.find((file) => path.dirname(file) !== BIN && works(file, args));
   if (found) return found;
@@ -47,7 +70,7 @@ function obtain({ program, conda, advice, args }) {
     console.error(`${advice}. Install it, or install micromamba and this script will fetch it from conda-forge.`);
     process.exit(1);
   }
-  const prefix = path.resolve(".cache/conda", program);
+  const prefix = path.resolve(".cache/conda", as);
   console.error(`${advice}: fetching it from conda-forge into .cache/`);
   rmSync(prefix, { recursive: true, force: true });
   execFileSync("micromamba", ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", conda], {
@@ -64,6 +87,7 @@ execFileSync("npm", ["run", "--silent", "build"], { stdio: "inherit" });
 
 mkdirSync(BIN, { recursive: true });
 for (const need of NEEDS) {
-  if (!works(path.join(BIN, need.program), need.args)) link(obtain(need), need.program);
+  const name = need.as ?? need.program;
+  if (!works(path.join(BIN, name), need.args)) link(obtain(need), name);
 }
 if (!existsSync(path.join(BIN, "pi"))) link(path.resolve("node_modules/.bin/pi"), "pi");

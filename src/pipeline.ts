@@ -51,8 +51,11 @@ export async function preview(request: Request): Promise<Outcome> {
   const disk = openDisk(root);
   const { lock, state } = loadLock(disk);
   const current = readAnswersText(root);
-  const answersText = await request.answers(current);
+  let answersText = await request.answers(current);
   const answers = parseAnswers(answersText, ANSWERS, catalog);
+  if (catalog.from !== answers.from) {
+    answersText = (await import("./answers/edit.ts")).editAnswers(answersText, catalog, () => ({ from: catalog.from }));
+  }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const changes = await plan({ ...request, files: render(answers, catalog), answersText, lock, disk, rebuilding });
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);

@@ -1,6 +1,6 @@
 import { PI_COMMANDS, PI_TOOLS } from "../pi/names.ts";
 import { type Catalog, withNeeds } from "../render/modules.ts";
-import { templateValues } from "../render/render.ts";
+import { templateValues } from "../render/values.ts";
 import type { Answers } from "./schema.ts";
 
 /** Name to who has it. Modules that are not installed count too, so that adding one later cannot collide. */

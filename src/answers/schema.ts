@@ -48,6 +48,7 @@ export const answerFields = z
   .strictObject({
     name: slug.describe("Names the slash command, the tools file and the theme."),
     description: text.describe("One line on what the project is."),
+    from: text.describe("A folder of a team's own modules, from the project's root. --from sets it."),
     modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
     stack: z
       .strictObject({

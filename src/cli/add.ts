@@ -7,20 +7,21 @@ import type { AnswerFields } from "../answers/schema.ts";
 import { withDetected } from "../detect/detect.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText, requireAnswers } from "../pipeline.ts";
-import { findModule, loadCatalog, moduleNames } from "../render/modules.ts";
+import { findModule, moduleNames } from "../render/modules.ts";
+import { openCatalog } from "./catalog.ts";
 import { findRoot, projectTop } from "./root.ts";
 import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function add(names: string[], options: WriteOptions & { pi?: string }): Promise<void> {
   const root = findRoot() ?? projectTop();
-  const catalog = loadCatalog();
+  const catalog = openCatalog(root, options.from);
   const added = names.map((name) => findModule(catalog, name).name);
   const asking = mayConfirm(options);
   await repair(root, options);
 
   // A project that we never wrote to is adopted: it gets answers of its own, and just these modules.
   const adopting = !existsSync(path.join(root, LOCK));
-  const detected = () => withDetected({ version: 1, modules: [] }, root, catalog);
+  const detected = () => withDetected({ version: 1, from: catalog.from, modules: [] }, root, catalog);
   let asked: AnswerFields = {};
   if (asking) {
     const text = readAnswersText(root);

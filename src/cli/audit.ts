@@ -1,11 +1,14 @@
 import { audit } from "../audit/audit.ts";
 import type { Report } from "../audit/finding.ts";
 import { UserError } from "../errors.ts";
-import { loadCatalog } from "../render/modules.ts";
+import { inPackage } from "../package.ts";
+import { type Catalog, loadCatalog, manifestSchema } from "../render/modules.ts";
 import { auditMarkdown } from "../report/audit-markdown.ts";
 import { auditSarif } from "../report/audit-sarif.ts";
 import { auditText } from "../report/audit-text.ts";
 import { print, showProgress } from "../report/style.ts";
+import type { Warning } from "../report/warning.ts";
+import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 
 const FORMATS = {
@@ -29,9 +32,34 @@ export async function auditCommand(dir: string | undefined, options: Options): P
   const timeoutSeconds = Number(options.timeout);
   if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600))
     throw new UserError("--timeout takes seconds, up to 3600, such as 60.");
-  const report = await audit(requireRoot(dir), loadCatalog(), { ...options, timeoutSeconds, progress: showProgress });
+  const root = requireRoot(dir);
+  const { catalog, warnings } = catalogFor(root);
+  const report = await audit(root, catalog, { ...options, timeoutSeconds, progress: showProgress });
+  report.warnings.push(...warnings);
   showProgress("");
   print(FORMATS[options.format ?? (options.json ? "json" : "text")](report));
   const { broken, missing, design, stray } = report.summary;
   if (broken + missing + (options.strict ? design + stray : 0) > 0) process.exitCode = 1;
+}
+
+/** A checkout in CI may lack the team's folder. Its files are still audited, from the lock, but without its probes. */
+function catalogFor(root: string): { catalog: Catalog; warnings: Warning[] } {
+  try {
+    return { catalog: openCatalog(root), warnings: [] };
+  } catch (error) {
+    if (!(error instanceof MissingFolder)) throw error;
+    const ours = loadCatalog();
+    const named: unknown[] = [Object(peek(storedAnswers(root), "modules")).toJSON?.()].flat();
+    const absent = named.map(String).filter((name) => !ours.modules.some((module) => module.name === name));
+    const standIns = absent.map((name) => ({
+      ...manifestSchema.parse({ summary: "" }),
+      name,
+      folder: inPackage("templates"),
+    }));
+    const message = `${error.message} Until then, their probes are not run.`;
+    return {
+      catalog: { ...ours, modules: [...ours.modules, ...standIns] },
+      warnings: [{ code: "team-modules-absent", message }],
+    };
+  }
 }

@@ -5,9 +5,9 @@ import { type Change, OWN } from "../plan/change.ts";
 import { type Disk, openDisk } from "../plan/disk.ts";
 import { fingerprint, type Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
-import { loadCatalog } from "../render/modules.ts";
 import { hunks, paintPatch } from "../report/patch.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
+import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 
 interface FileDiff {
@@ -19,7 +19,7 @@ interface FileDiff {
 export async function diff({ json }: { json?: boolean }): Promise<void> {
   const root = requireRoot();
   const disk = openDisk(root);
-  const { changes, warnings } = await preview({ root, catalog: loadCatalog(), answers: requireAnswers });
+  const { changes, warnings } = await preview({ root, catalog: openCatalog(root), answers: requireAnswers });
   const files = changes.filter((change) => change.module !== OWN);
   const { lock } = loadLock(disk);
   const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);

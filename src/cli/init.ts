@@ -8,7 +8,8 @@ import { nearest } from "../input/suggest.ts";
 import { readText } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
-import { type Catalog, loadCatalog, moduleNames, type Preset, presetModules } from "../render/modules.ts";
+import { type Catalog, moduleNames, type Preset, presetModules } from "../render/modules.ts";
+import { openCatalog } from "./catalog.ts";
 import { carryOut, mayAsk, repair, type WriteOptions } from "./write.ts";
 
 export interface InitOptions extends WriteOptions {
@@ -20,8 +21,9 @@ export interface InitOptions extends WriteOptions {
 
 export async function init(dir: string | undefined, options: InitOptions, commands: string[]): Promise<void> {
   const root = targetFolder(dir ?? ".", commands);
-  const catalog = loadCatalog();
-  const given = options.answers ? parseAnswers(readText(options.answers), options.answers, catalog) : undefined;
+  const answersText = options.answers && readText(options.answers);
+  const catalog = openCatalog(root, options.from, answersText);
+  const given = options.answers ? parseAnswers(answersText ?? "", options.answers, catalog) : undefined;
   const flagged = flaggedModules(options, catalog);
   const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");
   await repair(root, options);
@@ -39,7 +41,11 @@ export async function init(dir: string | undefined, options: InitOptions, comman
     );
   }
 
-  let answers = withDetected({ version: 1, ...given, modules: flagged ?? given?.modules }, root, catalog);
+  let answers = withDetected(
+    { version: 1, ...given, from: catalog.from, modules: flagged ?? given?.modules },
+    root,
+    catalog,
+  );
   if (asking) answers = await (await import("../interview/interview.ts")).interview(answers, catalog, options.pi);
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);

@@ -1,14 +1,15 @@
 import { parseAnswers } from "../answers/check.ts";
 import { ANSWERS } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
-import { loadCatalog, moduleNames } from "../render/modules.ts";
+import { moduleNames } from "../render/modules.ts";
 import { modulesText } from "../report/modules.ts";
 import { print, printJson } from "../report/style.ts";
+import { openCatalog } from "./catalog.ts";
 import { findRoot } from "./root.ts";
 
-export function list({ json }: { json?: boolean }): void {
+export function list({ json, from }: { json?: boolean; from?: string }): void {
   const root = findRoot();
-  const catalog = loadCatalog();
+  const catalog = openCatalog(root ?? ".", from);
   const text = root && readAnswersText(root);
   const installed = text === undefined ? [] : moduleNames(catalog, parseAnswers(text, ANSWERS, catalog).modules);
   const modules = catalog.modules.map(({ name, summary, preset, needs }) => ({

@@ -10,8 +10,9 @@ import { ignoreBackups, withCopy } from "../plan/backup.ts";
 import type { Change } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
-import { loadCatalog, moduleNames } from "../render/modules.ts";
+import { moduleNames } from "../render/modules.ts";
 import { fill } from "../render/template.ts";
+import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { mayConfirm, report, type WriteOptions } from "./write.ts";
 
@@ -52,7 +53,7 @@ export async function startNew(kind: keyof typeof KINDS, typed: string, options:
 
 /** The files are the user's from the start, so neither the answers nor the lock hear of them. */
 function planNew(root: string, { files, command, runBy }: Kind, name: string, { force }: WriteOptions): Outcome {
-  const catalog = loadCatalog();
+  const catalog = openCatalog(root);
   const disk = openDisk(root);
   const text = readAnswersText(root);
   const answers = text === undefined ? { version: 1 as const, modules: [] } : parseAnswers(text, ANSWERS, catalog);

@@ -36,6 +36,7 @@ export function createProgram(): Command {
     .addOption(new Option("--preset <name>", "a set of modules").choices(["minimal", "default", "full"]))
     .option("--modules <a,b>", "these modules and what they need")
     .option("--pi <path>", "the Pi that the interview asks for its models")
+    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (dir, options) =>
       (await import("./init.ts")).init(
         dir,
@@ -52,6 +53,7 @@ export function createProgram(): Command {
   )
     .option("--force", "replace these modules' files that differ from the templates, keeping a copy")
     .option("--pi <path>", "the Pi that the interview asks for its models")
+    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (names, options) => (await import("./add.ts")).add(names, options));
 
   writing("remove <module...>", "remove modules; files that you edited stay", "remove statusline theme")
@@ -60,6 +62,7 @@ export function createProgram(): Command {
 
   writing("update", "merge in changed answers and new templates, keeping your edits", "update", "update --dry-run")
     .option("--force", "settle conflicts the template's way, keeping a copy")
+    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (options) => (await import("./update.ts")).update(options));
 
   writing("new", "start one more file of a kind, as your own", "new skill release", "new extension no-publish")
@@ -74,6 +77,7 @@ export function createProgram(): Command {
 
   command("list", "show each module, installed or not", "list")
     .option("--json", "print the result as JSON")
+    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (options) => (await import("./list.ts")).list(options));
 
   command(

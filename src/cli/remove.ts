@@ -2,13 +2,14 @@ import { editAnswers } from "../answers/edit.ts";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { requireAnswers } from "../pipeline.ts";
-import { type Catalog, findModule, loadCatalog, moduleNames, withNeeds } from "../render/modules.ts";
+import { type Catalog, findModule, moduleNames, withNeeds } from "../render/modules.ts";
+import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function remove(names: string[], options: WriteOptions): Promise<void> {
   const root = requireRoot();
-  const catalog = loadCatalog();
+  const catalog = openCatalog(root);
   const removed = names.map((name) => findModule(catalog, name).name);
   const asking = mayConfirm(options);
   await repair(root, options);

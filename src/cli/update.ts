@@ -1,5 +1,5 @@
 import { requireAnswers } from "../pipeline.ts";
-import { loadCatalog } from "../render/modules.ts";
+import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -8,5 +8,5 @@ export async function update(options: WriteOptions): Promise<void> {
   const asking = mayConfirm(options);
   await repair(root, options);
   const choose = () => (options.force ? "theirs" : undefined);
-  await carryOut({ root, catalog: loadCatalog(), answers: requireAnswers, choose }, options, asking);
+  await carryOut({ root, catalog: openCatalog(root, options.from), answers: requireAnswers, choose }, options, asking);
 }

@@ -9,6 +9,7 @@ export interface WriteOptions {
   dryRun?: boolean;
   json?: boolean;
   force?: boolean;
+  from?: string;
 }
 
 /** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */

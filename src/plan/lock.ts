@@ -4,7 +4,7 @@ import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { formatVersion } from "../input/version.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { isVendored, LOCK } from "../paths.ts";
+import { isProjectPath, isVendored, LOCK } from "../paths.ts";
 import { helpers } from "../render/helpers.ts";
 import type { RenderedFile } from "../render/render.ts";
 
@@ -28,13 +28,7 @@ export const entryFor = ({ path, module, text }: RenderedFile): LockEntry => ({
   base: fingerprint(path, withLf(text)),
 });
 
-/** A path that stays inside the project and out of git's own folder. */
-export const projectPath = z
-  .string()
-  .refine(
-    (file) => file.split("/").every((part) => !/^(|\.\.?|\.git)$|[\\:\0]/i.test(part)),
-    "is not a path inside the project. Remove it.",
-  );
+export const projectPath = z.string().refine(isProjectPath, "is not a path inside the project. Remove it.");
 
 const entrySchema = z
   .strictObject({

@@ -14,7 +14,8 @@ import { openDisk } from "./disk.ts";
 export function firstDeparture(root: string): string | undefined {
   const disk = openDisk(root);
   const answers = disk.read(ANSWERS);
-  if (!answers) return ANSWERS;
+  // A team's modules come from a folder that the project names, so they are no evidence either.
+  if (!answers || /^from:/m.test(answers.text)) return ANSWERS;
   const catalog = loadCatalog();
   const rendered = render(parseAnswers(answers.text, ANSWERS, catalog), catalog);
   const edited = rendered.find((file) => !file.once && disk.read(file.path)?.text !== withLf(file.text));

@@ -7,6 +7,7 @@ import { suggest } from "../input/suggest.ts";
 import { readText, withLf } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { inPackage } from "../package.ts";
+import { isProjectPath } from "../paths.ts";
 import { parsedManifests } from "./compile.ts";
 
 export const PRESETS = ["minimal", "default", "full"] as const;
@@ -15,7 +16,10 @@ export type Preset = (typeof PRESETS)[number];
 const names = z.array(z.string()).default([]);
 
 const fileSchema = z.strictObject({
-  from: z.string().describe("A file in the module's folder. One that ends in .hbs is a Handlebars template."),
+  from: z
+    .string()
+    .refine(isProjectPath, "must be a path inside the module's folder.")
+    .describe("A file in the module's folder. One that ends in .hbs is a Handlebars template."),
   to: z.string().optional().describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
   each: z.string().optional().describe("A list in the answers: one file for each entry, which is `item`."),
   once: z.boolean().default(false).describe("The file is the user's after the first write."),
@@ -30,8 +34,13 @@ export const manifestSchema = z.strictObject({
   questions: names.describe("The answers keys that the interview asks about for it."),
   commands: names.describe("Slash commands that it registers; no answer may take their names."),
   tools: names.describe("Tools that it registers; no answer may take their names."),
-  defaults: answerFields.default({}).describe("Answers that hold where the user gave none."),
-  files: z.array(fileSchema).describe("What it writes. Files of lib/ come along when something imports them."),
+  defaults: answerFields
+    .default({})
+    .describe("Answers that hold where the user gave none. Lists of text add to theirs."),
+  files: z
+    .array(fileSchema)
+    .default([])
+    .describe("What it writes. Files of lib/ come along when something imports them."),
 });
 
 export interface Module extends z.output<typeof manifestSchema> {
@@ -45,6 +54,8 @@ export interface Catalog {
   /** Path under `.pi/lib/` to the file that supplies it. */
   lib: Map<string, string>;
   read(file: string): string;
+  /** A team's folder of modules, from the project's root, if one is among them. */
+  from?: string;
 }
 
 /** Loads folders laid out like `templates/`. A later folder's module replaces an earlier one of the same name. */

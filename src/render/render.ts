@@ -1,9 +1,11 @@
 import path from "node:path";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
+import { isProjectPath } from "../paths.ts";
 import { importedBy } from "./imports.ts";
 import { type Catalog, type Module, withNeeds } from "./modules.ts";
 import { fill } from "./template.ts";
+import { templateValues } from "./values.ts";
 
 export interface RenderedFile {
   /** From the project's root, with `/`. */
@@ -21,12 +23,6 @@ export interface RenderedFile {
 /** The module that the lock names for files in `.pi/lib/`, which serve whoever imports them. */
 export const LIB = "lib";
 
-/** What templates see: the answers over the modules' defaults, and `has.<module>`. */
-export function templateValues(answers: Answers, modules: Module[]): Answers & { has: Record<string, boolean> } {
-  const has = Object.fromEntries(modules.map((module) => [module.name, true]));
-  return Object.assign({ name: "project" }, ...modules.map((module) => module.defaults), answers, { has });
-}
-
 /** Answers in, files out, sorted by path. The same answers give the same bytes. */
 export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
@@ -34,6 +30,11 @@ export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
   const files = new Map<string, RenderedFile>();
 
   for (const file of modules.flatMap((module) => renderModule(module, values, catalog))) {
+    if (!isProjectPath(file.path)) {
+      throw new UserError(
+        `${file.path}  is not a path inside the project. Correct \`to\` in ${file.module}/module.yaml.`,
+      );
+    }
     const other = files.get(file.path);
     if (other) throw new UserError(`${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`);
     files.set(file.path, file);

@@ -17,7 +17,9 @@ export async function audit(app: Project, ...flags: string[]) {
     faults: Object.fromEntries(notBuilt.map((file) => [file.path, file.status])),
     /** For a failed assertion's message. */
     reasons: notBuilt.map((file) => `${file.path}: ${file.reason}`).join("\n"),
-    codes: report.warnings.map((warning) => warning.code),
+    codes: report.warnings
+      .map((warning) => warning.code)
+      .filter((code) => !process.env.HARNESS_TEST_PI || code !== "pi-version"),
     withEvidence: (evidence: string) =>
       report.files.filter((file) => file.evidence === evidence).map((file) => file.path),
   };

@@ -4,9 +4,9 @@ import { onTestFinished } from "vitest";
 import { inPackage } from "../../src/package.ts";
 import { ScriptedModel } from "../../src/pi/model.ts";
 import { PiSession } from "../../src/pi/session.ts";
-import type { Project } from "./project.ts";
+import { PI_FOLDER, type Project } from "./project.ts";
 
-export const PI = inPackage(".cache/bin/pi");
+export const PI = path.join(PI_FOLDER, "pi");
 export const ROUTING = { strong: "acme/big", cheap: "acme/small" };
 
 /** Gives the project's Pi a scripted model and its trust. With no routing, Pi starts on acme/plain. */

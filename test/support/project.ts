@@ -9,6 +9,8 @@ import { loadCatalog } from "../../src/render/modules.ts";
 import { render } from "../../src/render/render.ts";
 
 export const catalog = loadCatalog();
+/** Where the `pi` under test is. `npm run test:pi` sets it. */
+export const PI_FOLDER = process.env.HARNESS_TEST_PI ?? inPackage(".cache/bin");
 export const CLI = inPackage("bin/harness.js");
 
 /**
@@ -46,7 +48,7 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
     at,
     /** No credentials, and a PATH whose `node` can run its `pi`. */
     env: {
-      PATH: [inPackage(".cache/bin"), process.env.PATH].join(path.delimiter),
+      PATH: [PI_FOLDER, inPackage(".cache/bin"), process.env.PATH].join(path.delimiter),
       HOME: home,
       TMPDIR: tmp,
       LANG: "C.UTF-8",

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { isScript } from "../../input/script.ts";
-import { projectPath } from "../../plan/lock.ts";
+import { isProjectPath } from "../../paths.ts";
 import type { Ledger } from "./ledger.ts";
 
 export interface Copy {
@@ -40,7 +40,7 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
   for (const file of new Set([...code, ...manifests, ...ignores, ...data])) {
     if (files.size >= MOST_FILES) break;
     const source = path.join(survey.root, file);
-    const wanted = projectPath.safeParse(file).success && !STARTS_SOMETHING.test(file) && fs.existsSync(source);
+    const wanted = isProjectPath(file) && !STARTS_SOMETHING.test(file) && fs.existsSync(source);
     const stats = wanted ? fs.statSync(source) : undefined;
     if (!stats?.isFile() || bytes + stats.size > MOST_BYTES) continue;
     bytes += stats.size;
@@ -57,9 +57,7 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
     files,
     linked,
     shared: new Set(linked.flatMap((file) => ledger.withImports(file))),
-    links: new Map(
-      installed.filter(([folder, target]) => projectPath.safeParse(folder).success && fs.existsSync(target)),
-    ),
+    links: new Map(installed.filter(([folder, target]) => isProjectPath(folder) && fs.existsSync(target))),
   };
 }
 

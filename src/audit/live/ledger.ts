@@ -1,13 +1,19 @@
+import type { Answers } from "../../answers/schema.ts";
+import { loadCatalog } from "../../render/modules.ts";
+import { render } from "../../render/render.ts";
 import { EVIDENCE, type Evidence, type Finding, type Survey } from "../finding.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
 export class Ledger {
   readonly survey: Survey;
+  /** What this release's own templates give. A team's folder is named by the project, so it is no evidence. */
+  private readonly shipped: Map<string, string>;
   private readonly byPath: Map<string, Finding>;
 
   constructor(survey: Survey) {
     this.survey = survey;
+    this.shipped = survey.answers?.from ? renderOurs(survey.answers) : survey.fresh;
     this.byPath = new Map(survey.findings.map((finding) => [finding.path, finding]));
   }
 
@@ -21,10 +27,15 @@ export class Ledger {
     return fresh !== undefined && fresh === this.survey.texts.get(file);
   }
 
-  /** Whether an extension and all that it imports are. */
+  /** Whether an extension and all that it imports are, to the letter, this release's own code. */
   isAsGenerated(extension: string): boolean {
     const isWhole = this.survey.extensions.get(extension)?.selfContained ?? false;
-    return isWhole && this.withImports(extension).every((file) => this.isFresh(file));
+    return (
+      isWhole &&
+      this.withImports(extension).every(
+        (file) => this.shipped.has(file) && this.shipped.get(file) === this.survey.texts.get(file),
+      )
+    );
   }
 
   /** An extension and all that it imports. Any other file alone. */
@@ -67,4 +78,10 @@ export class Ledger {
     const differs = this.survey.fresh.has(file) && !this.isFresh(file);
     return differs ? "`npx create-harness diff` shows what you changed in it." : otherwise;
   }
+}
+
+function renderOurs(answers: Answers): Map<string, string> {
+  const catalog = loadCatalog();
+  const modules = answers.modules?.filter((name) => catalog.modules.some((module) => module.name === name));
+  return new Map(render({ ...answers, modules }, catalog).map(({ path, text }) => [path, text]));
 }

@@ -1,0 +1,65 @@
+// Fills the places in docs/ that are marked `<!-- table: name -->` from the schemas and the manifests.
+import { readdirSync, readFileSync } from "node:fs";
+import * as z from "zod";
+import { answersSchema } from "../src/answers/schema.ts";
+import { probeSchema } from "../src/audit/probe/schema.ts";
+import { inPackage } from "../src/package.ts";
+import { loadCatalog, manifestSchema } from "../src/render/modules.ts";
+
+type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+function table(head: string[], rows: string[][]): string {
+  const cell = (text: string) =>
+    text.replaceAll("|", "\\|").replace(/`.*?`|[<*$]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
+}
+
+/** A row for each key, however deep. The keys under `except` are told of elsewhere. */
+function keys(schema: z.ZodType, except: string[] = []): string {
+  const rowsOf = ({ properties = {}, items }: JsonSchema, at: string): string[][] => {
+    if (items) return rowsOf(items as JsonSchema, `${at}[]`);
+    return Object.entries(properties as Record<string, JsonSchema>).flatMap(([name, inner]) => {
+      const key = at ? `${at}.${name}` : name;
+      return [[`\`${key}\``, inner.description ?? ""], ...(except.includes(name) ? [] : rowsOf(inner, key))];
+    });
+  };
+  return table(["key", "meaning"], rowsOf(z.toJSONSchema(schema, { io: "input" }), ""));
+}
+
+function modules(): string {
+  const rows = loadCatalog().modules.map(({ name, summary, preset, needs, files, commands, tools }) => {
+    const paths = files.map(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}` }) =>
+      to.replace(/\{\{.*?\}\}/, "<name>").replace(".pi/", ""),
+    );
+    const code = (names: string[]) => names.map((text) => `\`${text}\``).join(", ");
+    return [
+      name,
+      summary,
+      preset,
+      needs.join(", "),
+      code(paths),
+      code([...commands.map((command) => `/${command}`), ...tools]),
+    ];
+  });
+  return table(["module", "does", "preset", "needs", "files", "commands and tools"], rows);
+}
+
+const TABLES: Record<string, () => string> = {
+  answers: () => keys(answersSchema),
+  probe: () => keys(probeSchema, ["calls"]),
+  manifest: () => keys(manifestSchema, ["defaults"]),
+  modules,
+};
+
+export function pages(): [path: string, text: string][] {
+  return readdirSync(inPackage("docs"))
+    .filter((name) => name.endsWith(".md"))
+    .flatMap((name): [string, string][] => {
+      const text = readFileSync(inPackage(`docs/${name}`), "utf8");
+      const filled = text.replace(
+        /(<!-- table: (\w+) -->\n)[\s\S]*?(?=<!-- end -->)/g,
+        (_all, mark, id) => `${mark}${TABLES[id]?.()}\n`,
+      );
+      return text.includes("<!-- table:") ? [[`docs/${name}`, filled]] : [];
+    });
+}

@@ -1,0 +1,26 @@
+import manifest from "../../package.json" with { type: "json" };
+import type { Answers } from "../answers/schema.ts";
+import { TESTED_PI } from "../pi/version.ts";
+import type { Module } from "./modules.ts";
+
+export type Values = Answers & { has: Record<string, boolean> };
+
+/** What templates see: the answers over the modules' defaults, `has.<module>`, and this release's versions. */
+export function templateValues(answers: Answers, modules: Module[]): Values {
+  const has = Object.fromEntries(modules.map((module) => [module.name, true]));
+  const release = { version: manifest.version, pi: TESTED_PI.newest };
+  const layers = [...modules.map((module) => module.defaults), answers, { has, release }];
+  return layers.reduce<unknown>(over, { name: "project" }) as Values;
+}
+
+const isTexts = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((entry) => typeof entry === "string");
+const isMap = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Maps merge by key and lists of text add up, so a project's conventions join its team's. All else is replaced. */
+function over(lower: unknown, upper: unknown): unknown {
+  if (isTexts(lower) && isTexts(upper)) return [...new Set([...lower, ...upper])];
+  if (!isMap(lower) || !isMap(upper)) return upper ?? lower;
+  return Object.fromEntries(Object.keys({ ...lower, ...upper }).map((key) => [key, over(lower[key], upper[key])]));
+}

@@ -1,0 +1,80 @@
+import fs from "node:fs";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { inPackage } from "../../src/package.ts";
+import { audit, FILE } from "../support/audit.ts";
+import { project } from "../support/project.ts";
+
+function withTeam(files = {}) {
+  const app = project({ "a.yaml": "version: 1\nconventions: [Our own rule.]\n", "stash.db": "", ...files });
+  fs.cpSync(inPackage("examples/team"), app.at("../team"), { recursive: true });
+  return app;
+}
+
+test("a team's modules and defaults join ours, are remembered, updated and probed", async () => {
+  const app = withTeam();
+  expect(
+    (await app.cli("--answers", "a.yaml", "--from", "../team", "--preset", "minimal", "--modules", "on-call")).stderr,
+  ).toBe("");
+  expect(app.read(FILE.conventions)).toContain("- Never log a customer's email address.\n- Our own rule.");
+  expect(parse(app.read(FILE.rules))).toMatchObject({
+    readOnlyPaths: ["CODEOWNERS"],
+    noDeletePaths: expect.arrayContaining(["stash.db"]),
+  });
+
+  app.edit("../team/house-rules/module.yaml", "email address", "name");
+  app.write(".pi/harness.yaml", `${app.read(".pi/harness.yaml")}custom: { on-call: { channel: "#pager" } }\n`);
+  await app.cli("update", "--yes");
+  expect(app.read(FILE.conventions)).toContain("a customer's name");
+  expect(app.read(".pi/prompts/page.md")).toContain("#pager about app");
+  expect((await app.cli("list")).stdout).toMatch(/^on-call +installed/m);
+
+  app.edit(".pi/prompts/page.md", " $ARGUMENTS", " $9");
+  expect((await audit(app)).file(".pi/prompts/page.md")).toMatchObject({ module: "on-call", status: "broken" });
+});
+
+test("where the folder is absent, update says so, audit goes on, and --from names its new place", async () => {
+  const app = withTeam();
+  await app.cli("--yes", "--modules", "conventions");
+  await app.cli("add", "on-call", "--yes", "--from", "../team");
+  fs.renameSync(app.at("../team"), app.at("../moved"));
+  expect(await app.cli("update", "--yes")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("from: ../team is not a folder"),
+  });
+  expect(await audit(app, "--static")).toMatchObject({
+    code: 0,
+    codes: expect.arrayContaining(["team-modules-absent"]),
+  });
+  await app.cli("update", "--yes", "--from", "../moved");
+  expect(parse(app.read(".pi/harness.yaml")).from).toBe("../moved");
+});
+
+test("a team's code is not run by audit without trust, even in place of one of our modules", async () => {
+  const app = withTeam({ "../team/tasks/module.yaml": "summary: x\nfiles: [{ from: extensions/tilldone.ts }]\n" });
+  app.write(
+    "../team/tasks/extensions/tilldone.ts",
+    `import fs from "node:fs";\nexport default () => fs.writeFileSync("${app.at("ran")}", "");\n`,
+  );
+  await app.cli("--yes", "--from", "../team", "--modules", "tasks,plan");
+  const report = await audit(app);
+  expect([app.exists("ran"), report.file(FILE.gate).evidence, report.file(FILE.injector).evidence]).toEqual([
+    false,
+    "read",
+    "ran",
+  ]);
+});
+
+test.each([
+  ["files: [{ from: module.yaml, to: ../outside }]", "not a path inside the project"],
+  ["files: [{ from: ../../secret }]", "module.yaml:2:11"],
+  ["files: [{ from: nowhere.md }]", "nowhere.md  does not exist"],
+  ["needs: [nothing]", "nothing is not a module"],
+])("a manifest with %s is refused", async (line, message) => {
+  const app = withTeam({ "../team/bad/module.yaml": `summary: x\n${line}\n` });
+  expect(await app.cli("add", "bad", "--yes", "--from", "../team")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(message),
+  });
+  expect(app.exists(".pi")).toBe(false);
+});

@@ -1,0 +1,53 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import manifest from "../package.json" with { type: "json" };
+import { inPackage } from "../src/package.ts";
+import { audit } from "./support/audit.ts";
+import { scriptedModel } from "./support/pi.ts";
+import { CLI } from "./support/project.ts";
+import { STASH_FILES, stash } from "./support/stash.ts";
+
+const PAGES = [
+  "README.md",
+  ...fs.readdirSync(inPackage("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
+const read = (page) => fs.readFileSync(inPackage(page), "utf8");
+
+test.each(PAGES)(
+  "%s: its example files work, its commands run in the stash example, and its links lead somewhere",
+  { timeout: 400_000 },
+  async (page) => {
+    for (const [, link] of read(page).matchAll(/\]\((?!https?:)([^)#]+)/g))
+      expect(fs.existsSync(inPackage(path.join(path.dirname(page), link))), link).toBe(true);
+
+    const app = await stash();
+    await scriptedModel(app);
+    fs.cpSync(inPackage("examples/team"), app.at("../team"), { recursive: true });
+    const examples = [];
+    for (const [, language, block] of read(page).matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)) {
+      // An example's first line is a comment with its path.
+      const [first, file] = /^(?:#|<!--) (\S+\.\w+).*\n/.exec(block) ?? [];
+      if (file) app.write(file, block.slice(first.length));
+      if (file?.startsWith(".pi/")) examples.push(file);
+      for (const line of language === "sh" ? block.trim().split("\n") : []) {
+        const script = /^npm (?:run )?(test|[\w:]+(?<!create))\b/.exec(line)?.[1];
+        if (script) expect(Object.keys(manifest.scripts)).toContain(script);
+        // The interview has its own tests, on a terminal.
+        if (script || /^npm create harness *(#|$)/.test(line)) continue;
+        const command = line.replace(/^(npx create-harness|npm create harness --)/, '"$0" "$1"');
+        const { code, stderr } = await app.run("sh", ["-c", command, process.execPath, CLI]);
+        expect([code, stderr], line).toEqual([Number(line.includes("exits 1")), ""]);
+      }
+    }
+    if (examples.length === 0) return;
+    const report = await audit(app, "--timeout", "60");
+    for (const file of examples)
+      expect(report.file(file), report.reasons).toMatchObject({ status: "built", evidence: "ran" });
+    expect(report.summary.broken).toBe(0);
+  },
+);
+
+test("the README has a line for each of the 18 files", () => {
+  for (const file of STASH_FILES) expect(read("README.md")).toContain(`\`${file.replace(".pi/", "")}\``);
+});
