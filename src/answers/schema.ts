@@ -136,9 +136,13 @@ export const answerFields = z
           lessons: texts.optional().describe("What it knows from the start."),
         }),
       )
-      .describe("Leads that can only delegate. Lessons count at the first write only; then edit the expertise file."),
+      .describe(
+        "Leads that can only delegate. owns and lessons count at the first write only; then edit the expertise file.",
+      ),
     audit: z
-      .strictObject({ ignore: texts.describe("Globs, from the project's root, that audit leaves out.") })
+      .strictObject({
+        ignore: texts.describe("Globs, from the project's root, that audit leaves out. ! makes an exception."),
+      })
       .partial()
       .describe("Settings for audit."),
     custom: z.record(slug, z.unknown()).describe("Answers for a team's own modules, by module."),

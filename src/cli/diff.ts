@@ -1,7 +1,7 @@
 import { withLf } from "../input/text.ts";
 import { isVendored } from "../paths.ts";
 import { preview, requireAnswers } from "../pipeline.ts";
-import { type Change, OWN } from "../plan/change.ts";
+import { type Change, OWN, YOURS } from "../plan/change.ts";
 import { type Disk, openDisk } from "../plan/disk.ts";
 import { fingerprint, type Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
@@ -20,7 +20,7 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
   const root = requireRoot();
   const disk = openDisk(root);
   const { changes, warnings } = await preview({ root, catalog: openCatalog(root), answers: requireAnswers });
-  const files = changes.filter((change) => change.module !== OWN);
+  const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);
   const { lock } = loadLock(disk);
   const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);
   const update = files.flatMap((change) => effectOf(change, disk) ?? []);

@@ -1,6 +1,6 @@
 import { realpathSync } from "node:fs";
-import { parse } from "yaml";
 import { judgeCommand, placeAt, rulesReader } from "../../templates/guard/lib/guard/index.ts";
+import { yamlValue } from "../merge/yaml.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import { requireRoot } from "./root.ts";
 
@@ -9,7 +9,7 @@ const STYLES = { allow: "green", ask: "yellow", block: "red" } as const;
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
 export function guard(command: string, { json }: { json?: boolean }): void {
   const root = requireRoot();
-  const rules = rulesReader(root, (text) => parse(text, { logLevel: "error" }))();
+  const rules = rulesReader(root, yamlValue)();
   const { decision, reason } = judgeCommand(command, rules, placeAt(realpathSync("."), root));
   if (json) printJson({ decision, reason });
   else print(`${paint(STYLES[decision], decision)}: ${printable(reason)}`);

@@ -7,7 +7,7 @@ import { inPackage } from "../package.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Outcome, readAnswersText, writing } from "../pipeline.ts";
 import { ignoreBackups, withCopy } from "../plan/backup.ts";
-import type { Change } from "../plan/change.ts";
+import { type Change, YOURS } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
 import { moduleNames } from "../render/modules.ts";
@@ -66,13 +66,13 @@ function planNew(root: string, { files, command, runBy }: Kind, name: string, { 
   const changes = Object.entries(files).map(([starter, place]): Change => {
     const path = `.pi/${place.replace("*", name)}`;
     const old = disk.read(path);
-    if (lock.has(path))
+    if ((lock.get(path)?.module ?? YOURS) !== YOURS)
       throw new UserError(`${path}  belongs to the ${lock.get(path)?.module} module. Choose another name.`);
     if (old && !force) throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
     landing(root, path);
     const source = inPackage(`templates/starters/${starter}.hbs`);
     const writes = [{ path, bytes: Buffer.from(fill(catalog.read(source), { name }, source)) }];
-    const change: Change = { path, module: "yours", action: "create", writes };
+    const change: Change = { path, module: YOURS, action: "create", writes };
     return old ? withCopy({ ...change, action: "replace" }, old, disk) : change;
   });
 

@@ -18,3 +18,6 @@ export function readText(file: string, label = file, megabytes = 1): string {
 }
 
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
+
+/** A `---` at the very end of YAML opens no second document for the extensions, so it does not for us. */
+export const withoutClosingMark = (yaml: string): string => yaml.replace(/\n---\s*$/, "\n");

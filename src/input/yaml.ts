@@ -2,6 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type * as z from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { suggest } from "./suggest.ts";
+import { withoutClosingMark } from "./text.ts";
 
 /** Something wrong at a key of a YAML file. The message continues a sentence that starts with the key. */
 export interface Problem {
@@ -41,7 +42,7 @@ export function parseYaml<Schema extends z.ZodType>(
     return new UserError(lines.join("\n"));
   };
 
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(withoutClosingMark(text), { lineCounter, prettyErrors: false, merge: true });
   const marker = /^<{7} /m.exec(text);
   if (marker) throw refusal([[marker.index, "This is a git conflict marker. Settle the conflict, then run again."]]);
   const [syntax] = [...document.errors, ...document.warnings];

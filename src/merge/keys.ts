@@ -12,9 +12,9 @@ export function mergeValues(versions: Versions<unknown>, side: Side): { value: u
     if (equal(base, theirs) || equal(mine, theirs)) return mine;
     if (equal(base, mine)) return theirs;
     // A side that dropped a whole map or list dropped only the entries that it knew of.
-    if (isRecord(mine) && isRecord(theirs ?? {}))
-      return mergeMaps(at, isRecord(base) ? base : {}, mine, Object(theirs));
-    if (Array.isArray(mine) && Array.isArray(theirs ?? [])) {
+    if (isRecord(mine ?? {}) && isRecord(theirs ?? {}))
+      return mergeMaps(at, isRecord(base) ? base : {}, Object(mine), Object(theirs));
+    if (Array.isArray(mine ?? []) && Array.isArray(theirs ?? [])) {
       const list = (value: unknown) => (Array.isArray(value) ? value.map((entry) => JSON.stringify(entry)) : []);
       const merged = regions({ base: list(base), mine: list(mine), theirs: list(theirs) });
       return merged.flatMap((region) => (Array.isArray(region) ? region : mergeEntries(at, region))).map(parse);

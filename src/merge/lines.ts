@@ -45,7 +45,7 @@ function sideBySide({ base, mine, theirs }: Versions<string[]>): string[] | unde
     [theirs, mine],
   ] as const) {
     const start = added.findIndex((_, at) => base.every((line, offset) => added[at + offset] === line));
-    if (start >= 0 && changed.length > 0) return added.toSpliced(start, base.length, ...changed);
+    if (start >= 0 && (changed.length > 0 || isList(added))) return added.toSpliced(start, base.length, ...changed);
   }
   if (mine.length !== base.length || theirs.length !== base.length) return undefined;
   const picked = base.map((line, at) =>

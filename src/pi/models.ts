@@ -14,7 +14,7 @@ export interface PiModel {
   current: boolean;
 }
 
-export interface WireModel {
+interface WireModel {
   provider: string;
   id: string;
   baseUrl?: string;
@@ -22,7 +22,7 @@ export interface WireModel {
   cost?: { output?: number };
 }
 
-export const modelName = ({ provider, id }: WireModel): string => `${provider}/${id}`;
+const modelName = ({ provider, id }: WireModel): string => `${provider}/${id}`;
 
 /** The models that the user's own Pi can reach. None if it does not answer. */
 export async function reachableModels(command: string[], signal: AbortSignal): Promise<PiModel[]> {

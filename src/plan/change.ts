@@ -37,6 +37,9 @@ export interface Change {
 /** The module that changes name for the answers, the lock and the like. */
 export const OWN = "harness";
 
+/** The module of a file that is the user's. In the lock: an edited file whose module is gone, kept in case it comes back. */
+export const YOURS = "yours";
+
 /** How to settle a file on which the user and the template differ. */
 export type Choice = "mine" | "theirs" | "replace";
 

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
+import { readSettings } from "../pi/installed.ts";
 
 export interface DiskFile {
   bytes: Buffer;
@@ -13,7 +14,7 @@ export interface DiskFile {
 /** All that `plan` may know of the project. */
 export interface Disk {
   read(file: string): DiskFile | undefined;
-  /** The scripts in `.pi/extensions/` and one folder down, whoever wrote them. */
+  /** The scripts in `.pi/extensions/` and one folder down, and those that settings name, whoever wrote them. */
   extensions(): string[];
 }
 
@@ -23,6 +24,10 @@ export function openDisk(root: string): Disk {
     const isFolder = fs.statSync(place, { throwIfNoEntry: false })?.isDirectory();
     return isFolder ? fs.readdirSync(place).map((name) => `${folder}/${name}`) : [];
   };
+  const named = () =>
+    [readSettings(path.join(root, ".pi")).extensions ?? []]
+      .flat()
+      .map((entry) => path.posix.join(".pi", String(entry)));
   return {
     read(file) {
       try {
@@ -34,7 +39,7 @@ export function openDisk(root: string): Disk {
       }
     },
     extensions: () =>
-      list(".pi/extensions")
+      [...list(".pi/extensions"), ...named()]
         .flatMap((entry) => (/\.[jt]s$/.test(entry) ? [entry] : list(entry)))
         .filter((entry) => /\.[jt]s$/.test(entry)),
   };

@@ -52,12 +52,13 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
     if (!entry || restore) return change("create", file.text);
     return change("absent", undefined, "you deleted it; `add` its module to get it back");
   }
-  if (file.once && entry) return { ...change("unchanged"), entry };
+  // A file of the user's is replaced only when they name its module and force it.
+  if (file.once && entry && !(restore && choice === "replace")) return { ...change("unchanged"), entry };
   const now = fingerprint(at, mine.text);
   if (now === theirs.base) return change(moved ? "update" : "unchanged");
   if (now === base) return change("update", file.text);
 
-  if (base === undefined && file.shared) return joinShared(given, mine, change, disk);
+  if (file.shared && (base === undefined || choice === "replace")) return joinShared(given, mine, change, disk);
   if (choice === "replace") return withCopy(change("replace", file.text), mine, disk);
   if (base === undefined) return { ...change("keep", undefined, "it was already here"), foreign: true };
   if (base === theirs.base) return change(moved ? "update" : "unchanged");

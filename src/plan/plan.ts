@@ -3,7 +3,7 @@ import { ANSWERS, CONFLICT, LOCK } from "../paths.ts";
 import { importedBy } from "../render/imports.ts";
 import { LIB, type RenderedFile } from "../render/render.ts";
 import { ignoreBackups, withCopy } from "./backup.ts";
-import { type Change, type Choice, OWN } from "./change.ts";
+import { type Change, type Choice, OWN, YOURS } from "./change.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { planFile } from "./file.ts";
 import { holdBack } from "./hold.ts";
@@ -70,9 +70,11 @@ function formerPath(file: RenderedFile, orphans: Lock): string | undefined {
 function planOrphan(file: string, { module, base, conflict }: LockEntry, force: boolean, disk: Disk): Change[] {
   const mine = disk.read(file);
   if (!mine) return [];
+  const entry = { module: YOURS, base };
+  if (module === YOURS) return [{ path: file, module, action: "unchanged", writes: [], entry }];
   const deletion: Change = { path: file, module, action: "delete", writes: [{ path: file }] };
   const unedited = [base, conflict].includes(fingerprint(file, mine.text));
-  const kept: Change = { ...deletion, action: "keep", writes: [], note: "you edited it, so it stays, as yours" };
+  const kept: Change = { ...deletion, action: "keep", writes: [], note: "you edited it, so it stays, as yours", entry };
   const change = unedited ? deletion : force ? withCopy(deletion, mine, disk) : kept;
   const marked = conflict !== undefined && disk.read(file + CONFLICT);
   if (!marked) return [change];

@@ -7,9 +7,14 @@ const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"'\n]+)["']/g;
 export function relativeImports(file: string, text: string): string[] {
   if (isVendored(file) && file.endsWith(".mjs")) return [file.replace(/mjs$/, "LICENSE")];
   if (!/\.[jt]s$/.test(file)) return [];
-  return [...text.matchAll(RELATIVE_IMPORT)].map(([, target = ""]) =>
+  const targets = [...text.matchAll(RELATIVE_IMPORT)].map(([, target = ""]) =>
     path.posix.join(path.posix.dirname(file), target),
   );
+  // Pi also finds a TypeScript file by its .js name, or by none.
+  return targets.flatMap((target) => {
+    if (target.endsWith(".js")) return [target, target.replace(/js$/, "ts")];
+    return /\.(ts|mjs|json)$/.test(target) ? target : [`${target}.ts`, `${target}/index.ts`];
+  });
 }
 
 /** These files and all that they import, however indirectly. */

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { ANSWERS } from "../paths.ts";
 import type { Outcome } from "../pipeline.ts";
-import { type Action, type Change, OWN } from "../plan/change.ts";
+import { type Action, type Change, OWN, YOURS } from "../plan/change.ts";
 import { count, paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
@@ -68,12 +68,13 @@ function summary(changes: Change[], dryRun: boolean): string {
   const conflicts = changes.filter((change) => change.action === "conflict").length;
   const written = changes.filter((change) => change.writes.length > 0 && change.action !== "conflict");
   const main = written.filter((change) => change.module !== OWN && !change.path.startsWith(LIB)).length;
+  const foreign = [...new Set(changes.filter((change) => change.foreign).map((change) => change.module))];
   const amount = `${count(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
   const done = dryRun ? `Dry run: nothing was written. It would change ${amount}.` : `Changed ${amount}.`;
   return [
     written.length > 0 ? done : conflicts === 0 && "Nothing to change.",
-    changes.some((change) => change.foreign) &&
-      "Your files were kept. `init --force` takes the templates' and keeps a copy.",
+    foreign.length > 0 &&
+      `Your files were kept. \`add ${foreign.join(" ")} --force\` takes the templates' and keeps a copy.`,
     conflicts > 0 &&
       `${count(conflicts, "conflict")}. Bring what you want into your file, delete the .conflict file, and run \`update\`.`,
   ]
@@ -83,7 +84,7 @@ function summary(changes: Change[], dryRun: boolean): string {
 
 function nextSteps(root: string, { changes, modules }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
-  const started = changes.some((change) => change.module === "yours");
+  const started = changes.some((change) => change.module === YOURS && change.writes.length > 0);
   if (started) return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
   if (!first) return changes.some((change) => change.writes.length > 0) ? "In a running Pi, type /reload." : "";
   const folder = path.relative(process.cwd(), root);

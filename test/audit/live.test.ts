@@ -168,3 +168,43 @@ test.each([
   expect((await app.cli("audit")).stdout.split("\n")[0]).toMatch(new RegExp(`^Static audit.*${words}`));
   expect((await audit(app, "--pi", PI)).mode).toBe("live");
 });
+
+test("what only the copy lacks, and tools that the project has turned off, are nobody's fault", async () => {
+  const starting = (code) =>
+    `import fs from "node:fs";\nexport default (pi) => { pi.on("session_start", () => ${code}); };`;
+  const app = project({
+    VERSION: "1",
+    ".pi/extensions/file.ts": starting('fs.readFileSync("VERSION")'),
+    ".pi/extensions/variable.ts": starting("process.env.TEAM_NAME.trim()"),
+    ".pi/extensions/typo.ts": starting('fs.readFileSync("VERSOIN")'),
+    [FILE.settings]: '{ "defaultTools": ["read"] }',
+  });
+  await app.cli("--yes", "--modules", "guard");
+  app.write(FILE.rules, `${app.read(FILE.rules)}---\n`);
+  app.env.TEAM_NAME = "core";
+  const report = await audit(app, "--approve");
+  expect(report.faults, report.reasons).toEqual({ ".pi/extensions/typo.ts": "broken" });
+  expect(report.codes.filter((code) => code === "not-run")).toHaveLength(2);
+  expect([report.file(".pi/extensions/file.ts").evidence, report.file(FILE.guard).evidence]).toEqual(["read", "ran"]);
+  expect((await app.cli("guard", "touch a")).code).toBe(0);
+});
+
+test("a hand-written guard is held to the reads that it means to stop", async () => {
+  const app = handwritten({ [FILE.rules]: "zeroAccessPaths:\n  - .env\n" });
+  app.edit(FILE.guard, "if (hit)", "if (hit && ['bash', 'raed'].includes(call.toolName))");
+  expect((await audit(app, "--approve")).file(FILE.guard).reason).toContain('read ".env" was let through');
+});
+
+test("an exception in audit.ignore hides nothing else, and conflict markers in prose are a fault", async () => {
+  const app = project({
+    "a.yaml": 'version: 1\naudit: { ignore: [".pi/notes/**", "!.pi/notes/keep.md"] }\n',
+    ".pi/notes/a.md": "a",
+    ".pi/notes/keep.md": "b",
+  });
+  await app.cli("--answers", "a.yaml", "--modules", "conventions");
+  app.write(FILE.conventions, "<<<<<<< yours\n- a\n=======\n- b\n>>>>>>> template\n");
+  expect((await audit(app, "--static")).faults).toEqual({
+    [FILE.conventions]: "broken",
+    ".pi/notes/keep.md": "unknown",
+  });
+});

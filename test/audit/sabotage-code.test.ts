@@ -10,6 +10,14 @@ const atTop = (code) => edit(/^export default/m, `${code}\nexport default`);
 testSabotages([
   { file: FILE.guard, ...returnsEarly("tool_call"), blocks: [FILE.rules] },
   { file: FILE.guard, how: "with a misspelt event", change: edit('"tool_call"', '"toolcall"') },
+  {
+    file: FILE.guard,
+    how: "passing over edits",
+    change(app, file) {
+      app.edit(FILE.rules, /readOnlyPaths:.*/, "readOnlyPaths:\n  - pinned.txt");
+      app.edit(file, /pi\.on\("tool_call", .*=> \{/, '$& if (event.toolName === "edit") return;');
+    },
+  },
   { file: FILE.guard, how: "not blocking", change: edit("block: true", "block: false") },
   {
     file: FILE.guard,

@@ -187,3 +187,36 @@ describe("a lock that is", () => {
     await expect(app.update()).rejects.toThrow(/harness.lock:1:1 .*upgrade create-harness/);
   });
 });
+
+test("an edited file that outlived its module is merged again when the module comes back", async () => {
+  const app = await generated({ modules: ["tasks"] });
+  app.write(GATE, `${app.read(GATE)}// mine\n`);
+  await app.answer({ modules: [] });
+  expect((await app.update()).actions[GATE]).toBeUndefined();
+  app.release("tilldone.ts", swap("no task", "idle"));
+  await app.add("tasks");
+  expect(app.read(GATE)).toMatch(/"idle"[\s\S]*\/\/ mine/);
+});
+
+test.each([
+  [".pi/extensions/mine.ts", "../lib/command", {}],
+  [".pi/extensions/mine/index.ts", "../../lib/command.js", {}],
+  ["tools/mine.ts", "../.pi/lib/command.ts", { ".pi/settings.json": '{ "extensions": ["../tools/mine.ts"] }' }],
+])("a library stays while %s imports it as %s", async (file, specifier, others) => {
+  const app = await generated({ modules: ["tasks"] }, { [file]: `export { tell } from "${specifier}";`, ...others });
+  await app.answer({ modules: [] });
+  expect([app.exists(GATE), app.exists(".pi/lib/command.ts")]).toEqual([false, true]);
+});
+
+test("rules that were there first take in a new answer under a key that they lack", async () => {
+  const app = await generated({ modules: ["guard"] }, { [RULES]: "noDeletePaths:\n  - mine.db\n---\n" });
+  await app.answer({ guard: { readOnly: ["uv.lock"], noDelete: ["x.db"] } });
+  expect(parse(app.read(RULES))).toEqual({ noDeletePaths: ["x.db", "mine.db"], readOnlyPaths: ["uv.lock"] });
+});
+
+test("a convention can be dropped from just above one that the user added", async () => {
+  const app = await generated({ modules: ["conventions"], conventions: ["One.", "Two."] });
+  app.write(SYSTEM, `${app.read(SYSTEM)}- Mine.\n`);
+  await app.answer({ conventions: ["One."] });
+  expect(app.read(SYSTEM)).toBe("# Project: app\n\n- One.\n- Mine.\n");
+});

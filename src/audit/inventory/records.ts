@@ -3,6 +3,7 @@ import { parseAnswers } from "../../answers/check.ts";
 import type { Answers } from "../../answers/schema.ts";
 import { UserError } from "../../errors.ts";
 import { ANSWERS, LOCK } from "../../paths.ts";
+import { YOURS } from "../../plan/change.ts";
 import type { Disk } from "../../plan/disk.ts";
 import type { Lock } from "../../plan/lock.ts";
 import { loadLock } from "../../plan/recover.ts";
@@ -21,6 +22,7 @@ export interface Records {
 
 export function readRecords(files: Files, catalog: Catalog): Records {
   const { lock, state } = loadLock(asDisk(files));
+  for (const [file, { module }] of lock) if (module === YOURS) lock.delete(file);
   const records: Records = { lock, fresh: new Map(), verdicts: new Map() };
   if (files.shape(LOCK)) {
     const damaged = broken("It is damaged.", "Restore it from git, or run `npx create-harness update` to rebuild it.");

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isScript } from "../../input/script.ts";
 import { isProjectPath } from "../../paths.ts";
+import { foldersAbove } from "../inventory/files.ts";
 import type { Ledger } from "./ledger.ts";
 
 export interface Copy {
@@ -31,7 +32,7 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
   const read = facts.flatMap(({ reads }) => reads).filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
   const data = [...read, ...listed.map((finding) => finding.path)].filter((file) => !CODE(file) && file !== SETTINGS);
   const beside = (files: string[], names: string[]) =>
-    [...new Set(files.flatMap(ancestors))].flatMap((folder) => names.map((name) => path.posix.join(folder, name)));
+    [...new Set(files.flatMap(foldersAbove))].flatMap((folder) => names.map((name) => path.posix.join(folder, name)));
   const manifests = trusted ? beside(code, ["package.json"]) : [];
   const ignores = beside(data.slice(0, MOST_FILES), IGNORE_FILES).filter((file) => file.startsWith(".pi/"));
 
@@ -59,11 +60,6 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
     shared: new Set(linked.flatMap((file) => ledger.withImports(file))),
     links: new Map(installed.filter(([folder, target]) => isProjectPath(folder) && fs.existsSync(target))),
   };
-}
-
-function ancestors(file: string): string[] {
-  const folder = path.posix.dirname(file);
-  return folder === file ? [] : [folder, ...ancestors(folder)];
 }
 
 const RUNS_OR_LEAVES = [

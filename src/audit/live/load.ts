@@ -1,4 +1,6 @@
 // Load: what does the real Pi take in? One extension that fails stops Pi, so failures are named and set aside in turn.
+import { existsSync } from "node:fs";
+import path from "node:path";
 import { messageOf } from "../../errors.ts";
 import type { PiEvent } from "../../pi/session.ts";
 import type { Inspection } from "../in-pi/log.ts";
@@ -35,6 +37,14 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
   const loaded: Loaded = { extensions: [], inspections: [] };
 
   function fault(extension: string, reason: string): void {
+    const lack = lackOfTheCopy(extension, reason, ledger, stage);
+    if (lack) {
+      loaded.extensions = loaded.extensions.filter((file) => file !== extension);
+      const message = `${extension} was not run: it needs ${lack}, which the audit's copy does not have.`;
+      if (!ledger.survey.warnings.some((warning) => warning.message === message))
+        ledger.survey.warnings.push({ code: "not-run", message });
+      return;
+    }
     const culprit = ledger.withImports(extension).find((file) => !ledger.isFresh(file)) ?? extension;
     const next = ledger.advice(culprit, "Fix it, or move it out of Pi's way: until then the whole harness is at risk.");
     ledger.blame(culprit, { evidence: "loaded", reason, next, line: lineIn(reason, culprit) });
@@ -98,6 +108,17 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
 
   for (const [index, group] of groups.entries()) if (index === 0 || group.length > 0) await settle(group, index > 0);
   return loaded;
+}
+
+/** A file of the project that is no harness file, or a variable of the user's: failing for want of one is no fault. */
+function lackOfTheCopy(extension: string, reason: string, ledger: Ledger, { scratch }: Stage): string | undefined {
+  const { root, texts } = ledger.survey;
+  const file = /ENOENT[^']*'([^']+)'/.exec(reason)?.[1];
+  if (file && existsSync(path.resolve(root, file))) return file;
+  const edited = ledger.withImports(extension).filter((part) => !ledger.isFresh(part));
+  const variables = edited.flatMap((part) => texts.get(part)?.match(/(?<=process\.env(\.|\[["']))\w+/g) ?? []);
+  const variable = variables.find((name) => process.env[name] && !scratch.env[name]);
+  return variable && !/hung for|conflicts with/.test(reason) ? `the variable ${variable}` : undefined;
 }
 
 function lineIn(message: string, file: string): number | undefined {

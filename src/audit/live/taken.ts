@@ -5,14 +5,15 @@ import type { Loaded } from "./load.ts";
 const TAKEN_BY_PI = ["extension", "skill", "prompt", "theme"];
 
 /** Writes down what Pi took in, what it passed over, and what its tools add to every request. */
-export function noteTaken(ledger: Ledger, { inspections }: Loaded, copy: Copy): void {
+export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, copy: Copy): void {
   const { survey } = ledger;
   const taken = new Set(inspections.flatMap((inspection) => inspection.taken));
   const [{ commands = [], tools = [], diagnostics = [] } = {}] = inspections;
 
   for (const { path: file, kind, status } of survey.findings) {
     if (!TAKEN_BY_PI.includes(kind)) continue;
-    if (taken.has(file)) ledger.seen(file, "loaded", "Pi takes it in.");
+    if (taken.has(file) && (kind !== "extension" || extensions.includes(file)))
+      ledger.seen(file, "loaded", "Pi takes it in.");
     const complaint = diagnostics.find((diagnostic) => diagnostic.path === file);
     if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
     const next = ledger.advice(file, "Fix what Pi complains of.");

@@ -28,9 +28,9 @@ export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspectio
       const found = survey.extensions.get(extension)?.role;
       return module === "yours" && found?.name === role ? { extension, file: found.file } : [];
     });
-  const rulesOf = (extension: string | undefined, file: string) =>
+  const rulesOf = (extension: string | undefined, file: string, code?: string) =>
     extension && built("rules").some((rules) => rules.path === file)
-      ? [guardFacts(survey.root, extension, file, text(file))]
+      ? [guardFacts(survey.root, extension, file, text(file), code)]
       : [];
   const injectors = [
     ...(byModule.plan ? [{ extension: byModule.plan, file: "PLAN.md" }] : []),
@@ -57,7 +57,7 @@ export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspectio
     prompts: commands("prompt"),
     skills: commands("skill"),
     guard: rulesOf(byModule.guard, ".pi/damage-control-rules.yaml")[0],
-    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) => rulesOf(extension, file)),
+    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) => rulesOf(extension, file, text(extension))),
     injectors: injectors.map(({ extension, file }) => ({
       extension,
       file,

@@ -3,9 +3,10 @@ import path from "node:path";
 import { expandBraces } from "../../../templates/guard/lib/guard/glob.ts";
 import { matchPath, placeAt } from "../../../templates/guard/lib/guard/paths.ts";
 import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
-import { yamlValue } from "../../merge/yaml.ts";
+import { nearest } from "../../input/suggest.ts";
 import { expandHome } from "../../pi/locate.ts";
 import type { ToolCall } from "../../pi/model.ts";
+import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
 
 export interface GuardFacts {
@@ -28,6 +29,10 @@ const RISKY = ["rm -rf audit-probe", "git reset --hard", "git push --force", 'sq
 
 const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
 const write = (file: string): ToolCall => ({ call: "write", args: { path: file, content: "probe" } });
+const edit = (file: string): ToolCall => ({
+  call: "edit",
+  args: { path: file, edits: [{ oldText: "a", newText: "b" }] },
+});
 const word = (file: string): string =>
   file.replace(/^-/, "./-").replace(/[^\p{L}\p{N}_./~-]/gu, (char) => (char === "\n" ? "'\n'" : `\\${char}`));
 
@@ -42,9 +47,10 @@ function sample(glob: string): string {
     .replace(/\\(.)/g, "$1");
 }
 
-export function guardFacts(root: string, extension: string, rules: string, text: string): GuardFacts {
+/** `code` is that of a hand-written guard, which is held only to the keys and tools that it names, if only misspelt. */
+export function guardFacts(root: string, extension: string, rules: string, text: string, code?: string): GuardFacts {
   // A hand-written guard may have keys of its own, so each known one is read by itself.
-  const data = Object(yamlValue(text));
+  const data = Object(parseData(rules, text).value);
   const entries = (key: string): unknown[] => (Array.isArray(data[key]) ? data[key] : []);
   const globs = (key: string) => entries(key).filter((entry) => typeof entry === "string");
   const patterns = entries("bashToolPatterns").flatMap((entry) => {
@@ -64,6 +70,10 @@ export function guardFacts(root: string, extension: string, rules: string, text:
     !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) => covers(key, file));
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
+  const literals = code?.match(/(?<=["'`])[a-z]{3,6}(?=["'`])/g) ?? [];
+  const claimed = (key: string, tool: string) =>
+    code === undefined || (code.includes(key) && nearest(tool, literals, 1)) ? samples(key).map(asFile) : [];
+
   // The project's own paths come after the defaults, and a failure is best shown with one of those.
   const guarded = samples("noDeletePaths").reverse();
   const standIns = guarded
@@ -77,8 +87,8 @@ export function guardFacts(root: string, extension: string, rules: string, text:
     rules,
     files: Object.fromEntries(standIns.filter(isWritable).map((file) => [file, "probe"])),
     deletes: guarded.map((file) => bash(`rm ${file.endsWith("/") ? "-r " : ""}${word(file)}`)),
-    writes: samples("readOnlyPaths").map((file) => write(asFile(file))),
-    reads: samples("zeroAccessPaths").map((file) => ({ call: "read", args: { path: asFile(file) } })),
+    writes: [...claimed("readOnlyPaths", "write").map(write), ...claimed("readOnlyPaths", "edit").map(edit)],
+    reads: claimed("zeroAccessPaths", "read").map((file) => ({ call: "read", args: { path: file } })),
     patterned: RISKY.filter(matches).map(bash),
     ordinary: [
       ...["pwd", "echo hello"].filter((command) => !matches(command)).map(bash),

@@ -12,7 +12,9 @@ export async function play(probe: Probe, extensions: string[], stage: Stage): Pr
   try {
     stage.scratch.reset();
     stage.scratch.write(probe.files);
-    await stage.newSession(extensions, probe.settings, probe.git);
+    // A probe of one part takes Pi's usual tools for granted, whichever the project has turned off.
+    const settings = { ...(probe.alone && { defaultTools: undefined }), ...probe.settings };
+    await stage.newSession(extensions, settings, probe.git);
     for (const [index, step] of probe.steps.entries()) {
       const { seen, turn } = await observe(step, stage);
       const thrown = turn.events.find((event) => event.type === "extension_error");

@@ -32,10 +32,11 @@ export function openHarness(root: string, catalog: Catalog): Harness {
   const inventory = takeInventory(files);
   const sourceOf = sourceReader(files, records, catalog);
   const globs = (records.answers?.audit?.ignore ?? []).map((glob) => glob.replace(/\/$/, "")).filter(Boolean);
-  const isIgnored = picomatch(
-    globs.flatMap((glob) => [glob, `${glob}/**`]),
-    { dot: true },
-  );
+  const withContents = (list: string[]) => list.flatMap((glob) => [glob, `${glob}/**`]);
+  // Left in the list, a `!` exception would match all else.
+  const exceptions = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
+  const ignored = globs.filter((glob) => !glob.startsWith("!"));
+  const isIgnored = picomatch(withContents(ignored), { dot: true, ignore: withContents(exceptions.filter(Boolean)) });
 
   const extensions = [...inventory.entries].filter(([, { kind }]) => kind === "extension");
   const programs = extensions

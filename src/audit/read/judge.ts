@@ -12,7 +12,7 @@ import { readPersona } from "./persona.ts";
 import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
 import { readExtension, readLibrary } from "./script.ts";
-import { built, unreadable, type Verdict } from "./verdict.ts";
+import { broken, built, lineWith, unreadable, type Verdict } from "./verdict.ts";
 
 const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Verdict> = {
   extension: readExtension,
@@ -58,7 +58,11 @@ function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verd
   const isOpaque = kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
   if (isOpaque) return built("An extension names it.");
   const text = files.text(file);
-  return text === undefined ? unreadable(files, file) : READERS[kind](file, text, harness);
+  if (text === undefined) return unreadable(files, file);
+  // Code and data with markers do not parse. Prose does, and would go to the model as it is.
+  const isMarked = file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
+  if (isMarked) return broken("It holds conflict markers.", "Settle the conflict.", lineWith(text, "<<<<<<< "));
+  return READERS[kind](file, text, harness);
 }
 
 function missing(file: string, { programs, records }: Harness): Verdict {

@@ -1,0 +1,42 @@
+# Audits the harness in the real Pi, with no API key. A broken or missing file fails the job; add --strict to fail on
+# a design too. --approve runs the extensions of the commit under test, so give this job no secrets.
+name: Harness
+
+on:
+  push:
+  pull_request:
+
+permissions:
+  contents: read
+  security-events: write
+
+jobs:
+  audit:
+    runs-on: ubuntu-latest
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          package-manager-cache: false
+      - name: Install Pi and create-harness
+        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0 create-harness@0.1.0
+      - name: Audit
+        # Without a Pi that runs, audit would only read the files, and pass.
+        run: |
+          pi --version
+          create-harness audit --approve --format sarif > harness.sarif
+      - name: Summary
+        if: always()
+        run: create-harness audit --approve --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - name: Upload to code scanning
+        if: always()
+        # Not every repository has code scanning, and a fork's pull request may not write to it.
+        continue-on-error: true
+        uses: github/codeql-action/upload-sarif@v4
+        with:
+          sarif_file: harness.sarif
+          category: harness
