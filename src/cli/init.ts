@@ -4,7 +4,6 @@ import { parseAnswers } from "../answers/check.ts";
 import { formatAnswers } from "../answers/format.ts";
 import { withDetected } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
-import { nearest } from "../input/suggest.ts";
 import { readText } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
@@ -19,8 +18,10 @@ export interface InitOptions extends WriteOptions {
   pi?: string;
 }
 
-export async function init(dir: string | undefined, options: InitOptions, commands: string[]): Promise<void> {
-  const root = targetFolder(dir ?? ".", commands);
+export async function init(dir: string | undefined, options: InitOptions): Promise<void> {
+  const root = path.resolve(dir ?? ".");
+  if (existsSync(root) && !statSync(root).isDirectory())
+    throw new UserError(`${dir} is a file. Name the project's folder.`);
   const answersText = options.answers && readText(options.answers);
   const catalog = openCatalog(root, options.from, answersText);
   const given = options.answers ? parseAnswers(answersText ?? "", options.answers, catalog) : undefined;
@@ -49,15 +50,6 @@ export async function init(dir: string | undefined, options: InitOptions, comman
   if (asking) answers = await (await import("../interview/interview.ts")).interview(answers, catalog, options.pi);
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
-}
-
-/** The folder may be new, unless its name looks like a mistyped command. */
-function targetFolder(dir: string, commands: string[]): string {
-  if (existsSync(dir) && !statSync(dir).isDirectory())
-    throw new UserError(`${dir} is a file. Name the project's folder.`);
-  const meant = !existsSync(dir) && /^[a-z]+$/i.test(dir) && nearest(dir, commands, dir.length > 4 ? 2 : 1);
-  if (meant) throw new UserError(`${dir} is not a command. Did you mean ${meant}? For a new folder, write ./${dir}.`);
-  return path.resolve(dir);
 }
 
 function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): string[] | undefined {

@@ -1,5 +1,7 @@
+import { existsSync } from "node:fs";
 import { CommanderError } from "commander";
 import { Cancelled, UserError } from "../errors.ts";
+import { nearest } from "../input/suggest.ts";
 import { printable } from "../report/style.ts";
 import { createProgram, WRITING_COMMANDS } from "./program.ts";
 
@@ -16,9 +18,18 @@ const program = createProgram().hook("preAction", (_program, command) => {
 });
 
 try {
+  refuseTypo(process.argv[2]);
   await program.parseAsync();
 } catch (error) {
   process.exitCode = explain(error);
+}
+
+/** A first word that is no command is a folder for `init`, which may be new, unless it looks like a mistyped command. */
+function refuseTypo(word = ""): void {
+  const commands = ["help", ...program.commands.map((command) => command.name())];
+  if (!/^[a-z]+$/i.test(word) || commands.includes(word) || existsSync(word)) return;
+  const meant = nearest(word, commands, word.length > 4 ? 2 : 1);
+  if (meant) throw new UserError(`${word} is not a command. Did you mean ${meant}? For a new folder, write ./${word}.`);
 }
 
 function explain(error: unknown): number {

@@ -37,13 +37,7 @@ export function createProgram(): Command {
     .option("--modules <a,b>", "these modules and what they need")
     .option("--pi <path>", "the Pi that the interview asks for its models")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
-    .action(async (dir, options) =>
-      (await import("./init.ts")).init(
-        dir,
-        options,
-        program.commands.map((known) => known.name()),
-      ),
-    );
+    .action(async (dir, options) => (await import("./init.ts")).init(dir, options));
 
   writing(
     "add <module...>",

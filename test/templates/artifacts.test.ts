@@ -198,6 +198,39 @@ describe("/best-of", () => {
     ]);
   });
 
+  test("a candidate cannot pop the user's stash, and its caches are no part of its diff", async () => {
+    const { app, resultsOf, run } = await contest(
+      [["git stash; git stash pop", "echo one >> a.txt; mkdir __pycache__; echo new > __pycache__/m.pyc"], []],
+      "WINNER: 1",
+    );
+    await app.git("stash", "push", "staged.txt");
+    app.write("__pycache__/m.pyc", "old");
+    expect((await run()).shown).toContain("won, and is applied");
+    expect([resultsOf(1)[0], await app.git("stash", "list")]).toEqual([
+      expect.stringContaining("shares its stash"),
+      expect.stringContaining("stash@{0}"),
+    ]);
+  });
+
+  test("a worktree that git no longer knows is kept whole, and stops no later run", async () => {
+    const { app, pi } = await contest([], "");
+    app.write(
+      ".harness/old/run.json",
+      JSON.stringify({
+        version: 1,
+        kind: "best-of",
+        status: "running",
+        pid: 0,
+        started: "2020",
+        bestOf: { base: "HEAD" },
+      }),
+    );
+    app.write(".harness/old/code/candidate-1/.git", "gitdir: /moved/away");
+    app.write(".harness/old/code/candidate-1/work.txt", "work");
+    expect((await pi.prompt("/best-of")).shown).toContain("Use /best-of");
+    expect(app.tree(".harness/old/code")).toEqual({ "preserved/candidate-1-whole/work.txt": "work" });
+  });
+
   test("a judge that names nobody applies nothing", async () => {
     const { app, run } = await contest([["echo one >> a.txt"], []], "Both are fine.");
     expect((await run()).shown).toMatch(/Nothing was applied[\s\S]*candidate-2: It changed nothing[\s\S]*named none/);

@@ -207,3 +207,19 @@ test("flags come before the feature, and an unknown one is refused", () => {
   expect(() => parseRequest("--max-revisions many x")).toThrow("is not understood");
   expect(() => parseRequest("--yes")).toThrow("Use /pge");
 });
+
+test("the generator cannot move HEAD by a git command, and if a script does, the run fails", async () => {
+  const commands = ["git checkout -q -b feat", "git reset --soft HEAD", "git merge-base HEAD HEAD", "sh commit.sh"];
+  const { app, sentTo } = await looping({ generator: commands.map(bash) });
+  app.write("commit.sh", "git commit -q --allow-empty -m hidden");
+  expect(await app.cli("pge", "Greet", "--yes")).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("HEAD moved"),
+  });
+  expect(resultsIn(sentTo("generator").at(-1)).map((text) => text.startsWith("Blocked by pge"))).toEqual([
+    true,
+    true,
+    false,
+    false,
+  ]);
+});

@@ -81,7 +81,9 @@ test("/handoff writes one, shows it for correction, and keeps what the user adde
   const { dialogs } = await pi.prompt("/handoff", ["## Hypothesis rejected\n- The moon"]);
   expect(dialogs[0].prefill.match(/(?<=^## ).*/gm)).toEqual(HEADINGS);
   expect(Object.values(app.tree(".harness"))).toEqual(["*\n", "## Hypothesis rejected\n- The moon\n"]);
-  expect(await compact(account("None"))).toContain("- The moon");
+  expect(await compact(account("None"))).toContain("## Hypothesis rejected\n\n- The moon\n\n");
+  const bare = await compact({ say: account("None").say.replace(/^.*/, "# Handoff") });
+  expect(bare).toMatch(/^The user asked:\n- Fix the dates\./);
 
   model.script({ status: 400 });
   expect((await pi.prompt("/handoff")).shown).toMatch(/only the facts[\s\S]*\+new/);

@@ -37,21 +37,61 @@ disposablePaths:
 # Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
 # quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
 bashToolPatterns:
-  - { pattern: '\bDROP\s+(?!NOT NULL|DEFAULT|CONSTRAINT)\w', reason: DROP destroys data, only: sql }
-  - { pattern: '\bDELETE\s+(\w+\s+)?FROM\b', reason: DELETE FROM destroys data, only: sql }
-  - { pattern: '\bTRUNCATE\s+[\w"`]', reason: TRUNCATE destroys data, only: sql }
-  - { pattern: '^git reset\b.* --hard\b', reason: git reset --hard discards uncommitted work, ask: true }
-  - { pattern: '^git clean\b(?!.* (-[a-z]*n|--dry-run)).* (-\w*f|--force)', reason: git clean deletes untracked files, ask: true }
-  - { pattern: '^git (checkout|restore(?!.* (--staged|-S) )|restore.* (--worktree|-W))\b.* (\./?|:/)( |$)', reason: this discards uncommitted work, ask: true }
-  - { pattern: '^git (checkout|switch)\b.* (-f|--force|--discard-changes)( |$)', reason: this discards uncommitted work, ask: true }
-  - { pattern: '^git worktree remove\b.* (-f|--force)', reason: this discards the work in a worktree, ask: true }
-  - { pattern: '^git push\b.* (-[a-z]*f|--force|--mirror|\+\S)', reason: a force push rewrites shared history, ask: true }
-  - { pattern: '^git push\b.* (-d\b|--delete|:\S)', reason: this deletes a remote branch, ask: true }
-  - { pattern: '^git (stash clear|reflog expire|filter-branch|filter-repo)\b', reason: git cannot undo this, ask: true }
-  - { pattern: '\b(migrate[ :](reset|fresh|refresh)|(db|database|schema|pg|ecto)[ :.](reset|drop|wipe|purge))\b', reason: this resets a database, ask: true }
-  - { pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|rollback --all|--force-reset|--accept-data-loss)\b', reason: this resets a database, ask: true }
-  - { pattern: '(?i)^(dropdb|mysqladmin\b.* drop|redis-cli\b.* flush(all|db))\b|\.(dropDatabase|drop_all)\(', reason: this drops a database, ask: true }
-  - { pattern: '^docker[ -](compose\b.* down\b.* (-v|--volumes)|volume (rm|prune)|system prune.* --volumes)\b', reason: this deletes Docker volumes, ask: true }
-  - { pattern: '^(terraform|tofu|pulumi) destroy\b|^(mkfs|wipefs)\b', reason: this cannot be undone, ask: true }
-  - { pattern: '^(curl|wget)\b.*\| (sudo (-\S+ )*)?(ba|z|da)?sh\b', reason: this runs a download as a script, ask: true }
-  - { pattern: '^(create-)?harness (remove\b|.* --force)', reason: this changes the harness itself, ask: true }
+  # SQL
+  - reason: DROP destroys data
+    pattern: '\bDROP\s+(?!NOT NULL|DEFAULT|CONSTRAINT)\w'
+    only: sql
+  - reason: DELETE FROM destroys data
+    pattern: '\bDELETE\s+(\w+\s+)?FROM\b'
+    only: sql
+  - reason: TRUNCATE destroys data
+    pattern: '\bTRUNCATE\s+[\w"`]'
+    only: sql
+  # Git
+  - reason: git reset --hard discards uncommitted work
+    pattern: '^git reset\b.* --hard\b'
+    ask: true
+  - reason: git clean deletes untracked files
+    pattern: '^git clean\b(?!.* (-[a-z]*n|--dry-run)).* (-\w*f|--force)'
+    ask: true
+  - reason: this discards uncommitted work
+    pattern: '^git (checkout|restore(?!.* (--staged|-S) )|restore.* (--worktree|-W))\b.* (\./?|:/)( |$)'
+    ask: true
+  - reason: this discards uncommitted work
+    pattern: '^git (checkout|switch)\b.* (-f|--force|--discard-changes)( |$)'
+    ask: true
+  - reason: this discards the work in a worktree
+    pattern: '^git worktree remove\b.* (-f|--force)'
+    ask: true
+  - reason: a force push rewrites shared history
+    pattern: '^git push\b.* (-[a-z]*f|--force|--mirror|\+\S)'
+    ask: true
+  - reason: this deletes a remote branch
+    pattern: '^git push\b.* (-d\b|--delete|:\S)'
+    ask: true
+  - reason: git cannot undo this
+    pattern: '^git (stash clear|reflog expire|filter-branch|filter-repo)\b'
+    ask: true
+  # Databases and infrastructure. Delete what your project does not use.
+  - reason: this resets a database
+    pattern: '\b(migrate[ :](reset|fresh|refresh)|(db|database|schema|pg|ecto)[ :.](reset|drop|wipe|purge))\b'
+    ask: true
+  - reason: this resets a database
+    pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|rollback --all|--force-reset|--accept-data-loss)\b'
+    ask: true
+  - reason: this drops a database
+    pattern: '(?i)^(dropdb|mysqladmin\b.* drop|redis-cli\b.* flush(all|db))\b|\.(dropDatabase|drop_all)\('
+    ask: true
+  - reason: this deletes Docker volumes
+    pattern: '^docker[ -](compose\b.* down\b.* (-v|--volumes)|volume (rm|prune)|system prune.* --volumes)\b'
+    ask: true
+  - reason: this cannot be undone
+    pattern: '^(terraform|tofu|pulumi) destroy\b|^(mkfs|wipefs)\b'
+    ask: true
+  # Other
+  - reason: this runs a download as a script
+    pattern: '^(curl|wget)\b.*\| (sudo (-\S+ )*)?(ba|z|da)?sh\b'
+    ask: true
+  - reason: this changes the harness itself
+    pattern: '^(create-)?harness (remove\b|.* --force)'
+    ask: true

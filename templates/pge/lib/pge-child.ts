@@ -3,8 +3,9 @@ import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { activityOf, placeAt } from "./guard/index.ts";
 
+/** With ` -- `, checkout and reset work on files. */
 const MOVES_HEAD =
-  /^git (commit|merge|rebase|cherry-pick|revert|am|pull|push|switch|reset( --\w+)? (HEAD[~^]|\w{7,}$)|checkout( -[bB])? [\w/-]+$)/;
+  /^git ((commit|merge|rebase|cherry-pick|revert|am|pull|push|switch|update-ref)( |$)|(checkout|reset) (?!(.* )?-- ))/;
 
 export function restrictChild(pi: ExtensionAPI, role: string): void {
   pi.on("tool_call", ({ toolName, input }, ctx) => {
@@ -12,7 +13,8 @@ export function restrictChild(pi: ExtensionAPI, role: string): void {
     if (texts.some(({ kind, text }) => kind === "command" && MOVES_HEAD.test(text))) {
       return {
         block: true,
-        reason: "Blocked by pge: nothing is committed in this loop. Leave the work in the working tree.",
+        reason:
+          "Blocked by pge: nothing is committed in this loop. Leave the work in the working tree. To restore a file, use git restore.",
       };
     }
     if (role === "evaluator" && effects.some((effect) => effect.path.split(path.sep).includes(".harness"))) {

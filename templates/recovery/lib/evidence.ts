@@ -1,6 +1,6 @@
 // What the session log shows, whatever the model remembers.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { describeCall, textOf } from "./text.ts";
+import { bullets, describeCall, oneLine, textOf } from "./text.ts";
 
 export interface Call {
   tool: string;
@@ -51,14 +51,21 @@ export interface HandoffDetails {
   rejected: string[];
 }
 
+/** The latest list. Each holds the ones before it, less what the user struck out. */
 export function rejectedIn(branch: SessionEntry[]): string[] {
-  return branch
-    .flatMap((entry): string[] => {
-      const isSummary = entry.type === "compaction" || entry.type === "branch_summary";
-      const stored = isSummary
-        ? entry.details
-        : entry.type === "custom" && entry.customType === "handoff" && entry.data;
-      return Object(stored).rejected ?? [];
-    })
-    .filter((hypothesis, index, all) => all.indexOf(hypothesis) === index);
+  const lists = branch.map((entry): string[] | undefined => {
+    const isSummary = entry.type === "compaction" || entry.type === "branch_summary";
+    const stored = isSummary ? entry.details : entry.type === "custom" && entry.customType === "handoff" && entry.data;
+    return Object(stored).rejected;
+  });
+  return lists.findLast(Boolean) ?? [];
+}
+
+/** The user's first and latest words, so that a handoff never loses what the work is for. */
+export function requestsIn(branch: SessionEntry[]): string {
+  const said = branch.flatMap((entry) =>
+    entry.type === "message" && entry.message.role === "user" ? textOf(entry.message.content) : [],
+  );
+  const kept = [...new Set([...said.slice(0, 1), ...said.slice(-3)])].map((text) => oneLine(text, 1000));
+  return kept.length > 0 ? `The user asked:\n${bullets(kept)}` : "";
 }

@@ -23,9 +23,10 @@ const NO_EVIDENCE = ["edit", "write", "tilldone"];
 
 export async function compaction(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<CompactionResult> {
   const { preparation, customInstructions, signal } = event;
-  const { messagesToSummarize, turnPrefixMessages, previousSummary, firstKeptEntryId, tokensBefore } = preparation;
-  const notes = [previousSummary && `What came before it:\n${previousSummary}`, customInstructions];
-  const account = await askModel(ctx, [...messagesToSummarize, ...turnPrefixMessages], notes, signal);
+  const { firstKeptEntryId, tokensBefore } = preparation;
+  // The recent messages too, though they stay: what last worked and what comes next are in them.
+  const { messages } = buildSessionContext(event.branchEntries);
+  const account = await askModel(ctx, messages, customInstructions, signal);
   return { ...(await writeHandoff(ctx, account)), firstKeptEntryId, tokensBefore };
 }
 
@@ -33,7 +34,7 @@ export async function compaction(event: SessionBeforeCompactEvent, ctx: Extensio
 async function handoffNow(pi: ExtensionAPI, ctx: ExtensionCommandContext, label: string, note: string) {
   const { messages } = buildSessionContext(ctx.sessionManager.getBranch());
   return cancellable(pi, ctx, label, async (signal) => {
-    const account = await askModel(ctx, messages, [note], signal).catch((error: Error): Account => {
+    const account = await askModel(ctx, messages, note, signal).catch((error: Error): Account => {
       if (!signal.aborted) tell(ctx, `The handoff holds only the facts. ${error.message}`, "warning");
       return { background: "", good: "Unknown.", rejected: [], next: "Unknown." };
     });
@@ -53,7 +54,9 @@ export async function handoff(pi: ExtensionAPI, ctx: ExtensionCommandContext, fo
   fs.writeFileSync(file, `${written.summary}\n`);
   const text = (await ctx.ui.editor("Correct the handoff", written.summary))?.trim() || written.summary;
   fs.writeFileSync(file, `${text}\n`);
-  pi.appendEntry<HandoffDetails>("handoff", { version: 1, rejected: listIn(section(text, REJECTED)) });
+  const corrected = section(text, REJECTED);
+  const rejected = corrected === undefined ? written.details.rejected : listIn(corrected);
+  pi.appendEntry<HandoffDetails>("handoff", { version: 1, rejected });
   tell(ctx, `The handoff is in .harness/${name}`);
 }
 

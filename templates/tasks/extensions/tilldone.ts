@@ -1,10 +1,11 @@
 // Makes the model name its task before it works: other tools are blocked until one task is in progress.
 // The list is kept in the session, so it follows resume, /fork, /tree and compaction.
-// `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session.
+// `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { completions, tell } from "../lib/command.ts";
 
+/** What a new session starts with: "on", "changes" or "off". */
 const DEFAULT_MODE: Mode = "on";
 const READING_TOOLS = ["read", "grep", "find", "ls"];
 

@@ -117,3 +117,30 @@ test("decision records are numbered, and a DENY line holds from the next call, b
   expect(errors(result)).toEqual([false, false, false, true, false, true]);
   expect(result.results[3].text).toContain(".pi/spec/adr/0008-freeze-it-now.md denies changes to legacy/");
 });
+
+test("/best-of waits for a signature before any worker is paid for, and its winner obeys decision records", async () => {
+  const files = { ...stored(), ".pi/spec/adr/0001.md": "DENY: a.txt", "a.txt": "old", "s.sh": "echo new > a.txt" };
+  const { app, pi, model } = await working(withSpecs(files, ["artifacts"]));
+  expect([(await pi.prompt("/best-of 2 Go")).shown, model.requests]).toEqual([
+    expect.stringContaining("/spec approve"),
+    [],
+  ]);
+  await pi.prompt("/spec approve", ["Sign"]);
+  model.respond(({ tools, messages }) =>
+    tools.includes("bash") && messages.length === 1 ? bash("sh s.sh") : { say: "WINNER: 1" },
+  );
+  expect((await pi.prompt("/best-of 2 Go")).shown).toMatch(/not applied.*denies changes to a.txt/);
+  expect(app.read("a.txt")).toBe("old");
+});
+
+test("a plan's approval runs no check of a spec that the user has not seen, and no key reaches the memory", async () => {
+  const { app, pi, model, turn } = await working(withSpecs(stored(), ["pge"]));
+  model.script({ say: "The plan" }, { say: "Done." });
+  await pi.prompt("/pge --yes --no-evaluator Other work");
+  const { results } = await turn([
+    ...Array(3).fill(bash(`false --token ghp_${"a1B2".repeat(9)}`)),
+    { call: "spec_evaluate" },
+  ]);
+  expect(results.at(-1).text).toContain("not signed");
+  expect(app.read(".pi/spec/memory.jsonl")).toContain('"text":"bash false --token [secret]"');
+});

@@ -7,8 +7,6 @@ import { type Rules, rulesReader } from "../lib/guard/rules.ts";
 import { parseYaml } from "../lib/yaml.ts";
 
 const NO_DETOUR = "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
-const SEARCH = /^(git grep|[efz]?grep|rg|ag|ack)\b/;
-const MOVES_HEAD = /^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/;
 const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
 
 /** The answer as the session records it. `nobody` means that there was no one to ask. */
@@ -21,7 +19,7 @@ const rootOf = (ctx: ExtensionContext) => process.env.HARNESS_ROOT || ctx.cwd;
 async function loadEngine(ctx: ExtensionContext) {
   const engine = await import("../lib/guard/index.ts");
   const place = engine.placeAt(ctx.cwd, rootOf(ctx));
-  return { engine, place, net: new engine.Net(place) };
+  return { engine, place, calls: new engine.Calls(place) };
 }
 
 export default function guard(pi: ExtensionAPI) {
@@ -30,8 +28,6 @@ export default function guard(pi: ExtensionAPI) {
   let status: string | undefined;
   const allowed = new Set<string>();
   const warned = new Set<string>();
-  /** The calls under way. Those of one turn run at once, so they share the net. */
-  const running = new Map<string, Verdict>();
 
   function load(ctx: ExtensionContext) {
     loading ??= loadEngine(ctx);
@@ -82,37 +78,25 @@ export default function guard(pi: ExtensionAPI) {
   }
 
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
-    const { engine, place, net } = await load(ctx);
+    const { engine, place, calls } = await load(ctx);
     const rules = currentRules(ctx);
     const verdict = engine.judgeCall({ toolName: event.toolName, input: { ...event.input } }, rules, place);
-    const changing = () => [...running.values()].some(({ activity }) => engine.changesAnything(activity));
-    // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
-    const midway = event.parentToolCallId && changing();
     const refused = await refusal(event, verdict, ctx);
-    if (!refused) running.set(event.toolCallId, verdict);
-
-    // What the user approved is never undone.
-    if ([...running.values()].some(({ consentsToLoss }) => consentsToLoss)) net.release();
-    else if (changing() && !midway) {
-      const missed = net.hold(rules.noDeletePaths);
-      if (missed.length > 0) warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
-    }
+    const missed = calls.begin(event, refused ? undefined : verdict, rules);
+    if (missed.length > 0) warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     return refused;
   }
 
   async function inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
-    const activity = running.get(event.toolCallId)?.activity;
-    if (!activity) return;
-    const { engine, place, net } = await load(ctx);
-    const searched = event.toolName === "grep" || activity.texts.some(({ text }) => SEARCH.test(text));
+    const { calls } = await load(ctx);
+    if (!calls.has(event.toolCallId)) return;
     const content = event.content.map((part) => {
-      if (!searched || part.type !== "text") return part;
-      const text = engine.withoutClosedLines(part.text, activity, currentRules(ctx).zeroAccessPaths, place);
+      if (part.type !== "text") return part;
+      const text = calls.screen(event, part.text, currentRules(ctx));
       return text === part.text ? part : { ...part, text };
     });
 
-    const commands = [...running.values()].flatMap((verdict) => verdict.activity.texts);
-    const reason = net.restore(commands.some(({ text }) => MOVES_HEAD.test(text))).join(" ");
+    const reason = calls.restore();
     if (!reason) return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
     ctx.ui.notify(reason, "warning");
     record(event, { decision: "restore", reason });
@@ -120,11 +104,8 @@ export default function guard(pi: ExtensionAPI) {
     return { content: [...content, { type: "text" as const, text }], isError: true };
   }
 
-  async function releaseNet() {
-    if (running.size === 0) return;
-    running.clear();
-    (await loading)?.net.release();
-  }
+  /** If the engine did not load, no call began. */
+  const end = async (id?: string) => (await loading?.catch(() => undefined))?.calls.end(id);
 
   pi.on("session_start", (_event, ctx) => {
     allowed.clear();
@@ -142,13 +123,10 @@ export default function guard(pi: ExtensionAPI) {
 
   pi.on("tool_result", inspectResult);
 
-  // This also comes for a call that another extension blocked. Between calls nothing is held.
-  pi.on("tool_execution_end", async ({ toolCallId }) => {
-    if (running.size === 1 && running.has(toolCallId)) await releaseNet();
-    else running.delete(toolCallId);
-  });
-  pi.on("agent_end", releaseNet);
-  pi.on("session_shutdown", releaseNet);
+  // This also comes for a call that another extension blocked.
+  pi.on("tool_execution_end", ({ toolCallId }) => end(toolCallId));
+  pi.on("agent_end", () => end());
+  pi.on("session_shutdown", () => end());
 
   pi.registerCommand("guard", {
     description: "What the guard would say to a shell command; runs nothing",

@@ -2,7 +2,7 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { Usage } from "@earendil-works/pi-ai";
 import { convertToLlm, type ExtensionContext, serializeConversation } from "@earendil-works/pi-coding-agent";
-import { callsIn, type HandoffDetails, rejectedIn } from "./evidence.ts";
+import { callsIn, type HandoffDetails, rejectedIn, requestsIn } from "./evidence.ts";
 import { readGit } from "./read-git.ts";
 import { bullets, fenced, textOf } from "./text.ts";
 
@@ -45,6 +45,15 @@ export function section(markdown: string, title: string): string | undefined {
   return heading && markdown.slice(heading.index + heading[0].length, headings[at + 1]?.index).trim();
 }
 
+/** What comes before the first of the six parts, less any title. */
+function backgroundOf(answer: string): string {
+  const firstPart = new RegExp(
+    `^(?:#+ *|\\*\\*)(?:Current diff|Last command run|Result|${GOOD}|${REJECTED}|${NEXT})\\W*$`,
+    "im",
+  );
+  return (answer.split(firstPart)[0] ?? "").replace(/^#+ .*$/gm, "").trim();
+}
+
 export function listIn(text = ""): string[] {
   const items = text.split(/^\s*(?:[-*]|\d+\.) +/m).map((item) => item.replace(/\s+/g, " ").trim());
   return items.filter((item) => item && !/^none( yet)?\.?$/i.test(item));
@@ -54,12 +63,12 @@ export function listIn(text = ""): string[] {
 export async function askModel(
   ctx: ExtensionContext,
   messages: AgentMessage[],
-  notes: (string | undefined)[],
+  note: string | undefined,
   signal?: AbortSignal,
 ): Promise<Account> {
   if (!ctx.model) throw new Error("There is no model.");
   const conversation = `<conversation>\n${serializeConversation(convertToLlm(messages))}\n</conversation>`;
-  const content = [conversation, ...notes, INSTRUCTIONS].filter(Boolean).join("\n\n");
+  const content = [conversation, note, INSTRUCTIONS].filter(Boolean).join("\n\n");
   const request = { messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
   const { stopReason, errorMessage, usage, ...answer } = await ctx.modelRegistry.complete(ctx.model, request, {
     signal,
@@ -69,7 +78,7 @@ export async function askModel(
   const text = textOf(answer.content);
   const [good, rejected, next] = [GOOD, REJECTED, NEXT].map((title) => section(text, title));
   if (!good || !next || rejected === undefined) throw new Error("The model's answer did not have the three sections.");
-  return { background: text.split(/^(?:#+ |\*\*)/m)[0]?.trim() ?? "", good, rejected: listIn(rejected), next, usage };
+  return { background: backgroundOf(text), good, rejected: listIn(rejected), next, usage };
 }
 
 export async function writeHandoff(
@@ -91,7 +100,7 @@ export async function writeHandoff(
   };
   const sections = Object.entries(parts).map(([title, text]) => `## ${title}\n\n${text}`);
   return {
-    summary: [account.background, ...sections].join("\n\n").trim(),
+    summary: [account.background || requestsIn(branch), ...sections].join("\n\n").trim(),
     details: { version: 1, rejected },
     usage: account.usage,
   };

@@ -4,6 +4,7 @@ import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { findAgent } from "./agents.ts";
 import { chooseModel } from "./child-setup.ts";
+import { git } from "./git.ts";
 import { type Job, type Outcome, runCommandJob } from "./job.ts";
 import { projectRoot } from "./lineage.ts";
 import type { Persona } from "./personas.ts";
@@ -102,10 +103,15 @@ async function build(job: Job, { generator, evaluator }: Team, options: PgeOptio
   job.pi.events.emit("harness:plan-approved", { run: job.run.id, plan: approved });
   const thePlan = `The plan, from ${PLAN}:\n\n<plan>\n${approved}\n</plan>`;
 
+  const head = () => git(["rev-parse", "HEAD", "--symbolic-full-name", "HEAD"], { cwd: job.root }).catch(() => "");
+  const before = await head();
   let task = `Build this. ${thePlan}`;
   for (let revisions = 0; ; revisions++) {
     const built = await runChild(job, generator, task, as("generator"));
     if (!built.ok) return failed(built, revisions);
+    // A script can do what a tool call may not.
+    if ((await head()) !== before)
+      return failed({ text: `git's HEAD moved during the run. It was ${before.split("\n")[0]}.` }, revisions);
     const tests = await runTests(job, evaluator);
     if (!options.evaluator) {
       const ok = tests.failures.length === 0;

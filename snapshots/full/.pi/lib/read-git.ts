@@ -6,6 +6,7 @@ import { type GitOptions, git, names } from "./git.ts";
 import { matchPath, placeAt } from "./guard/paths.ts";
 import { rulesReader } from "./guard/rules.ts";
 import { projectRoot } from "./lineage.ts";
+import { reply } from "./text.ts";
 import { parseYaml } from "./yaml.ts";
 
 const DIFF = ["--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--submodule=short", "--relative"];
@@ -31,7 +32,7 @@ export function registerReadGit(pi: ExtensionAPI): void {
     async execute(_id, question, signal, _onUpdate, ctx) {
       const { content, truncated } = truncateHead(await readGit(question, { cwd: ctx.cwd, signal }));
       const text = truncated ? `${content}\n[Cut here. Ask for one path at a time.]` : content || "Nothing to show.";
-      return { content: [{ type: "text", text }], details: {} };
+      return reply(text);
     },
   });
 }

@@ -5,6 +5,7 @@ import { Type } from "typebox";
 import { EXIT_GRACE_MS } from "./child-process.ts";
 import { assignment } from "./lineage.ts";
 import { runShell } from "./shell.ts";
+import { reply } from "./text.ts";
 
 export async function setUpChild(pi: ExtensionAPI): Promise<void> {
   if (!assignment) return;
@@ -37,7 +38,7 @@ function registerRunCheck(pi: ExtensionAPI, commands: Record<string, string>): v
     async execute(_id, { name }, signal, _onUpdate, ctx) {
       const { shellPath } = pi.getSettings();
       const { ok, output } = await runShell(commands[String(name)] ?? "", { cwd: ctx.cwd, signal, shellPath });
-      return { content: [{ type: "text", text: ok ? `${output}\n[exit code 0]`.trim() : output }], details: {} };
+      return reply(ok ? `${output}\n[exit code 0]`.trim() : output);
     },
   });
 }

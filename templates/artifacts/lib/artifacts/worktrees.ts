@@ -6,7 +6,9 @@ import { git, names } from "../git.ts";
 const AUTHOR = { GIT_AUTHOR_NAME: "best-of", GIT_AUTHOR_EMAIL: "best-of@example.invalid" };
 const COMMITTER = { GIT_COMMITTER_NAME: "best-of", GIT_COMMITTER_EMAIL: "best-of@example.invalid" };
 /** Without a .gitignore to say so, these would be copied into every candidate. */
-const NEVER_COPIED = [".harness", "node_modules", ".venv", "__pycache__"].map((name) => `--exclude=${name}`);
+const NEVER_COPIED = [".harness", "node_modules", ".venv", "__pycache__"];
+const UNTRACKED = ["--others", "--exclude-standard", ...NEVER_COPIED.map((name) => `--exclude=${name}`)];
+const UPDATE_INDEX = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
 const PATCH = ["diff-tree", "-r", "--binary", "--patch", "--no-renames"];
 
 export class Worktrees {
@@ -42,17 +44,13 @@ export class Worktrees {
       () => [],
     );
     const tracked = names(await this.atRoot(["ls-files", "-z"]));
-    const others = names(await this.atRoot(["ls-files", "-z", "--others", "--exclude-standard", ...NEVER_COPIED]));
+    const others = names(await this.atRoot(["ls-files", "-z", ...UNTRACKED]));
     const files = [...tracked, ...others.filter((file) => !isGuarded(file) && !file.endsWith("/"))];
 
     const index = { GIT_INDEX_FILE: this.at("base.index") };
     await this.atRoot(["read-tree", head[0] ?? "--empty"], index);
     const gone = names(await this.atRoot(["ls-files", "-z", "--deleted"], index));
-    await this.atRoot(
-      ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"],
-      index,
-      [...gone, ...files].join("\0"),
-    );
+    await this.atRoot(UPDATE_INDEX, index, [...gone, ...files].join("\0"));
     const tree = (await this.atRoot(["write-tree"], index)).trim();
     fs.rmSync(index.GIT_INDEX_FILE, { force: true });
     const parents = head.flatMap((hash) => ["-p", hash]);
@@ -71,7 +69,11 @@ export class Worktrees {
   /** The candidate's work as a tree, whether or not it committed any. */
   async capture(name: string): Promise<string> {
     const cwd = this.at(name);
-    await git(["add", "--all", "--ignore-errors"], { cwd }).catch(() => {}); // What git will not add is kept by `close`.
+    // An inner repository is listed as a folder. It is no part of the diff, and is kept by `close`.
+    const files = names(await git(["ls-files", "-z", "--cached", ...UNTRACKED], { cwd })).filter(
+      (file) => !file.endsWith("/"),
+    );
+    await git(UPDATE_INDEX, { cwd, input: files.map((file) => `${file}\0`).join("") });
     return (await git(["write-tree"], { cwd })).trim();
   }
 
@@ -119,6 +121,15 @@ export class Worktrees {
     }
     fs.rmSync(env.GIT_INDEX_FILE, { force: true });
     await this.atRoot(["worktree", "remove", "--force", "--force", cwd]);
+  }
+
+  /** For worktrees that git no longer knows, as after the project was moved: each is kept whole. */
+  abandon(): void {
+    fs.mkdirSync(this.at("preserved"), { recursive: true });
+    for (const name of this.opened()) {
+      fs.rmSync(path.join(this.at(name), ".git"));
+      fs.renameSync(this.at(name), this.at(`preserved/${name}-whole`));
+    }
   }
 
   /** The candidates that are still open. */

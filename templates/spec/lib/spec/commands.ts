@@ -24,7 +24,7 @@ const TABLE: Record<string, Command> = {
     // The model could start `pi -p` itself, so typing the command is not enough.
     if (!ctx.hasUI) throw new Error("Signing needs a person at a dialog.");
     if ((await choose(ctx, "Sign this spec?", formatSpec(stored.spec), [BLOCK, SIGN])) === SIGN)
-      session.sign(stored, "user");
+      await session.sign(stored, "user");
     tell(ctx, session.summary());
   },
 

@@ -1,6 +1,7 @@
 // Runs a signed spec's checks, has a fresh grader judge each criterion, and shows the review packet.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { findAgent } from "../agents.ts";
+import { changedFiles } from "../changed-files.ts";
 import { type Job, runJob } from "../job.ts";
 import { depth } from "../lineage.ts";
 import { runChild } from "../runner.ts";
@@ -13,7 +14,7 @@ import { ESCALATIONS, readMemory } from "./memory.ts";
 import { formatReview, type Review } from "./review.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, type Spec } from "./store.ts";
-import { changedFiles, flagTouches } from "./trajectory.ts";
+import { flagTouches } from "./trajectory.ts";
 
 export async function evaluate(session: Session, ctx: ExtensionContext, controls: Controls): Promise<string> {
   const { pi, root } = session;
@@ -21,14 +22,14 @@ export async function evaluate(session: Session, ctx: ExtensionContext, controls
   if (!stored) throw new Error("There is no spec to evaluate against. The spec tool drafts one.");
   const { spec } = stored;
   // Its checks are commands, and the signature is the user's yes to them.
-  if (!session.isSigned(stored))
+  if (!session.isSigned(stored) || session.state.by !== "user")
     throw new Error(`Spec ${spec.number} is not signed. The user signs with /spec approve.`);
   const grader = { ...findAgent(root, "grader"), verdict: true };
   // Git also shows what a script changed, which no tool call does.
   flagTouches(
     root,
     spec,
-    changedFiles(root).filter(({ file }) => !session.state.dirty?.includes(file)),
+    (await changedFiles(root)).filter(({ file }) => !session.state.dirty?.includes(file)),
   );
 
   const { text } = await runJob(pi, ctx, { kind: "evaluate", request: spec.intent, ...controls }, async (job) => {

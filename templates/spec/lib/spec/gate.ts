@@ -2,14 +2,26 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { activityOf, changesAnything, type Effect, firstCovered, isChange, placeAt, UNKNOWN } from "../guard/index.ts";
+import type { Touch } from "../changed-files.ts";
+import {
+  activityOf,
+  changesAnything,
+  type Effect,
+  firstCovered,
+  isChange,
+  type Place,
+  placeAt,
+  UNKNOWN,
+} from "../guard/index.ts";
 import { depth } from "../lineage.ts";
 import { choose } from "../pager.ts";
 import { describeCall, oneLine } from "../text.ts";
+import { type Intent, WILL_CHANGE } from "../veto.ts";
 import { denials } from "./adr.ts";
+import { masked } from "./memory.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, SPEC_FOLDER, type Stored } from "./store.ts";
-import { flagTouches, RETRY_STORM, raise, type Touch } from "./trajectory.ts";
+import { flagTouches, RETRY_STORM, raise } from "./trajectory.ts";
 
 export const SIGN = "Sign";
 const OVERRIDE = "Override once";
@@ -30,13 +42,11 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
     const changes = activity.effects.filter(isChange);
     const block = (reason: string) => ({ block: true, reason: `Blocked by the spec gate: ${reason}` });
 
-    if (firstCovered(OWN_FILES, changes, place)) return block(`only the spec and adr tools write to ${SPEC_FOLDER}/.`);
-    // One at a time, so that a `!` in one record cannot lift another.
-    const denial = denials(session.root).find(({ glob }) => firstCovered([glob], changes, place));
-    if (denial) return block(`${denial.file} denies changes to ${denial.glob}. If the work needs one, escalate.`);
+    const closed = closedPath(changes, place);
+    if (closed) return block(closed);
 
     const stored = session.state.gate ? currentSpec(session.root) : undefined;
-    const call = oneLine(describeCall({ name: toolName, arguments: { ...input } }), 120);
+    const call = oneLine(masked(describeCall({ name: toolName, arguments: { ...input } })), 120);
     const refusal = session.state.gate && !session.isSigned(stored) && (await askToSign(session, ctx, stored, call));
     if (refusal) return block(refusal);
     pending.set(
@@ -52,13 +62,31 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
     const own = touches.map((touch): Touch => (created.has(touch.file) ? { ...touch, how: "created" } : touch));
     if (own.length > 0 && !(isError && toolName !== "bash")) flagTouches(session.root, session.stored()?.spec, own);
 
-    const call = oneLine(describeCall({ name: toolName, arguments: input }));
+    const call = oneLine(masked(describeCall({ name: toolName, arguments: input })));
     // Failing again after a change to a file is work, not a retry.
     if (!isError && touches.length > 0) failures.clear();
     failures.set(call, isError ? (failures.get(call) ?? 0) + 1 : 0);
     if (failures.get(call) === RETRY_STORM) raise(session.root, session.stored()?.spec, "retry-storm", call);
   });
   pi.on("agent_end", () => pending.clear());
+
+  pi.events.on(WILL_CHANGE, (data) => {
+    const intent = data as Intent;
+    const place = placeAt(session.root);
+    const changes = intent.files.map((file): Effect => ({ action: "write", path: `${place.root}/${file}` }));
+    const unsigned = session.state.gate && !session.isSigned(session.stored());
+    intent.refusal ??= unsigned
+      ? "Changes need a signed spec. Sign with /spec approve, or /spec gate off."
+      : closedPath(changes, place);
+  });
+}
+
+/** Why these changes may not be made even under a signature, if so. */
+function closedPath(changes: Effect[], place: Place): string | undefined {
+  if (firstCovered(OWN_FILES, changes, place)) return `only the spec and adr tools write to ${SPEC_FOLDER}/.`;
+  // One at a time, so that a `!` in one record cannot lift another.
+  const denial = denials(place.root).find(({ glob }) => firstCovered([glob], changes, place));
+  return denial && `${denial.file} denies changes to ${denial.glob}. If the work needs one, escalate.`;
 }
 
 function toTouch({ action, path: file, maybe }: Effect, cwd: string): Touch[] {
@@ -81,7 +109,7 @@ async function askToSign(
   const text = stored ? formatSpec(stored.spec) : "There is no spec yet. Block, and the model will have one drafted.";
   const options = [BLOCK, ...(stored ? [SIGN] : []), OVERRIDE];
   const answer = await choose(ctx, `A change needs a signed spec: ${call}`, text, options);
-  if (answer === SIGN) session.sign(stored, "user");
+  if (answer === SIGN) await session.sign(stored, "user");
   else if (answer === OVERRIDE) session.remember("flag", "override", call);
   else
     return stored

@@ -1,12 +1,12 @@
 // The signature, the gate's switch and the widget. All are rebuilt from the branch, so they follow resume and /fork.
 // Only the user's answer to a dialog signs. No file does, so nothing that the model writes can.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { changedFiles } from "../changed-files.ts";
 import { depth, projectRoot } from "../lineage.ts";
 import type { ChildResult } from "../runner.ts";
 import { counted } from "../text.ts";
 import { type Memo, remember } from "./memory.ts";
 import { currentSpec, type Stored } from "./store.ts";
-import { changedFiles } from "./trajectory.ts";
 
 /** The session entry `spec`, stored whole at each change. */
 interface State {
@@ -14,6 +14,8 @@ interface State {
   gate: boolean;
   /** The hash of the spec that was signed. "none": a plan was approved while there was no spec. */
   signed?: string;
+  /** A plan's approval opens the gate, but the user has not seen the spec's checks. */
+  by?: "user" | "plan";
   /** What git showed as changed at signing, and so is not this work's doing. */
   dirty?: string[];
 }
@@ -59,9 +61,11 @@ export class Session {
   }
 
   /** `stored` is what the user was shown, which may no longer be what is on disk. */
-  sign(stored: Stored | undefined, how: "user" | "plan"): void {
-    this.save({ signed: stored?.hash ?? "none", dirty: changedFiles(this.root).map(({ file }) => file) });
-    this.remember("signature", how, stored?.spec.intent ?? "A plan was approved, with no spec.");
+  async sign(stored: Stored | undefined, by: "user" | "plan"): Promise<void> {
+    if (by === "plan" && this.isSigned(stored)) return;
+    this.save({ signed: stored?.hash ?? "none", by });
+    this.remember("signature", by, stored?.spec.intent ?? "A plan was approved, with no spec.");
+    this.save({ dirty: (await changedFiles(this.root)).map(({ file }) => file) });
   }
 
   save(change: Partial<State>): void {

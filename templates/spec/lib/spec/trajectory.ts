@@ -1,6 +1,6 @@
 // Flags on how the work was done: tests changed or deleted, writes out of scope, retry storms.
-import { spawnSync } from "node:child_process";
 import path from "node:path";
+import type { Touch } from "../changed-files.ts";
 import { matchPath, placeAt } from "../guard/paths.ts";
 import { readMemory, remember } from "./memory.ts";
 import type { Spec } from "./store.ts";
@@ -10,25 +10,6 @@ export const RETRY_STORM = 3;
 
 const TEST = /(^|\/)(tests?|__tests__|spec|e2e)(\/|$)|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/;
 const NOT_THE_WORK = /^(\.\.|\.pi|\.harness)(\/|$)|^PLAN\.md$/;
-
-export interface Touch {
-  /** From the project's root. */
-  file: string;
-  how: "created" | "changed" | "deleted";
-}
-
-/** What git shows as changed in the project. Outside git, nothing. */
-export function changedFiles(root: string): Touch[] {
-  const run = (...args: string[]) =>
-    (spawnSync("git", ["--no-optional-locks", ...args, "-z"], { cwd: root, encoding: "utf8" }).stdout ?? "")
-      .split("\0")
-      .filter(Boolean);
-  const against = (filter: string) =>
-    run("diff", "HEAD", "--relative", "--no-renames", "--name-only", `--diff-filter=${filter}`);
-  const as = (how: Touch["how"], files: string[]) => files.map((file) => ({ file, how }));
-  const created = [...against("A"), ...run("ls-files", "--others", "--exclude-standard")];
-  return [...as("created", created), ...as("changed", against("M")), ...as("deleted", against("D"))];
-}
 
 /** Each flag is raised once for a spec, by whichever Pi sees it first. */
 export function raise(root: string, spec: Spec | undefined, kind: string, text: string): void {

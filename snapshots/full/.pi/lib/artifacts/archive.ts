@@ -2,8 +2,8 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { changedFiles } from "../changed-files.ts";
 import { withLock } from "../file-lock.ts";
-import { git, names } from "../git.ts";
 import { real, resolve, within } from "../guard/disk.ts";
 import { listRuns, type StoredRun } from "../run-record.ts";
 import { finishRun, updateRun } from "../run-store.ts";
@@ -136,11 +136,7 @@ export async function finish(
 
 /** The project's uncommitted files that were written after the run began. Outside git, none. */
 async function changedSince({ started }: StoredRun, cwd: string): Promise<string[]> {
-  const list = (...args: string[]) => git([...args, "-z"], { cwd }).then(names, () => []);
-  const files = [
-    ...(await list("diff", "HEAD", "--relative", "--name-only")),
-    ...(await list("ls-files", "--others", "--exclude-standard")),
-  ];
+  const files = (await changedFiles(cwd)).map(({ file }) => file);
   const isNew = (file: string) =>
     (fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= Date.parse(started);
   return files.filter((file) => !file.startsWith(".pi/") && isNew(file));

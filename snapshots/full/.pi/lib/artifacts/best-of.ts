@@ -14,6 +14,7 @@ import { finishRun, updateRun } from "../run-store.ts";
 import { runChild } from "../runner.ts";
 import { runTests } from "../tests.ts";
 import { bullets, fenced, oneLine } from "../text.ts";
+import { askGates } from "../veto.ts";
 import { parseYaml } from "../yaml.ts";
 import { Worktrees } from "./worktrees.ts";
 
@@ -37,6 +38,7 @@ export async function bestOf(pi: ExtensionAPI, ctx: ExtensionContext, args: stri
   const [, amount, task] = /^\s*(\d+)\s+(\S.*)$/s.exec(args) ?? [];
   const count = Number(amount);
   if (!task || count < 2 || count > most) throw new Error(`Use /best-of <n> <task>, with n from 2 to ${most}.`);
+  askGates(pi, []);
   const [worker, judge] = [findAgent(root, "worker"), findAgent(root, "judge")];
   for (const persona of [worker, judge]) chooseModel(pi, ctx, persona);
   const rules = rulesReader(root, parseYaml)();
@@ -79,7 +81,7 @@ async function cleanUp(root: string, ctx: ExtensionContext): Promise<void> {
   for (const run of listRuns(root).filter(({ kind, status }) => kind === "best-of" && status !== "running")) {
     const trees = new Worktrees(root, run.folder);
     if (trees.opened().length === 0) continue;
-    await trees.closeAll(Object(run.bestOf).base);
+    await trees.closeAll(Object(run.bestOf).base).catch(() => trees.abandon());
     const text = `${run.id} was cut off. Its candidates' work is in .harness/${run.id}/code/preserved/.`;
     finishRun(run, "failed", text);
     tell(ctx, text, "warning");
@@ -129,7 +131,7 @@ async function pick(
   return { winner, text: ok && !winner ? `The judge named none of them: ${text}` : text };
 }
 
-async function crown({ root, run }: Job, trees: Worktrees, base: string, winner: Candidate): Promise<Outcome> {
+async function crown({ pi, root, run }: Job, trees: Worktrees, base: string, winner: Candidate): Promise<Outcome> {
   const diff = trees.at("winner.diff");
   fs.renameSync(winner.diff, diff);
   fs.renameSync(path.join(path.dirname(winner.diff), "report.md"), trees.at("winner.md"));
@@ -140,7 +142,12 @@ async function crown({ root, run }: Job, trees: Worktrees, base: string, winner:
   try {
     // A script in the worktree can change what the guard would not let a tool call change.
     const rules = rulesReader(root, parseYaml)();
-    for (const { file, deleted } of await trees.changes(base, winner.tree)) {
+    const changes = await trees.changes(base, winner.tree);
+    askGates(
+      pi,
+      changes.map(({ file }) => file),
+    );
+    for (const { file, deleted } of changes) {
       const call = { toolName: deleted ? "delete" : "edit", input: { path: `./${file}` } };
       const { decision, reason } = judgeCall(call, rules, placeAt(root));
       if (decision !== "allow") throw new Error(reason);

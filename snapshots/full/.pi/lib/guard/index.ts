@@ -7,9 +7,8 @@
 //   changesAnything(activity);                            // false if it only reads
 //   firstCovered(["docs/"], activity.effects.filter(isChange), place);   // would it write or delete in docs/?
 export { type Activity, changesAnything, type Effect, isChange, type Place, UNKNOWN } from "./activity.ts";
+export { Calls } from "./calls.ts";
 export { firstCovered, judgeCall, judgeCommand, type Verdict } from "./judge.ts";
-export { Net } from "./net.ts";
 export { matchPath, placeAt } from "./paths.ts";
 export { parseRules, RULES_FILE, type Rules, rulesReader } from "./rules.ts";
-export { withoutClosedLines } from "./search.ts";
 export { activityOf, type ToolCall } from "./tools.ts";

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { readLines } from "../run-record.ts";
+import { findSecrets } from "../secrets.ts";
 import { oneLine } from "../text.ts";
 import { SPEC_FOLDER } from "./store.ts";
 
@@ -24,12 +25,16 @@ export const toLine = (memo: Memo): string =>
   `${JSON.stringify({ version: 1, time: new Date().toISOString(), ...memo })}\n`;
 export const formatMemo = ({ type, kind, text }: Memo): string => `${kind ? `${type} (${kind})` : type}: ${text}`;
 
+/** The memory is committed, and a command that it quotes may hold a key. */
+export const masked = (text: string): string =>
+  findSecrets(text).reduce((safe, { value }) => safe.replaceAll(value, "[secret]"), text);
+
 export function remember(root: string, memo: Memo): void {
   const file = memoryFile(root);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   // An editor may have dropped the last newline.
   const gap = fs.existsSync(file) && /[^\n]$/.test(fs.readFileSync(file, "utf8").slice(-1)) ? "\n" : "";
-  fs.appendFileSync(file, gap + toLine({ ...memo, text: oneLine(memo.text, 500) }));
+  fs.appendFileSync(file, gap + toLine({ ...memo, text: oneLine(masked(memo.text), 500) }));
 }
 
 /** The distilled lessons, and the latest things that went wrong. */
