@@ -14,20 +14,26 @@ async function record(name: string, title: string, rows: number, play: (tools: T
   const place = await playground();
   const bin = path.join(place.root, "../node_modules/.bin");
   fs.ensureSymlinkSync(inPackage("bin/harness.js"), path.join(bin, "create-harness"));
-  fs.outputFileSync(path.join(place.root, "../package.json"), "{}");
-  const env = { ...place.env, PS1: "$ ", npm_config_offline: "true", npm_config_loglevel: "silent" };
+  fs.ensureSymlinkSync(inPackage("."), path.join(bin, "../create-harness"));
+  fs.outputJsonSync(path.join(place.root, "../package.json"), { dependencies: { "create-harness": "*" } });
+  const env = {
+    ...place.env,
+    npm_config_offline: "true",
+    npm_config_loglevel: "error",
+    npm_config_update_notifier: "false",
+  };
   const tmux = (...args: string[]) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", path.join(bin, "tmux"), ...args], {
       cwd: place.root,
       env,
       encoding: "utf8",
     });
-  tmux("new-session", "-d", "-x", `${COLUMNS}`, "-y", `${rows}`, "sh");
+  tmux("new-session", "-d", "-x", `${COLUMNS}`, "-y", `${rows}`, "env", "PS1=$ ", "sh");
 
   const frames: Frame[] = [];
   const keep = async (wanted: RegExp, seconds = 1.6) => {
     for (let tries = 0; !wanted.test(tmux("capture-pane", "-p")); tries++) {
-      if (tries > 600) throw new Error(`${wanted} never showed:\n${tmux("capture-pane", "-p")}`);
+      if (tries > 400) throw new Error(`${wanted} never showed:\n${tmux("capture-pane", "-p")}`);
       await sleep(100);
     }
     frames.push({ screen: tmux("capture-pane", "-p", "-e"), seconds });

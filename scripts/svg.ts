@@ -31,14 +31,17 @@ function draw(screen: string): string {
     const spans = line.split(ESCAPE).map((part, index) => {
       if (index % 2) pen = part.split(";").map(Number).reduce(withCode, pen);
       if (index % 2) return "";
-      const x = MARGIN + column * CELL.width;
+      const x = MARGIN + (column + part.search(/\S|$/)) * CELL.width;
       column += [...part].length;
       const style = [
         pen.colour && ` fill="${pen.colour}"`,
         pen.bold && ' font-weight="bold"',
         pen.dim && ' fill-opacity=".6"',
       ];
-      const text = part.replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`).replaceAll(" ", "\u00a0");
+      const text = part
+        .trim()
+        .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)
+        .replaceAll(" ", "\u00a0");
       return part.trim() && `<tspan x="${x.toFixed(1)}"${style.filter(Boolean).join("")}>${text}</tspan>`;
     });
     return spans.some(Boolean) ? `<text y="${MARGIN + (row + 0.8) * CELL.height}">${spans.join("")}</text>` : "";

@@ -2,7 +2,7 @@ import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-
 import { parseDocument } from "yaml";
 import { messageOf } from "../errors.ts";
 import { isScript, parseScript } from "./script.ts";
-import { withoutClosingMark } from "./text.ts";
+import { asPiReads } from "./text.ts";
 
 export interface Flaw {
   line?: number;
@@ -50,7 +50,7 @@ function jsonError(text: string): Flaw | undefined {
 }
 
 function yamlError(text: string): Flaw | undefined {
-  const document = parseDocument(withoutClosingMark(text), { prettyErrors: false });
+  const document = parseDocument(asPiReads(text), { prettyErrors: false });
   const [first] = document.errors;
   if (first) return { line: lineAt(text, first.pos[0]), message: `Not valid YAML: ${first.message}` };
   try {

@@ -19,5 +19,5 @@ export function readText(file: string, label = file, megabytes = 1): string {
 
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
-/** A `---` at the very end of YAML opens no second document for the extensions, so it does not for us. */
-export const withoutClosingMark = (yaml: string): string => yaml.replace(/\n---\s*$/, "\n");
+/** As Pi reads YAML: a lone CR ends a line, and a `---` at the very end opens no second document. */
+export const asPiReads = (yaml: string): string => yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");

@@ -2,7 +2,7 @@ import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocume
 import type * as z from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { suggest } from "./suggest.ts";
-import { withoutClosingMark } from "./text.ts";
+import { asPiReads } from "./text.ts";
 
 /** Something wrong at a key of a YAML file. The message continues a sentence that starts with the key. */
 export interface Problem {
@@ -42,11 +42,14 @@ export function parseYaml<Schema extends z.ZodType>(
     return new UserError(lines.join("\n"));
   };
 
-  const document = parseDocument(withoutClosingMark(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(asPiReads(text), { lineCounter, prettyErrors: false, merge: true });
   const marker = /^<{7} /m.exec(text);
   if (marker) throw refusal([[marker.index, "This is a git conflict marker. Settle the conflict, then run again."]]);
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) {
+    const noBreak = /(?<=^\s*[\w-]+:|^ *-?)\u00a0/m.exec(text);
+    if (noBreak)
+      throw refusal([[noBreak.index, "This is a no-break space, which YAML takes for text. Type a plain space."]]);
     const general = `${syntax.message}. Check the indentation, and put text that has punctuation in quotes.`;
     throw refusal([[syntax.pos[0], SYNTAX_FIXES[syntax.code] ?? general]]);
   }

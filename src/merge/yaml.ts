@@ -1,13 +1,13 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { type Document, isMap, isNode, isScalar, isSeq, parse, parseDocument, type ToStringOptions } from "yaml";
-import { withoutClosingMark } from "../input/text.ts";
+import { asPiReads } from "../input/text.ts";
 import { isRecord } from "./keys.ts";
 
-export const yamlValue = (text: string): unknown => parse(withoutClosingMark(text), { merge: true, logLevel: "error" });
+export const yamlValue = (text: string): unknown => parse(asPiReads(text), { merge: true, logLevel: "error" });
 
 /** Changes YAML text to hold `wanted`, keeping its comments, its order and the lines that need not change. */
 export function editYaml(text: string, wanted: unknown): string {
-  const document: Document = parseDocument(withoutClosingMark(text), { merge: true });
+  const document: Document = parseDocument(asPiReads(text), { merge: true });
   if (equal(document.toJS(), wanted)) return text;
   const style = styleOf(document, text);
   document.contents = reshape(document, document.contents, wanted) as Document["contents"];

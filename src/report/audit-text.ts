@@ -62,6 +62,8 @@ export function auditText(report: Report): string {
 }
 
 function noteOf({ status, evidence, module, edited, blockedBy }: File): string {
-  const about = [module, edited && "edited", blockedBy && `blocked by ${blockedBy}`].filter(Boolean).join(", ");
+  const about = [module, edited && "edited", blockedBy && `blocked by ${blockedBy.split("/").at(-1)}`]
+    .filter(Boolean)
+    .join(", ");
   return `${paint(STYLES[status], status.padEnd(7))} ${evidence.padEnd(6)} ${paint("dim", printable(about))}`;
 }

@@ -35,6 +35,7 @@ test.each([
   ],
   ["guard:\n  noDelete:\n    - *.db", "a.yaml:4:7"],
   ["guard:\n  noDelete:\n    - !keep.db", "a.yaml:4:7"],
+  ["name:\u00a0a\ndescription: b", "a.yaml:2:6  This is a no-break space"],
   ["name: a\nname: b", "a.yaml:3:1  This key is here twice"],
   ["guard:\n\tnoDelete: [x]", "tabs"],
   ["<<<<<<< HEAD\nname: a", "a.yaml:2:1  This is a git conflict marker"],
@@ -52,6 +53,7 @@ test("a file as people save it gives the clean file's answers", () => {
   const clean = parse("version: 1\nname: app\nmodules: [guard]\nconventions: [a]\n");
   const saved = "---\r\nversion: 1\r\n\r\nname: App  \r\nmodules: [Guard]\r\nplan:\r\nconventions:\r\n  - a\r\n  -\r\n";
   expect(parse(saved)).toEqual(clean);
+  expect(parse(`${saved}---\n`.replaceAll("\r\n", "\r"))).toEqual(clean);
 });
 
 const bomb = [

@@ -96,7 +96,7 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
   }
   const { pattern, reason = "it matches a forbidden pattern", ask = false, only } = entry;
   if (typeof ask !== "boolean") complain(`ask: ${ask}`, "ask must be true or false.");
-  if (only !== undefined && only !== "sql") complain(`only: ${only}`, "only must be sql, or be left out.");
+  if (only && `${only}`.toLowerCase() !== "sql") complain(`only: ${only}`, "only must be sql, or be left out.");
   try {
     // Many rules files were written for Python, which sets the flag inside the pattern.
     const source = pattern.replace(/^\(\?i\)/, "");
