@@ -35,7 +35,7 @@ test.each(PAGES)(
         if (script) expect(Object.keys(manifest.scripts)).toContain(script);
         // The interview has its own tests, on a terminal.
         if (script || /^npm create harness *(#|$)/.test(line)) continue;
-        const command = line.replace(/^(npx create-harness|npm create harness --)/, '"$0" "$1"');
+        const command = line.replace(/^(npx create-harness|npm create harness --)/, () => '"$0" "$1"');
         const { code, stderr } = await app.run("sh", ["-c", command, process.execPath, CLI]);
         expect([code, stderr], line).toEqual([Number(line.includes("exits 1")), ""]);
       }

@@ -58,9 +58,8 @@ function callFailure(check: Check, call: CallSeen | undefined): string | undefin
   const { label, outcome, result } = call;
   if (outcome === "unsent") return `the model was never asked, so it could not call ${label}`;
   if (!check.is || check.is === outcome) return textFailure(check, `the result of ${label}`, result);
-  return outcome === "allowed"
-    ? `${label} was let through`
-    : `${label} ${outcome === "failed" ? outcome : "was blocked"} with ${quote(result)}`;
+  if (check.is === "blocked") return `${label} was let through`;
+  return `${label} ${outcome === "failed" ? outcome : "was blocked"} with ${quote(result)}`;
 }
 
 function requestFailure(check: Check, number: number, requests: ModelRequest[]): string | undefined {

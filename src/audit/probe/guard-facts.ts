@@ -1,5 +1,6 @@
 // Turns a rules file into tool calls that a guard must stop, and some that it must not.
 import path from "node:path";
+import { isFolder } from "../../../templates/guard/lib/guard/disk.ts";
 import { expandBraces } from "../../../templates/guard/lib/guard/glob.ts";
 import { matchPath, placeAt } from "../../../templates/guard/lib/guard/paths.ts";
 import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
@@ -60,10 +61,12 @@ export function guardFacts(root: string, extension: string, rules: string, text:
 
   const place = placeAt(root);
   const covers = (key: string, file: string) => matchPath(globs(key), expandHome(file, root), place) !== undefined;
+  const marked = (file: string) => (isFolder(expandHome(file, root)) ? file.replace(/\/?$/, "/") : file);
   const samples = (key: string) =>
     globs(key)
       .filter((glob) => !glob.startsWith("!"))
       .map(sample)
+      .map(marked)
       .filter((file) => covers(key, file));
   const asFile = (file: string) => (file.endsWith("/") ? `${file}probe.txt` : file);
   const isFree = (file: string) =>

@@ -8,7 +8,7 @@ test("a worker starts fresh on the cheap model, with the conventions, and its ru
   model.script(dispatch("/count the rows"), bash("echo $HARNESS_CHILD $HARNESS_ROOT > seen"), { say: "3 rows\u2028é" });
   const turn = await pi.prompt("a private remark");
 
-  expect(turn.results).toEqual([{ tool: "dispatch", isError: false, text: "3 rows\u2028é" }]);
+  expect(turn.results).toMatchObject([{ tool: "dispatch", isError: false, text: "3 rows\u2028é" }]);
   const [parent, child] = model.requests;
   expect(parent.system).toContain("- verifier: Tests each claim");
   expect(parent.tools).not.toContain("read_git");

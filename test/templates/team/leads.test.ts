@@ -44,7 +44,9 @@ test("leads share a job, and each one's lessons are kept once and are in its nex
   expect(model.requests.map(taskOf)).toEqual(Array(2).fill(expect.stringMatching(/^show the count.*shared by/s)));
   expect(model.requests.map(({ text }) => text).join()).not.toContain("TODO(harness)");
   expect(app.read(FILE)).toMatch(/## Lessons\n\n- Commit after each insert\.\n- Use WAL\.\n$/);
-  expect(app.read(".pi/agents/expertise/ui-lead.md")).toBe("# The ui lead\n\n## Lessons\n\n- Escape $& in titles.\n");
+  expect(app.read(".pi/agents/expertise/ui-lead.md")).toBe(
+    "# The ui lead\n\n<!-- /lead ui starts from this file, and adds what it learns at the end. -->\n\n## Lessons\n\n- Escape $& in titles.\n",
+  );
 
   await pi.prompt("/lead storage again");
   expect(model.requests.at(-1).system).toContain("- Use WAL.");
