@@ -12,7 +12,7 @@ export const storedAnswers = (root: string): string => new Folder(root).text(ANS
 
 /** One key of answers that cannot be checked yet, since checking needs the catalog. */
 export const peek = (answers: string | undefined, key: string): unknown =>
-  answers?.includes(key) ? parseDocument(answers).get(key) : undefined;
+  answers && new RegExp(`^[^#\\n]*\\b${key}["']?:`, "m").test(answers) ? parseDocument(answers).get(key) : undefined;
 
 /** Our modules, and a team's: from `--from`, or else from the `from` of the given answers or the project's. */
 export function openCatalog(root: string, flag?: string, given?: string): Catalog {

@@ -5,7 +5,7 @@ import { UserError } from "../../errors.ts";
 import { ANSWERS, LOCK } from "../../paths.ts";
 import { YOURS } from "../../plan/change.ts";
 import type { Disk } from "../../plan/disk.ts";
-import type { Lock } from "../../plan/lock.ts";
+import { entryFor, formatLock, type Lock } from "../../plan/lock.ts";
 import { loadLock } from "../../plan/recover.ts";
 import type { Catalog } from "../../render/modules.ts";
 import { type RenderedFile, render } from "../../render/render.ts";
@@ -21,14 +21,21 @@ export interface Records {
 }
 
 export function readRecords(files: Files, catalog: Catalog): Records {
-  const { lock, state } = loadLock(asDisk(files));
+  const records = readAnswers(files, catalog);
+  // Most locks are just what the answers give, and parsing one is a tenth of a static audit.
+  const expected: Lock = new Map([...records.fresh].map(([path, file]) => [path, entryFor(file)]));
+  const isExpected = files.text(LOCK) === formatLock(expected);
+  const { lock, state } = isExpected ? { lock: expected, state: "whole" } : loadLock(asDisk(files));
   for (const [file, { module }] of lock) if (module === YOURS) lock.delete(file);
-  const records: Records = { lock, fresh: new Map(), verdicts: new Map() };
   if (files.shape(LOCK)) {
     const damaged = broken("It is damaged.", "Restore it from git, or run `npx create-harness update` to rebuild it.");
     records.verdicts.set(LOCK, state === "whole" ? built("It parses.") : damaged);
   }
+  return { ...records, lock };
+}
 
+function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
+  const records: Omit<Records, "lock"> = { fresh: new Map(), verdicts: new Map() };
   const text = files.text(ANSWERS);
   if (text === undefined) {
     const gone: Verdict = { status: "missing", reason: "The lock is here without it.", next: "Restore it from git." };

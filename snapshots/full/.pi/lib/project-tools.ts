@@ -4,7 +4,7 @@ import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import { cancellable, completions, show, tell } from "./command.ts";
 import { once } from "./once.ts";
-import { runShell, type ShellResult } from "./shell.ts";
+import type { ShellResult } from "./shell.ts";
 
 export interface Action {
   name: string;
@@ -22,11 +22,12 @@ interface ProjectTools {
 
 type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<ShellResult>;
 
+const shell = once(() => import("./shell.ts"));
 const placeholderArguments = once(() => import("./placeholder-arguments.ts"));
 
 export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, timeoutSeconds }: ProjectTools): void {
   const run: Run = async (command, ctx, signal) => {
-    const result = await runShell(command, {
+    const result = await (await shell()).runShell(command, {
       cwd: ctx.cwd,
       signal,
       timeoutSeconds,
