@@ -64,7 +64,16 @@ export async function auditLive(survey: Survey, own: Trial[], catalog: Catalog, 
       survey.warnings.push({ code: "no-recorder", message });
       return inspection.version;
     }
-    const trials = [...moduleTrials(survey, catalog, probeFacts(survey, loaded, inspection, routing)), ...own];
+    const facts = probeFacts(survey, loaded, inspection, routing);
+    // The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it.
+    const standIns = [facts.guard, ...facts.handWrittenGuards]
+      .flatMap((guard) => Object.entries(guard?.files ?? {}))
+      .filter(([file]) => !copy.files.has(file));
+    const withStandIns = ({ probe, file }: Trial): Trial => ({
+      file,
+      probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
+    });
+    const trials = [...moduleTrials(survey, catalog, facts), ...own.map(withStandIns)];
     const always = loaded.extensions.filter((file) => loadedBy(file) !== "flag");
     await warmed;
     await run(trials, {
