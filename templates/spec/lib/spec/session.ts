@@ -79,12 +79,9 @@ export class Session {
 
   summary(): string {
     const stored = this.stored();
-    const signature = this.isSigned(stored) ? "signed" : "unsigned";
-    const spec = stored
-      ? `spec ${stored.spec.number} ${signature}`
-      : this.isSigned(stored)
-        ? "plan approved"
-        : "no spec";
+    const by = this.isSigned(stored) ? this.state.by : undefined;
+    const name = stored ? `spec ${stored.spec.number} ${by === "user" ? "signed" : "unsigned"}` : "no spec";
+    const spec = by === "plan" ? `${name} · plan approved` : name;
     const { turns, tokens } = this.used;
     return [
       spec,

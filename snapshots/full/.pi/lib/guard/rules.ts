@@ -38,7 +38,7 @@ export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       const state = code === "ENOENT" ? "is missing" : `cannot be read (${code})`;
-      return broken(`${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness update\`.`);
+      return broken(`${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness add guard\`.`);
     }
   };
   return () => {
