@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { applyEdits, type JSONPath, modify } from "jsonc-parser";
-import { isRecord } from "./keys.ts";
+import { isRecord } from "../input/record.ts";
 
 /** Changes JSON text to hold `wanted`, touching only the keys that differ. */
 export function editJson(text: string, wanted: unknown): string {

@@ -1,8 +1,6 @@
 import { isDeepStrictEqual as equal } from "node:util";
+import { isRecord } from "../input/record.ts";
 import { regions, type Side, type Versions } from "./lines.ts";
-
-export const isRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Merges parsed JSON or YAML: maps by key, lists by entry. `side` wins each conflict, and each is named. */
 export function mergeValues(versions: Versions<unknown>, side: Side): { value: unknown; conflicts: string[] } {

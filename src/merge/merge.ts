@@ -1,7 +1,8 @@
 import { isDeepStrictEqual as equal } from "node:util";
+import { isRecord } from "../input/record.ts";
 import { syntaxError } from "../input/syntax.ts";
 import { editJson } from "./json.ts";
-import { isRecord, mergeValues } from "./keys.ts";
+import { mergeValues } from "./keys.ts";
 import { type Merged, mergeLines, type Side, type Versions } from "./lines.ts";
 import { editYaml, yamlValue } from "./yaml.ts";
 

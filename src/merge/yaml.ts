@@ -1,7 +1,7 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { type Document, isMap, isNode, isScalar, isSeq, parse, parseDocument, type ToStringOptions } from "yaml";
+import { isRecord } from "../input/record.ts";
 import { asPiReads } from "../input/text.ts";
-import { isRecord } from "./keys.ts";
 
 export const yamlValue = (text: string): unknown => parse(asPiReads(text), { merge: true, logLevel: "error" });
 

@@ -1,5 +1,6 @@
 import manifest from "../../package.json" with { type: "json" };
 import type { Answers } from "../answers/schema.ts";
+import { isRecord } from "../input/record.ts";
 import { TESTED_PI } from "../pi/version.ts";
 import type { Module } from "./modules.ts";
 
@@ -15,12 +16,10 @@ export function templateValues(answers: Answers, modules: Module[]): Values {
 
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((entry) => typeof entry === "string");
-const isMap = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Maps merge by key and lists of text add up, so a project's conventions join its team's. All else is replaced. */
 function over(lower: unknown, upper: unknown): unknown {
   if (isTexts(lower) && isTexts(upper)) return [...new Set([...lower, ...upper])];
-  if (!isMap(lower) || !isMap(upper)) return upper ?? lower;
+  if (!isRecord(lower) || !isRecord(upper)) return upper ?? lower;
   return Object.fromEntries(Object.keys({ ...lower, ...upper }).map((key) => [key, over(lower[key], upper[key])]));
 }

@@ -1,5 +1,5 @@
 // The part of an audit that starts Pi.
-import { isRecord } from "../../merge/keys.ts";
+import { isRecord } from "../../input/record.ts";
 import { versionWarnings } from "../../pi/version.ts";
 import type { Catalog } from "../../render/modules.ts";
 import type { Survey } from "../finding.ts";

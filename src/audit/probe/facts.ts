@@ -1,5 +1,6 @@
 // What probe templates see. It comes from the files on disk and from Pi, not from the answers, so edits are probed too.
 import path from "node:path";
+import { viewTool } from "../../answers/names.ts";
 import type { Kind, Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import type { Loaded } from "../live/load.ts";
@@ -76,10 +77,10 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
   const stillNamed = (text: string) => survey.texts.get(file)?.includes(JSON.stringify(text)) ?? false;
   const { views = {}, actions = [] } = survey.answers?.tools ?? {};
 
-  const viewTool = registered.find((tool) => tool.name === `${name.replaceAll("-", "_")}_view`);
-  const offered: string[] = Object(viewTool?.parameters).properties?.view?.enum ?? [];
+  const viewer = registered.find((tool) => tool.name === viewTool(name));
+  const offered: string[] = Object(viewer?.parameters).properties?.view?.enum ?? [];
   const calls = registered
-    .filter((tool) => tool !== viewTool)
+    .filter((tool) => tool !== viewer)
     .map((tool) => {
       const properties: [string, { type: string; enum?: unknown[] }][] = Object.entries(
         Object(tool.parameters).properties ?? {},
@@ -95,7 +96,7 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
   );
   return {
     name,
-    viewTool: viewTool?.name,
+    viewTool: viewer?.name,
     views:
       offered.length > 0
         ? offered
