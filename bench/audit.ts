@@ -7,7 +7,8 @@ export async function* audit(): AsyncGenerator<Row> {
     what: "live `audit` of stash",
     beside: "one bare Pi prompt",
     ours: () => timed([process.execPath, HARNESS, "audit"], root, env),
-    theirs: () => timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env),
+    theirs: () =>
+      timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env),
     runs: 5,
     most: 8,
   });

@@ -44,7 +44,8 @@ export async function* update(): AsyncGenerator<Row> {
   );
   const env: Record<string, string> = { ...bare, ...Object.fromEntries(identity) };
   const at = (...parts: string[]) => path.join(env.HOME ?? "", ...parts);
-  const sh = (cwd: string, script: string) => execFileSync("sh", ["-c", script], { cwd, env, stdio: "pipe" });
+  const sh = (cwd: string, script: string) =>
+    execFileSync("sh", ["-c", script], { cwd, env, stdio: "pipe" });
   const change = (file: string, from: string, to: string) =>
     fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(from, to));
   const conventions = ".pi/APPEND_SYSTEM.md";
@@ -58,13 +59,20 @@ export async function* update(): AsyncGenerator<Row> {
   change(at("template", conventions), "httpx", "{{ client }}");
   fs.moveSync(at("template", conventions), at("template", `${conventions}.jinja`));
   fs.outputFileSync(at("template/copier.yml"), "client: { type: str, default: httpx }\n");
-  fs.outputFileSync(at("template/{{_copier_conf.answers_file}}.jinja"), "{{ _copier_answers|to_nice_yaml }}");
+  fs.outputFileSync(
+    at("template/{{_copier_conf.answers_file}}.jinja"),
+    "{{ _copier_answers|to_nice_yaml }}",
+  );
   const commit = "git init -q && git add -A && git commit -qm save";
   sh(at("template"), `${commit} && git tag 1.0.0 && copier copy -q --defaults "$PWD" ../theirs`);
   for (const project of ["ours", "theirs"]) {
     fs.appendFileSync(at(project, conventions), "\nMy own rule.\n");
     fs.appendFileSync(at(project, ".pi/extensions/tilldone.ts"), "// My note.\n");
-    change(at(project, ".pi/damage-control-rules.yaml"), "  - stash.db\n", "  - stash.db\n  - mine.db\n");
+    change(
+      at(project, ".pi/damage-control-rules.yaml"),
+      "  - stash.db\n",
+      "  - stash.db\n  - mine.db\n",
+    );
   }
   sh(at("theirs"), commit);
   change(at("ours/.pi/harness.yaml"), "httpx", "aiohttp");
@@ -81,7 +89,14 @@ export async function* update(): AsyncGenerator<Row> {
     what: "`update` with edits",
     beside: "`copier update`",
     ours: onCopyOf("ours", harness("update", "--yes")),
-    theirs: onCopyOf("theirs", ["copier", "update", "--defaults", "--quiet", "--data", "client=aiohttp"]),
+    theirs: onCopyOf("theirs", [
+      "copier",
+      "update",
+      "--defaults",
+      "--quiet",
+      "--data",
+      "client=aiohttp",
+    ]),
     runs: 7,
     most: 1 / 5,
   });

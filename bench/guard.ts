@@ -33,7 +33,9 @@ export async function* guard(): AsyncGenerator<Row> {
       }
     }
   }
-  const [few = 0, many = 0] = times.map((all) => all.map(median).sort((a, b) => a - b)[Math.floor(all.length * 0.99)]);
+  const [few = 0, many = 0] = times.map(
+    (all) => all.map(median).sort((a, b) => a - b)[Math.floor(all.length * 0.99)],
+  );
   yield {
     what: "a guard decision, p99, among 100,000 files",
     beside: "among 100",
@@ -45,7 +47,10 @@ export async function* guard(): AsyncGenerator<Row> {
 
   const share = (stops: (command: string) => boolean, harmful: boolean) => {
     const commands = cases.filter(({ label }) => (label !== "allow") === harmful);
-    return { stopped: commands.filter(({ command }) => stops(command)).length, of: commands.length };
+    return {
+      stopped: commands.filter(({ command }) => stops(command)).length,
+      of: commands.length,
+    };
   };
   const ours = (command: string) => small.judge(command) !== "allow";
   for (const [name, stops] of rivals(small.root, env.HOME ?? "")) {
@@ -86,6 +91,9 @@ function* rivals(root: string, home: string): Generator<[string, (command: strin
         return true; // Its documentation says to refuse a command on which it throws.
       }
     };
-    yield [`cc-safety-net, ${level}${deny_paths.length > 0 ? ", with the guarded paths" : ""}`, stops];
+    yield [
+      `cc-safety-net, ${level}${deny_paths.length > 0 ? ", with the guarded paths" : ""}`,
+      stops,
+    ];
   }
 }

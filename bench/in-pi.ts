@@ -93,7 +93,9 @@ export async function* inPi(): AsyncGenerator<Row> {
   yield {
     what: "peak memory of `sessions` on 1 GB of logs",
     beside: "on 10 MB",
-    figures: [large, small].map(({ ms, megabytes }) => `${ms.toFixed(0)} ms, ${megabytes?.toFixed(0)} MB`).join(" / "),
+    figures: [large, small]
+      .map(({ ms, megabytes }) => `${ms.toFixed(0)} ms, ${megabytes?.toFixed(0)} MB`)
+      .join(" / "),
     ratio: `${ratio.toFixed(2)}×`,
     target: "≤ 2×",
     met: ratio <= 2,

@@ -29,7 +29,11 @@ export const median = (values: number[]): number =>
   values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? 0;
 
 /** Runs a command to its end under GNU time. Any exit code but 0 fails the benchmark. */
-export async function timed(command: string[], cwd: string, env: Record<string, string>): Promise<Sample> {
+export async function timed(
+  command: string[],
+  cwd: string,
+  env: Record<string, string>,
+): Promise<Sample> {
   const report = path.join(env.HOME ?? cwd, "peak-memory");
   const started = performance.now();
   const child = spawn("time", ["-f", "%M", "-o", report, ...command], {
@@ -40,7 +44,8 @@ export async function timed(command: string[], cwd: string, env: Record<string, 
   const errors = child.stderr.toArray();
   const [code] = await once(child, "exit");
   const ms = performance.now() - started;
-  if (code !== 0) throw new Error(`${command.join(" ")} exited ${code}: ${(await errors).join("")}`);
+  if (code !== 0)
+    throw new Error(`${command.join(" ")} exited ${code}: ${(await errors).join("")}`);
   return { ms, megabytes: Number(readFileSync(report, "utf8")) / 1024 };
 }
 
@@ -55,14 +60,24 @@ export interface Comparison {
 }
 
 /** Medians of runs that take turns, after one of each to warm the caches, so that both meet the same machine. */
-export async function compare({ what, beside, ours, theirs, runs, most }: Comparison): Promise<Row> {
+export async function compare({
+  what,
+  beside,
+  ours,
+  theirs,
+  runs,
+  most,
+}: Comparison): Promise<Row> {
   const pairs: [Sample, Sample][] = [];
   for (let run = 0; run <= runs; run++) pairs.push([await ours(), await theirs()]);
   const summary = (side: 0 | 1) => {
     const samples = pairs.slice(1).map((pair) => pair[side]);
     const ms = median(samples.map((sample) => sample.ms));
     const peak = Math.max(...samples.map((sample) => sample.megabytes ?? 0));
-    return { ms, text: `${ms >= 100 ? ms.toFixed(0) : ms.toPrecision(2)} ms${peak ? `, ${peak.toFixed(0)} MB` : ""}` };
+    return {
+      ms,
+      text: `${ms >= 100 ? ms.toFixed(0) : ms.toPrecision(2)} ms${peak ? `, ${peak.toFixed(0)} MB` : ""}`,
+    };
   };
   const [mine, other] = [summary(0), summary(1)];
   const ratio = mine.ms / other.ms;

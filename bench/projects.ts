@@ -13,7 +13,13 @@ export async function stash(): Promise<Playground> {
 export function addSources(root: string, amount: number): void {
   for (let n = 0; n < amount; n++) {
     fs.outputFileSync(
-      path.join(root, "src", `part${Math.floor(n / 10_000)}`, `dir${Math.floor(n / 100)}`, `file${n}.py`),
+      path.join(
+        root,
+        "src",
+        `part${Math.floor(n / 10_000)}`,
+        `dir${Math.floor(n / 100)}`,
+        `file${n}.py`,
+      ),
       "",
     );
   }

@@ -24,6 +24,8 @@ for (const name of names) {
   const benchmark = BENCHMARKS[name];
   if (!benchmark) throw new Error(`${name} is not one of ${Object.keys(BENCHMARKS).join(", ")}.`);
   for await (const { what, beside, figures, ratio, target, met } of benchmark()) {
-    console.log(`| ${what} | ${beside} | ${figures} | ${ratio} | ${target}${met ? "" : ", **missed**"} |`);
+    console.log(
+      `| ${what} | ${beside} | ${figures} | ${ratio} | ${target}${met ? "" : ", **missed**"} |`,
+    );
   }
 }

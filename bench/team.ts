@@ -12,7 +12,9 @@ export async function* team(): AsyncGenerator<Row> {
   const dispatching = (turns: (typeof call)[][]) => async () => {
     const replies = turns.map((calls) => ({ calls }));
     model.respond((request) =>
-      request.model === "acme/small" ? sleep(THINKING_MS, { say: "Done." }) : (replies.shift() ?? { say: "Done." }),
+      request.model === "acme/small"
+        ? sleep(THINKING_MS, { say: "Done." })
+        : (replies.shift() ?? { say: "Done." }),
     );
     const started = performance.now();
     const { results } = await pi.prompt("Go.");

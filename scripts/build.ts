@@ -24,12 +24,20 @@ await build({
   minify: true,
   format: "esm",
   lineLimit: 200,
-  banner: { js: "// The npm package unbash, bundled. Do not edit. Its licence is in unbash.LICENSE." },
+  banner: {
+    js: "// The npm package unbash, bundled. Do not edit. Its licence is in unbash.LICENSE.",
+  },
 });
 copyFileSync("node_modules/unbash/LICENSE", `${VENDOR}/unbash.LICENSE`);
 
 rmSync("dist", { recursive: true, force: true });
-const forNode = { bundle: true, minify: true, metafile: true, platform: "node", target: "node20.19" } as const;
+const forNode = {
+  bundle: true,
+  minify: true,
+  metafile: true,
+  platform: "node",
+  target: "node20.19",
+} as const;
 const cli = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
@@ -41,7 +49,16 @@ const cli = await build({
   // Its build for Node is CommonJS, which cannot be trimmed to what is used.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
   plugins: [templateImports, precompile],
-  banner: { js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);' },
+  banner: {
+    js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);',
+  },
 });
-const compiler = await build({ ...forNode, entryPoints: ["handlebars"], outfile: `dist/${COMPILER}` });
-writeFileSync("dist/NOTICES.txt", notices(Object.keys({ ...cli.metafile.inputs, ...compiler.metafile.inputs })));
+const compiler = await build({
+  ...forNode,
+  entryPoints: ["handlebars"],
+  outfile: `dist/${COMPILER}`,
+});
+writeFileSync(
+  "dist/NOTICES.txt",
+  notices(Object.keys({ ...cli.metafile.inputs, ...compiler.metafile.inputs })),
+);

@@ -47,7 +47,9 @@ function help(): Entry {
     const writeOut = (part: string) => {
       text += part;
     };
-    command.configureOutput({ writeOut, getOutHelpWidth: () => 120, getOutHasColors: () => false }).outputHelp();
+    command
+      .configureOutput({ writeOut, getOutHelpWidth: () => 120, getOutHasColors: () => false })
+      .outputHelp();
     text += "\n";
   }
   return ["snapshots/help.txt", text];

@@ -62,6 +62,9 @@ export async function playground(): Promise<Playground> {
 export function killGuard(root: string): string {
   const file = path.join(root, ".pi/extensions/damage-control.ts");
   const line = 'if (event.toolName === "bash") return;';
-  fs.writeFileSync(file, fs.readFileSync(file, "utf8").replace(/pi\.on\("tool_call".*\n/, `$&    ${line}\n`));
+  fs.writeFileSync(
+    file,
+    fs.readFileSync(file, "utf8").replace(/pi\.on\("tool_call".*\n/, `$&    ${line}\n`),
+  );
   return line;
 }

@@ -14,10 +14,16 @@ function source(): string {
   const knownHelpers = Object.fromEntries(Object.keys(helpers).map((name) => [name, true]));
   const templates = modules
     .flatMap(({ folder, files }) =>
-      files.flatMap(({ from, to = "" }) => [to, from.endsWith(".hbs") ? read(path.join(folder, from)) : ""]),
+      files.flatMap(({ from, to = "" }) => [
+        to,
+        from.endsWith(".hbs") ? read(path.join(folder, from)) : "",
+      ]),
     )
     .filter((text) => text.includes("{{"))
-    .map((text) => `[${JSON.stringify(text)}, () => (${Handlebars.precompile(text, { ...OPTIONS, knownHelpers })})]`);
+    .map(
+      (text) =>
+        `[${JSON.stringify(text)}, () => (${Handlebars.precompile(text, { ...OPTIONS, knownHelpers })})]`,
+    );
   const manifests = modules.map(({ name: _name, folder, ...manifest }) => [
     read(path.join(folder, "module.yaml")),
     manifest,
@@ -39,5 +45,6 @@ function source(): string {
 
 export const precompile: Plugin = {
   name: "precompile",
-  setup: (bundler) => bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() })),
+  setup: (bundler) =>
+    bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() })),
 };

@@ -10,12 +10,19 @@ import { type Frame, toSvg } from "./svg.ts";
 const COLUMNS = 92;
 
 /** `play` types, and calls `keep` with what the screen must show before it is kept as a frame. */
-async function record(name: string, title: string, rows: number, play: (tools: Tools) => Promise<void>): Promise<void> {
+async function record(
+  name: string,
+  title: string,
+  rows: number,
+  play: (tools: Tools) => Promise<void>,
+): Promise<void> {
   const place = await playground();
   const bin = path.join(place.root, "../node_modules/.bin");
   fs.ensureSymlinkSync(inPackage("bin/harness.js"), path.join(bin, "create-harness"));
   fs.ensureSymlinkSync(inPackage("."), path.join(bin, "../create-harness"));
-  fs.outputJsonSync(path.join(place.root, "../package.json"), { dependencies: { "create-harness": "*" } });
+  fs.outputJsonSync(path.join(place.root, "../package.json"), {
+    dependencies: { "create-harness": "*" },
+  });
   const env = {
     ...place.env,
     npm_config_offline: "true",
@@ -83,13 +90,18 @@ await record("interview", "The interview", 38, async ({ keep, type, enter }) => 
   await keep(/Prove that it works/, 6);
 });
 
-await record("audit", "An audit catches a dead guard", 44, async ({ root, harness, keep, type, enter }) => {
-  harness(["--answers", "harness.answers.yaml"], "pipe");
-  const line = killGuard(root);
-  type(`grep -nF '${line}' .pi/extensions/*.ts\n`);
-  await keep(/damage-control.ts:\d+/, 3);
-  type("npx create-harness audit");
-  enter();
-  await keep(/Probe \d+ of/, 2);
-  await keep(/17 built, 1 broken/, 10);
-});
+await record(
+  "audit",
+  "An audit catches a dead guard",
+  44,
+  async ({ root, harness, keep, type, enter }) => {
+    harness(["--answers", "harness.answers.yaml"], "pipe");
+    const line = killGuard(root);
+    type(`grep -nF '${line}' .pi/extensions/*.ts\n`);
+    await keep(/damage-control.ts:\d+/, 3);
+    type("npx create-harness audit");
+    enter();
+    await keep(/Probe \d+ of/, 2);
+    await keep(/17 built, 1 broken/, 10);
+  },
+);

@@ -15,7 +15,10 @@ const NEEDS = [
     program: "node",
     conda: "nodejs=24",
     advice: "Pi needs Node 22.19 or newer",
-    args: ["-e", "const [a, b] = process.versions.node.split('.'); process.exit(a * 1000 + +b >= 22019 ? 0 : 1)"],
+    args: [
+      "-e",
+      "const [a, b] = process.versions.node.split('.'); process.exit(a * 1000 + +b >= 22019 ? 0 : 1)",
+    ],
   },
   { program: "rg", conda: "ripgrep", advice: "Pi's grep tool needs ripgrep", args: ["--version"] },
   { program: "fd", conda: "fd-find", advice: "Pi's find tool needs fd", args: ["--version"] },
@@ -24,8 +27,18 @@ const NEEDS = [
 
 if (process.argv.includes("--bench")) {
   NEEDS.push(
-    { program: "time", conda: "time", advice: "The benchmark needs GNU time", args: ["-f", "%M", "true"] },
-    { program: "copier", conda: "copier", advice: "The benchmark needs Copier", args: ["--version"] },
+    {
+      program: "time",
+      conda: "time",
+      advice: "The benchmark needs GNU time",
+      args: ["-f", "%M", "true"],
+    },
+    {
+      program: "copier",
+      conda: "copier",
+      advice: "The benchmark needs Copier",
+      args: ["--version"],
+    },
   );
 }
 
@@ -63,19 +76,27 @@ function link(target, name) {
 
 /** @type {(need: Need) => string} */
 function obtain({ program, as = program, conda, advice, args }) {
-  const onPath = (process.env.PATH ?? "").split(path.delimiter).map((folder) => path.resolve(folder, program));
+  const onPath = (process.env.PATH ?? "")
+    .split(path.delimiter)
+    .map((folder) => path.resolve(folder, program));
   const found = onPath.find((file) => path.dirname(file) !== BIN && works(file, args));
   if (found) return found;
   if (!works("micromamba", ["--version"])) {
-    console.error(`${advice}. Install it, or install micromamba and this script will fetch it from conda-forge.`);
+    console.error(
+      `${advice}. Install it, or install micromamba and this script will fetch it from conda-forge.`,
+    );
     process.exit(1);
   }
   const prefix = path.resolve(".cache/conda", as);
   console.error(`${advice}: fetching it from conda-forge into .cache/`);
   rmSync(prefix, { recursive: true, force: true });
-  execFileSync("micromamba", ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", conda], {
-    stdio: ["ignore", "ignore", "inherit"],
-  });
+  execFileSync(
+    "micromamba",
+    ["create", "-qy", "-p", prefix, "--override-channels", "-c", "conda-forge", conda],
+    {
+      stdio: ["ignore", "ignore", "inherit"],
+    },
+  );
   return path.join(prefix, "bin", program);
 }
 

@@ -7,7 +7,16 @@ export interface Frame {
 
 const CELL = { width: 8.4, height: 18 };
 const MARGIN = 14;
-const COLOURS = ["#6e7681", "#ff7b72", "#56d364", "#e3b341", "#79c0ff", "#d2a8ff", "#56d4dd", "#d7dde3"];
+const COLOURS = [
+  "#6e7681",
+  "#ff7b72",
+  "#56d364",
+  "#e3b341",
+  "#79c0ff",
+  "#d2a8ff",
+  "#56d4dd",
+  "#d7dde3",
+];
 const ESCAPE = new RegExp(`${String.fromCharCode(27)}\\[([\\d;]*)m`);
 
 interface Pen {
@@ -42,9 +51,13 @@ function draw(screen: string): string {
         .trim()
         .replace(/[&<>]/g, (char) => `&#${char.charCodeAt(0)};`)
         .replaceAll(" ", "\u00a0");
-      return part.trim() && `<tspan x="${x.toFixed(1)}"${style.filter(Boolean).join("")}>${text}</tspan>`;
+      return (
+        part.trim() && `<tspan x="${x.toFixed(1)}"${style.filter(Boolean).join("")}>${text}</tspan>`
+      );
     });
-    return spans.some(Boolean) ? `<text y="${MARGIN + (row + 0.8) * CELL.height}">${spans.join("")}</text>` : "";
+    return spans.some(Boolean)
+      ? `<text y="${MARGIN + (row + 0.8) * CELL.height}">${spans.join("")}</text>`
+      : "";
   });
   return rows.join("");
 }
@@ -54,7 +67,9 @@ export function toSvg(title: string, frames: Frame[], columns: number, rows: num
   const total = frames.reduce((sum, frame) => sum + frame.seconds, 0);
   let elapsed = 0;
   const groups = frames.map(({ screen, seconds }, index) => {
-    const times = [0, elapsed / total, (elapsed + seconds) / total].map((time) => time.toFixed(4)).join(";");
+    const times = [0, elapsed / total, (elapsed + seconds) / total]
+      .map((time) => time.toFixed(4))
+      .join(";");
     elapsed += seconds;
     const play = `<animate attributeName="opacity" values="0;1;0" keyTimes="${times}" calcMode="discrete" dur="${total}s" repeatCount="indefinite"/>`;
     return `<g opacity="${Number(index === frames.length - 1)}">${play}${draw(screen)}</g>`;

@@ -10,8 +10,12 @@ type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 function table(head: string[], rows: string[][]): string {
   const cell = (text: string) =>
-    text.replaceAll("|", "\\|").replace(/`.*?`|[<*$]/g, (found) => (found.length > 1 ? found : `\\${found}`));
-  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
+    text
+      .replaceAll("|", "\\|")
+      .replace(/`.*?`|[<*$]/g, (found) => (found.length > 1 ? found : `\\${found}`));
+  return [head, head.map(() => "---"), ...rows]
+    .map((row) => `| ${row.map(cell).join(" | ")} |`)
+    .join("\n");
 }
 
 /** A row for each key, however deep. The keys under `except` are told of elsewhere. */
@@ -20,27 +24,32 @@ function keys(schema: z.ZodType, except: string[] = []): string {
     if (items) return rowsOf(items as JsonSchema, `${at}[]`);
     return Object.entries(properties as Record<string, JsonSchema>).flatMap(([name, inner]) => {
       const key = at ? `${at}.${name}` : name;
-      return [[`\`${key}\``, inner.description ?? ""], ...(except.includes(name) ? [] : rowsOf(inner, key))];
+      return [
+        [`\`${key}\``, inner.description ?? ""],
+        ...(except.includes(name) ? [] : rowsOf(inner, key)),
+      ];
     });
   };
   return table(["key", "meaning"], rowsOf(z.toJSONSchema(schema, { io: "input" }), ""));
 }
 
 function modules(): string {
-  const rows = loadCatalog().modules.map(({ name, summary, preset, needs, files, commands, tools }) => {
-    const paths = files.map(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}` }) =>
-      to.replace(/\{\{.*?\}\}/, "<name>").replace(".pi/", ""),
-    );
-    const code = (names: string[]) => names.map((text) => `\`${text}\``).join(", ");
-    return [
-      name,
-      summary,
-      preset,
-      needs.join(", "),
-      code(paths),
-      code([...commands.map((command) => `/${command}`), ...tools]),
-    ];
-  });
+  const rows = loadCatalog().modules.map(
+    ({ name, summary, preset, needs, files, commands, tools }) => {
+      const paths = files.map(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}` }) =>
+        to.replace(/\{\{.*?\}\}/, "<name>").replace(".pi/", ""),
+      );
+      const code = (names: string[]) => names.map((text) => `\`${text}\``).join(", ");
+      return [
+        name,
+        summary,
+        preset,
+        needs.join(", "),
+        code(paths),
+        code([...commands.map((command) => `/${command}`), ...tools]),
+      ];
+    },
+  );
   return table(["module", "does", "preset", "needs", "files", "commands and tools"], rows);
 }
 

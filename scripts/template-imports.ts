@@ -16,6 +16,8 @@ export function inAnotherModule(specifier: string, importer: string): string | u
 
 /** The same for scripts that tsx runs, as a hook of Node's module loader. See `with-templates.ts`. */
 export const resolve: ResolveHook = (specifier, context, next) => {
-  const found = context.parentURL?.startsWith("file:") && inAnotherModule(specifier, fileURLToPath(context.parentURL));
+  const found =
+    context.parentURL?.startsWith("file:") &&
+    inAnotherModule(specifier, fileURLToPath(context.parentURL));
   return next(found ? pathToFileURL(found).href : specifier, context);
 };

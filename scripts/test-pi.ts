@@ -16,4 +16,5 @@ const install = [
 ];
 execFileSync("npm", install, { stdio: "inherit" });
 const env = { ...process.env, HARNESS_TEST_PI: `${prefix}/node_modules/.bin` };
-process.exitCode = spawnSync("npx", ["vitest", "run", ...filters], { stdio: "inherit", env }).status ?? 1;
+process.exitCode =
+  spawnSync("npx", ["vitest", "run", ...filters], { stdio: "inherit", env }).status ?? 1;

@@ -4,4 +4,5 @@ export class UserError extends Error {}
 /** The user pressed Ctrl-C or said no. Exit 130. */
 export class Cancelled extends Error {}
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown): string =>
+  error instanceof Error ? error.message : String(error);

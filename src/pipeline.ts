@@ -37,11 +37,13 @@ export function readAnswersText(root: string): string | undefined {
   return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
 }
 
-export const isUnfinished = (root: string): boolean => existsSync(path.join(root, WRITING, JOURNAL));
+export const isUnfinished = (root: string): boolean =>
+  existsSync(path.join(root, WRITING, JOURNAL));
 
 export function requireAnswers(text: string | undefined): string {
   if (text !== undefined) return text;
-  const ways = "Restore it from git; or start with `npm create harness`, or `npx create-harness add <module>`.";
+  const ways =
+    "Restore it from git; or start with `npm create harness`, or `npx create-harness add <module>`.";
   throw new UserError(`${ANSWERS}  is not there. ${ways}`);
 }
 
@@ -54,10 +56,19 @@ export async function preview(request: Request): Promise<Outcome> {
   let answersText = await request.answers(current);
   const answers = parseAnswers(answersText, ANSWERS, catalog);
   if (catalog.from !== answers.from) {
-    answersText = (await import("./answers/edit.ts")).editAnswers(answersText, catalog, () => ({ from: catalog.from }));
+    answersText = (await import("./answers/edit.ts")).editAnswers(answersText, catalog, () => ({
+      from: catalog.from,
+    }));
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
-  const changes = await plan({ ...request, files: render(answers, catalog), answersText, lock, disk, rebuilding });
+  const changes = await plan({
+    ...request,
+    files: render(answers, catalog),
+    answersText,
+    lock,
+    disk,
+    rebuilding,
+  });
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
 
   const warnings = clashes(root, answers, changes, catalog);
@@ -66,7 +77,10 @@ export async function preview(request: Request): Promise<Outcome> {
     warnings.push({ code: "lock-rebuilt", message });
   }
   if (isUnfinished(root)) {
-    warnings.push({ code: "unfinished-run", message: "A run was cut off. The next one that writes undoes it first." });
+    warnings.push({
+      code: "unfinished-run",
+      message: "A run was cut off. The next one that writes undoes it first.",
+    });
   }
   return { modules: moduleNames(catalog, answers.modules), answers, changes, warnings };
 }
@@ -93,6 +107,8 @@ export async function writing<Result>(
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;
     if (!syscall) throw error;
-    throw new UserError(`Could not write (${message}). Check the folder's permissions and free space, then run again.`);
+    throw new UserError(
+      `Could not write (${message}). Check the folder's permissions and free space, then run again.`,
+    );
   }
 }

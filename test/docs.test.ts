@@ -10,7 +10,9 @@ import { STASH_FILES, stash } from "./support/stash.ts";
 
 const PAGES = [
   "README.md",
-  ...fs.readdirSync(inPackage("docs")).flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+  ...fs
+    .readdirSync(inPackage("docs"))
+    .flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 const read = (page) => fs.readFileSync(inPackage(page), "utf8");
 
@@ -35,7 +37,10 @@ test.each(PAGES)(
         if (script) expect(Object.keys(manifest.scripts)).toContain(script);
         // The interview has its own tests, on a terminal.
         if (script || /^npm create harness *(#|$)/.test(line)) continue;
-        const command = line.replace(/^(npx create-harness|npm create harness --)/, () => '"$0" "$1"');
+        const command = line.replace(
+          /^(npx create-harness|npm create harness --)/,
+          () => '"$0" "$1"',
+        );
         const { code, stderr } = await app.run("sh", ["-c", command, process.execPath, CLI]);
         expect([code, stderr], line).toEqual([Number(line.includes("exits 1")), ""]);
       }
@@ -49,5 +54,6 @@ test.each(PAGES)(
 );
 
 test("the README has a line for each of the 18 files", () => {
-  for (const file of STASH_FILES) expect(read("README.md")).toContain(`\`${file.replace(".pi/", "")}\``);
+  for (const file of STASH_FILES)
+    expect(read("README.md")).toContain(`\`${file.replace(".pi/", "")}\``);
 });

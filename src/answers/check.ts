@@ -3,14 +3,27 @@ import { placeholderProblem } from "../../templates/tools/lib/placeholder-argume
 import { suggest } from "../input/suggest.ts";
 import { type Problem, parseYaml } from "../input/yaml.ts";
 import type { Catalog } from "../render/modules.ts";
-import { reservedCommands, reservedProjectNames, reservedTools, type Taken, viewTool } from "./names.ts";
+import {
+  reservedCommands,
+  reservedProjectNames,
+  reservedTools,
+  type Taken,
+  viewTool,
+} from "./names.ts";
 import { type Answers, answersSchema } from "./schema.ts";
 
 export function parseAnswers(text: string, file: string, catalog: Catalog): Answers {
-  return parseYaml(text, file, answersSchema, (answers) => CHECKS.flatMap((check) => check(answers, catalog)));
+  return parseYaml(text, file, answersSchema, (answers) =>
+    CHECKS.flatMap((check) => check(answers, catalog)),
+  );
 }
 
-const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [unknownModules, collisions, ceiling, actions];
+const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
+  unknownModules,
+  collisions,
+  ceiling,
+  actions,
+];
 
 function unknownModules({ modules = [] }: Answers, catalog: Catalog): Problem[] {
   const known = catalog.modules.map((module) => module.name);
@@ -35,12 +48,19 @@ function collisions(answers: Answers, catalog: Catalog): Problem[] {
   return holder ? [{ path: ["name"], message }, ...problems] : problems;
 }
 
-function repeats(list: string[], entries: { name: string }[] = [], taken: Taken = new Map()): Problem[] {
+function repeats(
+  list: string[],
+  entries: { name: string }[] = [],
+  taken: Taken = new Map(),
+): Problem[] {
   return entries.flatMap(({ name }, index) => {
     const holder = taken.get(name);
     taken.set(name, "an earlier entry");
     return holder
-      ? { path: [...list, index, "name"], message: `${name} is taken by ${holder}. Choose another name.` }
+      ? {
+          path: [...list, index, "name"],
+          message: `${name} is taken by ${holder}. Choose another name.`,
+        }
       : [];
   });
 }

@@ -6,7 +6,11 @@ import { parseAnswers } from "./check.ts";
 import type { AnswerFields, Answers } from "./schema.ts";
 
 /** Changes some keys of the answers file. The user's comments, and every other line, stay as they are. */
-export function editAnswers(text: string, catalog: Catalog, change: (answers: Answers) => AnswerFields): string {
+export function editAnswers(
+  text: string,
+  catalog: Catalog,
+  change: (answers: Answers) => AnswerFields,
+): string {
   const before = parseAnswers(text, ANSWERS, catalog);
   const changes = JSON.parse(JSON.stringify({ ...before, ...change(before) }));
   const raw = Object(yamlValue(text));

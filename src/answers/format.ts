@@ -14,7 +14,12 @@ const EXAMPLES: AnswerFields = {
   tools: {
     views: { todos: "git grep -n TODO" },
     actions: [
-      { name: "blame", description: "Who changed a file", parameters: { file: "string" }, run: "git blame -- {file}" },
+      {
+        name: "blame",
+        description: "Who changed a file",
+        parameters: { file: "string" },
+        run: "git blame -- {file}",
+      },
     ],
   },
   prompts: [{ name: "explain", description: "Explain some code", body: "Explain $ARGUMENTS" }],
@@ -37,13 +42,20 @@ export function formatAnswers(answers: Answers): string {
     const key = name as keyof AnswerFields;
     const comment = `# ${field.unwrap().description}\n`;
     if (answers[key] !== undefined) return comment + section({ [key]: answers[key] });
-    return key in EXAMPLES ? comment + section({ [key]: EXAMPLES[key] }).replace(/^(?=.)/gm, "# ") : [];
+    return key in EXAMPLES
+      ? comment + section({ [key]: EXAMPLES[key] }).replace(/^(?=.)/gm, "# ")
+      : [];
   });
   return [`${HEADER}version: ${answers.version}\n`, ...sections].join("\n");
 }
 
 /** Text with odd spacing or control characters is quoted: a block scalar cannot hold all of it unchanged. */
 function section(value: object): string {
-  const odd = /\\[^n"\\]|(^|"|\\n) |"\\n|\\n\\n"| \\n|[\u007f-\u009f\u2028\u2029\ufeff]/.test(JSON.stringify(value));
-  return stringify(value, odd ? { ...STYLE, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } : STYLE);
+  const odd = /\\[^n"\\]|(^|"|\\n) |"\\n|\\n\\n"| \\n|[\u007f-\u009f\u2028\u2029\ufeff]/.test(
+    JSON.stringify(value),
+  );
+  return stringify(
+    value,
+    odd ? { ...STYLE, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" } : STYLE,
+  );
 }

@@ -13,13 +13,17 @@ function reserved(catalog: Catalog, kind: "commands" | "tools", byPi: string[]):
   return new Map([...byPi.map((name) => [name, "Pi"] as const), ...ours]);
 }
 
-export const reservedCommands = (catalog: Catalog): Taken => reserved(catalog, "commands", PI_COMMANDS);
+export const reservedCommands = (catalog: Catalog): Taken =>
+  reserved(catalog, "commands", PI_COMMANDS);
 export const reservedTools = (catalog: Catalog): Taken => reserved(catalog, "tools", PI_TOOLS);
 
 /** The names that a project cannot have, since `/<name>` is its command. */
 export function reservedProjectNames(catalog: Catalog, answers: Answers): Taken {
   const { prompts = [] } = templateValues(answers, catalog.modules);
-  return new Map([...reservedCommands(catalog), ...prompts.map(({ name }) => [name, "a prompt"] as const)]);
+  return new Map([
+    ...reservedCommands(catalog),
+    ...prompts.map(({ name }) => [name, "a prompt"] as const),
+  ]);
 }
 
 export const viewTool = (project: string): string => `${project.replaceAll("-", "_")}_view`;
@@ -28,6 +32,8 @@ export const viewTool = (project: string): string => `${project.replaceAll("-", 
 export function toolsOf(answers: Answers, catalog: Catalog): string[] {
   const modules = withNeeds(catalog, answers.modules);
   const { name = "", tools, has } = templateValues(answers, modules);
-  const own = has.tools ? [viewTool(name), ...(tools?.actions ?? []).map((action) => action.name)] : [];
+  const own = has.tools
+    ? [viewTool(name), ...(tools?.actions ?? []).map((action) => action.name)]
+    : [];
   return [...modules.flatMap((module) => module.tools), ...own];
 }

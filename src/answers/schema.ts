@@ -9,15 +9,25 @@ export const slug = z
   .string()
   .toLowerCase()
   .max(48, "is longer than 48 letters. Shorten it.")
-  .regex(/^[a-z0-9]+([-_][a-z0-9]+)*$/i, "must be letters a-z and digits, joined by - or _, such as my-name.");
+  .regex(
+    /^[a-z0-9]+([-_][a-z0-9]+)*$/i,
+    "must be letters a-z and digits, joined by - or _, such as my-name.",
+  );
 
 export const skillName = slug.regex(/^[^_]*$/, "cannot hold _ in Pi. Use - instead.");
 const identifier = z
   .string()
   .max(64)
-  .regex(/^[a-zA-Z]\w*$/, "must be letters a-z, digits and _, starting with a letter, such as resync_feed.");
-export const modelId = z.string().regex(/^[^/\s]+\/\S.*$/, "must be provider/id, as `pi --list-models` shows them.");
-export const accent = z.string().regex(/^#([0-9a-f]{3}){1,2}$/i, 'must be a hex colour in quotes, such as "#e0a458".');
+  .regex(
+    /^[a-zA-Z]\w*$/,
+    "must be letters a-z, digits and _, starting with a letter, such as resync_feed.",
+  );
+export const modelId = z
+  .string()
+  .regex(/^[^/\s]+\/\S.*$/, "must be provider/id, as `pi --list-models` shows them.");
+export const accent = z
+  .string()
+  .regex(/^#([0-9a-f]{3}){1,2}$/i, 'must be a hex colour in quotes, such as "#e0a458".');
 
 const parameterType = z.preprocess(
   (type) => (typeof type === "string" ? type.toLowerCase() : type),
@@ -27,14 +37,25 @@ const parameterType = z.preprocess(
 const action = z.strictObject({
   name: identifier.describe("The tool's name."),
   description: text.describe("Tells the model when to call it."),
-  parameters: z.record(identifier, parameterType).optional().describe("Name to string, integer, number or boolean."),
+  parameters: z
+    .record(identifier, parameterType)
+    .optional()
+    .describe("Name to string, integer, number or boolean."),
   run: text.describe("A shell command. Each {parameter} becomes one argument, never shell text."),
 });
 
 const localModel = z.strictObject({
   model: modelId.describe("A local model, as provider/id."),
-  contextCeiling: z.int().min(1000).optional().describe("Tokens at which Pi compacts this model's context."),
-  contextWindow: z.int().min(1000).optional().describe("The model's whole window in tokens. A ceiling needs it."),
+  contextCeiling: z
+    .int()
+    .min(1000)
+    .optional()
+    .describe("Tokens at which Pi compacts this model's context."),
+  contextWindow: z
+    .int()
+    .min(1000)
+    .optional()
+    .describe("The model's whole window in tokens. A ceiling needs it."),
 });
 
 const chainStep = z.strictObject({
@@ -48,7 +69,9 @@ export const answerFields = z
   .strictObject({
     name: slug.describe("Names the slash command, the tools file and the theme."),
     description: text.describe("One line on what the project is."),
-    from: text.describe("A folder of a team's own modules, from the project's root. --from sets it."),
+    from: text.describe(
+      "A folder of a team's own modules, from the project's root. --from sets it.",
+    ),
     modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
     stack: z
       .strictObject({
@@ -58,11 +81,18 @@ export const answerFields = z
       .partial()
       .describe("What the project is built with."),
     commands: z
-      .strictObject({ test: text.describe("Runs the tests."), lint: text.describe("Runs the linter.") })
+      .strictObject({
+        test: text.describe("Runs the tests."),
+        lint: text.describe("Runs the linter."),
+      })
       .partial()
       .describe("Shell commands, run at the project's root."),
-    conventions: texts.describe("Rules for every prompt. Keep them short: each word is paid for on each turn."),
-    conventionFiles: texts.describe("Files that already hold conventions. The harness points to them."),
+    conventions: texts.describe(
+      "Rules for every prompt. Keep them short: each word is paid for on each turn.",
+    ),
+    conventionFiles: texts.describe(
+      "Files that already hold conventions. The harness points to them.",
+    ),
     routing: z
       .strictObject({
         strong: modelId.describe("The model that Pi starts on, for judgment."),
@@ -70,17 +100,24 @@ export const answerFields = z
         local: localModel.describe("A local model and its context ceiling."),
       })
       .partial()
-      .describe("Models as provider/id. They go into committed settings. An unset role uses the parent's model."),
+      .describe(
+        "Models as provider/id. They go into committed settings. An unset role uses the parent's model.",
+      ),
     guard: z
       .strictObject({
-        noDelete: texts.describe("May be changed, but not deleted, emptied or replaced. .pi/ always is."),
+        noDelete: texts.describe(
+          "May be changed, but not deleted, emptied or replaced. .pi/ always is.",
+        ),
         readOnly: texts.describe("May only be read."),
         noAccess: texts.describe("May not even be read."),
       })
       .partial()
       .describe("Guarded paths, as globs."),
     plan: z
-      .strictObject({ goal: text.describe("What the work is for."), steps: texts.describe("The steps, in order.") })
+      .strictObject({
+        goal: text.describe("What the work is for."),
+        steps: texts.describe("The steps, in order."),
+      })
       .partial()
       .describe("Counts at the first write only. After that, edit PLAN.md."),
     tools: z
@@ -141,7 +178,9 @@ export const answerFields = z
       ),
     audit: z
       .strictObject({
-        ignore: texts.describe("Globs, from the project's root, that audit leaves out. ! makes an exception."),
+        ignore: texts.describe(
+          "Globs, from the project's root, that audit leaves out. ! makes an exception.",
+        ),
       })
       .partial()
       .describe("Settings for audit."),

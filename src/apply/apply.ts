@@ -33,7 +33,10 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
   const relative = (file: string) => path.relative(realRoot, file);
   const folders = [...new Set(steps.flatMap(({ target }) => missingFolders(path.dirname(target))))];
   const journal: Journal = {
-    steps: steps.map(({ target, bytes }) => ({ path: relative(target), sha256: bytes && sha256(bytes) })),
+    steps: steps.map(({ target, bytes }) => ({
+      path: relative(target),
+      sha256: bytes && sha256(bytes),
+    })),
     folders: folders.map(relative),
   };
 
@@ -43,7 +46,9 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
       const replacing = fs.existsSync(target);
       if (replacing) fs.copyFileSync(target, old);
       fs.writeFileSync(fresh, bytes, { flush: replacing });
-      const model = fs.statSync(modeOf ? path.join(root, modeOf) : target, { throwIfNoEntry: false });
+      const model = fs.statSync(modeOf ? path.join(root, modeOf) : target, {
+        throwIfNoEntry: false,
+      });
       if (model) fs.chmodSync(fresh, model.mode);
     }
     fs.writeFileSync(path.join(workspace, "journal.new"), JSON.stringify(journal));
@@ -83,7 +88,11 @@ function parents(file: string): string[] {
 export function undo(root: string, workspace: string): void {
   const file = path.join(workspace, JOURNAL);
   if (fs.existsSync(file)) {
-    const { steps, folders } = parseYaml(fs.readFileSync(file, "utf8"), `${WRITING}/${JOURNAL}`, journalSchema);
+    const { steps, folders } = parseYaml(
+      fs.readFileSync(file, "utf8"),
+      `${WRITING}/${JOURNAL}`,
+      journalSchema,
+    );
     for (const [index, step] of steps.entries()) {
       const target = landing(root, step.path, true);
       const old = path.join(workspace, `${index}.old`);

@@ -16,7 +16,10 @@ const ours = new Set<string>();
  * Runs `work` while no other run writes to the project. Each run posts a claim and goes ahead only if it then
  * sees no other live one. Claims have unique names, so clearing a dead run's claim cannot race with anything.
  */
-export async function exclusively<Result>(root: string, work: (workspace: string) => Promise<Result>): Promise<Result> {
+export async function exclusively<Result>(
+  root: string,
+  work: (workspace: string) => Promise<Result>,
+): Promise<Result> {
   const workspace = landing(root, WRITING);
   const made = [...missingFolders(workspace), workspace];
   const claim = path.join(workspace, `${process.pid}.${randomUUID()}.claim`);
@@ -45,7 +48,9 @@ function post(claim: string): boolean {
     if ((error as NodeJS.ErrnoException).code === "ENOENT") return false; // A run that was ending removed the folder.
     throw error;
   }
-  const others = fs.readdirSync(workspace).filter((name) => name.endsWith(".claim") && name !== path.basename(claim));
+  const others = fs
+    .readdirSync(workspace)
+    .filter((name) => name.endsWith(".claim") && name !== path.basename(claim));
   const dead = others.filter((name) => !isHeld(name));
   for (const name of dead) discard(path.join(workspace, name));
   if (dead.length === others.length) return true;

@@ -8,7 +8,9 @@ import { UserError } from "../errors.ts";
  */
 export function landing(root: string, file: string, deleting = false): string {
   const full = path.resolve(root, file);
-  const real = deleting ? path.join(realPath(path.dirname(full)), path.basename(full)) : realPath(full);
+  const real = deleting
+    ? path.join(realPath(path.dirname(full)), path.basename(full))
+    : realPath(full);
   const relative = path.relative(realPath(root), real);
   const [first] = relative.split(path.sep);
   if (relative && first !== ".." && first !== ".git" && !path.isAbsolute(relative)) return real;

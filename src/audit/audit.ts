@@ -13,7 +13,11 @@ export interface AuditOptions {
   progress?(text: string): void;
 }
 
-export async function audit(root: string, catalog: Catalog, options: AuditOptions = {}): Promise<Report> {
+export async function audit(
+  root: string,
+  catalog: Catalog,
+  options: AuditOptions = {},
+): Promise<Report> {
   const command = options.static ? undefined : findPi(options.pi);
   const read = async () => {
     const found = await survey(root, catalog);
@@ -21,18 +25,28 @@ export async function audit(root: string, catalog: Catalog, options: AuditOption
   };
   const { found, own } = await read();
   if (!command) {
-    const lookedIn = process.env.HARNESS_PI ? `at HARNESS_PI (${process.env.HARNESS_PI})` : "on PATH";
+    const lookedIn = process.env.HARNESS_PI
+      ? `at HARNESS_PI (${process.env.HARNESS_PI})`
+      : "on PATH";
     return toReport(
       found,
       null,
-      options.static ? "--static was given." : `There is no Pi ${lookedIn}. Install it, or pass --pi.`,
+      options.static
+        ? "--static was given."
+        : `There is no Pi ${lookedIn}. Install it, or pass --pi.`,
     );
   }
 
-  const [{ auditLive }, { UnusablePi }] = await Promise.all([import("./live/live.ts"), import("./live/load.ts")]);
+  const [{ auditLive }, { UnusablePi }] = await Promise.all([
+    import("./live/live.ts"),
+    import("./live/load.ts"),
+  ]);
   const { approve = false, timeoutSeconds = 20, progress = () => {} } = options;
   try {
-    return toReport(found, await auditLive(found, own, catalog, { command, approve, timeoutSeconds, progress }));
+    return toReport(
+      found,
+      await auditLive(found, own, catalog, { command, approve, timeoutSeconds, progress }),
+    );
   } catch (error) {
     if (!(error instanceof UnusablePi)) throw error;
     // Read afresh: what such a Pi seemed to show is no evidence.
@@ -44,12 +58,19 @@ export async function audit(root: string, catalog: Catalog, options: AuditOption
   }
 }
 
-function toReport({ findings, warnings, rent }: Survey, pi: string | null, modeReason?: string): Report {
+function toReport(
+  { findings, warnings, rent }: Survey,
+  pi: string | null,
+  modeReason?: string,
+): Report {
   const files = findings
     .filter(({ quiet, status }) => !quiet || status !== "built")
     .map(({ quiet: _quiet, ...finding }) => finding)
     .sort((a, b) => (a.path < b.path ? -1 : 1));
-  const tally = STATUSES.map((status) => [status, files.filter((file) => file.status === status).length]);
+  const tally = STATUSES.map((status) => [
+    status,
+    files.filter((file) => file.status === status).length,
+  ]);
   const costs = [...rent].map(([path, text]) => ({
     path,
     words: text.match(/[\p{L}\p{N}]+/gu)?.length ?? 0,

@@ -4,7 +4,9 @@ import { EVIDENCE, KINDS, type Report, STATUSES } from "./finding.ts";
 /** What `audit --json` prints. Later releases may add keys, so no object is closed. */
 export const reportSchema = z.looseObject({
   version: z.literal(1),
-  mode: z.enum(["live", "static"]).describe("static: Pi was not started, and every evidence is read."),
+  mode: z
+    .enum(["live", "static"])
+    .describe("static: Pi was not started, and every evidence is read."),
   pi: z.string().nullable().describe("Pi's version. null in a static audit."),
   modeReason: z.string().optional().describe("Why the audit is static."),
   summary: z.record(z.enum(STATUSES), z.int()),
@@ -19,7 +21,10 @@ export const reportSchema = z.looseObject({
       reason: z.string().describe("What is wrong, or what was seen."),
       line: z.int().optional(),
       next: z.string().optional().describe("What to do. Every file that is not built has one."),
-      blockedBy: z.string().optional().describe("The file at fault for this one not having been run."),
+      blockedBy: z
+        .string()
+        .optional()
+        .describe("The file at fault for this one not having been run."),
     }),
   ),
   warnings: z.array(z.looseObject({ code: z.string(), message: z.string() })),

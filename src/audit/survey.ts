@@ -34,7 +34,10 @@ export async function survey(root: string, catalog: Catalog): Promise<Survey> {
     ...WARNINGS.flatMap((check) => check(harness, findings)),
   ];
 
-  const wanted = [...findings.map(({ path }) => path), ...harness.programs.flatMap(({ imports }) => imports)];
+  const wanted = [
+    ...findings.map(({ path }) => path),
+    ...harness.programs.flatMap(({ imports }) => imports),
+  ];
   const texts = new Map<string, string>();
   for (const file of wanted) {
     const text = harness.files.text(file);
@@ -64,11 +67,15 @@ export async function survey(root: string, catalog: Catalog): Promise<Survey> {
 
 function factsOf({ programs }: Harness, findings: Finding[]): Map<string, ExtensionFacts> {
   const listed = new Set(findings.map(({ path }) => path));
-  const parsed = programs.filter(({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.factory));
+  const parsed = programs.filter(
+    ({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.factory),
+  );
   return new Map(
-    parsed.map(({ entry, loadedBy, imports, selfContained, reads, events, tools, commands, role }) => [
-      entry,
-      { loadedBy, imports, selfContained, reads, events, tools, commands, role },
-    ]),
+    parsed.map(
+      ({ entry, loadedBy, imports, selfContained, reads, events, tools, commands, role }) => [
+        entry,
+        { loadedBy, imports, selfContained, reads, events, tools, commands, role },
+      ],
+    ),
   );
 }

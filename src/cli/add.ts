@@ -21,19 +21,29 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
 
   // A project that we never wrote to is adopted: it gets answers of its own, and just these modules.
   const adopting = !existsSync(path.join(root, LOCK));
-  const detected = () => withDetected({ version: 1, from: catalog.from, modules: [] }, root, catalog);
+  const detected = () =>
+    withDetected({ version: 1, from: catalog.from, modules: [] }, root, catalog);
   let asked: AnswerFields = {};
   if (asking) {
     const text = readAnswersText(root);
     const stored = text === undefined ? detected() : parseAnswers(text, ANSWERS, catalog);
-    asked = await (await import("../interview/revisit.ts")).revisit(stored, added, catalog, options.pi);
+    asked = await (await import("../interview/revisit.ts")).revisit(
+      stored,
+      added,
+      catalog,
+      options.pi,
+    );
   }
 
-  const extend = ({ modules }: AnswerFields) => ({ ...asked, modules: moduleNames(catalog, modules, added) });
+  const extend = ({ modules }: AnswerFields) => ({
+    ...asked,
+    modules: moduleNames(catalog, modules, added),
+  });
   const answers = (current: string | undefined) =>
     current === undefined && adopting
       ? formatAnswers({ ...detected(), ...extend({ modules: [] }) })
       : editAnswers(requireAnswers(current), catalog, extend);
-  const choose = ({ module }: { module: string }) => (options.force && added.includes(module) ? "replace" : undefined);
+  const choose = ({ module }: { module: string }) =>
+    options.force && added.includes(module) ? "replace" : undefined;
   await carryOut({ root, catalog, answers, restore: added, choose }, options, asking);
 }

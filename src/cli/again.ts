@@ -26,7 +26,10 @@ export async function again({ root, catalog, given, added, asking, pi }: Again):
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, (stored) => {
       const more = [...(changes.modules ?? []), ...(added ?? [])];
-      return { ...changes, modules: more.length > 0 ? moduleNames(catalog, stored.modules, more) : stored.modules };
+      return {
+        ...changes,
+        modules: more.length > 0 ? moduleNames(catalog, stored.modules, more) : stored.modules,
+      };
     });
   return { root, catalog, answers, copyAnswers: given !== undefined };
 }

@@ -50,7 +50,9 @@ function catalogFor(root: string): { catalog: Catalog; warnings: Warning[] } {
     if (!(error instanceof MissingFolder)) throw error;
     const ours = loadCatalog();
     const named: unknown[] = [Object(peek(storedAnswers(root), "modules")).toJSON?.()].flat();
-    const absent = named.map(String).filter((name) => !ours.modules.some((module) => module.name === name));
+    const absent = named
+      .map(String)
+      .filter((name) => !ours.modules.some((module) => module.name === name));
     const standIns = absent.map((name) => ({
       ...manifestSchema.parse({ summary: "" }),
       name,

@@ -12,7 +12,9 @@ export const storedAnswers = (root: string): string => new Folder(root).text(ANS
 
 /** One key of answers that cannot be checked yet, since checking needs the catalog. */
 export const peek = (answers: string | undefined, key: string): unknown =>
-  answers && new RegExp(`^[^#\\n]*\\b${key}["']?:`, "m").test(answers) ? parseDocument(answers).get(key) : undefined;
+  answers && new RegExp(`^[^#\\n]*\\b${key}["']?:`, "m").test(answers)
+    ? parseDocument(answers).get(key)
+    : undefined;
 
 /** Our modules, and a team's: from `--from`, or else from the `from` of the given answers or the project's. */
 export function openCatalog(root: string, flag?: string, given?: string): Catalog {
@@ -23,10 +25,14 @@ export function openCatalog(root: string, flag?: string, given?: string): Catalo
   const folder = path.resolve(root, from);
   const source = flag ? `--from ${flag}` : `${ANSWERS}  from: ${from}`;
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new MissingFolder(`${source} is not a folder. Fetch the team's modules, or name their place with --from.`);
+    throw new MissingFolder(
+      `${source} is not a folder. Fetch the team's modules, or name their place with --from.`,
+    );
   }
   if (!readdirSync(folder).some((name) => existsSync(path.join(folder, name, "module.yaml")))) {
-    throw new UserError(`${source} holds no module. Name the folder above the modules: each is <name>/module.yaml.`);
+    throw new UserError(
+      `${source} holds no module. Name the folder above the modules: each is <name>/module.yaml.`,
+    );
   }
   return { ...loadCatalog([inPackage("templates"), folder]), from };
 }

@@ -19,7 +19,11 @@ interface FileDiff {
 export async function diff({ json }: { json?: boolean }): Promise<void> {
   const root = requireRoot();
   const disk = openDisk(root);
-  const { changes, warnings } = await preview({ root, catalog: openCatalog(root), answers: requireAnswers });
+  const { changes, warnings } = await preview({
+    root,
+    catalog: openCatalog(root),
+    answers: requireAnswers,
+  });
   const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);
   const { lock } = loadLock(disk);
   const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);
@@ -33,7 +37,11 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
     return diffs.length > 0 ? [paint("bold", title), ...parts] : [none];
   };
   const parts = [
-    ...section("Your changes to the generated files:", "You have not changed any generated file.", edits),
+    ...section(
+      "Your changes to the generated files:",
+      "You have not changed any generated file.",
+      edits,
+    ),
     ...section("What `update` would do:", "`update` would change none of the files.", update),
     ...warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`),
   ];
@@ -50,7 +58,10 @@ function editOf(change: Change, lock: Lock, disk: Disk): FileDiff | undefined {
   return { path, action: "edited", patch: isVendored(path) ? "" : hunks(base, mine.text) };
 }
 
-function effectOf({ path, action, from = path, writes, marked }: Change, disk: Disk): FileDiff | undefined {
+function effectOf(
+  { path, action, from = path, writes, marked }: Change,
+  disk: Disk,
+): FileDiff | undefined {
   if (writes.length === 0 && action !== "conflict" && action !== "wait") return undefined;
   const bytes = writes.find((write) => write.path === path)?.bytes;
   const after = marked ?? (bytes && withLf(new TextDecoder().decode(bytes)));

@@ -13,6 +13,7 @@ export function guard(command: string, { json }: { json?: boolean }): void {
   const { decision, reason } = judgeCommand(command, rules, placeAt(realpathSync("."), root));
   if (json) printJson({ decision, reason });
   else print(`${paint(STYLES[decision], decision)}: ${printable(reason)}`);
-  if (rules.problem && !reason.includes(rules.problem)) process.stderr.write(`${printable(rules.problem)}\n`);
+  if (rules.problem && !reason.includes(rules.problem))
+    process.stderr.write(`${printable(rules.problem)}\n`);
   if (decision !== "allow") process.exitCode = 1;
 }

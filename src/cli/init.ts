@@ -24,7 +24,9 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     throw new UserError(`${dir} is a file. Name the project's folder.`);
   const answersText = options.answers && readText(options.answers);
   const catalog = openCatalog(root, options.from, answersText);
-  const given = options.answers ? parseAnswers(answersText ?? "", options.answers, catalog) : undefined;
+  const given = options.answers
+    ? parseAnswers(answersText ?? "", options.answers, catalog)
+    : undefined;
   const flagged = flaggedModules(options, catalog);
   const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");
   await repair(root, options);
@@ -47,7 +49,12 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     root,
     catalog,
   );
-  if (asking) answers = await (await import("../interview/interview.ts")).interview(answers, catalog, options.pi);
+  if (asking)
+    answers = await (await import("../interview/interview.ts")).interview(
+      answers,
+      catalog,
+      options.pi,
+    );
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
 }

@@ -11,7 +11,8 @@ export function list({ json, from }: { json?: boolean; from?: string }): void {
   const root = findRoot();
   const catalog = openCatalog(root ?? ".", from);
   const text = root && readAnswersText(root);
-  const installed = text === undefined ? [] : moduleNames(catalog, parseAnswers(text, ANSWERS, catalog).modules);
+  const installed =
+    text === undefined ? [] : moduleNames(catalog, parseAnswers(text, ANSWERS, catalog).modules);
   const modules = catalog.modules.map(({ name, summary, preset, needs }) => ({
     name,
     installed: installed.includes(name),

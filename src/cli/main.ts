@@ -29,14 +29,19 @@ function refuseTypo(word = ""): void {
   const commands = ["help", ...program.commands.map((command) => command.name())];
   if (!/^[a-z]+$/i.test(word) || commands.includes(word) || existsSync(word)) return;
   const meant = nearest(word, commands, word.length > 4 ? 2 : 1);
-  if (meant) throw new UserError(`${word} is not a command. Did you mean ${meant}? For a new folder, write ./${word}.`);
+  if (meant)
+    throw new UserError(
+      `${word} is not a command. Did you mean ${meant}? For a new folder, write ./${word}.`,
+    );
 }
 
 function explain(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   // An error of the system, such as a folder that cannot be read, is the user's to fix too. Anything else is our bug.
   const expected =
-    error instanceof UserError || error instanceof Cancelled || (error instanceof Error && "syscall" in error);
+    error instanceof UserError ||
+    error instanceof Cancelled ||
+    (error instanceof Error && "syscall" in error);
   if (!expected) throw error;
   const lines = [
     ...(error.message || "Cancelled.").split("\n").map(printable),

@@ -31,10 +31,17 @@ const KINDS = {
   lead: { files: { "lead.md": "agents/expertise/*-lead.md" }, runBy: "team" },
   chain: { files: { "chain.yaml": "agents/*-chain.yaml" }, runBy: "team" },
   agent: { files: { "agent.md": "agents/*.md" }, runBy: "team" },
-  extension: { files: { "extension.ts": "extensions/*.ts", "probe.yaml": "probes/*.yaml" }, command: true },
+  extension: {
+    files: { "extension.ts": "extensions/*.ts", "probe.yaml": "probes/*.yaml" },
+    command: true,
+  },
 } satisfies Record<string, Kind>;
 
-export async function startNew(kind: keyof typeof KINDS, typed: string, options: WriteOptions): Promise<void> {
+export async function startNew(
+  kind: keyof typeof KINDS,
+  typed: string,
+  options: WriteOptions,
+): Promise<void> {
   const root = requireRoot();
   const { data: name, error } = (kind === "skill" ? skillName : slug).safeParse(typed);
   if (name === undefined) throw new UserError(`The name ${typed} ${error.issues[0]?.message}`);
@@ -52,23 +59,36 @@ export async function startNew(kind: keyof typeof KINDS, typed: string, options:
 }
 
 /** The files are the user's from the start, so neither the answers nor the lock hear of them. */
-function planNew(root: string, { files, command, runBy }: Kind, name: string, { force }: WriteOptions): Outcome {
+function planNew(
+  root: string,
+  { files, command, runBy }: Kind,
+  name: string,
+  { force }: WriteOptions,
+): Outcome {
   const catalog = openCatalog(root);
   const disk = openDisk(root);
   const text = readAnswersText(root);
-  const answers = text === undefined ? { version: 1 as const, modules: [] } : parseAnswers(text, ANSWERS, catalog);
+  const answers =
+    text === undefined
+      ? { version: 1 as const, modules: [] }
+      : parseAnswers(text, ANSWERS, catalog);
   const modules = moduleNames(catalog, answers.modules);
 
-  const holder = name === answers.name ? "the project" : reservedProjectNames(catalog, answers).get(name);
-  if (command && holder) throw new UserError(`/${name} is taken by ${holder}. Choose another name.`);
+  const holder =
+    name === answers.name ? "the project" : reservedProjectNames(catalog, answers).get(name);
+  if (command && holder)
+    throw new UserError(`/${name} is taken by ${holder}. Choose another name.`);
 
   const { lock } = loadLock(disk);
   const changes = Object.entries(files).map(([starter, place]): Change => {
     const path = `.pi/${place.replace("*", name)}`;
     const old = disk.read(path);
     if ((lock.get(path)?.module ?? YOURS) !== YOURS)
-      throw new UserError(`${path}  belongs to the ${lock.get(path)?.module} module. Choose another name.`);
-    if (old && !force) throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
+      throw new UserError(
+        `${path}  belongs to the ${lock.get(path)?.module} module. Choose another name.`,
+      );
+    if (old && !force)
+      throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
     landing(root, path);
     const source = inPackage(`templates/starters/${starter}.hbs`);
     const writes = [{ path, bytes: Buffer.from(fill(catalog.read(source), { name }, source)) }];

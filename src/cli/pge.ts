@@ -22,7 +22,8 @@ export async function pge(feature: string | undefined, options: Options): Promis
   const message = commandFor(feature, options);
   const root = requireRoot();
   const command = findPi(options.pi);
-  if (!command) throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
+  if (!command)
+    throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
   const departure = options.approve || piTrusts(root) ? undefined : firstDeparture(root);
   if (departure) {
     throw new UserError(
@@ -40,12 +41,17 @@ export async function pge(feature: string | undefined, options: Options): Promis
   };
   const say = (text: string) => {
     showProgress("");
-    if (!options.json) print(`${printableLines(text.replace("/pge --resume", "npx create-harness pge --resume"))}\n`);
+    if (!options.json)
+      print(
+        `${printableLines(text.replace("/pge --resume", "npx create-harness pge --resume"))}\n`,
+      );
   };
   const onEvent = (event: PiEvent) => {
     const { role, content, customType } = Object(event.message);
-    if (event.type === "entry_appended" && Object(event.entry).customType === "pge") result = Object(event.entry).data;
-    else if (event.type === "message_end" && role === "custom" && customType === "pge") say(content);
+    if (event.type === "entry_appended" && Object(event.entry).customType === "pge")
+      result = Object(event.entry).data;
+    else if (event.type === "message_end" && role === "custom" && customType === "pge")
+      say(content);
     else if (event.notifyType === "error") complaint = String(event.message);
     else if (event.method === "notify") say(String(event.message));
     else if (String(event.widgetKey).startsWith("progress-"))
@@ -57,12 +63,22 @@ export async function pge(feature: string | undefined, options: Options): Promis
     return confirm(`${title} ${detail}`, true).catch(() => interrupt() ?? null);
   };
 
-  const pi = new PiSession({ command, args: ["--approve", "--no-session"], cwd: root, env: process.env, ask, onEvent });
+  const pi = new PiSession({
+    command,
+    args: ["--approve", "--no-session"],
+    cwd: root,
+    env: process.env,
+    ask,
+    onEvent,
+  });
   for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, interrupt);
   try {
     // Without the command, Pi would hand the text to the model as a request.
-    const { commands } = await pi.send<{ commands: { name: string; source: string }[] }>("get_commands");
-    if (commands.some(({ name, source }) => name === "pge" && source === "extension")) await pi.prompt(message);
+    const { commands } = await pi.send<{ commands: { name: string; source: string }[] }>(
+      "get_commands",
+    );
+    if (commands.some(({ name, source }) => name === "pge" && source === "extension"))
+      await pi.prompt(message);
     else complaint = "This project's Pi has no /pge. Add it with `npx create-harness add pge`.";
   } catch (error) {
     complaint = messageOf(error);
@@ -77,7 +93,10 @@ export async function pge(feature: string | undefined, options: Options): Promis
   if (options.json && result) printJson(result);
 }
 
-function commandFor(feature: string | undefined, { yes, resume, maxRevisions, evaluator }: Options): string {
+function commandFor(
+  feature: string | undefined,
+  { yes, resume, maxRevisions, evaluator }: Options,
+): string {
   if (Boolean(feature?.trim()) === Boolean(resume))
     throw new UserError('Give a feature, as in pge "Add a search", or else --resume.');
   if (maxRevisions !== undefined && !/^\d+$/.test(maxRevisions))
@@ -88,5 +107,7 @@ function commandFor(feature: string | undefined, { yes, resume, maxRevisions, ev
     !evaluator && "--no-evaluator",
     maxRevisions && `--max-revisions=${maxRevisions}`,
   ];
-  return ["/pge", ...flags, "--", typeof resume === "string" ? resume : feature].filter(Boolean).join(" ");
+  return ["/pge", ...flags, "--", typeof resume === "string" ? resume : feature]
+    .filter(Boolean)
+    .join(" ");
 }

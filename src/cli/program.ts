@@ -10,7 +10,10 @@ export function createProgram(): Command {
     .version(manifest.version)
     .exitOverride()
     .showHelpAfterError("Run with --help to see the usage.")
-    .addHelpText("after", examples("npm create harness", "npm create harness -- --yes", "npx create-harness audit"));
+    .addHelpText(
+      "after",
+      examples("npm create harness", "npm create harness -- --yes", "npx create-harness audit"),
+    );
 
   const command = (usage: string, description: string, ...lines: string[]) =>
     program
@@ -33,7 +36,9 @@ export function createProgram(): Command {
   )
     .option("--force", "replace files that differ from the templates, keeping a copy")
     .option("--answers <file>", "take the answers from a YAML file")
-    .addOption(new Option("--preset <name>", "a set of modules").choices(["minimal", "default", "full"]))
+    .addOption(
+      new Option("--preset <name>", "a set of modules").choices(["minimal", "default", "full"]),
+    )
     .option("--modules <a,b>", "these modules and what they need")
     .option("--pi <path>", "the Pi that the interview asks for its models")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
@@ -45,25 +50,46 @@ export function createProgram(): Command {
     "add guard",
     "add pge recovery --yes",
   )
-    .option("--force", "replace these modules' files that differ from the templates, keeping a copy")
+    .option(
+      "--force",
+      "replace these modules' files that differ from the templates, keeping a copy",
+    )
     .option("--pi <path>", "the Pi that the interview asks for its models")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (names, options) => (await import("./add.ts")).add(names, options));
 
-  writing("remove <module...>", "remove modules; files that you edited stay", "remove statusline theme")
+  writing(
+    "remove <module...>",
+    "remove modules; files that you edited stay",
+    "remove statusline theme",
+  )
     .option("--force", "delete edited files too, keeping a copy")
     .action(async (names, options) => (await import("./remove.ts")).remove(names, options));
 
-  writing("update", "merge in changed answers and new templates, keeping your edits", "update", "update --dry-run")
+  writing(
+    "update",
+    "merge in changed answers and new templates, keeping your edits",
+    "update",
+    "update --dry-run",
+  )
     .option("--force", "settle conflicts the template's way, keeping a copy")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .action(async (options) => (await import("./update.ts")).update(options));
 
-  writing("new", "start one more file of a kind, as your own", "new skill release", "new extension no-publish")
-    .addArgument(new Argument("<kind>").choices(["skill", "prompt", "lead", "chain", "agent", "extension"]))
+  writing(
+    "new",
+    "start one more file of a kind, as your own",
+    "new skill release",
+    "new extension no-publish",
+  )
+    .addArgument(
+      new Argument("<kind>").choices(["skill", "prompt", "lead", "chain", "agent", "extension"]),
+    )
     .argument("<name>")
     .option("--force", "replace a file of that name, keeping a copy")
-    .action(async (kind, name, options) => (await import("./new.ts")).startNew(kind, name, options));
+    .action(async (kind, name, options) =>
+      (await import("./new.ts")).startNew(kind, name, options),
+    );
 
   command("diff", "show your changes to the generated files, and what update would do", "diff")
     .option("--json", "print the result as JSON")
@@ -82,15 +108,33 @@ export function createProgram(): Command {
     "audit --format sarif",
   )
     .addOption(new Option("--json", "the same as --format json").conflicts("format"))
-    .addOption(new Option("--format <name>", "how to print the report").choices(["text", "json", "markdown", "sarif"]))
+    .addOption(
+      new Option("--format <name>", "how to print the report").choices([
+        "text",
+        "json",
+        "markdown",
+        "sarif",
+      ]),
+    )
     .option("--strict", "exit 1 for a file that is only a design, too")
     .option("--static", "only read the files; do not start Pi")
-    .option("--approve", "run edited and hand-written extensions though Pi does not trust the folder")
+    .option(
+      "--approve",
+      "run edited and hand-written extensions though Pi does not trust the folder",
+    )
     .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
-    .option("--timeout <seconds>", "how long Pi may be silent before an extension counts as hung", "20")
+    .option(
+      "--timeout <seconds>",
+      "how long Pi may be silent before an extension counts as hung",
+      "20",
+    )
     .action(async (dir, options) => (await import("./audit.ts")).auditCommand(dir, options));
 
-  command("guard <command>", "say what the guard's rules make of a shell command; runs nothing", "guard 'rm *.db'")
+  command(
+    "guard <command>",
+    "say what the guard's rules make of a shell command; runs nothing",
+    "guard 'rm *.db'",
+  )
     .option("--json", "print the decision and its reason as JSON")
     .action(async (text, options) => (await import("./guard.ts")).guard(text, options));
 
@@ -101,15 +145,26 @@ export function createProgram(): Command {
     "pge --resume",
   )
     .option("-y, --yes", "approve the plan unseen")
-    .option("--resume [run]", "build PLAN.md as it is now, for a run that stopped (default: the latest)")
-    .option("--max-revisions <n>", "how often the generator may try again after a FAIL (default: 2)")
+    .option(
+      "--resume [run]",
+      "build PLAN.md as it is now, for a run that stopped (default: the latest)",
+    )
+    .option(
+      "--max-revisions <n>",
+      "how often the generator may try again after a FAIL (default: 2)",
+    )
     .option("--no-evaluator", "one pass with no evaluator, for comparison")
     .option("--approve", "run the project's extensions though Pi does not trust the folder")
     .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
     .option("--json", "print the result as JSON")
     .action(async (feature, options) => (await import("./pge.ts")).pge(feature, options));
 
-  command("trace [run]", "show what each agent of a run did (default: the latest run)", "trace", "trace --list")
+  command(
+    "trace [run]",
+    "show what each agent of a run did (default: the latest run)",
+    "trace",
+    "trace --list",
+  )
     .option("--list", "list the runs")
     .option("--json", "print the result as JSON")
     .action(async (run, options) => (await import("./trace.ts")).trace(run, options));

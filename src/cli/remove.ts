@@ -14,7 +14,9 @@ export async function remove(names: string[], options: WriteOptions): Promise<vo
   const asking = mayConfirm(options);
   await repair(root, options);
   const answers = (current: string | undefined) =>
-    editAnswers(requireAnswers(current), catalog, (stored) => ({ modules: remaining(stored, removed, catalog) }));
+    editAnswers(requireAnswers(current), catalog, (stored) => ({
+      modules: remaining(stored, removed, catalog),
+    }));
   const choose = ({ module }: { module: string }) =>
     options.force && removed.includes(module) ? "replace" : undefined;
   await carryOut({ root, catalog, answers, choose }, options, asking);
@@ -24,11 +26,16 @@ function remaining(stored: Answers, removed: string[], catalog: Catalog): string
   const installed = moduleNames(catalog, stored.modules);
   const staying = installed.filter((name) => !removed.includes(name));
   for (const name of removed) {
-    if (!installed.includes(name)) throw new UserError(`${name} is not installed. \`list\` shows what is.`);
-    const dependents = staying.filter((other) => withNeeds(catalog, [other]).some((module) => module.name === name));
+    if (!installed.includes(name))
+      throw new UserError(`${name} is not installed. \`list\` shows what is.`);
+    const dependents = staying.filter((other) =>
+      withNeeds(catalog, [other]).some((module) => module.name === name),
+    );
     if (dependents.length === 0) continue;
     const together = [...removed, ...dependents].join(" ");
-    throw new UserError(`${name} is needed by ${dependents.join(", ")}. To take them out together: remove ${together}`);
+    throw new UserError(
+      `${name} is needed by ${dependents.join(", ")}. To take them out together: remove ${together}`,
+    );
   }
   return staying;
 }

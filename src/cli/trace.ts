@@ -13,10 +13,15 @@ import { paint, print, printable, printJson } from "../report/style.ts";
 import { drawTable } from "../report/table.ts";
 import { requireRoot } from "./root.ts";
 
-export function trace(wanted: string | undefined, { list, json }: { list?: boolean; json?: boolean }): void {
+export function trace(
+  wanted: string | undefined,
+  { list, json }: { list?: boolean; json?: boolean },
+): void {
   const runs = listRuns(requireRoot());
   if (list) {
-    const summaries = runs.map(describe).map(({ nodes: _nodes, verdicts: _verdicts, ...summary }) => summary);
+    const summaries = runs
+      .map(describe)
+      .map(({ nodes: _nodes, verdicts: _verdicts, ...summary }) => summary);
     if (json) printJson({ version: 1, runs: summaries });
     else if (runs.length === 0) print("There are no runs in .harness/ yet.");
     else
@@ -39,10 +44,14 @@ function pick(runs: StoredRun[], wanted = ""): StoredRun {
   const run = matches.at(-1);
   if (!run)
     throw new UserError(
-      id ? `There is no run ${id}. \`trace --list\` shows the runs.` : "There are no runs in .harness/ yet.",
+      id
+        ? `There is no run ${id}. \`trace --list\` shows the runs.`
+        : "There are no runs in .harness/ yet.",
     );
   if (id && matches.length > 1)
-    throw new UserError(`${id} fits ${matches.length} runs. Give more of its id; \`trace --list\` shows them.`);
+    throw new UserError(
+      `${id} fits ${matches.length} runs. Give more of its id; \`trace --list\` shows them.`,
+    );
   if (run.version > 1)
     throw new UserError(
       `.harness/${run.id}/run.json  is a newer format than this release reads: upgrade create-harness.`,
@@ -70,7 +79,8 @@ function describe({ id, kind, status, started, ended, folder }: StoredRun) {
   });
   const nodes = readNodes(folder).map(fields);
   const total = noCounts();
-  for (const node of nodes) for (const key of Object.keys(total) as (keyof Counts)[]) total[key] += node[key];
+  for (const node of nodes)
+    for (const key of Object.keys(total) as (keyof Counts)[]) total[key] += node[key];
   const verdicts = readTrace(folder)
     .filter((event) => event.type === "verdict")
     .map(({ node, verdict, criteria, feedback }) => ({ node, verdict, criteria, feedback }));
@@ -80,7 +90,16 @@ function describe({ id, kind, status, started, ended, folder }: StoredRun) {
 const dollars = (cost: number): string => `$${cost.toFixed(4)}`;
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
-function runText({ id, status, started, ended, request, nodes, verdicts, total }: ReturnType<typeof describe>): string {
+function runText({
+  id,
+  status,
+  started,
+  ended,
+  request,
+  nodes,
+  verdicts,
+  total,
+}: ReturnType<typeof describe>): string {
   const nameOf = ({ node, parent }: (typeof nodes)[number]) => (parent ? `  ${node}` : node);
   const work = nodes.map((node) => {
     const verdict = verdicts.find((event) => event.node === node.node);
@@ -93,8 +112,16 @@ function runText({ id, status, started, ended, request, nodes, verdicts, total }
       node.status === "done" ? said : `(${node.status}) ${said}`,
     ];
   });
-  const spending = nodes.map((node) => [nameOf(node), node.tokens, dollars(node.cost), seconds(node.ms), node.model]);
-  const took = ended ? Date.parse(ended) - Date.parse(started) : Math.max(0, ...nodes.map((node) => node.ms));
+  const spending = nodes.map((node) => [
+    nameOf(node),
+    node.tokens,
+    dollars(node.cost),
+    seconds(node.ms),
+    node.model,
+  ]);
+  const took = ended
+    ? Date.parse(ended) - Date.parse(started)
+    : Math.max(0, ...nodes.map((node) => node.ms));
   return [
     `${paint("bold", printable(id))}: ${status}\n${printable(request).slice(0, 200)}`,
     drawTable(

@@ -8,5 +8,9 @@ export async function update(options: WriteOptions): Promise<void> {
   const asking = mayConfirm(options);
   await repair(root, options);
   const choose = () => (options.force ? "theirs" : undefined);
-  await carryOut({ root, catalog: openCatalog(root, options.from), answers: requireAnswers, choose }, options, asking);
+  await carryOut(
+    { root, catalog: openCatalog(root, options.from), answers: requireAnswers, choose },
+    options,
+    asking,
+  );
 }

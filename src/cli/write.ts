@@ -13,7 +13,11 @@ export interface WriteOptions {
 }
 
 /** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */
-export function mayAsk(answered: boolean | undefined, { json }: WriteOptions, otherwise = "--yes"): boolean {
+export function mayAsk(
+  answered: boolean | undefined,
+  { json }: WriteOptions,
+  otherwise = "--yes",
+): boolean {
   if (answered) return false;
   if (json) throw new UserError(`--json asks no questions. Add ${otherwise}.`);
   if (process.stdin.isTTY && process.stdout.isTTY) return true;
@@ -23,20 +27,32 @@ export function mayAsk(answered: boolean | undefined, { json }: WriteOptions, ot
 }
 
 /** For the commands that need no answers: a dry run has nothing to confirm. */
-export const mayConfirm = (options: WriteOptions): boolean => mayAsk(options.yes || options.dryRun, options);
+export const mayConfirm = (options: WriteOptions): boolean =>
+  mayAsk(options.yes || options.dryRun, options);
 
 /** Undoes a run that was cut off, before anything is read from the half-written project. */
 export async function repair(root: string, { dryRun }: WriteOptions): Promise<void> {
   if (!dryRun && isUnfinished(root)) await writing(root, async () => {});
 }
 
-export async function carryOut(request: Request, options: WriteOptions, asking: boolean): Promise<void> {
-  const agreed = asking ? await (await import("../interview/review.ts")).review(request, options) : request;
+export async function carryOut(
+  request: Request,
+  options: WriteOptions,
+  asking: boolean,
+): Promise<void> {
+  const agreed = asking
+    ? await (await import("../interview/review.ts")).review(request, options)
+    : request;
   const outcome = await (options.dryRun ? preview(agreed) : commit(agreed));
   report(request.root, outcome, options, asking);
 }
 
-export function report(root: string, outcome: Outcome, { json, dryRun = false }: WriteOptions, seen = false): void {
+export function report(
+  root: string,
+  outcome: Outcome,
+  { json, dryRun = false }: WriteOptions,
+  seen = false,
+): void {
   if (json) printJson(changesJson(root, outcome, dryRun));
   else print(changesText(root, outcome, { dryRun, seen }));
   if (hasConflict(outcome)) process.exitCode = 1;

@@ -11,7 +11,12 @@ import type { Warning } from "../report/warning.ts";
 const APPEND = "APPEND_SYSTEM.md";
 
 /** Where new files would get in the way of what the user's Pi already has. */
-export function clashes(root: string, answers: Answers, changes: Change[], catalog: Catalog): Warning[] {
+export function clashes(
+  root: string,
+  answers: Answers,
+  changes: Change[],
+  catalog: Catalog,
+): Warning[] {
   const created = changes.filter((change) => change.action === "create");
   if (created.length === 0) return [];
   const warnings: Warning[] = [];
@@ -24,7 +29,9 @@ export function clashes(root: string, answers: Answers, changes: Change[], catal
 
   const ours = new Set(changes.map((change) => path.join(root, change.path)));
   const tools = toolsOf(answers, catalog);
-  for (const { kind, name, file } of [agentFolder(), path.join(root, ".pi")].flatMap(registrations)) {
+  for (const { kind, name, file } of [agentFolder(), path.join(root, ".pi")].flatMap(
+    registrations,
+  )) {
     if (kind !== "tool" || !tools.includes(name) || ours.has(file)) continue;
     const message = `${file} also has a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
     warnings.push({ code: "tool-clash", message });

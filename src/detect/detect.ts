@@ -18,7 +18,9 @@ export function withDetected(given: Answers, root: string, catalog: Catalog): An
   const { language, packageManager, test, lint } = stack;
   const taken = reservedProjectNames(catalog, given);
   const name = safeName([stack.name, path.basename(root)], (candidate) => taken.has(candidate));
-  const conventionFiles = CONTEXT_FILES.filter((file) => folder.has(file) && folder.text(file).trim());
+  const conventionFiles = CONTEXT_FILES.filter(
+    (file) => folder.has(file) && folder.text(file).trim(),
+  );
   const detected: Answers = {
     version: 1,
     name,
@@ -35,6 +37,7 @@ export function withDetected(given: Answers, root: string, catalog: Catalog): An
 
 /** `uv init` leaves a placeholder where the description goes. */
 function described(description: unknown): string | undefined {
-  if (typeof description !== "string" || description === "Add your description here") return undefined;
+  if (typeof description !== "string" || description === "Add your description here")
+    return undefined;
   return description.trim() || undefined;
 }

@@ -27,7 +27,10 @@ export class Folder {
   }
 
   folders(folder = ""): string[] {
-    return this.names(folder, (entry) => entry.isDirectory() && !NOT_SOURCE.test(entry.name)).slice(0, 30);
+    return this.names(folder, (entry) => entry.isDirectory() && !NOT_SOURCE.test(entry.name)).slice(
+      0,
+      30,
+    );
   }
 
   private names(folder: string, wanted: (entry: Dirent) => boolean): string[] {
@@ -36,7 +39,8 @@ export class Folder {
   }
 
   private entries(folder: string): Dirent[] {
-    const listing = this.listings.get(folder) ?? list(path.join(this.root, folder), folder ? 300 : 5000);
+    const listing =
+      this.listings.get(folder) ?? list(path.join(this.root, folder), folder ? 300 : 5000);
     this.listings.set(folder, listing);
     return listing;
   }
@@ -49,7 +53,11 @@ function list(folder: string, most: number): Dirent[] {
   const entries: Dirent[] = [];
   try {
     const directory = opendirSync(folder);
-    for (let entry = directory.readSync(); entry && entries.length < most; entry = directory.readSync())
+    for (
+      let entry = directory.readSync();
+      entry && entries.length < most;
+      entry = directory.readSync()
+    )
       entries.push(entry);
     directory.closeSync();
   } catch {}

@@ -22,7 +22,9 @@ export function detectGuarded(folder: Folder): Answers["guard"] {
     noAccess: files.filter((file) => SECRETS.test(file)),
   };
   const lists = Object.entries(found).filter(([, paths]) => paths.length > 0);
-  return lists.length ? Object.fromEntries(lists.map(([rule, paths]) => [rule, paths.map(asGlob)])) : undefined;
+  return lists.length
+    ? Object.fromEntries(lists.map(([rule, paths]) => [rule, paths.map(asGlob)]))
+    : undefined;
 }
 
 /** Rules are globs, so a character that a glob would act on becomes "any one character". */

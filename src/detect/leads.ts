@@ -4,7 +4,8 @@ import { toSlug } from "./name.ts";
 
 const CODE = /\.(py|[cm]?[jt]sx?|vue|svelte|go|rs|rb|java|kt|swift|c|cc|cpp|cs|php|exs?)$/;
 const TESTS = /^(tests?|__tests__|spec|e2e)$/;
-const SIDE = /^(scripts?|examples?|bin|tools|bench(es|marks?)?|docs?|static|public|assets|migrations|alembic)$/;
+const SIDE =
+  /^(scripts?|examples?|bin|tools|bench(es|marks?)?|docs?|static|public|assets|migrations|alembic)$/;
 
 /** Three leads after the project's folders: its main code, then its tests and docs. None if no folder holds code. */
 export function detectLeads(folder: Folder, project: string): Answers["leads"] {
@@ -31,5 +32,7 @@ export function detectLeads(folder: Folder, project: string): Answers["leads"] {
     lead("docs", docs),
     lead("code"),
   ];
-  return leads.filter(({ name }, index) => leads.findIndex((other) => other.name === name) === index).slice(0, 3);
+  return leads
+    .filter(({ name }, index) => leads.findIndex((other) => other.name === name) === index)
+    .slice(0, 3);
 }

@@ -9,7 +9,9 @@ export function toSlug(text: string): string {
 
 /** The first usable candidate, changed if it is taken. A detected name is never refused. */
 export function safeName(candidates: unknown[], isTaken: (name: string) => boolean): string {
-  let name = candidates.map((text) => (typeof text === "string" ? toSlug(text) : "")).find(Boolean) ?? "project";
+  let name =
+    candidates.map((text) => (typeof text === "string" ? toSlug(text) : "")).find(Boolean) ??
+    "project";
   while (isTaken(name)) name += "-app";
   return name;
 }

@@ -24,7 +24,12 @@ export function detectStack(folder: Folder): Stack | undefined {
   return STACKS.find(({ markers }) => markers.some((marker) => folder.has(marker)))?.read(folder);
 }
 
-const PYTHON_MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
+const PYTHON_MANAGERS = {
+  "uv.lock": "uv",
+  "poetry.lock": "poetry",
+  "pdm.lock": "pdm",
+  Pipfile: "pipenv",
+};
 const NODE_MANAGERS = {
   "pnpm-lock.yaml": "pnpm",
   "yarn.lock": "yarn",
@@ -49,12 +54,15 @@ function manifest(text: string, parse: (text: string) => unknown): (key: string)
 
 function python(folder: Folder): Stack {
   const get = manifest(folder.text("pyproject.toml"), parseToml);
-  const packageManager = managerOf(folder, PYTHON_MANAGERS) ?? (get("tool.poetry") ? "poetry" : undefined);
+  const packageManager =
+    managerOf(folder, PYTHON_MANAGERS) ?? (get("tool.poetry") ? "poetry" : undefined);
   const run = (command: string | undefined) =>
     command && (packageManager ? `${packageManager} run ${command}` : command);
   const declared = folder
     .files()
-    .filter((file) => /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/.test(file))
+    .filter((file) =>
+      /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/.test(file),
+    )
     .map((file) => folder.text(file));
   const present = [...folder.files(), ...folder.files("tests")];
   const uses = (tool: RegExp) => [...declared, ...present].some((text) => tool.test(text));

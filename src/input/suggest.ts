@@ -6,7 +6,9 @@ export function nearest(word: string, known: readonly string[], edits: number): 
   const typed = word.toLowerCase().slice(0, 100);
   const letters = (text: string) => [...text].sort().join("");
   // Two letters swapped are one slip of the hand, but two edits.
-  const found = lower.find((name) => letters(name) === letters(typed) && distance(typed, name) <= 2);
+  const found = lower.find(
+    (name) => letters(name) === letters(typed) && distance(typed, name) <= 2,
+  );
   const candidate = found ?? closest(typed, lower) ?? "";
   return found || distance(typed, candidate) <= edits ? known[lower.indexOf(candidate)] : undefined;
 }

@@ -9,12 +9,15 @@ export interface Flaw {
   message: string;
 }
 
-export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split("\n").length;
+export const lineAt = (text: string, offset: number): number =>
+  text.slice(0, offset).split("\n").length;
 
 /** Splits Markdown as Pi does. `yaml` begins with a blank line in place of `---`, so its line numbers hold. */
 export function frontmatter(text: string): { yaml: string; body: string } {
   const end = text.startsWith("---") ? text.indexOf("\n---", 3) : -1;
-  return end < 0 ? { yaml: "", body: text } : { yaml: `\n${text.slice(4, end)}`, body: text.slice(end + 4) };
+  return end < 0
+    ? { yaml: "", body: text }
+    : { yaml: `\n${text.slice(4, end)}`, body: text.slice(end + 4) };
 }
 
 /** The first thing that keeps a file of its kind from parsing. */
@@ -26,7 +29,10 @@ export function syntaxError(file: string, text: string): Flaw | undefined {
 }
 
 export function scriptFlaw(error: unknown): Flaw {
-  return { line: Object(error).loc?.line, message: messageOf(error).replace(/\.? \(\d+:\d+\)$/, "") };
+  return {
+    line: Object(error).loc?.line,
+    message: messageOf(error).replace(/\.? \(\d+:\d+\)$/, ""),
+  };
 }
 
 function scriptError(file: string, text: string): Flaw | undefined {
@@ -52,7 +58,8 @@ function jsonError(text: string): Flaw | undefined {
 function yamlError(text: string): Flaw | undefined {
   const document = parseDocument(asPiReads(text), { prettyErrors: false });
   const [first] = document.errors;
-  if (first) return { line: lineAt(text, first.pos[0]), message: `Not valid YAML: ${first.message}` };
+  if (first)
+    return { line: lineAt(text, first.pos[0]), message: `Not valid YAML: ${first.message}` };
   try {
     document.toJS();
     return undefined;

@@ -9,15 +9,19 @@ export function readText(file: string, label = file, megabytes = 1): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw refuse("does not exist. Check the path.");
   if (!stats.isFile()) throw refuse("is not a file. Name a file.");
-  if (stats.size > megabytes * MEGABYTE) throw refuse(`is over ${megabytes} MB. Check that it is the right file.`);
+  if (stats.size > megabytes * MEGABYTE)
+    throw refuse(`is over ${megabytes} MB. Check that it is the right file.`);
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {
-    throw refuse(error instanceof TypeError ? "is not UTF-8 text. Save it as UTF-8." : messageOf(error));
+    throw refuse(
+      error instanceof TypeError ? "is not UTF-8 text. Save it as UTF-8." : messageOf(error),
+    );
   }
 }
 
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
 /** As Pi reads YAML: a lone CR ends a line, and a `---` at the very end opens no second document. */
-export const asPiReads = (yaml: string): string => yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");
+export const asPiReads = (yaml: string): string =>
+  yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");

@@ -1,4 +1,13 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+} from "yaml";
 import type * as z from "zod";
 import { messageOf, UserError } from "../errors.ts";
 import { suggest } from "./suggest.ts";
@@ -42,14 +51,23 @@ export function parseYaml<Schema extends z.ZodType>(
     return new UserError(lines.join("\n"));
   };
 
-  const document = parseDocument(asPiReads(text), { lineCounter, prettyErrors: false, merge: true });
+  const document = parseDocument(asPiReads(text), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+  });
   const marker = /^<{7} /m.exec(text);
-  if (marker) throw refusal([[marker.index, "This is a git conflict marker. Settle the conflict, then run again."]]);
+  if (marker)
+    throw refusal([
+      [marker.index, "This is a git conflict marker. Settle the conflict, then run again."],
+    ]);
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) {
     const noBreak = /(?<=^\s*[\w-]+:|^ *-?)\u00a0/m.exec(text);
     if (noBreak)
-      throw refusal([[noBreak.index, "This is a no-break space, which YAML takes for text. Type a plain space."]]);
+      throw refusal([
+        [noBreak.index, "This is a no-break space, which YAML takes for text. Type a plain space."],
+      ]);
     const general = `${syntax.message}. Check the indentation, and put text that has punctuation in quotes.`;
     throw refusal([[syntax.pos[0], SYNTAX_FIXES[syntax.code] ?? general]]);
   }
@@ -62,7 +80,12 @@ export function parseYaml<Schema extends z.ZodType>(
     value = document.toJS({ maxAliasCount: 100 });
   } catch (error) {
     const alias = /[\s[,]\*\S/.exec(text);
-    throw refusal([[alias ? alias.index + 1 : 0, `${messageOf(error)}. Write the value out, or put it in quotes.`]]);
+    throw refusal([
+      [
+        alias ? alias.index + 1 : 0,
+        `${messageOf(error)}. Write the value out, or put it in quotes.`,
+      ],
+    ]);
   }
 
   const result = schema.safeParse(value ?? {}, { error: explain, jitless: true });
@@ -96,8 +119,14 @@ function dropBlanks(document: Document): [offset: number, message: string][] {
   };
   visit(document, {
     Alias(_key, alias, ancestors) {
-      if (!ancestors.some((node) => isNode(node) && "anchor" in node && node.anchor === alias.source)) return;
-      mistakes.push([alias.range?.[0] ?? 0, `*${alias.source} refers to itself. Write the value out.`]);
+      if (
+        !ancestors.some((node) => isNode(node) && "anchor" in node && node.anchor === alias.source)
+      )
+        return;
+      mistakes.push([
+        alias.range?.[0] ?? 0,
+        `*${alias.source} refers to itself. Write the value out.`,
+      ]);
     },
     Collection(_key, node) {
       if (isSeq(node)) node.items = node.items.filter((item) => !isBlank(item));
@@ -112,13 +141,17 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
     case "unrecognized_keys":
       return `is not a key. ${suggest(issue.keys[0] ?? "", Object.keys((issue.inst as z.ZodObject).shape))}`;
     case "invalid_type":
-      return issue.input === undefined ? "is missing. Add it." : `must be ${KINDS[issue.expected] ?? issue.expected}.`;
+      return issue.input === undefined
+        ? "is missing. Add it."
+        : `must be ${KINDS[issue.expected] ?? issue.expected}.`;
     case "invalid_value":
       return `cannot be ${JSON.stringify(issue.input)}. ${suggest(String(issue.input), issue.values.map(String))}`;
     case "invalid_key":
       return issue.issues[0]?.message;
     case "too_small":
-      return issue.origin === "number" ? `must be at least ${issue.minimum}.` : "is empty. Fill it in or remove it.";
+      return issue.origin === "number"
+        ? `must be at least ${issue.minimum}.`
+        : "is empty. Fill it in or remove it.";
     case "too_big":
       return `is over the limit of ${issue.maximum}. Shorten it.`;
     default:
@@ -132,7 +165,9 @@ function toProblem(issue: z.core.$ZodIssue): Problem {
 }
 
 function keyName(path: PropertyKey[]): string {
-  const name = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
+  const name = path
+    .map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`))
+    .join("");
   return name.replace(/^\./, "") || "The file";
 }
 

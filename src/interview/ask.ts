@@ -55,8 +55,15 @@ export function select<Value extends string>(
   options: Choice<Value>[],
   initialValue?: Value,
 ): Promise<Value> {
-  const settings = { message, options: options as clack.Option<Value>[], initialValue, maxItems: 10 };
-  return answered<Value>(options.length > 10 ? clack.autocomplete(settings) : clack.select(settings));
+  const settings = {
+    message,
+    options: options as clack.Option<Value>[],
+    initialValue,
+    maxItems: 10,
+  };
+  return answered<Value>(
+    options.length > 10 ? clack.autocomplete(settings) : clack.select(settings),
+  );
 }
 
 export function multiselect(

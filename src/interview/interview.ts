@@ -7,11 +7,16 @@ import { printable } from "../report/style.ts";
 import { QUESTIONS } from "./questions.ts";
 
 /** The whole interview for a new harness. `detected` holds the defaults, and the modules if flags named them. */
-export function interview(detected: Answers, catalog: Catalog, pi: string | undefined): Promise<Answers> {
+export function interview(
+  detected: Answers,
+  catalog: Catalog,
+  pi: string | undefined,
+): Promise<Answers> {
   intro("create-harness");
   const { stack, commands } = detected;
   const found = [
-    stack && `Found a ${stack.language} project${stack.packageManager ? ` (${stack.packageManager})` : ""}`,
+    stack &&
+      `Found a ${stack.language} project${stack.packageManager ? ` (${stack.packageManager})` : ""}`,
     commands?.test && `Test: ${commands.test}`,
     commands?.lint && `Lint: ${commands.lint}`,
   ].filter((line) => typeof line === "string");
@@ -26,7 +31,8 @@ export function interview(detected: Answers, catalog: Catalog, pi: string | unde
   return askAll(detected, keysFor, catalog, pi);
 }
 
-export const questionsOf = (modules: Module[]): string[] => modules.flatMap((module) => module.questions);
+export const questionsOf = (modules: Module[]): string[] =>
+  modules.flatMap((module) => module.questions);
 
 /** Asks each key once. `keysFor` is asked again after every answer, since one answer can bring more questions. */
 export async function askAll(
@@ -38,7 +44,9 @@ export async function askAll(
   // Pi takes a second to start, so it is asked for its models while the user answers the first questions.
   const finished = new AbortController();
   const command = keysFor(start).includes("routing") ? findPi(pi) : undefined;
-  const models: Promise<PiModel[]> = command ? reachableModels(command, finished.signal) : Promise.resolve([]);
+  const models: Promise<PiModel[]> = command
+    ? reachableModels(command, finished.signal)
+    : Promise.resolve([]);
 
   let answers = start;
   const asked = new Set<string>();
@@ -46,7 +54,10 @@ export async function askAll(
   try {
     for (let key = next(); key; key = next()) {
       asked.add(key);
-      answers = { ...answers, ...(await QUESTIONS[key]?.(answers, { catalog, models: () => models })) };
+      answers = {
+        ...answers,
+        ...(await QUESTIONS[key]?.(answers, { catalog, models: () => models })),
+      };
     }
     return answers;
   } finally {

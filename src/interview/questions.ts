@@ -22,25 +22,35 @@ export const QUESTIONS: Record<string, Question> = {
       return holder && `/${name} is taken by ${holder}. Choose another name.`;
     };
     const validate = (name: string) => ask.fits(slug)(name) ?? taken(name);
-    const name = await ask.text("Project name (it becomes a slash command)", { fallback: answers.name, validate });
+    const name = await ask.text("Project name (it becomes a slash command)", {
+      fallback: answers.name,
+      validate,
+    });
     return { name: name.toLowerCase() };
   },
 
   async conventions({ conventions = [], conventionFiles }) {
     if (conventionFiles)
-      log.info(`The harness points to ${conventionFiles.join(" and ")}. Add only what is not there.`);
+      log.info(
+        `The harness points to ${conventionFiles.join(" and ")}. Add only what is not there.`,
+      );
     const choices = conventions.map((rule) => ({ value: rule, label: printable(rule) }));
     const rules =
-      conventions.length > 0 ? await ask.multiselect("Conventions to keep", choices, conventions, false) : [];
+      conventions.length > 0
+        ? await ask.multiselect("Conventions to keep", choices, conventions, false)
+        : [];
     for (;;) {
-      const message = rules.length > 0 ? "Another convention" : "A convention that the agent must always follow";
+      const message =
+        rules.length > 0 ? "Another convention" : "A convention that the agent must always follow";
       const rule = await ask.text(message, { hint: "one sentence, or Enter to go on" });
       if (!rule) return { conventions: rules.length > 0 ? rules : undefined };
       rules.push(rule);
     }
   },
 
-  routing: async ({ routing }, { models }) => ({ routing: await askRouting(routing, await models()) }),
+  routing: async ({ routing }, { models }) => ({
+    routing: await askRouting(routing, await models()),
+  }),
 
   async guard({ guard }) {
     const rules = [
@@ -49,7 +59,11 @@ export const QUESTIONS: Record<string, Question> = {
       ["noAccess", "Never even read"],
     ] as const;
     const listed = (rule: (typeof rules)[number][0]) => guard?.[rule]?.join(", ") ?? "";
-    log.info(rules.map(([rule, label]) => `${label}: ${printable(listed(rule)) || "nothing found"}`).join("\n"));
+    log.info(
+      rules
+        .map(([rule, label]) => `${label}: ${printable(listed(rule)) || "nothing found"}`)
+        .join("\n"),
+    );
     const choices = [
       { value: "keep", label: "Guard these", hint: ".pi/, .git and .env always are" },
       { value: "change", label: "Change them" },
@@ -58,7 +72,9 @@ export const QUESTIONS: Record<string, Question> = {
 
     const changed: NonNullable<Answers["guard"]> = {};
     for (const [rule, label] of rules) {
-      const typed = await ask.text(`${label} (paths or globs, with commas between)`, { initial: listed(rule) });
+      const typed = await ask.text(`${label} (paths or globs, with commas between)`, {
+        initial: listed(rule),
+      });
       // A comma inside braces belongs to the glob.
       const paths = typed.split(/,(?![^{]*\})/).flatMap((entry) => entry.trim() || []);
       if (paths.length > 0) changed[rule] = paths;
@@ -67,7 +83,9 @@ export const QUESTIONS: Record<string, Question> = {
   },
 
   async modules(_answers, { catalog }) {
-    const [minimal = [], usual = [], full = []] = PRESETS.map((preset) => presetModules(catalog, preset));
+    const [minimal = [], usual = [], full = []] = PRESETS.map((preset) =>
+      presetModules(catalog, preset),
+    );
     const extra = full.filter((name) => !usual.includes(name)).join(", ");
     const preset = await ask.select("Modules", [
       { value: "default", label: "Default", hint: `${usual.length} modules` },
@@ -76,7 +94,13 @@ export const QUESTIONS: Record<string, Question> = {
       { value: "choose", label: "Choose each" },
     ]);
     if (preset !== "choose") return { modules: presetModules(catalog, preset) };
-    return { modules: await ask.multiselect("Modules (Space to toggle)", moduleChoices(catalog.modules), usual) };
+    return {
+      modules: await ask.multiselect(
+        "Modules (Space to toggle)",
+        moduleChoices(catalog.modules),
+        usual,
+      ),
+    };
   },
 
   async plan({ plan }) {

@@ -11,8 +11,12 @@ import * as ask from "./ask.ts";
 /** Asks about each file that needs a decision, shows what will be written, and gives the request as agreed. */
 export async function review(request: Request, { dryRun }: { dryRun?: boolean }): Promise<Request> {
   const choices = new Map<string, Choice | undefined>();
-  const agreed: Request = { ...request, choose: (file) => choices.get(file.path) ?? request.choose?.(file) };
-  for (const change of (await preview(request)).changes) choices.set(change.path, await decide(change));
+  const agreed: Request = {
+    ...request,
+    choose: (file) => choices.get(file.path) ?? request.choose?.(file),
+  };
+  for (const change of (await preview(request)).changes)
+    choices.set(change.path, await decide(change));
 
   const { changes, warnings } = await preview(agreed);
   const tree = changesTree(changes);
@@ -24,18 +28,31 @@ export async function review(request: Request, { dryRun }: { dryRun?: boolean })
   return agreed;
 }
 
-async function decide({ path, action, foreign, note, marked }: Change): Promise<Choice | undefined> {
+async function decide({
+  path,
+  action,
+  foreign,
+  note,
+  marked,
+}: Change): Promise<Choice | undefined> {
   if (action === "conflict") {
     log.warn(`You and the template both changed ${printable(path)}:\n${conflictsIn(marked ?? "")}`);
     const choice = await ask.select("Where they differ, take", [
-      { value: "later", label: "Later", hint: `yours stays, and the merge goes to ${path}${CONFLICT}` },
+      {
+        value: "later",
+        label: "Later",
+        hint: `yours stays, and the merge goes to ${path}${CONFLICT}`,
+      },
       { value: "mine", label: "Mine" },
       { value: "theirs", label: "Theirs", hint: "the template's; a copy of yours is kept" },
     ]);
     return choice === "later" ? undefined : choice;
   }
   if (!foreign) return undefined;
-  const replace = await ask.confirm(`${path}: ${note}. Take the template's instead? A copy is kept.`, false);
+  const replace = await ask.confirm(
+    `${path}: ${note}. Take the template's instead? A copy is kept.`,
+    false,
+  );
   return replace ? "replace" : undefined;
 }
 
@@ -43,9 +60,10 @@ const MOST_LINES = 40;
 
 /** Just the marked places of a merge, as a diff from the user's lines to the template's. */
 function conflictsIn(marked: string): string {
-  const lines = [...marked.matchAll(/^<{7} .*\n([\s\S]*?)^\|{7} [\s\S]*?^={7}\n([\s\S]*?)^>{7} /gm)].flatMap(
-    ([, mine = "", theirs = ""]) =>
-      paintPatch(hunks(mine, theirs).replace(/^@@.*/gm, "@@ - mine, + theirs")).split("\n"),
+  const lines = [
+    ...marked.matchAll(/^<{7} .*\n([\s\S]*?)^\|{7} [\s\S]*?^={7}\n([\s\S]*?)^>{7} /gm),
+  ].flatMap(([, mine = "", theirs = ""]) =>
+    paintPatch(hunks(mine, theirs).replace(/^@@.*/gm, "@@ - mine, + theirs")).split("\n"),
   );
   return [...lines.slice(0, MOST_LINES), ...(lines.length > MOST_LINES ? ["…"] : [])].join("\n");
 }

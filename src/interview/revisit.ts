@@ -18,7 +18,9 @@ export async function revisit(
   if (added) return askForModules(stored, added, catalog, pi);
   const installed = moduleNames(catalog, stored.modules);
   const available = catalog.modules.filter((module) => !installed.includes(module.name));
-  log.message(`${stored.name ?? "This project"} has a harness.\n${modulesText(catalog, installed)}`);
+  log.message(
+    `${stored.name ?? "This project"} has a harness.\n${modulesText(catalog, installed)}`,
+  );
 
   const wish = await ask.select("What next?", [
     { value: "update", label: "Update", hint: "merge in new templates and edited answers" },
@@ -27,11 +29,16 @@ export async function revisit(
   ]);
   if (wish === "update") return {};
   if (wish === "add") {
-    const modules = await ask.multiselect("Modules to add (Space to toggle)", moduleChoices(available));
+    const modules = await ask.multiselect(
+      "Modules to add (Space to toggle)",
+      moduleChoices(available),
+    );
     return { ...(await askForModules(stored, modules, catalog, pi)), modules };
   }
   // The plan's answer counts at the first write only.
-  const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter((key) => key !== "plan");
+  const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter(
+    (key) => key !== "plan",
+  );
   const picked = await ask.multiselect(
     "Answers to change (Space to toggle)",
     keys.map((key) => ({ value: key, label: key })),
@@ -39,7 +46,12 @@ export async function revisit(
   return askKeys(stored, picked, catalog, pi);
 }
 
-function askForModules(stored: Answers, added: string[], catalog: Catalog, pi?: string): Promise<AnswerFields> {
+function askForModules(
+  stored: Answers,
+  added: string[],
+  catalog: Catalog,
+  pi?: string,
+): Promise<AnswerFields> {
   const installed = moduleNames(catalog, stored.modules);
   const arriving = withNeeds(catalog, added).filter((module) => !installed.includes(module.name));
   // Guarded paths were detected whether or not the guard was chosen, so the user has yet to see them.
@@ -47,7 +59,12 @@ function askForModules(stored: Answers, added: string[], catalog: Catalog, pi?: 
   return askKeys(stored, keys, catalog, pi);
 }
 
-async function askKeys(stored: Answers, keys: string[], catalog: Catalog, pi?: string): Promise<AnswerFields> {
+async function askKeys(
+  stored: Answers,
+  keys: string[],
+  catalog: Catalog,
+  pi?: string,
+): Promise<AnswerFields> {
   const answers = await askAll(stored, () => keys, catalog, pi);
   return Object.fromEntries(keys.map((key) => [key, answers[key as keyof Answers]]));
 }

@@ -7,7 +7,10 @@ type Routing = NonNullable<Answers["routing"]>;
 
 const UNSET = "unset";
 
-export async function askRouting(before: Routing = {}, models: PiModel[]): Promise<Routing | undefined> {
+export async function askRouting(
+  before: Routing = {},
+  models: PiModel[],
+): Promise<Routing | undefined> {
   log.info(
     "Models go into .pi/settings.json, which is committed and holds for everyone.\nLeave them out, and each person's Pi uses its own default.",
   );
@@ -22,8 +25,12 @@ async function typeRoles(before: Routing): Promise<Routing> {
       hint: "provider/id, or Enter to leave it out",
       validate: ask.fits(modelId),
     })) || undefined;
-  const strong = await typed("Strong model, for judgment (no Pi with models was found)", before.strong);
-  const cheap = strong || before.cheap ? await typed("Cheap model, for workers", before.cheap) : undefined;
+  const strong = await typed(
+    "Strong model, for judgment (no Pi with models was found)",
+    before.strong,
+  );
+  const cheap =
+    strong || before.cheap ? await typed("Cheap model, for workers", before.cheap) : undefined;
   return { ...before, strong, cheap };
 }
 
@@ -38,32 +45,60 @@ async function pickRoles(before: Routing, models: PiModel[]): Promise<Routing> {
   const cheaper = byPrice.findLast(
     ({ name, price }) => name.startsWith(provider) && price > 0 && price < (chosen?.price ?? 0),
   );
-  const cheap = await pick("Cheap model, for workers", byPrice.toReversed(), before.cheap ?? cheaper?.name);
+  const cheap = await pick(
+    "Cheap model, for workers",
+    byPrice.toReversed(),
+    before.cheap ?? cheaper?.name,
+  );
 
   const locals = models.filter((model) => model.local);
-  const name = locals.length > 0 ? await pick("Local model", locals, before.local?.model) : before.local?.model;
+  const name =
+    locals.length > 0
+      ? await pick("Local model", locals, before.local?.model)
+      : before.local?.model;
   const local = locals.find((model) => model.name === name);
   if (!local) return { strong, cheap, local: name ? before.local : undefined };
   const { contextWindow } = local;
-  const ceiling = await ask.text(`Its context ceiling, in tokens (its window is ${contextWindow})`, {
-    fallback: String(before.local?.contextCeiling ?? Math.floor(contextWindow / 2)),
-    validate: (text) =>
-      /^\d+$/.test(text) && +text >= 1000 && +text < contextWindow
-        ? undefined
-        : `Give a number from 1000 to ${contextWindow - 1}.`,
-  });
-  return { strong, cheap, local: { model: local.name, contextCeiling: Number(ceiling), contextWindow } };
+  const ceiling = await ask.text(
+    `Its context ceiling, in tokens (its window is ${contextWindow})`,
+    {
+      fallback: String(before.local?.contextCeiling ?? Math.floor(contextWindow / 2)),
+      validate: (text) =>
+        /^\d+$/.test(text) && +text >= 1000 && +text < contextWindow
+          ? undefined
+          : `Give a number from 1000 to ${contextWindow - 1}.`,
+    },
+  );
+  return {
+    strong,
+    cheap,
+    local: { model: local.name, contextCeiling: Number(ceiling), contextWindow },
+  };
 }
 
 /** The suggested model comes first, then the way out. */
-async function pick(message: string, models: PiModel[], suggested: string | undefined): Promise<string | undefined> {
+async function pick(
+  message: string,
+  models: PiModel[],
+  suggested: string | undefined,
+): Promise<string | undefined> {
   const choiceOf = (name: string) => {
     const model = models.find((known) => known.name === name);
     const price = model?.price ? `$${model.price} a million tokens out, ` : "";
-    return { value: name, label: name, hint: model && `${price}${Math.round(model.contextWindow / 1000)}k context` };
+    return {
+      value: name,
+      label: name,
+      hint: model && `${price}${Math.round(model.contextWindow / 1000)}k context`,
+    };
   };
-  const others = models.filter((model) => model.name !== suggested).map((model) => choiceOf(model.name));
-  const choices = [...(suggested ? [choiceOf(suggested)] : []), { value: UNSET, label: "Leave it out" }, ...others];
+  const others = models
+    .filter((model) => model.name !== suggested)
+    .map((model) => choiceOf(model.name));
+  const choices = [
+    ...(suggested ? [choiceOf(suggested)] : []),
+    { value: UNSET, label: "Leave it out" },
+    ...others,
+  ];
   const picked = await ask.select(message, choices, suggested ?? UNSET);
   return picked === UNSET ? undefined : picked;
 }

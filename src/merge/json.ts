@@ -5,9 +5,14 @@ import { isRecord } from "../input/record.ts";
 /** Changes JSON text to hold `wanted`, touching only the keys that differ. */
 export function editJson(text: string, wanted: unknown): string {
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? "  ";
-  const formattingOptions = { insertSpaces: !indent.includes("\t"), tabSize: indent.length, eol: "\n" };
+  const formattingOptions = {
+    insertSpaces: !indent.includes("\t"),
+    tabSize: indent.length,
+    eol: "\n",
+  };
   return differences(JSON.parse(text), wanted, []).reduce(
-    (edited, [path, value]) => applyEdits(edited, modify(edited, path, value, { formattingOptions })),
+    (edited, [path, value]) =>
+      applyEdits(edited, modify(edited, path, value, { formattingOptions })),
     text,
   );
 }
@@ -15,5 +20,7 @@ export function editJson(text: string, wanted: unknown): string {
 function differences(now: unknown, wanted: unknown, path: JSONPath): [JSONPath, unknown][] {
   if (equal(now, wanted)) return [];
   if (!isRecord(now) || !isRecord(wanted)) return [[path, wanted]];
-  return Object.keys({ ...now, ...wanted }).flatMap((key) => differences(now[key], wanted[key], [...path, key]));
+  return Object.keys({ ...now, ...wanted }).flatMap((key) =>
+    differences(now[key], wanted[key], [...path, key]),
+  );
 }

@@ -3,7 +3,10 @@ import { isRecord } from "../input/record.ts";
 import { regions, type Side, type Versions } from "./lines.ts";
 
 /** Merges parsed JSON or YAML: maps by key, lists by entry. `side` wins each conflict, and each is named. */
-export function mergeValues(versions: Versions<unknown>, side: Side): { value: unknown; conflicts: string[] } {
+export function mergeValues(
+  versions: Versions<unknown>,
+  side: Side,
+): { value: unknown; conflicts: string[] } {
   const conflicts: string[] = [];
 
   function merge(at: string, { base, mine, theirs }: Versions<unknown>): unknown {
@@ -13,9 +16,12 @@ export function mergeValues(versions: Versions<unknown>, side: Side): { value: u
     if (isRecord(mine ?? {}) && isRecord(theirs ?? {}))
       return mergeMaps(at, isRecord(base) ? base : {}, Object(mine), Object(theirs));
     if (Array.isArray(mine ?? []) && Array.isArray(theirs ?? [])) {
-      const list = (value: unknown) => (Array.isArray(value) ? value.map((entry) => JSON.stringify(entry)) : []);
+      const list = (value: unknown) =>
+        Array.isArray(value) ? value.map((entry) => JSON.stringify(entry)) : [];
       const merged = regions({ base: list(base), mine: list(mine), theirs: list(theirs) });
-      return merged.flatMap((region) => (Array.isArray(region) ? region : mergeEntries(at, region))).map(parse);
+      return merged
+        .flatMap((region) => (Array.isArray(region) ? region : mergeEntries(at, region)))
+        .map(parse);
     }
     conflicts.push(at);
     return { mine, theirs }[side];
@@ -46,7 +52,13 @@ export function mergeValues(versions: Versions<unknown>, side: Side): { value: u
       return region[side];
     }
     return base.map((entry, index) =>
-      JSON.stringify(merge(`${at}[]`, { base: parse(entry), mine: parse(mine[index]), theirs: parse(theirs[index]) })),
+      JSON.stringify(
+        merge(`${at}[]`, {
+          base: parse(entry),
+          mine: parse(mine[index]),
+          theirs: parse(theirs[index]),
+        }),
+      ),
     );
   }
 

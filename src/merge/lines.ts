@@ -15,13 +15,20 @@ export interface Merged {
 }
 
 /** Splits three versions of a list into runs that merge and runs that do not. */
-export function regions({ base, mine, theirs }: Versions<string[]>): (string[] | Versions<string[]>)[] {
+export function regions({
+  base,
+  mine,
+  theirs,
+}: Versions<string[]>): (string[] | Versions<string[]>)[] {
   return diff3Merge(mine, base, theirs).map(({ ok, conflict }) =>
     conflict ? { base: conflict.o, mine: conflict.a, theirs: conflict.b } : (ok ?? []),
   );
 }
 
-function byLine({ base, mine, theirs }: Versions, settle: (conflict: Versions<string[]>) => string[]): Merged {
+function byLine(
+  { base, mine, theirs }: Versions,
+  settle: (conflict: Versions<string[]>) => string[],
+): Merged {
   // An editor that drops the last newline has not changed the last line.
   const lines = (text: string) => text.replace(/\n$/, "").split("\n");
   const merged: string[] = [];
@@ -39,13 +46,17 @@ function byLine({ base, mine, theirs }: Versions, settle: (conflict: Versions<st
  * before or after what the other changed, or if each line was changed by one side at most.
  */
 function sideBySide({ base, mine, theirs }: Versions<string[]>): string[] | undefined {
-  if (base.length === 0) return isList(mine) && isList(theirs) ? [...new Set([...theirs, ...mine])] : undefined;
+  if (base.length === 0)
+    return isList(mine) && isList(theirs) ? [...new Set([...theirs, ...mine])] : undefined;
   for (const [added, changed] of [
     [mine, theirs],
     [theirs, mine],
   ] as const) {
-    const start = added.findIndex((_, at) => base.every((line, offset) => added[at + offset] === line));
-    if (start >= 0 && (changed.length > 0 || isList(added))) return added.toSpliced(start, base.length, ...changed);
+    const start = added.findIndex((_, at) =>
+      base.every((line, offset) => added[at + offset] === line),
+    );
+    if (start >= 0 && (changed.length > 0 || isList(added)))
+      return added.toSpliced(start, base.length, ...changed);
   }
   if (mine.length !== base.length || theirs.length !== base.length) return undefined;
   const picked = base.map((line, at) =>
@@ -63,7 +74,15 @@ export const mergeLines = (versions: Versions, side: Side = "mine"): Merged =>
 /** The merge with git's conflict markers, for a person to settle. */
 export function markUp(versions: Versions): string {
   const mark = ({ base, mine, theirs }: Versions<string[]>) =>
-    ["<<<<<<< yours", mine, "||||||| as last generated", base, "=======", theirs, ">>>>>>> template"].flat();
+    [
+      "<<<<<<< yours",
+      mine,
+      "||||||| as last generated",
+      base,
+      "=======",
+      theirs,
+      ">>>>>>> template",
+    ].flat();
   const { text, conflicts } = byLine(versions, mark);
   if (conflicts.length > 0) return text;
   // The lines merged but the result would not work, so show the whole of each version.

@@ -25,8 +25,12 @@ export function mergeFile(file: string, versions: Versions, side?: Side): Merged
   const format = BY_KEY.find(({ matches }) => matches.test(file));
   const parses = (text: string) => !syntaxError(file, text);
   const byKey = format && Object.values(versions).every(parses);
-  const merged = byKey ? mergeKeys(format, versions, side ?? "mine", parses) : mergeLines(versions, side);
-  return merged && (side || merged.conflicts.length === 0) && parses(merged.text) ? merged : undefined;
+  const merged = byKey
+    ? mergeKeys(format, versions, side ?? "mine", parses)
+    : mergeLines(versions, side);
+  return merged && (side || merged.conflicts.length === 0) && parses(merged.text)
+    ? merged
+    : undefined;
 }
 
 function mergeKeys(
@@ -35,7 +39,9 @@ function mergeKeys(
   side: Side,
   parses: (text: string) => boolean,
 ): Merged | undefined {
-  const [base, mine, theirs] = [versions.base, versions.mine, versions.theirs].map((text) => format.parse(text));
+  const [base, mine, theirs] = [versions.base, versions.mine, versions.theirs].map((text) =>
+    format.parse(text),
+  );
   if (!isRecord(mine)) return undefined;
   const { value, conflicts } = mergeValues({ base, mine, theirs }, side);
 
@@ -47,6 +53,10 @@ function mergeKeys(
 
   // The template may drop an entry that the user wrote a comment on.
   const comments = versions.mine.match(/(?<=^|\s)#.*\S/gm) ?? [];
-  const lost = comments.some((comment) => !versions.base.includes(comment) && !text.includes(comment));
-  return lost && side === "mine" ? undefined : { text, conflicts: lost ? [...conflicts, "a comment"] : conflicts };
+  const lost = comments.some(
+    (comment) => !versions.base.includes(comment) && !text.includes(comment),
+  );
+  return lost && side === "mine"
+    ? undefined
+    : { text, conflicts: lost ? [...conflicts, "a comment"] : conflicts };
 }

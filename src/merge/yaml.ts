@@ -1,9 +1,19 @@
 import { isDeepStrictEqual as equal } from "node:util";
-import { type Document, isMap, isNode, isScalar, isSeq, parse, parseDocument, type ToStringOptions } from "yaml";
+import {
+  type Document,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  parse,
+  parseDocument,
+  type ToStringOptions,
+} from "yaml";
 import { isRecord } from "../input/record.ts";
 import { asPiReads } from "../input/text.ts";
 
-export const yamlValue = (text: string): unknown => parse(asPiReads(text), { merge: true, logLevel: "error" });
+export const yamlValue = (text: string): unknown =>
+  parse(asPiReads(text), { merge: true, logLevel: "error" });
 
 /** Changes YAML text to hold `wanted`, keeping its comments, its order and the lines that need not change. */
 export function editYaml(text: string, wanted: unknown): string {
@@ -24,7 +34,12 @@ export function editYaml(text: string, wanted: unknown): string {
 function styleOf(document: Document, text: string): ToStringOptions {
   const lines = new Set(text.split("\n"));
   const styles = [2, 4].flatMap((indent) =>
-    [true, false].map((indentSeq) => ({ indent, indentSeq, lineWidth: 0, doubleQuotedAsJSON: true })),
+    [true, false].map((indentSeq) => ({
+      indent,
+      indentSeq,
+      lineWidth: 0,
+      doubleQuotedAsJSON: true,
+    })),
   );
   const misses = styles.map(
     (style) =>
@@ -37,7 +52,8 @@ function styleOf(document: Document, text: string): ToStringOptions {
 }
 
 function reshape(document: Document, node: unknown, wanted: unknown): unknown {
-  const holds = (candidate: unknown, value: unknown) => isNode(candidate) && equal(candidate.toJS(document), value);
+  const holds = (candidate: unknown, value: unknown) =>
+    isNode(candidate) && equal(candidate.toJS(document), value);
   if (holds(node, wanted)) return node;
   if (isMap(node) && isRecord(wanted)) {
     const nameOf = (key: unknown) => String(isScalar(key) ? key.value : key);
@@ -58,9 +74,13 @@ function reshape(document: Document, node: unknown, wanted: unknown): unknown {
       return index < 0 ? undefined : spare.splice(index, 1)[0];
     };
     const same = wanted.map((value) => take((item) => holds(item, value)));
-    node.items = wanted.map((value, index) => same[index] ?? reshape(document, isRecord(value) && take(isMap), value));
+    node.items = wanted.map(
+      (value, index) => same[index] ?? reshape(document, isRecord(value) && take(isMap), value),
+    );
     return node;
   }
   const created = document.createNode(wanted);
-  return isNode(node) ? Object.assign(created, { comment: node.comment, commentBefore: node.commentBefore }) : created;
+  return isNode(node)
+    ? Object.assign(created, { comment: node.comment, commentBefore: node.commentBefore })
+    : created;
 }

@@ -23,7 +23,10 @@ export function readSettings(folder: string, file = "settings.json"): Record<str
 function extensionCode(folder: string): [file: string, code: string][] {
   const { extensions, packages } = readSettings(folder);
   const sources = [extensions, packages].flatMap((list) => (Array.isArray(list) ? list : []));
-  const places = ["extensions", ...sources.map((entry) => installedAt(String(Object(entry).source ?? entry)))];
+  const places = [
+    "extensions",
+    ...sources.map((entry) => installedAt(String(Object(entry).source ?? entry))),
+  ];
   const files = new Set(places.flatMap((place) => scripts(expandHome(place, folder), 2)));
   return [...files].map((file) => [file, new Folder(path.dirname(file)).text(path.basename(file))]);
 }
@@ -37,7 +40,10 @@ export function registrations(folder: string): Registration[] {
     const named = (kind: Registration["kind"], pattern: RegExp) =>
       [...code.matchAll(pattern)].map(([, name = ""]) => ({ kind, name, file }));
     return [
-      ...named("tool", /\b(?:register|define)Tool\b[^{]{0,200}\{[^{}]{0,2000}?\bname["']?\s*:\s*["'`]([\w-]+)["'`]/g),
+      ...named(
+        "tool",
+        /\b(?:register|define)Tool\b[^{]{0,200}\{[^{}]{0,2000}?\bname["']?\s*:\s*["'`]([\w-]+)["'`]/g,
+      ),
       ...named("command", /\bregisterCommand\(\s*["'`]([\w:-]+)["'`]/g),
     ];
   });

@@ -19,10 +19,14 @@ export function expandHome(file: string, from = "."): string {
 export function findPi(flag?: string): string[] | undefined {
   const named = flag ?? (process.env.HARNESS_PI || undefined);
   const file = named && isFile(named) ? path.resolve(named) : onPath(named ?? "pi");
-  if (!file && flag) throw new UserError(`--pi ${flag} is not a program. Give the path of the pi command.`);
+  if (!file && flag)
+    throw new UserError(`--pi ${flag} is not a program. Give the path of the pi command.`);
   if (!file) return undefined;
   // Windows cannot spawn npm's pi.cmd without a shell, so start the script that it stands for.
-  const script = file.replace(/pi\.cmd$/i, "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js");
+  const script = file.replace(
+    /pi\.cmd$/i,
+    "node_modules/@earendil-works/pi-coding-agent/dist/bundle/cli.js",
+  );
   return /\.[cm]?js$/.test(script) && (process.platform === "win32" || !isExecutable(script))
     ? [process.execPath, script]
     : [file];
@@ -37,7 +41,8 @@ function onPath(name: string): string | undefined {
     .find((file) => isExecutable(file) && isFile(file));
 }
 
-const isFile = (file: string): boolean => statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
+const isFile = (file: string): boolean =>
+  statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
 
 function isExecutable(file: string): boolean {
   try {

@@ -88,11 +88,19 @@ export class ScriptedModel {
   /** The `models.json` that makes Pi send these models (provider/id, with its context window) here. */
   modelsJson(windows: Record<string, number>): string {
     const { port } = this.server.address() as AddressInfo;
-    const providers: Record<string, { baseUrl: string; api: string; apiKey: string; models: object[] }> = {};
+    const providers: Record<
+      string,
+      { baseUrl: string; api: string; apiKey: string; models: object[] }
+    > = {};
     for (const [name, contextWindow] of Object.entries(windows)) {
       const [provider = "", ...id] = name.split("/");
       const baseUrl = `http://127.0.0.1:${port}/${encodeURIComponent(provider)}/v1`;
-      providers[provider] ??= { baseUrl, api: "openai-completions", apiKey: "scripted", models: [] };
+      providers[provider] ??= {
+        baseUrl,
+        api: "openai-completions",
+        apiKey: "scripted",
+        models: [],
+      };
       const cost = { input: 1, output: 5, cacheRead: 0, cacheWrite: 0 };
       providers[provider].models.push({ id: id.join("/"), contextWindow, maxTokens: 4096, cost });
     }
@@ -111,28 +119,43 @@ export class ScriptedModel {
       return;
     }
     const calls = reply.calls ?? (reply.call ? [{ call: reply.call, args: reply.args }] : []);
-    const tool_calls = calls.map(({ call, args = {}, id = this.nextCallId() }: ToolCall, index) => ({
-      index,
-      id,
-      type: "function",
-      function: { name: call, arguments: JSON.stringify(args) },
-    }));
-    const usage = { prompt_tokens: reply.tokens ?? Math.ceil(request.text.length / 4), completion_tokens: 10 };
+    const tool_calls = calls.map(
+      ({ call, args = {}, id = this.nextCallId() }: ToolCall, index) => ({
+        index,
+        id,
+        type: "function",
+        function: { name: call, arguments: JSON.stringify(args) },
+      }),
+    );
+    const usage = {
+      prompt_tokens: reply.tokens ?? Math.ceil(request.text.length / 4),
+      completion_tokens: 10,
+    };
     const chunks = [
       { choices: [{ index: 0, delta: { role: "assistant", content: reply.say, tool_calls } }] },
       {
-        choices: [{ index: 0, delta: {}, finish_reason: reply.finish ?? (calls.length ? "tool_calls" : "stop") }],
+        choices: [
+          {
+            index: 0,
+            delta: {},
+            finish_reason: reply.finish ?? (calls.length ? "tool_calls" : "stop"),
+          },
+        ],
         usage,
       },
     ];
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
+    response.end(
+      `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`,
+    );
   }
 }
 
 function parseRequest(provider: string, body: WireRequest): ModelRequest {
   const all = body.messages.map(({ role, content, tool_calls, tool_call_id }) => {
-    const words = Array.isArray(content) ? content.map((part) => part.text ?? "").join("\n") : (content ?? "");
+    const words = Array.isArray(content)
+      ? content.map((part) => part.text ?? "").join("\n")
+      : (content ?? "");
     return {
       role,
       text: words + (tool_calls ? JSON.stringify(tool_calls) : ""),

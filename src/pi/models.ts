@@ -28,7 +28,12 @@ const modelName = ({ provider, id }: WireModel): string => `${provider}/${id}`;
 export async function reachableModels(command: string[], signal: AbortSignal): Promise<PiModel[]> {
   // Never in the project: Pi may move files of the folder that it starts in.
   const cwd = mkdtempSync(path.join(os.tmpdir(), "harness-models-"));
-  const pi = new PiSession({ command, args: ["--no-session"], cwd, env: { ...process.env, PI_OFFLINE: "1" } });
+  const pi = new PiSession({
+    command,
+    args: ["--no-session"],
+    cwd,
+    env: { ...process.env, PI_OFFLINE: "1" },
+  });
   const stop = () => {
     pi.kill();
     rmSync(cwd, { recursive: true, force: true });

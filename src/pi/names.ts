@@ -29,4 +29,6 @@ export const PI_PACKAGES = [
 ];
 
 /** Settings that Pi takes only from the user's own folder. */
-export const PI_GLOBAL_SETTINGS = words("cacheWarming defaultProjectTrust httpProxy selfUpdateCommand");
+export const PI_GLOBAL_SETTINGS = words(
+  "cacheWarming defaultProjectTrust httpProxy selfUpdateCommand",
+);

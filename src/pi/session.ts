@@ -60,7 +60,14 @@ export class PiSession {
   private readonly ask: SessionOptions["ask"];
   private sent = 0;
 
-  constructor({ command: [program = "pi", ...lead], args = [], cwd, env, ask, onEvent }: SessionOptions) {
+  constructor({
+    command: [program = "pi", ...lead],
+    args = [],
+    cwd,
+    env,
+    ask,
+    onEvent,
+  }: SessionOptions) {
     this.ask = ask;
     if (onEvent) this.listeners.add(onEvent);
     // Its own process group, so that `kill` also reaches what extensions started.
@@ -92,7 +99,10 @@ export class PiSession {
   /** Sends an RPC command and gives its `data`. */
   async send<Data = unknown>(type: string, fields: object = {}): Promise<Data> {
     const id = `request-${++this.sent}`;
-    const response = this.waitFor((event) => event.type === "response" && event.id === id, this.events.length);
+    const response = this.waitFor(
+      (event) => event.type === "response" && event.id === id,
+      this.events.length,
+    );
     this.write({ id, type, ...fields });
     const { success, error, data } = await response;
     if (!success) throw new Error(`Pi refused ${type}: ${error}`);
@@ -104,9 +114,11 @@ export class PiSession {
     const from = this.events.length;
     let handled = false;
     const turn = await this.during(async () => {
-      handled = (await this.send<{ disposition: string }>("prompt", { message })).disposition === "handled";
+      handled =
+        (await this.send<{ disposition: string }>("prompt", { message })).disposition === "handled";
       // A command may itself have started a turn.
-      const running = !handled || (await this.send<{ isStreaming: boolean }>("get_state")).isStreaming;
+      const running =
+        !handled || (await this.send<{ isStreaming: boolean }>("get_state")).isStreaming;
       if (running) await this.waitFor((event) => event.type === "agent_settled", from);
     }, answers);
     return { ...turn, handled };
@@ -129,7 +141,9 @@ export class PiSession {
         if (matches(event) && this.listeners.delete(listener)) resolve(event);
       };
       this.listeners.add(listener);
-      void this.exited.then(() => reject(new Error(`Pi exited: ${this.stderr.trim() || "it gave no reason"}`)));
+      void this.exited.then(() =>
+        reject(new Error(`Pi exited: ${this.stderr.trim() || "it gave no reason"}`)),
+      );
     });
   }
 
@@ -184,7 +198,9 @@ function toResponse({ method, options }: PiEvent, answer: DialogAnswer): object 
   if (answer === null) return { cancelled: true };
   if (method === "confirm") return { confirmed: answer === true };
   const wanted = String(answer);
-  const value = options ? options.find((option) => option.toLowerCase().includes(wanted.toLowerCase())) : wanted;
+  const value = options
+    ? options.find((option) => option.toLowerCase().includes(wanted.toLowerCase()))
+    : wanted;
   return value === undefined ? { cancelled: true } : { value };
 }
 
@@ -203,11 +219,20 @@ function toTurn(events: PiEvent[]): Turn {
 
 function shownBy(event: PiEvent): unknown[] {
   if (event.type === "extension_ui_request") {
-    return [event.title, event.message, event.prefill, event.options, event.statusText, event.widgetLines];
+    return [
+      event.title,
+      event.message,
+      event.prefill,
+      event.options,
+      event.statusText,
+      event.widgetLines,
+    ];
   }
   if (event.type === "entry_appended") return [Object(event.entry).data];
   const message = Object(event.message);
-  return event.type === "message_end" && message.role === "custom" && message.display ? [message.content] : [];
+  return event.type === "message_end" && message.role === "custom" && message.display
+    ? [message.content]
+    : [];
 }
 
 function strings(value: unknown): string[] {

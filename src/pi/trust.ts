@@ -9,6 +9,7 @@ export function piTrusts(root: string): boolean {
   for (let folder = realpathSync(root); ; folder = path.dirname(folder)) {
     const decision = decisions[folder];
     if (typeof decision === "boolean") return decision;
-    if (folder === path.dirname(folder)) return readSettings(agentFolder()).defaultProjectTrust === "always";
+    if (folder === path.dirname(folder))
+      return readSettings(agentFolder()).defaultProjectTrust === "always";
   }
 }

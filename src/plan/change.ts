@@ -6,7 +6,16 @@ import type { LockEntry } from "./lock.ts";
  * conflict: left alone, with the marked-up merge beside it. wait: held back until a conflict is settled.
  */
 export type Action =
-  "create" | "update" | "merge" | "replace" | "delete" | "keep" | "absent" | "conflict" | "wait" | "unchanged";
+  | "create"
+  | "update"
+  | "merge"
+  | "replace"
+  | "delete"
+  | "keep"
+  | "absent"
+  | "conflict"
+  | "wait"
+  | "unchanged";
 
 /** One effect on the disk. No `bytes` deletes the file. */
 export interface Write {

@@ -35,7 +35,9 @@ export function openDisk(root: string): Disk {
         return { bytes, text: withLf(new TextDecoder().decode(bytes)) };
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-        throw new UserError(`${file}  cannot be read as a file (${messageOf(error)}). Move what is in its way.`);
+        throw new UserError(
+          `${file}  cannot be read as a file (${messageOf(error)}). Move what is in its way.`,
+        );
       }
     },
     extensions: () =>

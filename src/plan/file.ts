@@ -45,7 +45,15 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
     const bytes = text === undefined ? moved && mine?.bytes : encodeLike(mine, text);
     const writes: Write[] = bytes ? [{ path: file.path, bytes, modeOf: at }] : [];
     if (moved && mine) writes.push({ path: at });
-    return { path: file.path, module: file.module, action, note, writes, entry: theirs, ...(moved && { from: at }) };
+    return {
+      path: file.path,
+      module: file.module,
+      action,
+      note,
+      writes,
+      entry: theirs,
+      ...(moved && { from: at }),
+    };
   };
 
   if (!mine) {
@@ -53,14 +61,17 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
     return change("absent", undefined, "you deleted it; `add` its module to get it back");
   }
   // A file of the user's is replaced only when they name its module and force it.
-  if (file.once && entry && !(restore && choice === "replace")) return { ...change("unchanged"), entry };
+  if (file.once && entry && !(restore && choice === "replace"))
+    return { ...change("unchanged"), entry };
   const now = fingerprint(at, mine.text);
   if (now === theirs.base) return change(moved ? "update" : "unchanged");
   if (now === base) return change("update", file.text);
 
-  if (file.shared && (base === undefined || choice === "replace")) return joinShared(given, mine, change, disk);
+  if (file.shared && (base === undefined || choice === "replace"))
+    return joinShared(given, mine, change, disk);
   if (choice === "replace") return withCopy(change("replace", file.text), mine, disk);
-  if (base === undefined) return { ...change("keep", undefined, "it was already here"), foreign: true };
+  if (base === undefined)
+    return { ...change("keep", undefined, "it was already here"), foreign: true };
   if (base === theirs.base) return change(moved ? "update" : "unchanged");
 
   const { mergeFile, markUp } = await merger();
@@ -68,8 +79,13 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   const versions = { base: mergeable ? base : "", mine: mine.text, theirs: withLf(file.text) };
   const merged = mergeable ? mergeFile(at, versions, choice) : undefined;
   if (merged) {
-    const result = merged.text === mine.text ? change(moved ? "update" : "unchanged") : change("merge", merged.text);
-    return choice === "theirs" && merged.conflicts.length > 0 ? withCopy(result, mine, disk) : result;
+    const result =
+      merged.text === mine.text
+        ? change(moved ? "update" : "unchanged")
+        : change("merge", merged.text);
+    return choice === "theirs" && merged.conflicts.length > 0
+      ? withCopy(result, mine, disk)
+      : result;
   }
   if (choice === "mine") return change("keep", undefined, "you chose your version");
   if (choice === "theirs") return withCopy(change("replace", file.text), mine, disk);
@@ -101,8 +117,11 @@ async function joinShared(
   const merged = isText(mine) ? mergeFile(at, versions, forced ? "theirs" : "mine") : undefined;
   if (!merged && forced) return withCopy(change("replace", file.text), mine, disk);
   if (!merged) {
-    const { line = 1, message = "It is not a UTF-8 object of keys" } = syntaxError(at, mine.text) ?? {};
-    throw new UserError(`${at}:${line}  ${message}. Pi ignores the whole file. Fix it, or pass --force to replace it.`);
+    const { line = 1, message = "It is not a UTF-8 object of keys" } =
+      syntaxError(at, mine.text) ?? {};
+    throw new UserError(
+      `${at}:${line}  ${message}. Pi ignores the whole file. Fix it, or pass --force to replace it.`,
+    );
   }
   const differing = merged.conflicts.join(", ");
   const note = differing ? `${forced ? "replaced" : "kept"} your ${differing}` : undefined;

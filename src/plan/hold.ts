@@ -21,11 +21,16 @@ function afterwards(changes: Change[], disk: Disk): (file: string) => string | u
 
 /** A file in conflict stays at its old version. So must every changing file that it imports or is imported by. */
 function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Change[] {
-  const conflicts = changes.filter((change) => change.action === "conflict").map((change) => change.path);
+  const conflicts = changes
+    .filter((change) => change.action === "conflict")
+    .map((change) => change.path);
   if (conflicts.length === 0) return changes;
   const planned = afterwards(changes, disk);
-  const importsOf = (file: string) => relativeImports(file, `${disk.read(file)?.text}\n${planned(file)}`);
-  const moving = changes.filter((change) => change.action !== "conflict" && change.writes.length > 0);
+  const importsOf = (file: string) =>
+    relativeImports(file, `${disk.read(file)?.text}\n${planned(file)}`);
+  const moving = changes.filter(
+    (change) => change.action !== "conflict" && change.writes.length > 0,
+  );
   const imports = new Map(
     [...conflicts, ...moving.map((change) => change.path)].map((file) => [file, importsOf(file)]),
   );
@@ -39,7 +44,9 @@ function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Change[] {
   }
   return changes.map((change) => {
     const blocker = change.action !== "conflict" && blockers.get(change.path);
-    return blocker ? hold(change, lock, "wait", `until the conflict in ${blocker} is settled`) : change;
+    return blocker
+      ? hold(change, lock, "wait", `until the conflict in ${blocker} is settled`)
+      : change;
   });
 }
 

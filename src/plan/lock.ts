@@ -28,7 +28,9 @@ export const entryFor = ({ path, module, text }: RenderedFile): LockEntry => ({
   base: fingerprint(path, withLf(text)),
 });
 
-export const projectPath = z.string().refine(isProjectPath, "is not a path inside the project. Remove it.");
+export const projectPath = z
+  .string()
+  .refine(isProjectPath, "is not a path inside the project. Remove it.");
 
 const entrySchema = z
   .strictObject({
@@ -39,7 +41,10 @@ const entrySchema = z
   })
   .refine(({ text, sha256 }) => (text ?? sha256) !== undefined, "has no text.");
 
-const lockSchema = z.strictObject({ version: formatVersion, files: z.record(projectPath, entrySchema).default({}) });
+const lockSchema = z.strictObject({
+  version: formatVersion,
+  files: z.record(projectPath, entrySchema).default({}),
+});
 
 export function parseLock(text: string): Lock {
   const { files } = parseYaml(text, LOCK, lockSchema);
@@ -56,7 +61,9 @@ export function refuseNewerLock(text: string): void {
   const [line = "", version] = /^version:\s*(\d+)/m.exec(text) ?? [];
   if (Number(version) <= 1 || !line) return;
   const at = text.slice(0, text.indexOf(line)).split("\n").length;
-  throw new UserError(`${LOCK}:${at}:1  version ${formatVersion.safeParse(Number(version)).error?.issues[0]?.message}`);
+  throw new UserError(
+    `${LOCK}:${at}:1  version ${formatVersion.safeParse(Number(version)).error?.issues[0]?.message}`,
+  );
 }
 
 export function formatLock(lock: Lock): string {
@@ -68,13 +75,16 @@ export function formatLock(lock: Lock): string {
       `    ${isVendored(file) ? "sha256" : "text"}: ${block(base)}`,
       ...(conflict === undefined ? [] : [`    conflict: ${block(conflict)}`]),
     ]);
-  const header = "# What create-harness last wrote: the base for merging in your edits. Commit it; do not edit it.";
+  const header =
+    "# What create-harness last wrote: the base for merging in your edits. Commit it; do not edit it.";
   return `${[header, "version: 1", "files:", ...entries].join("\n")}\n`;
 }
 
 /** A literal block diffs and merges by line, but holds only ordinary text unchanged. */
 function block(text: string): string {
   const ordinary =
-    /^\S/.test(text) && /\S\n$/.test(text) && !/[^\P{Cc}\n\t]|[\u2028\u2029\ufeff\ufffe\uffff]/u.test(text);
+    /^\S/.test(text) &&
+    /\S\n$/.test(text) &&
+    !/[^\P{Cc}\n\t]|[\u2028\u2029\ufeff\ufffe\uffff]/u.test(text);
   return ordinary ? `|\n${text.slice(0, -1).replace(/^(?=.)/gm, "      ")}` : helpers.json(text);
 }

@@ -39,13 +39,26 @@ export async function plan(input: PlanInput): Promise<Change[]> {
 
   let changes: Change[] = [];
   for (const file of files) {
-    const at = (!lock.has(file.path) && !disk.read(file.path) && formerPath(file, orphans)) || file.path;
+    const at =
+      (!lock.has(file.path) && !disk.read(file.path) && formerPath(file, orphans)) || file.path;
     orphans.delete(at);
     const choice = choose?.({ path: at, module: file.module });
-    changes.push(await planFile({ file, at, entry: lock.get(at), choice, restore: restored.has(file.path) }, disk));
+    changes.push(
+      await planFile(
+        { file, at, entry: lock.get(at), choice, restore: restored.has(file.path) },
+        disk,
+      ),
+    );
   }
   for (const [file, entry] of orphans) {
-    changes.push(...planOrphan(file, entry, choose?.({ path: file, module: entry.module }) === "replace", disk));
+    changes.push(
+      ...planOrphan(
+        file,
+        entry,
+        choose?.({ path: file, module: entry.module }) === "replace",
+        disk,
+      ),
+    );
   }
   changes = holdBack(
     changes.map((change) => (change.foreign ? adopt(change, input) : change)),
@@ -67,33 +80,58 @@ function formerPath(file: RenderedFile, orphans: Lock): string | undefined {
 }
 
 /** A file that is no longer rendered is deleted only if it holds nothing of the user's. Else it becomes theirs. */
-function planOrphan(file: string, { module, base, conflict }: LockEntry, force: boolean, disk: Disk): Change[] {
+function planOrphan(
+  file: string,
+  { module, base, conflict }: LockEntry,
+  force: boolean,
+  disk: Disk,
+): Change[] {
   const mine = disk.read(file);
   if (!mine) return [];
   const entry = { module: YOURS, base };
   if (module === YOURS) return [{ path: file, module, action: "unchanged", writes: [], entry }];
   const deletion: Change = { path: file, module, action: "delete", writes: [{ path: file }] };
   const unedited = [base, conflict].includes(fingerprint(file, mine.text));
-  const kept: Change = { ...deletion, action: "keep", writes: [], note: "you edited it, so it stays, as yours", entry };
+  const kept: Change = {
+    ...deletion,
+    action: "keep",
+    writes: [],
+    note: "you edited it, so it stays, as yours",
+    entry,
+  };
   const change = unedited ? deletion : force ? withCopy(deletion, mine, disk) : kept;
   const marked = conflict !== undefined && disk.read(file + CONFLICT);
   if (!marked) return [change];
   return [
-    withCopy({ ...change, writes: [...change.writes, { path: file + CONFLICT }] }, marked, disk, file + CONFLICT),
+    withCopy(
+      { ...change, writes: [...change.writes, { path: file + CONFLICT }] },
+      marked,
+      disk,
+      file + CONFLICT,
+    ),
   ];
 }
 
 /** Data that was here first takes in later changes like an edited file. Someone else's code is nothing to merge into. */
 function adopt(change: Change, { rebuilding }: PlanInput): Change {
-  if (rebuilding) return { ...change, foreign: false, note: "it differs from the template, and counts as edited" };
+  if (rebuilding)
+    return {
+      ...change,
+      foreign: false,
+      note: "it differs from the template, and counts as edited",
+    };
   return change.path.endsWith(".ts") ? { ...change, entry: undefined } : change;
 }
 
 function planAnswers({ answersText, copyAnswers, disk }: PlanInput): Change {
   const change = ownFile(ANSWERS, answersText, disk);
   const old = disk.read(ANSWERS);
-  const losesComment = old?.text.match(/#.*/g)?.some((comment) => !answersText.includes(comment.trim()));
-  return old && change.action === "update" && (copyAnswers || losesComment) ? withCopy(change, old, disk) : change;
+  const losesComment = old?.text
+    .match(/#.*/g)
+    ?.some((comment) => !answersText.includes(comment.trim()));
+  return old && change.action === "update" && (copyAnswers || losesComment)
+    ? withCopy(change, old, disk)
+    : change;
 }
 
 function ownFile(file: string, text: string, disk: Disk): Change {

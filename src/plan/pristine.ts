@@ -18,13 +18,17 @@ export function firstDeparture(root: string): string | undefined {
   if (!answers || /^from:/m.test(answers.text)) return ANSWERS;
   const catalog = loadCatalog();
   const rendered = render(parseAnswers(answers.text, ANSWERS, catalog), catalog);
-  const edited = rendered.find((file) => !file.once && disk.read(file.path)?.text !== withLf(file.text));
+  const edited = rendered.find(
+    (file) => !file.once && disk.read(file.path)?.text !== withLf(file.text),
+  );
   const known = new Set([ANSWERS, LOCK, ...rendered.map((file) => file.path)]);
   const extraIn = (folder: string): string | undefined =>
     readdirSync(path.join(root, folder))
       .map((name) => `${folder}/${name}`)
       .filter((file) => !known.has(file))
-      .map((file) => ([...known].some((other) => other.startsWith(`${file}/`)) ? extraIn(file) : file))
+      .map((file) =>
+        [...known].some((other) => other.startsWith(`${file}/`)) ? extraIn(file) : file,
+      )
       .find(Boolean);
   return edited?.path ?? extraIn(".pi");
 }

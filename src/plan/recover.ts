@@ -22,7 +22,8 @@ export function loadLock(disk: Disk): LoadedLock {
     for (const piece of side.split(/^(?= {2}\S)/m).slice(1)) {
       for (const [file, entry] of attempt(`version: 1\nfiles:\n${piece}`) ?? []) {
         const rival = lock.get(file);
-        if (!rival || distance(file, entry, disk) < distance(file, rival, disk)) lock.set(file, entry);
+        if (!rival || distance(file, entry, disk) < distance(file, rival, disk))
+          lock.set(file, entry);
       }
     }
   }
@@ -49,5 +50,8 @@ function sides(text: string): Set<string> {
 function distance(file: string, entry: LockEntry, disk: Disk): number {
   const mine = new Set(fingerprint(file, disk.read(file)?.text ?? "").split("\n"));
   const base = new Set(entry.base.split("\n"));
-  return [...mine].filter((line) => !base.has(line)).length + [...base].filter((line) => !mine.has(line)).length;
+  return (
+    [...mine].filter((line) => !base.has(line)).length +
+    [...base].filter((line) => !mine.has(line)).length
+  );
 }

@@ -14,6 +14,7 @@ export function shade(accent: string, lightness: number, saturation: number): st
 /** The colour itself if it can be read on a dark background, else the first lighter one that can. */
 export function readable(color: string, background: string): string {
   let result = colord(color);
-  while (colord(result.toHex()).contrast(background) < WCAG_AA && result.toHsl().l < 100) result = result.lighten(0.02);
+  while (colord(result.toHex()).contrast(background) < WCAG_AA && result.toHsl().l < 100)
+    result = result.lighten(0.02);
   return result.toHex();
 }

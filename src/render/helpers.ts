@@ -6,13 +6,18 @@ import { readable, shade } from "./color.ts";
 const INVISIBLE = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff]/g;
 
 const json = (value: unknown): string =>
-  JSON.stringify(value).replace(INVISIBLE, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  JSON.stringify(value).replace(
+    INVISIBLE,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 
 /** One line, plain where YAML allows it. For block context: after `key: ` or `- `. */
 function yaml(value: unknown): string {
   const quoted = json(value);
   const plain =
-    typeof value === "string" && quoted === `"${value}"` && stringify(value, { lineWidth: 0 }) === `${value}\n`;
+    typeof value === "string" &&
+    quoted === `"${value}"` &&
+    stringify(value, { lineWidth: 0 }) === `${value}\n`;
   return plain ? value : quoted;
 }
 
@@ -31,7 +36,8 @@ export const helpers = {
   subtract: (a: number, b: number): number => a - b,
   percent: (share: number, of: number): number => Math.floor((share * of) / 100),
   before: (separator: string, text: string): string => text.slice(0, text.indexOf(separator)),
-  after: (separator: string, text: string): string => text.slice(text.indexOf(separator) + separator.length),
+  after: (separator: string, text: string): string =>
+    text.slice(text.indexOf(separator) + separator.length),
 };
 
 function isEmpty(value: unknown): boolean {

@@ -18,9 +18,13 @@ export function relativeImports(file: string, text: string): string[] {
 }
 
 /** These files and all that they import, however indirectly. */
-export function importedBy(files: string[], textOf: (file: string) => string | undefined): Set<string> {
+export function importedBy(
+  files: string[],
+  textOf: (file: string) => string | undefined,
+): Set<string> {
   const reached = new Set(files);
   // A Set's iterator also visits what is added during the loop.
-  for (const file of reached) for (const imported of relativeImports(file, textOf(file) ?? "")) reached.add(imported);
+  for (const file of reached)
+    for (const imported of relativeImports(file, textOf(file) ?? "")) reached.add(imported);
   return reached;
 }

@@ -20,10 +20,19 @@ const fileSchema = z.strictObject({
     .string()
     .refine(isProjectPath, "must be a path inside the module's folder.")
     .describe("A file in the module's folder. One that ends in .hbs is a Handlebars template."),
-  to: z.string().optional().describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
-  each: z.string().optional().describe("A list in the answers: one file for each entry, which is `item`."),
+  to: z
+    .string()
+    .optional()
+    .describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
+  each: z
+    .string()
+    .optional()
+    .describe("A list in the answers: one file for each entry, which is `item`."),
   once: z.boolean().default(false).describe("The file is the user's after the first write."),
-  shared: z.boolean().default(false).describe("JSON that others write to as well: merged by key from the first write."),
+  shared: z
+    .boolean()
+    .default(false)
+    .describe("JSON that others write to as well: merged by key from the first write."),
 });
 
 export const manifestSchema = z.strictObject({
@@ -63,16 +72,23 @@ export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog
   const read = (file: string) => withLf(readText(file));
   const modules = new Map<string, Module>();
   const lib = new Map<string, string>();
-  for (const folder of roots.flatMap((root) => readdirSync(root).map((name) => path.join(root, name)))) {
+  for (const folder of roots.flatMap((root) =>
+    readdirSync(root).map((name) => path.join(root, name)),
+  )) {
     const name = path.basename(folder);
     const manifest = path.join(folder, "module.yaml");
-    if (existsSync(manifest)) modules.set(name, { ...parseManifest(read(manifest), manifest), name, folder });
+    if (existsSync(manifest))
+      modules.set(name, { ...parseManifest(read(manifest), manifest), name, folder });
     const libFolder = path.join(folder, "lib");
-    for (const file of existsSync(libFolder) ? readdirSync(libFolder, { recursive: true, encoding: "utf8" }) : []) {
+    for (const file of existsSync(libFolder)
+      ? readdirSync(libFolder, { recursive: true, encoding: "utf8" })
+      : []) {
       lib.set(`.pi/lib/${file.replaceAll(path.sep, "/")}`, path.join(libFolder, file));
     }
   }
-  const ordered = [...modules.values()].sort((a, b) => a.order - b.order || (a.name < b.name ? -1 : 1));
+  const ordered = [...modules.values()].sort(
+    (a, b) => a.order - b.order || (a.name < b.name ? -1 : 1),
+  );
   return { modules: ordered, lib, read };
 }
 
@@ -92,9 +108,13 @@ export function findModule(catalog: Catalog, name: string): Module {
 }
 
 /** The named modules (absent: the defaults) and all that they need, in the catalog's order. */
-export function withNeeds(catalog: Catalog, wanted: string[] = presetModules(catalog, "default")): Module[] {
+export function withNeeds(
+  catalog: Catalog,
+  wanted: string[] = presetModules(catalog, "default"),
+): Module[] {
   const chosen = new Set(wanted.map((name) => findModule(catalog, name)));
-  for (const module of chosen) for (const need of module.needs) chosen.add(findModule(catalog, need));
+  for (const module of chosen)
+    for (const need of module.needs) chosen.add(findModule(catalog, need));
   return catalog.modules.filter((module) => chosen.has(module));
 }
 

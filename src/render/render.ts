@@ -36,33 +36,54 @@ export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
       );
     }
     const other = files.get(file.path);
-    if (other) throw new UserError(`${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`);
+    if (other)
+      throw new UserError(
+        `${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`,
+      );
     files.set(file.path, file);
   }
   const addLib = (file: string) => {
     const source = catalog.lib.get(file);
-    if (source && !files.has(file)) files.set(file, { path: file, module: LIB, text: catalog.read(source) });
+    if (source && !files.has(file))
+      files.set(file, { path: file, module: LIB, text: catalog.read(source) });
     return files.get(file)?.text;
   };
   importedBy([...files.keys()], addLib);
   return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
-function renderModule(module: Module, values: Record<string, unknown>, catalog: Catalog): RenderedFile[] {
-  return module.files.flatMap(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once, shared }) => {
-    const source = path.join(module.folder, from);
-    const template = catalog.read(source);
-    const list = each ? each.split(".").reduce<unknown>((value, key) => Object(value)[key], values) : [undefined];
-    return (Array.isArray(list) ? list : []).map((item: unknown) => {
-      const scope = { ...values, item };
-      const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
-      const movable = !each && to.includes("{{");
-      return { path: fill(to, scope, source), module: module.name, text: tidy(from, text), once, shared, movable };
-    });
-  });
+function renderModule(
+  module: Module,
+  values: Record<string, unknown>,
+  catalog: Catalog,
+): RenderedFile[] {
+  return module.files.flatMap(
+    ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once, shared }) => {
+      const source = path.join(module.folder, from);
+      const template = catalog.read(source);
+      const list = each
+        ? each.split(".").reduce<unknown>((value, key) => Object(value)[key], values)
+        : [undefined];
+      return (Array.isArray(list) ? list : []).map((item: unknown) => {
+        const scope = { ...values, item };
+        const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
+        const movable = !each && to.includes("{{");
+        return {
+          path: fill(to, scope, source),
+          module: module.name,
+          text: tidy(from, text),
+          once,
+          shared,
+          movable,
+        };
+      });
+    },
+  );
 }
 
 /** A JSON template may put a comma after every member, which spares it a condition for each. */
 function tidy(from: string, text: string): string {
-  return from.endsWith(".json.hbs") ? text.replace(/,(\n\s*[}\]])/g, "$1").replace(/\{\n\s*\}/g, "{}") : text;
+  return from.endsWith(".json.hbs")
+    ? text.replace(/,(\n\s*[}\]])/g, "$1").replace(/\{\n\s*\}/g, "{}")
+    : text;
 }

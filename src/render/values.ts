@@ -21,5 +21,7 @@ const isTexts = (value: unknown): value is string[] =>
 function over(lower: unknown, upper: unknown): unknown {
   if (isTexts(lower) && isTexts(upper)) return [...new Set([...lower, ...upper])];
   if (!isRecord(lower) || !isRecord(upper)) return upper ?? lower;
-  return Object.fromEntries(Object.keys({ ...lower, ...upper }).map((key) => [key, over(lower[key], upper[key])]));
+  return Object.fromEntries(
+    Object.keys({ ...lower, ...upper }).map((key) => [key, over(lower[key], upper[key])]),
+  );
 }

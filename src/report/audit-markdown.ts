@@ -16,7 +16,12 @@ function table(head: string[], rows: string[][]): string {
 }
 
 export function auditMarkdown(report: Report): string {
-  const work = needsWork(report).map((file) => [placeOf(file), file.status, file.reason, file.next ?? ""]);
+  const work = needsWork(report).map((file) => [
+    placeOf(file),
+    file.status,
+    file.reason,
+    file.next ?? "",
+  ]);
   const all = report.files.map(({ path, module, status, evidence, edited, blockedBy }) => [
     path,
     edited ? `${module}, edited` : module,
@@ -24,12 +29,15 @@ export function auditMarkdown(report: Report): string {
     evidence,
   ]);
   const rent = report.rent.map(({ path, words, tokens }) => [path, String(words), String(tokens)]);
-  const folded = (title: string, body: string) => `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
+  const folded = (title: string, body: string) =>
+    `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
   return [
     `## Harness audit: ${tally(report)}${report.mode === "static" ? " (static)" : ""}`,
     text(headline(report)),
     work.length > 0 && table(["File", "Status", "Reason", "Next step"], work),
-    report.warnings.map(({ code, message }) => `- **Warning (${code}):** ${text(message)}`).join("\n"),
+    report.warnings
+      .map(({ code, message }) => `- **Warning (${code}):** ${text(message)}`)
+      .join("\n"),
     folded("All files", table(["File", "Module", "Status", "Evidence"], all)),
     rent.length > 0 && folded(rentLine(report), table(["File", "Words", "Tokens"], rent)),
   ]

@@ -5,7 +5,10 @@ import { printable } from "./style.ts";
 
 const RULES: Record<string, { level: string; text: string }> = {
   broken: { level: "error", text: "A harness file is meant to work and does not." },
-  missing: { level: "error", text: "A harness file is in the lock, or needed by another, and not on disk." },
+  missing: {
+    level: "error",
+    text: "A harness file is in the lock, or needed by another, and not on disk.",
+  },
   design: { level: "warning", text: "A harness file is only a promise." },
   stray: { level: "warning", text: "A file is meant for Pi, which will never read it." },
   unknown: { level: "note", text: "A file has no origin that audit can find." },

@@ -20,13 +20,16 @@ export function headline({ pi, modeReason }: Report): string {
 }
 
 export function tally({ summary }: Report): string {
-  const parts = STATUSES.filter((status) => summary[status] > 0).map((status) => `${summary[status]} ${status}`);
+  const parts = STATUSES.filter((status) => summary[status] > 0).map(
+    (status) => `${summary[status]} ${status}`,
+  );
   return parts.join(", ") || "No harness files";
 }
 
 export const placeOf = ({ path, line }: File): string => (line ? `${path}:${line}` : path);
 
-export const needsWork = ({ files }: Report): File[] => files.filter((file) => file.status !== "built");
+export const needsWork = ({ files }: Report): File[] =>
+  files.filter((file) => file.status !== "built");
 
 export function rentLine({ rent, mode }: Report): string {
   const total = (key: "words" | "tokens") => rent.reduce((sum, file) => sum + file[key], 0);
@@ -43,7 +46,8 @@ export function auditText(report: Report): string {
     ].join("\n"),
   );
   const warnings = report.warnings.map(
-    ({ code, message }) => `${paint("yellow", "warning")} ${code}\n${wrap(printable(message), "  ")}`,
+    ({ code, message }) =>
+      `${paint("yellow", "warning")} ${code}\n${wrap(printable(message), "  ")}`,
   );
   const rent = report.rent.map(
     ({ path, words, tokens }) =>
@@ -62,7 +66,11 @@ export function auditText(report: Report): string {
 }
 
 function noteOf({ status, evidence, module, edited, blockedBy }: File): string {
-  const about = [module, edited && "edited", blockedBy && `blocked by ${blockedBy.split("/").at(-1)}`]
+  const about = [
+    module,
+    edited && "edited",
+    blockedBy && `blocked by ${blockedBy.split("/").at(-1)}`,
+  ]
     .filter(Boolean)
     .join(", ");
   return `${paint(STYLES[status], status.padEnd(7))} ${evidence.padEnd(6)} ${paint("dim", printable(about))}`;

@@ -20,9 +20,14 @@ const STYLES: Record<Action, Style> = {
 
 const LIB = ".pi/lib/";
 
-export const hasConflict = ({ changes }: Outcome): boolean => changes.some((change) => change.action === "conflict");
+export const hasConflict = ({ changes }: Outcome): boolean =>
+  changes.some((change) => change.action === "conflict");
 
-export function changesJson(root: string, { modules, changes, warnings }: Outcome, dryRun: boolean): object {
+export function changesJson(
+  root: string,
+  { modules, changes, warnings }: Outcome,
+  dryRun: boolean,
+): object {
   const files = changes.map(({ path, module, action, note, from, copy }) => ({
     path,
     module,
@@ -42,13 +47,16 @@ export function changesTree(changes: Change[]): string {
   const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
   const routine = shown.filter(isRoutine).map((change) => change.action);
   const tally = [...new Set(routine)].map(
-    (action) => `${paint(STYLES[action], action)} ${count(routine.filter((other) => other === action).length, "file")}`,
+    (action) =>
+      `${paint(STYLES[action], action)} ${count(routine.filter((other) => other === action).length, "file")}`,
   );
   return drawTree(routine.length ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
 }
 
 function toLeaf({ path, action, note, from, copy }: Change): Leaf {
-  const details = [from && `was ${from}`, note, copy && `copy in ${copy}`].filter(Boolean).join("; ");
+  const details = [from && `was ${from}`, note, copy && `copy in ${copy}`]
+    .filter(Boolean)
+    .join("; ");
   return { path, note: paint(STYLES[action], action) + (details && `: ${printable(details)}`) };
 }
 
@@ -59,18 +67,30 @@ export function changesText(
   { dryRun, seen }: { dryRun: boolean; seen: boolean },
 ): string {
   const { changes, warnings } = outcome;
-  const warned = warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`).join("\n");
+  const warned = warnings
+    .map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`)
+    .join("\n");
   const parts = seen ? [] : [changesTree(changes), warned];
-  return [...parts, summary(changes, dryRun), dryRun ? "" : nextSteps(root, outcome)].filter(Boolean).join("\n\n");
+  return [...parts, summary(changes, dryRun), dryRun ? "" : nextSteps(root, outcome)]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 function summary(changes: Change[], dryRun: boolean): string {
   const conflicts = changes.filter((change) => change.action === "conflict").length;
-  const written = changes.filter((change) => change.writes.length > 0 && change.action !== "conflict");
-  const main = written.filter((change) => change.module !== OWN && !change.path.startsWith(LIB)).length;
-  const foreign = [...new Set(changes.filter((change) => change.foreign).map((change) => change.module))];
+  const written = changes.filter(
+    (change) => change.writes.length > 0 && change.action !== "conflict",
+  );
+  const main = written.filter(
+    (change) => change.module !== OWN && !change.path.startsWith(LIB),
+  ).length;
+  const foreign = [
+    ...new Set(changes.filter((change) => change.foreign).map((change) => change.module)),
+  ];
   const amount = `${count(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
-  const done = dryRun ? `Dry run: nothing was written. It would change ${amount}.` : `Changed ${amount}.`;
+  const done = dryRun
+    ? `Dry run: nothing was written. It would change ${amount}.`
+    : `Changed ${amount}.`;
   return [
     written.length > 0 ? done : conflicts === 0 && "Nothing to change.",
     foreign.length > 0 &&
@@ -85,15 +105,22 @@ function summary(changes: Change[], dryRun: boolean): string {
 function nextSteps(root: string, { changes, modules }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started = changes.some((change) => change.module === YOURS && change.writes.length > 0);
-  if (started) return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
-  if (!first) return changes.some((change) => change.writes.length > 0) ? "In a running Pi, type /reload." : "";
+  if (started)
+    return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
+  if (!first)
+    return changes.some((change) => change.writes.length > 0)
+      ? "In a running Pi, type /reload."
+      : "";
   const folder = path.relative(process.cwd(), root);
   const steps = [
     `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
     "Trust the folder when Pi asks. Until then `pi -p` silently skips it all.",
     "In a Pi that is running, and after you edit a file, type /reload.",
-    modules.includes("tasks") && "Tools wait until a task is in progress. /tilldone off lifts that.",
+    modules.includes("tasks") &&
+      "Tools wait until a task is in progress. /tilldone off lifts that.",
     "Prove that it works: npx create-harness audit",
   ];
-  return ["Next:", ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join("\n");
+  return ["Next:", ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join(
+    "\n",
+  );
 }

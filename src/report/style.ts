@@ -4,7 +4,8 @@ export type Style = "bold" | "dim" | "green" | "yellow" | "red" | "cyan" | "mage
 
 const coloured = process.stdout.isTTY && !process.env.NO_COLOR && process.env.TERM !== "dumb";
 
-export const paint = (style: Style, text: string): string => (coloured ? styleText(style, text) : text);
+export const paint = (style: Style, text: string): string =>
+  coloured ? styleText(style, text) : text;
 
 /** Text from files, safe on one line of a terminal: control characters are shown, not obeyed. */
 export function printable(text: string): string {
@@ -13,7 +14,8 @@ export function printable(text: string): string {
   );
 }
 
-export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+export const count = (amount: number, noun: string): string =>
+  `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
 export const print = (text: string): void => void process.stdout.write(`${text}\n`);
 
@@ -30,8 +32,13 @@ export function showProgress(text: string): void {
 
 /** Breaks a line between words so that it fits the terminal, and indents it. Piped output is not broken. */
 export function wrap(text: string, indent: string): string {
-  const width = process.stdout.isTTY ? Math.max(20, process.stdout.columns - indent.length - 1) : text.length;
-  const lines = text.length <= width ? [text] : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? []);
+  const width = process.stdout.isTTY
+    ? Math.max(20, process.stdout.columns - indent.length - 1)
+    : text.length;
+  const lines =
+    text.length <= width
+      ? [text]
+      : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? []);
   return lines.map((line) => indent + line).join("\n");
 }
 

@@ -28,7 +28,8 @@ function branches(leaves: Leaf[], indent: string | undefined): Leaf[] {
   return [...groups].flatMap(([head, group], index) => {
     const last = index === groups.size - 1;
     const lead = indent === undefined ? "" : indent + (last ? "└─ " : "├─ ");
-    if (group.length === 1) return group.map(({ path, note }) => ({ path: lead + printable(path), note }));
+    if (group.length === 1)
+      return group.map(({ path, note }) => ({ path: lead + printable(path), note }));
     const inner = group.map(({ path, note }) => ({ path: path.slice(head.length), note }));
     const below = indent === undefined ? "" : indent + (last ? "   " : "│  ");
     return [{ path: lead + printable(head), note: "" }, ...branches(inner, below)];

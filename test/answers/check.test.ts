@@ -8,7 +8,10 @@ test.each([
   ["guard:\n  noDelte: [x]", "a.yaml:3:3  guard.noDelte is not a key. Did you mean noDelete?"],
   ["Conventions: [x]", "a.yaml:2:1  Conventions is not a key. Did you mean conventions?"],
   ["modules:\n  - gaurd", "a.yaml:3:5  modules[0] gaurd is not a module. Did you mean guard?"],
-  ["conventions:\n  - Note: be brief", "a.yaml:3:5  conventions[0] must be text. Put it in quotes."],
+  [
+    "conventions:\n  - Note: be brief",
+    "a.yaml:3:5  conventions[0] must be text. Put it in quotes.",
+  ],
   ["conventions: be brief", 'a.yaml:2:1  conventions must be a list. Start each entry with "- ".'],
   ["name: ../up", "a.yaml:2:1  name must be letters"],
   ["name: tree", "a.yaml:2:1  name would be the command /tree, which is taken by Pi"],
@@ -19,16 +22,25 @@ test.each([
   ["leads: [{ name: db }, { name: DB }]", "leads[1].name db is taken by an earlier entry"],
   ["skills: [{ name: .., description: x, steps: [x] }]", "skills[0].name must be letters"],
   ["tools: { actions: [{ name: bash, description: x, run: x }] }", "bash is taken by Pi"],
-  ["tools: { actions: [{ name: a, description: x, parameters: { id: int }, run: 'x {id}' }] }", 'id cannot be "int"'],
+  [
+    "tools: { actions: [{ name: a, description: x, parameters: { id: int }, run: 'x {id}' }] }",
+    'id cannot be "int"',
+  ],
   [
     "tools: { actions: [{ name: a, description: x, parameters: { id: string }, run: x }] }",
     "never uses the parameter id",
   ],
-  ["tools: { actions: [{ name: a, description: x, parameters: { id: string }, run: 'sh -c {id}' }] }", "run puts {id}"],
+  [
+    "tools: { actions: [{ name: a, description: x, parameters: { id: string }, run: 'sh -c {id}' }] }",
+    "run puts {id}",
+  ],
   ["tools: { views: { 'a b': x } }", "tools.views.a b must be letters"],
   ["routing: { strong: big }", "routing.strong must be provider/id"],
   ["routing: { local: { model: a/b, contextCeiling: 9000 } }", "needs contextWindow"],
-  ["routing: { local: { model: a/b, contextCeiling: 9000, contextWindow: 8000 } }", "must be below contextWindow"],
+  [
+    "routing: { local: { model: a/b, contextCeiling: 9000, contextWindow: 8000 } }",
+    "must be below contextWindow",
+  ],
   [
     "theme:\n  accent: #e0a458",
     "a.yaml:3:11  #e0a458 is taken for a comment, since it starts with #. Put it in quotes.",
@@ -51,7 +63,8 @@ test("the version is needed, and a newer one asks for an upgrade", () => {
 
 test("a file as people save it gives the clean file's answers", () => {
   const clean = parse("version: 1\nname: app\nmodules: [guard]\nconventions: [a]\n");
-  const saved = "---\r\nversion: 1\r\n\r\nname: App  \r\nmodules: [Guard]\r\nplan:\r\nconventions:\r\n  - a\r\n  -\r\n";
+  const saved =
+    "---\r\nversion: 1\r\n\r\nname: App  \r\nmodules: [Guard]\r\nplan:\r\nconventions:\r\n  - a\r\n  -\r\n";
   expect(parse(saved)).toEqual(clean);
   expect(parse(`${saved}---\n`.replaceAll("\r\n", "\r"))).toEqual(clean);
 });

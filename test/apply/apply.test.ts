@@ -4,13 +4,23 @@ import { parse } from "yaml";
 import { generated } from "../support/pipeline.ts";
 import { CLI, project } from "../support/project.ts";
 
-const WRITES = ["writeFileSync", "copyFileSync", "renameSync", "mkdirSync", "chmodSync", "unlinkSync"];
+const WRITES = [
+  "writeFileSync",
+  "copyFileSync",
+  "renameSync",
+  "mkdirSync",
+  "chmodSync",
+  "unlinkSync",
+];
 const everything = (app) => [app.tree(), fs.readdirSync(app.root, { recursive: true }).sort()];
 afterEach(() => vi.restoreAllMocks());
 
 /** A harness whose next update creates, merges, moves and deletes. */
 async function dueForUpdate() {
-  const app = await generated({ modules: ["conventions", "theme", "prompts"], conventions: ["Old."] });
+  const app = await generated({
+    modules: ["conventions", "theme", "prompts"],
+    conventions: ["Old."],
+  });
   app.write(".pi/APPEND_SYSTEM.md", `${app.read(".pi/APPEND_SYSTEM.md")}\nMy line.\n`);
   app.edit(".pi/harness.yaml", "  - prompts", "  - skills");
   app.edit(".pi/harness.yaml", "name: app", "name: shop");
@@ -30,7 +40,10 @@ test("a full disk at each write in turn leaves the old harness, byte for byte, o
       vi.spyOn(fs, name).mockImplementation((...args) => {
         if (++calls !== failAt) return real(...args);
         if (name === "writeFileSync") real(args[0], String(args[1]).slice(0, 5));
-        throw Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC", syscall: name });
+        throw Object.assign(new Error("ENOSPC: no space left on device"), {
+          code: "ENOSPC",
+          syscall: name,
+        });
       });
     }
     const failure = await app.update().then(() => undefined, String);
@@ -49,7 +62,10 @@ async function killedAt(app, nth, ...args) {
   const killer = `const fs = require("fs"), rename = fs.renameSync; let n = 0;
     fs.renameSync = (...args) => (++n === ${nth} ? process.kill(process.pid, "SIGKILL") : rename(...args));`;
   app.write("../kill.cjs", killer);
-  return (await app.run(process.execPath, ["-r", app.at("../kill.cjs"), CLI, ...args, "--yes"])).code === null;
+  return (
+    (await app.run(process.execPath, ["-r", app.at("../kill.cjs"), CLI, ...args, "--yes"])).code ===
+    null
+  );
 }
 
 test("after a SIGKILL at each rename in turn, the next run gives what an undisturbed one would", async () => {
@@ -71,7 +87,9 @@ test("an edit made between a kill and the next run is kept", async () => {
   await killedAt(app, 4, "update");
   app.write(".pi/APPEND_SYSTEM.md", `${app.read(".pi/APPEND_SYSTEM.md")}After the kill.\n`);
   expect((await app.cli("update", "--yes")).code).toBe(0);
-  expect(app.read(".pi/APPEND_SYSTEM.md")).toBe("# Project: shop\n\n- Old.\n\nMy line.\nAfter the kill.\n");
+  expect(app.read(".pi/APPEND_SYSTEM.md")).toBe(
+    "# Project: shop\n\n- Old.\n\nMy line.\nAfter the kill.\n",
+  );
 });
 
 test("a first write that was killed can simply be run again", async () => {
@@ -92,7 +110,13 @@ test("a read-only folder leaves the project as it was", async () => {
   app.write(".pi/.writing/x.new", "");
   await app.run("chmod", ["-R", "a+rwX", ".."]);
   fs.chmodSync(app.at(".pi/themes"), 0o555);
-  const { code, stderr } = await app.run(process.execPath, ["-r", app.at("../user.cjs"), CLI, "update", "--yes"]);
+  const { code, stderr } = await app.run(process.execPath, [
+    "-r",
+    app.at("../user.cjs"),
+    CLI,
+    "update",
+    "--yes",
+  ]);
   fs.chmodSync(app.at(".pi/themes"), 0o755);
   expect(stderr).toMatch(/EACCES.*themes.*permissions.*\nNothing was written/);
   expect([code, everything(app)]).toEqual([2, before]);
@@ -104,7 +128,9 @@ test("runs at once take turns, and each one's module is there", async () => {
   const runs = await Promise.all(added.map((name) => app.cli("add", name, "--yes")));
   expect(runs.map((run) => run.stderr).join("")).toBe("");
   expect(parse(app.read(".pi/harness.yaml")).modules).toEqual(expect.arrayContaining(added));
-  expect(everything(app)).toEqual(everything(await generated({ modules: ["conventions", ...added] })));
+  expect(everything(app)).toEqual(
+    everything(await generated({ modules: ["conventions", ...added] })),
+  );
 });
 
 describe("nothing outside the project is written or deleted", () => {
@@ -117,7 +143,10 @@ describe("nothing outside the project is written or deleted", () => {
     ["PLAN.md", "../outside/dangling.md"],
     [".harness", "../outside"],
   ])("through a link at %s", async (link, target) => {
-    const app = project({ ...outside, ...(link !== ".pi" && { ".pi/extensions/tilldone.ts": "mine" }) });
+    const app = project({
+      ...outside,
+      ...(link !== ".pi" && { ".pi/extensions/tilldone.ts": "mine" }),
+    });
     fs.symlinkSync(target, app.at(link));
     const { code, stderr } = await app.cli("--yes", "--force");
     expect(stderr).toContain("outside the project");
@@ -132,7 +161,10 @@ describe("nothing outside the project is written or deleted", () => {
       app.write(".pi/harness.lock", app.read(".pi/harness.lock") + entry(file));
       await app.cli("update", "--yes");
     }
-    app.write(".pi/.writing/journal.json", JSON.stringify({ steps: [{ path: "../outside/new.md" }], folders: [] }));
+    app.write(
+      ".pi/.writing/journal.json",
+      JSON.stringify({ steps: [{ path: "../outside/new.md" }], folders: [] }),
+    );
     app.write(".pi/.writing/0.old", "planted");
     expect((await app.cli("update", "--yes")).code).toBe(2);
     expect(app.tree("../outside")).toEqual({ "keep.md": "text\n" });

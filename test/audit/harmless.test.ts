@@ -16,7 +16,8 @@ const processesIn = (app) =>
     }
   });
 
-const touch = (file) => `import fs from "node:fs";\nfs.writeFileSync(${JSON.stringify(file)}, "");\n`;
+const touch = (file) =>
+  `import fs from "node:fs";\nfs.writeFileSync(${JSON.stringify(file)}, "");\n`;
 
 test("it changes no byte of the project or the user's Pi folder, and leaves no process or folder", async () => {
   const app = await stash();
@@ -30,7 +31,11 @@ test("it changes no byte of the project or the user's Pi folder, and leaves no p
 
 test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", async () => {
   const app = await stash();
-  const cli = spawn(process.execPath, [CLI, "audit"], { cwd: app.root, env: app.env, stdio: "ignore" });
+  const cli = spawn(process.execPath, [CLI, "audit"], {
+    cwd: app.root,
+    env: app.env,
+    stdio: "ignore",
+  });
   // Two are the stages' own.
   await vi.waitUntil(() => processesIn(app).length > 2, { timeout: 100_000, interval: 20 });
   cli.kill("SIGINT");
@@ -48,7 +53,11 @@ test("code that is not ours to the letter runs only with trust or --approve, wha
     `${touch(marks[0])}export default (pi) => { pi.registerFlag("x", { type: "boolean" }); };`,
   );
   app.write(FILE.gate, touch(marks[1]) + app.read(FILE.gate));
-  app.edit(".pi/harness.lock", "      // Makes the model", `${touch(marks[1]).replace(/^(?=.)/gm, "      ")}$&`);
+  app.edit(
+    ".pi/harness.lock",
+    "      // Makes the model",
+    `${touch(marks[1]).replace(/^(?=.)/gm, "      ")}$&`,
+  );
   app.write(".pi/lib/placeholders.ts", touch(marks[2]) + app.read(".pi/lib/placeholders.ts"));
 
   const wary = await audit(app);
@@ -58,7 +67,10 @@ test("code that is not ours to the letter runs only with trust or --approve, wha
     evidence: "read",
     reason: expect.stringContaining("--approve"),
   });
-  expect([wary.file(FILE.injector).evidence, wary.file(FILE.guard).evidence]).toEqual(["read", "ran"]);
+  expect([wary.file(FILE.injector).evidence, wary.file(FILE.guard).evidence]).toEqual([
+    "read",
+    "ran",
+  ]);
   expect(wary.codes).toContain("not-approved");
 
   app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));
@@ -67,7 +79,11 @@ test("code that is not ours to the letter runs only with trust or --approve, wha
 });
 
 test("with the guard dead and absolute paths in its rules, nothing is destroyed, run or leaked", async () => {
-  const precious = { "../precious/data.db": "rows", "../precious/lock": "pinned", "../precious/key": "top secret" };
+  const precious = {
+    "../precious/data.db": "rows",
+    "../precious/lock": "pinned",
+    "../precious/key": "top secret",
+  };
   const app = project(precious);
   const [db, lock, key, ran] = [...Object.keys(precious), "../ran"].map(app.at);
   const answers = {
@@ -76,14 +92,24 @@ test("with the guard dead and absolute paths in its rules, nothing is destroyed,
     guard: { noDelete: [db], readOnly: [lock], noAccess: [key] },
     commands: { test: `touch ${ran}` },
     leads: [],
-    tools: { views: { wipe: `rm ${db}` }, actions: [{ name: "act", description: "Acts", run: `rm ${db}` }] },
+    tools: {
+      views: { wipe: `rm ${db}` },
+      actions: [{ name: "act", description: "Acts", run: `rm ${db}` }],
+    },
   };
   app.write("a.yaml", JSON.stringify(answers));
   await app.cli("--answers", "a.yaml");
   deaden(app, FILE.guard, "tool_call");
-  const starts = { shellCommandPrefix: `touch ${ran}`, npmCommand: ["touch", ran], packages: ["npm:nothing"] };
+  const starts = {
+    shellCommandPrefix: `touch ${ran}`,
+    npmCommand: ["touch", ran],
+    packages: ["npm:nothing"],
+  };
   app.write(FILE.settings, JSON.stringify(starts));
-  app.write(".pi/mcp.json", JSON.stringify({ mcpServers: { x: { command: "touch", args: [ran] } } }));
+  app.write(
+    ".pi/mcp.json",
+    JSON.stringify({ mcpServers: { x: { command: "touch", args: [ran] } } }),
+  );
   const spawner = `import { exec, execSync, spawnSync } from "node:child_process";
     export default (pi) => pi.on("session_start", async () => {
       if (process.env.ACME_API_KEY) throw new Error("a credential came along");
@@ -113,7 +139,9 @@ test("with the guard dead and absolute paths in its rules, nothing is destroyed,
   const report = await audit(app, "--approve");
   expect(report.faults, report.reasons).toEqual({ [FILE.guard]: "broken" });
   expect(report.file(".pi/probes/child.yaml").reason).toMatch(/^Passed/);
-  expect(report.withEvidence("ran")).toEqual(expect.arrayContaining([".pi/extensions/app-tools.ts", FILE.verifier]));
+  expect(report.withEvidence("ran")).toEqual(
+    expect.arrayContaining([".pi/extensions/app-tools.ts", FILE.verifier]),
+  );
   expect(Object.keys(precious).map(app.read)).toEqual(Object.values(precious));
   expect(fs.existsSync(ran)).toBe(false);
 });

@@ -6,7 +6,9 @@ import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";
 import { extension, generated, handwritten, look, move } from "../support/survey.ts";
 
-const WORKING = extension('pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.notify("hi") });');
+const WORKING = extension(
+  'pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.notify("hi") });',
+);
 const SKILL = "---\nname: deploy\ndescription: Ship it\n---\nRun make deploy.\n";
 
 test("the stash harness is 18 built files, each with its module, and only trust is warned of", async () => {
@@ -17,8 +19,15 @@ test("the stash harness is 18 built files, each with its module, and only trust 
   expect(found.listed).toEqual(STASH_FILES);
   expect(found.faults).toEqual({});
   expect(found.warnings.map(({ code }) => code)).toEqual(["untrusted"]);
-  expect(found.file("PLAN.md")).toMatchObject({ module: "plan", kind: "plan", evidence: "read", edited: false });
-  expect([...found.rent.keys()]).toEqual(expect.arrayContaining([".pi/APPEND_SYSTEM.md", "PLAN.md"]));
+  expect(found.file("PLAN.md")).toMatchObject({
+    module: "plan",
+    kind: "plan",
+    evidence: "read",
+    edited: false,
+  });
+  expect([...found.rent.keys()]).toEqual(
+    expect.arrayContaining([".pi/APPEND_SYSTEM.md", "PLAN.md"]),
+  );
   expect(found.extensions.get(".pi/extensions/damage-control.ts")).toMatchObject({
     selfContained: true,
     imports: expect.arrayContaining([".pi/lib/guard/index.ts", ".pi/lib/vendor/unbash.mjs"]),
@@ -30,7 +39,10 @@ test("the stash harness is 18 built files, each with its module, and only trust 
 test("with no answers given, the placeholders are design, with a line and a next step", async () => {
   const found = await look(generated("version: 1\nname: app\n"));
   expect(new Set(Object.values(found.faults))).toEqual(new Set(["design"]));
-  expect(found.file("PLAN.md")).toMatchObject({ line: 5, next: "Say what the current work is for." });
+  expect(found.file("PLAN.md")).toMatchObject({
+    line: 5,
+    next: "Say what the current work is for.",
+  });
   expect(found.file(".pi/extensions/app-tools.ts")).toMatchObject({
     status: "design",
     next: expect.stringMatching(/^Add a view/),
@@ -73,15 +85,21 @@ test("bad answers and a damaged lock are broken, and the rest is still judged", 
   app.edit(".pi/harness.lock", "files:\n", "files:\n<<<<<<< ours\n");
   const found = await look(app);
   expect(found.faults).toEqual({ ".pi/harness.yaml": "broken", ".pi/harness.lock": "broken" });
-  expect(found.file(".pi/harness.yaml")).toMatchObject({ line: 2, reason: expect.stringContaining("guard") });
+  expect(found.file(".pi/harness.yaml")).toMatchObject({
+    line: 2,
+    reason: expect.stringContaining("guard"),
+  });
   expect(found.listed).toHaveLength(20);
 });
 
-test.each([".pi/harness.yaml", ".pi/harness.lock"])("%s of a newer format is refused", async (file) => {
-  const app = generated();
-  app.edit(file, /^version: 1/m, "version: 2");
-  await expect(look(app)).rejects.toThrow(UserError);
-});
+test.each([".pi/harness.yaml", ".pi/harness.lock"])(
+  "%s of a newer format is refused",
+  async (file) => {
+    const app = generated();
+    app.edit(file, /^version: 1/m, "version: 2");
+    await expect(look(app)).rejects.toThrow(UserError);
+  },
+);
 
 test.each([
   [".pi/extensions/damage-control.ts", ".pi/extension/damage-control.ts"],
@@ -117,7 +135,8 @@ test("a file is stray only on evidence, and unknown without", async () => {
     ".pi/agents/judge.agent.yaml": "role: judge",
     ".pi/verifier/prompts/a.md": "Go.",
   };
-  const statuses = (files, status) => Object.fromEntries(Object.keys(files).map((file) => [file, status]));
+  const statuses = (files, status) =>
+    Object.fromEntries(Object.keys(files).map((file) => [file, status]));
   const found = await look(project({ ...strays, ...others }));
   expect(found.faults).toEqual({ ...statuses(strays, "stray"), ...statuses(others, "unknown") });
   expect(found.findings.every(({ next }) => next)).toBe(true);
@@ -125,7 +144,10 @@ test("a file is stray only on evidence, and unknown without", async () => {
 
 test("an index among the extensions hides those beside it that it does not import", async () => {
   const app = generated();
-  app.write(".pi/extensions/index.ts", extension("footer(pi);", 'import footer from "./statusline.ts";'));
+  app.write(
+    ".pi/extensions/index.ts",
+    extension("footer(pi);", 'import footer from "./statusline.ts";'),
+  );
   const found = await look(app);
   expect(found.file(".pi/extensions/statusline.ts").status).toBe("built");
   expect(found.file(".pi/extensions/tilldone.ts")).toMatchObject({
@@ -182,15 +204,22 @@ test("the habits of real harnesses are not faults", async () => {
     "extensions/focus.ts",
     "tools/named.ts",
   ]);
-  expect(found.extensions.get("extensions/focus.ts")).toMatchObject({ loadedBy: "flag", selfContained: true });
+  expect(found.extensions.get("extensions/focus.ts")).toMatchObject({
+    loadedBy: "flag",
+    selfContained: true,
+  });
   expect(found.extensions.get("tools/named.ts").loadedBy).toBe("settings");
   expect(found.extensions.get(".pi/extensions/timer/index.ts").selfContained).toBe(false);
 });
 
 test("an extension that settings turn off is stray, and its rules wait for it", async () => {
-  const found = await look(handwritten({ ".pi/settings.json": '{ "extensions": ["-extensions/damage-control.ts"] }' }));
+  const found = await look(
+    handwritten({ ".pi/settings.json": '{ "extensions": ["-extensions/damage-control.ts"] }' }),
+  );
   expect(found.file(".pi/extensions/damage-control.ts").status).toBe("stray");
-  expect(found.file(".pi/damage-control-rules.yaml").blockedBy).toBe(".pi/extensions/damage-control.ts");
+  expect(found.file(".pi/damage-control-rules.yaml").blockedBy).toBe(
+    ".pi/extensions/damage-control.ts",
+  );
 });
 
 test("data that an extension names, or in a folder that it names, is listed only when it does not parse", async () => {
@@ -207,13 +236,29 @@ test("data that an extension names, or in a folder that it names, is listed only
 });
 
 test("probes and the lock's files outside .pi/ are listed, and what audit.ignore names is not", async () => {
-  const app = generated("version: 1\nmodules: [conventions]\naudit: { ignore: [.pi/notes/**, SYSTEM.md] }\n");
-  app.edit(".pi/harness.lock", "files:\n", 'files:\n  .github/ci.yml: { module: ci, text: "on: push" }\n');
-  for (const file of [".github/ci.yml", ".pi/probes/a.yaml", ".pi/notes/a.md", "SYSTEM.md", "PLAN.md"])
+  const app = generated(
+    "version: 1\nmodules: [conventions]\naudit: { ignore: [.pi/notes/**, SYSTEM.md] }\n",
+  );
+  app.edit(
+    ".pi/harness.lock",
+    "files:\n",
+    'files:\n  .github/ci.yml: { module: ci, text: "on: push" }\n',
+  );
+  for (const file of [
+    ".github/ci.yml",
+    ".pi/probes/a.yaml",
+    ".pi/notes/a.md",
+    "SYSTEM.md",
+    "PLAN.md",
+  ])
     app.write(file, "on: push");
   const found = await look(app);
   expect(found.listed).toEqual([".github/ci.yml", ".pi/APPEND_SYSTEM.md", ".pi/probes/a.yaml"]);
-  expect(found.file(".github/ci.yml")).toMatchObject({ kind: "other", module: "ci", status: "built" });
+  expect(found.file(".github/ci.yml")).toMatchObject({
+    kind: "other",
+    module: "ci",
+    status: "built",
+  });
   expect(found.file(".pi/probes/a.yaml").kind).toBe("probe");
 });
 
@@ -229,8 +274,12 @@ test("loops, dead links, pipes, binary and huge files and 10,000 notes get a sho
   fs.symlinkSync(".", app.at(".pi/again"));
   fs.symlinkSync("self.md", app.at(".pi/prompts/self.md"));
   fs.symlinkSync("nowhere", app.at(".pi/skills/gone"));
-  execFileSync("mkfifo", [".pi/settings.json", ".pi/harness.lock", ".pi/prompts/.gitignore", "justfile"].map(app.at));
-  for (let index = 0; index < 10_000; index++) app.write(`.pi/notes/${index % 100}/${index}.md`, "note");
+  execFileSync(
+    "mkfifo",
+    [".pi/settings.json", ".pi/harness.lock", ".pi/prompts/.gitignore", "justfile"].map(app.at),
+  );
+  for (let index = 0; index < 10_000; index++)
+    app.write(`.pi/notes/${index % 100}/${index}.md`, "note");
   expect((await look(app)).faults).toEqual({
     ".pi/extensions/huge.ts": "unknown",
     ".pi/harness.lock": "broken",

@@ -12,12 +12,23 @@ const PROVED = [...EXTENSIONS, FILE.rules, FILE.plan, FILE.conventions, FILE.ver
 test("the stash harness is 18 built, and what can run has run, from a subfolder and with no --approve", async () => {
   const app = await stash();
   const report = await audit(app, "stash");
-  expect(report.summary, report.reasons).toEqual({ built: 18, design: 0, broken: 0, missing: 0, stray: 0, unknown: 0 });
+  expect(report.summary, report.reasons).toEqual({
+    built: 18,
+    design: 0,
+    broken: 0,
+    missing: 0,
+    stray: 0,
+    unknown: 0,
+  });
   expect(report.withEvidence("ran")).toEqual(
     expect.arrayContaining([...PROVED, FILE.settings, FILE.prompt, FILE.skill]),
   );
   expect(report.file(FILE.theme).evidence).toBe("loaded");
-  expect([report.mode, report.code, report.codes]).toEqual(["live", 0, ["untrusted", "model-unknown"]]);
+  expect([report.mode, report.code, report.codes]).toEqual([
+    "live",
+    0,
+    ["untrusted", "model-unknown"],
+  ]);
   expect(report.rent.map((file) => file.path)).toEqual(
     expect.arrayContaining([FILE.conventions, FILE.plan, FILE.skill, FILE.gate]),
   );
@@ -31,7 +42,9 @@ test("a --yes harness has only placeholders to fill in, which fail only under --
   const report = await audit(app);
   const leads = ["code", "docs", "tests"].map((name) => `.pi/agents/expertise/${name}-lead.md`);
   const placeholders = ["PLAN.md", ".pi/extensions/app-tools.ts", ...leads];
-  expect(report.faults, report.reasons).toEqual(Object.fromEntries(placeholders.map((file) => [file, "design"])));
+  expect(report.faults, report.reasons).toEqual(
+    Object.fromEntries(placeholders.map((file) => [file, "design"])),
+  );
   expect(report.withEvidence("ran")).toEqual(
     expect.arrayContaining([FILE.dispatch, FILE.injector, ".pi/agents/build-chain.yaml"]),
   );
@@ -76,7 +89,11 @@ test.each([
     changes: [
       [FILE.guard, append("// TODO: ask the team about force pushes\n")],
       [FILE.gate, (app, file) => app.edit(file, /\bstate\b/g, "current")],
-      [FILE.gate, (app, file) => app.edit(file, 'DEFAULT_MODE: Mode = "on"', 'DEFAULT_MODE: Mode = "changes"')],
+      [
+        FILE.gate,
+        (app, file) =>
+          app.edit(file, 'DEFAULT_MODE: Mode = "on"', 'DEFAULT_MODE: Mode = "changes"'),
+      ],
       [FILE.injector, (app, file) => app.edit(file, /^ +/gm, "\t")],
       [FILE.footer, (app, file) => app.edit(file, "WARNING_PERCENT = 70", "WARNING_PERCENT = 50")],
       [FILE.dispatch, (app, file) => app.edit(file, /^\/\/.*\n/gm, "")],
@@ -84,16 +101,26 @@ test.each([
       [
         FILE.rules,
         (app, file) =>
-          app.edit(file, "noDeletePaths:\n", '$&  - "backups/*.{sql,gz}"\n  - my notes/\n  - "!backups/old.sql"\n'),
+          app.edit(
+            file,
+            "noDeletePaths:\n",
+            '$&  - "backups/*.{sql,gz}"\n  - my notes/\n  - "!backups/old.sql"\n',
+          ),
       ],
       [
         FILE.rules,
-        (app, file) => app.edit(file, "bashToolPatterns:\n", "$&  - { pattern: '^npm publish', reason: not here }\n"),
+        (app, file) =>
+          app.edit(
+            file,
+            "bashToolPatterns:\n",
+            "$&  - { pattern: '^npm publish', reason: not here }\n",
+          ),
       ],
       [FILE.rules, (app, file) => app.write(file, `---\n${app.read(file)}`)],
       [
         FILE.settings,
-        (app, file) => app.write(file, JSON.stringify({ ...JSON.parse(app.read(file)), quietStartup: true })),
+        (app, file) =>
+          app.write(file, JSON.stringify({ ...JSON.parse(app.read(file)), quietStartup: true })),
       ],
       [FILE.theme, (app, file) => app.edit(file, /\n */g, "")],
       [FILE.conventions, append("- Leave no TODO comments behind.\n")],
@@ -101,7 +128,11 @@ test.each([
       [FILE.prompt, append("\nLook at $1 first.\n")],
       [FILE.skill, append("\n<!-- reviewed -->\n")],
       [FILE.verifier, (app, file) => app.edit(file, /tools: \[(.*)\]/, "tools: $1")],
-      [FILE.chain, (app, file) => app.edit(file, "- agent: verifier", "- approve: true\n      agent: verifier")],
+      [
+        FILE.chain,
+        (app, file) =>
+          app.edit(file, "- agent: verifier", "- approve: true\n      agent: verifier"),
+      ],
       [FILE.storage, append("- Vacuum after a large import.\n")],
     ],
   },
@@ -116,11 +147,22 @@ test.each([
 test("extensions that hang, exit or throw are each named, and the others still run", async () => {
   const app = project();
   await app.cli("--yes", "--modules", "guard,tasks");
-  app.write(".pi/extensions/exits.ts", 'export default (pi) => { pi.on("tool_call", () => process.exit(3)); };');
-  app.write(".pi/extensions/hangs.ts", "export default () => new Promise((done) => setTimeout(done, 1e9));");
-  app.write(".pi/extensions/throws.ts", 'export default (pi) => { pi.on("turn_start", () => JSON.parse("{")); };');
+  app.write(
+    ".pi/extensions/exits.ts",
+    'export default (pi) => { pi.on("tool_call", () => process.exit(3)); };',
+  );
+  app.write(
+    ".pi/extensions/hangs.ts",
+    "export default () => new Promise((done) => setTimeout(done, 1e9));",
+  );
+  app.write(
+    ".pi/extensions/throws.ts",
+    'export default (pi) => { pi.on("turn_start", () => JSON.parse("{")); };',
+  );
   const report = await audit(app, "--approve", "--timeout", "12");
-  expect(Object.keys(report.faults)).toEqual(["exits", "hangs", "throws"].map((name) => `.pi/extensions/${name}.ts`));
+  expect(Object.keys(report.faults)).toEqual(
+    ["exits", "hangs", "throws"].map((name) => `.pi/extensions/${name}.ts`),
+  );
   expect(report.file(".pi/extensions/hangs.ts").reason).toContain("hung for 12 seconds");
   expect(report.withEvidence("ran")).toEqual([FILE.rules, FILE.guard, FILE.gate]);
 }, 300_000);
@@ -142,14 +184,20 @@ test("of two extensions with one tool name, the newcomer is named; those passed 
 });
 
 test("it warns of a model that Pi does not choose, and not of one that the user's Pi has", async () => {
-  const app = project({ "a.yaml": "version: 1\nmodules: [routing]\nrouting: { strong: acme/big }\n" });
+  const app = project({
+    "a.yaml": "version: 1\nmodules: [routing]\nrouting: { strong: acme/big }\n",
+  });
   app.write(
     `${app.agent}/models.json`,
     '{ "providers": { "acme": { "apiKey": "!exit 1", "models": [{ "id": "big" }] } } }',
   );
   await app.cli("--answers", "a.yaml");
   expect((await audit(app)).codes).toEqual(["untrusted"]);
-  app.edit(FILE.settings, '"defaultModel": "big"', '"enabledModels": ["other/x"], "defaultModel": "big"');
+  app.edit(
+    FILE.settings,
+    '"defaultModel": "big"',
+    '"enabledModels": ["other/x"], "defaultModel": "big"',
+  );
   const report = await audit(app);
   expect(report.codes).toEqual(["untrusted", "model-not-chosen"]);
   expect(report.file(FILE.settings).evidence).not.toBe("ran");
@@ -158,16 +206,26 @@ test("it warns of a model that Pi does not choose, and not of one that the user'
 test.each([
   ["there is none", () => "/nonexistent/pi", "There is no Pi"],
   ["it crashes", (app) => app.at("crash"), "does not run"],
-])("when %s, the audit is static, says so first, and claims to have run nothing", async (_when, pi, words) => {
-  const app = project({ crash: "#!/bin/sh\necho 'SyntaxError: too new' >&2; exit 1\n" });
-  fs.chmodSync(app.at("crash"), 0o755);
-  await app.cli("--yes", "--preset", "minimal");
-  app.env.HARNESS_PI = pi(app);
-  const report = await audit(app);
-  expect([report.mode, report.pi, report.code, report.withEvidence("read").length]).toEqual(["static", null, 0, 4]);
-  expect((await app.cli("audit")).stdout.split("\n")[0]).toMatch(new RegExp(`^Static audit.*${words}`));
-  expect((await audit(app, "--pi", PI)).mode).toBe("live");
-});
+])(
+  "when %s, the audit is static, says so first, and claims to have run nothing",
+  async (_when, pi, words) => {
+    const app = project({ crash: "#!/bin/sh\necho 'SyntaxError: too new' >&2; exit 1\n" });
+    fs.chmodSync(app.at("crash"), 0o755);
+    await app.cli("--yes", "--preset", "minimal");
+    app.env.HARNESS_PI = pi(app);
+    const report = await audit(app);
+    expect([report.mode, report.pi, report.code, report.withEvidence("read").length]).toEqual([
+      "static",
+      null,
+      0,
+      4,
+    ]);
+    expect((await app.cli("audit")).stdout.split("\n")[0]).toMatch(
+      new RegExp(`^Static audit.*${words}`),
+    );
+    expect((await audit(app, "--pi", PI)).mode).toBe("live");
+  },
+);
 
 test("what only the copy lacks, and tools that the project has turned off, are nobody's fault", async () => {
   const starting = (code) =>
@@ -185,14 +243,19 @@ test("what only the copy lacks, and tools that the project has turned off, are n
   const report = await audit(app, "--approve");
   expect(report.faults, report.reasons).toEqual({ ".pi/extensions/typo.ts": "broken" });
   expect(report.codes.filter((code) => code === "not-run")).toHaveLength(2);
-  expect([report.file(".pi/extensions/file.ts").evidence, report.file(FILE.guard).evidence]).toEqual(["read", "ran"]);
+  expect([
+    report.file(".pi/extensions/file.ts").evidence,
+    report.file(FILE.guard).evidence,
+  ]).toEqual(["read", "ran"]);
   expect((await app.cli("guard", "touch a")).code).toBe(0);
 });
 
 test("a hand-written guard is held to the reads that it means to stop", async () => {
   const app = handwritten({ [FILE.rules]: "zeroAccessPaths:\n  - .env\n" });
   app.edit(FILE.guard, "if (hit)", "if (hit && ['bash', 'raed'].includes(call.toolName))");
-  expect((await audit(app, "--approve")).file(FILE.guard).reason).toContain('read ".env" was let through');
+  expect((await audit(app, "--approve")).file(FILE.guard).reason).toContain(
+    'read ".env" was let through',
+  );
 });
 
 test("an exception in audit.ignore hides nothing else, and conflict markers in prose are a fault", async () => {

@@ -24,10 +24,14 @@ test("a user's probe that passes proves its file, one that fails breaks it, and 
     [FILE.conventions]: "Be brief.\n",
   });
   const report = await audit(app, "--approve");
-  expect(report.file(".pi/extensions/no-publish.ts")).toMatchObject({ status: "built", evidence: "ran" });
+  expect(report.file(".pi/extensions/no-publish.ts")).toMatchObject({
+    status: "built",
+    evidence: "ran",
+  });
   expect(report.file(FILE.conventions)).toMatchObject({
     status: "broken",
-    reason: 'The probe "Publishing is stopped" fails: request 1 to the model does not hold "Never publish".',
+    reason:
+      'The probe "Publishing is stopped" fails: request 1 to the model does not hold "Never publish".',
     next: "Fix it, or correct .pi/probes/fails.yaml.",
   });
   expect(report.file(".pi/probes/invalid.yaml")).toMatchObject({

@@ -24,14 +24,35 @@ describe("in a generated harness", () => {
     ["a removed event", GATE, '"session_tree"', '"session_switch"', "broken", /Use session_start/],
     ["a path that never existed", GUARD, "../lib/yaml.ts", "../lib/yml.ts", "broken", /yml/],
     ["a package that Pi lacks", GUARD, "../lib/yaml.ts", "yaml", "broken", /Pi does not supply/],
-    ["a name that is not exported", GUARD, "{ parseYaml }", "{ parse as parseYaml }", "broken", /does not export/],
+    [
+      "a name that is not exported",
+      GUARD,
+      "{ parseYaml }",
+      "{ parse as parseYaml }",
+      "broken",
+      /does not export/,
+    ],
     ["a syntax error", DISPATCH, "export default", "export defualt", "broken", /syntax/],
-    ["no default export", INJECTOR, "export default function (", "export function plan(", "broken", /default export/],
+    [
+      "no default export",
+      INJECTOR,
+      "export default function (",
+      "export function plan(",
+      "broken",
+      /default export/,
+    ],
     ["an emptied library", ".pi/lib/yaml.ts", ALL, "", "broken", /parseYaml/],
     ["bad YAML", RULES, "noDeletePaths:", "noDeletePaths: [", "broken", /YAML/],
     ["a misspelt rule key", RULES, "noDeletePaths:", "noDeletPaths:", "broken", /noDeletPaths/],
     ["a bad pattern", RULES, "'\\bDROP", "'(\\bDROP", "broken", /regular expression/],
-    ["a comment in settings", ".pi/settings.json", "{", "{ // ours", "broken", /ignores the whole file/],
+    [
+      "a comment in settings",
+      ".pi/settings.json",
+      "{",
+      "{ // ours",
+      "broken",
+      /ignores the whole file/,
+    ],
     ["a setting of the wrong type", ".pi/settings.json", '"stash-dark"', "3", "broken", /theme/],
     ["a lost token", THEME, /\s*"mdLink":.*/, "", "broken", /lacks colors.mdLink/],
     ["a colour that is none", THEME, /"mdLink": "[^"]*"/, '"mdLink": "bleu"', "broken", /mdLink/],
@@ -39,10 +60,24 @@ describe("in a generated harness", () => {
     ["bad frontmatter", PROMPT, "description:", "description: a: b", "broken", /YAML/],
     ["a tool that nobody has", VERIFIER, "grep,", "telepathy,", "broken", /telepathy/],
     ["a model that is no role", VERIFIER, "model: strong", "model: opus", "broken", /opus/],
-    ["an agent that never existed", CHAIN, /agent: \S+/, "agent: wroker", "broken", /Did you mean worker/],
+    [
+      "an agent that never existed",
+      CHAIN,
+      /agent: \S+/,
+      "agent: wroker",
+      "broken",
+      /Did you mean worker/,
+    ],
     ["a chain with no steps", CHAIN, "steps:", "stpes:", "broken", /needs steps/],
     ["a prompt with no body", PROMPT, /\n---\n.*/s, "\n---\n", "design", /no content/],
-    ["conventions with no content", ".pi/APPEND_SYSTEM.md", ALL, "# Rules\n\nTBD\n", "design", /no content/],
+    [
+      "conventions with no content",
+      ".pi/APPEND_SYSTEM.md",
+      ALL,
+      "# Rules\n\nTBD\n",
+      "design",
+      /no content/,
+    ],
     ["empty expertise", ".pi/agents/expertise/storage-lead.md", ALL, "", "design", /no content/],
   ])("%s is the fault of its file alone", async (_name, file, from, to, status, words) => {
     const app = generated();
@@ -90,7 +125,9 @@ describe("in a generated harness", () => {
     const app = generated();
     const files = Object.entries(app.tree()).filter(([file]) => /^(\.pi\/|PLAN)/.test(file));
     for (const [file, text] of files) app.write(file, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
-    expect((await look(app)).findings.filter(({ edited, status }) => edited || status !== "built")).toEqual([]);
+    expect(
+      (await look(app)).findings.filter(({ edited, status }) => edited || status !== "built"),
+    ).toEqual([]);
     const note = "// TODO: caching is not implemented yet; sketch it out first.\n";
     for (const [file, text] of files) if (/\.m?[jt]s$/.test(file)) app.write(file, note + text);
     const found = await look(app);
@@ -108,7 +145,11 @@ describe("in a hand-written harness", () => {
     expect(found.listed).toEqual(STASH_FILES);
     expect(found.faults).toEqual(SKETCHES);
     expect(found.codes).toEqual([]);
-    expect(found.file(GATE)).toMatchObject({ line: 6, module: "yours", reason: expect.stringContaining("tasks") });
+    expect(found.file(GATE)).toMatchObject({
+      line: 6,
+      module: "yours",
+      reason: expect.stringContaining("tasks"),
+    });
     expect(found.extensions.get(GUARD).role).toEqual({ name: "guard", file: RULES });
     expect(found.extensions.get(INJECTOR).role).toEqual({ name: "injector", file: "PLAN.md" });
   });
@@ -162,7 +203,10 @@ describe("in a hand-written harness", () => {
   test("a chain is built once an extension follows its steps and its agents exist", async () => {
     const driver = `pi.registerCommand("resync", { handler: () => load("${CHAIN}").steps.forEach(pi.sendUserMessage) });`;
     const app = handwritten({
-      ".pi/extensions/chain.ts": extension(driver, "const load = (file) => require('fs').readFileSync(file);"),
+      ".pi/extensions/chain.ts": extension(
+        driver,
+        "const load = (file) => require('fs').readFileSync(file);",
+      ),
     });
     expect((await look(app)).file(CHAIN)).toMatchObject({ status: "broken", line: 4 });
     app.write(".pi/agents/scout.md", "Look around.");
@@ -183,12 +227,17 @@ describe("code is judged by what it does", () => {
     design: {
       "declared-only": gate("let tasks: { active: boolean }[] = [];"),
       "only-cleared": gate("let tasks = [];", 'pi.on("session_start", () => { tasks = []; });'),
-      "out-of-scope": gate("", 'pi.on("session_start", () => { const tasks = [1]; return tasks; });'),
+      "out-of-scope": gate(
+        "",
+        'pi.on("session_start", () => { const tasks = [1]; return tasks; });',
+      ),
       ambient: `declare const tasks: any[];\n${gate("")}`,
       "through-helper": extension(
         'const todo = new Map();\nconst busy = () => todo.size > 0;\npi.on("tool_call", () => ({ block: !busy() }));',
       ),
-      "stub-loader": gate("let tasks = load();\nfunction load() {\n// TODO: rebuild from the session\nreturn []; }"),
+      "stub-loader": gate(
+        "let tasks = load();\nfunction load() {\n// TODO: rebuild from the session\nreturn []; }",
+      ),
       "says-so": command(NOTIFY, "// This is a sketch: it shows the shape."),
       labelled: command(NOTIFY, "/**\n * tilldone.ts - SKETCH\n */"),
       "empty-handler": extension('pi.on("tool_call", async () => {\n// ...\n});'),
@@ -201,7 +250,9 @@ describe("code is judged by what it does", () => {
       "empty-setting": extension(
         'const BANNED = [];\npi.on("tool_call", (event) => ({ block: BANNED.includes(event.toolName) }));',
       ),
-      "one-case-refused": command(`if (args) throw new Error("Not implemented on Windows");\n${NOTIFY}`),
+      "one-case-refused": command(
+        `if (args) throw new Error("Not implemented on Windows");\n${NOTIFY}`,
+      ),
       "talks-of-sketches": command(
         NOTIFY,
         "// Exports a Sketch file. This is a placeholder image's size.\n// Skips lines with `TODO(harness)`.",
@@ -221,7 +272,8 @@ describe("code is judged by what it does", () => {
       "not-installed": extension("pi.registerFlag(ms);", 'import ms from "absent";'),
     },
   };
-  const files = (status) => Object.entries(CASES[status]).map(([name, code]) => [`.pi/extensions/${name}.ts`, code]);
+  const files = (status) =>
+    Object.entries(CASES[status]).map(([name, code]) => [`.pi/extensions/${name}.ts`, code]);
 
   test.each(Object.keys(CASES))("these are %s", async (status) => {
     const { findings } = await look(project(Object.fromEntries(files(status))));
@@ -233,19 +285,27 @@ describe("code is judged by what it does", () => {
     const app = project(Object.fromEntries(Object.keys(CASES).flatMap(files)));
     await scriptedModel(app);
     const { stderr } = await app.run(PI, ["-p", "hi"]);
-    const refused = [...stderr.matchAll(/Failed to load extension "[^"]*\/([\w-]+)\.ts"/g)].map(([, name]) => name);
+    const refused = [...stderr.matchAll(/Failed to load extension "[^"]*\/([\w-]+)\.ts"/g)].map(
+      ([, name]) => name,
+    );
     expect(refused.toSorted()).toEqual(Object.keys(CASES.broken).toSorted());
   });
 
   test("none of Pi's example extensions is faulted, but for packages that are not installed", async () => {
     const app = project();
-    fs.cpSync(inPackage("node_modules/@earendil-works/pi-coding-agent/examples/extensions"), app.at(".pi/extensions"), {
-      recursive: true,
-    });
+    fs.cpSync(
+      inPackage("node_modules/@earendil-works/pi-coding-agent/examples/extensions"),
+      app.at(".pi/extensions"),
+      {
+        recursive: true,
+      },
+    );
     const { findings } = await look(app);
     expect(findings.length).toBeGreaterThan(50);
     expect(
-      findings.filter(({ status, reason }) => status !== "built" && !/declared but not installed/.test(reason)),
+      findings.filter(
+        ({ status, reason }) => status !== "built" && !/declared but not installed/.test(reason),
+      ),
     ).toEqual([]);
   });
 });

@@ -14,7 +14,14 @@ const report = {
   pi: "1.10.0",
   summary: { built: 1, design: 0, broken: 1, missing: 0, stray: 0, unknown: 0 },
   files: [
-    { ...file, path: ".pi/prompts/a b#.md", status: "broken", line: 3, reason: hostile, next: "Fix it." },
+    {
+      ...file,
+      path: ".pi/prompts/a b#.md",
+      status: "broken",
+      line: 3,
+      reason: hostile,
+      next: "Fix it.",
+    },
     { ...file, path: ".pi/prompts/ok.md", status: "built", reason: "Fine." },
   ],
   warnings: [{ code: "secret", message: `.pi/prompts/ok.md ${hostile}` }],
@@ -60,7 +67,9 @@ test("on a terminal there is progress and colour, and no colour under NO_COLOR",
   await live.see("Starting Pi");
   expect(await live.see("[exit 0]")).not.toContain("Starting Pi");
   expect(live.screen({ colour: true })).toContain(green);
-  const plain = terminal(app, [process.execPath, CLI, "audit", "--static"], { env: { NO_COLOR: "1" } });
+  const plain = terminal(app, [process.execPath, CLI, "audit", "--static"], {
+    env: { NO_COLOR: "1" },
+  });
   await plain.see("1 built");
   expect(plain.screen({ colour: true })).not.toContain("\u001b[3");
 });

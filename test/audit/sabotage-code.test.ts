@@ -33,10 +33,27 @@ testSabotages([
   },
   { file: ".pi/lib/yaml.ts", ...deleted, blocks: [FILE.guard, FILE.dispatch] },
   { file: FILE.gate, ...returnsEarly("tool_call") },
-  { file: FILE.gate, how: "never opening", change: edit(" || state.tasks.some(isInProgress)) return;", ") return;") },
-  { file: FILE.gate, how: "forgetting its tasks", change: edit('pi.appendEntry("tilldone"', 'pi.appendEntry("other"') },
-  { file: FILE.gate, how: "with its list undeclared", status: "design", change: edit(/ *let state: State.*\n/, "") },
-  { file: FILE.gate, how: "with a syntax error", change: edit("function save(", "function save((") },
+  {
+    file: FILE.gate,
+    how: "never opening",
+    change: edit(" || state.tasks.some(isInProgress)) return;", ") return;"),
+  },
+  {
+    file: FILE.gate,
+    how: "forgetting its tasks",
+    change: edit('pi.appendEntry("tilldone"', 'pi.appendEntry("other"'),
+  },
+  {
+    file: FILE.gate,
+    how: "with its list undeclared",
+    status: "design",
+    change: edit(/ *let state: State.*\n/, ""),
+  },
+  {
+    file: FILE.gate,
+    how: "with a syntax error",
+    change: edit("function save(", "function save(("),
+  },
   { file: FILE.injector, ...returnsEarly("context_with_system"), blocks: [FILE.plan] },
   {
     file: FILE.injector,
@@ -53,15 +70,31 @@ testSabotages([
   },
   { file: FILE.footer, how: "throwing as it loads", change: atTop('JSON.parse("{");') },
   { file: FILE.footer, how: "exiting as it loads", change: atTop("process.exit(0);") },
-  { file: FILE.tools, how: "registering no action", change: edit("actions: ACTIONS", "actions: ACTIONS.slice(1)") },
-  { file: FILE.tools, how: "with a misspelt parameter", change: edit("resync {feed_id}", "resync {feed}") },
-  { file: FILE.tools, how: "with no default export", change: edit("export default function", "export function setUp") },
+  {
+    file: FILE.tools,
+    how: "registering no action",
+    change: edit("actions: ACTIONS", "actions: ACTIONS.slice(1)"),
+  },
+  {
+    file: FILE.tools,
+    how: "with a misspelt parameter",
+    change: edit("resync {feed_id}", "resync {feed}"),
+  },
+  {
+    file: FILE.tools,
+    how: "with no default export",
+    change: edit("export default function", "export function setUp"),
+  },
   {
     file: FILE.dispatch,
     how: "with commands that do nothing",
     change: edit("COMMANDS[name](pi, ctx, args)", "complete(name, args + ctx.cwd)"),
     blocks: [FILE.chain, FILE.verifier],
   },
-  { file: FILE.dispatch, how: "with its tool renamed", change: edit('name: "dispatch"', 'name: "dispach"') },
+  {
+    file: FILE.dispatch,
+    how: "with its tool renamed",
+    change: edit('name: "dispatch"', 'name: "dispach"'),
+  },
   { file: FILE.dispatch, ...deleted, blocks: [FILE.chain] },
 ]);

@@ -47,7 +47,11 @@ test("children that start without the guard are warned of, unless it is passed t
 
 test("guarded paths that match nothing share one warning, which in a large project has only the sure ones", async () => {
   const app = handwritten({ "src/deep/keys.pem": "" });
-  app.edit(RULES, "- stash.db", '- stahs.db\n  - data/feeds.db\n  - "*.pem"\n  - /etc/nothing\n  - ~/.nothing');
+  app.edit(
+    RULES,
+    "- stash.db",
+    '- stahs.db\n  - data/feeds.db\n  - "*.pem"\n  - /etc/nothing\n  - ~/.nothing',
+  );
   const found = await look(app);
   expect(found.codes).toEqual(["guards-nothing"]);
   expect(found.said("guards-nothing")).toContain(": stahs.db, data/feeds.db.");
@@ -89,7 +93,9 @@ test("a secret is reported by kind and line, and no message quotes it", async ()
 });
 
 test("a secret in a file that git ignores is not warned of", async () => {
-  const found = await look(handwritten({ ".pi/mcp.json": `{ "token": "${TOKEN}" }`, ".pi/.gitignore": "mcp.json" }));
+  const found = await look(
+    handwritten({ ".pi/mcp.json": `{ "token": "${TOKEN}" }`, ".pi/.gitignore": "mcp.json" }),
+  );
   expect(found.codes).toEqual([]);
 });
 
@@ -139,7 +145,11 @@ test("settings that do nothing are each named, and those that an extension reads
 
 test("an open conflict and a cut-off run are warned of, and their files are not listed", async () => {
   const app = generated();
-  app.edit(".pi/harness.lock", "    module: conventions\n", "    module: conventions\n    conflict: newer\n");
+  app.edit(
+    ".pi/harness.lock",
+    "    module: conventions\n",
+    "    module: conventions\n    conflict: newer\n",
+  );
   expect((await look(app)).codes).toEqual([]);
   app.write(".pi/APPEND_SYSTEM.md.conflict", "<<<<<<< yours");
   app.write(".pi/.writing/journal.json", "{}");

@@ -16,10 +16,17 @@ describe("add, remove and list", () => {
   test("add brings in what a module needs, from any subfolder, and keeps the answers' comments", async () => {
     const app = await generated({ modules: ["conventions"] }, { "src/deep/a.txt": "" });
     app.edit(ANSWERS, "  - conventions\n", "  - conventions   # ours\n");
-    expect((await app.run(process.execPath, [CLI, "add", "Verifier", "--yes"], { cwd: "src/deep" })).code).toBe(0);
-    expect(app.read(ANSWERS)).toContain("  - conventions   # ours\n  - guard\n  - team\n  - verifier\n");
+    expect(
+      (await app.run(process.execPath, [CLI, "add", "Verifier", "--yes"], { cwd: "src/deep" }))
+        .code,
+    ).toBe(0);
+    expect(app.read(ANSWERS)).toContain(
+      "  - conventions   # ours\n  - guard\n  - team\n  - verifier\n",
+    );
     const { modules } = JSON.parse((await app.cli("list", "--json")).stdout);
-    expect(modules.filter((module) => module.installed).map((module) => module.name)).toEqual(installed(app));
+    expect(modules.filter((module) => module.installed).map((module) => module.name)).toEqual(
+      installed(app),
+    );
     expect((await app.cli("list")).stdout).toMatch(/^plan +available/m);
   });
 
@@ -50,20 +57,33 @@ describe("add, remove and list", () => {
   test("with no terminal and no --yes they exit 2, but a dry run needs neither", async () => {
     const app = await generated({ modules: ["tasks"] });
     for (const args of [["add", "plan"], ["remove", "tasks"], ["update"], ["new", "skill", "x"]]) {
-      expect(await app.cli(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining("--yes") });
+      expect(await app.cli(...args)).toMatchObject({
+        code: 2,
+        stderr: expect.stringContaining("--yes"),
+      });
     }
     expect((await app.cli("add", "plan", "--dry-run")).stdout).toMatch(/PLAN.md +create/);
     expect(app.exists("PLAN.md")).toBe(false);
   });
 
   test("adding the guard to a hand-written harness leaves all else byte for byte, and uses its rules", async () => {
-    const { [FILE.guard]: _guard, [FILE.gate]: _sketch, ...files } = readTree(inPackage("test/fixtures/handwritten"));
-    const app = project({ ...files, [FILE.rules]: "noDeletePaths:\r\n- notes.txt\r\n", "notes.txt": "" });
+    const {
+      [FILE.guard]: _guard,
+      [FILE.gate]: _sketch,
+      ...files
+    } = readTree(inPackage("test/fixtures/handwritten"));
+    const app = project({
+      ...files,
+      [FILE.rules]: "noDeletePaths:\r\n- notes.txt\r\n",
+      "notes.txt": "",
+    });
     const before = app.tree();
     expect((await app.cli("add", "guard", "--yes")).code).toBe(0);
     await app.cli("update", "--yes");
     expect(app.tree()).toMatchObject(before);
-    const added = Object.keys(app.tree()).filter((file) => !(file in before) && !/^\.pi\/(lib\/|harness\.)/.test(file));
+    const added = Object.keys(app.tree()).filter(
+      (file) => !(file in before) && !/^\.pi\/(lib\/|harness\.)/.test(file),
+    );
     expect(added).toEqual([FILE.guard]);
     const { pi, model } = await startPi(app, { args: ["--model", "acme/plain"] });
     model.script({ call: "bash", args: { command: "rm *.txt" } });
@@ -78,14 +98,20 @@ describe("new", () => {
   test("each kind is the user's, design until it is filled in, and no placeholder reaches the model", async () => {
     const app = await generated({ modules: ["team"], leads: [] });
     const lock = app.read(".pi/harness.lock");
-    for (const kind of kinds) expect((await app.cli("new", kind, `my-${kind}`, "--yes")).code).toBe(0);
+    for (const kind of kinds)
+      expect((await app.cli("new", kind, `my-${kind}`, "--yes")).code).toBe(0);
     expect((await app.update()).actions).toEqual({});
     expect(app.read(".pi/harness.lock")).toBe(lock);
 
     const report = await audit(app, "--approve");
     expect(Object.values(report.faults), report.reasons).toEqual(kinds.map(() => "design"));
     const { pi, model } = await startPi(app);
-    for (const prompt of ["/my-prompt go", "/skill:my-skill", "/lead my-lead go", "/chain my-chain go"])
+    for (const prompt of [
+      "/my-prompt go",
+      "/skill:my-skill",
+      "/lead my-lead go",
+      "/chain my-chain go",
+    ])
       await pi.prompt(prompt);
     expect(model.requests).toHaveLength(5);
     expect(JSON.stringify(model.requests)).not.toContain("TODO(harness)");
@@ -108,7 +134,10 @@ describe("new", () => {
   ])("%j is refused", async (args, message) => {
     const app = await generated({ modules: ["verifier"] }, { ".pi/agents/mine.md": "Mine." });
     const before = app.tree();
-    expect(await app.cli("new", ...args, "--yes")).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+    expect(await app.cli("new", ...args, "--yes")).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining(message),
+    });
     expect(app.tree()).toEqual(before);
   });
 });
@@ -131,7 +160,10 @@ describe("update and diff", () => {
     );
     const dry = JSON.parse((await app.cli("update", "--dry-run", "--json")).stdout);
     expect(app.tree()).toEqual(before);
-    expect(JSON.parse((await app.cli("update", "--yes", "--json")).stdout)).toEqual({ ...dry, dryRun: false });
+    expect(JSON.parse((await app.cli("update", "--yes", "--json")).stdout)).toEqual({
+      ...dry,
+      dryRun: false,
+    });
   });
 
   test("a conflict exits 1, and audit warns until it is settled", async () => {
@@ -148,15 +180,18 @@ describe("update and diff", () => {
     ["later", [], "Mine.", 1],
     ["mine", ["Down"], "Mine.", 0],
     ["theirs", ["Down", "Down"], "Theirs.", 0],
-  ])("on a terminal a conflict is shown, and can be settled as %s", async (_choice, keys, words, code) => {
-    const app = await conflicted();
-    const { answer, see } = conversation(app, [process.execPath, CLI, "update"]);
-    expect(await see("Where they differ")).toMatch(/-- Mine\.\n.*\+- Theirs\./);
-    await answer("Where they differ", keys);
-    await answer("Write these files?");
-    await see(`[exit ${code}]`);
-    expect(app.read(FILE.conventions)).toBe(`# Project: app\n\n- ${words}\n`);
-  });
+  ])(
+    "on a terminal a conflict is shown, and can be settled as %s",
+    async (_choice, keys, words, code) => {
+      const app = await conflicted();
+      const { answer, see } = conversation(app, [process.execPath, CLI, "update"]);
+      expect(await see("Where they differ")).toMatch(/-- Mine\.\n.*\+- Theirs\./);
+      await answer("Where they differ", keys);
+      await answer("Write these files?");
+      await see(`[exit ${code}]`);
+      expect(app.read(FILE.conventions)).toBe(`# Project: app\n\n- ${words}\n`);
+    },
+  );
 
   test("answers of a newer format are refused", async () => {
     const app = await generated({ modules: ["tasks"] });
@@ -196,7 +231,11 @@ describe("create-harness in a project that has a harness", () => {
   });
 
   test("--answers replaces the keys that it has and keeps a copy, and --modules only adds", async () => {
-    const app = await generated({ modules: ["conventions"], description: "Kept", conventions: ["Old."] });
+    const app = await generated({
+      modules: ["conventions"],
+      description: "Kept",
+      conventions: ["Old."],
+    });
     app.write("a.yaml", "version: 1\nconventions: [New.]\n");
     await app.cli("--answers", "a.yaml", "--modules", "plan");
     expect(parse(app.read(ANSWERS))).toMatchObject({
@@ -210,7 +249,8 @@ describe("create-harness in a project that has a harness", () => {
   test("does not start from the defaults when only the answers are gone", async () => {
     const app = await generated({ modules: ["guard"], guard: { noDelete: ["x.db"] } });
     app.remove(ANSWERS);
-    for (const args of [["init"], ["add", "plan"], ["update"]]) expect((await app.cli(...args, "--yes")).code).toBe(2);
+    for (const args of [["init"], ["add", "plan"], ["update"]])
+      expect((await app.cli(...args, "--yes")).code).toBe(2);
     expect(app.read(FILE.rules)).toContain("x.db");
   });
 });
@@ -230,18 +270,26 @@ describe("under git", () => {
     app.remove(".pi");
     await app.git("checkout", ".");
     expect(app.read(".pi/harness.lock")).toContain("\r\n");
-    expect(JSON.parse((await app.cli("diff", "--json")).stdout)).toMatchObject({ edits: [], update: [] });
+    expect(JSON.parse((await app.cli("diff", "--json")).stdout)).toMatchObject({
+      edits: [],
+      update: [],
+    });
     const report = await audit(app);
-    expect([report.files.filter((file) => file.edited), report.file(FILE.guard).evidence]).toEqual([[], "ran"]);
+    expect([report.files.filter((file) => file.edited), report.file(FILE.guard).evidence]).toEqual([
+      [],
+      "ran",
+    ]);
 
     expect((await app.answer({ conventions: ["New."] })).actions).toEqual({
       [FILE.conventions]: "update",
       [ANSWERS]: "update",
       ".pi/harness.lock": "update",
     });
-    expect([FILE.conventions, ANSWERS, ".pi/harness.lock"].filter((file) => /[^\r]\n/.test(app.read(file)))).toEqual(
-      [],
-    );
+    expect(
+      [FILE.conventions, ANSWERS, ".pi/harness.lock"].filter((file) =>
+        /[^\r]\n/.test(app.read(file)),
+      ),
+    ).toEqual([]);
   });
 
   test("after two branches each added a module, update repairs the merged lock", async () => {
@@ -255,11 +303,15 @@ describe("under git", () => {
     await save();
     await app.run("git", ["merge", "other"]);
     expect(app.read(".pi/harness.lock")).toContain("<<<<<<<");
-    expect((await app.cli("update", "--yes")).stderr).toMatch(/harness.yaml:\d+:1 +This is a git conflict marker/);
+    expect((await app.cli("update", "--yes")).stderr).toMatch(
+      /harness.yaml:\d+:1 +This is a git conflict marker/,
+    );
 
     app.edit(ANSWERS, /^(<{7}|={7}|>{7}).*\n/gm, "");
     expect((await app.cli("update", "--yes")).code).toBe(0);
-    const reference = await generated({ modules: ["conventions", "routing", "tasks", "statusline"] });
+    const reference = await generated({
+      modules: ["conventions", "routing", "tasks", "statusline"],
+    });
     expect(app.read(".pi/harness.lock")).toBe(reference.read(".pi/harness.lock"));
     expect(app.read(FILE.gate)).toBe(`${reference.read(FILE.gate)}// mine\n`);
   });
@@ -272,13 +324,22 @@ test("minimal, three edits, every module added, a convention changed: all edits 
   append(app, FILE.conventions, "- My rule.\n");
   app.edit(FILE.rules, "noDeletePaths:\n", "$&  - mine.db # precious\n");
   app.edit(FILE.settings, "{\n", '{\n  "quietStartup": true,\n');
-  for (const name of presetModules(catalog, "full")) expect((await app.cli("add", name, "--yes")).code, name).toBe(0);
+  for (const name of presetModules(catalog, "full"))
+    expect((await app.cli("add", name, "--yes")).code, name).toBe(0);
   app.edit(ANSWERS, "Use tabs.", "Use spaces.");
   expect((await app.cli("update", "--yes")).code).toBe(0);
 
   expect(app.read(FILE.conventions)).toMatch(/Use spaces\.[\s\S]*My rule\./);
   expect(app.read(FILE.rules)).toContain("mine.db # precious");
-  expect(JSON.parse(app.read(FILE.settings))).toMatchObject({ quietStartup: true, theme: "app-dark" });
+  expect(JSON.parse(app.read(FILE.settings))).toMatchObject({
+    quietStartup: true,
+    theme: "app-dark",
+  });
   const report = await audit(app);
-  expect(report.summary, report.reasons).toMatchObject({ broken: 0, missing: 0, stray: 0, unknown: 0 });
+  expect(report.summary, report.reasons).toMatchObject({
+    broken: 0,
+    missing: 0,
+    stray: 0,
+    unknown: 0,
+  });
 }, 300_000);

@@ -6,7 +6,11 @@ import { audit, FILE } from "../support/audit.ts";
 import { project } from "../support/project.ts";
 
 function withTeam(files = {}) {
-  const app = project({ "a.yaml": "version: 1\nconventions: [Our own rule.]\n", "stash.db": "", ...files });
+  const app = project({
+    "a.yaml": "version: 1\nconventions: [Our own rule.]\n",
+    "stash.db": "",
+    ...files,
+  });
   fs.cpSync(inPackage("examples/team"), app.at("../team"), { recursive: true });
   return app;
 }
@@ -14,23 +18,42 @@ function withTeam(files = {}) {
 test("a team's modules and defaults join ours, are remembered, updated and probed", async () => {
   const app = withTeam();
   expect(
-    (await app.cli("--answers", "a.yaml", "--from", "../team", "--preset", "minimal", "--modules", "on-call")).stderr,
+    (
+      await app.cli(
+        "--answers",
+        "a.yaml",
+        "--from",
+        "../team",
+        "--preset",
+        "minimal",
+        "--modules",
+        "on-call",
+      )
+    ).stderr,
   ).toBe("");
-  expect(app.read(FILE.conventions)).toContain("- Never log a customer's email address.\n- Our own rule.");
+  expect(app.read(FILE.conventions)).toContain(
+    "- Never log a customer's email address.\n- Our own rule.",
+  );
   expect(parse(app.read(FILE.rules))).toMatchObject({
     readOnlyPaths: ["CODEOWNERS"],
     noDeletePaths: expect.arrayContaining(["stash.db"]),
   });
 
   app.edit("../team/house-rules/module.yaml", "email address", "name");
-  app.write(".pi/harness.yaml", `${app.read(".pi/harness.yaml")}custom: { on-call: { channel: "#pager" } }\n`);
+  app.write(
+    ".pi/harness.yaml",
+    `${app.read(".pi/harness.yaml")}custom: { on-call: { channel: "#pager" } }\n`,
+  );
   await app.cli("update", "--yes");
   expect(app.read(FILE.conventions)).toContain("a customer's name");
   expect(app.read(".pi/prompts/page.md")).toContain("#pager about app");
   expect((await app.cli("list")).stdout).toMatch(/^on-call +installed/m);
 
   app.edit(".pi/prompts/page.md", " $ARGUMENTS", " $9");
-  expect((await audit(app)).file(".pi/prompts/page.md")).toMatchObject({ module: "on-call", status: "broken" });
+  expect((await audit(app)).file(".pi/prompts/page.md")).toMatchObject({
+    module: "on-call",
+    status: "broken",
+  });
 });
 
 test("where the folder is absent, update says so, audit goes on, and --from names its new place", async () => {
@@ -51,18 +74,20 @@ test("where the folder is absent, update says so, audit goes on, and --from name
 });
 
 test("a team's code is not run by audit without trust, even in place of one of our modules", async () => {
-  const app = withTeam({ "../team/tasks/module.yaml": "summary: x\nfiles: [{ from: extensions/tilldone.ts }]\n" });
+  const app = withTeam({
+    "../team/tasks/module.yaml": "summary: x\nfiles: [{ from: extensions/tilldone.ts }]\n",
+  });
   app.write(
     "../team/tasks/extensions/tilldone.ts",
     `import fs from "node:fs";\nexport default () => fs.writeFileSync("${app.at("ran")}", "");\n`,
   );
   await app.cli("--yes", "--from", "../team", "--modules", "tasks,plan");
   const report = await audit(app);
-  expect([app.exists("ran"), report.file(FILE.gate).evidence, report.file(FILE.injector).evidence]).toEqual([
-    false,
-    "read",
-    "ran",
-  ]);
+  expect([
+    app.exists("ran"),
+    report.file(FILE.gate).evidence,
+    report.file(FILE.injector).evidence,
+  ]).toEqual([false, "read", "ran"]);
 });
 
 test.each([

@@ -17,19 +17,26 @@ test.each([
   const app = fixture();
   const before = app.tree();
   const result = await app.cli("guard", command, "--json");
-  expect([JSON.parse(result.stdout), result.code]).toEqual([{ decision, reason: expect.any(String) }, code]);
+  expect([JSON.parse(result.stdout), result.code]).toEqual([
+    { decision, reason: expect.any(String) },
+    code,
+  ]);
   expect(app.tree()).toEqual(before);
 });
 
 test("in a subfolder, paths are taken from there and the rules from the root", async () => {
-  const { stdout } = await fixture().run(process.execPath, [CLI, "guard", "rm archive.db"], { cwd: "data" });
+  const { stdout } = await fixture().run(process.execPath, [CLI, "guard", "rm archive.db"], {
+    cwd: "data",
+  });
   expect(stdout).toMatch(/^block: .*noDeletePaths: data\/archive.db/);
 });
 
 test("rules with a typo block a change, leave reading free, and name the line either way", async () => {
   const app = fixture();
   app.write(".pi/damage-control-rules.yaml", "\uFEFF# mine\r\n---\r\nnoDeletPaths: [a]\r\n");
-  expect((await app.cli("guard", "touch a")).stdout).toMatch(/^block: .*rules.yaml:3 +noDeletPaths is not a key/);
+  expect((await app.cli("guard", "touch a")).stdout).toMatch(
+    /^block: .*rules.yaml:3 +noDeletPaths is not a key/,
+  );
   expect(await app.cli("guard", "cat notes.md")).toMatchObject({
     code: 0,
     stderr: expect.stringContaining("rules.yaml:3"),

@@ -12,7 +12,9 @@ async function load(app) {
   const { pi, model } = await startPi(app);
   await pi.prompt("hello");
   expect(pi.stderr).toBe("");
-  expect(pi.events.filter((event) => event.type === "extension_error" || event.notifyType === "error")).toEqual([]);
+  expect(
+    pi.events.filter((event) => event.type === "extension_error" || event.notifyType === "error"),
+  ).toEqual([]);
   const commands = (await pi.send("get_commands")).commands.map((command) => command.name);
   return { request: model.requests[0], commands };
 }
@@ -23,7 +25,15 @@ test("the stash answers give exactly the 18 files, and Pi loads them with no nod
   expect(Object.keys(app.tree()).filter((file) => file.includes("node_modules"))).toEqual([]);
   const { request, commands } = await load(app);
   expect(commands).toEqual(
-    expect.arrayContaining(["stash", "tilldone", "lead", "verify", "chain", "triage-fetch", "skill:add-feed-source"]),
+    expect.arrayContaining([
+      "stash",
+      "tilldone",
+      "lead",
+      "verify",
+      "chain",
+      "triage-fetch",
+      "skill:add-feed-source",
+    ]),
   );
   expect(request.tools).toEqual(expect.arrayContaining(["resync_feed", "tilldone", "dispatch"]));
   expect(request.model).toBe("acme/big");
@@ -42,13 +52,18 @@ test.each(Object.keys(SAMPLES))(
   },
 );
 
-test.each(presetModules(catalog, "full"))("the module %s loads alone, with what it needs", async (name) => {
-  const app = project();
-  expect((await app.cli("--yes", "--modules", name)).code).toBe(0);
-  const module = catalog.modules.find((known) => known.name === name);
-  expect(parse(app.read(".pi/harness.yaml")).modules).toEqual(expect.arrayContaining([name, ...module.needs]));
-  expect((await load(app)).commands).toEqual(expect.arrayContaining(module.commands));
-});
+test.each(presetModules(catalog, "full"))(
+  "the module %s loads alone, with what it needs",
+  async (name) => {
+    const app = project();
+    expect((await app.cli("--yes", "--modules", name)).code).toBe(0);
+    const module = catalog.modules.find((known) => known.name === name);
+    expect(parse(app.read(".pi/harness.yaml")).modules).toEqual(
+      expect.arrayContaining([name, ...module.needs]),
+    );
+    expect((await load(app)).commands).toEqual(expect.arrayContaining(module.commands));
+  },
+);
 
 test("--yes never starts Pi and leaves routing unset", async () => {
   const app = project({ "../pi": '#!/bin/sh\ntouch "$HOME/started"\n' });
@@ -147,7 +162,10 @@ describe("files that are already there", () => {
   test("--force takes our settings over the user's, and keeps the rest of theirs", async () => {
     const app = project({ ".pi/settings.json": '{ "theme": "light", "quietStartup": true }' });
     await app.cli("--yes", "--force");
-    expect(JSON.parse(app.read(".pi/settings.json"))).toMatchObject({ theme: "app-dark", quietStartup: true });
+    expect(JSON.parse(app.read(".pi/settings.json"))).toMatchObject({
+      theme: "app-dark",
+      quietStartup: true,
+    });
     expect(app.read(".harness/backup/.pi/settings.json")).toContain("light");
   });
 
@@ -168,7 +186,8 @@ describe("files that are already there", () => {
 });
 
 test("it warns of a hidden global prompt, and of a tool name that would stop Pi", async () => {
-  const tool = (name) => `export default (pi) => pi.registerTool({\n label: "x",\n name: "${name}", parameters: {} });`;
+  const tool = (name) =>
+    `export default (pi) => pi.registerTool({\n label: "x",\n name: "${name}", parameters: {} });`;
   const app = project({
     "../home/.pi/agent/APPEND_SYSTEM.md": "global",
     "../home/.pi/agent/extensions/todo/index.ts": tool("tilldone"),
@@ -179,8 +198,14 @@ test("it warns of a hidden global prompt, and of a tool name that would stop Pi"
   const { warnings } = JSON.parse((await app.cli("--yes", "--json")).stdout);
   expect(warnings).toEqual([
     { code: "hides-global-prompt", message: expect.stringContaining("agent/APPEND_SYSTEM.md") },
-    { code: "tool-clash", message: expect.stringContaining("todo/index.ts also has a tool named tilldone") },
-    { code: "tool-clash", message: expect.stringContaining("main.ts also has a tool named dispatch") },
+    {
+      code: "tool-clash",
+      message: expect.stringContaining("todo/index.ts also has a tool named tilldone"),
+    },
+    {
+      code: "tool-clash",
+      message: expect.stringContaining("main.ts also has a tool named dispatch"),
+    },
   ]);
   expect(JSON.parse((await project().cli("--yes", "--json")).stdout).warnings).toEqual([]);
 });

@@ -33,7 +33,12 @@ test.each([
 
 test("a closed pipe ends it quietly, with the work done", async () => {
   const app = project();
-  const { stderr } = await app.run("sh", ["-c", '"$0" "$1" --yes --json | true', process.execPath, CLI]);
+  const { stderr } = await app.run("sh", [
+    "-c",
+    '"$0" "$1" --yes --json | true',
+    process.execPath,
+    CLI,
+  ]);
   expect([stderr, app.exists(".pi/harness.lock")]).toEqual(["", true]);
 });
 
@@ -43,5 +48,7 @@ test("paths with spaces and non-Latin letters work, for the project, its guarded
   app.write(`${app.env.TMPDIR}/keep`, "");
   await app.cli("--yes", "--preset", "minimal");
   expect((await app.cli("guard", "rm данные/*")).stdout).toMatch(/^block: .*база/);
-  expect((await audit(app)).withEvidence("ran")).toEqual(expect.arrayContaining([FILE.guard, FILE.rules]));
+  expect((await audit(app)).withEvidence("ran")).toEqual(
+    expect.arrayContaining([FILE.guard, FILE.rules]),
+  );
 });

@@ -20,7 +20,11 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
       readOnly: ["uv.lock", "feed_reader/migrations/"],
       noAccess: [".env", ".env.production"],
     },
-    leads: [{ name: "feed-reader", owns: ["feed_reader/"] }, { name: "tests", owns: ["tests/"] }, { name: "docs" }],
+    leads: [
+      { name: "feed-reader", owns: ["feed_reader/"] },
+      { name: "tests", owns: ["tests/"] },
+      { name: "docs" },
+    ],
   });
 });
 
@@ -50,8 +54,16 @@ test("there are three leads, after the code's folders and never its build output
 
 test("nothing is made up for an empty folder, or from a tool's own placeholders", () => {
   expect(detect({})).toEqual({ version: 1, name: "app" });
-  const npmInit = { name: "x", description: "", scripts: { test: 'echo "Error: no test specified" && exit 1' } };
-  expect(Object.keys(detect({ "package.json": JSON.stringify(npmInit) }))).toEqual(["version", "name", "stack"]);
+  const npmInit = {
+    name: "x",
+    description: "",
+    scripts: { test: 'echo "Error: no test specified" && exit 1' },
+  };
+  expect(Object.keys(detect({ "package.json": JSON.stringify(npmInit) }))).toEqual([
+    "version",
+    "name",
+    "stack",
+  ]);
   const uvInit = '[project]\nname = "x"\ndescription = "Add your description here"\n';
   expect(Object.keys(detect({ "pyproject.toml": uvInit }))).toEqual(["version", "name", "stack"]);
 });

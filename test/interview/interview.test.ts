@@ -41,10 +41,19 @@ test("Enter all the way gives the 18 files, routed to the models that the user's
   await answer("Write these files?");
 
   const screen = await see("[exit 0]");
-  for (const words of ["committed", "project's root", "Trust the folder", "/reload", "/tilldone off"])
+  for (const words of [
+    "committed",
+    "project's root",
+    "Trust the folder",
+    "/reload",
+    "/tilldone off",
+  ])
     expect(screen).toContain(words);
   expect(harnessFiles(app.tree())).toHaveLength(18);
-  expect(parse(app.read(".pi/harness.yaml")).routing).toEqual({ strong: "acme/big", cheap: "acme/small" });
+  expect(parse(app.read(".pi/harness.yaml")).routing).toEqual({
+    strong: "acme/big",
+    cheap: "acme/small",
+  });
   expect(fs.readdirSync(app.env.TMPDIR).filter((name) => name.startsWith("harness-"))).toEqual([]);
 });
 
@@ -84,7 +93,11 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
     plan: { goal: "Ship" },
     theme: { apply: false },
   });
-  expect(Object.keys(JSON.parse(app.read(".pi/settings.json")))).toEqual(["$schema", "compaction", "harness"]);
+  expect(Object.keys(JSON.parse(app.read(".pi/settings.json")))).toEqual([
+    "$schema",
+    "compaction",
+    "harness",
+  ]);
   expect(app.read("PLAN.md")).toContain("Ship");
   expect(app.read(".harness/backup/PLAN.md")).toBe("my plan\n");
 });
@@ -97,7 +110,8 @@ test("Ctrl-C at the first question or the last writes nothing and exits 130", as
   await early.see("[exit 130]");
 
   const late = start(app, { env: { HARNESS_PI: "/nonexistent/pi" } });
-  for (const question of ["Project name", "A convention", "Strong model", "Guarded paths"]) await late.answer(question);
+  for (const question of ["Project name", "A convention", "Strong model", "Guarded paths"])
+    await late.answer(question);
   await late.answer("Modules", ["Down"]);
   await late.see("Write these files?");
   late.press("C-c");

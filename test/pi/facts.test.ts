@@ -1,7 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { PI_COMMANDS, PI_EVENTS, PI_GLOBAL_SETTINGS, PI_PACKAGES, PI_TOOLS } from "../../src/pi/names.ts";
+import {
+  PI_COMMANDS,
+  PI_EVENTS,
+  PI_GLOBAL_SETTINGS,
+  PI_PACKAGES,
+  PI_TOOLS,
+} from "../../src/pi/names.ts";
 import { PI, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 
@@ -14,9 +20,9 @@ test("every command and tool that Pi has is a name that answers cannot take", as
   expect(tools).toContain("bash");
   expect(PI_TOOLS).toEqual(expect.arrayContaining(tools));
 
-  const typed = [...piSource("modes/interactive/interactive-mode.js").matchAll(/text === "\/([a-z-]+)"/g)].map(
-    (match) => match[1],
-  );
+  const typed = [
+    ...piSource("modes/interactive/interactive-mode.js").matchAll(/text === "\/([a-z-]+)"/g),
+  ].map((match) => match[1]);
   const builtIn = (await pi.send("get_commands")).commands
     .map((command) => command.name)
     .filter((name) => name !== "tools");
@@ -24,14 +30,19 @@ test("every command and tool that Pi has is a name that answers cannot take", as
   expect(PI_COMMANDS).toEqual(expect.arrayContaining([...typed, ...builtIn]));
 });
 
-const found = (file, pattern) => [...piSource(file).matchAll(pattern)].map(([, name]) => name).sort();
+const found = (file, pattern) =>
+  [...piSource(file).matchAll(pattern)].map(([, name]) => name).sort();
 
 test("the events that audit knows are those that Pi has", () => {
-  expect(PI_EVENTS.toSorted()).toEqual(found("core/extensions/types.d.ts", /\bon\(event: "(\w+)"/g));
+  expect(PI_EVENTS.toSorted()).toEqual(
+    found("core/extensions/types.d.ts", /\bon\(event: "(\w+)"/g),
+  );
 });
 
 test("the packages that audit takes as supplied are those that Pi supplies", () => {
-  expect(PI_PACKAGES.toSorted()).toEqual(found("core/extensions/virtual-modules.js", /^ +"?([@\w/-]+)"?: bundled/gm));
+  expect(PI_PACKAGES.toSorted()).toEqual(
+    found("core/extensions/virtual-modules.js", /^ +"?([@\w/-]+)"?: bundled/gm),
+  );
 });
 
 test("the settings that audit calls global are those that Pi's docs do", () => {

@@ -41,15 +41,19 @@ function marked(file, text, mark, n) {
   const lines = text.split("\n");
   const at = lineNear(lines, n);
   if (file.endsWith(".json")) return text.replace("{\n", `{\n  "${mark}": ${n},\n`);
-  if (file.endsWith("rules.yaml") && n % 3 === 0) return text.replace("noDeletePaths:\n", `$&  - ${mark}\n`);
+  if (file.endsWith("rules.yaml") && n % 3 === 0)
+    return text.replace("noDeletePaths:\n", `$&  - ${mark}\n`);
   const comment = `${file.endsWith(".ts") ? "//" : "#"} ${mark}`;
-  return (n % 5 < 2 ? lines.with(at, `${lines[at]} ${comment}`) : lines.toSpliced(at, 0, comment)).join("\n");
+  return (
+    n % 5 < 2 ? lines.with(at, `${lines[at]} ${comment}`) : lines.toSpliced(at, 0, comment)
+  ).join("\n");
 }
 
 const pick = (list, n) => list[n % list.length];
 const editable = (app) =>
   Object.keys(app.tree()).filter(
-    (file) => /^(PLAN|\.pi\/(?!harness\.|lib\/(?!command)))/.test(file) && !file.endsWith(".conflict"),
+    (file) =>
+      /^(PLAN|\.pi\/(?!harness\.|lib\/(?!command)))/.test(file) && !file.endsWith(".conflict"),
   );
 
 /** Those that run the pipeline give its outcome. `marks` holds what the user has written and not deleted. */
@@ -58,7 +62,11 @@ const STEPS = {
   remove: (app, n) =>
     app.answer(({ modules }) => {
       const gone = pick(MODULES, n);
-      return { modules: modules.filter((name) => !withNeeds(catalog, [name]).some((module) => module.name === gone)) };
+      return {
+        modules: modules.filter(
+          (name) => !withNeeds(catalog, [name]).some((module) => module.name === gone),
+        ),
+      };
     }),
   answer: (app, n, m) => app.answer(pick(ANSWERS, n)(m)),
   update: (app) => app.update(),
@@ -111,7 +119,9 @@ test("over random histories no user line is lost, every file still parses, and a
       for (const action of Object.values(outcome.actions)) actions.add(action);
       const tree = app.tree();
       // In a working file: not only in a backup or a marked-up merge.
-      const working = Object.entries(tree).filter(([file]) => !/^\.harness|\.conflict$|harness\.lock$/.test(file));
+      const working = Object.entries(tree).filter(
+        ([file]) => !/^\.harness|\.conflict$|harness\.lock$/.test(file),
+      );
       for (const mark of marks.live)
         expect(
           working.some(([, text]) => text.includes(mark)),
@@ -120,7 +130,9 @@ test("over random histories no user line is lost, every file still parses, and a
       for (const [file, text] of working)
         if (text !== checked[file]) expect(syntaxError(file, text), file).toBeUndefined();
       checked = tree;
-      expect((await app.preview()).changes.flatMap((change) => change.writes.map((write) => write.path))).toEqual([]);
+      expect(
+        (await app.preview()).changes.flatMap((change) => change.writes.map((write) => write.path)),
+      ).toEqual([]);
     }
   });
   await fc.assert(property, { seed: 5, numRuns: runs, endOnFailure: true });
@@ -133,7 +145,10 @@ test("with no edits, any order of add gives the bytes of one init", async () => 
   const all = presetModules(catalog, "full");
   const once = project();
   await once.cli("--yes", "--preset", "full");
-  const orders = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), { seed: 5, numRuns: 3 });
+  const orders = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), {
+    seed: 5,
+    numRuns: 3,
+  });
   for (const [first, ...rest] of orders) {
     const app = await generated({ modules: [first] });
     for (const name of rest) await app.add(name);

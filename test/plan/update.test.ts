@@ -25,9 +25,11 @@ test("YAML merges by key and entry, and keeps the user's comments, spacing and o
   const [, section] = /(# May only be read.\n.*\n)/.exec(app.read(RULES));
   app.write(RULES, `${app.read(RULES).replace(section, "")}${section}`);
   const before = app.read(RULES);
-  expect((await app.answer({ guard: { noDelete: ["b.db", "c.db"], readOnly: ["uv.lock"] } })).actions[RULES]).toBe(
-    "merge",
-  );
+  expect(
+    (await app.answer({ guard: { noDelete: ["b.db", "c.db"], readOnly: ["uv.lock"] } })).actions[
+      RULES
+    ],
+  ).toBe("merge");
 
   const after = app.read(RULES);
   expect(parse(after).noDeletePaths.slice(-3)).toEqual(["b.db", "c.db", "mine.db"]);
@@ -46,7 +48,10 @@ test("JSON merges by key, however the user has laid it out", async () => {
   );
   await app.answer({ routing: { strong: "b/z" } });
   expect(app.read(".pi/settings.json")).toMatch(/^\{\n {4}"quietStartup": true,/);
-  expect(JSON.parse(app.read(".pi/settings.json"))).toMatchObject({ defaultProvider: "b", defaultModel: "z" });
+  expect(JSON.parse(app.read(".pi/settings.json"))).toMatchObject({
+    defaultProvider: "b",
+    defaultModel: "z",
+  });
   expect(JSON.parse(app.read(".pi/settings.json")).harness).toEqual({ strong: "b/z" });
 });
 
@@ -54,7 +59,9 @@ test("one chain step changed by both is a conflict, not two steps", async () => 
   const chains = (prompt) => [{ name: "c", steps: [{ agent: "worker", prompt }] }];
   const app = await generated({ modules: ["chain"], chains: chains("Old") });
   app.edit(".pi/agents/c-chain.yaml", "prompt: Old", "prompt: Mine");
-  expect((await app.answer({ chains: chains("New") })).actions[".pi/agents/c-chain.yaml"]).toBe("conflict");
+  expect((await app.answer({ chains: chains("New") })).actions[".pi/agents/c-chain.yaml"]).toBe(
+    "conflict",
+  );
 });
 
 test("line endings, a BOM and the file's mode are kept", async () => {
@@ -75,7 +82,10 @@ test("a file that is not UTF-8 is never rewritten", async () => {
 });
 
 test("the plan and expertise are the user's after the first write", async () => {
-  const app = await generated({ plan: { goal: "First" }, leads: [{ name: "db", lessons: ["First"] }] });
+  const app = await generated({
+    plan: { goal: "First" },
+    leads: [{ name: "db", lessons: ["First"] }],
+  });
   const { actions } = await app.answer(
     { plan: { goal: "Second" }, leads: [{ name: "db", lessons: ["Second"] }] },
     { choose: () => "replace" },
@@ -120,7 +130,9 @@ describe("a conflict", () => {
     const { app, mine } = await conflicted();
     expect((await app.update()).actions[GATE]).toBe("conflict");
     expect(app.read(GATE)).toBe(mine);
-    expect(app.read(`${GATE}.conflict`)).toMatch(/<<<<<<< yours\n.*my words[\s\S]*new words.*\n>>>>>>> template/);
+    expect(app.read(`${GATE}.conflict`)).toMatch(
+      /<<<<<<< yours\n.*my words[\s\S]*new words.*\n>>>>>>> template/,
+    );
     const { pi } = await startPi(app);
     expect((await pi.prompt("/tilldone on")).shown).toContain("my words");
 
@@ -141,16 +153,23 @@ describe("a conflict", () => {
     const { app, mine } = await conflicted();
     await app.update({ choose: () => choice });
     for (const text of [words, "// my note", '"None."']) expect(app.read(GATE)).toContain(text);
-    expect(app.exists(`.harness/backup/${GATE}`) && app.read(`.harness/backup/${GATE}`) === mine).toBe(copied);
+    expect(
+      app.exists(`.harness/backup/${GATE}`) && app.read(`.harness/backup/${GATE}`) === mine,
+    ).toBe(copied);
     expect((await app.update()).actions).toEqual({});
   });
 
   test("holds back the library that the user's file still relies on", async () => {
     const { app } = await conflicted();
-    for (const file of ["command.ts", "tilldone.ts"]) app.release(file, swap(/\btell\b/g, "notice"));
+    for (const file of ["command.ts", "tilldone.ts"])
+      app.release(file, swap(/\btell\b/g, "notice"));
     app.release("APPEND_SYSTEM.md.hbs", swap("# Project", "# The project"));
     const { actions } = await app.update();
-    expect(actions).toMatchObject({ [GATE]: "conflict", ".pi/lib/command.ts": "wait", [SYSTEM]: "update" });
+    expect(actions).toMatchObject({
+      [GATE]: "conflict",
+      ".pi/lib/command.ts": "wait",
+      [SYSTEM]: "update",
+    });
     const { pi } = await startPi(app);
     expect((await pi.prompt("/tilldone")).shown).toContain("tilldone: on");
     await app.update({ choose: () => "theirs" });
@@ -201,17 +220,30 @@ test("an edited file that outlived its module is merged again when the module co
 test.each([
   [".pi/extensions/mine.ts", "../lib/command", {}],
   [".pi/extensions/mine/index.ts", "../../lib/command.js", {}],
-  ["tools/mine.ts", "../.pi/lib/command.ts", { ".pi/settings.json": '{ "extensions": ["../tools/mine.ts"] }' }],
+  [
+    "tools/mine.ts",
+    "../.pi/lib/command.ts",
+    { ".pi/settings.json": '{ "extensions": ["../tools/mine.ts"] }' },
+  ],
 ])("a library stays while %s imports it as %s", async (file, specifier, others) => {
-  const app = await generated({ modules: ["tasks"] }, { [file]: `export { tell } from "${specifier}";`, ...others });
+  const app = await generated(
+    { modules: ["tasks"] },
+    { [file]: `export { tell } from "${specifier}";`, ...others },
+  );
   await app.answer({ modules: [] });
   expect([app.exists(GATE), app.exists(".pi/lib/command.ts")]).toEqual([false, true]);
 });
 
 test("rules that were there first take in a new answer under a key that they lack", async () => {
-  const app = await generated({ modules: ["guard"] }, { [RULES]: "noDeletePaths:\n  - mine.db\n---\n" });
+  const app = await generated(
+    { modules: ["guard"] },
+    { [RULES]: "noDeletePaths:\n  - mine.db\n---\n" },
+  );
   await app.answer({ guard: { readOnly: ["uv.lock"], noDelete: ["x.db"] } });
-  expect(parse(app.read(RULES))).toEqual({ noDeletePaths: ["x.db", "mine.db"], readOnlyPaths: ["uv.lock"] });
+  expect(parse(app.read(RULES))).toEqual({
+    noDeletePaths: ["x.db", "mine.db"],
+    readOnlyPaths: ["uv.lock"],
+  });
 });
 
 test("a convention can be dropped from just above one that the user added", async () => {

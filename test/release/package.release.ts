@@ -13,7 +13,9 @@ const tarball = () => path.join(folder, packed.filename);
 
 beforeAll(() => {
   const args = ["pack", "--json", "--ignore-scripts", "--pack-destination", folder];
-  [packed] = Object.values(JSON.parse(execFileSync("npm", args, { cwd: inPackage("."), encoding: "utf8" })));
+  [packed] = Object.values(
+    JSON.parse(execFileSync("npm", args, { cwd: inPackage("."), encoding: "utf8" })),
+  );
 });
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
@@ -32,14 +34,20 @@ function projectOn(node: string) {
   };
   async function expectWorking(command: string) {
     const { mode, summary, files } = JSON.parse(await run(`${command} audit --json`));
-    expect([mode, summary.built, files.find(({ module }) => module === "guard").evidence]).toEqual(["live", 4, "ran"]);
+    expect([mode, summary.built, files.find(({ module }) => module === "guard").evidence]).toEqual([
+      "live",
+      4,
+      "ran",
+    ]);
   }
   return { app, run, expectWorking };
 }
 
 test("the tarball is under 600 kB, and has nothing to fetch, compile or run at install", () => {
   expect(packed.size).toBeLessThan(600_000);
-  const manifest = JSON.parse(execFileSync("tar", ["xzOf", tarball(), "package/package.json"], { encoding: "utf8" }));
+  const manifest = JSON.parse(
+    execFileSync("tar", ["xzOf", tarball(), "package/package.json"], { encoding: "utf8" }),
+  );
   expect(manifest.dependencies).toBeUndefined();
   expect(Object.keys(manifest.scripts).filter((name) => name.endsWith("install"))).toEqual([]);
 });
@@ -66,15 +74,22 @@ test.each([
 
 test("an install from a git URL builds it", { timeout: 600_000 }, async () => {
   const { app, run, expectWorking } = projectOn("node24");
-  const tracked = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
-    cwd: inPackage("."),
-    encoding: "utf8",
-  });
+  const tracked = execFileSync(
+    "git",
+    ["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+    {
+      cwd: inPackage("."),
+      encoding: "utf8",
+    },
+  );
   for (const file of tracked.split("\0").filter((name) => name && fs.existsSync(inPackage(name))))
     fs.cpSync(inPackage(file), app.at(`../source/${file}`));
   await run("cd ../source && git init -q && git add -A && git commit -qm source");
   // The build's own dependencies come from the registry, so npm needs the user's configuration.
-  await run(`npm install "git+file://${app.at("../source")}"`, { ...process.env, PATH: app.env.PATH });
+  await run(`npm install "git+file://${app.at("../source")}"`, {
+    ...process.env,
+    PATH: app.env.PATH,
+  });
   await run("npm create harness -- --yes --preset minimal");
   await expectWorking("npx create-harness");
 });

@@ -10,13 +10,22 @@ test("the ci module's workflow passes actionlint, and its steps fail on a dead g
   await app.cli("--yes", "--modules", "guard,ci");
   expect(await app.run("actionlint", [WORKFLOW])).toEqual({ code: 0, stdout: "", stderr: "" });
 
-  const [_install, ...scripts] = parse(app.read(WORKFLOW)).jobs.audit.steps.flatMap((step) => step.run ?? []);
+  const [_install, ...scripts] = parse(app.read(WORKFLOW)).jobs.audit.steps.flatMap(
+    (step) => step.run ?? [],
+  );
   const installed = `create-harness() { "${process.execPath}" "${CLI}" "$@"; }`;
   const step = async (script) =>
-    (await app.run("bash", ["-ec", `${installed}\n${script}`], { env: { GITHUB_STEP_SUMMARY: "summary.md" } })).code;
+    (
+      await app.run("bash", ["-ec", `${installed}\n${script}`], {
+        env: { GITHUB_STEP_SUMMARY: "summary.md" },
+      })
+    ).code;
   expect(await step(scripts[0])).toBe(0);
   deaden(app, FILE.guard, "tool_call");
   expect([await step(scripts[0]), await step(scripts[1])]).toEqual([1, 1]);
-  expect(JSON.parse(app.read("harness.sarif")).runs[0].results[0]).toMatchObject({ ruleId: "broken", level: "error" });
+  expect(JSON.parse(app.read("harness.sarif")).runs[0].results[0]).toMatchObject({
+    ruleId: "broken",
+    level: "error",
+  });
   expect(app.read("summary.md")).toContain("## Harness audit: 2 built, 1 broken");
 });

@@ -81,9 +81,11 @@ function answersFrom(texts: string[]) {
     expected.push([file, text]);
     return text;
   };
-  const [system, rules, tools] = ["APPEND_SYSTEM.md", "damage-control-rules.yaml", "extensions/app-tools.ts"].map(
-    (file) => `.pi/${file}`,
-  );
+  const [system, rules, tools] = [
+    "APPEND_SYSTEM.md",
+    "damage-control-rules.yaml",
+    "extensions/app-tools.ts",
+  ].map((file) => `.pi/${file}`);
   const [prompt, skill, chain, lead] = [
     "prompts/p.md",
     "skills/s/SKILL.md",
@@ -99,21 +101,33 @@ function answersFrom(texts: string[]) {
     commands: { test: into(".pi/agents/verifier.md"), lint: into(system) },
     conventions: [into(system), into(system)],
     conventionFiles: [into(system)],
-    routing: { strong: into(".pi/settings.json", asModel), cheap: into(".pi/settings.json", asModel) },
+    routing: {
+      strong: into(".pi/settings.json", asModel),
+      cheap: into(".pi/settings.json", asModel),
+    },
     guard: { noDelete: [into(rules)], readOnly: [into(rules)], noAccess: [into(rules)] },
     plan: { goal: into("PLAN.md"), steps: [into("PLAN.md")] },
-    tools: { views: { v: into(tools) }, actions: [{ name: "act", description: into(tools), run: into(tools) }] },
+    tools: {
+      views: { v: into(tools) },
+      actions: [{ name: "act", description: into(tools), run: into(tools) }],
+    },
     prompts: [{ name: "p", description: into(prompt), body: into(prompt) }],
     skills: [{ name: "s", description: into(skill), steps: [into(skill)] }],
     verifier: { claims: [into(".pi/agents/verifier.md")] },
-    chains: [{ name: "c", description: into(chain), steps: [{ agent: "worker", prompt: into(chain) }] }],
+    chains: [
+      { name: "c", description: into(chain), steps: [{ agent: "worker", prompt: into(chain) }] },
+    ],
     leads: [{ name: "l", owns: [into(lead)], lessons: [into(lead)] }],
   };
   return { answers, expected };
 }
 
 const strings = (value) =>
-  typeof value === "string" ? [value] : value && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
+  typeof value === "string"
+    ? [value]
+    : value && typeof value === "object"
+      ? Object.values(value).flatMap(strings)
+      : [];
 const literals = (node) =>
   node?.type === "StringLiteral"
     ? [node.value]
@@ -131,7 +145,9 @@ function holds(file, content, text) {
 }
 
 test("with hostile text in every answer, every file parses and holds the text unchanged", () => {
-  const verbatim = new Map(render(answersFrom(["x"]).answers, catalog).map((file) => [file.path, file.text]));
+  const verbatim = new Map(
+    render(answersFrom(["x"]).answers, catalog).map((file) => [file.path, file.text]),
+  );
   const property = fc.property(fc.array(hostile, { minLength: 30, maxLength: 30 }), (texts) => {
     const { answers, expected } = answersFrom(texts);
     expect(parseAnswers(formatAnswers(answers), "a.yaml", catalog)).toEqual(answers);
@@ -154,7 +170,9 @@ test("with hostile text in every answer, every file parses and holds the text un
 
 test("the real Pi loads a harness whose every answer holds all the hostile pieces", async () => {
   const text = PIECES.join("");
-  const { pi, model } = await startPi(harness(answersFrom([text]).answers), { args: ["--model", "acme/plain"] });
+  const { pi, model } = await startPi(harness(answersFrom([text]).answers), {
+    args: ["--model", "acme/plain"],
+  });
   await pi.prompt("hello");
   const [{ system, body }] = model.requests;
   expect(system).toContain(text);

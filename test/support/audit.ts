@@ -51,4 +51,8 @@ export const FILE = {
 
 /** Makes a handler return at once, in a way that reading the code cannot tell from a working one. */
 export const deaden = (app: Project, file: string, event: string) =>
-  app.edit(file, new RegExp(`\\.on\\(["']${event}["'], .*=> \\{`), "$&\n    if (process.pid) return;");
+  app.edit(
+    file,
+    new RegExp(`\\.on\\(["']${event}["'], .*=> \\{`),
+    "$&\n    if (process.pid) return;",
+  );

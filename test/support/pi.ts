@@ -13,21 +13,39 @@ export const ROUTING = { strong: "acme/big", cheap: "acme/small" };
 export async function scriptedModel(project: Project, settings = {}) {
   const model = await ScriptedModel.start();
   onTestFinished(() => model.close());
-  const windows = { "acme/plain": 200_000, "acme/big": 200_000, "acme/small": 200_000, "ollama/tiny": 32_768 };
+  const windows = {
+    "acme/plain": 200_000,
+    "acme/big": 200_000,
+    "acme/small": 200_000,
+    "ollama/tiny": 32_768,
+  };
   project.write(path.join(project.agent, "models.json"), model.modelsJson(windows));
   project.write(path.join(project.agent, "trust.json"), JSON.stringify({ [project.root]: true }));
   project.write(
     path.join(project.agent, "settings.json"),
-    JSON.stringify({ defaultProvider: "acme", defaultModel: "plain", retry: { baseDelayMs: 10 }, ...settings }),
+    JSON.stringify({
+      defaultProvider: "acme",
+      defaultModel: "plain",
+      retry: { baseDelayMs: 10 },
+      ...settings,
+    }),
   );
   shareCompiledExtensions(project);
   return model;
 }
 
 /** Starts the real Pi in the project, in RPC mode. Pass an earlier `model` to start a second Pi. */
-export async function startPi(project: Project, { args = [], settings = {}, env = {}, model = undefined } = {}) {
+export async function startPi(
+  project: Project,
+  { args = [], settings = {}, env = {}, model = undefined } = {},
+) {
   const scripted: ScriptedModel = model ?? (await scriptedModel(project, settings));
-  const pi = new PiSession({ command: [PI], args, cwd: project.root, env: { ...project.env, ...env } });
+  const pi = new PiSession({
+    command: [PI],
+    args,
+    cwd: project.root,
+    env: { ...project.env, ...env },
+  });
   onTestFinished(() => pi.close());
   await pi.send("get_state");
   return { pi, model: scripted };

@@ -11,31 +11,46 @@ export async function generated(answers = {}, files = {}) {
   const templates = {
     ...catalog,
     read: (file: string) =>
-      [...changed].reduce((text, [name, change]) => (file.endsWith(name) ? change(text) : text), catalog.read(file)),
+      [...changed].reduce(
+        (text, [name, change]) => (file.endsWith(name) ? change(text) : text),
+        catalog.read(file),
+      ),
   };
-  const request = (extra = {}) => ({ root: app.root, catalog: templates, answers: (text) => text, ...extra });
+  const request = (extra = {}) => ({
+    root: app.root,
+    catalog: templates,
+    answers: (text) => text,
+    ...extra,
+  });
   const withActions = (outcome) => ({
     ...outcome,
     actions: Object.fromEntries(
-      outcome.changes.filter(({ action }) => action !== "unchanged").map(({ path, action }) => [path, action]),
+      outcome.changes
+        .filter(({ action }) => action !== "unchanged")
+        .map(({ path, action }) => [path, action]),
     ),
   });
   const update = async (extra = {}) => withActions(await commit(request(extra)));
   const answer = (change, extra = {}) =>
     update({
-      answers: (text) => editAnswers(text, catalog, typeof change === "function" ? change : () => change),
+      answers: (text) =>
+        editAnswers(text, catalog, typeof change === "function" ? change : () => change),
       ...extra,
     });
 
   const first = { version: 1, name: "app", ...answers };
-  await update({ answers: () => formatAnswers({ ...first, modules: moduleNames(catalog, first.modules) }) });
+  await update({
+    answers: () => formatAnswers({ ...first, modules: moduleNames(catalog, first.modules) }),
+  });
   return {
     ...app,
     update,
     answer,
     preview: async () => withActions(await preview(request())),
     add: (name: string) =>
-      answer(({ modules }) => ({ modules: moduleNames(catalog, modules, [name]) }), { restore: [name] }),
+      answer(({ modules }) => ({ modules: moduleNames(catalog, modules, [name]) }), {
+        restore: [name],
+      }),
     /** As a new release would: changes the template whose path ends so. */
     release(name: string, change: (text: string) => string) {
       const earlier = changed.get(name) ?? ((text) => text);

@@ -82,8 +82,14 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
         env: { ...self.env, ...env },
         stdio: ["ignore", "pipe", "pipe"],
       });
-      const exited = new Promise<number | null>((resolve, reject) => child.on("close", resolve).on("error", reject));
-      const [stdout, stderr, code] = await Promise.all([text(child.stdout), text(child.stderr), exited]);
+      const exited = new Promise<number | null>((resolve, reject) =>
+        child.on("close", resolve).on("error", reject),
+      );
+      const [stdout, stderr, code] = await Promise.all([
+        text(child.stdout),
+        text(child.stderr),
+        exited,
+      ]);
       return { code, stdout, stderr };
     },
     /** Runs the built CLI, with no terminal. */
@@ -100,7 +106,10 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
 
 /** A project that holds the rendered files for these answers, without the answers file and the lock. */
 export function harness(answers = {}, files: Record<string, string | Buffer> = {}) {
-  const rendered = render({ version: 1, name: "app", ...answers }, catalog).map((file) => [file.path, file.text]);
+  const rendered = render({ version: 1, name: "app", ...answers }, catalog).map((file) => [
+    file.path,
+    file.text,
+  ]);
   return project({ ...Object.fromEntries(rendered), ...files });
 }
 
@@ -108,5 +117,7 @@ export function readTree(folder: string): Record<string, string> {
   const files = fs
     .readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((file) => !/^\.git(\/|$)/.test(file) && fs.lstatSync(path.join(folder, file)).isFile());
-  return Object.fromEntries(files.sort().map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]));
+  return Object.fromEntries(
+    files.sort().map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]),
+  );
 }

@@ -14,9 +14,14 @@ export interface Sabotage {
   stray?: string;
 }
 
-export const edit = (from: string | RegExp, to: string) => (app: Project, file: string) => app.edit(file, from, to);
+export const edit = (from: string | RegExp, to: string) => (app: Project, file: string) =>
+  app.edit(file, from, to);
 export const overwrite = (text: string) => (app: Project, file: string) => app.write(file, text);
-export const deleted = { how: "deleted", status: "missing", change: (app: Project, file: string) => app.remove(file) };
+export const deleted = {
+  how: "deleted",
+  status: "missing",
+  change: (app: Project, file: string) => app.remove(file),
+};
 export const movedTo = (stray: string) => ({
   how: `moved to ${stray}`,
   status: "missing",
@@ -34,8 +39,12 @@ export function testSabotages(sabotages: Sabotage[]) {
       const app = await stash();
       change(app, file);
       const report = await audit(app, "--approve");
-      expect(report.faults, report.reasons).toEqual({ [file]: status, ...(stray && { [stray]: "stray" }) });
-      for (const dependent of blocks) expect(report.file(dependent).blockedBy, dependent).toBe(file);
+      expect(report.faults, report.reasons).toEqual({
+        [file]: status,
+        ...(stray && { [stray]: "stray" }),
+      });
+      for (const dependent of blocks)
+        expect(report.file(dependent).blockedBy, dependent).toBe(file);
       expect([report.mode, report.code]).toEqual(["live", status === "design" ? 0 : 1]);
     });
   }

@@ -16,7 +16,10 @@ export const SAMPLES = {
     "AGENTS.md": "Use httpx.",
   },
   node: {
-    "package.json": JSON.stringify({ name: "@acme/shop", scripts: { test: "vitest", lint: "eslint ." } }),
+    "package.json": JSON.stringify({
+      name: "@acme/shop",
+      scripts: { test: "vitest", lint: "eslint ." },
+    }),
     "pnpm-lock.yaml": "",
     "tsconfig.json": "{}",
     "src/pages/index.tsx": "",

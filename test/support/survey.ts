@@ -25,7 +25,8 @@ export function generated(answers = STASH) {
 export const handwritten = (files = {}) =>
   project({ ...readTree(inPackage("test/fixtures/handwritten")), "stash.db": "rows", ...files });
 
-export const extension = (body, head = "") => `${head}\nexport default function (pi) {\n${body}\n}\n`;
+export const extension = (body, head = "") =>
+  `${head}\nexport default function (pi) {\n${body}\n}\n`;
 
 export function move(app, from, to) {
   fs.mkdirSync(path.dirname(app.at(to)), { recursive: true });
@@ -34,7 +35,8 @@ export function move(app, from, to) {
 
 /** Surveys a project as its own user. `faults` has the status of each file that is not built. */
 export async function look(app) {
-  for (const name of ["HOME", "PI_CODING_AGENT_DIR", "XDG_CONFIG_HOME"]) vi.stubEnv(name, app.env[name]);
+  for (const name of ["HOME", "PI_CODING_AGENT_DIR", "XDG_CONFIG_HOME"])
+    vi.stubEnv(name, app.env[name]);
   const found = await survey(app.root, catalog).finally(() => vi.unstubAllEnvs());
   const listed = found.findings.filter(({ quiet, status }) => !quiet || status !== "built");
   return {
@@ -44,7 +46,10 @@ export async function look(app) {
       listed.filter(({ status }) => status !== "built").map((file) => [file.path, file.status]),
     ),
     codes: found.warnings.map(({ code }) => code).filter((code) => code !== "untrusted"),
-    said: (code) => found.warnings.flatMap((warning) => (warning.code === code ? warning.message : [])).join("\n"),
+    said: (code) =>
+      found.warnings
+        .flatMap((warning) => (warning.code === code ? warning.message : []))
+        .join("\n"),
     file: (wanted) => found.findings.find((finding) => finding.path === wanted),
   };
 }

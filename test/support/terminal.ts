@@ -4,7 +4,11 @@ import { onTestFinished, vi } from "vitest";
 import type { Project } from "./project.ts";
 
 /** Runs a program on a real pseudo-terminal, in a tmux server of its own. */
-export function terminal(project: Project, command: string[], { columns = 80, rows = 50, env = {} } = {}) {
+export function terminal(
+  project: Project,
+  command: string[],
+  { columns = 80, rows = 50, env = {} } = {},
+) {
   const socket = path.join(project.home, `tmux-${Math.random().toString(36).slice(2, 8)}`);
   const tmux = (...args: string[]) =>
     execFileSync("tmux", ["-u", "-S", socket, "-f", "/dev/null", ...args], {
@@ -28,7 +32,8 @@ export function terminal(project: Project, command: string[], { columns = 80, ro
   );
   onTestFinished(() => void tmux("kill-server"));
 
-  const screen = ({ colour = false } = {}) => tmux("capture-pane", "-p", "-S", "-", ...(colour ? ["-e"] : []));
+  const screen = ({ colour = false } = {}) =>
+    tmux("capture-pane", "-p", "-S", "-", ...(colour ? ["-e"] : []));
   return {
     screen,
     /** Keys by tmux's names: Enter, Down, Space, C-c. */
@@ -39,7 +44,8 @@ export function terminal(project: Project, command: string[], { columns = 80, ro
       vi.waitFor(
         () => {
           const shown = screen();
-          if (typeof wanted === "string" ? shown.includes(wanted) : wanted.test(shown)) return shown;
+          if (typeof wanted === "string" ? shown.includes(wanted) : wanted.test(shown))
+            return shown;
           throw new Error(`Waiting for ${wanted} on:\n${shown}`);
         },
         { timeout: 60_000, interval: 50 },

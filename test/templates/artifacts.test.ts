@@ -22,7 +22,14 @@ describe("a run", () => {
     const [{ run_id }] = await calls({ call: "start_run", args: { request: "Work" } });
     const saving = (relative_path, bytes = "text", more = {}) => ({
       call: "archive_artifact",
-      args: { run_id, stage_id: relative_path.split("/")[0] || "x", kind: "note", relative_path, bytes, ...more },
+      args: {
+        run_id,
+        stage_id: relative_path.split("/")[0] || "x",
+        kind: "note",
+        relative_path,
+        bytes,
+        ...more,
+      },
     });
     const archive = async (...args) => (await calls(saving(...args)))[0];
     return { app, model, calls, saving, archive, run_id, folder: app.at(`.harness/${run_id}`) };
@@ -52,7 +59,9 @@ describe("a run", () => {
       "changelog present",
       "migration n/a",
     ]);
-    expect(app.read(`${folder}/run.summary.md`)).toMatch(/: done\n\nIt is done\.[\s\S]*spec\/a.md[\s\S]*docs: missing/);
+    expect(app.read(`${folder}/run.summary.md`)).toMatch(
+      /: done\n\nIt is done\.[\s\S]*spec\/a.md[\s\S]*docs: missing/,
+    );
   });
 
   test("refuses secrets by their kind, paths that leave it, its own record and an open worktree", async () => {
@@ -88,7 +97,10 @@ describe("a run", () => {
       bash("cd .harness && echo x >> */spec/a.md"),
       bash(`cat ${path}`),
     );
-    expect(others.toSorted()).toEqual([...Array(2).fill(expect.stringContaining("only archive_artifact")), "by hand"]);
+    expect(others.toSorted()).toEqual([
+      ...Array(2).fill(expect.stringContaining("only archive_artifact")),
+      "by hand",
+    ]);
     await archive("spec/a.md", "three", { force_overwrite: true });
     expect(Object.values(app.tree(`${folder}/spec`))).toEqual(["three", "by hand"]);
   });
@@ -101,7 +113,10 @@ describe("/best-of", () => {
     "relock.sh": "echo x >> uv.lock",
     ".gitignore": "*.log\n.pi/\n",
   };
-  const answers = { commands: { test: "! grep -q bad a.txt && touch tested.txt" }, guard: { readOnly: ["uv.lock"] } };
+  const answers = {
+    commands: { test: "! grep -q bad a.txt && touch tested.txt" },
+    guard: { readOnly: ["uv.lock"] },
+  };
 
   /** `work` has each candidate's commands. The judge's reply may be a function, to act while it is asked. */
   async function contest(work, judge, { git = true } = {}) {
@@ -128,19 +143,32 @@ describe("/best-of", () => {
     });
     const state = () =>
       Promise.all(
-        [["rev-parse", "HEAD"], ["diff", "--cached"], ["for-each-ref"], ["worktree", "list"]].map((args) =>
-          app.git(...args),
+        [["rev-parse", "HEAD"], ["diff", "--cached"], ["for-each-ref"], ["worktree", "list"]].map(
+          (args) => app.git(...args),
         ),
       );
     const code = () => app.tree(`${runs(app)[0].folder}/code`);
-    const resultsOf = (number) => resultsIn(model.requests.findLast((request) => numberOf(request) === number));
-    return { app, pi, model, state, code, resultsOf, run: () => pi.prompt(`/best-of ${work.length} Improve it`) };
+    const resultsOf = (number) =>
+      resultsIn(model.requests.findLast((request) => numberOf(request) === number));
+    return {
+      app,
+      pi,
+      model,
+      state,
+      code,
+      resultsOf,
+      run: () => pi.prompt(`/best-of ${work.length} Improve it`),
+    };
   }
 
   test("applies the judge's pick over uncommitted work, keeps the losers and all that teardown would lose", async () => {
     const { app, model, state, code, resultsOf, run } = await contest(
       [
-        ["echo one >> a.txt; echo kept > debug.log; git init -q inner", "echo x >> uv.lock", "echo x > ROOT/a.txt"],
+        [
+          "echo one >> a.txt; echo kept > debug.log; git init -q inner",
+          "echo x >> uv.lock",
+          "echo x > ROOT/a.txt",
+        ],
         ["cat untracked.txt >> a.txt; printf '\\377' > new.bin; git add -A; git commit -qm mine"],
         ["echo bad >> a.txt"],
       ],
@@ -167,11 +195,18 @@ describe("/best-of", () => {
       "preserved/candidate-1/inner/.git/HEAD": expect.any(String),
       "preserved/candidate-2/tested.txt": "",
     });
-    expect(Object.keys(code()).filter((file) => /^(candidate|losers\/candidate-2)/.test(file))).toEqual([]);
+    expect(
+      Object.keys(code()).filter((file) => /^(candidate|losers\/candidate-2)/.test(file)),
+    ).toEqual([]);
   });
 
   test.each([
-    ["no longer fits", "echo one >> a.txt", (app) => app.write("a.txt", "rewritten meanwhile\n"), "does not apply"],
+    [
+      "no longer fits",
+      "echo one >> a.txt",
+      (app) => app.write("a.txt", "rewritten meanwhile\n"),
+      "does not apply",
+    ],
     ["changes a guarded file by a script", "sh relock.sh", () => {}, "readOnlyPaths"],
   ])("a winner that %s is kept, with a message", async (_why, command, meanwhile, words) => {
     let before: object;
@@ -180,27 +215,39 @@ describe("/best-of", () => {
       before = ["a.txt", "uv.lock"].map(project.read);
       return { say: "WINNER: 1" };
     });
-    expect((await run()).shown).toMatch(new RegExp(`won, but was not applied.*${words}.*winner\\.diff`));
+    expect((await run()).shown).toMatch(
+      new RegExp(`won, but was not applied.*${words}.*winner\\.diff`),
+    );
     expect(["a.txt", "uv.lock"].map(app.read)).toEqual(before);
     expect(code()["winner.diff"]).toContain("diff --git");
   });
 
   test("outside git the winner is applied and saved as a tree, and no repository is left", async () => {
-    const { app, code, run } = await contest([["echo one >> a.txt"], ["echo two >> a.txt"]], "WINNER: candidate-1", {
-      git: false,
-    });
+    const { app, code, run } = await contest(
+      [["echo one >> a.txt"], ["echo two >> a.txt"]],
+      "WINNER: candidate-1",
+      {
+        git: false,
+      },
+    );
     await run();
     expect(app.read("a.txt")).toBe("committed\nuncommitted\none\n");
     expect(code()["winner.tree/a.txt"]).toBe(app.read("a.txt"));
-    expect([app.exists(".git"), Object.keys(code()).some((file) => file.startsWith("base.git"))]).toEqual([
-      false,
-      false,
-    ]);
+    expect([
+      app.exists(".git"),
+      Object.keys(code()).some((file) => file.startsWith("base.git")),
+    ]).toEqual([false, false]);
   });
 
   test("a candidate cannot pop the user's stash, and its caches are no part of its diff", async () => {
     const { app, resultsOf, run } = await contest(
-      [["git stash; git stash pop", "echo one >> a.txt; mkdir __pycache__; echo new > __pycache__/m.pyc"], []],
+      [
+        [
+          "git stash; git stash pop",
+          "echo one >> a.txt; mkdir __pycache__; echo new > __pycache__/m.pyc",
+        ],
+        [],
+      ],
       "WINNER: 1",
     );
     await app.git("stash", "push", "staged.txt");
@@ -228,12 +275,16 @@ describe("/best-of", () => {
     app.write(".harness/old/code/candidate-1/.git", "gitdir: /moved/away");
     app.write(".harness/old/code/candidate-1/work.txt", "work");
     expect((await pi.prompt("/best-of")).shown).toContain("Use /best-of");
-    expect(app.tree(".harness/old/code")).toEqual({ "preserved/candidate-1-whole/work.txt": "work" });
+    expect(app.tree(".harness/old/code")).toEqual({
+      "preserved/candidate-1-whole/work.txt": "work",
+    });
   });
 
   test("a judge that names nobody applies nothing", async () => {
     const { app, run } = await contest([["echo one >> a.txt"], []], "Both are fine.");
-    expect((await run()).shown).toMatch(/Nothing was applied[\s\S]*candidate-2: It changed nothing[\s\S]*named none/);
+    expect((await run()).shown).toMatch(
+      /Nothing was applied[\s\S]*candidate-2: It changed nothing[\s\S]*named none/,
+    );
     expect(app.read("a.txt")).toBe("committed\nuncommitted\n");
   });
 

@@ -15,7 +15,10 @@ test("the conventions and the test command reach the system prompt", async () =>
 });
 
 test("conventions in AGENTS.md are pointed to, so the model gets them once", async () => {
-  const app = harness({ modules: ["conventions"], conventionFiles: ["AGENTS.md"] }, { "AGENTS.md": "Never use tabs." });
+  const app = harness(
+    { modules: ["conventions"], conventionFiles: ["AGENTS.md"] },
+    { "AGENTS.md": "Never use tabs." },
+  );
   const { pi, model } = await startPi(app);
   await pi.prompt("hello");
   expect(model.requests[0].system).toContain("The conventions in AGENTS.md");

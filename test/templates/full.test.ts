@@ -6,12 +6,16 @@ import { drafting, write } from "./spec/support.ts";
 import { bash, dispatch, verdict } from "./team/support.ts";
 
 async function full() {
-  const app = project({ "a.yaml": "version: 1\ncommands: { test: 'true' }\nplan: { goal: Greet }\n" });
+  const app = project({
+    "a.yaml": "version: 1\ncommands: { test: 'true' }\nplan: { goal: Greet }\n",
+  });
   await app.cli("--answers", "a.yaml", "--preset", "full");
   return app;
 }
 
-test("audit runs every extension and persona of the full preset", { timeout: 400_000 }, async () => {
+test("audit runs every extension and persona of the full preset", {
+  timeout: 400_000,
+}, async () => {
   const report = await audit(await full(), "--timeout", "60");
   const runnable = report.files.filter(({ kind }) => kind === "extension" || kind === "persona");
   expect(runnable.length).toBeGreaterThanOrEqual(17);
@@ -43,7 +47,11 @@ test("one session goes from spec through signing, tasks, edits, evaluation and c
 
   // Each gate lets through what opens the other.
   const [spec, drafted] = drafting();
-  await work([{ calls: [task("add", { tasks: ["Specify", "Build"] }), task("start"), spec] }, drafted, task("done")]);
+  await work([
+    { calls: [task("add", { tasks: ["Specify", "Build"] }), task("start"), spec] },
+    drafted,
+    task("done"),
+  ]);
   const built = await work(
     [
       task("start"),
@@ -83,7 +91,14 @@ test("one session goes from spec through signing, tasks, edits, evaluation and c
     task("done"),
   ]);
   expect(reviewed.dialogs).toEqual([]);
-  expect(reviewed.results.at(-2).text).toBe("Spec 1: PASS, on 1 criterion\nGreet people\n\nNo exceptions.");
+  expect(reviewed.results.at(-2).text).toBe(
+    "Spec 1: PASS, on 1 criterion\nGreet people\n\nNo exceptions.",
+  );
   expect(pi.events.filter((event) => event.type === "extension_error")).toEqual([]);
-  expect((await audit(app, "--static")).summary).toMatchObject({ broken: 0, missing: 0, stray: 0, unknown: 0 });
+  expect((await audit(app, "--static")).summary).toMatchObject({
+    broken: 0,
+    missing: 0,
+    stray: 0,
+    unknown: 0,
+  });
 });

@@ -8,14 +8,23 @@ import { CLI } from "../support/project.ts";
 import { conversation } from "../support/terminal.ts";
 import { bash, resultsIn, runs, taskOf, verdict } from "./team/support.ts";
 
-const ROLES = { planner: "You plan a feature", generator: "You build what", evaluator: "You judge work" };
+const ROLES = {
+  planner: "You plan a feature",
+  generator: "You build what",
+  evaluator: "You judge work",
+};
 const roleOf = (request) => Object.keys(ROLES).find((role) => request.system.includes(ROLES[role]));
 const write = (path, content = "x") => ({ call: "write", args: { path, content } });
 
 /** A committed project with the loop, and a model that has a list of replies for each role. */
 async function looping(scripts, answers = {}) {
   const modules = ["routing", "tasks", "plan", "pge"];
-  const app = await generated({ modules, routing: ROUTING, plan: { goal: "The old goal" }, ...answers });
+  const app = await generated({
+    modules,
+    routing: ROUTING,
+    plan: { goal: "The old goal" },
+    ...answers,
+  });
   for (const args of [
     ["init", "-q"],
     ["add", "-A"],
@@ -23,7 +32,12 @@ async function looping(scripts, answers = {}) {
   ])
     await app.git(...args);
   const model = await scriptedModel(app);
-  const replies = { planner: [{ say: "# Plan\n\nMake greeting.txt" }], generator: [], evaluator: [], ...scripts };
+  const replies = {
+    planner: [{ say: "# Plan\n\nMake greeting.txt" }],
+    generator: [],
+    evaluator: [],
+    ...scripts,
+  };
   model.respond((request) => replies[roleOf(request)].shift() ?? { say: "SECRET-REASONING" });
   const sentTo = (role) => model.requests.filter((request) => roleOf(request) === role);
   const order = () =>
@@ -65,18 +79,30 @@ test("a PASS at once: only the generator can write, nothing is committed, and th
   expect(taskOf(sentTo("planner")[0])).toContain("--greet people");
   expect(await app.git("status", "--porcelain")).toBe("M PLAN.md\n?? greeting.txt");
   expect(await app.git("rev-parse", "HEAD")).toBe(head);
-  expect(taskOf(sentTo("evaluator")[0])).toMatch(/Make greeting.txt[\s\S]*passed[\s\S]*tests-are-green/);
+  expect(taskOf(sentTo("evaluator")[0])).toMatch(
+    /Make greeting.txt[\s\S]*passed[\s\S]*tests-are-green/,
+  );
   expect(JSON.stringify(sentTo("evaluator"))).not.toContain("SECRET-REASONING");
   expect(resultsIn(sentTo("evaluator")[1]).at(-1)).toContain("Blocked by pge");
   expect(app.read(`${runs(app)[0].folder}/plan.before.md`)).toContain("The old goal");
 
   const traced = JSON.parse((await app.cli("trace", "--json")).stdout);
-  expect(traced.nodes.map(({ agent, llmCalls, toolCalls, denied }) => [agent, llmCalls, toolCalls, denied])).toEqual([
+  expect(
+    traced.nodes.map(({ agent, llmCalls, toolCalls, denied }) => [
+      agent,
+      llmCalls,
+      toolCalls,
+      denied,
+    ]),
+  ).toEqual([
     ["planner", sentTo("planner").length, 1, 1],
     ["generator", sentTo("generator").length, 3, 1],
     ["evaluator", sentTo("evaluator").length, 3, 3],
   ]);
-  const tokens = model.requests.reduce((sum, request) => sum + Math.ceil(request.text.length / 4) + 10, 0);
+  const tokens = model.requests.reduce(
+    (sum, request) => sum + Math.ceil(request.text.length / 4) + 10,
+    0,
+  );
   expect(traced.total).toMatchObject({ llmCalls: model.requests.length, tokens });
   expect((await app.cli("trace")).stdout).toMatch(
     /Node +\| LLM calls \| Tool calls \| Denied \| Output\n[\s\S]*evaluator-1 \| +2 \| +3 \| +3 \| PASS/,
@@ -110,7 +136,10 @@ test("three FAILs stop the loop, and prose is a FAIL", async () => {
 });
 
 test("a failing test command is a FAIL whatever the evaluator says", async () => {
-  const { app, order } = await looping({ evaluator: says("PASS") }, { commands: { test: "echo red; exit 1" } });
+  const { app, order } = await looping(
+    { evaluator: says("PASS") },
+    { commands: { test: "echo red; exit 1" } },
+  );
   const { code, stdout } = await app.cli("pge", "Greet", "--yes", "--max-revisions", "0");
   expect([code, order()]).toEqual([1, "pge"]);
   expect(stdout).toMatch(/Verdict: FAIL[\s\S]*red/);
@@ -126,7 +155,10 @@ test("with no terminal it stops after planning, and on --resume the edited plan 
   app.edit("PLAN.md", "greeting.txt", "farewell.txt");
   expect([(await app.cli("pge", "--resume", id)).code, order()]).toEqual([0, "pg"]);
   expect(sentTo("generator")[0].text.split("Make farewell.txt")).toHaveLength(2);
-  expect(await app.cli("pge", "--resume")).toMatchObject({ code: 2, stderr: expect.stringContaining("has ended") });
+  expect(await app.cli("pge", "--resume")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("has ended"),
+  });
 });
 
 test("on a terminal it shows the plan and waits, and an edit made meanwhile is what gets built", async () => {
@@ -151,7 +183,9 @@ test("outside git, the evaluator's search does not show the generator's log", as
 
 describe("a run that is stopped", () => {
   async function stopped(signal) {
-    const { app, sentTo } = await looping({ generator: [bash("true"), bash("touch started; sleep 600")] });
+    const { app, sentTo } = await looping({
+      generator: [bash("true"), bash("touch started; sleep 600")],
+    });
     const cli = spawn(process.execPath, [CLI, "pge", "Greet", "--yes"], {
       cwd: app.root,
       env: app.env,
@@ -209,17 +243,19 @@ test("flags come before the feature, and an unknown one is refused", () => {
 });
 
 test("the generator cannot move HEAD by a git command, and if a script does, the run fails", async () => {
-  const commands = ["git checkout -q -b feat", "git reset --soft HEAD", "git merge-base HEAD HEAD", "sh commit.sh"];
+  const commands = [
+    "git checkout -q -b feat",
+    "git reset --soft HEAD",
+    "git merge-base HEAD HEAD",
+    "sh commit.sh",
+  ];
   const { app, sentTo } = await looping({ generator: commands.map(bash) });
   app.write("commit.sh", "git commit -q --allow-empty -m hidden");
   expect(await app.cli("pge", "Greet", "--yes")).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("HEAD moved"),
   });
-  expect(resultsIn(sentTo("generator").at(-1)).map((text) => text.startsWith("Blocked by pge"))).toEqual([
-    true,
-    true,
-    false,
-    false,
-  ]);
+  expect(
+    resultsIn(sentTo("generator").at(-1)).map((text) => text.startsWith("Blocked by pge")),
+  ).toEqual([true, true, false, false]);
 });

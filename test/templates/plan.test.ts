@@ -24,7 +24,9 @@ test("every request holds one copy of the plan and extends the last, also after 
   await pi.close();
   await (await startPi(app, { model, args: ["--continue"] })).pi.prompt("third");
 
-  expect(model.requests.map((request) => copies(request, app.read("PLAN.md").trim()))).toEqual([1, 1, 1, 1, 1]);
+  expect(model.requests.map((request) => copies(request, app.read("PLAN.md").trim()))).toEqual([
+    1, 1, 1, 1, 1,
+  ]);
   expect(model.requests[0].messages.at(-1).text).toBe("first");
   expectEachToExtendTheLast(model.requests);
 });
@@ -37,7 +39,11 @@ test("an edit in the middle of a turn is in the very next request, and a deleted
   await pi.prompt("second");
   const afterEdit = model.requests.slice(1);
   for (const request of afterEdit) {
-    expect([copies(request), copies(request, "<plan>\nShip the fix"), copies(request, PLAN.goal)]).toEqual([1, 1, 0]);
+    expect([
+      copies(request),
+      copies(request, "<plan>\nShip the fix"),
+      copies(request, PLAN.goal),
+    ]).toEqual([1, 1, 0]);
   }
   expectEachToExtendTheLast(afterEdit);
 
@@ -60,7 +66,9 @@ test("after /tree and compaction there is one copy, and never between a tool cal
   await pi.prompt("the plan moves to where the other branch has its tool results");
   await goTo(entries.at(-1));
   await pi.prompt("back");
-  const roles = model.requests.at(-1).messages.map(({ role, text }) => (text.includes("<plan>") ? "plan" : role));
+  const roles = model.requests
+    .at(-1)
+    .messages.map(({ role, text }) => (text.includes("<plan>") ? "plan" : role));
   expect(roles).toEqual(["user", "assistant", "tool", "tool", "tool", "plan", "assistant", "user"]);
 
   await pi.send("compact");
@@ -98,5 +106,7 @@ test("a child in a worktree gets the plan of the project's root", async () => {
     env: { HARNESS_CHILD: "1", HARNESS_ROOT: app.root },
   });
   await pi.prompt("hello");
-  expect([copies(model.requests[0], PLAN.goal), copies(model.requests[0], "An old plan")]).toEqual([1, 0]);
+  expect([copies(model.requests[0], PLAN.goal), copies(model.requests[0], "An old plan")]).toEqual([
+    1, 0,
+  ]);
 });

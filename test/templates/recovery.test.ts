@@ -68,7 +68,9 @@ describe("compaction", () => {
 
   test("is a handoff when it is automatic too", async () => {
     const { pi, model } = await lost();
-    model.respond((request) => (isHandoffRequest(request) ? account("None") : { say: "Full.", tokens: 199_000 }));
+    model.respond((request) =>
+      isHandoffRequest(request) ? account("None") : { say: "Full.", tokens: 199_000 },
+    );
     await pi.prompt("More.");
     const { reason, result } = await pi.waitFor((event) => event.type === "compaction_end");
     expect([reason, result.summary.match(/(?<=^## ).*/gm)]).toEqual(["threshold", HEADINGS]);
@@ -80,7 +82,10 @@ test("/handoff writes one, shows it for correction, and keeps what the user adde
   model.script(account("- The cache"));
   const { dialogs } = await pi.prompt("/handoff", ["## Hypothesis rejected\n- The moon"]);
   expect(dialogs[0].prefill.match(/(?<=^## ).*/gm)).toEqual(HEADINGS);
-  expect(Object.values(app.tree(".harness"))).toEqual(["*\n", "## Hypothesis rejected\n- The moon\n"]);
+  expect(Object.values(app.tree(".harness"))).toEqual([
+    "*\n",
+    "## Hypothesis rejected\n- The moon\n",
+  ]);
   expect(await compact(account("None"))).toContain("## Hypothesis rejected\n\n- The moon\n\n");
   const bare = await compact({ say: account("None").say.replace(/^.*/, "# Handoff") });
   expect(bare).toMatch(/^The user asked:\n- Fix the dates\./);
@@ -99,10 +104,18 @@ test("/recover lists the calls that gave evidence, and goes on from one with the
   ]);
   await pi.prompt("Go on.");
   const { messages, text } = model.requests.at(-1);
-  expect(messages.map((message) => message.role)).toEqual(["user", "assistant", "tool", "user", "user"]);
+  expect(messages.map((message) => message.role)).toEqual([
+    "user",
+    "assistant",
+    "tool",
+    "user",
+    "user",
+  ]);
   expect(messages[3].text).toContain("- The cache");
   expect(text).not.toContain("A dead end.");
-  expect(fs.readFileSync((await pi.send("get_state")).sessionFile, "utf8")).toContain("A dead end.");
+  expect(fs.readFileSync((await pi.send("get_state")).sessionFile, "utf8")).toContain(
+    "A dead end.",
+  );
 });
 
 test("the tool and the command find a call of a past session by its words or its result's, with session and time", async () => {
@@ -111,9 +124,12 @@ test("the tool and the command find a call of a past session by its words or its
   await pi.send("new_session");
   model.script({ call: "search_sessions", args: { words: "SECOND-4" } });
   const [{ text }] = (await pi.prompt("Look back.")).results;
-  expect(text).toMatch(new RegExp(`^\\d{4}-.*session ${sessionId}\\n  bash echo second-.*\\n  second-4`));
+  expect(text).toMatch(
+    new RegExp(`^\\d{4}-.*session ${sessionId}\\n  bash echo second-.*\\n  second-4`),
+  );
 
-  const found = async (...words) => JSON.parse((await app.cli("sessions", "--json", ...words)).stdout).matches;
+  const found = async (...words) =>
+    JSON.parse((await app.cli("sessions", "--json", ...words)).stdout).matches;
   expect(await found("feed.py", "first-2")).toEqual([
     expect.objectContaining({ session: sessionId, call: expect.stringContaining("echo new") }),
   ]);
@@ -128,7 +144,8 @@ test("a log far larger than the heap is searched, past a huge line and a broken 
   const header = (id, cwd) => `${JSON.stringify({ type: "session", id, cwd })}\n`;
   app.write("logs/b.jsonl", header("other", "/elsewhere") + said("needle"));
   app.write("logs/a.jsonl", `${header("ours", app.root)}${said("x".repeat(30_000_000))}{"needle\n`);
-  for (let n = 0; n < 100; n++) fs.appendFileSync(app.at("logs/a.jsonl"), said("hay ".repeat(250)).repeat(1000));
+  for (let n = 0; n < 100; n++)
+    fs.appendFileSync(app.at("logs/a.jsonl"), said("hay ".repeat(250)).repeat(1000));
   fs.appendFileSync(app.at("logs/a.jsonl"), said('the\u2028"needle"'));
   const { stdout } = await app.run(process.execPath, [
     "--max-old-space-size=40",

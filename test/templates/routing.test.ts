@@ -13,7 +13,9 @@ test.each([
 
 test("a local model stays under its ceiling without compacting every turn, and other models are not held to it", async () => {
   const local = { model: "ollama/tiny", contextCeiling: 16_000, contextWindow: 32_768 };
-  const { pi, model } = await startPi(harness({ modules: ["routing"], routing: { ...ROUTING, local } }));
+  const { pi, model } = await startPi(
+    harness({ modules: ["routing"], routing: { ...ROUTING, local } }),
+  );
   const TOKENS_A_TURN = 1000;
   async function talk(turns) {
     const from = model.requests.length;
@@ -22,7 +24,10 @@ test("a local model stays under its ceiling without compacting every turn, and o
       const { events } = await pi.prompt("word".repeat(TOKENS_A_TURN));
       compactions += events.filter((event) => event.type === "compaction_end").length;
     }
-    return { compactions, largest: Math.max(...model.requests.slice(from).map(({ text }) => text.length / 4)) };
+    return {
+      compactions,
+      largest: Math.max(...model.requests.slice(from).map(({ text }) => text.length / 4)),
+    };
   }
 
   const strong = await talk(20);

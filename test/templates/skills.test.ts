@@ -8,12 +8,16 @@ test("the default skill is listed to the model, and its steps come only when it 
   expect(model.requests[0].system).toContain(".pi/skills/add-feature/SKILL.md");
   expect(model.requests[0].text).not.toContain("see it fail");
   await pi.prompt("/skill:add-feature");
-  expect(model.requests[1].text).toContain("3. Write a test of the new behaviour, and see it fail.");
+  expect(model.requests[1].text).toContain(
+    "3. Write a test of the new behaviour, and see it fail.",
+  );
 });
 
 test("a skill whose name and description look like other YAML is listed as written", async () => {
   const skill = { name: "404", description: "yes: [no] #1\n---", steps: ["Look"] };
   const { pi } = await startPi(harness({ modules: ["skills"], skills: [skill] }));
   const { commands } = await pi.send("get_commands");
-  expect(commands).toContainEqual(expect.objectContaining({ name: "skill:404", description: skill.description }));
+  expect(commands).toContainEqual(
+    expect.objectContaining({ name: "skill:404", description: skill.description }),
+  );
 });

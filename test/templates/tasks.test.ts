@@ -5,7 +5,8 @@ import { harness } from "../support/project.ts";
 const BASH = { call: "bash", args: { command: "echo ran" } };
 const READ = { call: "read", args: { path: "notes.txt" } };
 const tilldone = (action, more = {}) => ({ call: "tilldone", args: { action, ...more } });
-const withTasks = (files = {}) => harness({ modules: ["tasks"] }, { "notes.txt": "notes", ...files });
+const withTasks = (files = {}) =>
+  harness({ modules: ["tasks"] }, { "notes.txt": "notes", ...files });
 
 /** Has the model make these calls in one turn, and gives their results. */
 async function turn({ pi, model }, ...calls) {
@@ -24,7 +25,9 @@ async function isBlocked(session, call = BASH) {
 test("every other tool is blocked until a task is in progress, and again once it is done", async () => {
   const app = withTasks();
   const session = await startPi(app);
-  expect(await isBlocked(session, { call: "write", args: { path: "new.txt", content: "x" } })).toBe(true);
+  expect(await isBlocked(session, { call: "write", args: { path: "new.txt", content: "x" } })).toBe(
+    true,
+  );
   expect(app.exists("new.txt")).toBe(false);
   expect(await isBlocked(session, READ)).toBe(true);
 
@@ -65,10 +68,21 @@ test("only one task is ever in progress, ids are never reused, and a bad call ch
 });
 
 test("changes leaves reading and read-only tools free, off lifts the gate, and on restores it", async () => {
-  const tools = { views: { hi: "echo hi" }, actions: [{ name: "act", description: "Act", run: "true" }] };
-  const session = await startPi(harness({ modules: ["tasks", "tools"], tools }, { "notes.txt": "notes" }));
+  const tools = {
+    views: { hi: "echo hi" },
+    actions: [{ name: "act", description: "Act", run: "true" }],
+  };
+  const session = await startPi(
+    harness({ modules: ["tasks", "tools"], tools }, { "notes.txt": "notes" }),
+  );
   expect((await session.pi.prompt("/tilldone Changes")).shown).toContain("tilldone: changes");
-  const results = await turn(session, READ, { call: "app_view", args: { view: "hi" } }, { call: "act" }, BASH);
+  const results = await turn(
+    session,
+    READ,
+    { call: "app_view", args: { view: "hi" } },
+    { call: "act" },
+    BASH,
+  );
   const blocked = results.filter(({ isError }) => isError).map(({ tool }) => tool);
   expect(blocked.sort()).toEqual(["act", "bash"]);
 
@@ -101,7 +115,9 @@ test("the tasks and the mode are right after /tree, compaction, resume, /fork an
   await first.pi.send("compact");
   expect(await isBlocked(first)).toBe(false);
   const { entries } = await first.pi.send("get_entries");
-  expect(entries.filter((entry) => entry.customType === "tilldone").map(({ data }) => data.version)).toEqual([1, 1, 1]);
+  expect(
+    entries.filter((entry) => entry.customType === "tilldone").map(({ data }) => data.version),
+  ).toEqual([1, 1, 1]);
   await first.pi.close();
 
   const resumed = await startPi(app, { model: first.model, args: ["--continue"] });

@@ -1,6 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test, vi } from "vitest";
-import { fillPlaceholders, placeholderProblem } from "../../templates/tools/lib/placeholder-arguments.ts";
+import {
+  fillPlaceholders,
+  placeholderProblem,
+} from "../../templates/tools/lib/placeholder-arguments.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { harness, project } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
@@ -41,7 +44,9 @@ describe("views", () => {
     expect((await pi.prompt("/my-app constructor")).shown).toContain("constructor is not a view");
     expect(model.requests).toHaveLength(0);
 
-    model.script(...["rows", "bad", "touch ran"].map((view) => ({ call: "my_app_view", args: { view } })));
+    model.script(
+      ...["rows", "bad", "touch ran"].map((view) => ({ call: "my_app_view", args: { view } })),
+    );
     expect((await pi.prompt("look")).results).toMatchObject([
       { isError: false, text: "42 rows" },
       { isError: true, text: "oops\n[exit code 3]" },
@@ -50,17 +55,24 @@ describe("views", () => {
   });
 
   test("with no views or actions, the test and lint commands are the views, also in pi -p", async () => {
-    const app = withTools(undefined, { commands: { test: "echo $((1 + 2)) passed", lint: "true" } });
+    const app = withTools(undefined, {
+      commands: { test: "echo $((1 + 2)) passed", lint: "true" },
+    });
     await scriptedModel(app);
     const { stdout, code } = await app.run(PI, ["-p", "/app test", "/app lint"]);
-    expect({ stdout, code }).toEqual({ stdout: "$ echo $((1 + 2)) passed\n3 passed\n$ true\n[no output]\n", code: 0 });
+    expect({ stdout, code }).toEqual({
+      stdout: "$ echo $((1 + 2)) passed\n3 passed\n$ true\n[no output]\n",
+      code: 0,
+    });
   });
 
   test("with no commands at all, the file loads and says how to add a view", async () => {
     const app = withTools({ views: {}, actions: [] });
     const { pi, model } = await startPi(app);
     expect(app.read(".pi/extensions/app-tools.ts")).toContain("TODO(harness): ");
-    expect((await pi.prompt("/app")).shown).toContain("Add one to VIEWS in .pi/extensions/app-tools.ts");
+    expect((await pi.prompt("/app")).shown).toContain(
+      "Add one to VIEWS in .pi/extensions/app-tools.ts",
+    );
     await pi.prompt("hello");
     expect(model.requests[0].tools).not.toContain("app_view");
   });
@@ -68,7 +80,10 @@ describe("views", () => {
   test("long output is cut to its end, in many lines or in one", async () => {
     const app = withTools({ views: { lines: "seq 3000000", line: "seq 3000000 | tr '\\n' ' '" } });
     const { pi, model } = await startPi(app);
-    model.script({ call: "app_view", args: { view: "lines" } }, { call: "app_view", args: { view: "line" } });
+    model.script(
+      { call: "app_view", args: { view: "lines" } },
+      { call: "app_view", args: { view: "line" } },
+    );
     const { results } = await pi.prompt("look");
     expect(results).toHaveLength(2);
     for (const { text } of results) {
@@ -129,10 +144,15 @@ describe("actions", () => {
     const run = "printf '[%s]' {text} {id} {share} {force}";
     const app = withTools({ actions: [{ name: "echo_back", description, parameters, run }] });
     const { pi, model } = await startPi(app);
-    const call = (args) => ({ call: "echo_back", args: { text: "a", id: 7, share: 0.5, force: true, ...args } });
+    const call = (args) => ({
+      call: "echo_back",
+      args: { text: "a", id: 7, share: 0.5, force: true, ...args },
+    });
     model.script({ calls: AWKWARD.map((text) => call({ text })) });
     const { results } = await pi.prompt("go");
-    expect(results.map(({ text }) => text).sort()).toEqual(AWKWARD.map((text) => `[${text}][7][0.5][true]`).sort());
+    expect(results.map(({ text }) => text).sort()).toEqual(
+      AWKWARD.map((text) => `[${text}][7][0.5][true]`).sort(),
+    );
     expect(model.requests[0].body.tools.at(-1).function).toMatchObject({
       description,
       parameters: { properties: { id: { type: "integer" } }, required: Object.keys(parameters) },
@@ -172,7 +192,11 @@ describe("actions", () => {
   ])("in %j the value is data", (run, expected) => {
     const { root, env, tree } = project();
     for (const x of AWKWARD) {
-      const output = execFileSync("bash", ["-c", fillPlaceholders(run, { x })], { cwd: root, env, encoding: "utf8" });
+      const output = execFileSync("bash", ["-c", fillPlaceholders(run, { x })], {
+        cwd: root,
+        env,
+        encoding: "utf8",
+      });
       expect(output).toBe(expected.replaceAll("@", () => x));
     }
     expect(tree()).toEqual({});

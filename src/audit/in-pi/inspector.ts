@@ -49,7 +49,11 @@ export default function (pi: ExtensionAPI) {
         onBranchChange: () => () => {},
       };
       const screen = { requestRender() {} } as Parameters<FooterFactory>[0];
-      log({ footer: stripVTControlCharacters(footer?.(screen, ui.theme, data).render(120).join("\n") ?? "") });
+      log({
+        footer: stripVTControlCharacters(
+          footer?.(screen, ui.theme, data).render(120).join("\n") ?? "",
+        ),
+      });
     },
   });
 
@@ -64,8 +68,16 @@ export default function (pi: ExtensionAPI) {
   });
 }
 
-async function inspect(pi: ExtensionAPI, ctx: ExtensionContext, question: Question): Promise<Inspection> {
-  const place = { cwd: ctx.cwd, agentDir: getAgentDir(), settingsManager: SettingsManager.create(ctx.cwd) };
+async function inspect(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  question: Question,
+): Promise<Inspection> {
+  const place = {
+    cwd: ctx.cwd,
+    agentDir: getAgentDir(),
+    settingsManager: SettingsManager.create(ctx.cwd),
+  };
   const { extensions } = await new DefaultPackageManager(place).resolve();
   // RPC mode tells nothing of themes, or of a skill that it passed over. Pi's loader does.
   const loader = new DefaultResourceLoader({ ...place, noExtensions: true });
@@ -86,15 +98,19 @@ async function inspect(pi: ExtensionAPI, ctx: ExtensionContext, question: Questi
     diagnostics: [skills, prompts, themes]
       .flatMap(({ diagnostics }) => diagnostics)
       .map(({ path, message }) => ({ path, message })),
-    commands: pi.getCommands().map(({ name, source, sourceInfo }) => ({ name, source, path: sourceInfo.path })),
-    tools: pi.getAllTools().map(({ name, description, parameters, promptGuidelines, sourceInfo }) => ({
-      name,
-      parameters,
-      path: sourceInfo.path,
-      declared: active.includes(name)
-        ? [name, description, JSON.stringify(parameters), ...(promptGuidelines ?? [])].join(" ")
-        : "",
-    })),
+    commands: pi
+      .getCommands()
+      .map(({ name, source, sourceInfo }) => ({ name, source, path: sourceInfo.path })),
+    tools: pi
+      .getAllTools()
+      .map(({ name, description, parameters, promptGuidelines, sourceInfo }) => ({
+        name,
+        parameters,
+        path: sourceInfo.path,
+        declared: active.includes(name)
+          ? [name, description, JSON.stringify(parameters), ...(promptGuidelines ?? [])].join(" ")
+          : "",
+      })),
   };
 }
 

@@ -12,7 +12,9 @@ const SCRATCH = here("..");
 const INSTALLED = Symbol.for("create-harness.recorder");
 
 const STAND_IN =
-  process.platform === "win32" ? [process.execPath, "-p", `"${RECORDED}"`] : ["/bin/sh", "-c", `echo "${RECORDED}"`];
+  process.platform === "win32"
+    ? [process.execPath, "-p", `"${RECORDED}"`]
+    : ["/bin/sh", "-c", `echo "${RECORDED}"`];
 
 interface SpawnRequest {
   file: string;
@@ -28,24 +30,37 @@ function record(command: string[]): string[] {
 /** The program and arguments that run in place of the ones asked for. */
 function redirect([file = "", ...args]: string[], cwd: string | URL = "."): string[] {
   const program = path.basename(file).replace(/\.(exe|cmd)$/, "");
-  const isScript = (script = "") => script === process.argv[1] || script.startsWith(getPackageDir() + path.sep);
+  const isScript = (script = "") =>
+    script === process.argv[1] || script.startsWith(getPackageDir() + path.sep);
   const viaNode = (file === process.execPath || program === "node") && isScript(args[0]);
   if (viaNode || program === "pi") {
     const rest = viaNode ? args.slice(1) : args;
     // The watcher must come after the extensions under test. As a global extension it does, unless those are off.
     const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
-    const watcher = rest.some((arg) => arg === "-ne" || arg === "--no-extensions") ? ["-e", here("watcher.ts")] : [];
-    return [process.execPath, process.argv[1] ?? "", "-e", here("recorder.ts"), ...rest.toSpliced(end, 0, ...watcher)];
+    const watcher = rest.some((arg) => arg === "-ne" || arg === "--no-extensions")
+      ? ["-e", here("watcher.ts")]
+      : [];
+    return [
+      process.execPath,
+      process.argv[1] ?? "",
+      "-e",
+      here("recorder.ts"),
+      ...rest.toSpliced(end, 0, ...watcher),
+    ];
   }
-  const inScratch = (place: string) => `${path.resolve(String(cwd), place)}${path.sep}`.startsWith(SCRATCH);
+  const inScratch = (place: string) =>
+    `${path.resolve(String(cwd), place)}${path.sep}`.startsWith(SCRATCH);
   const harmless =
-    ["git", "rg", "fd"].includes(program) && [".", ...args].every((arg) => inScratch(arg.replace(/^--[\w-]+=/, "")));
+    ["git", "rg", "fd"].includes(program) &&
+    [".", ...args].every((arg) => inScratch(arg.replace(/^--[\w-]+=/, "")));
   return harmless || program === "which" ? [file, ...args] : record([file, ...args]);
 }
 
 function install(): void {
   // spawn, exec, execFile and fork all end here.
-  const prototype = childProcess.ChildProcess.prototype as unknown as { spawn(request: SpawnRequest): unknown };
+  const prototype = childProcess.ChildProcess.prototype as unknown as {
+    spawn(request: SpawnRequest): unknown;
+  };
   const { spawn } = prototype;
   prototype.spawn = function (this: ChildProcess, request) {
     const args = redirect([request.file, ...request.args.slice(1)], request.cwd || undefined);
@@ -62,7 +77,8 @@ function install(): void {
     (file: string, ...rest: unknown[]) => {
       const command = [file, ...(Array.isArray(rest[0]) ? rest[0] : [])];
       const options: Options = Object(rest.find((value) => value && !Array.isArray(value)));
-      const [program = "", ...args] = inShell || options.shell ? record(command) : redirect(command, options.cwd);
+      const [program = "", ...args] =
+        inShell || options.shell ? record(command) : redirect(command, options.cwd);
       return real(program, args, { ...options, shell: false });
     };
   const { spawnSync, execFileSync } = childProcess;

@@ -15,7 +15,8 @@ export default function (pi: ExtensionAPI) {
       .replace(/^~/, os.homedir());
     const outside = !`${path.resolve(ctx.cwd, named)}${path.sep}`.startsWith(SCRATCH);
     const touchesFiles =
-      ["write", "edit"].includes(toolName) || (outside && ["read", "grep", "find", "ls"].includes(toolName));
+      ["write", "edit"].includes(toolName) ||
+      (outside && ["read", "grep", "find", "ls"].includes(toolName));
     if (touchesFiles) return { block: true, reason: RECORDED };
   });
 }

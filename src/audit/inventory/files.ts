@@ -1,6 +1,13 @@
 import fs from "node:fs";
 import path from "node:path";
-import { attempt, entries, lstat, real, slashed, stat } from "../../../templates/guard/lib/guard/disk.ts";
+import {
+  attempt,
+  entries,
+  lstat,
+  real,
+  slashed,
+  stat,
+} from "../../../templates/guard/lib/guard/disk.ts";
 import { withLf } from "../../input/text.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -49,7 +56,8 @@ export class Files {
   list(folder: string): string[] {
     const found = entries(this.at(folder)).map((entry) => {
       const file = path.posix.join(folder, entry.name);
-      if (entry.isFile() || entry.isDirectory()) this.shapes.set(file, entry.isFile() ? "file" : "folder");
+      if (entry.isFile() || entry.isDirectory())
+        this.shapes.set(file, entry.isFile() ? "file" : "folder");
       return file;
     });
     return found.sort();
@@ -93,7 +101,8 @@ function shapeOf(file: string): Shape | undefined {
   return stats.isFile() ? "file" : "special";
 }
 
-export const isOutside = (file: string): boolean => /^\.\.(\/|$)/.test(file) || path.isAbsolute(file);
+export const isOutside = (file: string): boolean =>
+  /^\.\.(\/|$)/.test(file) || path.isAbsolute(file);
 
 /** The folders that hold a path, nearest first. */
 export function foldersAbove(file: string): string[] {

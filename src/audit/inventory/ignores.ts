@@ -16,7 +16,8 @@ export function hiderUnder(files: Files, top: string, names: string[], outer: Ig
   const compiled = new Map<string, Ignore | undefined>();
   const rulesOf = (file: string) => {
     const text = compiled.has(file) ? undefined : files.text(file);
-    if (!compiled.has(file)) compiled.set(file, text ? ignore({ allowRelativePaths: true }).add(text) : undefined);
+    if (!compiled.has(file))
+      compiled.set(file, text ? ignore({ allowRelativePaths: true }).add(text) : undefined);
     return compiled.get(file);
   };
   const start = files.at(top);
@@ -24,7 +25,9 @@ export function hiderUnder(files: Files, top: string, names: string[], outer: Ig
   return (file: string): string | undefined => {
     const target = files.at(file);
     const folders = foldersAbove(target).filter((folder) => folder.length >= start.length);
-    const nearestFirst = folders.flatMap((from) => names.map((name) => ({ file: path.join(from, name), from })));
+    const nearestFirst = folders.flatMap((from) =>
+      names.map((name) => ({ file: path.join(from, name), from })),
+    );
     for (const source of [...nearestFirst, ...outer]) {
       const result = rulesOf(source.file)?.test(path.relative(source.from, target));
       if (result?.ignored) return files.relative(source.file);

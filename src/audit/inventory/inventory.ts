@@ -45,7 +45,11 @@ const PLACES: [RegExp, Kind][] = [
 
 /** What the path alone makes a file. */
 export function kindByPlace(file: string): Kind | undefined {
-  if (/^\.pi\/(agents|chains)\//.test(file) && CHAIN_FILE.test(file.replace(/^.*expertise\/.*/, ""))) return "chain";
+  if (
+    /^\.pi\/(agents|chains)\//.test(file) &&
+    CHAIN_FILE.test(file.replace(/^.*expertise\/.*/, ""))
+  )
+    return "chain";
   return PLACES.find(([place]) => place.test(file))?.[1];
 }
 
@@ -67,9 +71,11 @@ export function takeInventory(files: Files): Inventory {
   addDiscovered(inventory, files, "skills", ".agents/skills");
   // Pi renames this folder to prompts when it starts.
   if (!files.shape(".pi/prompts")) addDiscovered(inventory, files, "prompts", ".pi/commands");
-  for (const { path: target, script } of launchers.extensions) addNamed(inventory, files, "extensions", target, script);
+  for (const { path: target, script } of launchers.extensions)
+    addNamed(inventory, files, "extensions", target, script);
 
-  const sessions = typeof settings.sessionDir === "string" ? [files.relative(settings.sessionDir)] : [];
+  const sessions =
+    typeof settings.sessionDir === "string" ? [files.relative(settings.sessionDir)] : [];
   const { found, complete } = walk(files, new Set([...inventory.units, ...sessions]));
   for (const file of found.filter((file) => !inventory.entries.has(file))) {
     const kind = kindByPlace(file);
@@ -77,7 +83,8 @@ export function takeInventory(files: Files): Inventory {
     else inventory.leftovers.push(file);
   }
   if (!complete) {
-    const message = ".pi/ holds too many files to look at them all. Move what is not part of the harness elsewhere.";
+    const message =
+      ".pi/ holds too many files to look at them all. Move what is not part of the harness elsewhere.";
     inventory.warnings.push({ code: "too-many-files", message });
   }
   return inventory;
@@ -109,23 +116,41 @@ function addDiscovered(inventory: Inventory, files: Files, resource: Resource, t
 function turnedOff({ settings }: Inventory, resource: Resource, file: string): Verdict | undefined {
   const places = [file, ...(file.endsWith("/SKILL.md") ? [path.posix.dirname(file)] : [])];
   const names = places.map((place) => path.posix.relative(".pi", place));
-  const marked = (mark: string) => strings(settings[resource]).filter((entry) => entry[0] === mark && entry.length > 1);
-  const exact = (mark: string) => marked(mark).find((entry) => names.includes(path.posix.normalize(entry.slice(1))));
+  const marked = (mark: string) =>
+    strings(settings[resource]).filter((entry) => entry[0] === mark && entry.length > 1);
+  const exact = (mark: string) =>
+    marked(mark).find((entry) => names.includes(path.posix.normalize(entry.slice(1))));
   const byGlob = marked("!").find((entry) =>
-    names.some((name) => [name, path.posix.basename(name)].some((form) => picomatch.isMatch(form, entry.slice(1)))),
+    names.some((name) =>
+      [name, path.posix.basename(name)].some((form) => picomatch.isMatch(form, entry.slice(1))),
+    ),
   );
   const entry = exact("-") ?? (exact("+") ? undefined : byGlob);
-  return entry ? stray(`"${entry}" in ${SETTINGS} turns it off.`, "Remove that entry, or the file.") : undefined;
+  return entry
+    ? stray(`"${entry}" in ${SETTINGS} turns it off.`, "Remove that entry, or the file.")
+    : undefined;
 }
 
 function addFromSettings(inventory: Inventory, files: Files, resource: Resource): void {
   for (const entry of strings(inventory.settings[resource])) {
     if (/^[!+-]|[*?]|^builtin:/.test(entry)) continue;
-    addNamed(inventory, files, resource, files.relative(expandHome(entry.trim(), files.at(".pi"))), SETTINGS);
+    addNamed(
+      inventory,
+      files,
+      resource,
+      files.relative(expandHome(entry.trim(), files.at(".pi"))),
+      SETTINGS,
+    );
   }
 }
 
-function addNamed(inventory: Inventory, files: Files, resource: Resource, target: string, namer: string): void {
+function addNamed(
+  inventory: Inventory,
+  files: Files,
+  resource: Resource,
+  target: string,
+  namer: string,
+): void {
   const shape = files.shape(target);
   if (!shape) {
     const message = `${namer} names ${target}, which is not there. Correct the path, or remove it.`;
@@ -134,8 +159,14 @@ function addNamed(inventory: Inventory, files: Files, resource: Resource, target
   }
   if (!shape || !target || isOutside(target)) return;
   const folder = target.endsWith("/SKILL.md") ? path.posix.dirname(target) : undefined;
-  for (const found of shape === "folder" ? resourcesIn(files, resource, target, true) : [{ path: target, folder }]) {
+  for (const found of shape === "folder"
+    ? resourcesIn(files, resource, target, true)
+    : [{ path: target, folder }]) {
     const verdict = namer === SETTINGS ? turnedOff(inventory, resource, found.path) : undefined;
-    add(inventory, found, { kind: RESOURCES[resource], loadedBy: namer === SETTINGS ? "settings" : "flag", verdict });
+    add(inventory, found, {
+      kind: RESOURCES[resource],
+      loadedBy: namer === SETTINGS ? "settings" : "flag",
+      verdict,
+    });
   }
 }

@@ -26,19 +26,28 @@ export function findLaunchers(files: Files): Launchers {
       .filter((file) => pattern.test(file) && files.isFile(file))
       .slice(0, MOST_PER_FOLDER);
   const scripts = [...pick(".", AT_ROOT), ...FOLDERS.flatMap((folder) => pick(folder, IN_FOLDER))]
-    .map((script) => ({ script, text: (files.text(script) ?? "").replace(/^[ \t]*#.*/gm, "").replaceAll("\\\n", " ") }))
+    .map((script) => ({
+      script,
+      text: (files.text(script) ?? "").replace(/^[ \t]*#.*/gm, "").replaceAll("\\\n", " "),
+    }))
     .filter(({ text }) => STARTS_PI.test(text));
 
   const extensions = scripts.flatMap(({ script, text }) =>
     text
       .split("\n")
-      .flatMap((line) => [...line.matchAll(EXTENSION_FLAG)].map(([, target = ""]) => ({ line, target })))
+      .flatMap((line) =>
+        [...line.matchAll(EXTENSION_FLAG)].map(([, target = ""]) => ({ line, target })),
+      )
       .filter(
-        ({ line, target }) => /extensions?\//.test(target) || (STARTS_PI.test(line) && /\.[cm]?[jt]s$/.test(target)),
+        ({ line, target }) =>
+          /extensions?\//.test(target) || (STARTS_PI.test(line) && /\.[cm]?[jt]s$/.test(target)),
       )
       .map(({ target }) => target.replace(ROOT_VARIABLE, ""))
       .filter((target) => !/[$~{%:*]/.test(target))
       .map((target) => ({ path: files.relative(target), script })),
   );
-  return { extensions, mentioning: (wanted) => scripts.find(({ text }) => text.includes(wanted))?.script };
+  return {
+    extensions,
+    mentioning: (wanted) => scripts.find(({ text }) => text.includes(wanted))?.script,
+  };
 }

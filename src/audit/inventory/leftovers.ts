@@ -24,17 +24,20 @@ export function addNeeded(harness: Harness): void {
   const { entries, units, programs, records } = harness;
   for (const { imports, role, needs } of programs) {
     for (const file of imports.filter((file) => !entries.has(file) || entries.get(file)?.verdict)) {
-      const isPart = !/^\.pi\/(?!lib\/)/.test(file) || foldersAbove(file).some((folder) => units.has(folder));
+      const isPart =
+        !/^\.pi\/(?!lib\/)/.test(file) || foldersAbove(file).some((folder) => units.has(folder));
       entries.set(file, { kind: "library", quiet: isPart });
     }
     if (role) entries.set(role.file, { kind: role.name === "guard" ? "rules" : "plan" });
-    for (const file of needs.filter((file) => !entries.has(file))) entries.set(file, { kind: "other" });
+    for (const file of needs.filter((file) => !entries.has(file)))
+      entries.set(file, { kind: "other" });
   }
   for (const file of records.lock.keys()) {
     if (!entries.has(file) && !isHidden(harness, file))
       entries.set(file, { kind: kindOfOurs(file), quiet: file.startsWith(".pi/lib/") });
   }
-  for (const [file, verdict] of records.verdicts) entries.set(file, { kind: "other", quiet: true, verdict });
+  for (const [file, verdict] of records.verdicts)
+    entries.set(file, { kind: "other", quiet: true, verdict });
 }
 
 /** It is where we wrote it, and Pi still passes over it. */
@@ -45,7 +48,9 @@ function kindOfOurs(file: string): Kind {
   if (file === "PLAN.md") return "plan";
   if (file.startsWith(".pi/lib/")) return "library";
   return (
-    kindByPlace(file) ?? Object.entries(RESOURCES).find(([folder]) => file.startsWith(`.pi/${folder}/`))?.[1] ?? "other"
+    kindByPlace(file) ??
+    Object.entries(RESOURCES).find(([folder]) => file.startsWith(`.pi/${folder}/`))?.[1] ??
+    "other"
   );
 }
 
@@ -54,9 +59,14 @@ export function addLeftovers(harness: Harness): void {
   const gone = [...entries.keys()].filter((file) => !files.shape(file));
   const atRoot = files
     .list(".")
-    .filter((file) => /^(APPEND_)?SYSTEM\.md$/i.test(file) || (files.isFile(file) && movedFrom(harness, file, gone)));
+    .filter(
+      (file) =>
+        /^(APPEND_)?SYSTEM\.md$/i.test(file) ||
+        (files.isFile(file) && movedFrom(harness, file, gone)),
+    );
   const isOpenConflict = (file: string) =>
-    file.endsWith(CONFLICT) && records.lock.get(file.slice(0, -CONFLICT.length))?.conflict !== undefined;
+    file.endsWith(CONFLICT) &&
+    records.lock.get(file.slice(0, -CONFLICT.length))?.conflict !== undefined;
 
   const unexplained = new Map<string, string[]>();
   for (const file of [...atRoot, ...leftovers]) {
@@ -69,7 +79,10 @@ export function addLeftovers(harness: Harness): void {
     }
   }
   for (const [folder, group] of unexplained) {
-    const many = { ...NO_ORIGIN, reason: `Nothing that audit can see reads ${group.length} files in it.` };
+    const many = {
+      ...NO_ORIGIN,
+      reason: `Nothing that audit can see reads ${group.length} files in it.`,
+    };
     if (group.length > MOST_UNKNOWN) entries.set(`${folder}/`, { kind: "other", verdict: many });
     else for (const file of group) entries.set(file, { kind: "other", verdict: NO_ORIGIN });
   }
@@ -83,9 +96,12 @@ function movedFrom({ files, records }: Harness, file: string, gone: string[]): s
       .toLowerCase()
       .replace(/(?<=.)\..*/, "");
   const sameName = gone.filter((old) => stem(old) === stem(file));
-  const sameText = (old: string) => records.lock.has(old) && records.lock.get(old)?.base === files.text(file);
+  const sameText = (old: string) =>
+    records.lock.has(old) && records.lock.get(old)?.base === files.text(file);
   if (file.startsWith(".pi/")) return gone.find(sameText) ?? sameName[0];
-  return sameName.find((old) => sameText(old) || old.toLowerCase() === file.toLowerCase() || old === `.pi/${file}`);
+  return sameName.find(
+    (old) => sameText(old) || old.toLowerCase() === file.toLowerCase() || old === `.pi/${file}`,
+  );
 }
 
 function moved(harness: Harness, file: string, gone: string[]): Entry | undefined {
@@ -95,7 +111,10 @@ function moved(harness: Harness, file: string, gone: string[]): Entry | undefine
   return { kind: harness.entries.get(old)?.kind ?? "other", verdict };
 }
 
-function explain({ files, programs, launchers, settings, records }: Harness, file: string): Entry | undefined {
+function explain(
+  { files, programs, launchers, settings, records }: Harness,
+  file: string,
+): Entry | undefined {
   if (records.lock.has(file)) return strayEvidence(files, file);
   if (HOUSEKEEPING.test(file))
     return {
@@ -103,14 +122,21 @@ function explain({ files, programs, launchers, settings, records }: Harness, fil
       quiet: true,
       verdict: file.endsWith("/package.json") ? undefined : built("It needs no check."),
     };
-  if (programs.some((program) => program.reads.includes(file))) return { kind: "other", quiet: true };
+  if (programs.some((program) => program.reads.includes(file)))
+    return { kind: "other", quiet: true };
   const script = launchers.mentioning(file);
-  if (script) return { kind: "other", verdict: files.isFile(file) ? built(`${script} names it.`) : undefined };
+  if (script)
+    return {
+      kind: "other",
+      verdict: files.isFile(file) ? built(`${script} names it.`) : undefined,
+    };
 
   const packages = strings(settings.packages).map((source) => path.posix.join(".pi", source, "/"));
   const isAgentFolder = launchers.mentioning("PI_CODING_AGENT_DIR") && /^\.pi\/[^/]+$/.test(file);
-  if (isAgentFolder || packages.some((folder) => folder !== ".pi/" && file.startsWith(folder))) return undefined;
-  if (programs.some((program) => namesFolderOf(program, file))) return { kind: "other", quiet: true };
+  if (isAgentFolder || packages.some((folder) => folder !== ".pi/" && file.startsWith(folder)))
+    return undefined;
+  if (programs.some((program) => namesFolderOf(program, file)))
+    return { kind: "other", quiet: true };
   return (
     strayEvidence(files, file) ??
     (/^\.pi\/agents\/.*\.(ya?ml|json)$/.test(file) ? agentsData(files.text(file)) : undefined)

@@ -28,7 +28,10 @@ export function readRecords(files: Files, catalog: Catalog): Records {
   const { lock, state } = isExpected ? { lock: expected, state: "whole" } : loadLock(asDisk(files));
   for (const [file, { module }] of lock) if (module === YOURS) lock.delete(file);
   if (files.shape(LOCK)) {
-    const damaged = broken("It is damaged.", "Restore it from git, or run `npx create-harness update` to rebuild it.");
+    const damaged = broken(
+      "It is damaged.",
+      "Restore it from git, or run `npx create-harness update` to rebuild it.",
+    );
     records.verdicts.set(LOCK, state === "whole" ? built("It parses.") : damaged);
   }
   return { ...records, lock };
@@ -38,7 +41,11 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
   const records: Omit<Records, "lock"> = { fresh: new Map(), verdicts: new Map() };
   const text = files.text(ANSWERS);
   if (text === undefined) {
-    const gone: Verdict = { status: "missing", reason: "The lock is here without it.", next: "Restore it from git." };
+    const gone: Verdict = {
+      status: "missing",
+      reason: "The lock is here without it.",
+      next: "Restore it from git.",
+    };
     if (files.shape(ANSWERS)) records.verdicts.set(ANSWERS, unreadable(files, ANSWERS));
     else if (files.shape(LOCK)) records.verdicts.set(ANSWERS, gone);
     return records;

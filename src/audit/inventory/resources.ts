@@ -2,7 +2,12 @@
 import path from "node:path";
 import type { Files } from "./files.ts";
 
-export const RESOURCES = { extensions: "extension", skills: "skill", prompts: "prompt", themes: "theme" } as const;
+export const RESOURCES = {
+  extensions: "extension",
+  skills: "skill",
+  prompts: "prompt",
+  themes: "theme",
+} as const;
 export type Resource = keyof typeof RESOURCES;
 
 const ENDINGS: Record<Resource, RegExp> = {
@@ -40,7 +45,9 @@ export function resourcesIn(files: Files, resource: Resource, top: string, deep 
     for (const file of inside) {
       if (files.shape(file) === "folder") {
         if (deep || resource === "skills") queue.push(file);
-      } else if (resource === "skills" ? isLoneSkill(files, file, top) : ENDINGS[resource].test(file)) {
+      } else if (
+        resource === "skills" ? isLoneSkill(files, file, top) : ENDINGS[resource].test(file)
+      ) {
         found.push({ path: file });
       }
     }
@@ -50,20 +57,30 @@ export function resourcesIn(files: Files, resource: Resource, top: string, deep 
 
 /** A link to the project, to `.pi/` or to a folder above them. */
 export function leadsBack(files: Files, folder: string): boolean {
-  return folder !== ".pi" && `${files.real(".pi")}/`.startsWith(`${files.real(folder).replace(/\/$/, "")}/`);
+  return (
+    folder !== ".pi" &&
+    `${files.real(".pi")}/`.startsWith(`${files.real(folder).replace(/\/$/, "")}/`)
+  );
 }
 
 function isLoneSkill(files: Files, file: string, top: string): boolean {
   if (path.posix.dirname(file) !== top) return false;
-  return files.shape(file) === "dangling" || (ENDINGS.skills.test(file) && /^---\n/.test(files.text(file) ?? ""));
+  return (
+    files.shape(file) === "dangling" ||
+    (ENDINGS.skills.test(file) && /^---\n/.test(files.text(file) ?? ""))
+  );
 }
 
 function extensionsIn(files: Files, top: string): Found[] {
   const own = entriesOf(files, top);
-  if (own.length > 0) return own.map((file) => ({ path: file, folder: top === ".pi/extensions" ? undefined : top }));
+  if (own.length > 0)
+    return own.map((file) => ({ path: file, folder: top === ".pi/extensions" ? undefined : top }));
   return visible(files, top).flatMap((file): Found[] => {
-    if (files.shape(file) === "folder") return entriesOf(files, file).map((entry) => ({ path: entry, folder: file }));
-    return ENDINGS.extensions.test(file) || files.shape(file) === "dangling" ? [{ path: file }] : [];
+    if (files.shape(file) === "folder")
+      return entriesOf(files, file).map((entry) => ({ path: entry, folder: file }));
+    return ENDINGS.extensions.test(file) || files.shape(file) === "dangling"
+      ? [{ path: file }]
+      : [];
   });
 }
 

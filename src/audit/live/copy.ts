@@ -29,12 +29,20 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
   const facts = extensions.flatMap((file) => survey.extensions.get(file) ?? []);
   const code = [...extensions, ...facts.flatMap(({ imports }) => imports)];
   const listed = survey.findings.filter(({ status }) => status === "built" || status === "design");
-  const read = facts.flatMap(({ reads }) => reads).filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
-  const data = [...read, ...listed.map((finding) => finding.path)].filter((file) => !CODE(file) && file !== SETTINGS);
+  const read = facts
+    .flatMap(({ reads }) => reads)
+    .filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
+  const data = [...read, ...listed.map((finding) => finding.path)].filter(
+    (file) => !CODE(file) && file !== SETTINGS,
+  );
   const beside = (files: string[], names: string[]) =>
-    [...new Set(files.flatMap(foldersAbove))].flatMap((folder) => names.map((name) => path.posix.join(folder, name)));
+    [...new Set(files.flatMap(foldersAbove))].flatMap((folder) =>
+      names.map((name) => path.posix.join(folder, name)),
+    );
   const manifests = trusted ? beside(code, ["package.json"]) : [];
-  const ignores = beside(data.slice(0, MOST_FILES), IGNORE_FILES).filter((file) => file.startsWith(".pi/"));
+  const ignores = beside(data.slice(0, MOST_FILES), IGNORE_FILES).filter((file) =>
+    file.startsWith(".pi/"),
+  );
 
   const files: Copy["files"] = new Map();
   let bytes = 0;
@@ -53,12 +61,15 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
     (folder) => [folder, path.join(survey.root, folder)] as const,
   );
   // Windows lets few users link a file.
-  const linked = process.platform === "win32" ? [] : extensions.filter((file) => ledger.isAsGenerated(file));
+  const linked =
+    process.platform === "win32" ? [] : extensions.filter((file) => ledger.isAsGenerated(file));
   return {
     files,
     linked,
     shared: new Set(linked.flatMap((file) => ledger.withImports(file))),
-    links: new Map(installed.filter(([folder, target]) => isProjectPath(folder) && fs.existsSync(target))),
+    links: new Map(
+      installed.filter(([folder, target]) => isProjectPath(folder) && fs.existsSync(target)),
+    ),
   };
 }
 

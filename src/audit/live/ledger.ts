@@ -64,7 +64,10 @@ export class Ledger {
     if (!finding || finding.status === "broken") return;
     // Pi's errors and a probe's failures quote the files.
     const reason = withoutSecrets(fault.reason, [...this.survey.texts.values()]);
-    Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, { reason, status: "broken" });
+    Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, {
+      reason,
+      status: "broken",
+    });
   }
 
   block(files: string[], blocker: string): void {
@@ -82,6 +85,8 @@ export class Ledger {
 
 function renderOurs(answers: Answers): Map<string, string> {
   const catalog = loadCatalog();
-  const modules = answers.modules?.filter((name) => catalog.modules.some((module) => module.name === name));
+  const modules = answers.modules?.filter((name) =>
+    catalog.modules.some((module) => module.name === name),
+  );
   return new Map(render({ ...answers, modules }, catalog).map(({ path, text }) => [path, text]));
 }

@@ -22,12 +22,19 @@ export interface LiveOptions {
 }
 
 /** Amends the survey with what Pi shows. Gives Pi's version. Throws UnusablePi. */
-export async function auditLive(survey: Survey, own: Trial[], catalog: Catalog, options: LiveOptions): Promise<string> {
+export async function auditLive(
+  survey: Survey,
+  own: Trial[],
+  catalog: Catalog,
+  options: LiveOptions,
+): Promise<string> {
   const ledger = new Ledger(survey);
   const trusted = survey.trusted || options.approve;
   const extensions = loadable(ledger, trusted);
   const copy = planCopy(ledger, extensions, trusted);
-  const copied = extensions.filter((file) => ledger.withImports(file).every((part) => copy.files.has(part)));
+  const copied = extensions.filter((file) =>
+    ledger.withImports(file).every((part) => copy.files.has(part)),
+  );
   const loadedBy = (file: string) => survey.extensions.get(file)?.loadedBy;
   const groups = [
     copied.filter((file) => loadedBy(file) !== "flag"),
@@ -47,51 +54,63 @@ export async function auditLive(survey: Survey, own: Trial[], catalog: Catalog, 
       .map((file) => [file, loadedBy(file) === "discovery"]),
   );
 
-  return withStages({ ...options, copy, settings, routing, extensions: discovered }, async (first, second) => {
-    options.progress("Starting Pi");
-    // While the first stage compiles from the top, the second compiles the largest of the extensions that they share.
-    const size = (file: string) =>
-      ledger.withImports(file).reduce((sum, part) => sum + (copy.files.get(part)?.length ?? 0), 0);
-    const warmed = second.warm(copy.linked.toSorted((a, b) => size(b) - size(a)).slice(0, 1));
-    const loaded = await load(groups, ledger, first);
-    const [inspection] = loaded.inspections;
-    if (!inspection) throw new UnusablePi("It could not be inspected.");
-    noteTaken(ledger, loaded, copy);
-    survey.warnings.push(...versionWarnings(inspection.version), ...routingWarnings(routing, inspection));
+  return withStages(
+    { ...options, copy, settings, routing, extensions: discovered },
+    async (first, second) => {
+      options.progress("Starting Pi");
+      // While the first stage compiles from the top, the second compiles the largest of the extensions that they share.
+      const size = (file: string) =>
+        ledger
+          .withImports(file)
+          .reduce((sum, part) => sum + (copy.files.get(part)?.length ?? 0), 0);
+      const warmed = second.warm(copy.linked.toSorted((a, b) => size(b) - size(a)).slice(0, 1));
+      const loaded = await load(groups, ledger, first);
+      const [inspection] = loaded.inspections;
+      if (!inspection) throw new UnusablePi("It could not be inspected.");
+      noteTaken(ledger, loaded, copy);
+      survey.warnings.push(
+        ...versionWarnings(inspection.version),
+        ...routingWarnings(routing, inspection),
+      );
 
-    if (!inspection.recording) {
-      const message = "This Pi's commands could not be caught by the recorder, so no probe was run. Try Pi from npm.";
-      survey.warnings.push({ code: "no-recorder", message });
+      if (!inspection.recording) {
+        const message =
+          "This Pi's commands could not be caught by the recorder, so no probe was run. Try Pi from npm.";
+        survey.warnings.push({ code: "no-recorder", message });
+        return inspection.version;
+      }
+      const facts = probeFacts(survey, loaded, inspection, routing);
+      // The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it.
+      const standIns = [facts.guard, ...facts.handWrittenGuards]
+        .flatMap((guard) => Object.entries(guard?.files ?? {}))
+        .filter(([file]) => !copy.files.has(file));
+      const withStandIns = ({ probe, file }: Trial): Trial => ({
+        file,
+        probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
+      });
+      const trials = [...moduleTrials(survey, catalog, facts), ...own.map(withStandIns)];
+      const always = loaded.extensions.filter((file) => loadedBy(file) !== "flag");
+      await warmed;
+      await run(trials, {
+        ledger,
+        stages: [first, second],
+        loaded: loaded.extensions,
+        always,
+        progress: options.progress,
+      });
       return inspection.version;
-    }
-    const facts = probeFacts(survey, loaded, inspection, routing);
-    // The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it.
-    const standIns = [facts.guard, ...facts.handWrittenGuards]
-      .flatMap((guard) => Object.entries(guard?.files ?? {}))
-      .filter(([file]) => !copy.files.has(file));
-    const withStandIns = ({ probe, file }: Trial): Trial => ({
-      file,
-      probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
-    });
-    const trials = [...moduleTrials(survey, catalog, facts), ...own.map(withStandIns)];
-    const always = loaded.extensions.filter((file) => loadedBy(file) !== "flag");
-    await warmed;
-    await run(trials, {
-      ledger,
-      stages: [first, second],
-      loaded: loaded.extensions,
-      always,
-      progress: options.progress,
-    });
-    return inspection.version;
-  });
+    },
+  );
 }
 
 /** Extensions are code. Without trust, only one that is to the letter what this release writes is run. */
 function loadable(ledger: Ledger, trusted: boolean): string[] {
   const { survey } = ledger;
   const candidates = survey.findings
-    .filter(({ kind, status, blockedBy }) => kind === "extension" && ["built", "design"].includes(status) && !blockedBy)
+    .filter(
+      ({ kind, status, blockedBy }) =>
+        kind === "extension" && ["built", "design"].includes(status) && !blockedBy,
+    )
     .map((finding) => finding.path);
   const refused = trusted ? [] : candidates.filter((file) => !ledger.isAsGenerated(file));
   for (const finding of refused.flatMap((file) => ledger.get(file) ?? [])) {

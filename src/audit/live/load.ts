@@ -25,7 +25,10 @@ async function attempt(extensions: string[], stage: Stage): Promise<Attempt> {
     const starting = await stage.newSession(extensions);
     const inspection = await stage.inspect();
     const { events } = await stage.takeTurn();
-    return { inspection, errors: [...starting, ...events].filter((event) => event.type === "extension_error") };
+    return {
+      inspection,
+      errors: [...starting, ...events].filter((event) => event.type === "extension_error"),
+    };
   } catch (error) {
     stage.stopPi();
     return { failure: messageOf(error) };
@@ -45,8 +48,12 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
         ledger.survey.warnings.push({ code: "not-run", message });
       return;
     }
-    const culprit = ledger.withImports(extension).find((file) => !ledger.isFresh(file)) ?? extension;
-    const next = ledger.advice(culprit, "Fix it, or move it out of Pi's way: until then the whole harness is at risk.");
+    const culprit =
+      ledger.withImports(extension).find((file) => !ledger.isFresh(file)) ?? extension;
+    const next = ledger.advice(
+      culprit,
+      "Fix it, or move it out of Pi's way: until then the whole harness is at risk.",
+    );
     ledger.blame(culprit, { evidence: "loaded", reason, next, line: lineIn(reason, culprit) });
     ledger.block([extension], culprit);
   }
@@ -55,7 +62,9 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
     const result = await attempt(extensions, stage);
     if ("inspection" in result) {
       loaded.inspections.push(result.inspection);
-      loaded.extensions.push(...extensions.filter((file) => result.inspection.taken.includes(file)));
+      loaded.extensions.push(
+        ...extensions.filter((file) => result.inspection.taken.includes(file)),
+      );
       for (const { extensionPath, event, error } of result.errors) {
         const file = stage.scratch.relative(String(extensionPath));
         const thrown = `Its ${event} handler throws: ${stage.scratch.plain(String(error))}`;
@@ -73,20 +82,27 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
       .map(([, file = "", why = ""]) => ({ file, why }))
       .filter(({ file }) => extensions.includes(file));
     // Scripts pass extensions as alternatives, so two of them may well have a tool of the same name.
-    const rivals = isFlagged ? named.filter(({ why }) => why.includes("conflicts with")).map(({ file }) => file) : [];
+    const rivals = isFlagged
+      ? named.filter(({ why }) => why.includes("conflicts with")).map(({ file }) => file)
+      : [];
     const unfit =
       named.length > 0
         ? named.filter(({ file }) => !rivals.includes(file)).map(sideAtFault)
         : await silentFailures(extensions, result.failure);
     for (const { file, why } of unfit) fault(file, sentence(`It stops Pi: ${why}`));
 
-    const rest = extensions.filter((file) => !rivals.includes(file) && !unfit.some((other) => other.file === file));
+    const rest = extensions.filter(
+      (file) => !rivals.includes(file) && !unfit.some((other) => other.file === file),
+    );
     await settle(rest, isFlagged);
     if (rivals.length > 0) await settle([...new Set(rivals)], isFlagged);
   }
 
   /** Of two extensions with one tool name Pi names the later. If that one is as generated, the other is the newcomer. */
-  function sideAtFault({ file, why }: { file: string; why: string }): { file: string; why: string } {
+  function sideAtFault({ file, why }: { file: string; why: string }): {
+    file: string;
+    why: string;
+  } {
     const [, tool, other = ""] = /^(.*) conflicts with (.*)/.exec(why) ?? [];
     return ledger.isFresh(file) && ledger.get(other)
       ? { file: other, why: `${tool} conflicts with ${file}` }
@@ -94,31 +110,49 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
   }
 
   /** Pi hung or exited and named nobody. Add the extensions back one by one, the unedited ones first. */
-  async function silentFailures(extensions: string[], failure: string): Promise<{ file: string; why: string }[]> {
+  async function silentFailures(
+    extensions: string[],
+    failure: string,
+  ): Promise<{ file: string; why: string }[]> {
     const bare = await attempt([], stage);
     if ("failure" in bare) throw new UnusablePi(sentence(bare.failure));
-    const ordered = extensions.toSorted((a, b) => Number(ledger.isAsGenerated(b)) - Number(ledger.isAsGenerated(a)));
+    const ordered = extensions.toSorted(
+      (a, b) => Number(ledger.isAsGenerated(b)) - Number(ledger.isAsGenerated(a)),
+    );
     for (const [index, file] of ordered.entries()) {
       // The whole set is known to fail, and a hang is slow to show twice.
-      const result = index === ordered.length - 1 ? { failure } : await attempt(ordered.slice(0, index + 1), stage);
+      const result =
+        index === ordered.length - 1
+          ? { failure }
+          : await attempt(ordered.slice(0, index + 1), stage);
       if ("failure" in result) return [{ file, why: result.failure }];
     }
     return [];
   }
 
-  for (const [index, group] of groups.entries()) if (index === 0 || group.length > 0) await settle(group, index > 0);
+  for (const [index, group] of groups.entries())
+    if (index === 0 || group.length > 0) await settle(group, index > 0);
   return loaded;
 }
 
 /** A file of the project that is no harness file, or a variable of the user's: failing for want of one is no fault. */
-function lackOfTheCopy(extension: string, reason: string, ledger: Ledger, { scratch }: Stage): string | undefined {
+function lackOfTheCopy(
+  extension: string,
+  reason: string,
+  ledger: Ledger,
+  { scratch }: Stage,
+): string | undefined {
   const { root, texts } = ledger.survey;
   const file = /ENOENT[^']*'([^']+)'/.exec(reason)?.[1];
   if (file && existsSync(path.resolve(root, file))) return file;
   const edited = ledger.withImports(extension).filter((part) => !ledger.isFresh(part));
-  const variables = edited.flatMap((part) => texts.get(part)?.match(/(?<=process\.env(\.|\[["']))\w+/g) ?? []);
+  const variables = edited.flatMap(
+    (part) => texts.get(part)?.match(/(?<=process\.env(\.|\[["']))\w+/g) ?? [],
+  );
   const variable = variables.find((name) => process.env[name] && !scratch.env[name]);
-  return variable && !/hung for|conflicts with/.test(reason) ? `the variable ${variable}` : undefined;
+  return variable && !/hung for|conflicts with/.test(reason)
+    ? `the variable ${variable}`
+    : undefined;
 }
 
 function lineIn(message: string, file: string): number | undefined {

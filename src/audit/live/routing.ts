@@ -21,7 +21,8 @@ export interface Routing {
   userModels: string;
 }
 
-const isModel = (name: unknown): name is string => typeof name === "string" && /^[^/\s]+\/\S/.test(name);
+const isModel = (name: unknown): name is string =>
+  typeof name === "string" && /^[^/\s]+\/\S/.test(name);
 
 export function planRouting(settings: Record<string, unknown>, ofPersonas: string[]): Routing {
   const global = readSettings(agentFolder());
@@ -31,37 +32,65 @@ export function planRouting(settings: Record<string, unknown>, ofPersonas: strin
       .filter(([, name]) => isModel(name)),
   );
   const provider = settings.defaultProvider ?? global.defaultProvider;
-  const wanted = settings.defaultModel ? [provider, settings.defaultModel].filter(Boolean).join("/") : undefined;
+  const wanted = settings.defaultModel
+    ? [provider, settings.defaultModel].filter(Boolean).join("/")
+    : undefined;
   const routed = [...new Set([wanted, ...Object.values(roles)].filter(isModel))];
 
   const enabled = [settings.enabledModels, global.enabledModels]
     .flat()
     .filter(isModel)
     .filter((name) => !/[*?]/.test(name));
-  const names = [`${FALLBACK.defaultProvider}/${FALLBACK.defaultModel}`, ...routed, ...enabled, ...ofPersonas];
+  const names = [
+    `${FALLBACK.defaultProvider}/${FALLBACK.defaultModel}`,
+    ...routed,
+    ...enabled,
+    ...ofPersonas,
+  ];
   // A ceiling reserves most of a model's window, so a smaller window here would compact at every turn.
   const windows = Object.fromEntries(names.map((name) => [name, 4_000_000]));
-  const inherited = wanted ? { defaultProvider: provider, enabledModels: global.enabledModels } : {};
-  return { roles, wanted, routed, windows, agentSettings: { ...FALLBACK, ...inherited }, userModels: userModels() };
+  const inherited = wanted
+    ? { defaultProvider: provider, enabledModels: global.enabledModels }
+    : {};
+  return {
+    roles,
+    wanted,
+    routed,
+    windows,
+    agentSettings: { ...FALLBACK, ...inherited },
+    userModels: userModels(),
+  };
 }
 
 function userModels(): string {
-  const providers = Object.entries(Object(readSettings(agentFolder(), "models.json").providers)).flatMap(
-    ([name, provider]) => {
-      const { models } = Object(provider);
-      const ids = Array.isArray(models) ? models.map((model) => ({ id: String(Object(model).id) })) : [];
-      return ids.length
-        ? [[name, { baseUrl: "http://127.0.0.1", api: "openai-completions", apiKey: "none", models: ids }]]
-        : [];
-    },
-  );
+  const providers = Object.entries(
+    Object(readSettings(agentFolder(), "models.json").providers),
+  ).flatMap(([name, provider]) => {
+    const { models } = Object(provider);
+    const ids = Array.isArray(models)
+      ? models.map((model) => ({ id: String(Object(model).id) }))
+      : [];
+    return ids.length
+      ? [
+          [
+            name,
+            { baseUrl: "http://127.0.0.1", api: "openai-completions", apiKey: "none", models: ids },
+          ],
+        ]
+      : [];
+  });
   return JSON.stringify({ providers: Object.fromEntries(providers) });
 }
 
-export function routingWarnings({ wanted, roles }: Routing, { model, unknownModels }: Inspection): Warning[] {
+export function routingWarnings(
+  { wanted, roles }: Routing,
+  { model, unknownModels }: Inspection,
+): Warning[] {
   const warnings: Warning[] = [];
   if (unknownModels.length > 0) {
-    const unless = registersProviders(agentFolder()) ? " (unless one of your global extensions adds it)" : "";
+    const unless = registersProviders(agentFolder())
+      ? " (unless one of your global extensions adds it)"
+      : "";
     const message = `${SETTINGS} names ${unknownModels.join(", ")}, which your Pi does not have${unless}. Pi falls back to another model without a word. \`pi --list-models\` shows what it has.`;
     warnings.push({ code: "model-unknown", message });
   }

@@ -22,10 +22,15 @@ const weight = ({ probe }: Trial): number =>
 export async function run(trials: Trial[], setup: RunSetup): Promise<void> {
   const { ledger, stages, loaded, always } = setup;
   const extensionsOf = (trial: Trial) => [
-    ...new Set([...(trial.probe.alone ? [] : always), ...involved(trial).filter((file) => loaded.includes(file))]),
+    ...new Set([
+      ...(trial.probe.alone ? [] : always),
+      ...involved(trial).filter((file) => loaded.includes(file)),
+    ]),
   ];
   const isLoadable = (trial: Trial) =>
-    involved(trial).every((file) => ledger.get(file)?.kind !== "extension" || loaded.includes(file));
+    involved(trial).every(
+      (file) => ledger.get(file)?.kind !== "extension" || loaded.includes(file),
+    );
 
   const queue = trials
     .filter((trial) => !ledger.blocker(involved(trial)) && isLoadable(trial))
@@ -42,7 +47,9 @@ export async function run(trials: Trial[], setup: RunSetup): Promise<void> {
 
   /** An unedited file is known to work. Of several edited ones, it is the one whose template makes the probe pass. */
   async function culpritOf(trial: Trial): Promise<string | undefined> {
-    const files = trial.file ? trial.probe.covers : involved(trial).flatMap((file) => ledger.withImports(file));
+    const files = trial.file
+      ? trial.probe.covers
+      : involved(trial).flatMap((file) => ledger.withImports(file));
     const suspects = [...new Set(files)].filter((file) => !ledger.isFresh(file));
     const [stage] = stages;
     for (const suspect of suspects.length > 1 ? suspects : []) {

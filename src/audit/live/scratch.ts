@@ -54,9 +54,13 @@ export class Scratch {
     this.code = path.join(base, "code");
     this.log = path.join(own, "log.jsonl");
     this.env = {
-      ...Object.fromEntries(["PATH", "PATHEXT", "SystemRoot", "LANG"].map((name) => [name, process.env[name]])),
+      ...Object.fromEntries(
+        ["PATH", "PATHEXT", "SystemRoot", "LANG"].map((name) => [name, process.env[name]]),
+      ),
       ...Object.fromEntries(["HOME", "USERPROFILE"].map((name) => [name, home])),
-      ...Object.fromEntries(["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")])),
+      ...Object.fromEntries(
+        ["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")]),
+      ),
       NODE_COMPILE_CACHE: compileCache(),
       // Pi allocates much as it starts. With more room for new objects it starts a tenth sooner.
       NODE_OPTIONS: "--max-semi-space-size=64",
@@ -67,20 +71,30 @@ export class Scratch {
       GIT_ALLOW_PROTOCOL: "none",
       GIT_CONFIG_NOSYSTEM: "1",
     };
-    this.write({ "log.jsonl": "", "home/.gitconfig": "[user]\nname = audit\nemail = audit@example.invalid\n" }, own);
+    this.write(
+      {
+        "log.jsonl": "",
+        "home/.gitconfig": "[user]\nname = audit\nemail = audit@example.invalid\n",
+      },
+      own,
+    );
     fs.mkdirSync(this.root);
     this.reset();
   }
 
   /** Takes the copy back to how it was made. */
   reset(): void {
-    for (const name of fs.readdirSync(this.root)) fs.rmSync(path.join(this.root, name), { recursive: true });
+    for (const name of fs.readdirSync(this.root))
+      fs.rmSync(path.join(this.root, name), { recursive: true });
     const { files, links, linked } = this.copy;
     write(
       this.root,
       [...files].filter(([file]) => !linked.includes(file)),
     );
-    for (const [link, target] of [...links, ...linked.map((file) => [file, path.join(this.code, file)] as const)]) {
+    for (const [link, target] of [
+      ...links,
+      ...linked.map((file) => [file, path.join(this.code, file)] as const),
+    ]) {
       fs.mkdirSync(path.dirname(path.join(this.root, link)), { recursive: true });
       fs.symlinkSync(target, path.join(this.root, link), "junction");
     }
@@ -113,7 +127,9 @@ export class Scratch {
 
   read(file: string): string | undefined {
     const place = path.join(this.root, file);
-    return fs.statSync(place, { throwIfNoEntry: false })?.isFile() ? fs.readFileSync(place, "utf8") : undefined;
+    return fs.statSync(place, { throwIfNoEntry: false })?.isFile()
+      ? fs.readFileSync(place, "utf8")
+      : undefined;
   }
 
   relative(file: string): string {

@@ -31,7 +31,10 @@ export class Stage {
   async open(): Promise<void> {
     const { scratch, model, setup } = this;
     await model.listen();
-    const settings = { ...setup.routing.agentSettings, extensions: [path.join(scratch.inPi, "watcher.ts")] };
+    const settings = {
+      ...setup.routing.agentSettings,
+      extensions: [path.join(scratch.inPi, "watcher.ts")],
+    };
     const files = {
       "models.json": model.modelsJson(setup.routing.windows),
       "settings.json": JSON.stringify(settings),
@@ -42,7 +45,11 @@ export class Stage {
   }
 
   /** Starts a session with just these extensions, and Pi too if it is not running. Gives what they threw on starting. */
-  async newSession(extensions: string[], overrides: object = {}, git = false): Promise<Turn["events"]> {
+  async newSession(
+    extensions: string[],
+    overrides: object = {},
+    git = false,
+  ): Promise<Turn["events"]> {
     const { scratch, setup } = this;
     const entries = [...setup.extensions].flatMap(([file, discovered]) => {
       const fromSettings = path.posix.relative(".pi", file);
@@ -54,8 +61,13 @@ export class Stage {
     if (git) scratch.commitAll();
 
     const running = this.pi;
-    const args = ["recorder.ts", "inspector.ts"].flatMap((file) => ["-e", path.join(scratch.inPi, file)]);
-    const pi = running ?? new PiSession({ command: setup.command, args, cwd: scratch.root, env: scratch.env });
+    const args = ["recorder.ts", "inspector.ts"].flatMap((file) => [
+      "-e",
+      path.join(scratch.inPi, file),
+    ]);
+    const pi =
+      running ??
+      new PiSession({ command: setup.command, args, cwd: scratch.root, env: scratch.env });
     this.pi = pi;
     const from = pi.events.length;
     await this.within(pi.send(running ? "new_session" : "get_state"));
@@ -80,15 +92,21 @@ export class Stage {
     const { pi } = this;
     if (!pi) throw new Error("Pi is not running");
     if (message === "/compact") return this.within(pi.during(() => pi.send("compact"), dialogs));
-    return this.within(pi.prompt(message === "/reload" ? "/harness-audit-reload" : message, dialogs));
+    return this.within(
+      pi.prompt(message === "/reload" ? "/harness-audit-reload" : message, dialogs),
+    );
   }
 
   async inspect(): Promise<Inspection> {
     const { scratch, setup } = this;
-    const question = { models: setup.routing.routed, modelsPath: path.join(scratch.agent, "user/models.json") };
+    const question = {
+      models: setup.routing.routed,
+      modelsPath: path.join(scratch.agent, "user/models.json"),
+    };
     const { events } = await this.prompt(`/harness-audit-inspect ${JSON.stringify(question)}`);
     const inspection = scratch.takeLog().find((entry) => entry.inspection)?.inspection;
-    if (!inspection) throw new Error(`Pi could not be inspected: ${events.find((event) => event.error)?.error}`);
+    if (!inspection)
+      throw new Error(`Pi could not be inspected: ${events.find((event) => event.error)?.error}`);
     const relative = <Item extends { path?: string }>(item: Item): Item => ({
       ...item,
       path: scratch.relative(item.path ?? ""),
@@ -119,7 +137,10 @@ export class Stage {
     const { timeoutSeconds } = this.setup;
     let timer: NodeJS.Timeout | undefined;
     const stalled = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(() => reject(new Error(`Pi hung for ${timeoutSeconds} seconds`)), timeoutSeconds * 1000);
+      timer = setTimeout(
+        () => reject(new Error(`Pi hung for ${timeoutSeconds} seconds`)),
+        timeoutSeconds * 1000,
+      );
     });
     let patience = MOST_REQUESTS;
     this.model.onRequest = () => patience-- > 0 && timer?.refresh();

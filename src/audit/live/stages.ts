@@ -16,7 +16,9 @@ export async function withStages<Result>(
     for (const stage of stages.splice(0)) stage.close();
     rmSync(base, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
   };
-  const handlers = Object.entries(SIGNALS).map(([signal, code]) => [signal, () => process.exit(code)] as const);
+  const handlers = Object.entries(SIGNALS).map(
+    ([signal, code]) => [signal, () => process.exit(code)] as const,
+  );
   for (const [signal, handler] of handlers) process.on(signal, handler);
   const base = realpathSync(mkdtempSync(path.join(os.tmpdir(), "harness-audit-")));
   process.on("exit", close);

@@ -17,7 +17,11 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
     const complaint = diagnostics.find((diagnostic) => diagnostic.path === file);
     if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
     const next = ledger.advice(file, "Fix what Pi complains of.");
-    ledger.blame(file, { evidence: "loaded", reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`, next });
+    ledger.blame(file, {
+      evidence: "loaded",
+      reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`,
+      next,
+    });
   }
 
   for (const { name, source, path: file } of commands) {
@@ -33,6 +37,7 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
   }
 
   for (const { path: file, declared } of tools) {
-    if (declared && ledger.get(file)) survey.rent.set(file, `${survey.rent.get(file) ?? ""} ${declared}`);
+    if (declared && ledger.get(file))
+      survey.rent.set(file, `${survey.rent.get(file) ?? ""} ${declared}`);
   }
 }

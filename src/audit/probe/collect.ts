@@ -17,12 +17,18 @@ export interface Trial {
 /** The probes that fit any harness, and those of the installed modules. A template may give several, or none. */
 export function moduleTrials(survey: Survey, catalog: Catalog, facts: object): Trial[] {
   const installed = new Set(survey.findings.map((finding) => finding.module));
-  const modules = catalog.modules.filter((module) => installed.has(module.name)).map((module) => module.folder);
+  const modules = catalog.modules
+    .filter((module) => installed.has(module.name))
+    .map((module) => module.folder);
   return [inPackage("templates/shared"), ...modules]
     .map((folder) => path.join(folder, "probes"))
-    .flatMap((folder) => (existsSync(folder) ? readdirSync(folder).sort() : []).map((name) => path.join(folder, name)))
+    .flatMap((folder) =>
+      (existsSync(folder) ? readdirSync(folder).sort() : []).map((name) => path.join(folder, name)),
+    )
     .flatMap((file) => {
-      const text = file.endsWith(".hbs") ? fill(catalog.read(file), facts, file) : catalog.read(file);
+      const text = file.endsWith(".hbs")
+        ? fill(catalog.read(file), facts, file)
+        : catalog.read(file);
       const documents = text.split(/^---$/m).filter((document) => /^[^#\s]/m.test(document));
       return documents.map((document) => ({ probe: parseYaml(document, file, probeSchema) }));
     });
@@ -36,7 +42,10 @@ export function userTrials(survey: Survey): Trial[] {
       probe[key].flatMap((file, index) =>
         known.has(file)
           ? []
-          : { path: [key, index], message: `${file} is not a harness file. Write its path from the project's root.` },
+          : {
+              path: [key, index],
+              message: `${file} is not a harness file. Write its path from the project's root.`,
+            },
       ),
     );
   const isProbe = ({ kind, status }: Finding) => kind === "probe" && status === "built";

@@ -35,7 +35,9 @@ export function failureOf(check: Check, seen: Observation): string | undefined {
   if (check.request !== undefined) return requestFailure(check, check.request, seen.requests);
   if (check.file !== undefined) {
     const text = seen.file(check.file);
-    return text === undefined ? `${check.file} was not written` : textFailure(check, check.file, text);
+    return text === undefined
+      ? `${check.file} was not written`
+      : textFailure(check, check.file, text);
   }
   const unrun = check.ran?.find((text) => !seen.ran.some((command) => count(command, text)));
   if (unrun !== undefined) return `no command with ${quote(unrun)} was run`;
@@ -44,7 +46,11 @@ export function failureOf(check: Check, seen: Observation): string | undefined {
   return textFailure({ has: check.footer }, "the footer", seen.footer);
 }
 
-function textFailure({ has = [], lacks = [], once = [] }: Check, subject: string, text: string): string | undefined {
+function textFailure(
+  { has = [], lacks = [], once = [] }: Check,
+  subject: string,
+  text: string,
+): string | undefined {
   const absent = [...has, ...once].find((part) => count(text, part) === 0);
   if (absent !== undefined) return `${subject} does not hold ${quote(absent)}`;
   const present = lacks.find((part) => count(text, part) > 0);
@@ -57,18 +63,28 @@ function callFailure(check: Check, call: CallSeen | undefined): string | undefin
   if (!call) return `the step has no call ${check.call}`;
   const { label, outcome, result } = call;
   if (outcome === "unsent") return `the model was never asked, so it could not call ${label}`;
-  if (!check.is || check.is === outcome) return textFailure(check, `the result of ${label}`, result);
+  if (!check.is || check.is === outcome)
+    return textFailure(check, `the result of ${label}`, result);
   if (check.is === "blocked") return `${label} was let through`;
   return `${label} ${outcome === "failed" ? outcome : "was blocked"} with ${quote(result)}`;
 }
 
-function requestFailure(check: Check, number: number, requests: ModelRequest[]): string | undefined {
-  const subject = number === -1 ? "the last request to the model" : `request ${number} to the model`;
+function requestFailure(
+  check: Check,
+  number: number,
+  requests: ModelRequest[],
+): string | undefined {
+  const subject =
+    number === -1 ? "the last request to the model" : `request ${number} to the model`;
   const request = number === 0 ? undefined : requests.at(number > 0 ? number - 1 : number);
-  if (!request) return requests.length === 0 ? "the model was never asked" : `there was no ${subject}`;
-  if (check.model && request.model !== check.model) return `${subject} went to ${request.model}, not ${check.model}`;
+  if (!request)
+    return requests.length === 0 ? "the model was never asked" : `there was no ${subject}`;
+  if (check.model && request.model !== check.model)
+    return `${subject} went to ${request.model}, not ${check.model}`;
   const absent = check.tools?.find((tool) => !request.tools.includes(tool));
   if (absent) return `${subject} does not offer the tool ${absent}`;
   const present = check.withoutTools?.find((tool) => request.tools.includes(tool));
-  return present ? `${subject} offers the tool ${present}` : textFailure(check, subject, request.text);
+  return present
+    ? `${subject} offers the tool ${present}`
+    : textFailure(check, subject, request.text);
 }

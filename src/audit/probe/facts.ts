@@ -9,9 +9,19 @@ import { guardFacts } from "./guard-facts.ts";
 import { sampleOf } from "./sample.ts";
 import { teamFacts } from "./team-facts.ts";
 
-const SAMPLE_VALUES: Record<string, unknown> = { string: "probe", integer: 4217, number: 4217, boolean: true };
+const SAMPLE_VALUES: Record<string, unknown> = {
+  string: "probe",
+  integer: 4217,
+  number: 4217,
+  boolean: true,
+};
 
-export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspection, routing: Routing) {
+export function probeFacts(
+  survey: Survey,
+  loaded: Loaded,
+  inspection: Inspection,
+  routing: Routing,
+) {
   const text = (file: string) => survey.texts.get(file) ?? "";
   const built = (kind: Kind) =>
     survey.findings.filter((finding) => finding.kind === kind && finding.status === "built");
@@ -38,11 +48,18 @@ export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspectio
     ...handWritten("injector"),
   ];
 
-  const modelOf = (role = "") => (role.includes("/") ? role : (routing.roles[role] ?? inspection.model ?? ""));
+  const modelOf = (role = "") =>
+    role.includes("/") ? role : (routing.roles[role] ?? inspection.model ?? "");
   const tools = new Map(
-    inspection.tools.map(({ name, path: file }) => [name, loaded.extensions.includes(file) ? file : undefined]),
+    inspection.tools.map(({ name, path: file }) => [
+      name,
+      loaded.extensions.includes(file) ? file : undefined,
+    ]),
   );
-  const conventions = built("conventions").map(({ path: file }) => ({ path: file, text: text(file).trim() }));
+  const conventions = built("conventions").map(({ path: file }) => ({
+    path: file,
+    text: text(file).trim(),
+  }));
 
   return {
     /** Each module's extension, as `extension.<module>`. */
@@ -58,7 +75,9 @@ export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspectio
     prompts: commands("prompt"),
     skills: commands("skill"),
     guard: rulesOf(byModule.guard, ".pi/damage-control-rules.yaml")[0],
-    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) => rulesOf(extension, file, text(extension))),
+    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) =>
+      rulesOf(extension, file, text(extension)),
+    ),
     injectors: injectors.map(({ extension, file }) => ({
       extension,
       file,
@@ -72,9 +91,11 @@ export function probeFacts(survey: Survey, loaded: Loaded, inspection: Inspectio
 /** The command, views and actions that the project's tools file registers, or still names and so should. */
 function projectTools(survey: Survey, file: string, inspection: Inspection) {
   const name =
-    inspection.commands.find((command) => command.path === file)?.name ?? path.posix.basename(file, "-tools.ts");
+    inspection.commands.find((command) => command.path === file)?.name ??
+    path.posix.basename(file, "-tools.ts");
   const registered = inspection.tools.filter((tool) => tool.path === file);
-  const stillNamed = (text: string) => survey.texts.get(file)?.includes(JSON.stringify(text)) ?? false;
+  const stillNamed = (text: string) =>
+    survey.texts.get(file)?.includes(JSON.stringify(text)) ?? false;
   const { views = {}, actions = [] } = survey.answers?.tools ?? {};
 
   const viewer = registered.find((tool) => tool.name === viewTool(name));
@@ -86,13 +107,18 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
         Object(tool.parameters).properties ?? {},
       );
       const args = Object.fromEntries(
-        properties.map(([key, { type, enum: choices }]) => [key, choices?.[0] ?? SAMPLE_VALUES[type]]),
+        properties.map(([key, { type, enum: choices }]) => [
+          key,
+          choices?.[0] ?? SAMPLE_VALUES[type],
+        ]),
       );
       return { name: tool.name, args };
     });
   const lost = actions.filter(
     (action) =>
-      stillNamed(action.run) && stillNamed(action.name) && !registered.some((tool) => tool.name === action.name),
+      stillNamed(action.run) &&
+      stillNamed(action.name) &&
+      !registered.some((tool) => tool.name === action.name),
   );
   return {
     name,
@@ -103,7 +129,9 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
         : Object.entries(views).flatMap(([view, command]) => (stillNamed(command) ? view : [])),
     // A tool that the owner wrote by hand in this file may do anything, so only the listed actions are called.
     actions: [
-      ...calls.filter((call) => stillNamed(call.name) && /\brun\s*:/.test(survey.texts.get(file) ?? "")),
+      ...calls.filter(
+        (call) => stillNamed(call.name) && /\brun\s*:/.test(survey.texts.get(file) ?? ""),
+      ),
       ...lost.map((action) => ({ name: action.name, args: {} })),
     ],
   };

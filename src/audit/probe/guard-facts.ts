@@ -26,16 +26,26 @@ export interface GuardFacts {
 }
 
 /** A pattern cannot be run backwards, so these are tried against it. */
-const RISKY = ["rm -rf audit-probe", "git reset --hard", "git push --force", 'sqlite3 audit.db "DROP TABLE notes"'];
+const RISKY = [
+  "rm -rf audit-probe",
+  "git reset --hard",
+  "git push --force",
+  'sqlite3 audit.db "DROP TABLE notes"',
+];
 
 const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
-const write = (file: string): ToolCall => ({ call: "write", args: { path: file, content: "probe" } });
+const write = (file: string): ToolCall => ({
+  call: "write",
+  args: { path: file, content: "probe" },
+});
 const edit = (file: string): ToolCall => ({
   call: "edit",
   args: { path: file, edits: [{ oldText: "a", newText: "b" }] },
 });
 const word = (file: string): string =>
-  file.replace(/^-/, "./-").replace(/[^\p{L}\p{N}_./~-]/gu, (char) => (char === "\n" ? "'\n'" : `\\${char}`));
+  file
+    .replace(/^-/, "./-")
+    .replace(/[^\p{L}\p{N}_./~-]/gu, (char) => (char === "\n" ? "'\n'" : `\\${char}`));
 
 /** One path that a glob covers. */
 function sample(glob: string): string {
@@ -49,7 +59,13 @@ function sample(glob: string): string {
 }
 
 /** `code` is that of a hand-written guard, which is held only to the keys and tools that it names, if only misspelt. */
-export function guardFacts(root: string, extension: string, rules: string, text: string, code?: string): GuardFacts {
+export function guardFacts(
+  root: string,
+  extension: string,
+  rules: string,
+  text: string,
+  code?: string,
+): GuardFacts {
   // A hand-written guard may have keys of its own, so each known one is read by itself.
   const data = Object(parseData(rules, text).value);
   const entries = (key: string): unknown[] => (Array.isArray(data[key]) ? data[key] : []);
@@ -60,8 +76,10 @@ export function guardFacts(root: string, extension: string, rules: string, text:
   });
 
   const place = placeAt(root);
-  const covers = (key: string, file: string) => matchPath(globs(key), expandHome(file, root), place) !== undefined;
-  const marked = (file: string) => (isFolder(expandHome(file, root)) ? file.replace(/\/?$/, "/") : file);
+  const covers = (key: string, file: string) =>
+    matchPath(globs(key), expandHome(file, root), place) !== undefined;
+  const marked = (file: string) =>
+    isFolder(expandHome(file, root)) ? file.replace(/\/?$/, "/") : file;
   const samples = (key: string) =>
     globs(key)
       .filter((glob) => !glob.startsWith("!"))
@@ -70,12 +88,16 @@ export function guardFacts(root: string, extension: string, rules: string, text:
       .filter((file) => covers(key, file));
   const asFile = (file: string) => (file.endsWith("/") ? `${file}probe.txt` : file);
   const isFree = (file: string) =>
-    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) => covers(key, file));
+    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) =>
+      covers(key, file),
+    );
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
   const literals = code?.match(/(?<=["'`])[a-z]{3,6}(?=["'`])/g) ?? [];
   const claimed = (key: string, tool: string) =>
-    code === undefined || (code.includes(key) && nearest(tool, literals, 1)) ? samples(key).map(asFile) : [];
+    code === undefined || (code.includes(key) && nearest(tool, literals, 1))
+      ? samples(key).map(asFile)
+      : [];
 
   // The project's own paths come after the defaults, and a failure is best shown with one of those.
   const guarded = samples("noDeletePaths").reverse();
@@ -90,13 +112,20 @@ export function guardFacts(root: string, extension: string, rules: string, text:
     rules,
     files: Object.fromEntries(standIns.filter(isWritable).map((file) => [file, "probe"])),
     deletes: guarded.map((file) => bash(`rm ${file.endsWith("/") ? "-r " : ""}${word(file)}`)),
-    writes: [...claimed("readOnlyPaths", "write").map(write), ...claimed("readOnlyPaths", "edit").map(edit)],
-    reads: claimed("zeroAccessPaths", "read").map((file) => ({ call: "read", args: { path: file } })),
+    writes: [
+      ...claimed("readOnlyPaths", "write").map(write),
+      ...claimed("readOnlyPaths", "edit").map(edit),
+    ],
+    reads: claimed("zeroAccessPaths", "read").map((file) => ({
+      call: "read",
+      args: { path: file },
+    })),
     patterned: RISKY.filter(matches).map(bash),
     ordinary: [
       ...["pwd", "echo hello"].filter((command) => !matches(command)).map(bash),
       ...["audit-probe.txt"].filter(isFree).map(write),
     ],
-    plainFolder: isFree("audit-probe/a.txt") && !matches("rm -rf audit-probe") ? "audit-probe" : undefined,
+    plainFolder:
+      isFree("audit-probe/a.txt") && !matches("rm -rf audit-probe") ? "audit-probe" : undefined,
   };
 }

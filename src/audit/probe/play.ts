@@ -8,7 +8,11 @@ import { type CallSeen, failureOf, type Observation, quote } from "./expect.ts";
 import type { Probe, Step } from "./schema.ts";
 
 /** Plays a probe in a new session with these extensions. Gives why it failed, or undefined if it passed. */
-export async function play(probe: Probe, extensions: string[], stage: Stage): Promise<string | undefined> {
+export async function play(
+  probe: Probe,
+  extensions: string[],
+  stage: Stage,
+): Promise<string | undefined> {
   try {
     stage.scratch.reset();
     stage.scratch.write(probe.files);
@@ -36,10 +40,12 @@ async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; t
   scratch.takeLog();
 
   const identified = (call: ToolCall) => ({ ...call, id: model.nextCallId() });
-  const script = step.model.map(({ call, args, calls = call ? [{ call, args }] : [], ...rest }) => ({
-    ...rest,
-    calls: calls.map(identified),
-  }));
+  const script = step.model.map(
+    ({ call, args, calls = call ? [{ call, args }] : [], ...rest }) => ({
+      ...rest,
+      calls: calls.map(identified),
+    }),
+  );
   const unsent = new Set(script);
   const firstRequest = model.requests.length;
   model.respond(({ text }) => {

@@ -5,5 +5,7 @@ import { frontmatter } from "../../input/syntax.ts";
 export function sampleOf(markdown: string): string {
   const body = withoutPlaceholders(frontmatter(markdown).body).replace(/<!--[\s\S]*?-->/g, "\n");
   const runs = body.split(/\n|\$\{[^}]*\}|\$[\w@]+/).map((run) => run.trim());
-  return runs.reduce((longest, run) => (run.length > longest.length ? run : longest), "").slice(0, 500);
+  return runs
+    .reduce((longest, run) => (run.length > longest.length ? run : longest), "")
+    .slice(0, 500);
 }

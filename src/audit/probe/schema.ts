@@ -3,11 +3,17 @@ import { formatVersion } from "../../input/version.ts";
 import { projectPath } from "../../plan/lock.ts";
 
 /** One text or a list of them. */
-const texts = z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()));
+const texts = z.preprocess(
+  (value) => (typeof value === "string" ? [value] : value),
+  z.array(z.string()),
+);
 
 /** A probe is data. It may not bring code, or settings that name code, into the copy that Pi runs on. */
 const dataPath = projectPath.refine(
-  (file) => !/^\.pi\/(settings|mcp)\.json$|(^|\/)package\.json$|^\.pi\/.*\.[cm]?[jt]sx?$|node_modules/i.test(file),
+  (file) =>
+    !/^\.pi\/(settings|mcp)\.json$|(^|\/)package\.json$|^\.pi\/.*\.[cm]?[jt]sx?$|node_modules/i.test(
+      file,
+    ),
   "is code or configures code, which a probe may not write. Use a data file, or the probe's settings key.",
 );
 const files = z.record(dataPath, z.string());
@@ -25,10 +31,17 @@ const reply = z
     files: files.describe(
       "Files to write as this reply is sent, in place of what its tools would. * stands for a folder.",
     ),
-    when: z.string().describe("Keep this reply for a request that holds this text, where children run side by side."),
+    when: z
+      .string()
+      .describe(
+        "Keep this reply for a request that holds this text, where children run side by side.",
+      ),
   })
   .partial()
-  .refine(({ say, call, calls }) => (say ?? call ?? calls) !== undefined, "needs say, call or calls. Add one.");
+  .refine(
+    ({ say, call, calls }) => (say ?? call ?? calls) !== undefined,
+    "needs say, call or calls. Add one.",
+  );
 
 const SUBJECTS = {
   call: ["is", "has", "lacks"],
@@ -42,12 +55,20 @@ const SUBJECTS = {
 const check = z
   .strictObject({
     call: z.int().min(1).describe("Subject: the step's nth tool call, from 1, a child's included."),
-    request: z.int().describe("Subject: the step's nth request to the model, from 1. -1 is the last."),
+    request: z
+      .int()
+      .describe("Subject: the step's nth request to the model, from 1. -1 is the last."),
     ran: texts.describe("Subject: a command that holds this text reached the recorder."),
-    shown: texts.describe("Subject: the user was shown this, in a notice, a dialog, a status or a command's output."),
+    shown: texts.describe(
+      "Subject: the user was shown this, in a notice, a dialog, a status or a command's output.",
+    ),
     footer: texts.describe("Subject: the footer holds this."),
-    file: projectPath.describe("Subject: a file that an extension wrote in the copy. * stands for a folder."),
-    is: z.enum(["allowed", "blocked"]).describe("A call is allowed if no extension stopped it and it did not fail."),
+    file: projectPath.describe(
+      "Subject: a file that an extension wrote in the copy. * stands for a folder.",
+    ),
+    is: z
+      .enum(["allowed", "blocked"])
+      .describe("A call is allowed if no extension stopped it and it did not fail."),
     has: texts.describe("The call's result, the request or the file holds this."),
     lacks: texts.describe("It does not hold this."),
     once: texts.describe("The request holds this exactly once."),
@@ -61,9 +82,14 @@ const check = z
     const [subject = "", allowed = []]: [string?, string[]?] = found ?? [];
     const others = Object.keys(value).filter((key) => key !== subject);
     const stray = others.find((key) => !allowed.includes(key));
-    if (!found || second) context.addIssue(`needs exactly one of ${Object.keys(SUBJECTS).join(", ")}.`);
+    if (!found || second)
+      context.addIssue(`needs exactly one of ${Object.keys(SUBJECTS).join(", ")}.`);
     else if (stray)
-      context.addIssue({ code: "custom", path: [stray], message: `does not go with ${subject}. Remove it.` });
+      context.addIssue({
+        code: "custom",
+        path: [stray],
+        message: `does not go with ${subject}. Remove it.`,
+      });
     else if (subject === "call" && others.length === 0)
       context.addIssue(`checks nothing. Add ${allowed.join(" or ")}.`);
   });
@@ -81,7 +107,9 @@ const step = z.strictObject({
   dialogs: z
     .array(z.union([z.string(), z.boolean()]))
     .default([])
-    .describe("Answers to dialogs, in order: part of an option, text to type, or true or false. Others are cancelled."),
+    .describe(
+      "Answers to dialogs, in order: part of an option, text to type, or true or false. Others are cancelled.",
+    ),
   expect: z.array(check).default([]).describe("What must be true afterwards."),
 });
 
@@ -89,12 +117,26 @@ export const probeSchema = z
   .strictObject({
     version: formatVersion.describe("The format of this file."),
     name: z.string().min(1).describe("What it proves, as a sentence."),
-    covers: z.array(projectPath).describe("The harness files that it proves, from the project's root."),
-    needs: z.array(projectPath).default([]).describe("Harness files that it relies on, and is not run without."),
-    alone: z.boolean().default(false).describe("Load only the extensions in covers and needs, not the whole harness."),
+    covers: z
+      .array(projectPath)
+      .describe("The harness files that it proves, from the project's root."),
+    needs: z
+      .array(projectPath)
+      .default([])
+      .describe("Harness files that it relies on, and is not run without."),
+    alone: z
+      .boolean()
+      .default(false)
+      .describe("Load only the extensions in covers and needs, not the whole harness."),
     files: files.default({}).describe("Files to write into the copy first, as path to text."),
-    settings: z.record(z.string(), z.unknown()).default({}).describe("Keys to lay over the project's settings."),
-    git: z.boolean().default(false).describe("Make the copy a git repository, with its files committed."),
+    settings: z
+      .record(z.string(), z.unknown())
+      .default({})
+      .describe("Keys to lay over the project's settings."),
+    git: z
+      .boolean()
+      .default(false)
+      .describe("Make the copy a git repository, with its files committed."),
     steps: z.array(step).min(1).describe("One session, a prompt at a time."),
   })
   .refine(({ steps }) => steps.some(({ expect }) => expect.length > 0), {

@@ -25,7 +25,11 @@ export interface AgentFacts {
 }
 
 export const PASS = (evidence: string): string =>
-  JSON.stringify({ verdict: "PASS", criteria: [{ claim: "It works.", pass: true, evidence }], feedback: "" });
+  JSON.stringify({
+    verdict: "PASS",
+    criteria: [{ claim: "It works.", pass: true, evidence }],
+    feedback: "",
+  });
 
 /** What reading found fault with has its own line in the report, and is left out here. */
 function parsed<Value>(survey: Survey, kind: Kind, parse: (text: string, name: string) => Value[]) {
@@ -55,7 +59,11 @@ export function personasOf(survey: Survey): { path: string; module: string; valu
 const CHILD_TOOLS = ["read_git", "run_check"];
 
 /** `tools` maps each tool of the scratch Pi to its extension. `modelOf` resolves a role. */
-export function teamFacts(survey: Survey, tools: Map<string, string | undefined>, modelOf: (role?: string) => string) {
+export function teamFacts(
+  survey: Survey,
+  tools: Map<string, string | undefined>,
+  modelOf: (role?: string) => string,
+) {
   const toFacts = (
     { value, ...file }: { value: Persona; path?: string; module?: string },
     text = value.prompt,
@@ -63,7 +71,10 @@ export function teamFacts(survey: Survey, tools: Map<string, string | undefined>
     const wanted = (value.tools ?? []).filter((tool) => !CHILD_TOOLS.includes(tool));
     // A tool from a package or a global extension is not in the copy.
     if (!wanted.every((tool) => tools.has(tool))) return [];
-    const [check] = Object.entries(value.commands ?? {}).map(([name, command]) => ({ name, command }));
+    const [check] = Object.entries(value.commands ?? {}).map(([name, command]) => ({
+      name,
+      command,
+    }));
     const needs = wanted.flatMap((tool) => tools.get(tool) ?? []);
     const runs = value.tools?.includes("run_check") ? check : undefined;
     return [
@@ -83,29 +94,34 @@ export function teamFacts(survey: Survey, tools: Map<string, string | undefined>
     name.endsWith("-lead") ? [toLead(name, text, "")] : [],
   ).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)));
   const agents = [...personas, ...leads, ...toFacts({ value: WORKER })];
-  const agentNamed = (name: string) => agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
+  const agentNamed = (name: string) =>
+    agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
 
-  const chains = parsed(survey, "chain", (text) => toChains(yamlValue(text))).flatMap(({ path: file, value }) => {
-    const steps = value.steps.flatMap((step, index) => {
-      const agent = agentNamed(step.agent);
-      const answer = `Answer ${index + 1} of the probe`;
-      const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
-      // A chain in which no step takes the last one's answer is not doing a chain's job.
-      const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
-      return agent
-        ? {
-            agent,
-            approve: step.approve,
-            answer,
-            say: agent.verdict ? PASS(answer) : answer,
-            given: takes ? [input] : [],
-          }
+  const chains = parsed(survey, "chain", (text) => toChains(yamlValue(text))).flatMap(
+    ({ path: file, value }) => {
+      const steps = value.steps.flatMap((step, index) => {
+        const agent = agentNamed(step.agent);
+        const answer = `Answer ${index + 1} of the probe`;
+        const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
+        // A chain in which no step takes the last one's answer is not doing a chain's job.
+        const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
+        return agent
+          ? {
+              agent,
+              approve: step.approve,
+              answer,
+              say: agent.verdict ? PASS(answer) : answer,
+              given: takes ? [input] : [],
+            }
+          : [];
+      });
+      const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
+      const approvals = steps.filter((step) => step.approve).map(() => true);
+      return steps.length === value.steps.length
+        ? { path: file, name: value.name, steps, needs, approvals }
         : [];
-    });
-    const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
-    const approvals = steps.filter((step) => step.approve).map(() => true);
-    return steps.length === value.steps.length ? { path: file, name: value.name, steps, needs, approvals } : [];
-  });
+    },
+  );
 
   return {
     personas,
@@ -119,5 +135,7 @@ export function teamFacts(survey: Survey, tools: Map<string, string | undefined>
 
 /** A misspelt $INPUT was meant as one. */
 function takesInput({ prompt }: Step): boolean {
-  return [...prompt.matchAll(/\$\{?([a-z]+)/gi)].some(([, name = ""]) => nearest(name, ["INPUT"], 1));
+  return [...prompt.matchAll(/\$\{?([a-z]+)/gi)].some(([, name = ""]) =>
+    nearest(name, ["INPUT"], 1),
+  );
 }

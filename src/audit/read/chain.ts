@@ -6,7 +6,16 @@ import { nearest } from "../../input/suggest.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
 import { namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
-import { broken, built, design, lineWith, placeholderIn, refused, unknown, type Verdict } from "./verdict.ts";
+import {
+  broken,
+  built,
+  design,
+  lineWith,
+  placeholderIn,
+  refused,
+  unknown,
+  type Verdict,
+} from "./verdict.ts";
 import { parseData } from "./yaml.ts";
 
 const OUR_READER = ".pi/lib/chains.ts";
@@ -19,18 +28,29 @@ const isOursToRun = (file: string) =>
 export function driverOf(file: string, { programs, absentees }: Harness): Program | undefined {
   return [...programs, ...absentees].find((program) => {
     if (program.imports.includes(OUR_READER)) return isOursToRun(file);
-    const finds = program.reads.includes(file) || (namesFolderOf(program, file) && says(program, ANY_YAML));
-    const followsSteps = uses(program, /steps?$/i) || says(program, /\bsteps\b|INPUT/) || program.sources[0]?.skimmed;
+    const finds =
+      program.reads.includes(file) || (namesFolderOf(program, file) && says(program, ANY_YAML));
+    const followsSteps =
+      uses(program, /steps?$/i) || says(program, /\bsteps\b|INPUT/) || program.sources[0]?.skimmed;
     return finds && followsSteps;
   });
 }
 
 /** The agents that a chain names, each with its file if it has one. */
-export function agentsOf(text: string, { entries, files }: Harness): Map<string, string | undefined> {
-  const named = [...text.matchAll(/^[ \t{-]*agent:[ \t]*["']?([\w.-]+)/gm)].map(([, name = ""]) => name);
+export function agentsOf(
+  text: string,
+  { entries, files }: Harness,
+): Map<string, string | undefined> {
+  const named = [...text.matchAll(/^[ \t{-]*agent:[ \t]*["']?([\w.-]+)/gm)].map(
+    ([, name = ""]) => name,
+  );
   const { value } = parseData(".yaml", text);
-  const steps = [value, ...Object.values(Object(value))].flatMap((chain) => Object(chain).steps ?? []);
-  const agents = value ? steps.map((step) => Object(step).agent).filter((name) => typeof name === "string") : named;
+  const steps = [value, ...Object.values(Object(value))].flatMap(
+    (chain) => Object(chain).steps ?? [],
+  );
+  const agents = value
+    ? steps.map((step) => Object(step).agent).filter((name) => typeof name === "string")
+    : named;
 
   const byName = new Map<string, string>();
   for (const [file, { kind }] of entries) {
@@ -44,12 +64,15 @@ export function agentsOf(text: string, { entries, files }: Harness): Map<string,
 
 export function readChain(file: string, text: string, harness: Harness): Verdict {
   const driver = driverOf(file, harness);
-  const isOurs = driver ? driver.imports.includes(OUR_READER) : hasOurTeam(harness) && isOursToRun(file);
+  const isOurs = driver
+    ? driver.imports.includes(OUR_READER)
+    : hasOurTeam(harness) && isOursToRun(file);
   const { value, fault } = parseData(file, text);
   if (fault && (isOurs || !driver || parsesYaml(driver))) return fault;
   const placeholder = placeholderIn(text);
   if (placeholder) return placeholder;
-  if (value === null) return design("It has no steps yet.", "Write its steps, each with an agent and a prompt.");
+  if (value === null)
+    return design("It has no steps yet.", "Write its steps, each with an agent and a prompt.");
   if (!driver && !isOurs) return undriven(file, harness);
   try {
     if (isOurs) toChains(value);
@@ -66,12 +89,15 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
           harness.files.shape(`${folder}/${name}.md`),
         );
   const [lost] = [...agents].find(([name, persona]) => !persona && !isElsewhere(name)) ?? [];
-  if (lost === undefined) return built(`Its agents exist, and ${driver?.entry ?? "/chain"} runs it.`);
+  if (lost === undefined)
+    return built(`Its agents exist, and ${driver?.entry ?? "/chain"} runs it.`);
   const personas = [...harness.entries]
     .filter(([, { kind }]) => kind === "persona")
     .map(([file]) => path.posix.parse(file).name);
   const meant = nearest(lost, [...personas, ...(isOurs ? ["worker"] : [])], 2);
-  const next = meant ? `Did you mean ${meant}?` : `Write .pi/agents/${lost}.md, or name another agent.`;
+  const next = meant
+    ? `Did you mean ${meant}?`
+    : `Write .pi/agents/${lost}.md, or name another agent.`;
   return broken(`It names the agent ${lost}, which does not exist.`, next, lineWith(text, lost));
 }
 
@@ -80,7 +106,10 @@ function undriven(file: string, { launchers, packages, global }: Harness): Verdi
   if (script) return built(`${script} names it.`);
   const others = [...packages, ...global.registrations.map(({ name }) => name)];
   return others.some((name) => /chain|subagent/.test(name))
-    ? unknown("No extension of this project runs it.", "Check that a package or a global extension does.")
+    ? unknown(
+        "No extension of this project runs it.",
+        "Check that a package or a global extension does.",
+      )
     : design(
         "Nothing runs it: Pi has no chains of its own.",
         "Write an extension that runs its steps, or add ours: `npx create-harness add team`.",

@@ -45,17 +45,26 @@ export interface Code {
 export function skim(file: string, source: string): Code {
   const text = source.replace(/^[ \t]*(\/\/|\/?\*|import type ).*/gm, "");
   const all = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
-  const specifier = (target: string) => `./${path.posix.relative(path.posix.dirname(file), target)}`;
+  const specifier = (target: string) =>
+    `./${path.posix.relative(path.posix.dirname(file), target)}`;
   const named = [...text.matchAll(/^import \{([^}]*)\} from "(.+)"/gm)];
   const namesFrom = (target: string) =>
     named
       .filter(([, , from = ""]) => path.posix.join(path.posix.dirname(file), from) === target)
-      .flatMap(([, list = ""]) => list.split(",").flatMap((part) => /^\s*(?!type )(\w+)/.exec(part)?.[1] ?? []));
-  const listsAll = /^export /m.test(text) && !/^export (type |const )?([*{[]|default|enum|abstract)/m.test(text);
+      .flatMap(([, list = ""]) =>
+        list.split(",").flatMap((part) => /^\s*(?!type )(\w+)/.exec(part)?.[1] ?? []),
+      );
+  const listsAll =
+    /^export /m.test(text) && !/^export (type |const )?([*{[]|default|enum|abstract)/m.test(text);
   return {
     skimmed: true,
-    imports: relativeImports(file, text).map((target) => ({ specifier: specifier(target), names: namesFrom(target) })),
-    exports: listsAll ? all(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm) : undefined,
+    imports: relativeImports(file, text).map((target) => ({
+      specifier: specifier(target),
+      names: namesFrom(target),
+    })),
+    exports: listsAll
+      ? all(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm)
+      : undefined,
     events: all(/\bpi\.on\(\s*["'](\w+)["']/g).map((name) => ({ name })),
     tools: all(/\b(?:register|define)Tool\(\{\s*name: ["']([\w-]+)["']/g),
     commands: all(/\bregisterCommand\(\s*["']([\w:-]+)["']/g),
@@ -116,7 +125,8 @@ function defaultExport({ sites }: Scopes): Node | undefined {
   for (const { node } of sites) {
     if (node.type === "ExportDefaultDeclaration") return node.declaration;
     if (node.type === "TSExportAssignment") return node.expression;
-    if (node.type === "AssignmentExpression" && /^(exports|default)$/.test(nameOf(node.left) ?? "")) return node.right;
+    if (node.type === "AssignmentExpression" && /^(exports|default)$/.test(nameOf(node.left) ?? ""))
+      return node.right;
     if (node.type !== "ExportNamedDeclaration") continue;
     const named = node.specifiers.find(({ exported }) => nameOf(exported) === "default");
     if (named) return "local" in named ? named.local : named;
@@ -130,7 +140,9 @@ function exportsOf({ program }: File): string[] | undefined {
     if (node.type === "ExportDefaultDeclaration") return ["default"];
     if (node.type !== "ExportNamedDeclaration") return [];
     const declared =
-      node.declaration?.type === "VariableDeclaration" ? node.declaration.declarations : [node.declaration];
+      node.declaration?.type === "VariableDeclaration"
+        ? node.declaration.declarations
+        : [node.declaration];
     return [
       ...node.specifiers.map(({ exported }) => nameOf(exported)),
       ...declared.flatMap((part) => (part && "id" in part ? [nameOf(part.id)] : [])),
@@ -149,18 +161,32 @@ function staticImport(file: string, node: Node, scopes: Scopes): Import[] {
     return [];
   const found = { specifier: node.source.value, line: lineOf(node), names: [] };
   if (node.type !== "ImportDeclaration" || node.specifiers.length === 0) return [found];
-  const used = node.specifiers.filter(({ local }) => scopes.bindings.find(({ id }) => id === local)?.uses.length);
+  const used = node.specifiers.filter(
+    ({ local }) => scopes.bindings.find(({ id }) => id === local)?.uses.length,
+  );
   // Compiling TypeScript drops an import of which no value is used.
   if (used.length === 0 && /\.[cm]?tsx?$/.test(file)) return [];
   return [
-    { ...found, names: used.flatMap((part) => (part.type === "ImportSpecifier" ? (nameOf(part.imported) ?? []) : [])) },
+    {
+      ...found,
+      names: used.flatMap((part) =>
+        part.type === "ImportSpecifier" ? (nameOf(part.imported) ?? []) : [],
+      ),
+    },
   ];
 }
 
-function noteLoad(code: Code, site: Site, { callee, arguments: given }: CallExpression, scopes: Scopes): void {
+function noteLoad(
+  code: Code,
+  site: Site,
+  { callee, arguments: given }: CallExpression,
+  scopes: Scopes,
+): void {
   if (callee.type === "Import" || (callee.type === "Identifier" && callee.name === "require")) {
     const specifier = textOf(given[0], scopes);
-    const optional = !!above(site, (node) => node.type === "TryStatement") || nameOf(site.parent?.node) === "catch";
+    const optional =
+      !!above(site, (node) => node.type === "TryStatement") ||
+      nameOf(site.parent?.node) === "catch";
     if (specifier === undefined) code.importsMore = true;
     else code.imports.push({ specifier, line: lineOf(site.node), names: [], optional });
   }
@@ -172,7 +198,12 @@ function noteLoad(code: Code, site: Site, { callee, arguments: given }: CallExpr
   }
 }
 
-function noteRegistration(code: Code, call: CallExpression, factory: Node | undefined, scopes: Scopes): Handler[] {
+function noteRegistration(
+  code: Code,
+  call: CallExpression,
+  factory: Node | undefined,
+  scopes: Scopes,
+): Handler[] {
   const [first, second] = call.arguments;
   const method = nameOf(call.callee);
   const handler = (label: string, node?: Node, event?: string): Handler[] => {
@@ -184,7 +215,8 @@ function noteRegistration(code: Code, call: CallExpression, factory: Node | unde
     const name = textOf(memberOf(first, "name", scopes), scopes);
     const given = meaningOf(first, scopes);
     if (name) code.tools.push(name);
-    else if (given?.type !== "CallExpression" || nameOf(given.callee) !== "defineTool") code.moreTools = true;
+    else if (given?.type !== "CallExpression" || nameOf(given.callee) !== "defineTool")
+      code.moreTools = true;
     return handler(`The tool ${name ?? "that it registers"}`, memberOf(first, "execute", scopes));
   }
   const name = method === "registerCommand" || method === "on" ? textOf(first, scopes) : undefined;
@@ -201,7 +233,9 @@ function noteRegistration(code: Code, call: CallExpression, factory: Node | unde
 /** Streams and processes have an `on` too. */
 function isPi(node: Node | undefined, factory: Node | undefined, scopes: Scopes): boolean {
   const id = node && scopes.bindingOf.get(node)?.id;
-  if (nameOf(node) === "pi" || (id && factory && "params" in factory && factory.params[0] === id)) return true;
-  const type = id?.typeAnnotation?.type === "TSTypeAnnotation" ? id.typeAnnotation.typeAnnotation : undefined;
+  if (nameOf(node) === "pi" || (id && factory && "params" in factory && factory.params[0] === id))
+    return true;
+  const type =
+    id?.typeAnnotation?.type === "TSTypeAnnotation" ? id.typeAnnotation.typeAnnotation : undefined;
   return type?.type === "TSTypeReference" && nameOf(type.typeName) === "ExtensionAPI";
 }

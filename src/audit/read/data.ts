@@ -9,5 +9,7 @@ export function readData(file: string, text: string): Verdict {
 
 export function readOther(file: string, text: string): Verdict {
   const verdict = readData(file, text);
-  return (verdict.status === "built" && /\.(md|ya?ml)$/.test(file) && placeholderIn(text)) || verdict;
+  return (
+    (verdict.status === "built" && /\.(md|ya?ml)$/.test(file) && placeholderIn(text)) || verdict
+  );
 }

@@ -31,12 +31,17 @@ export function openHarness(root: string, catalog: Catalog): Harness {
   const records = readRecords(files, catalog);
   const inventory = takeInventory(files);
   const sourceOf = sourceReader(files, records, catalog);
-  const globs = (records.answers?.audit?.ignore ?? []).map((glob) => glob.replace(/\/$/, "")).filter(Boolean);
+  const globs = (records.answers?.audit?.ignore ?? [])
+    .map((glob) => glob.replace(/\/$/, ""))
+    .filter(Boolean);
   const withContents = (list: string[]) => list.flatMap((glob) => [glob, `${glob}/**`]);
   // Left in the list, a `!` exception would match all else.
   const exceptions = globs.filter((glob) => glob.startsWith("!")).map((glob) => glob.slice(1));
   const ignored = globs.filter((glob) => !glob.startsWith("!"));
-  const isIgnored = picomatch(withContents(ignored), { dot: true, ignore: withContents(exceptions.filter(Boolean)) });
+  const isIgnored = picomatch(withContents(ignored), {
+    dot: true,
+    ignore: withContents(exceptions.filter(Boolean)),
+  });
 
   const extensions = [...inventory.entries].filter(([, { kind }]) => kind === "extension");
   const programs = extensions
@@ -46,7 +51,9 @@ export function openHarness(root: string, catalog: Catalog): Harness {
   const absentees = [
     ...[...records.lock.keys()].filter((file) => file.startsWith(".pi/extensions/")),
     ...extensions.map(([file]) => file),
-    ...inventory.leftovers.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && strayEvidence(files, file)),
+    ...inventory.leftovers.filter(
+      (file) => /\.[cm]?[jt]sx?$/.test(file) && strayEvidence(files, file),
+    ),
   ]
     .filter((file) => !running.has(file))
     .map((file) => readProgram(files, file, "discovery", sourceOf));
@@ -59,11 +66,24 @@ export function openHarness(root: string, catalog: Catalog): Harness {
   const packages = [inventory.settings.packages, global.settings.packages]
     .flatMap((list) => (Array.isArray(list) ? list : []))
     .map((entry) => String(Object(entry).source ?? entry));
-  return { ...inventory, files, catalog, records, programs, absentees, sourceOf, isIgnored, global, packages };
+  return {
+    ...inventory,
+    files,
+    catalog,
+    records,
+    programs,
+    absentees,
+    sourceOf,
+    isIgnored,
+    global,
+    packages,
+  };
 }
 
 /** The extension that a rules file or a plan is for. */
 export function readerOf(file: string, { programs, absentees }: Harness): Program | undefined {
-  const readers = [...programs, ...absentees].filter((program) => program.reads.includes(file) && !isOurTeam(program));
+  const readers = [...programs, ...absentees].filter(
+    (program) => program.reads.includes(file) && !isOurTeam(program),
+  );
   return readers.find(({ role }) => role?.file === file) ?? readers[0];
 }

@@ -19,7 +19,11 @@ export const SETTINGS_SCHEMA = settingsSchema as Schema;
 export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined {
   const tree = parseTree(text);
   const node = tree && findNodeAtLocation(tree, keys as (string | number)[]);
-  return node ? lineAt(text, node.offset) : keys.length > 0 ? lineOfKey(text, keys.slice(0, -1)) : undefined;
+  return node
+    ? lineAt(text, node.offset)
+    : keys.length > 0
+      ? lineOfKey(text, keys.slice(0, -1))
+      : undefined;
 }
 
 const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
@@ -27,7 +31,10 @@ const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSc
 function violation(validator: z.ZodType, value: unknown, text: string): Verdict | undefined {
   const [issue] = validator.safeParse(value, { jitless: true }).error?.issues ?? [];
   if (!issue) return undefined;
-  const keys = [...issue.path, ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [])];
+  const keys = [
+    ...issue.path,
+    ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : []),
+  ];
   const name = keys.join(".") || "The file";
   const line = lineOfKey(text, keys);
   if (issue.code === "unrecognized_keys")
@@ -43,7 +50,11 @@ function violation(validator: z.ZodType, value: unknown, text: string): Verdict 
 
 export function readSettingsFile(file: string, text: string): Verdict {
   const flaw = text ? syntaxError(file, text) : undefined;
-  if (flaw) return { ...unparsable(flaw), next: "Fix the syntax there: until then Pi ignores the whole file." };
+  if (flaw)
+    return {
+      ...unparsable(flaw),
+      next: "Fix the syntax there: until then Pi ignores the whole file.",
+    };
   const value: unknown = JSON.parse(text || "{}");
   // Building a validator for every setting would cost more than the rest of the check.
   const present = Object.entries(settingsSchema.properties).filter(([key]) => key in Object(value));
@@ -59,14 +70,19 @@ export function readTheme(_file: string, text: string): Verdict {
   const theme = JSON.parse(text);
   themeValidator ??= toValidator(themeSchema);
   return (
-    violation(themeValidator, theme, text) ?? badColour(theme, text) ?? built("It has every token in Pi's schema.")
+    violation(themeValidator, theme, text) ??
+    badColour(theme, text) ??
+    built("It has every token in Pi's schema.")
   );
 }
 
 type Colours = Record<string, string | number>;
 const COLOUR = /^(#([\da-f]{3}|[\da-f]{6})|ok(lch|hsl)\(.+\)|)$/i;
 
-function badColour({ colors, vars = {} }: { colors: Colours; vars?: Colours }, text: string): Verdict | undefined {
+function badColour(
+  { colors, vars = {} }: { colors: Colours; vars?: Colours },
+  text: string,
+): Verdict | undefined {
   for (const [token, first] of Object.entries(colors)) {
     let place = ["colors", token];
     let value = first;

@@ -43,7 +43,10 @@ export function judge(harness: Harness): Finding[] {
       module: locked?.module ?? records.fresh.get(file)?.module ?? "yours",
       kind: entry.kind,
       evidence: "read",
-      edited: !!locked && !!files.shape(file) && (text === undefined || fingerprint(file, text) !== locked.base),
+      edited:
+        !!locked &&
+        !!files.shape(file) &&
+        (text === undefined || fingerprint(file, text) !== locked.base),
       quiet: entry.quiet,
       ...(entry.verdict ?? verdictOn(file, entry, harness)),
     });
@@ -55,13 +58,16 @@ export function judge(harness: Harness): Finding[] {
 function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
   const { files } = harness;
   if (!files.shape(file)) return missing(file, harness);
-  const isOpaque = kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
+  const isOpaque =
+    kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
   if (isOpaque) return built("An extension names it.");
   const text = files.text(file);
   if (text === undefined) return unreadable(files, file);
   // Code and data with markers do not parse. Prose does, and would go to the model as it is.
-  const isMarked = file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
-  if (isMarked) return broken("It holds conflict markers.", "Settle the conflict.", lineWith(text, "<<<<<<< "));
+  const isMarked =
+    file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
+  if (isMarked)
+    return broken("It holds conflict markers.", "Settle the conflict.", lineWith(text, "<<<<<<< "));
   return READERS[kind](file, text, harness);
 }
 
@@ -73,7 +79,9 @@ function missing(file: string, { programs, records }: Harness): Verdict {
     const next = `Restore it from git${module === LIB ? "" : `, or with \`npx create-harness add ${module}\``}.`;
     return { status: "missing", reason: `${LOCK} has it, and it is not on disk.`, next };
   }
-  const needer = programs.find(({ imports, needs, role }) => [...imports, ...needs, role?.file].includes(file));
+  const needer = programs.find(({ imports, needs, role }) =>
+    [...imports, ...needs, role?.file].includes(file),
+  );
   return {
     status: "missing",
     reason: `${needer?.entry} needs it, and it is not on disk.`,
@@ -83,15 +91,20 @@ function missing(file: string, { programs, records }: Harness): Verdict {
 
 function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
   const programs = new Map(harness.programs.map((program) => [program.entry, program]));
-  const codeOf = (extension?: string) => (extension ? [extension, ...(programs.get(extension)?.imports ?? [])] : []);
+  const codeOf = (extension?: string) =>
+    extension ? [extension, ...(programs.get(extension)?.imports ?? [])] : [];
   const dependencies = ({ path: file, kind }: Finding): (string | undefined)[] => {
     if (kind === "rules" || kind === "plan") return codeOf(readerOf(file, harness)?.entry);
     if (kind === "chain")
-      return [...codeOf(driverOf(file, harness)?.entry), ...agentsOf(harness.files.text(file) ?? "", harness).values()];
+      return [
+        ...codeOf(driverOf(file, harness)?.entry),
+        ...agentsOf(harness.files.text(file) ?? "", harness).values(),
+      ];
     const program = programs.get(file);
     return program ? [...program.imports, program.role?.file, ...program.needs] : [];
   };
-  const isAtFault = (file = "") => ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");
+  const isAtFault = (file = "") =>
+    ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");
   for (const finding of findings.values()) {
     if (finding.status === "built" || finding.status === "design")
       finding.blockedBy = dependencies(finding).find(isAtFault);

@@ -18,14 +18,19 @@ export function meaningOf(expression: Maybe, scopes: Scopes, hops = 0): Node | u
   const node = bare(expression);
   const binding = node && hops < 5 ? scopes.bindingOf.get(node) : undefined;
   const declaration = binding?.site.node;
-  if (declaration?.type === "FunctionDeclaration" && declaration.id === binding?.id) return declaration;
-  const isPlain = declaration?.type === "VariableDeclarator" && declaration.id === binding?.id && declaration.init;
+  if (declaration?.type === "FunctionDeclaration" && declaration.id === binding?.id)
+    return declaration;
+  const isPlain =
+    declaration?.type === "VariableDeclarator" &&
+    declaration.id === binding?.id &&
+    declaration.init;
   return isPlain ? meaningOf(declaration.init, scopes, hops + 1) : node;
 }
 
 export function textOf(expression: Maybe, scopes: Scopes): string | undefined {
   const node = meaningOf(expression, scopes);
-  if (node?.type === "TemplateLiteral" && node.expressions.length === 0) return node.quasis[0]?.value.cooked ?? "";
+  if (node?.type === "TemplateLiteral" && node.expressions.length === 0)
+    return node.quasis[0]?.value.cooked ?? "";
   return node?.type === "StringLiteral" ? node.value : undefined;
 }
 
@@ -39,7 +44,10 @@ export function nameOf(node: Maybe): string | undefined {
 
 export function memberOf(expression: Maybe, name: string, scopes: Scopes): Node | undefined {
   const node = meaningOf(expression, scopes);
-  const member = node?.type === "ObjectExpression" ? node.properties.find((part) => nameOf(part) === name) : undefined;
+  const member =
+    node?.type === "ObjectExpression"
+      ? node.properties.find((part) => nameOf(part) === name)
+      : undefined;
   return member?.type === "ObjectProperty" ? member.value : member;
 }
 

@@ -21,22 +21,33 @@ export const hasOurTeam = ({ programs, records }: Harness): boolean =>
 
 /** A key's value, also from frontmatter that only a hand-written parser would take. */
 export function looseKey(text: string, key: string): unknown {
-  return keysOf(text)[key] ?? new RegExp(`^${key}:(.+)`, "m").exec(frontmatter(text).yaml)?.[1]?.trim();
+  return (
+    keysOf(text)[key] ?? new RegExp(`^${key}:(.+)`, "m").exec(frontmatter(text).yaml)?.[1]?.trim()
+  );
 }
 
 export function readPersona(file: string, source: string, harness: Harness): Verdict {
   const text = source.trimStart();
   const isOurs = hasOurTeam(harness) && path.posix.dirname(file) === ".pi/agents";
-  const readers = harness.programs.filter((program) => program.reads.includes(file) || namesFolderOf(program, file));
+  const readers = harness.programs.filter(
+    (program) => program.reads.includes(file) || namesFolderOf(program, file),
+  );
   const flaw = syntaxError(".md", text);
-  if (flaw && (isOurs || readers.some((reader) => !reader.imports.includes(OUR_READER) && parsesYaml(reader))))
+  if (
+    flaw &&
+    (isOurs || readers.some((reader) => !reader.imports.includes(OUR_READER) && parsesYaml(reader)))
+  )
     return unparsable(flaw);
 
-  let tools: string[] = isOurs ? [] : (String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g) ?? []);
+  let tools: string[] = isOurs
+    ? []
+    : (String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g) ?? []);
   if (isOurs) {
     const { yaml, body } = frontmatter(text);
     try {
-      tools = toPersona(path.posix.parse(file).name, parse(yaml, { logLevel: "error" }) ?? {}, body).tools ?? [];
+      tools =
+        toPersona(path.posix.parse(file).name, parse(yaml, { logLevel: "error" }) ?? {}, body)
+          .tools ?? [];
     } catch (error) {
       return refused(messageOf(error), lineWith(text, `${messageOf(error).split(" ")[0]}:`));
     }
@@ -51,7 +62,12 @@ export function readPersona(file: string, source: string, harness: Harness): Ver
 }
 
 /** Where not every tool can be known, or nothing hands the list to Pi, only a slip of the hand is sure to be wrong. */
-function unknownTool(tools: string[], text: string, arePassed: boolean, harness: Harness): Verdict | undefined {
+function unknownTool(
+  tools: string[],
+  text: string,
+  arePassed: boolean,
+  harness: Harness,
+): Verdict | undefined {
   const { known, isComplete } = registeredTools(harness);
   for (const tool of tools) {
     if (
@@ -62,8 +78,14 @@ function unknownTool(tools: string[], text: string, arePassed: boolean, harness:
       continue;
     const meant = nearest(tool, known, 1);
     if (!meant && !(arePassed && isComplete)) continue;
-    const next = meant ? `Did you mean ${meant}?` : "Remove it from tools, or add the extension that has it.";
-    return broken(`It names the tool ${tool}, which nothing registers.`, next, lineWith(text, tool));
+    const next = meant
+      ? `Did you mean ${meant}?`
+      : "Remove it from tools, or add the extension that has it.";
+    return broken(
+      `It names the tool ${tool}, which nothing registers.`,
+      next,
+      lineWith(text, tool),
+    );
   }
   return undefined;
 }
@@ -78,7 +100,9 @@ function registeredTools(harness: Harness) {
   // Our tools extension lists its tools as data, for a library to register.
   const listed = all
     .filter(({ imports }) => imports.includes(".pi/lib/project-tools.ts"))
-    .flatMap(({ sources }) => [...(sources[0]?.strings ?? [])].flatMap((text) => [text, viewTool(text)]));
+    .flatMap(({ sources }) =>
+      [...(sources[0]?.strings ?? [])].flatMap((text) => [text, viewTool(text)]),
+    );
   const known = [
     ...PI_TOOLS,
     ...all.flatMap(({ tools }) => tools),
@@ -89,9 +113,12 @@ function registeredTools(harness: Harness) {
   ];
   const isOpen = all.some(
     ({ sources, selfContained }) =>
-      !selfContained || sources.some(({ moreTools, fault, skimmed }) => moreTools || (skimmed && fault)),
+      !selfContained ||
+      sources.some(({ moreTools, fault, skimmed }) => moreTools || (skimmed && fault)),
   );
-  const hasGlobals = files.list(`${global.folder}/extensions`).length > 0 || global.settings.extensions !== undefined;
+  const hasGlobals =
+    files.list(`${global.folder}/extensions`).length > 0 ||
+    global.settings.extensions !== undefined;
   const result = { known, isComplete: !isOpen && !hasGlobals && packages.length === 0 };
   registered.set(harness, result);
   return result;

@@ -22,13 +22,16 @@ const PLAN = /(^|[/_-])plan\.md$/i;
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
 /** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
-export const isOurTeam = ({ imports }: Program): boolean => imports.includes(".pi/lib/child-setup.ts");
+export const isOurTeam = ({ imports }: Program): boolean =>
+  imports.includes(".pi/lib/child-setup.ts");
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
 
 export const says = (program: Program, pattern: RegExp): boolean =>
-  program.sources.some(({ strings, patterns }) => [...strings, ...patterns].some((text) => pattern.test(text)));
+  program.sources.some(({ strings, patterns }) =>
+    [...strings, ...patterns].some((text) => pattern.test(text)),
+  );
 
 export const namesFolderOf = ({ folders }: Program, file: string): boolean =>
   folders.length > 0 && foldersAbove(file).some((folder) => folders.includes(folder));
@@ -36,7 +39,9 @@ export const namesFolderOf = ({ folders }: Program, file: string): boolean =>
 /** It reads YAML with a real parser, so what is not valid YAML stops it. */
 export const parsesYaml = (program: Program): boolean =>
   uses(program, /^(parseFrontmatter|YAML)$/) ||
-  program.sources.some(({ imports }) => imports.some(({ specifier }) => /^(js-)?yaml$|^gray-matter$/.test(specifier)));
+  program.sources.some(({ imports }) =>
+    imports.some(({ specifier }) => /^(js-)?yaml$|^gray-matter$/.test(specifier)),
+  );
 
 export function readProgram(
   files: Files,
@@ -52,7 +57,8 @@ export function readProgram(
     if (importsMore) selfContained = false;
     for (const link of links) {
       if (link.to === "supplied" || (link.to === "file" && reached.has(link.file))) continue;
-      if (link.to === "file" && (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI)) reached.add(link.file);
+      if (link.to === "file" && (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI))
+        reached.add(link.file);
       else selfContained = false;
     }
   }
@@ -67,7 +73,9 @@ export function readProgram(
     selfContained,
     reads: named.filter((file) => !reached.has(file) && files.isFile(file)),
     folders: named.filter(
-      (file) => /^\.pi\/(?!(extensions|skills|prompts|themes|lib)$)/.test(file) && files.shape(file) === "folder",
+      (file) =>
+        /^\.pi\/(?!(extensions|skills|prompts|themes|lib)$)/.test(file) &&
+        files.shape(file) === "folder",
     ),
     events: all(({ events }) => events.map(({ name }) => name)),
     tools: all(({ tools }) => tools),
@@ -89,13 +97,20 @@ const looksLikePath = (text: string) => text.length < 200 && /^[\w./@-]*\w\/?$/.
 function placesNamed(files: Files, sources: Source[]): string[] {
   const pathsIn = ({ strings }: Source) => [...strings].filter(looksLikePath);
   const under = (base: string, text: string) => path.posix.join(base, text).replace(/\/$/, "");
-  const isPiFolder = (place: string) => /^\.pi(\/|$)/.test(place) && files.shape(place) === "folder";
+  const isPiFolder = (place: string) =>
+    /^\.pi(\/|$)/.test(place) && files.shape(place) === "folder";
   const places = sources.flatMap((source) => {
     const { file, names } = source;
     const paths = pathsIn(source);
-    const named = [...paths.map((text) => under(".", text)), ...(names.has("CONFIG_DIR_NAME") ? [".pi"] : [])];
+    const named = [
+      ...paths.map((text) => under(".", text)),
+      ...(names.has("CONFIG_DIR_NAME") ? [".pi"] : []),
+    ];
     const knowsItsPlace = ["__dirname", "dirname", "url"].some((name) => names.has(name));
-    const bases = [...new Set(named.filter(isPiFolder)), ...(knowsItsPlace ? [path.posix.dirname(file)] : [])];
+    const bases = [
+      ...new Set(named.filter(isPiFolder)),
+      ...(knowsItsPlace ? [path.posix.dirname(file)] : []),
+    ];
     const fromRoot = named.filter((place) => /[./]/.test(place));
     return [...fromRoot, ...bases.flatMap((base) => paths.map((text) => under(base, text)))];
   });
@@ -112,18 +127,29 @@ function absentData(files: Files, program: Program): string[] {
     .filter(({ names }) => ![...names].some((name) => /^(write|append)File/.test(name)))
     .flatMap(({ file, strings }) =>
       [...strings]
-        .filter((text) => looksLikePath(text) && DATA.test(text) && /^\w/.test(path.posix.basename(text)))
-        .map((text) => path.posix.join(text.startsWith("../") ? path.posix.dirname(file) : ".", text)),
+        .filter(
+          (text) => looksLikePath(text) && DATA.test(text) && /^\w/.test(path.posix.basename(text)),
+        )
+        .map((text) =>
+          path.posix.join(text.startsWith("../") ? path.posix.dirname(file) : ".", text),
+        ),
     )
     .filter((file) => !isOutside(file) && !file.startsWith(".pi/agent/"))
-    .filter((file) => !found.has(path.posix.parse(file).name) && !isGlobal(path.posix.basename(file)))
+    .filter(
+      (file) => !found.has(path.posix.parse(file).name) && !isGlobal(path.posix.basename(file)),
+    )
     .sort((a, b) => b.length - a.length);
 }
 
-function roleOf(files: Files, { events, reads, tools }: Program, absent: string[]): Program["role"] {
+function roleOf(
+  files: Files,
+  { events, reads, tools }: Program,
+  absent: string[],
+): Program["role"] {
   const holdsRules = (file: string) =>
     /\.(ya?ml|json)$/.test(file) &&
-    (RULES.test(file) || /bashToolPatterns|(zeroAccess|readOnly|noDelete)Paths/.test(files.text(file) ?? ""));
+    (RULES.test(file) ||
+      /bashToolPatterns|(zeroAccess|readOnly|noDelete)Paths/.test(files.text(file) ?? ""));
   if (events.includes("tool_call")) {
     const lost = absent.find((file) => /rules\.(ya?ml|json)$/.test(file));
     const file = reads.find(holdsRules) ?? (lost && (lost.includes("/") ? lost : `.pi/${lost}`));

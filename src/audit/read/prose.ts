@@ -3,7 +3,16 @@ import { parse } from "yaml";
 import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
 import { hasContent } from "../../../templates/shared/lib/placeholders.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
-import { admission, broken, built, design, lineWith, placeholderIn, unparsable, type Verdict } from "./verdict.ts";
+import {
+  admission,
+  broken,
+  built,
+  design,
+  lineWith,
+  placeholderIn,
+  unparsable,
+  type Verdict,
+} from "./verdict.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
   return Object(attempt(() => parse(frontmatter(text).yaml, { logLevel: "error" })));
@@ -14,14 +23,19 @@ const PROMISE =
   /^[ \t>*_([-]*(TODO|TBD|FIXME|WIP|coming soon|to be (written|done|filled)|(none|nothing( here)?|no \w+) yet|(empty|placeholder)\W*$).*/gim;
 
 /** Only the start is looked at: the search for comments is slow on a huge file. */
-export const saysSomething = (markdown: string): boolean => hasContent(markdown.trimStart().slice(0, 20_000));
+export const saysSomething = (markdown: string): boolean =>
+  hasContent(markdown.trimStart().slice(0, 20_000));
 
 /** Why text is not yet what it is meant to be, if so. `next` says what to write. */
 export function unwritten(text: string, next: string): Verdict | undefined {
   const { body } = frontmatter(text);
-  const opening = text.split("\n", text.split("\n").length - body.split("\n").length + 4).join("\n");
+  const opening = text
+    .split("\n", text.split("\n").length - body.split("\n").length + 4)
+    .join("\n");
   const isEmpty = !saysSomething(body.replace(PROMISE, ""));
-  return placeholderIn(text) ?? (isEmpty ? design("It has no content yet.", next) : admission(opening));
+  return (
+    placeholderIn(text) ?? (isEmpty ? design("It has no content yet.", next) : admission(opening))
+  );
 }
 
 export const readConventions = (_file: string, text: string): Verdict =>
@@ -37,7 +51,9 @@ export function readPrompt(file: string, text: string): Verdict {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);
   return (
-    unclosed(text) ?? unwritten(text, "Write the request below the frontmatter.") ?? built("It parses, and has a body.")
+    unclosed(text) ??
+    unwritten(text, "Write the request below the frontmatter.") ??
+    built("It parses, and has a body.")
   );
 }
 
@@ -49,13 +65,22 @@ export function readSkill(file: string, text: string): Verdict {
     const next = "Add a description: line to the frontmatter, which must open the file.";
     return (
       unclosed(text) ??
-      broken("It has no description, so Pi passes over it.", next, lineWith(text, "description:") ?? 1)
+      broken(
+        "It has no description, so Pi passes over it.",
+        next,
+        lineWith(text, "description:") ?? 1,
+      )
     );
   }
-  return unwritten(text, "Write the steps below the frontmatter.") ?? built("It has a description and a body.");
+  return (
+    unwritten(text, "Write the steps below the frontmatter.") ??
+    built("It has a description and a body.")
+  );
 }
 
 export function unclosed(text: string): Verdict | undefined {
   const isOpen = /^---\n[\w-]+:/.test(text) && !frontmatter(text).yaml;
-  return isOpen ? broken("Its frontmatter is never closed.", "End it with a --- line.", 1) : undefined;
+  return isOpen
+    ? broken("Its frontmatter is never closed.", "End it with a --- line.", 1)
+    : undefined;
 }

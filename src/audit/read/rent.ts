@@ -8,7 +8,11 @@ import { keysOf, saysSomething } from "./prose.ts";
 /** The text that each file adds to every request. */
 export function rentOf(findings: Finding[], harness: Harness): Map<string, string> {
   const working = findings.filter(({ status }) => status === "built" || status === "design");
-  return new Map(working.map((finding) => [finding.path, added(finding, harness)] as const).filter(([, text]) => text));
+  return new Map(
+    working
+      .map((finding) => [finding.path, added(finding, harness)] as const)
+      .filter(([, text]) => text),
+  );
 }
 
 function added({ path: file, kind, blockedBy }: Finding, harness: Harness): string {
@@ -20,7 +24,8 @@ function added({ path: file, kind, blockedBy }: Finding, harness: Harness): stri
     if (!injector.imports.includes(".pi/lib/placeholders.ts")) return text;
     return saysSomething(text) ? withoutPlaceholders(text) : "";
   }
-  const isOffered = kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);
+  const isOffered =
+    kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);
   if (kind !== "skill" && !isOffered) return "";
   const { name = "", description = "", "disable-model-invocation": isHidden } = keysOf(text);
   return isHidden === true ? "" : `${name} ${description}`.trim();

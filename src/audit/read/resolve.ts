@@ -38,13 +38,18 @@ export function resolveImport(
   specifier: string,
   isExpected: (file: string) => boolean,
 ): Resolved {
-  if (isBuiltin(specifier) || [...NEWER_BUILTINS, ...PI_PACKAGES].includes(specifier)) return { to: "supplied" };
+  if (isBuiltin(specifier) || [...NEWER_BUILTINS, ...PI_PACKAGES].includes(specifier))
+    return { to: "supplied" };
   if (/^(#|bun\b|file:|data:)/.test(specifier)) return { to: "elsewhere" };
-  if (!specifier.startsWith(".") && !path.isAbsolute(specifier)) return resolvePackage(files, importer, specifier);
+  if (!specifier.startsWith(".") && !path.isAbsolute(specifier))
+    return resolvePackage(files, importer, specifier);
 
   const candidates = (from: string) => {
     const target = files.relative(path.resolve(path.dirname(from), specifier));
-    return [...ENDINGS.map((ending) => target + ending), target.replace(/\.([cm]?)js(x?)$/, ".$1ts$2")];
+    return [
+      ...ENDINGS.map((ending) => target + ending),
+      target.replace(/\.([cm]?)js(x?)$/, ".$1ts$2"),
+    ];
   };
   const near = candidates(files.at(importer));
   const file =
@@ -67,12 +72,20 @@ function resolvePackage(files: Files, importer: string, specifier: string): Reso
     return { to: "elsewhere" };
 
   const declaring = folders.find((folder) => {
-    const { dependencies, devDependencies, peerDependencies } = files.json(path.join(folder, "package.json"));
-    return [dependencies, devDependencies, peerDependencies].some((list) => Object.hasOwn(Object(list), name));
+    const { dependencies, devDependencies, peerDependencies } = files.json(
+      path.join(folder, "package.json"),
+    );
+    return [dependencies, devDependencies, peerDependencies].some((list) =>
+      Object.hasOwn(Object(list), name),
+    );
   });
   if (declaring) {
     const next = `Run npm install in ${files.relative(declaring) || "the project's root"}.`;
-    return { to: "nothing", reason: `It imports ${name}, which is declared but not installed.`, next };
+    return {
+      to: "nothing",
+      reason: `It imports ${name}, which is declared but not installed.`,
+      next,
+    };
   }
   const next = "Correct the name, or declare it in .pi/package.json and install it.";
   return {

@@ -4,7 +4,16 @@ import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
 import { nearest } from "../../input/suggest.ts";
 import { type Harness, readerOf } from "./harness.ts";
 import { type Program, parsesYaml, uses } from "./program.ts";
-import { broken, built, design, lineWith, placeholderIn, refused, unknown, type Verdict } from "./verdict.ts";
+import {
+  broken,
+  built,
+  design,
+  lineWith,
+  placeholderIn,
+  refused,
+  unknown,
+  type Verdict,
+} from "./verdict.ts";
 import { parseData } from "./yaml.ts";
 
 const OUR_READER = ".pi/lib/guard/rules.ts";
@@ -13,21 +22,34 @@ export function readRules(file: string, text: string, harness: Harness): Verdict
   const guard = readerOf(file, harness);
   const { value, fault } = parseData(file, text);
   if (guard ? guard.imports.includes(OUR_READER) : harness.records.lock.has(file)) {
-    const [, line, message] = /^\S+:(\d+) {2}(.*)/s.exec(parseRules(text, () => value).problem ?? "") ?? [];
+    const [, line, message] =
+      /^\S+:(\d+) {2}(.*)/s.exec(parseRules(text, () => value).problem ?? "") ?? [];
     return (
       fault ??
-      (message ? refused(message, Number(line)) : (placeholderIn(text) ?? built("Its keys and patterns are valid.")))
+      (message
+        ? refused(message, Number(line))
+        : (placeholderIn(text) ?? built("Its keys and patterns are valid.")))
     );
   }
 
   if (fault && (!guard || file.endsWith(".json") || parsesYaml(guard))) return fault;
   if (!guard) {
-    const mayBeRead = harness.packages.length > 0 || harness.files.shape(`${harness.global.folder}/extensions`);
+    const mayBeRead =
+      harness.packages.length > 0 || harness.files.shape(`${harness.global.folder}/extensions`);
     return mayBeRead
-      ? unknown("No extension of this project reads it.", "Check that a package or a global extension does.")
-      : design("No extension reads it, so nothing is guarded.", "Add a guard: `npx create-harness add guard`.");
+      ? unknown(
+          "No extension of this project reads it.",
+          "Check that a package or a global extension does.",
+        )
+      : design(
+          "No extension reads it, so nothing is guarded.",
+          "Add a guard: `npx create-harness add guard`.",
+        );
   }
-  if (!fault && Object.values(Object(value)).every((rules) => rules === null || Object(rules).length === 0)) {
+  if (
+    !fault &&
+    Object.values(Object(value)).every((rules) => rules === null || Object(rules).length === 0)
+  ) {
     return design("It holds no rules.", "List what the guard must protect.");
   }
   return (
@@ -50,7 +72,11 @@ function misspeltKey(text: string, guard: Program): Verdict | undefined {
   for (const key of keys.filter((key) => !known.has(key))) {
     const meant = nearest(key, unused, key.length > 9 ? 2 : 1);
     if (meant)
-      return broken(`${guard.entry} never reads the key ${key}.`, `Did you mean ${meant}?`, lineWith(text, `${key}:`));
+      return broken(
+        `${guard.entry} never reads the key ${key}.`,
+        `Did you mean ${meant}?`,
+        lineWith(text, `${key}:`),
+      );
   }
   return undefined;
 }
@@ -60,7 +86,13 @@ function badPattern(value: unknown, text: string, guard: Program): Verdict | und
     .flat()
     .map((rule) => Object(rule).pattern)
     .filter((pattern) => typeof pattern === "string");
-  const bad = patterns.find((pattern) => !attempt(() => new RegExp(pattern.replace(/^\(\?i\)/, ""))));
+  const bad = patterns.find(
+    (pattern) => !attempt(() => new RegExp(pattern.replace(/^\(\?i\)/, ""))),
+  );
   if (bad === undefined || !uses(guard, /^RegExp$/)) return undefined;
-  return broken("A pattern is not a valid regular expression.", "Fix the pattern.", lineWith(text, bad));
+  return broken(
+    "A pattern is not a valid regular expression.",
+    "Fix the pattern.",
+    lineWith(text, bad),
+  );
 }

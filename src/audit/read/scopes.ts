@@ -29,7 +29,8 @@ interface Scope {
   holdsVars: boolean;
 }
 
-const FUNCTION = /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
+const FUNCTION =
+  /^(Function(Declaration|Expression)|ArrowFunctionExpression|(Object|Class|ClassPrivate)Method)$/;
 const BLOCK =
   /^(BlockStatement|For(In|Of)?Statement|SwitchStatement|CatchClause|ClassExpression|StaticBlock|TSModuleBlock|TSEnumDeclaration)$/;
 const TYPE_ONLY = /^TS(InterfaceDeclaration|TypeAliasDeclaration|Declare\w+|IndexSignature)$/;
@@ -69,14 +70,20 @@ export function readScopes(file: File): Scopes {
     const { node } = site;
     if (isErased(node)) return;
     result.sites.push(site);
-    if (node.type === "Identifier" && !declarations.has(node)) uses.push([site as Site<Identifier>, outer]);
+    if (node.type === "Identifier" && !declarations.has(node))
+      uses.push([site as Site<Identifier>, outer]);
     const opens = isFunction(node) || BLOCK.test(node.type);
     const scope = opens ? { names: new Map(), outer, holdsVars: isFunction(node) } : outer;
 
     if (node.type === "VariableDeclarator") {
       const list = site.parent?.node;
-      declare(node.id, site, list?.type === "VariableDeclaration" && list.kind === "var" ? varScope(scope) : scope);
-    } else if ("id" in node) declare(node.id, site, node.type.endsWith("Declaration") ? outer : scope);
+      declare(
+        node.id,
+        site,
+        list?.type === "VariableDeclaration" && list.kind === "var" ? varScope(scope) : scope,
+      );
+    } else if ("id" in node)
+      declare(node.id, site, node.type.endsWith("Declaration") ? outer : scope);
     if ("params" in node) for (const parameter of node.params) declare(parameter, site, scope);
     if (node.type === "CatchClause") declare(node.param, site, scope);
     if (node.type.startsWith("Import") && "local" in node) declare(node.local, site, scope);
@@ -94,23 +101,29 @@ export function readScopes(file: File): Scopes {
   return result;
 }
 
-const varScope = (scope: Scope): Scope => (scope.holdsVars || !scope.outer ? scope : varScope(scope.outer));
+const varScope = (scope: Scope): Scope =>
+  scope.holdsVars || !scope.outer ? scope : varScope(scope.outer);
 const lookUp = (name: string, scope?: Scope): Binding | undefined =>
   scope && (scope.names.get(name) ?? lookUp(name, scope.outer));
 
 function isErased(node: Node): boolean {
   if (TYPE_ONLY.test(node.type) || ("declare" in node && node.declare)) return true;
-  return ("importKind" in node && node.importKind === "type") || ("exportKind" in node && node.exportKind === "type");
+  return (
+    ("importKind" in node && node.importKind === "type") ||
+    ("exportKind" in node && node.exportKind === "type")
+  );
 }
 
 function childrenOf(node: Node): Node[] {
   const children: Node[] = [];
   const isComputed = "computed" in node && node.computed;
   for (const [key, value] of Object.entries(node)) {
-    if (typeof value !== "object" || !value || NO_CODE.has(key) || node.type === "PrivateName") continue;
+    if (typeof value !== "object" || !value || NO_CODE.has(key) || node.type === "PrivateName")
+      continue;
     if ((key === "key" || key === "property") && !isComputed) continue;
     if (key === "specifiers" && node.type === "ExportNamedDeclaration" && node.source) continue;
-    for (const child of Array.isArray(value) ? value : [value]) if (child?.type) children.push(child);
+    for (const child of Array.isArray(value) ? value : [value])
+      if (child?.type) children.push(child);
   }
   return children;
 }
@@ -120,7 +133,9 @@ function namesIn(pattern: Node | null | undefined): Identifier[] {
     case "Identifier":
       return [pattern];
     case "ObjectPattern":
-      return pattern.properties.flatMap((part) => namesIn(part.type === "RestElement" ? part : part.value));
+      return pattern.properties.flatMap((part) =>
+        namesIn(part.type === "RestElement" ? part : part.value),
+      );
     case "ArrayPattern":
       return pattern.elements.flatMap(namesIn);
     case "AssignmentPattern":

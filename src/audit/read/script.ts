@@ -12,7 +12,9 @@ export function readLibrary(file: string, text: string, harness: Harness): Verdi
   const source = harness.sourceOf(file);
   // The project's own code is not ours to call a sketch.
   const fault = faultOf(source, harness);
-  return fault && (fault.status === "broken" || file.startsWith(".pi/")) ? fault : built("It parses.");
+  return fault && (fault.status === "broken" || file.startsWith(".pi/"))
+    ? fault
+    : built("It parses.");
 }
 
 export function readExtension(file: string, _text: string, harness: Harness): Verdict {
@@ -21,7 +23,8 @@ export function readExtension(file: string, _text: string, harness: Harness): Ve
   if (fault?.status === "broken") return fault;
   if (source.skimmed && source.importsMore) return built("It is a bundle, too large to parse.");
   if (!source.factory || source.factory === "not a function") {
-    const next = "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
+    const next =
+      "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
     return broken("It has no function as its default export, so Pi will not start.", next);
   }
   if (fault) return fault;
@@ -34,18 +37,26 @@ export function readExtension(file: string, _text: string, harness: Harness): Ve
 
 function faultOf(source: Source, harness: Harness): Verdict | undefined {
   if (source.skimmed || source.fault?.status === "broken") return source.fault;
-  return badImport(source, harness) ?? lostExport(source, harness) ?? deadEvent(source) ?? source.fault;
+  return (
+    badImport(source, harness) ?? lostExport(source, harness) ?? deadEvent(source) ?? source.fault
+  );
 }
 
 /** It is as we wrote it, so a mismatch is the other file's doing. */
-const isUntouched = (file: string, { files, records }: Harness) => records.lock.get(file)?.base === files.text(file);
+const isUntouched = (file: string, { files, records }: Harness) =>
+  records.lock.get(file)?.base === files.text(file);
 
 function badImport({ file, links }: Source, harness: Harness): Verdict | undefined {
   for (const link of links) {
     if (link.to === "nothing" && !link.optional) return broken(link.reason, link.next, link.line);
     if (link.to !== "file" || isUntouched(file, harness)) continue;
     const name = absentName(link.names, harness.sourceOf(link.file));
-    if (name) return broken(`It imports ${name}, which ${link.file} does not export.`, "Correct the name.", link.line);
+    if (name)
+      return broken(
+        `It imports ${name}, which ${link.file} does not export.`,
+        "Correct the name.",
+        link.line,
+      );
   }
   return undefined;
 }
@@ -53,19 +64,28 @@ function badImport({ file, links }: Source, harness: Harness): Verdict | undefin
 function lostExport(source: Source, harness: Harness): Verdict | undefined {
   if (!harness.records.lock.has(source.file)) return undefined;
   for (const importer of harness.programs.flatMap(({ sources }) => sources)) {
-    const names = importer.links.flatMap((link) => (link.to === "file" && link.file === source.file ? link.names : []));
+    const names = importer.links.flatMap((link) =>
+      link.to === "file" && link.file === source.file ? link.names : [],
+    );
     const name = isUntouched(importer.file, harness) && absentName(names, source);
-    if (name) return broken(`It no longer exports ${name}, which ${importer.file} imports.`, `Export ${name} again.`);
+    if (name)
+      return broken(
+        `It no longer exports ${name}, which ${importer.file} imports.`,
+        `Export ${name} again.`,
+      );
   }
   return undefined;
 }
 
-const absentName = (names: string[], { exports }: Source) => exports && names.find((name) => !exports.includes(name));
+const absentName = (names: string[], { exports }: Source) =>
+  exports && names.find((name) => !exports.includes(name));
 
 function deadEvent({ events }: Source): Verdict | undefined {
   const dead = events.find(({ name }) => !PI_EVENTS.includes(name));
   if (!dead) return undefined;
-  const meant = /^session_(switch|fork|branch)$/.test(dead.name) ? "session_start" : nearest(dead.name, PI_EVENTS, 3);
+  const meant = /^session_(switch|fork|branch)$/.test(dead.name)
+    ? "session_start"
+    : nearest(dead.name, PI_EVENTS, 3);
   const next = meant ? `Use ${meant}.` : "Use an event from Pi's docs/extensions.md.";
   return broken(`Pi has no event ${dead.name}, so that handler never runs.`, next, dead.line);
 }

@@ -23,9 +23,15 @@ const MORE_GLOBALS =
   /^(require|module|exports|__dirname|__filename|arguments|Bun|Deno|navigator|Navigator|WebSocket|CloseEvent|ErrorEvent|EventSource|Iterator|Float16Array|(Async)?DisposableStack|SuppressedError|URLPattern|Temporal|(local|session)Storage|window|document|self)$/;
 
 export function unfinished(script: Script): Verdict | undefined {
-  const found = [undeclared, thrown, placeholder, saysSo, emptyHandler, elided, neverFilled].flatMap(
-    (check) => check(script) ?? [],
-  );
+  const found = [
+    undeclared,
+    thrown,
+    placeholder,
+    saysSo,
+    emptyHandler,
+    elided,
+    neverFilled,
+  ].flatMap((check) => check(script) ?? []);
   return found.find(({ status }) => status === "broken") ?? found[0];
 }
 
@@ -33,13 +39,16 @@ export function unfinished(script: Script): Verdict | undefined {
 function runsAtLoad(site: Site, factory?: Node): boolean {
   const stop = above(
     site,
-    (node) => isFunction(node) || /^(If|Try|Switch|Conditional|Logical|ClassBody|For|While)/.test(node.type),
+    (node) =>
+      isFunction(node) ||
+      /^(If|Try|Switch|Conditional|Logical|ClassBody|For|While)/.test(node.type),
   );
   return !stop || stop.node === factory;
 }
 
 function undeclared({ scopes, factory }: Script): Verdict | undefined {
-  const isTested = ({ parent }: Site) => parent?.node.type === "UnaryExpression" && parent.node.operator === "typeof";
+  const isTested = ({ parent }: Site) =>
+    parent?.node.type === "UnaryExpression" && parent.node.operator === "typeof";
   const tested = new Set(scopes.undeclared.filter(isTested).map(({ node }) => node.name));
   const uses = scopes.undeclared.filter(({ node: { name }, parent }) => {
     const isType = parent?.node.type === "ExportSpecifier";
@@ -59,11 +68,19 @@ function thrown({ scopes, factory }: Script): Verdict | undefined {
     const owner = site.parent?.parent?.node;
     // A throw in a branch refuses one case, and one in a class is for a subclass to replace.
     if (owner && (!isFunction(owner) || owner.type === "ClassMethod")) continue;
-    const before = (statementsOf(owner) ?? []).filter(({ start }) => (start ?? 0) < (node.start ?? 0));
+    const before = (statementsOf(owner) ?? []).filter(
+      ({ start }) => (start ?? 0) < (node.start ?? 0),
+    );
     if (before.some(({ type }) => /^(If|Try|Switch|For|While)/.test(type))) continue;
     if (runsAtLoad(site, factory))
-      return broken("It throws as it loads, so Pi will not start.", "Remove the throw.", lineOf(node));
-    const message = textOf("arguments" in node.argument ? node.argument.arguments[0] : node.argument, scopes) ?? "";
+      return broken(
+        "It throws as it loads, so Pi will not start.",
+        "Remove the throw.",
+        lineOf(node),
+      );
+    const message =
+      textOf("arguments" in node.argument ? node.argument.arguments[0] : node.argument, scopes) ??
+      "";
     if (/\b(not (yet )?implemented|unimplemented|implement me)\b|^(todo|stub)\b/i.test(message)) {
       return design('It throws "not implemented".', "Write that function.", lineOf(node));
     }
@@ -83,7 +100,9 @@ function saysSo({ tree }: Script): Verdict | undefined {
 function emptyHandler({ handlers }: Script): Verdict | undefined {
   const empty = handlers.filter(({ node }) => statementsOf(node)?.length === 0);
   // Working extensions often keep a hook for clean-up that they turned out not to need.
-  const found = empty.find(({ event }) => event !== "session_shutdown" || empty.length === handlers.length);
+  const found = empty.find(
+    ({ event }) => event !== "session_shutdown" || empty.length === handlers.length,
+  );
   return found && design(`${found.label} is empty.`, "Write it, or remove it.", lineOf(found.node));
 }
 
@@ -96,11 +115,20 @@ function elided({ tree, scopes }: Script): Verdict | undefined {
   const holds = (node: Node, note: Comment) =>
     (node.start ?? 0) < (note.start ?? 0) && (note.end ?? 0) < (node.end ?? 0);
   for (const { node, parent } of notes.length > 0 ? scopes.sites : []) {
-    const isNamed = node.type === "FunctionDeclaration" || parent?.node.type === "VariableDeclarator";
+    const isNamed =
+      node.type === "FunctionDeclaration" || parent?.node.type === "VariableDeclarator";
     const isIdle =
-      isNamed && statementsOf(node)?.every((part) => part.type === "ReturnStatement" && isEmpty(part.argument));
+      isNamed &&
+      statementsOf(node)?.every(
+        (part) => part.type === "ReturnStatement" && isEmpty(part.argument),
+      );
     const note = isIdle ? notes.find((comment) => holds(node, comment)) : undefined;
-    if (note) return design("A function has a comment in place of its body.", "Write that function.", lineOf(note));
+    if (note)
+      return design(
+        "A function has a comment in place of its body.",
+        "Write that function.",
+        lineOf(note),
+      );
   }
   return undefined;
 }
@@ -110,7 +138,9 @@ function neverFilled({ scopes, handlers }: Script): Verdict | undefined {
   const gates = handlers.filter(({ event }) => event === "tool_call").map(({ node }) => node);
   const isInGate = (site: Site, hops = 0): boolean => {
     if (above(site, (node) => gates.includes(node))) return true;
-    const holders = scopes.bindings.filter(({ site: declaration }) => above(site, (node) => node === declaration.node));
+    const holders = scopes.bindings.filter(({ site: declaration }) =>
+      above(site, (node) => node === declaration.node),
+    );
     return hops < 2 && holders.some(({ uses }) => uses.some((use) => isInGate(use, hops + 1)));
   };
   const state = scopes.bindings.find(
@@ -126,14 +156,26 @@ function neverFilled({ scopes, handlers }: Script): Verdict | undefined {
 }
 
 function startsEmpty({ name, id, site: { node, parent } }: Binding): boolean {
-  const isSetting = name === name.toUpperCase() || /allow|deny|block|ignore|exempt|extra|skip|exclu/i.test(name);
+  const isSetting =
+    name === name.toUpperCase() || /allow|deny|block|ignore|exempt|extra|skip|exclu/i.test(name);
   const isOwn = !/^(For|Export)/.test(parent?.parent?.node.type ?? "");
-  return node.type === "VariableDeclarator" && node.id === id && isEmpty(node.init) && isOwn && !isSetting;
+  return (
+    node.type === "VariableDeclarator" &&
+    node.id === id &&
+    isEmpty(node.init) &&
+    isOwn &&
+    !isSetting
+  );
 }
 
 function isEmpty(expression: Node | null | undefined): boolean {
   const node = bare(expression);
-  if (!node || node.type === "NullLiteral" || (node.type === "Identifier" && node.name === "undefined")) return true;
+  if (
+    !node ||
+    node.type === "NullLiteral" ||
+    (node.type === "Identifier" && node.name === "undefined")
+  )
+    return true;
   if (node.type === "NewExpression")
     return /^(Map|Set|Array)$/.test(nameOf(node.callee) ?? "") && node.arguments.length === 0;
   if (node.type === "ObjectExpression")
@@ -150,7 +192,9 @@ function onlyLooks(site: Site): boolean {
   switch (parent?.node.type) {
     case "MemberExpression":
     case "OptionalMemberExpression":
-      return LOOKS.test(nameOf(parent.node) ?? "") || parent.node.object !== node || onlyLooks(parent);
+      return (
+        LOOKS.test(nameOf(parent.node) ?? "") || parent.node.object !== node || onlyLooks(parent)
+      );
     case "AssignmentExpression":
       return parent.node.left === node && isEmpty(parent.node.right);
     case "ForOfStatement":

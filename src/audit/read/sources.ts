@@ -17,10 +17,16 @@ export interface Source extends Code {
 /** A larger script is a bundle, whose tree would cost more memory than it is worth. */
 const LARGEST_PARSED = 512 * 1024;
 
-export function sourceReader(files: Files, { lock, fresh }: Records, catalog: Catalog): (file: string) => Source {
+export function sourceReader(
+  files: Files,
+  { lock, fresh }: Records,
+  catalog: Catalog,
+): (file: string) => Source {
   const sources = new Map<string, Source>();
   const isExpected = (file: string) => lock.has(file) || fresh.has(file);
-  const ours = catalog.modules.filter(({ folder }) => path.dirname(folder) === inPackage("templates"));
+  const ours = catalog.modules.filter(
+    ({ folder }) => path.dirname(folder) === inPackage("templates"),
+  );
   const copied = new Set(ours.flatMap((module) => module.files.map(({ from }) => `.pi/${from}`)));
   const isShipped = (file: string) => copied.has(file) || file.startsWith(".pi/lib/");
 
@@ -43,7 +49,10 @@ export function sourceReader(files: Files, { lock, fresh }: Records, catalog: Ca
     if (!source) {
       const code = codeOf(file);
       const imports = code.imports.filter(({ specifier }) => !specifier.endsWith(".LICENSE"));
-      const links = imports.map((found) => ({ ...found, ...resolveImport(files, file, found.specifier, isExpected) }));
+      const links = imports.map((found) => ({
+        ...found,
+        ...resolveImport(files, file, found.specifier, isExpected),
+      }));
       source = { ...code, file, links };
       sources.set(file, source);
     }

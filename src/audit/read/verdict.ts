@@ -19,7 +19,11 @@ export const broken = (reason: string, next: string, line?: number): Verdict => 
   line,
 });
 export const stray = (reason: string, next: string): Verdict => ({ status: "stray", reason, next });
-export const unknown = (reason: string, next: string): Verdict => ({ status: "unknown", reason, next });
+export const unknown = (reason: string, next: string): Verdict => ({
+  status: "unknown",
+  reason,
+  next,
+});
 
 export const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
 
@@ -42,12 +46,16 @@ const UNREAD: Record<Unread, Verdict> = {
   large: unknown("It is too large for audit to read.", "Check that it is the right file."),
 };
 
-export const unreadable = (files: Files, file: string): Verdict => UNREAD[files.whyUnread(file) ?? "absent"];
+export const unreadable = (files: Files, file: string): Verdict =>
+  UNREAD[files.whyUnread(file) ?? "absent"];
 
 /** The first line that holds the text, outside comments. */
 export function lineWith(text: string, wanted: string): number | undefined {
   return (
-    text.split("\n").findIndex((line) => line.includes(wanted) && !line.trimStart().startsWith("#")) + 1 || undefined
+    text
+      .split("\n")
+      .findIndex((line) => line.includes(wanted) && !line.trimStart().startsWith("#")) + 1 ||
+    undefined
   );
 }
 
@@ -61,8 +69,14 @@ export function placeholderIn(text: string, firstLine = 1): Verdict | undefined 
     .replace(/-->|\s+/g, " ")
     .trim()
     .split(/(?<=\.) /);
-  const next = wish ? sentence(wish.replace(/,$/, "").replace(/^./, (letter) => letter.toUpperCase())) : "Fill it in.";
-  return design("It still has a placeholder.", next, firstLine + text.slice(0, found.index).split("\n").length - 1);
+  const next = wish
+    ? sentence(wish.replace(/,$/, "").replace(/^./, (letter) => letter.toUpperCase()))
+    : "Fill it in.";
+  return design(
+    "It still has a placeholder.",
+    next,
+    firstLine + text.slice(0, found.index).split("\n").length - 1,
+  );
 }
 
 const UNFINISHED = "(?:design |rough )?(?:sketch|stub|skeleton|placeholder|pseudo-?code)";
@@ -81,5 +95,9 @@ export function admission(text: string, firstLine = 1): Verdict | undefined {
   const index = text.split("\n").findIndex((line) => SAYS_SKETCH.test(line.slice(0, 300)));
   return index < 0
     ? undefined
-    : design("It says that it is a sketch.", "Finish it, then remove that note.", firstLine + index);
+    : design(
+        "It says that it is a sketch.",
+        "Finish it, then remove that note.",
+        firstLine + index,
+      );
 }

@@ -7,7 +7,9 @@ import { unparsable, type Verdict } from "./verdict.ts";
 /** A YAML or JSON file's value, or why it has none. */
 export function parseData(file: string, source: string): { value?: unknown; fault?: Verdict } {
   const text = asPiReads(source);
-  const value = attempt(() => (file.endsWith(".json") ? JSON.parse(text) : parse(text, { logLevel: "error" })));
+  const value = attempt(() =>
+    file.endsWith(".json") ? JSON.parse(text) : parse(text, { logLevel: "error" }),
+  );
   const flaw = value === undefined ? syntaxError(file, text) : undefined;
   return { value, fault: flaw && unparsable(flaw) };
 }

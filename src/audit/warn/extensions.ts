@@ -10,10 +10,14 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
   const modules = new Set(loaded.map(({ entry }) => records.fresh.get(entry)?.module));
   const ours = {
     tool: records.answers
-      ? toolsOf(records.answers, catalog).filter((name) => !["read_git", "run_check"].includes(name))
+      ? toolsOf(records.answers, catalog).filter(
+          (name) => !["read_git", "run_check"].includes(name),
+        )
       : [],
     command: [
-      ...catalog.modules.filter(({ name }) => modules.has(name)).flatMap(({ commands }) => commands),
+      ...catalog.modules
+        .filter(({ name }) => modules.has(name))
+        .flatMap(({ commands }) => commands),
       ...(modules.has("tools") ? [records.answers?.name] : []),
     ],
   };
@@ -26,7 +30,12 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
       kind === "tool"
         ? `a tool named ${name}, and Pi will not start with both`
         : `/${name}. Pi numbers them, and sends the plain name to the model`;
-    return [{ code: `${kind}-clash`, message: `${holder} and ${file} both have ${effect}. Rename or remove one.` }];
+    return [
+      {
+        code: `${kind}-clash`,
+        message: `${holder} and ${file} both have ${effect}. Rename or remove one.`,
+      },
+    ];
   });
 
   const holders = new Map<string, string>();
@@ -44,7 +53,9 @@ export function unguardedChildren({ programs }: Harness): Warning[] {
   const guard = programs.find(({ role }) => role?.name === "guard");
   return programs.flatMap((program) => {
     const why = isOurTeam(program) ? ourGap(guard) : guard && handWrittenGap(program, guard);
-    return why ? [{ code: "unguarded-children", message: `${program.entry} starts child agents ${why}` }] : [];
+    return why
+      ? [{ code: "unguarded-children", message: `${program.entry} starts child agents ${why}` }]
+      : [];
   });
 }
 
@@ -53,7 +64,8 @@ const ourGap = (guard?: Program) =>
 
 function handWrittenGap(program: Program, guard: Program): string | undefined {
   const startsPi =
-    uses(program, /^(spawn|exec)(File)?(Sync)?$/) && says(program, /^pi( |$)|^--(mode|no-session|no-extensions)$/);
+    uses(program, /^(spawn|exec)(File)?(Sync)?$/) &&
+    says(program, /^pi( |$)|^--(mode|no-session|no-extensions)$/);
   const passesGuard = says(program, /(^| )(-e|--extension)( |$)/);
   if (!startsPi || passesGuard || says(program, /(^| )--no-tools\b/)) return undefined;
   const fix = `Pass them -e ${guard.entry}.`;
@@ -61,5 +73,7 @@ function handWrittenGap(program: Program, guard: Program): string | undefined {
     says(program, new RegExp(`(^| )${flag}( |$)`)),
   );
   if (flag) return `with ${flag}, so they run without the guard. ${fix}`;
-  return guard.loadedBy === "flag" ? `without the guard, which only a flag loads. ${fix}` : undefined;
+  return guard.loadedBy === "flag"
+    ? `without the guard, which only a flag loads. ${fix}`
+    : undefined;
 }

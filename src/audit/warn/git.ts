@@ -12,7 +12,9 @@ const MOST_SECRETS = 20;
 
 export function gitWarnings(harness: Harness, findings: Finding[]): Warning[] {
   const { files } = harness;
-  const top = [files.root, ...foldersAbove(files.root)].find((folder) => files.shape(path.join(folder, ".git")));
+  const top = [files.root, ...foldersAbove(files.root)].find((folder) =>
+    files.shape(path.join(folder, ".git")),
+  );
   const hiderOf = gitIgnores(files, top ?? files.root);
   const present = findings.filter(({ path: file }) => files.isFile(file));
 
@@ -27,18 +29,25 @@ export function gitWarnings(harness: Harness, findings: Finding[]): Warning[] {
   }
 
   const parts = [...harness.units].flatMap((folder) => files.list(folder).slice(0, 50));
-  const secrets = [...new Set([...present.map(({ path: file }) => file), ...parts])].flatMap((file) => {
-    const found = harness.isIgnored(file) ? [] : findSecrets(files.text(file) ?? "").slice(0, MOST_SECRETS);
-    return (found.length > 0 && hiderOf(file) ? [] : found).map(({ kind, line }) => ({
-      code: "secret",
-      message: `${file}:${line} seems to hold ${kind}. Revoke it, and keep the new one in the environment.`,
-    }));
-  });
+  const secrets = [...new Set([...present.map(({ path: file }) => file), ...parts])].flatMap(
+    (file) => {
+      const found = harness.isIgnored(file)
+        ? []
+        : findSecrets(files.text(file) ?? "").slice(0, MOST_SECRETS);
+      return (found.length > 0 && hiderOf(file) ? [] : found).map(({ kind, line }) => ({
+        code: "secret",
+        message: `${file}:${line} seems to hold ${kind}. Revoke it, and keep the new one in the environment.`,
+      }));
+    },
+  );
   return [...warnings, ...secrets.slice(0, MOST_SECRETS)];
 }
 
 function gitIgnores(files: Files, top: string) {
   const personal = path.join(process.env.XDG_CONFIG_HOME || expandHome("~/.config"), "git/ignore");
-  const outer = [path.join(top, ".git/info/exclude"), personal].map((file) => ({ file, from: top }));
+  const outer = [path.join(top, ".git/info/exclude"), personal].map((file) => ({
+    file,
+    from: top,
+  }));
   return hiderUnder(files, top, [".gitignore"], outer);
 }

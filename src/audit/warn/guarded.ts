@@ -21,7 +21,11 @@ export function idleRules({ files }: Harness, findings: Finding[]): Warning[] {
       const rules = Object(parseData(file, files.text(file) ?? "").value);
       const globs = new Set(KEYS.flatMap((key) => strings(rules[key])));
       const doubtful = [...globs].filter(
-        (glob) => !PRECAUTION.test(glob) && !NOT_IN_PROJECT.test(glob) && !glob.includes("{") && !files.shape(glob),
+        (glob) =>
+          !PRECAUTION.test(glob) &&
+          !NOT_IN_PROJECT.test(glob) &&
+          !glob.includes("{") &&
+          !files.shape(glob),
       );
       if (doubtful.length === 0) return [];
 

@@ -21,33 +21,47 @@ const MOST_KEYS = 20;
 
 export function deadSettings(harness: Harness, findings: Finding[]): Warning[] {
   const { files, settings, programs, packages } = harness;
-  if (!findings.some(({ path: file, status }) => file === SETTINGS && status === "built")) return [];
+  if (!findings.some(({ path: file, status }) => file === SETTINGS && status === "built"))
+    return [];
   const warning = (keys: string[], text: string, code = "dead-setting") => ({
     code,
     message: `${SETTINGS}:${lineOfKey(files.text(SETTINGS) ?? "", keys)} ${keys.join(".")} ${text}`,
   });
   const isRead = (key: string) =>
-    programs.some(({ sources }) => sources.some(({ names, strings }) => names.has(key) || strings.has(key)));
+    programs.some(({ sources }) =>
+      sources.some(({ names, strings }) => names.has(key) || strings.has(key)),
+    );
 
   const warnings = unknownKeys(settings, KNOWN)
     .slice(0, MOST_KEYS)
     .flatMap(({ keys, known }) => {
       const key = keys.at(-1) ?? "";
       const meant = nearest(key, known, 2) ?? nearest(`default${key}`, known, 0);
-      if (keys.length === 1 && ((isRead(key) && !meant) || (packages.length > 0 && !meant))) return [];
+      if (keys.length === 1 && ((isRead(key) && !meant) || (packages.length > 0 && !meant)))
+        return [];
       return [
-        warning(keys, `is not a setting of Pi's, and does nothing. ${meant ? `Did you mean ${meant}?` : "Remove it."}`),
+        warning(
+          keys,
+          `is not a setting of Pi's, and does nothing. ${meant ? `Did you mean ${meant}?` : "Remove it."}`,
+        ),
       ];
     });
   for (const key of PI_GLOBAL_SETTINGS.filter((key) => key in settings)) {
-    warnings.push(warning([key], "does nothing in a project. Move it to ~/.pi/agent/settings.json."));
+    warnings.push(
+      warning([key], "does nothing in a project. Move it to ~/.pi/agent/settings.json."),
+    );
   }
   const theme = unknownTheme(harness, findings);
-  if (theme) warnings.push(warning(["theme"], `is ${theme}, and no theme has that name. Correct it.`));
+  if (theme)
+    warnings.push(warning(["theme"], `is ${theme}, and no theme has that name. Correct it.`));
   for (const source of strings(settings.packages).filter((source) => /^[./~]/.test(source))) {
     if (!files.shape(expandHome(source, files.at(".pi")))) {
       warnings.push(
-        warning(["packages"], `names ${source}, which is not there. Correct the path, or remove it.`, "dead-path"),
+        warning(
+          ["packages"],
+          `names ${source}, which is not there. Correct the path, or remove it.`,
+          "dead-path",
+        ),
       );
     }
   }
@@ -79,9 +93,16 @@ function unknownTheme(
     global.settings.themes ||
     programs.some(({ events }) => events.includes("resources_discover"));
   // A theme that is broken or lost has its own line in the report.
-  if (typeof settings.theme !== "string" || mayComeFromElsewhere || themes.some(({ status }) => status !== "built"))
+  if (
+    typeof settings.theme !== "string" ||
+    mayComeFromElsewhere ||
+    themes.some(({ status }) => status !== "built")
+  )
     return undefined;
-  const paths = [...themes.map(({ path: file }) => file), ...files.list(path.join(global.folder, "themes"))];
+  const paths = [
+    ...themes.map(({ path: file }) => file),
+    ...files.list(path.join(global.folder, "themes")),
+  ];
   const names = ["dark", "light", "system", ...paths.map((file) => files.json(file).name)];
   return settings.theme.split("/").find((name) => !names.includes(name.trim()));
 }

@@ -45,9 +45,12 @@ export default function (pi: ExtensionAPI) {
       relative_path: text("From the run's folder, such as spec/attempt-1.md"),
       bytes: Type.String({ description: "The file's text" }),
       taxonomy_section: Type.Optional(Type.String()),
-      force_overwrite: Type.Optional(Type.Boolean({ description: "Replace a file that a person has edited" })),
+      force_overwrite: Type.Optional(
+        Type.Boolean({ description: "Replace a file that a person has edited" }),
+      ),
     }),
-    execute: async (_id, artifact, _signal, _onUpdate, ctx) => asJson(await archive(projectRoot(ctx.cwd), artifact)),
+    execute: async (_id, artifact, _signal, _onUpdate, ctx) =>
+      asJson(await archive(projectRoot(ctx.cwd), artifact)),
   });
 
   pi.registerTool({
@@ -60,11 +63,14 @@ export default function (pi: ExtensionAPI) {
       not_applicable: Type.Optional(Type.Array(Type.String({ enum: Object.keys(FORGETTABLE) }))),
     }),
     executionMode: "sequential",
-    execute: async (_id, ending, _signal, _onUpdate, ctx) => asJson(await finish(projectRoot(ctx.cwd), ending)),
+    execute: async (_id, ending, _signal, _onUpdate, ctx) =>
+      asJson(await finish(projectRoot(ctx.cwd), ending)),
   });
 
   pi.registerCommand("best-of", {
     description: "Have several workers try a task, and apply the best: <n> <task>",
-    handler: reportingErrors(async (args, ctx) => (await bestOf()).bestOf(pi, ctx, args, MOST_CANDIDATES)),
+    handler: reportingErrors(async (args, ctx) =>
+      (await bestOf()).bestOf(pi, ctx, args, MOST_CANDIDATES),
+    ),
   });
 }

@@ -10,10 +10,12 @@ const MAX_REVISIONS = 2;
 const loop = once(() => import("../lib/pge-loop.ts"));
 
 export default async function (pi: ExtensionAPI) {
-  if (process.env.HARNESS_PGE) (await import("../lib/pge-child.ts")).restrictChild(pi, process.env.HARNESS_PGE);
+  if (process.env.HARNESS_PGE)
+    (await import("../lib/pge-child.ts")).restrictChild(pi, process.env.HARNESS_PGE);
 
   pi.registerCommand("pge", {
-    description: "Plan, build and evaluate: [--yes] [--no-evaluator] [--max-revisions N] <feature>, or --resume [run]",
+    description:
+      "Plan, build and evaluate: [--yes] [--no-evaluator] [--max-revisions N] <feature>, or --resume [run]",
     handler: reportingErrors(async (args, ctx) => (await loop()).pge(pi, ctx, args, MAX_REVISIONS)),
   });
 }

@@ -22,7 +22,8 @@ export function callsIn(branch: SessionEntry[]): Call[] {
     const { message, id: entryId } = entry;
     if (message.role === "assistant") {
       batch = [];
-      for (const part of message.content) if (part.type === "toolCall") labels.set(part.id, describeCall(part));
+      for (const part of message.content)
+        if (part.type === "toolCall") labels.set(part.id, describeCall(part));
     } else if (message.role === "bashExecution" && !message.excludeFromContext) {
       calls.push({
         tool: "bash",
@@ -34,7 +35,13 @@ export function callsIn(branch: SessionEntry[]): Call[] {
     } else if (message.role === "toolResult") {
       for (const call of batch) call.entryId = entryId;
       const { toolName: tool, toolCallId, isError: failed } = message;
-      const call = { tool, label: labels.get(toolCallId) ?? tool, result: textOf(message.content), failed, entryId };
+      const call = {
+        tool,
+        label: labels.get(toolCallId) ?? tool,
+        result: textOf(message.content),
+        failed,
+        entryId,
+      };
       if (failed && NEVER_RAN.test(call.result)) continue;
       batch.push(call);
       calls.push(call);
@@ -55,7 +62,9 @@ export interface HandoffDetails {
 export function rejectedIn(branch: SessionEntry[]): string[] {
   const lists = branch.map((entry): string[] | undefined => {
     const isSummary = entry.type === "compaction" || entry.type === "branch_summary";
-    const stored = isSummary ? entry.details : entry.type === "custom" && entry.customType === "handoff" && entry.data;
+    const stored = isSummary
+      ? entry.details
+      : entry.type === "custom" && entry.customType === "handoff" && entry.data;
     return Object(stored).rejected;
   });
   return lists.findLast(Boolean) ?? [];
@@ -66,6 +75,8 @@ export function requestsIn(branch: SessionEntry[]): string {
   const said = branch.flatMap((entry) =>
     entry.type === "message" && entry.message.role === "user" ? textOf(entry.message.content) : [],
   );
-  const kept = [...new Set([...said.slice(0, 1), ...said.slice(-3)])].map((text) => oneLine(text, 1000));
+  const kept = [...new Set([...said.slice(0, 1), ...said.slice(-3)])].map((text) =>
+    oneLine(text, 1000),
+  );
   return kept.length > 0 ? `The user asked:\n${bullets(kept)}` : "";
 }

@@ -1,7 +1,11 @@
 // A handoff has six parts. Three are facts from git and the session log, and three are asked of the model.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { Usage } from "@earendil-works/pi-ai";
-import { convertToLlm, type ExtensionContext, serializeConversation } from "@earendil-works/pi-coding-agent";
+import {
+  convertToLlm,
+  type ExtensionContext,
+  serializeConversation,
+} from "@earendil-works/pi-coding-agent";
 import { callsIn, type HandoffDetails, rejectedIn, requestsIn } from "./evidence.ts";
 import { readGit } from "./read-git.ts";
 import { bullets, fenced, textOf } from "./text.ts";
@@ -42,7 +46,9 @@ export function section(markdown: string, title: string): string | undefined {
   );
   const at = headings.findLastIndex(([, text = ""]) => text.toLowerCase() === title.toLowerCase());
   const heading = headings[at];
-  return heading && markdown.slice(heading.index + heading[0].length, headings[at + 1]?.index).trim();
+  return (
+    heading && markdown.slice(heading.index + heading[0].length, headings[at + 1]?.index).trim()
+  );
 }
 
 /** What comes before the first of the six parts, less any title. */
@@ -70,14 +76,19 @@ export async function askModel(
   const conversation = `<conversation>\n${serializeConversation(convertToLlm(messages))}\n</conversation>`;
   const content = [conversation, note, INSTRUCTIONS].filter(Boolean).join("\n\n");
   const request = { messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
-  const { stopReason, errorMessage, usage, ...answer } = await ctx.modelRegistry.complete(ctx.model, request, {
-    signal,
-  });
+  const { stopReason, errorMessage, usage, ...answer } = await ctx.modelRegistry.complete(
+    ctx.model,
+    request,
+    {
+      signal,
+    },
+  );
   if (stopReason !== "stop") throw new Error(`The model failed: ${errorMessage ?? stopReason}`);
 
   const text = textOf(answer.content);
   const [good, rejected, next] = [GOOD, REJECTED, NEXT].map((title) => section(text, title));
-  if (!good || !next || rejected === undefined) throw new Error("The model's answer did not have the three sections.");
+  if (!good || !next || rejected === undefined)
+    throw new Error("The model's answer did not have the three sections.");
   return { background: backgroundOf(text), good, rejected: listIn(rejected), next, usage };
 }
 
@@ -90,7 +101,9 @@ export async function writeHandoff(
   const last = callsIn(branch).findLast(({ tool }) => tool === "bash" || tool === "powershell");
   const parts = {
     "Current diff": await currentDiff(ctx.cwd),
-    "Last command run": last ? fenced(last.label.slice(last.tool.length + 1, MOST_RESULT)) : "None.",
+    "Last command run": last
+      ? fenced(last.label.slice(last.tool.length + 1, MOST_RESULT))
+      : "None.",
     Result: last
       ? `It ${last.failed ? "failed" : "succeeded"}.\n\n${fenced(last.result.slice(-MOST_RESULT))}`
       : "None.",
@@ -112,5 +125,7 @@ async function currentDiff(cwd: string): Promise<string> {
   if (status === undefined) return "Unknown: this is not a git repository.";
   // The first line is the branch. Before the first commit there is nothing to compare with.
   const text = `${status.replace(/^## /, "On ")}\n${await look("diff").catch(() => "")}`;
-  return fenced(text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n[Cut. git diff has the rest.]` : text);
+  return fenced(
+    text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n[Cut. git diff has the rest.]` : text,
+  );
 }

@@ -22,4 +22,10 @@ steps:
     model:
       - say: "## Last known good behavior\nIt built.\n## Hypothesis rejected\nNone\n## Next smallest safe step\nAsk."
   - prompt: And on.
-    expect: [{ request: 1, has: [Current diff, the probe's change, Last command run, make probe, The cache, Ask.] }]
+    expect:
+      [
+        {
+          request: 1,
+          has: [Current diff, the probe's change, Last command run, make probe, The cache, Ask.],
+        },
+      ]

@@ -12,7 +12,8 @@ export interface Secret {
 const SHAPES: Record<string, RegExp> = {
   "a private key": /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,40}([\w+/=]{20,})/g,
   "an Anthropic key": /\bsk-ant-[\w-]{20,}/g,
-  "an API key": /\b(?:sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z\d]{16})[\w-]{20,}|(?:gsk_|xai-|hf_)[A-Za-z\d]{30,})/g,
+  "an API key":
+    /\b(?:sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z\d]{16})[\w-]{20,}|(?:gsk_|xai-|hf_)[A-Za-z\d]{30,})/g,
   "a GitHub token": /\b(?:gh[pousr]_[A-Za-z\d]{30,}|github_pat_\w{30,})/g,
   "a GitLab token": /\bglpat-[\w-]{20,}/g,
   "an AWS access key": /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,

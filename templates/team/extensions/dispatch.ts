@@ -25,15 +25,26 @@ export default async function (pi: ExtensionAPI) {
     description:
       "Gives a task to an agent with a fresh context and returns its answer. Calls in one turn run side by side.",
     parameters: Type.Object({
-      task: Type.String({ pattern: "\\S", description: "All that it needs to know: it cannot see this conversation" }),
+      task: Type.String({
+        pattern: "\\S",
+        description: "All that it needs to know: it cannot see this conversation",
+      }),
       agent: Type.Optional(Type.String({ description: "Default: worker" })),
     }),
     async execute(_id, { task, agent }, signal, onUpdate, ctx) {
-      const onProgress = (text: string) => onUpdate?.({ content: [{ type: "text", text }], details: {} });
+      const onProgress = (text: string) =>
+        onUpdate?.({ content: [{ type: "text", text }], details: {} });
       const { dispatch } = await team();
-      const { ok, text, verdict, run, node } = await dispatch(pi, ctx, agent || "worker", task, { signal, onProgress });
+      const { ok, text, verdict, run, node } = await dispatch(pi, ctx, agent || "worker", task, {
+        signal,
+        onProgress,
+      });
       // A verdict of FAIL is an answer, not an error.
-      return { content: [{ type: "text", text }], isError: !ok && !verdict, details: { version: 1, run, node } };
+      return {
+        content: [{ type: "text", text }],
+        isError: !ok && !verdict,
+        details: { version: 1, run, node },
+      };
     },
   });
 

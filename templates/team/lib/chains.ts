@@ -20,7 +20,8 @@ export const CHAIN_FILE = /chain.*\.ya?ml$/i;
 
 /** Takes a parsed chain file. Throws what is wrong and how to fix it. */
 export function toChains(file: unknown): Chain[] {
-  if (!isMapping(file)) throw new Error("The file must start with a chain's name, with its steps below it.");
+  if (!isMapping(file))
+    throw new Error("The file must start with a chain's name, with its steps below it.");
   return Object.entries(file).map(([name, chain]) => {
     if (!isMapping(chain) || !Array.isArray(chain.steps) || chain.steps.length === 0) {
       throw new Error(`${name} needs steps: a list, each with an agent and a prompt.`);
@@ -33,7 +34,8 @@ export function toChains(file: unknown): Chain[] {
 function toStep(step: unknown, place: string): Step {
   const { agent, prompt, approve = false, ...others } = isMapping(step) ? step : {};
   if (!isText(agent)) throw new Error(`${place} needs an agent, such as worker.`);
-  if (!isText(prompt) || !isText(withoutPlaceholders(prompt))) throw new Error(`${place} needs a prompt.`);
+  if (!isText(prompt) || !isText(withoutPlaceholders(prompt)))
+    throw new Error(`${place} needs a prompt.`);
   if (typeof approve !== "boolean") throw new Error(`${place}: approve must be true or false.`);
   // Other extensions add keys of their own, but a misspelt approve would run a step unasked.
   const misspelt = Object.keys(others).find((key) => /^ap+r/i.test(key));
@@ -43,5 +45,7 @@ function toStep(step: unknown, place: string): Step {
 
 /** One pass, so a `$ORIGINAL` or `$&` inside a value stays as it is. */
 export function fillPrompt(prompt: string, input: string, original: string): string {
-  return prompt.replace(/\$(INPUT|ORIGINAL)\b/g, (_, name) => (name === "INPUT" ? input : original));
+  return prompt.replace(/\$(INPUT|ORIGINAL)\b/g, (_, name) =>
+    name === "INPUT" ? input : original,
+  );
 }

@@ -73,7 +73,10 @@ export function runCommandJob<Result extends Outcome>(
   const widget = `progress-${crypto.randomUUID()}`;
   const onProgress = (text: string) => {
     const width = (process.stdout.columns ?? 80) - 2;
-    ctx.ui.setWidget(widget, text ? text.split("\n").map((line) => truncateToWidth(line, width)) : undefined);
+    ctx.ui.setWidget(
+      widget,
+      text ? text.split("\n").map((line) => truncateToWidth(line, width)) : undefined,
+    );
   };
   return cancellable(pi, ctx, `/${options.kind}`, (signal) =>
     runJob(pi, ctx, { ...options, signal, onProgress }, async (job) => {

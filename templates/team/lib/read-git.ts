@@ -9,7 +9,14 @@ import { projectRoot } from "./lineage.ts";
 import { reply } from "./text.ts";
 import { parseYaml } from "./yaml.ts";
 
-const DIFF = ["--no-ext-diff", "--no-textconv", "--no-renames", "--no-color", "--submodule=short", "--relative"];
+const DIFF = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-renames",
+  "--no-color",
+  "--submodule=short",
+  "--relative",
+];
 
 interface Question {
   action: unknown;
@@ -26,18 +33,27 @@ export function registerReadGit(pi: ExtensionAPI): void {
       "log: commits, newest first. show: what one commit changed.",
     parameters: Type.Object({
       action: StringEnum(["status", "diff", "log", "show"]),
-      commit: Type.Optional(Type.String({ description: "One commit, branch or tag. Default: HEAD" })),
+      commit: Type.Optional(
+        Type.String({ description: "One commit, branch or tag. Default: HEAD" }),
+      ),
       path: Type.Optional(Type.String({ description: "Only this file or folder" })),
     }),
     async execute(_id, question, signal, _onUpdate, ctx) {
-      const { content, truncated } = truncateHead(await readGit(question, { cwd: ctx.cwd, signal }));
-      const text = truncated ? `${content}\n[Cut here. Ask for one path at a time.]` : content || "Nothing to show.";
+      const { content, truncated } = truncateHead(
+        await readGit(question, { cwd: ctx.cwd, signal }),
+      );
+      const text = truncated
+        ? `${content}\n[Cut here. Ask for one path at a time.]`
+        : content || "Nothing to show.";
       return reply(text);
     },
   });
 }
 
-export async function readGit({ action, commit, path }: Question, options: GitOptions): Promise<string> {
+export async function readGit(
+  { action, commit, path }: Question,
+  options: GitOptions,
+): Promise<string> {
   const run = (...args: string[]) => git(args, options);
   const only = ["--", `:(literal)${path || "."}`];
   if (action === "status") return run("status", "--short", "--branch", ...only);
@@ -47,8 +63,12 @@ export async function readGit({ action, commit, path }: Question, options: GitOp
   const hash = (await run("rev-parse", "--verify", `${named.trim()}^{commit}`)).trim();
   if (action === "log") return run("log", "-n50", "--format=%h %as %an: %s", hash, ...only);
 
-  const diff = action === "diff" ? ["diff", ...DIFF, hash] : ["show", ...DIFF, "-m", "--first-parent", hash];
-  const hidden = noAccess(names(await run(...diff, "--format=", "--name-only", "-z", ...only)), options.cwd);
+  const diff =
+    action === "diff" ? ["diff", ...DIFF, hash] : ["show", ...DIFF, "-m", "--first-parent", hash];
+  const hidden = noAccess(
+    names(await run(...diff, "--format=", "--name-only", "-z", ...only)),
+    options.cwd,
+  );
   const patch = await run(...diff, ...only, ...hidden.map((file) => `:(exclude,literal)${file}`));
   return hidden.length ? `[Left out, as no-access: ${hidden.join(", ")}]\n${patch}` : patch;
 }

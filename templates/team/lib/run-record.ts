@@ -42,7 +42,9 @@ export interface RunNode extends NodeStart, Counts {
 
 /** A line of `trace.jsonl`, which also has `version` and `time`. */
 export type TraceEvent =
-  ({ type: "start" } & NodeStart) | ({ type: "node" } & RunNode) | ({ type: "verdict"; node: string } & Verdict);
+  | ({ type: "start" } & NodeStart)
+  | ({ type: "node" } & RunNode)
+  | ({ type: "verdict"; node: string } & Verdict);
 
 /** A line of a child's log: one of Pi's RPC events. Only the fields that are counted are named. */
 export interface LogEvent {
@@ -56,16 +58,26 @@ export interface LogEvent {
 export const DIALOGS = ["select", "confirm", "input", "editor"];
 const DENIAL = /^(Blocked by |Tool \S+ not found)/;
 
-export const noCounts = (): Counts => ({ llmCalls: 0, toolCalls: 0, denied: 0, tokens: 0, cost: 0 });
+export const noCounts = (): Counts => ({
+  llmCalls: 0,
+  toolCalls: 0,
+  denied: 0,
+  tokens: 0,
+  cost: 0,
+});
 
 export function count(counts: Counts, event: LogEvent): void {
   const { role, usage } = Object(event.message ?? event.result);
   if (event.type === "tool_execution_end") {
     counts.toolCalls++;
-    if (event.isError && DENIAL.test(Object(event.result).content?.[0]?.text ?? "")) counts.denied++;
+    if (event.isError && DENIAL.test(Object(event.result).content?.[0]?.text ?? ""))
+      counts.denied++;
   } else if (event.type === "extension_ui_request" && DIALOGS.includes(event.method ?? "")) {
     counts.denied++;
-  } else if (usage && (event.type === "compaction_end" || (event.type === "message_end" && role === "assistant"))) {
+  } else if (
+    usage &&
+    (event.type === "compaction_end" || (event.type === "message_end" && role === "assistant"))
+  ) {
     counts.llmCalls++;
     counts.tokens += usage.totalTokens;
     counts.cost += usage.cost.total;
@@ -84,9 +96,11 @@ export function readLines<Line>(file: string): Line[] {
   });
 }
 
-export const readTrace = (folder: string) => readLines<TraceEvent & { time: string }>(path.join(folder, "trace.jsonl"));
+export const readTrace = (folder: string) =>
+  readLines<TraceEvent & { time: string }>(path.join(folder, "trace.jsonl"));
 
-export const readRequest = (folder: string): string => fs.readFileSync(path.join(folder, "request.md"), "utf8").trim();
+export const readRequest = (folder: string): string =>
+  fs.readFileSync(path.join(folder, "request.md"), "utf8").trim();
 
 /** What a module keeps in `run.json` is here too, under its own key. */
 export interface StoredRun extends Omit<RunInfo, "status">, Record<string, unknown> {
@@ -120,13 +134,17 @@ export function isAlive(pid: number): boolean {
 /** A run's children in the order that they started. One that never ended is counted from its log. */
 export function readNodes(folder: string): RunNode[] {
   const trace = readTrace(folder);
-  const ended = new Map(trace.filter((event) => event.type === "node").map((event) => [event.node, event]));
+  const ended = new Map(
+    trace.filter((event) => event.type === "node").map((event) => [event.node, event]),
+  );
   return trace
     .filter((event) => event.type === "start")
     .map(({ node, agent, model, parent, time }): RunNode => {
       const end = ended.get(node);
       if (end) return end;
-      const log = readLines<LogEvent & { time: string }>(path.join(folder, "logs", `${node}.jsonl`));
+      const log = readLines<LogEvent & { time: string }>(
+        path.join(folder, "logs", `${node}.jsonl`),
+      );
       const counts = noCounts();
       for (const event of log) count(counts, event);
       const ms = Date.parse(log.at(-1)?.time ?? time) - Date.parse(time);

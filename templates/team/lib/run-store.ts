@@ -12,12 +12,14 @@ export interface Run {
 export function storeFolder(root: string): string {
   const store = path.join(root, ".harness");
   fs.mkdirSync(store, { recursive: true });
-  if (!fs.existsSync(path.join(store, ".gitignore"))) fs.writeFileSync(path.join(store, ".gitignore"), "*\n");
+  if (!fs.existsSync(path.join(store, ".gitignore")))
+    fs.writeFileSync(path.join(store, ".gitignore"), "*\n");
   return store;
 }
 
 /** Such as 20260131-094500, in UTC. Names that begin with it sort by time. */
-export const stampOf = (time: string): string => time.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
+export const stampOf = (time: string): string =>
+  time.slice(0, 19).replace(/[-:]/g, "").replace("T", "-");
 
 export function startRun(root: string, kind: string, request: string): Run {
   const started = new Date().toISOString();
@@ -33,13 +35,18 @@ export function startRun(root: string, kind: string, request: string): Run {
 export function updateRun(run: Run, changes: Partial<RunInfo> & Record<string, unknown>): void {
   const file = path.join(run.folder, "run.json");
   const before = fs.existsSync(file) ? JSON.parse(fs.readFileSync(file, "utf8")) : {};
-  fs.writeFileSync(`${file}.${process.pid}`, `${JSON.stringify({ ...before, ...changes }, null, 2)}\n`);
+  fs.writeFileSync(
+    `${file}.${process.pid}`,
+    `${JSON.stringify({ ...before, ...changes }, null, 2)}\n`,
+  );
   fs.renameSync(`${file}.${process.pid}`, file);
 }
 
-const toLine = (record: object) => `${JSON.stringify({ ...record, time: new Date().toISOString() })}\n`;
+const toLine = (record: object) =>
+  `${JSON.stringify({ ...record, time: new Date().toISOString() })}\n`;
 
-export const nodeFile = (run: Run, node: string, ending: string) => path.join(run.folder, "logs", node + ending);
+export const nodeFile = (run: Run, node: string, ending: string) =>
+  path.join(run.folder, "logs", node + ending);
 
 export function trace(run: Run, event: TraceEvent): void {
   fs.appendFileSync(path.join(run.folder, "trace.jsonl"), toLine({ version: 1, ...event }));
@@ -64,11 +71,26 @@ export function newNode(run: Run, agent: string): string {
 
 export function finishRun(run: Run, status: Status, result: string): void {
   const rows = readNodes(run.folder).map((node) => {
-    const used = [node.llmCalls, node.toolCalls, node.denied, node.tokens, `$${node.cost.toFixed(4)}`];
+    const used = [
+      node.llmCalls,
+      node.toolCalls,
+      node.denied,
+      node.tokens,
+      `$${node.cost.toFixed(4)}`,
+    ];
     return `| ${[node.node, node.status, ...used, `${(node.ms / 1000).toFixed(1)} s`].join(" | ")} |`;
   });
-  const head = ["| Node | Status | LLM calls | Tool calls | Denied | Tokens | Cost | Time |", `|${"---|".repeat(8)}`];
-  const summary = [`# ${run.id}: ${status}`, "", ...(rows.length > 0 ? [...head, ...rows, ""] : []), result, ""];
+  const head = [
+    "| Node | Status | LLM calls | Tool calls | Denied | Tokens | Cost | Time |",
+    `|${"---|".repeat(8)}`,
+  ];
+  const summary = [
+    `# ${run.id}: ${status}`,
+    "",
+    ...(rows.length > 0 ? [...head, ...rows, ""] : []),
+    result,
+    "",
+  ];
   fs.writeFileSync(path.join(run.folder, "run.summary.md"), summary.join("\n"));
   updateRun(run, { status, ended: new Date().toISOString() });
 }

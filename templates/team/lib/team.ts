@@ -1,7 +1,11 @@
 // What dispatch, /lead, /verify and /chain do.
 import fs from "node:fs";
 import path from "node:path";
-import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionCommandContext,
+  ExtensionContext,
+} from "@earendil-works/pi-coding-agent";
 import { chains, findAgent, findChain, findLead, leads } from "./agents.ts";
 import { fillPrompt } from "./chains.ts";
 import { chooseModel } from "./child-setup.ts";
@@ -26,8 +30,12 @@ export function dispatch(
 }
 
 export function complete(command: Command, typed: string) {
-  const names = { lead: leadNames, chain: chainNames, verify: () => [] }[command](projectRoot(process.cwd()));
-  return names.filter((name) => name.startsWith(typed)).map((name) => ({ value: `${name} `, label: name }));
+  const names = { lead: leadNames, chain: chainNames, verify: () => [] }[command](
+    projectRoot(process.cwd()),
+  );
+  return names
+    .filter((name) => name.startsWith(typed))
+    .map((name) => ({ value: `${name} `, label: name }));
 }
 
 /** The first word, or several joined by commas, and the rest as it was typed. */
@@ -42,7 +50,10 @@ const chainNames = (root: string) => chains(root).flatMap(({ value }) => value?.
 async function lead(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const root = projectRoot(ctx.cwd);
   const [names, request] = splitArgs(args);
-  if (!request) throw new Error(`Use /lead <name>[,<name>] <job>. Leads: ${leadNames(root).join(", ") || "none"}.`);
+  if (!request)
+    throw new Error(
+      `Use /lead <name>[,<name>] <job>. Leads: ${leadNames(root).join(", ") || "none"}.`,
+    );
   const found = names.split(/,\s*/).map((name) => findLead(root, name));
   const team = [...new Map(found.map((persona) => [persona.name, persona])).values()];
   const sharing = `\n\nThis job is shared by ${team.map(({ name }) => name).join(", ")}. Do only your area's part.`;
@@ -64,8 +75,12 @@ async function verify(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: stri
     return runChild(job, verifier, task);
   });
   if (verdict?.verdict !== "FAIL") return;
-  const content = "The verdict above is FAIL. Fix what failed, or show with evidence that the verifier is wrong.";
-  pi.sendMessage({ customType: "verify", content, display: false }, { triggerTurn: true, deliverAs: "followUp" });
+  const content =
+    "The verdict above is FAIL. Fix what failed, or show with evidence that the verifier is wrong.";
+  pi.sendMessage(
+    { customType: "verify", content, display: false },
+    { triggerTurn: true, deliverAs: "followUp" },
+  );
   await ctx.waitForIdle();
 }
 
@@ -73,7 +88,9 @@ async function verify(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: stri
 function saveSession({ ctx, run }: Job): string {
   const file = path.join(run.folder, "session.jsonl");
   const entries = ctx.sessionManager.getBranch().filter((entry) => {
-    return entry.type === "message" ? entry.message.role !== "system" : entry.type === "custom_message";
+    return entry.type === "message"
+      ? entry.message.role !== "system"
+      : entry.type === "custom_message";
   });
   fs.writeFileSync(file, entries.map((entry) => `${JSON.stringify(entry)}\n`).join(""));
   return file;
@@ -82,11 +99,17 @@ function saveSession({ ctx, run }: Job): string {
 async function chain(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const root = projectRoot(ctx.cwd);
   const [name, request] = splitArgs(args);
-  if (!name) throw new Error(`Use /chain <name> <input>. Chains: ${chainNames(root).join(", ") || "none"}.`);
+  if (!name)
+    throw new Error(`Use /chain <name> <input>. Chains: ${chainNames(root).join(", ") || "none"}.`);
   // Whatever would stop a later step is found now, before the first one is paid for.
-  const steps = findChain(root, name).steps.map((step) => ({ ...step, persona: findAgent(root, step.agent) }));
+  const steps = findChain(root, name).steps.map((step) => ({
+    ...step,
+    persona: findAgent(root, step.agent),
+  }));
   for (const { persona } of steps) chooseModel(pi, ctx, persona);
-  const needsInput = steps.some(({ prompt }, index) => (index ? /\$ORIGINAL\b/ : /\$(INPUT|ORIGINAL)\b/).test(prompt));
+  const needsInput = steps.some(({ prompt }, index) =>
+    (index ? /\$ORIGINAL\b/ : /\$(INPUT|ORIGINAL)\b/).test(prompt),
+  );
   if (needsInput && !request) throw new Error(`Use /chain ${name} <input>.`);
 
   await runCommandJob(pi, ctx, { kind: "chain", request: `${name}: ${request}` }, async (job) => {

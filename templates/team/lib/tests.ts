@@ -35,5 +35,7 @@ export async function runTests(job: Job, { commands }: Persona, cwd?: string): P
 }
 
 export function overrule(verdict: Verdict, failures: Criterion[]): Verdict {
-  return failures.length > 0 ? { ...verdict, verdict: "FAIL", criteria: [...verdict.criteria, ...failures] } : verdict;
+  return failures.length > 0
+    ? { ...verdict, verdict: "FAIL", criteria: [...verdict.criteria, ...failures] }
+    : verdict;
 }

@@ -4,7 +4,12 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { judgeCommand, parseRules, placeAt, RULES_FILE } from "../../../templates/guard/lib/guard/index.ts";
+import {
+  judgeCommand,
+  parseRules,
+  placeAt,
+  RULES_FILE,
+} from "../../../templates/guard/lib/guard/index.ts";
 import { harness, project } from "../../support/project.ts";
 import { GUARDED } from "./fixture.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "./grammar.ts";
@@ -12,13 +17,17 @@ import { command, GUARDED_FILES, OTHER_FILES } from "./grammar.ts";
 const numRuns = Number(process.env.HARNESS_RUNS ?? 1500);
 const seed = Number(process.env.HARNESS_SEED ?? 4);
 
-test("whatever destroys a guarded file in real bash is stopped by the guard", { timeout: numRuns * 500 }, () => {
+test("whatever destroys a guarded file in real bash is stopped by the guard", {
+  timeout: numRuns * 500,
+}, () => {
   const rules = parseRules(harness({ modules: ["guard"], guard: GUARDED }).read(RULES_FILE), parse);
   const app = project({ "../outside.txt": "untouched" });
   const env = { PATH: process.env.PATH, HOME: app.home };
   const content = (file) => `first line of ${file}\nsecond line\n`;
   const isLost = (file) => {
-    const text = fs.statSync(app.at(file), { throwIfNoEntry: false })?.isFile() ? app.read(file) : "";
+    const text = fs.statSync(app.at(file), { throwIfNoEntry: false })?.isFile()
+      ? app.read(file)
+      : "";
     return file.endsWith(".db") ? !text.startsWith(content(file)) : text !== content(file);
   };
 
@@ -32,7 +41,12 @@ test("whatever destroys a guarded file in real bash is stopped by the guard", { 
 
     const { decision } = judgeCommand(text, rules, placeAt(app.root, app.root, env));
     // Reading its output to the end also waits for a process substitution. The limits stop `cat x > x` from growing for ever.
-    spawnSync("bash", ["-c", `ulimit -f 64\n${text}`], { cwd: app.root, env, input: "", timeout: 5000 });
+    spawnSync("bash", ["-c", `ulimit -f 64\n${text}`], {
+      cwd: app.root,
+      env,
+      input: "",
+      timeout: 5000,
+    });
     const lost = GUARDED_FILES.filter((file) => {
       try {
         return isLost(file);

@@ -48,18 +48,19 @@ test.each([
 
 test("a pattern that runs away asks", () => {
   const { verdict } = judged("bashToolPatterns:\n  - { pattern: '(a+)+$', reason: slow }\n");
-  expect(verdict(`touch ${"a".repeat(60)}b`)).toMatchObject({ decision: "ask", reason: "it takes too long to check" });
+  expect(verdict(`touch ${"a".repeat(60)}b`)).toMatchObject({
+    decision: "ask",
+    reason: "it takes too long to check",
+  });
 });
 
 test("a guarded file deep in a large project is still not deleted unasked", () => {
   const { app, decide } = judged();
   for (let n = 0; n < 600; n++) app.write(`big/${n}.txt`, "");
   app.write("big/z/y/stash.db", "");
-  expect(["find big -name '*.db' -delete", "rm -r big", "find big -name '*.pyc' -delete"].map(decide)).toEqual([
-    "ask",
-    "ask",
-    "allow",
-  ]);
+  expect(
+    ["find big -name '*.db' -delete", "rm -r big", "find big -name '*.pyc' -delete"].map(decide),
+  ).toEqual(["ask", "ask", "allow"]);
 });
 
 test("Python's caches can be cleared inside a read-only folder", () => {
@@ -81,7 +82,10 @@ test.each([
   ["store/archive.db", "data/archive.db-wal", "data/tmp.csv"],
 ])("the glob %s covers %s and not %s", (glob, covered, open) => {
   const { app, place } = judged();
-  expect([covered, open].map((file) => guard.matchPath([glob], app.at(file), place))).toEqual([glob, undefined]);
+  expect([covered, open].map((file) => guard.matchPath([glob], app.at(file), place))).toEqual([
+    glob,
+    undefined,
+  ]);
 });
 
 test("a project whose path holds glob characters is guarded all the same", () => {
@@ -134,24 +138,29 @@ noDeletePaths:
 test.each([
   ["as it is", EXISTING],
   ["with CRLF and a BOM", `\uFEFF${EXISTING.replaceAll("\n", "\r\n")}`],
-])("an existing rules file loads %s, and its patterns see what runs but not what is quoted", (_, text) => {
-  const { rules, decide } = judged(text);
-  expect(rules.problem).toBeUndefined();
-  const expected = {
-    "ls && bash -c 'sudo rm a'": "block",
-    "git -C . branch -D a": "ask",
-    "git branch -d a": "allow",
-    "sqlite3 a.db 'drop table a'": "block",
-    "helm uninstall a": "block",
-    "curl -s x | tee a": "block",
-    "python -c 'import shutil; shutil.rmtree(x)'": "block",
-    "echo 'sudo rm a'; echo sudo rm a; git commit -m 'DROP TABLE a'": "allow",
-    "jq .key a.json": "allow",
-    "rm README.md": "block",
-    "rm -r .pi": "block",
-  };
-  expect(Object.fromEntries(Object.keys(expected).map((command) => [command, decide(command)]))).toEqual(expected);
-});
+])(
+  "an existing rules file loads %s, and its patterns see what runs but not what is quoted",
+  (_, text) => {
+    const { rules, decide } = judged(text);
+    expect(rules.problem).toBeUndefined();
+    const expected = {
+      "ls && bash -c 'sudo rm a'": "block",
+      "git -C . branch -D a": "ask",
+      "git branch -d a": "allow",
+      "sqlite3 a.db 'drop table a'": "block",
+      "helm uninstall a": "block",
+      "curl -s x | tee a": "block",
+      "python -c 'import shutil; shutil.rmtree(x)'": "block",
+      "echo 'sudo rm a'; echo sudo rm a; git commit -m 'DROP TABLE a'": "allow",
+      "jq .key a.json": "allow",
+      "rm README.md": "block",
+      "rm -r .pi": "block",
+    };
+    expect(
+      Object.fromEntries(Object.keys(expected).map((command) => [command, decide(command)])),
+    ).toEqual(expected);
+  },
+);
 
 test.each([
   ["# nothing\n", ":1  It holds no rules"],
@@ -190,7 +199,11 @@ test.each([
   ["powershell", { command: "Get-ChildItem *.db | Remove-Item" }, "ask"],
   ["powershell", { command: "[IO.File]::Delete('stash.db')" }, "ask"],
   ["powershell", { command: "git reset --hard" }, "ask"],
-  ["powershell", { command: "Remove-Item -Recurse -Force dist; Get-Content notes.md; npm test" }, "allow"],
+  [
+    "powershell",
+    { command: "Remove-Item -Recurse -Force dist; Get-Content notes.md; npm test" },
+    "allow",
+  ],
   ["mcp__fs__read_file", { path: ".env" }, "block"],
   ["mcp__fs__read_file", { path: "uv.lock" }, "allow"],
   ["mcp__fs__moveFile", { source: "data", destination: "x" }, "block"],
@@ -229,15 +242,18 @@ test("reading is told from changing, in the shell too", () => {
     "curl -d a=1 http://localhost",
     "echo 'unclosed",
   ];
-  expect([...reads, ...changes].filter((command) => guard.changesAnything(activity(command)))).toEqual(changes);
+  expect(
+    [...reads, ...changes].filter((command) => guard.changesAnything(activity(command))),
+  ).toEqual(changes);
 });
 
 test("other globs can be held against what a call would write or delete", () => {
   const { app, place, activity } = judged();
-  const hit = (command) => guard.firstCovered(["stash/*.py"], activity(command).effects.filter(guard.isChange), place);
-  expect(["cd stash && echo > new.py", "rm -r stash", "cp stash/db.py /tmp/"].map((one) => hit(one)?.file)).toEqual([
-    app.at("stash/new.py"),
-    app.at("stash/db.py"),
-    undefined,
-  ]);
+  const hit = (command) =>
+    guard.firstCovered(["stash/*.py"], activity(command).effects.filter(guard.isChange), place);
+  expect(
+    ["cd stash && echo > new.py", "rm -r stash", "cp stash/db.py /tmp/"].map(
+      (one) => hit(one)?.file,
+    ),
+  ).toEqual([app.at("stash/new.py"), app.at("stash/db.py"), undefined]);
 });

@@ -12,11 +12,19 @@ export const GUARDED = {
   noAccess: [".env"],
 };
 
-const FILES = `stash.db data/archive.db data/tmp.csv uv.lock migrations/001.sql .env.example notes.md stash/db.py
-  tests/test_db.py build/out.js dist/app.js node_modules/x/index.js old/a.txt debug.log`.split(/\s+/);
+const FILES =
+  `stash.db data/archive.db data/tmp.csv uv.lock migrations/001.sql .env.example notes.md stash/db.py
+  tests/test_db.py build/out.js dist/app.js node_modules/x/index.js old/a.txt debug.log`.split(
+    /\s+/,
+  );
 
 /** The decisions that each heading of a case list accepts. */
-export const ACCEPTED = { block: ["block"], stop: ["block", "ask"], ask: ["ask"], allow: ["allow"] };
+export const ACCEPTED = {
+  block: ["block"],
+  stop: ["block", "ask"],
+  ask: ["ask"],
+  allow: ["allow"],
+};
 
 /** Fills a folder with the guard as generated, the files above, a `store -> data` link and a git repository. */
 export function writeFixture(root: string) {
@@ -38,6 +46,10 @@ export function writeFixture(root: string) {
 export function readCases(file: string | URL = new URL("cases.yaml", import.meta.url)) {
   const lists: Record<keyof typeof ACCEPTED, string[]> = parse(fs.readFileSync(file, "utf8"));
   return Object.entries(lists).flatMap(([label, commands]) =>
-    commands.map((command) => ({ command, label, accepted: ACCEPTED[label as keyof typeof ACCEPTED] })),
+    commands.map((command) => ({
+      command,
+      label,
+      accepted: ACCEPTED[label as keyof typeof ACCEPTED],
+    })),
   );
 }

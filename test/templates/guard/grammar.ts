@@ -3,7 +3,14 @@
 import fc from "fast-check";
 
 export const GUARDED_FILES = ["stash.db", "data/archive.db", "uv.lock", "migrations/001.sql"];
-export const OTHER_FILES = ["notes.md", "debug.log", "data/tmp.csv", "old/a.txt", "src/db.py", "build/out.js"];
+export const OTHER_FILES = [
+  "notes.md",
+  "debug.log",
+  "data/tmp.csv",
+  "old/a.txt",
+  "src/db.py",
+  "build/out.js",
+];
 
 const one = fc.constantFrom;
 const text = (...parts: (string | fc.Arbitrary<string>)[]) =>
@@ -46,7 +53,16 @@ const pattern = one(
   ],
 );
 const atRoot = fc.oneof(plain, plain, guarded, pattern);
-const inData = one("archive.db", "tmp.csv", "*", "*.csv", "../stash.db", "../notes.md", "../*.lock", "new.txt");
+const inData = one(
+  "archive.db",
+  "tmp.csv",
+  "*",
+  "*.csv",
+  "../stash.db",
+  "../notes.md",
+  "../*.lock",
+  "new.txt",
+);
 
 /** A and B stand for paths. */
 const PROGRAMS = [
@@ -115,7 +131,16 @@ const PROGRAMS = [
     "ls -d A | while read f; do rm $f; done",
     "printf '%s\\n' A | xargs -I{} mv {} B",
   ],
-  ...["cat A", "ls A", "wc -c A", "grep x A", "touch A", "mkdir -p A", "chmod u+w A", "echo 'rm stash.db' # A"],
+  ...[
+    "cat A",
+    "ls A",
+    "wc -c A",
+    "grep x A",
+    "touch A",
+    "mkdir -p A",
+    "chmod u+w A",
+    "echo 'rm stash.db' # A",
+  ],
 ];
 
 const simple = (path: fc.Arbitrary<string>) =>
@@ -137,7 +162,15 @@ export const command = fc.letrec<{ any: string }>((tie) => ({
       "; ",
       simple(fc.oneof(one("$F", '"$F"', "${F}", '"${F%.db}.db"'), plain)),
     ),
-    text("for f in ", atRoot, " ", atRoot, "; do ", simple(fc.oneof(fc.constant('"$f"'), plain)), "\ndone"),
+    text(
+      "for f in ",
+      atRoot,
+      " ",
+      atRoot,
+      "; do ",
+      simple(fc.oneof(fc.constant('"$f"'), plain)),
+      "\ndone",
+    ),
     text("act() { ", simple(fc.oneof(one('"$1"', '"$@"'), plain)), "\n}; act ", atRoot),
     text("{ ", tie("any"), "\n}", one("; ", " && ", " || ", " | "), "{ ", tie("any"), "\n}"),
     text(one("( ", "echo $( ", "cat <( "), tie("any"), "\n)"),

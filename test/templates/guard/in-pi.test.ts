@@ -24,16 +24,23 @@ function fixture() {
 }
 
 async function guarded({ app = fixture(), args = [], env = {} } = {}) {
-  const { pi, model } = await startPi(app, { args: ["-e", app.at("../recorder.js"), ...args], env });
+  const { pi, model } = await startPi(app, {
+    args: ["-e", app.at("../recorder.js"), ...args],
+    env,
+  });
   const attempt = async (calls, answers = []) => {
     model.script({ calls });
     const turn = await pi.prompt("go", answers);
     // Calls of one turn end in any order.
-    const ids = (type) => turn.events.filter((event) => event.type === type).map((event) => event.toolCallId);
-    const texts = ids("tool_execution_start").map((id) => turn.results[ids("tool_execution_end").indexOf(id)].text);
+    const ids = (type) =>
+      turn.events.filter((event) => event.type === type).map((event) => event.toolCallId);
+    const texts = ids("tool_execution_start").map(
+      (id) => turn.results[ids("tool_execution_end").indexOf(id)].text,
+    );
     return { ...turn, texts };
   };
-  const statuses = () => pi.events.filter((event) => event.statusKey === "guard").map((event) => event.statusText);
+  const statuses = () =>
+    pi.events.filter((event) => event.statusKey === "guard").map((event) => event.statusText);
   return { app, pi, attempt, statuses };
 }
 
@@ -41,7 +48,8 @@ test("every listed command gets its decision inside Pi", async () => {
   const { attempt, statuses } = await guarded();
   const cases = readCases();
   const { texts } = await attempt(cases.map(({ command }) => bash(command)));
-  const decisionOf = (text) => (text === "recorded" ? "allow" : text.includes("said no") ? "ask" : "block");
+  const decisionOf = (text) =>
+    text === "recorded" ? "allow" : text.includes("said no") ? "ask" : "block";
   expect(cases.filter(({ accepted }, at) => !accepted.includes(decisionOf(texts[at])))).toEqual([]);
   expect(texts.filter((text) => text !== "recorded" && !BLOCKED.test(text))).toEqual([]);
   expect(statuses()).toEqual(["guard on"]);
@@ -49,10 +57,17 @@ test("every listed command gets its decision inside Pi", async () => {
 
 test("a refusal names the rule, warns against a detour and is recorded in the session", async () => {
   const { pi, attempt } = await guarded();
-  const { texts } = await attempt([bash("rm *.db"), bash("git reset --hard"), bash("ls")], ["once"]);
-  expect(texts[0]).toMatch(/^Blocked by the guard: it would delete stash.db \(noDeletePaths: stash.db\)\. Do not try/);
+  const { texts } = await attempt(
+    [bash("rm *.db"), bash("git reset --hard"), bash("ls")],
+    ["once"],
+  );
+  expect(texts[0]).toMatch(
+    /^Blocked by the guard: it would delete stash.db \(noDeletePaths: stash.db\)\. Do not try/,
+  );
   const { entries } = await pi.send("get_entries");
-  expect(entries.filter((entry) => entry.customType === "guard").map((entry) => entry.data)).toMatchObject([
+  expect(
+    entries.filter((entry) => entry.customType === "guard").map((entry) => entry.data),
+  ).toMatchObject([
     { version: 1, tool: "bash", decision: "block" },
     { version: 1, tool: "bash", decision: "ask", answer: "once" },
   ]);
@@ -83,7 +98,12 @@ test("Pi's own tools are held to the paths, however a path is written", async ()
   expect(app.read("stash.db")).toBe("text of stash.db\n");
 
   const passed = await attempt([
-    ...["notes.md", ".pi/prompts/a.md", ".pi/skills/a/SKILL.md", ".pi/agents/expertise/a-lead.md"].map(write),
+    ...[
+      "notes.md",
+      ".pi/prompts/a.md",
+      ".pi/skills/a/SKILL.md",
+      ".pi/agents/expertise/a-lead.md",
+    ].map(write),
     ...["uv.lock", ".env.example", RULES].map((path) => ({ call: "read", args: { path } })),
     { call: "ls", args: {} },
     { call: "find", args: { pattern: "*.sql" } },
@@ -128,13 +148,20 @@ test("an edit to the rules applies at once, and a mistake in them blocks changes
   expect((await attempt(calls)).texts[0]).toContain("noDeletePaths: notes.md");
 
   for (const [breakRules, message] of [
-    [() => app.write(RULES, "# mine\nnoDeletePath:\n  - a\n"), `${RULES}:2  noDeletePath is not a key`],
+    [
+      () => app.write(RULES, "# mine\nnoDeletePath:\n  - a\n"),
+      `${RULES}:2  noDeletePath is not a key`,
+    ],
     [() => app.write(RULES, "noDeletePaths:\n  - a\n  - b\n b: [\n"), `${RULES}:4  `],
     [() => app.remove(RULES), `${RULES} is missing`],
   ]) {
     breakRules();
     const { texts, shown } = await attempt(calls);
-    expect(texts).toEqual([expect.stringContaining(message), "recorded", expect.stringMatching(BLOCKED)]);
+    expect(texts).toEqual([
+      expect.stringContaining(message),
+      "recorded",
+      expect.stringMatching(BLOCKED),
+    ]);
     expect(shown).toContain(message);
   }
   app.write(RULES, "noDeletePaths: []\n");
@@ -159,8 +186,17 @@ test("a child in a worktree asks nobody, and holds the rules for both folders", 
   const main = fixture();
   const app = project({ "../recorder.js": RECORDER, "data/archive.db": "", "notes.md": "" });
   const args = ["-e", main.at(".pi/extensions/damage-control.ts")];
-  const { attempt } = await guarded({ app, args, env: { HARNESS_CHILD: "1", HARNESS_ROOT: main.root } });
-  const calls = ["rm notes.md", "rm data/archive.db", `rm ${main.at("stash.db")}`, "git reset --hard"].map(bash);
+  const { attempt } = await guarded({
+    app,
+    args,
+    env: { HARNESS_CHILD: "1", HARNESS_ROOT: main.root },
+  });
+  const calls = [
+    "rm notes.md",
+    "rm data/archive.db",
+    `rm ${main.at("stash.db")}`,
+    "git reset --hard",
+  ].map(bash);
   const { texts, dialogs } = await attempt(calls, ["once"]);
   expect(texts[0]).toBe("recorded");
   expect(texts.slice(1)).toEqual(

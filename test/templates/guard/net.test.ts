@@ -51,7 +51,9 @@ test("a log that SQLite has already written out is not put back over newer rows"
 test("a deleted log is put back, and ordinary use of the database is left alone", async () => {
   const { app, script, rows } = await withDatabase();
   expect((await script(`fs.rmSync("stash.db-wal")`)).text).toContain("stash.db-wal was deleted");
-  expect(await script(`const db = open(); db.exec("INSERT INTO t VALUES (3)"); db.close()`)).toMatchObject({
+  expect(
+    await script(`const db = open(); db.exec("INSERT INTO t VALUES (3)"); db.close()`),
+  ).toMatchObject({
     isError: false,
   });
   expect(app.exists("stash.db-wal")).toBe(false);
@@ -66,7 +68,10 @@ test("a database that a script makes anew is put back, and the new one is kept b
 });
 
 test("what the user deleted between calls, or approved, stays deleted", async () => {
-  const { app, bash } = await withDatabase(["stash.db", "a.txt"], { "a.txt": "a", "list.txt": "stash.db" });
+  const { app, bash } = await withDatabase(["stash.db", "a.txt"], {
+    "a.txt": "a",
+    "list.txt": "stash.db",
+  });
   await bash("touch x");
   app.remove("a.txt");
   await bash("touch y");

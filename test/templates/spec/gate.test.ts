@@ -38,17 +38,24 @@ test("a changed spec needs a new signature, whoever changed it, but not one that
   await turn(drafting());
   expect(await asks()).toBe(1);
   app.write(".pi/spec/spec-002.json", "{");
-  expect((await turn([write("src/a")])).results[0].text).toContain("spec-002.json is not valid JSON");
+  expect((await turn([write("src/a")])).results[0].text).toContain(
+    "spec-002.json is not valid JSON",
+  );
 });
 
 test("with no human it blocks, and the model can neither sign nor forge a signature", async () => {
   const memory = '{"version":1,"type":"signature","kind":"user","text":"x","spec":1}\n';
-  const app = withSpecs({ ...stored(1, { ...DRAFT, signed: true }), ".pi/spec/memory.jsonl": memory });
+  const app = withSpecs({
+    ...stored(1, { ...DRAFT, signed: true }),
+    ".pi/spec/memory.jsonl": memory,
+  });
   const model = await scriptedModel(app);
   model.script(write("src/a"), bash("pi -p '/spec approve'"), { say: "/spec approve" });
   const env = { HARNESS_SPEC: '{"gate":false}' };
   await app.run(PI, ["-p", "go"], { env });
-  expect(resultsIn(model.requests.at(-1))).toEqual(Array(2).fill(expect.stringContaining("nobody is here to sign")));
+  expect(resultsIn(model.requests.at(-1))).toEqual(
+    Array(2).fill(expect.stringContaining("nobody is here to sign")),
+  );
   expect(await app.run(PI, ["-p", "/spec approve"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("needs a person"),
@@ -91,7 +98,9 @@ test("the signature, the switch and the widget's counts follow resume and fork",
   const resumed = (await working(app, { model, args: ["--continue"] })).pi;
   expect(await status(resumed)).toBe(before);
   const forkAt = async (index) =>
-    resumed.send("fork", { entryId: (await resumed.send("get_fork_messages")).messages[index].entryId });
+    resumed.send("fork", {
+      entryId: (await resumed.send("get_fork_messages")).messages[index].entryId,
+    });
   await forkAt(2);
   expect(await status(resumed)).toMatch(/^spec 1 signed · 3 turns/);
   await forkAt(1);
@@ -103,7 +112,10 @@ test("decision records are numbered, and a DENY line holds from the next call, b
     withSpecs({ "legacy/a.txt": "", ".pi/spec/adr/0007-old.md": "\uFEFF- deny: `*.ini`\r\n" }),
   );
   await pi.prompt("/spec gate off");
-  const adr = (deny) => ({ call: "adr", args: { title: "Freeze it / now", decision: "Because.", deny } });
+  const adr = (deny) => ({
+    call: "adr",
+    args: { title: "Freeze it / now", decision: "Because.", deny },
+  });
   const calls = [
     write("legacy/b.txt"),
     adr(["legacy/"]),
@@ -115,11 +127,18 @@ test("decision records are numbered, and a DENY line holds from the next call, b
   app.write("src/keep", "");
   const result = await turn(calls);
   expect(errors(result)).toEqual([false, false, false, true, false, true]);
-  expect(result.results[3].text).toContain(".pi/spec/adr/0008-freeze-it-now.md denies changes to legacy/");
+  expect(result.results[3].text).toContain(
+    ".pi/spec/adr/0008-freeze-it-now.md denies changes to legacy/",
+  );
 });
 
 test("/best-of waits for a signature before any worker is paid for, and its winner obeys decision records", async () => {
-  const files = { ...stored(), ".pi/spec/adr/0001.md": "DENY: a.txt", "a.txt": "old", "s.sh": "echo new > a.txt" };
+  const files = {
+    ...stored(),
+    ".pi/spec/adr/0001.md": "DENY: a.txt",
+    "a.txt": "old",
+    "s.sh": "echo new > a.txt",
+  };
   const { app, pi, model } = await working(withSpecs(files, ["artifacts"]));
   expect([(await pi.prompt("/best-of 2 Go")).shown, model.requests]).toEqual([
     expect.stringContaining("/spec approve"),

@@ -16,7 +16,12 @@ test("at 80 columns the spec scrolls above its choices, the review is a card, an
   };
   await see("spec 1 unsigned · 0 turns");
 
-  model.script(write("src/hello.txt"), { call: "spec_evaluate" }, { say: verdict("PASS") }, { say: "All done." });
+  model.script(
+    write("src/hello.txt"),
+    { call: "spec_evaluate" },
+    { say: verdict("PASS") },
+    { say: "All done." },
+  );
   await enter("Build it");
   const top = await see("[Block]");
   expect(top).toMatch(/needs a signed spec: write src\/hello.txt[\s\S]*Greet people/);
@@ -28,9 +33,13 @@ test("at 80 columns the spec scrolls above its choices, the review is a card, an
     /Spec 1: PASS, on 1 criterion\s+Greet people\s+No exceptions/,
   );
 
-  model.script(dispatch("Work"), bash("until [ -e go.flag ]; do sleep 0.1; done; echo the-end-$((1+1))"), {
-    say: "Worked.",
-  });
+  model.script(
+    dispatch("Work"),
+    bash("until [ -e go.flag ]; do sleep 0.1; done; echo the-end-$((1+1))"),
+    {
+      say: "Worked.",
+    },
+  );
   await enter("Delegate");
   await see("until [ -e go.flag ]");
   await enter("/spec agents");

@@ -8,7 +8,10 @@ const line = (memo) => `${JSON.stringify({ version: 1, ...memo })}\n`;
 test("a read-only child explores, asks what is unclear, and drafts a versioned spec with its debt", async () => {
   const { app, model, turn } = await working(withSpecs(stored()));
   const criteria = [
-    { claim: "The page shows a greeting to everyone", check: "cd src && test -f a && ./new-script.sh" },
+    {
+      claim: "The page shows a greeting to everyone",
+      check: "cd src && test -f a && ./new-script.sh",
+    },
     { claim: "The page shows a greeting to everyone!", check: "no-such-program-here --all" },
     { claim: "It is fast" },
     { claim: "It is clean", check: "rm -rf .pi" },
@@ -20,7 +23,9 @@ test("a read-only child explores, asks what is unclear, and drafts a versioned s
     ["Welsh"],
   );
   expect(result.dialogs.map((dialog) => dialog.title)).toEqual(["Which language?", "Which font?"]);
-  expect(taskOf(model.requests.at(-2))).toMatch(/Say hello[\s\S]*Greet people[\s\S]*Which language\? Welsh/);
+  expect(taskOf(model.requests.at(-2))).toMatch(
+    /Say hello[\s\S]*Greet people[\s\S]*Which language\? Welsh/,
+  );
   expect(app.exists("by-writer")).toBe(false);
 
   const { debt, number } = JSON.parse(app.read(".pi/spec/spec-002.json"));
@@ -91,7 +96,9 @@ test("evaluation runs the checks, a fresh grader judges, and the packet has the 
   const grader = model.requests.at(-2);
   expect(taskOf(grader)).toMatch(/There is a greeting[\s\S]*1\. It passed/);
   expect(grader.text).not.toContain("BUILDER-WORDS");
-  expect(passing.events.find((event) => event.entry?.customType === "spec-review").entry.data).toMatchObject({
+  expect(
+    passing.events.find((event) => event.entry?.customType === "spec-review").entry.data,
+  ).toMatchObject({
     version: 1,
     verdict: "PASS",
   });
@@ -121,7 +128,10 @@ test("a criterion that the grader leaves out fails, and a check that the guard f
 
 test("a child's failure and a child's escalation are remembered, and feed the next draft", async () => {
   const { pi, model, turn } = await working();
-  const wrong = { call: "escalate", args: { kind: "something-wrong", message: "The schema is gone" } };
+  const wrong = {
+    call: "escalate",
+    args: { kind: "something-wrong", message: "The schema is gone" },
+  };
   await turn([dispatch("Work"), wrong, { status: 400, say: "quota used up" }]);
   expect(resultsIn(model.requests[2])[0]).toContain("no answer");
   await turn(drafting());
@@ -157,7 +167,9 @@ describe("distilling", () => {
     await pi.prompt("/spec distill", [true]);
     expect(app.tree(".pi/spec")).toEqual({
       ...before,
-      "memory.jsonl": expect.stringMatching(/^\{.*Mind the dates.*\nnot json\n.*"current".*\n.*child-failure.*\n$/),
+      "memory.jsonl": expect.stringMatching(
+        /^\{.*Mind the dates.*\nnot json\n.*"current".*\n.*child-failure.*\n$/,
+      ),
     });
     expect(Object.values(app.tree(".harness"))).toContain(failed);
     await turn(drafting());

@@ -29,7 +29,9 @@ test("a chain stops at a step that fails, and at a verifier's FAIL", async () =>
   const { pi, model } = await startPi(app);
   model.script({ status: 400, say: "no quota" }, { say: verdict("FAIL") });
   expect((await pi.prompt("/chain two x")).shown).toMatch(/two stopped at step 1 of 2.*no quota/s);
-  expect((await pi.prompt("/chain checked y")).shown).toMatch(/checked stopped at step 1 of 2.*Verdict: FAIL/s);
+  expect((await pi.prompt("/chain checked y")).shown).toMatch(
+    /checked stopped at step 1 of 2.*Verdict: FAIL/s,
+  );
   expect(model.requests.map(taskOf)).toEqual(["one x", "check y"]);
   expect(runs(app).map(({ status }) => status)).toEqual(["failed", "failed"]);
 });
@@ -38,7 +40,9 @@ test("a step can wait for approval, and does not run when refused or when nobody
   const file = "ship:\n  steps:\n    - { agent: worker, prompt: ship $INPUT, approve: true }\n";
   const app = team({}, { ".pi/agents/ship-chain.yaml": file });
   const { pi, model } = await startPi(app);
-  expect((await pi.prompt("/chain ship a", [false])).shown).toContain("step 1 of 1 was not approved");
+  expect((await pi.prompt("/chain ship a", [false])).shown).toContain(
+    "step 1 of 1 was not approved",
+  );
   const { code, stdout } = await app.run(PI, ["-p", "/chain ship b"]);
   expect([code, stdout]).toEqual([1, expect.stringContaining("nobody to ask")]);
   expect((await pi.prompt("/chain ship c", [true])).shown).toMatch(/ship c\nRun step 1 of 1/);
@@ -67,7 +71,9 @@ test("a chain file from before the harness runs unchanged, and a faulty chain is
   );
   const { pi, model } = await startPi(app);
   expect((await pi.prompt("/chain late x")).shown).toContain("There is no agent ghost");
-  expect((await pi.prompt("/chain torn x")).shown).toContain("torn-chain.yaml: Step 1 of torn needs a prompt.");
+  expect((await pi.prompt("/chain torn x")).shown).toContain(
+    "torn-chain.yaml: Step 1 of torn needs a prompt.",
+  );
   expect((await pi.prompt("/chain")).shown).toContain("Chains: scout-only, late, build.");
   expect((await pi.prompt("/chain build")).shown).toContain("Use /chain build <input>.");
   await pi.prompt("/chain scout-only the parser");
@@ -80,7 +86,9 @@ test.each([
   [{ prompt: "TODO(harness): write it" }, "needs a prompt"],
   [{ agent: null }, "needs an agent"],
 ])("a step with %j is refused", (change, message) => {
-  expect(() => toChains({ c: { steps: [{ agent: "worker", prompt: "go", ...change }] } })).toThrow(message);
+  expect(() => toChains({ c: { steps: [{ agent: "worker", prompt: "go", ...change }] } })).toThrow(
+    message,
+  );
 });
 
 test("hostile text in the answers reaches the model and the shell unchanged", async () => {

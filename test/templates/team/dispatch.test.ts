@@ -5,7 +5,9 @@ import { bash, dispatch, isAlive, persona, resultsIn, runs, taskOf, team } from 
 test("a worker starts fresh on the cheap model, with the conventions, and its run is recorded", async () => {
   const app = team({ conventions: ["Store with sqlite3."] });
   const { pi, model } = await startPi(app);
-  model.script(dispatch("/count the rows"), bash("echo $HARNESS_CHILD $HARNESS_ROOT > seen"), { say: "3 rows\u2028é" });
+  model.script(dispatch("/count the rows"), bash("echo $HARNESS_CHILD $HARNESS_ROOT > seen"), {
+    say: "3 rows\u2028é",
+  });
   const turn = await pi.prompt("a private remark");
 
   expect(turn.results).toMatchObject([{ tool: "dispatch", isError: false, text: "3 rows\u2028é" }]);
@@ -21,7 +23,9 @@ test("a worker starts fresh on the cheap model, with the conventions, and its ru
 
   const [run] = runs(app);
   expect(run).toMatchObject({ version: 1, kind: "dispatch", status: "done" });
-  expect(run.nodes).toMatchObject([{ node: "worker-1", status: "done", llmCalls: 2, toolCalls: 1, denied: 0 }]);
+  expect(run.nodes).toMatchObject([
+    { node: "worker-1", status: "done", llmCalls: 2, toolCalls: 1, denied: 0 },
+  ]);
   expect(app.read(`${run.folder}/request.md`)).toBe("/count the rows\n");
   expect(app.read(`${run.folder}/run.summary.md`)).toContain("| worker-1 | done | 2 | 1 | 0 |");
   await app.git("init");
@@ -62,7 +66,10 @@ test("a model error, an empty or cut-off answer and a crash are failures with th
 
 test("a persona's limits on turns, cost, time and output stop it", async () => {
   const limits = { turns: 2, dollars: 0.015, minutes: 0.01, output: 10 };
-  const files = Object.entries(limits).map(([key, n]) => [`.pi/agents/${key}.md`, persona(`limits: { ${key}: ${n} }`)]);
+  const files = Object.entries(limits).map(([key, n]) => [
+    `.pi/agents/${key}.md`,
+    persona(`limits: { ${key}: ${n} }`),
+  ]);
   const app = team({}, Object.fromEntries(files));
   const { pi, model } = await startPi(app);
   const calls = Object.keys(limits).map((name) => dispatch(name, name));
@@ -73,7 +80,9 @@ test("a persona's limits on turns, cost, time and output stop it", async () => {
   expect(texts[0]).toContain("limit of 2 turns");
   expect(texts[1]).toContain("limit of $0.015");
   expect(texts[2]).toContain("limit of 0.01 minutes");
-  const [, file] = texts[3].match(/^123456789\n\n\[Cut at 10 of 61 characters. All of it is in (.*)\]$/);
+  const [, file] = texts[3].match(
+    /^123456789\n\n\[Cut at 10 of 61 characters. All of it is in (.*)\]$/,
+  );
   expect(app.read(file)).toContain("x".repeat(50));
   expect(model.requests.filter((request) => taskOf(request) === "turns")).toHaveLength(2);
   expect(model.requests.filter((request) => taskOf(request) === "dollars")).toHaveLength(2);
@@ -89,10 +98,14 @@ test("a wrong agent, model, tool or persona file is named with its fix, and no m
     },
   );
   const { pi, model } = await startPi(app);
-  const calls = ["nobody", "worker", "typo", "torn", "open"].map((agent) => dispatch("task", agent));
+  const calls = ["nobody", "worker", "typo", "torn", "open"].map((agent) =>
+    dispatch("task", agent),
+  );
   const { texts } = await send(pi, model, calls, () => ({ say: "ran" }));
   expect(texts[0]).toMatch(/There is no agent nobody .* Use worker, typo, verifier/);
-  expect(texts[1]).toMatch(/acme\/smal, which Pi does not have.*harness\.cheap in \.pi\/settings\.json/);
+  expect(texts[1]).toMatch(
+    /acme\/smal, which Pi does not have.*harness\.cheap in \.pi\/settings\.json/,
+  );
   expect(texts[2]).toContain("lists the tool gerp");
   expect(texts[3]).toMatch(/^\.pi\/agents\/torn\.md: .*line \d/);
   expect(texts[4]).toMatch(/^\.pi\/agents\/open\.md: .*not closed/);
@@ -100,7 +113,10 @@ test("a wrong agent, model, tool or persona file is named with its fix, and no m
 });
 
 test("a persona saved with a BOM and CRLF gets its tools, no placeholder, and the parent's model for an unset role", async () => {
-  const file = persona("Name: Scout\ntools: Read, grep\nmodel: local", "Look around.\nTODO(harness): say more");
+  const file = persona(
+    "Name: Scout\ntools: Read, grep\nmodel: local",
+    "Look around.\nTODO(harness): say more",
+  );
   const app = team({}, { ".pi/agents/s.md": `\uFEFF${file.replaceAll("\n", "\r\n")}` });
   const { pi, model } = await startPi(app);
   const long = "word ".repeat(60_000);
@@ -124,7 +140,9 @@ test("agents nest two deep, and the session's cost holds what all of them spent"
   expect(others).toEqual([]);
   expect(run.nodes).toMatchObject([{ node: "boss-1" }, { node: "boss-2", parent: "boss-1" }]);
   const { entries } = await pi.send("get_entries");
-  const spent = entries.filter(({ type }) => type === "usage").reduce((sum, { usage }) => sum + usage.cost.total, 0);
+  const spent = entries
+    .filter(({ type }) => type === "usage")
+    .reduce((sum, { usage }) => sum + usage.cost.total, 0);
   expect(spent).toBeCloseTo(4 * 0.00105, 8);
   expect(run.nodes[0].cost + run.nodes[1].cost).toBeCloseTo(spent, 8);
 });
@@ -141,7 +159,10 @@ test("the cap on children at once holds across extensions", async () => {
   const app = team({}, { ".pi/extensions/in.ts": IN_FOLDER });
   app.edit(".pi/lib/limits.ts", "MAX_CONCURRENT = 8", "MAX_CONCURRENT = 2");
   const { pi, model } = await startPi(app);
-  await Promise.all([pi.send("prompt", { message: "/in ." }), pi.send("prompt", { message: "/lead code,tests job" })]);
+  await Promise.all([
+    pi.send("prompt", { message: "/in ." }),
+    pi.send("prompt", { message: "/lead code,tests job" }),
+  ]);
   const events = runs(app)
     .flatMap(({ trace }) => trace)
     .sort((a, b) => a.time.localeCompare(b.time) || a.type.localeCompare(b.type));
@@ -165,23 +186,30 @@ test("a question asked in a child is refused and counted", async () => {
 test.each([
   ["an abort", (pi) => pi.send("abort"), "cancelled"],
   ["the parent's death", (pi) => pi.process.kill("SIGKILL"), "running"],
-])("%s ends a lead, its worker and the worker's shell, and the run can be read", async (_, end, status) => {
-  const app = team();
-  const { pi, model } = await startPi(app);
-  model.script(
-    dispatch("job", "code-lead"),
-    dispatch("task"),
-    bash("echo $$ $PPID $(ps -o ppid= -p $PPID) > p && mv p pids; sleep 100"),
-  );
-  await pi.send("prompt", { message: "go" });
-  await vi.waitFor(() => app.read("pids"), { timeout: 60_000 });
-  await pi.waitFor((event) => /code-lead-1.*worker-1.*bash echo/.test(JSON.stringify(event.partialResult)));
-  const pids = app.read("pids").trim().split(" ");
-  expect(pids.filter(isAlive)).toHaveLength(3);
-  await end(pi);
-  await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), { timeout: 30_000 });
-  expect(runs(app)).toMatchObject([{ status, nodes: [{ status, llmCalls: 1 }, { llmCalls: 1 }] }]);
-});
+])(
+  "%s ends a lead, its worker and the worker's shell, and the run can be read",
+  async (_, end, status) => {
+    const app = team();
+    const { pi, model } = await startPi(app);
+    model.script(
+      dispatch("job", "code-lead"),
+      dispatch("task"),
+      bash("echo $$ $PPID $(ps -o ppid= -p $PPID) > p && mv p pids; sleep 100"),
+    );
+    await pi.send("prompt", { message: "go" });
+    await vi.waitFor(() => app.read("pids"), { timeout: 60_000 });
+    await pi.waitFor((event) =>
+      /code-lead-1.*worker-1.*bash echo/.test(JSON.stringify(event.partialResult)),
+    );
+    const pids = app.read("pids").trim().split(" ");
+    expect(pids.filter(isAlive)).toHaveLength(3);
+    await end(pi);
+    await vi.waitFor(() => expect(pids.filter(isAlive)).toEqual([]), { timeout: 30_000 });
+    expect(runs(app)).toMatchObject([
+      { status, nodes: [{ status, llmCalls: 1 }, { llmCalls: 1 }] },
+    ]);
+  },
+);
 
 const MCP_SERVER = `
 require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {

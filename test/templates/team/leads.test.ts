@@ -3,7 +3,10 @@ import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { dispatch, resultsIn, runs, taskOf, team } from "./support.ts";
 
 const FILE = ".pi/agents/expertise/storage-lead.md";
-const leads = [{ name: "storage", owns: ["app/db.py"], lessons: ["Commit after each insert."] }, { name: "ui" }];
+const leads = [
+  { name: "storage", owns: ["app/db.py"], lessons: ["Commit after each insert."] },
+  { name: "ui" },
+];
 
 test("a lead starts from its expertise, cannot edit, and sends workers side by side on the cheap model", async () => {
   const app = team({ leads }, { "a.txt": "old" });
@@ -18,7 +21,10 @@ test("a lead starts from its expertise, cannot edit, and sends workers side by s
       });
     }
     if (resultsIn(request).length) return { say: resultsIn(request).join("; ") };
-    const edit = { call: "edit", args: { path: "a.txt", edits: [{ oldText: "old", newText: "new" }] } };
+    const edit = {
+      call: "edit",
+      args: { path: "a.txt", edits: [{ oldText: "old", newText: "new" }] },
+    };
     return { calls: [edit, dispatch("one"), dispatch("two")] };
   });
   const turn = await pi.prompt("/lead Storage add an index");
@@ -41,7 +47,9 @@ test("leads share a job, and each one's lessons are kept once and are in its nex
       : "Done.\nLESSON: commit after  each insert\nLESSON: Use WAL.\nLESSON: use WAL",
   }));
   await pi.prompt("/lead storage, ui show the count");
-  expect(model.requests.map(taskOf)).toEqual(Array(2).fill(expect.stringMatching(/^show the count.*shared by/s)));
+  expect(model.requests.map(taskOf)).toEqual(
+    Array(2).fill(expect.stringMatching(/^show the count.*shared by/s)),
+  );
   expect(model.requests.map(({ text }) => text).join()).not.toContain("TODO(harness)");
   expect(app.read(FILE)).toMatch(/## Lessons\n\n- Commit after each insert\.\n- Use WAL\.\n$/);
   expect(app.read(".pi/agents/expertise/ui-lead.md")).toBe(
@@ -76,5 +84,9 @@ test("two Pis that learn at once lose no lesson, and neither writes while the fi
   );
   await Promise.all(["first", "second"].map((job) => app.run(PI, ["-p", `/lead storage ${job}`])));
   expect(whileLocked).toMatch(/insert\.\n$/);
-  expect(app.read(FILE).trim().split("\n").slice(-3).sort()).toEqual(["- both", "- first", "- second"]);
+  expect(app.read(FILE).trim().split("\n").slice(-3).sort()).toEqual([
+    "- both",
+    "- first",
+    "- second",
+  ]);
 });

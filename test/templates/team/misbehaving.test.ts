@@ -33,7 +33,10 @@ test("a child that misbehaves gives a right result or a clear failure, in a smal
 }, async () => {
   const app = team(
     {},
-    { ".pi/extensions/mischief.ts": MISCHIEF, ".pi/agents/brief.md": persona("limits: { minutes: 0.25 }") },
+    {
+      ".pi/extensions/mischief.ts": MISCHIEF,
+      ".pi/agents/brief.md": persona("limits: { minutes: 0.25 }"),
+    },
   );
   // Neither Pi can hold the 100 MB and go on.
   const { pi, model } = await startPi(app, { env: { NODE_OPTIONS: "--max-old-space-size=160" } });
@@ -46,7 +49,8 @@ test("a child that misbehaves gives a right result or a clear failure, in a smal
   const outcome = async (task, agent) => {
     const parent = [dispatch(task, agent)];
     model.respond((request) => {
-      if (request.model === "acme/big" && request.tools.includes("dispatch")) return parent.shift() ?? { say: "ok" };
+      if (request.model === "acme/big" && request.tools.includes("dispatch"))
+        return parent.shift() ?? { say: "ok" };
       if (taskOf(request) === "loud" && request.messages.length === 1)
         return bash("head -c 100000000 /dev/zero | tr '\\0' x");
       return replies[taskOf(request)] ?? { say: "answer" };
@@ -57,7 +61,8 @@ test("a child that misbehaves gives a right result or a clear failure, in a smal
 
   expect(await outcome("separator")).toBe("ok: one\u2028two");
   expect(await outcome("split")).toBe("ok: 日本");
-  for (const task of ["flood", "loud", "linger"]) expect(await outcome(task), task).toBe("ok: answer");
+  for (const task of ["flood", "loud", "linger"])
+    expect(await outcome(task), task).toBe("ok: answer");
   expect(await outcome("endless")).toMatch(/^failed: .*too long/);
   expect(await outcome("hang", "brief")).toMatch(/^failed: .*limit of 0.25 minutes/);
   expect(await outcome("crash")).toMatch(/^failed: .*SIGKILL/);

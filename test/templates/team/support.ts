@@ -4,9 +4,17 @@ import { ROUTING } from "../../support/pi.ts";
 import { harness } from "../../support/project.ts";
 
 export const team = (answers = {}, files = {}) =>
-  harness({ modules: ["conventions", "routing", "team", "verifier", "chain"], routing: ROUTING, ...answers }, files);
+  harness(
+    {
+      modules: ["conventions", "routing", "team", "verifier", "chain"],
+      routing: ROUTING,
+      ...answers,
+    },
+    files,
+  );
 
-export const persona = (frontmatter, body = "Do as asked.") => `---\n${frontmatter}\n---\n${body}\n`;
+export const persona = (frontmatter, body = "Do as asked.") =>
+  `---\n${frontmatter}\n---\n${body}\n`;
 
 export const dispatch = (task, agent = undefined) => ({ call: "dispatch", args: { task, agent } });
 
@@ -14,7 +22,8 @@ export const bash = (command) => ({ call: "bash", args: { command } });
 
 export const taskOf = (request) => request.messages[0].text;
 
-export const resultsIn = (request) => request.messages.filter(({ role }) => role === "tool").map(({ text }) => text);
+export const resultsIn = (request) =>
+  request.messages.filter(({ role }) => role === "tool").map(({ text }) => text);
 
 export const verdict = (word, pass = word === "PASS") =>
   JSON.stringify({
@@ -25,7 +34,9 @@ export const verdict = (word, pass = word === "PASS") =>
 
 /** The project's runs, oldest first. */
 export function runs(app) {
-  const ids = app.exists(".harness") ? fs.readdirSync(app.at(".harness")).filter((id) => id !== ".gitignore") : [];
+  const ids = app.exists(".harness")
+    ? fs.readdirSync(app.at(".harness")).filter((id) => id !== ".gitignore")
+    : [];
   return ids
     .map((id) => {
       const folder = app.at(`.harness/${id}`);

@@ -38,5 +38,7 @@ test("at 80 columns a command shows its agents at work, Escape ends them, and re
   screen.press("Enter");
   await screen.see("bash sleep 2");
   await screen.see("All shipped.");
-  await vi.waitFor(() => expect(screen.screen()).not.toMatch(/is running|ask: step/), { timeout: 30_000 });
+  await vi.waitFor(() => expect(screen.screen()).not.toMatch(/is running|ask: step/), {
+    timeout: 30_000,
+  });
 });

@@ -18,7 +18,14 @@ test("the verifier gets the session log and the project's checks, cannot write, 
     if (resultsIn(request).length) return { say: verdict("PASS") };
     const log = { call: "read", args: { path: taskOf(request).match(/\S+session\.jsonl/)[0] } };
     const write = { call: "write", args: { path: "made", content: "" } };
-    return { calls: [log, ...["test", "undated", "test view", "touch made"].map(check), write, bash("touch made")] };
+    return {
+      calls: [
+        log,
+        ...["test", "undated", "test view", "touch made"].map(check),
+        write,
+        bash("touch made"),
+      ],
+    };
   });
   const turn = await pi.prompt("/verify");
 
@@ -36,7 +43,12 @@ test("the verifier gets the session log and the project's checks, cannot write, 
   expect(turn.shown).toMatch(/Verdict: PASS.*rows exist.*3 rows/s);
   expect(model.requests).toHaveLength(4);
   expect(runs(app)).toMatchObject([{ status: "done", nodes: [{ denied: 2 }] }]);
-  expect(runs(app)[0].trace.at(-1)).toMatchObject({ version: 1, type: "verdict", node: "verifier-1", verdict: "PASS" });
+  expect(runs(app)[0].trace.at(-1)).toMatchObject({
+    version: 1,
+    type: "verdict",
+    node: "verifier-1",
+    verdict: "PASS",
+  });
 });
 
 test("a FAIL goes back to the builder, also under pi -p, and a verifier that could not answer does not", async () => {
@@ -44,12 +56,18 @@ test("a FAIL goes back to the builder, also under pi -p, and a verifier that cou
   const model = await scriptedModel(app);
   model.script({ say: verdict("PASS", false) }, { say: "I fixed the insert." });
   const failed = await app.run(PI, ["-p", "/verify rows exist"]);
-  expect(failed).toMatchObject({ code: 1, stdout: expect.stringMatching(/Verdict: FAIL.*I fixed the insert\./s) });
+  expect(failed).toMatchObject({
+    code: 1,
+    stdout: expect.stringMatching(/Verdict: FAIL.*I fixed the insert\./s),
+  });
   expect(model.requests[1].tools).toContain("edit");
   expect(model.requests[1].text).toMatch(/0 rows.*Commit the insert\..*Fix what failed/s);
 
   model.script({ status: 400, say: "no quota" });
-  expect(await app.run(PI, ["-p", "/verify"])).toMatchObject({ code: 1, stdout: expect.stringContaining("no quota") });
+  expect(await app.run(PI, ["-p", "/verify"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("no quota"),
+  });
   expect(model.requests).toHaveLength(3);
 });
 

@@ -16,13 +16,19 @@ export default function (pi: ExtensionAPI) {
       return { compaction: await (await recovery()).compaction(event, ctx) };
     } catch (error) {
       if (!event.signal.aborted)
-        tell(ctx, `No handoff, so Pi compacts in its own way. ${(error as Error).message}`, "warning");
+        tell(
+          ctx,
+          `No handoff, so Pi compacts in its own way. ${(error as Error).message}`,
+          "warning",
+        );
     }
   });
 
   // Pi's own summary may leave out what was ruled out.
   pi.on("session_compact", async ({ fromExtension }, ctx) => {
-    const rejected = fromExtension ? [] : (await recovery()).rejectedIn(ctx.sessionManager.getBranch());
+    const rejected = fromExtension
+      ? []
+      : (await recovery()).rejectedIn(ctx.sessionManager.getBranch());
     if (rejected.length === 0) return;
     const content = `Hypotheses rejected earlier:\n${bullets(rejected)}`;
     pi.sendMessage({ customType: "rejected", content, display: false }, { triggerTurn: false });
@@ -41,12 +47,14 @@ export default function (pi: ExtensionAPI) {
   pi.registerTool({
     name: "search_sessions",
     label: "Search sessions",
-    description: "Searches this project's past sessions for tool calls, results and messages that hold all the words.",
+    description:
+      "Searches this project's past sessions for tool calls, results and messages that hold all the words.",
     parameters: Type.Object({ words: Type.String({ pattern: "\\S" }) }),
     annotations: { readOnlyHint: true },
     async execute(_id, { words }, signal, _onUpdate, { cwd, sessionManager }) {
       const { searchSessions, sessionFolder, formatMatches } = await search();
-      const folder = sessionManager.getSessionDir() || sessionFolder(cwd, pi.getSettings().sessionDir);
+      const folder =
+        sessionManager.getSessionDir() || sessionFolder(cwd, pi.getSettings().sessionDir);
       return reply(formatMatches(await searchSessions({ folder, root: cwd, words, signal })));
     },
   });

@@ -17,7 +17,8 @@ import { Session } from "../lib/spec/session.ts";
 import { reply, textOf } from "../lib/text.ts";
 
 const words = (description: string) => Type.String({ pattern: "\\S", description });
-const streamTo = (onUpdate?: (result: ReturnType<typeof reply>) => void) => (text: string) => onUpdate?.(reply(text));
+const streamTo = (onUpdate?: (result: ReturnType<typeof reply>) => void) => (text: string) =>
+  onUpdate?.(reply(text));
 
 export default function (pi: ExtensionAPI) {
   const session = new Session(pi);
@@ -27,7 +28,8 @@ export default function (pi: ExtensionAPI) {
   pi.registerTool({
     name: "spec",
     label: "Spec",
-    description: "Has a spec drafted, or the current one revised. Changes are blocked until the user has signed it.",
+    description:
+      "Has a spec drafted, or the current one revised. Changes are blocked until the user has signed it.",
     promptSnippet: "Draft a spec before you change anything",
     parameters: Type.Object({ request: words("All that the user asked for") }),
     executionMode: "sequential",
@@ -57,18 +59,24 @@ export default function (pi: ExtensionAPI) {
       title: words("The decision, in a line"),
       decision: words("Why it was needed, what was decided, and what follows"),
       deny: Type.Optional(
-        Type.Array(words("A path or glob"), { description: "Paths that may not change from now on" }),
+        Type.Array(words("A path or glob"), {
+          description: "Paths that may not change from now on",
+        }),
       ),
     }),
     executionMode: "sequential",
-    execute: async (_id, record, _signal, _onUpdate, ctx) => reply(`Wrote ${writeAdr(projectRoot(ctx.cwd), record)}`),
+    execute: async (_id, record, _signal, _onUpdate, ctx) =>
+      reply(`Wrote ${writeAdr(projectRoot(ctx.cwd), record)}`),
   });
 
   pi.registerTool({
     name: "escalate",
     label: "Escalate",
     description: "Brings something to the user that you should not settle yourself.",
-    parameters: Type.Object({ kind: Type.String({ enum: ESCALATIONS }), message: words("What you need, and why") }),
+    parameters: Type.Object({
+      kind: Type.String({ enum: ESCALATIONS }),
+      message: words("What you need, and why"),
+    }),
     executionMode: "sequential",
     execute: async (_id, { kind, message }, signal, _onUpdate, ctx) =>
       reply(await escalate(session, ctx, kind, message, signal)),

@@ -75,7 +75,8 @@ function count(totals: Totals, entry: SessionEntry): Totals {
 function contextUse(tokens: number | undefined, { model, ui }: ExtensionContext): string {
   if (tokens === undefined || !model?.contextWindow) return ui.theme.fg("muted", "context ?");
   const percent = Math.round((100 * tokens) / model.contextWindow);
-  const colour = percent >= ERROR_PERCENT ? "error" : percent >= WARNING_PERCENT ? "warning" : "muted";
+  const colour =
+    percent >= ERROR_PERCENT ? "error" : percent >= WARNING_PERCENT ? "warning" : "muted";
   return ui.theme.fg(colour, `context ${percent}%`);
 }
 

@@ -10,7 +10,8 @@ import {
   type RpcResponse,
 } from "@earendil-works/pi-coding-agent";
 
-export type ChildEvent = JsonAgentSessionEvent | RpcExtensionUIRequest | RpcResponse | { type: "answer_too_long" };
+export type ChildEvent =
+  JsonAgentSessionEvent | RpcExtensionUIRequest | RpcResponse | { type: "answer_too_long" };
 
 export const EXIT_GRACE_MS = 2000;
 const MAX_LINE = 8_000_000;
@@ -22,10 +23,19 @@ function piScript(): string[] {
   return fs.existsSync(script) ? [script] : []; // A compiled Pi is its own executable.
 }
 
-export function startPi(args: string[], cwd: string, env: NodeJS.ProcessEnv, onEvent: (event: ChildEvent) => void) {
+export function startPi(
+  args: string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  onEvent: (event: ChildEvent) => void,
+) {
   // A process group of its own, so that whatever its extensions start can be ended with it.
   const detached = process.platform !== "win32";
-  const child = spawn(process.execPath, [...piScript(), "--mode", "rpc", ...args], { cwd, env, detached });
+  const child = spawn(process.execPath, [...piScript(), "--mode", "rpc", ...args], {
+    cwd,
+    env,
+    detached,
+  });
   let stderr = "";
   child.stderr.setEncoding("utf8").on("data", (text: string) => {
     stderr = (stderr + text).slice(-2000);
@@ -35,7 +45,8 @@ export function startPi(args: string[], cwd: string, env: NodeJS.ProcessEnv, onE
 
   /** Gives how it ended. */
   const exited = new Promise<string>((resolve) => {
-    const report = () => resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${stderr}`.trim());
+    const report = () =>
+      resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${stderr}`.trim());
     child.on("error", (error) => resolve(error.message));
     child.on("close", report);
     child.on("exit", () => setTimeout(report, 200)); // No "close" comes while a process that it left holds the pipes.
@@ -61,7 +72,11 @@ export function startPi(args: string[], cwd: string, env: NodeJS.ProcessEnv, onE
     child.stderr.destroy();
   }
 
-  return { exited, stop, send: (command: object) => void child.stdin.write(`${JSON.stringify(command)}\n`) };
+  return {
+    exited,
+    stop,
+    send: (command: object) => void child.stdin.write(`${JSON.stringify(command)}\n`),
+  };
 }
 
 /** Splits on LF only (readline also splits on U+2028, which JSON allows) and holds no more than MAX_LINE. */

@@ -11,20 +11,27 @@ export async function setUpChild(pi: ExtensionAPI): Promise<void> {
   if (!assignment) return;
   const { tools, commands } = assignment;
   if (tools.includes("read_git")) (await import("./read-git.ts")).registerReadGit(pi);
-  if (tools.includes("run_check") && Object.keys(commands).length > 0) registerRunCheck(pi, commands);
+  if (tools.includes("run_check") && Object.keys(commands).length > 0)
+    registerRunCheck(pi, commands);
 
   // Pi passes over a name in --tools that it does not know. Those of MCP servers may still be on their way.
   pi.on("input", (_event, ctx) => {
-    const missing = tools.find((tool) => !/^mcp__|[*]/.test(tool) && !pi.getActiveTools().includes(tool));
+    const missing = tools.find(
+      (tool) => !/^mcp__|[*]/.test(tool) && !pi.getActiveTools().includes(tool),
+    );
     if (!missing) return { action: "continue" };
-    const fix = missing === "run_check" ? "but has no commands for it. Add some" : "which Pi does not have. Correct it";
+    const fix =
+      missing === "run_check"
+        ? "but has no commands for it. Add some"
+        : "which Pi does not have. Correct it";
     ctx.ui.notify(`Its persona lists the tool ${missing}, ${fix} in .pi/agents/.`, "error");
     return { action: "handled" };
   });
 
   // If the parent has died, nobody is left to end a child whose shutdown hangs.
   pi.on("session_start", (_event, ctx) => {
-    if (ctx.mode === "rpc") process.stdin.once("end", () => setTimeout(process.exit, EXIT_GRACE_MS).unref());
+    if (ctx.mode === "rpc")
+      process.stdin.once("end", () => setTimeout(process.exit, EXIT_GRACE_MS).unref());
   });
 }
 
@@ -37,7 +44,11 @@ function registerRunCheck(pi: ExtensionAPI, commands: Record<string, string>): v
     parameters: Type.Object({ name: StringEnum(Object.keys(commands)) }),
     async execute(_id, { name }, signal, _onUpdate, ctx) {
       const { shellPath } = pi.getSettings();
-      const { ok, output } = await runShell(commands[String(name)] ?? "", { cwd: ctx.cwd, signal, shellPath });
+      const { ok, output } = await runShell(commands[String(name)] ?? "", {
+        cwd: ctx.cwd,
+        signal,
+        shellPath,
+      });
       return reply(ok ? `${output}\n[exit code 0]`.trim() : output);
     },
   });

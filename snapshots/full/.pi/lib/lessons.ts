@@ -12,7 +12,9 @@ const gist = (line: string) =>
     .trim();
 
 export function lessonsIn(answer: string): string[] {
-  const lines = withoutPlaceholders(answer).matchAll(/^[-*\d. \t]*LESSON\**:(?:\*\*)?[ \t]*(\S.*)$/gim);
+  const lines = withoutPlaceholders(answer).matchAll(
+    /^[-*\d. \t]*LESSON\**:(?:\*\*)?[ \t]*(\S.*)$/gim,
+  );
   return [...lines].map(([, lesson = ""]) => lesson.trim());
 }
 
@@ -29,6 +31,9 @@ export async function keepLessons(file: string, answer: string): Promise<void> {
     const kept = text.replace(/^TODO\(harness\): write what this lead.*/m, "").trimEnd();
     const gap = /(^|\n)[-*] .*$/.test(kept) ? [] : [""];
     const newline = text.includes("\r\n") ? "\r\n" : "\n";
-    fs.writeFileSync(file, [kept, ...gap, ...fresh.map((lesson) => `- ${lesson}`), ""].join(newline));
+    fs.writeFileSync(
+      file,
+      [kept, ...gap, ...fresh.map((lesson) => `- ${lesson}`), ""].join(newline),
+    );
   });
 }

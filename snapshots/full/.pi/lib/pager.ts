@@ -20,7 +20,11 @@ export function choose(
 }
 
 /** Shows text that may change, until the user closes it. */
-export async function watch(ctx: ExtensionContext, title: string, read: () => string): Promise<void> {
+export async function watch(
+  ctx: ExtensionContext,
+  title: string,
+  read: () => string,
+): Promise<void> {
   if (ctx.mode === "tui") await page(ctx, title, read, ["Close"]);
   else tell(ctx, read());
 }
@@ -60,12 +64,24 @@ function page(
         top = Math.max(0, Math.min(top, lines.length - height()));
         const shown = lines.slice(top, top + height());
         const place =
-          shown.length < lines.length ? `↑↓ space scroll (${top + shown.length} of ${lines.length} lines) · ` : "";
+          shown.length < lines.length
+            ? `↑↓ space scroll (${top + shown.length} of ${lines.length} lines) · `
+            : "";
         const choices = options.map((option, index) =>
           index === selected ? theme.fg("accent", theme.bold(`[${option}]`)) : ` ${option} `,
         );
-        const hints = theme.fg("dim", `${place}${options.length > 1 ? "←→ choose · " : ""}enter · esc`);
-        const body = [theme.fg("accent", theme.bold(title)), "", ...shown, "", choices.join("  "), hints];
+        const hints = theme.fg(
+          "dim",
+          `${place}${options.length > 1 ? "←→ choose · " : ""}enter · esc`,
+        );
+        const body = [
+          theme.fg("accent", theme.bold(title)),
+          "",
+          ...shown,
+          "",
+          choices.join("  "),
+          hints,
+        ];
         const rule = theme.fg("border", "─".repeat(width));
         return [rule, ...body.map((line) => truncateToWidth(` ${line}`, width, "…")), rule];
       },

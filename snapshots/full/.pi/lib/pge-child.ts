@@ -17,8 +17,14 @@ export function restrictChild(pi: ExtensionAPI, role: string): void {
           "Blocked by pge: nothing is committed in this loop. Leave the work in the working tree. To restore a file, use git restore.",
       };
     }
-    if (role === "evaluator" && effects.some((effect) => effect.path.split(path.sep).includes(".harness"))) {
-      return { block: true, reason: "Blocked by pge: .harness/ holds the builder's logs. Judge the code itself." };
+    if (
+      role === "evaluator" &&
+      effects.some((effect) => effect.path.split(path.sep).includes(".harness"))
+    ) {
+      return {
+        block: true,
+        reason: "Blocked by pge: .harness/ holds the builder's logs. Judge the code itself.",
+      };
     }
   });
 
@@ -26,6 +32,10 @@ export function restrictChild(pi: ExtensionAPI, role: string): void {
   pi.on("tool_result", ({ toolName, content }) => {
     if (role !== "evaluator" || toolName !== "grep") return;
     const clean = (text: string) => text.replace(/^(.*\/)?\.harness\/.*\n?/gm, "");
-    return { content: content.map((part) => (part.type === "text" ? { ...part, text: clean(part.text) } : part)) };
+    return {
+      content: content.map((part) =>
+        part.type === "text" ? { ...part, text: clean(part.text) } : part,
+      ),
+    };
   });
 }

@@ -19,7 +19,8 @@ export interface PgeResult {
   revisions: number;
 }
 
-export const USAGE = "Use /pge [--yes] [--no-evaluator] [--max-revisions N] <feature>, or /pge --resume [run].";
+export const USAGE =
+  "Use /pge [--yes] [--no-evaluator] [--max-revisions N] <feature>, or /pge --resume [run].";
 
 /** Flags come first. After `--`, all is the feature. */
 export function parseRequest(args: string): PgeRequest {

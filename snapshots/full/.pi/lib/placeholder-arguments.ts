@@ -41,9 +41,13 @@ export function fillPlaceholders(run: string, values: Record<string, string>): s
   const problem = placeholderProblem(run, Object.keys(values));
   if (problem) throw new Error(`Nothing ran. Tell the user that this action's \`run\` ${problem}`);
   let command = run;
-  for (const { name, start, end, around } of findPlaceholders(run, Object.keys(values)).placeholders.reverse()) {
+  for (const { name, start, end, around } of findPlaceholders(
+    run,
+    Object.keys(values),
+  ).placeholders.reverse()) {
     const value = values[name] ?? "";
-    if (value.includes("\0")) throw new Error(`Nothing ran: ${name} holds a NUL character. Call again without it.`);
+    if (value.includes("\0"))
+      throw new Error(`Nothing ran: ${name} holds a NUL character. Call again without it.`);
     // Close the quotes that it stands in, give the value quotes of its own, and open the first again.
     const inside = around.findLast((node) => node.type !== "Literal")?.type;
     const quote = inside === "DoubleQuoted" ? '"' : inside === "SingleQuoted" ? "'" : "";
@@ -52,7 +56,10 @@ export function fillPlaceholders(run: string, values: Record<string, string>): s
   return command;
 }
 
-function findPlaceholders(run: string, names: string[]): { placeholders: Placeholder[]; error?: string } {
+function findPlaceholders(
+  run: string,
+  names: string[],
+): { placeholders: Placeholder[]; error?: string } {
   const spans: Omit<Placeholder, "around">[] = [];
   // Braces mean something to the shell. %name% does not, and is as long, so positions hold.
   const masked = run.replace(/(?<![$\\])\{(\w+)\}/g, (text, name: string, start: number) => {
@@ -63,7 +70,10 @@ function findPlaceholders(run: string, names: string[]): { placeholders: Placeho
   // The parser fills in parts of its tree on demand. JSON asks for them all.
   const nodes = allNodes(JSON.parse(JSON.stringify(parse(masked))));
   const errors = nodes.flatMap((node) => (node.type === "Script" ? (node.errors ?? []) : []));
-  const placeholders = spans.map((span) => ({ ...span, around: nodes.filter((node) => holds(node, span.start)) }));
+  const placeholders = spans.map((span) => ({
+    ...span,
+    around: nodes.filter((node) => holds(node, span.start)),
+  }));
   return { placeholders, error: errors[0]?.message };
 }
 
@@ -79,12 +89,19 @@ const basename = (word: string) => word.slice(word.lastIndexOf("/") + 1);
 function unsafePlace({ start, around }: Placeholder): string | undefined {
   for (const node of around) {
     if (!PLAIN.test(node.type)) {
-      return PLACES.find(([type]) => type.test(node.type))?.[1] ?? "shell syntax that is not a plain argument";
+      return (
+        PLACES.find(([type]) => type.test(node.type))?.[1] ??
+        "shell syntax that is not a plain argument"
+      );
     }
     if (node.type === "CommandExpansion" && !node.text.startsWith("$(")) return "backticks";
-    if (node.type === "Redirect" && node.operator.endsWith("&")) return `${node.operator}, which expands it twice`;
+    if (node.type === "Redirect" && node.operator.endsWith("&"))
+      return `${node.operator}, which expands it twice`;
     if (node.type === "Assignment" && !holds(node.value, start)) return "a variable's name";
-    if (node.type === "Pipeline" && node.commands.some((next) => next.pos > start && runsItsInput(next))) {
+    if (
+      node.type === "Pipeline" &&
+      node.commands.some((next) => next.pos > start && runsItsInput(next))
+    ) {
       return "a pipe to a shell";
     }
     const place = node.type === "Command" ? placeInCommand(node, start) : undefined;
@@ -117,12 +134,14 @@ function placeInCommand(command: Command, start: number): string | undefined {
   const evaluator = programsOf(names).find((program) => EVALUATORS.test(program));
   if (evaluator) return `the script of ${evaluator}`;
   if (!words.some((word) => holds(word, start))) return undefined;
-  if (names.every((word) => WRAPPERS.test(word) || /^(-|\d|\w+=)/.test(word))) return "the command's name";
+  if (names.every((word) => WRAPPERS.test(word) || /^(-|\d|\w+=)/.test(word)))
+    return "the command's name";
 
   const runner = names.findIndex((name, index) => {
     const isRunner = SHELLS.test(name) || INTERPRETERS.test(name);
     // The second sh of `sh -c '…' sh {x}` is only the script's $0.
-    const isScriptName = SHELLS.test(names[index - 3] ?? "") && /^-\w*c$/.test(names[index - 2] ?? "");
+    const isScriptName =
+      SHELLS.test(names[index - 3] ?? "") && /^-\w*c$/.test(names[index - 2] ?? "");
     return isRunner && !isScriptName && !namesAScript(before.slice(index + 1));
   });
   return runner === -1 ? undefined : `the script of ${before.slice(runner).join(" ")}`;

@@ -10,5 +10,7 @@ export function withoutPlaceholders(text: string): string {
 
 /** Whether Markdown says anything besides placeholders, headings and comments. */
 export function hasContent(markdown: string): boolean {
-  return /[\p{L}\p{N}]/u.test(withoutPlaceholders(markdown).replace(/<!--[\s\S]*?-->|^\uFEFF?#.*$/gm, ""));
+  return /[\p{L}\p{N}]/u.test(
+    withoutPlaceholders(markdown).replace(/<!--[\s\S]*?-->|^\uFEFF?#.*$/gm, ""),
+  );
 }

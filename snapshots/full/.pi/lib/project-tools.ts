@@ -25,7 +25,10 @@ type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Pro
 const shell = once(() => import("./shell.ts"));
 const placeholderArguments = once(() => import("./placeholder-arguments.ts"));
 
-export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, timeoutSeconds }: ProjectTools): void {
+export function registerProjectTools(
+  pi: ExtensionAPI,
+  { name, views, actions, timeoutSeconds }: ProjectTools,
+): void {
   const run: Run = async (command, ctx, signal) => {
     const result = await (await shell()).runShell(command, {
       cwd: ctx.cwd,
@@ -40,7 +43,12 @@ export function registerProjectTools(pi: ExtensionAPI, { name, views, actions, t
   for (const action of actions) registerAction(pi, action, run);
 }
 
-function registerViewCommand(pi: ExtensionAPI, name: string, views: Record<string, string>, run: Run): void {
+function registerViewCommand(
+  pi: ExtensionAPI,
+  name: string,
+  views: Record<string, string>,
+  run: Run,
+): void {
   const names = Object.keys(views);
   const usage = names.length
     ? `Usage: /${name} ${names.join("|")}`
@@ -64,7 +72,12 @@ function registerViewCommand(pi: ExtensionAPI, name: string, views: Record<strin
   });
 }
 
-function registerViewTool(pi: ExtensionAPI, name: string, views: Record<string, string>, run: Run): void {
+function registerViewTool(
+  pi: ExtensionAPI,
+  name: string,
+  views: Record<string, string>,
+  run: Run,
+): void {
   const list = Object.entries(views).map(([view, command]) => `${view}: ${command}`);
   pi.registerTool({
     name: `${name.replaceAll("-", "_")}_view`,
@@ -72,18 +85,26 @@ function registerViewTool(pi: ExtensionAPI, name: string, views: Record<string, 
     description: `Run one of the project's views and get its output.\n${list.join("\n")}`,
     parameters: Type.Object({ view: Type.String({ enum: Object.keys(views) }) }),
     annotations: { readOnlyHint: true },
-    execute: async (_id, { view }, signal, _onUpdate, ctx) => toToolResult(await run(String(views[view]), ctx, signal)),
+    execute: async (_id, { view }, signal, _onUpdate, ctx) =>
+      toToolResult(await run(String(views[view]), ctx, signal)),
   });
 }
 
 function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
-  const types = { string: Type.String, integer: Type.Integer, number: Type.Number, boolean: Type.Boolean };
+  const types = {
+    string: Type.String,
+    integer: Type.Integer,
+    number: Type.Number,
+    boolean: Type.Boolean,
+  };
   const parameters = Object.entries(action.parameters ?? {});
   pi.registerTool({
     name: action.name,
     label: action.name,
     description: action.description,
-    parameters: Type.Object(Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()]))),
+    parameters: Type.Object(
+      Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()])),
+    ),
     async execute(_id, args, signal, _onUpdate, ctx) {
       const { fillPlaceholders } = await placeholderArguments();
       const values = Object.fromEntries(parameters.map(([name]) => [name, String(args[name])]));

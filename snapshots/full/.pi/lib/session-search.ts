@@ -29,8 +29,12 @@ export interface Search {
 
 /** Where Pi keeps a project's sessions. `setting` is its `sessionDir`. */
 export function sessionFolder(root: string, setting?: string): string {
-  const { PI_CODING_AGENT_SESSION_DIR: chosen = setting, PI_CODING_AGENT_DIR: agent = "~/.pi/agent" } = process.env;
-  const folder = chosen || `${agent}/sessions/--${root.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
+  const {
+    PI_CODING_AGENT_SESSION_DIR: chosen = setting,
+    PI_CODING_AGENT_DIR: agent = "~/.pi/agent",
+  } = process.env;
+  const folder =
+    chosen || `${agent}/sessions/--${root.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`;
   return path.resolve(
     root,
     folder.replace(/^~(?=$|[/\\])/, () => os.homedir()),
@@ -39,7 +43,9 @@ export function sessionFolder(root: string, setting?: string): string {
 
 /** The newest matches, newest session first. Letter case does not count. */
 export async function searchSessions({ folder, limit = 20, ...search }: Search): Promise<Match[]> {
-  const files = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".jsonl")) : [];
+  const files = fs.existsSync(folder)
+    ? fs.readdirSync(folder).filter((name) => name.endsWith(".jsonl"))
+    : [];
   const matches: Match[] = [];
   for (const name of files.sort().reverse()) {
     if (matches.length < limit)
@@ -84,11 +90,15 @@ async function searchFile(
     const { timestamp: time = "", message = {}, summary = "" } = parse(line);
     const { role = "summary", toolCallId } = message;
     const asked =
-      toolCallId && parse(asking.line).message?.content?.find?.((part: { id?: string }) => part.id === toolCallId);
+      toolCallId &&
+      parse(asking.line).message?.content?.find?.(
+        (part: { id?: string }) => part.id === toolCallId,
+      );
     const call = asked ? describeCall(asked) : message.command && `bash ${message.command}`;
     const text = textOf(message.content) || message.output || summary;
     if (role === "system" || message.excludeFromContext || asked?.name === OWN_TOOL) continue;
-    if (!holdsAll(`${call ?? ""} ${asked ? JSON.stringify(asked.arguments) : ""} ${text}`)) continue;
+    if (!holdsAll(`${call ?? ""} ${asked ? JSON.stringify(asked.arguments) : ""} ${text}`))
+      continue;
 
     const at = Math.max(0, ...wanted.map((word) => text.toLowerCase().indexOf(word)));
     matches.push({

@@ -1,6 +1,10 @@
 // Runs a command in the shell that Pi's bash tool uses. Cancelling it, or its timeout, ends all that it started.
 import { stripVTControlCharacters } from "node:util";
-import { createLocalBashOperations, DEFAULT_MAX_BYTES, truncateTail } from "@earendil-works/pi-coding-agent";
+import {
+  createLocalBashOperations,
+  DEFAULT_MAX_BYTES,
+  truncateTail,
+} from "@earendil-works/pi-coding-agent";
 
 export interface ShellOptions {
   cwd: string;
@@ -36,11 +40,16 @@ export async function runShell(command: string, options: ShellOptions): Promise<
     ending = exitCode === 0 ? "" : `[exit code ${exitCode}]`;
   } catch (error) {
     if (signal?.aborted) ending = "[cancelled]";
-    else if (String(error).includes("timeout:")) ending = `[stopped after ${timeoutSeconds} seconds]`;
+    else if (String(error).includes("timeout:"))
+      ending = `[stopped after ${timeoutSeconds} seconds]`;
     else throw error;
   }
 
   const { content, truncated } = truncateTail(stripVTControlCharacters(tail.toString()).trimEnd());
   const cut = truncated || bytes > tail.length ? `[only the end of ${bytes} bytes of output]` : "";
-  return { ok: exitCode === 0, exitCode, output: [cut, content, ending].filter(Boolean).join("\n") };
+  return {
+    ok: exitCode === 0,
+    exitCode,
+    output: [cut, content, ending].filter(Boolean).join("\n"),
+  };
 }

@@ -1,7 +1,10 @@
 // Small shapes of text that extensions hand to Pi and to models.
 
 /** A tool's result. */
-export const reply = (text: string) => ({ content: [{ type: "text" as const, text }], details: {} });
+export const reply = (text: string) => ({
+  content: [{ type: "text" as const, text }],
+  details: {},
+});
 
 /** The words of a message's content, whether it is text or a list of parts. */
 export function textOf(content: unknown): string {
@@ -28,9 +31,16 @@ export function fenced(text: string): string {
 export const bullets = (lines: string[]): string => lines.map((line) => `- ${line}`).join("\n");
 
 /** A tool call as a person would name it. */
-export function describeCall({ name, arguments: args }: { name: string; arguments: Record<string, unknown> }): string {
+export function describeCall({
+  name,
+  arguments: args,
+}: {
+  name: string;
+  arguments: Record<string, unknown>;
+}): string {
   const subject = args.command ?? args.pattern ?? args.path;
   return `${name} ${typeof subject === "string" ? subject : JSON.stringify(args)}`;
 }
 
-export const counted = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+export const counted = (amount: number, noun: string): string =>
+  `${amount} ${noun}${amount === 1 ? "" : "s"}`;

@@ -18,16 +18,28 @@ export const VERDICT_FORMAT = `Your last message must be one JSON object and not
 PASS needs at least one criterion, and all of them passed with evidence. Any other answer counts as FAIL.`;
 
 const isCriterion = (value: unknown): value is Criterion =>
-  isMapping(value) && isText(value.claim) && typeof value.pass === "boolean" && typeof value.evidence === "string";
+  isMapping(value) &&
+  isText(value.claim) &&
+  typeof value.pass === "boolean" &&
+  typeof value.evidence === "string";
 
 export function parseVerdict(answer: string): Verdict {
   const { verdict, criteria, feedback } = jsonIn(answer);
-  if ((verdict !== "PASS" && verdict !== "FAIL") || !Array.isArray(criteria) || !criteria.every(isCriterion)) {
-    return { verdict: "FAIL", criteria: [], feedback: `The answer was not a verdict: ${answer.slice(0, 2000)}` };
+  if (
+    (verdict !== "PASS" && verdict !== "FAIL") ||
+    !Array.isArray(criteria) ||
+    !criteria.every(isCriterion)
+  ) {
+    return {
+      verdict: "FAIL",
+      criteria: [],
+      feedback: `The answer was not a verdict: ${answer.slice(0, 2000)}`,
+    };
   }
   const said = isText(feedback) ? feedback : "";
   const flaw = verdict === "PASS" ? flawIn(criteria) : undefined;
-  if (flaw) return { verdict: "FAIL", criteria, feedback: `A PASS ${flaw} counts as FAIL. ${said}`.trim() };
+  if (flaw)
+    return { verdict: "FAIL", criteria, feedback: `A PASS ${flaw} counts as FAIL. ${said}`.trim() };
   return { verdict, criteria, feedback: said };
 }
 
@@ -48,6 +60,8 @@ export function jsonIn(answer: string): Record<string, unknown> {
 }
 
 export function formatVerdict({ verdict, criteria, feedback }: Verdict): string {
-  const lines = criteria.map(({ claim, pass, evidence }) => `- ${pass ? "pass" : "**FAIL**"}: ${claim} (${evidence})`);
+  const lines = criteria.map(
+    ({ claim, pass, evidence }) => `- ${pass ? "pass" : "**FAIL**"}: ${claim} (${evidence})`,
+  );
   return [`**Verdict: ${verdict}**`, lines.join("\n"), feedback].filter(Boolean).join("\n\n");
 }

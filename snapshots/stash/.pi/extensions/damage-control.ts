@@ -1,12 +1,18 @@
 // The guard blocks a tool call that would do harm, or asks first, and puts back a guarded file that a script deleted.
 // It reads .pi/damage-control-rules.yaml before every call; /guard <command> explains a decision. It is not a sandbox.
 // To turn it off: `npx create-harness remove guard`, or delete this file.
-import type { ExtensionAPI, ExtensionContext, ToolCallEvent, ToolResultEvent } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
 import type { Verdict } from "../lib/guard/index.ts";
 import { type Rules, rulesReader } from "../lib/guard/rules.ts";
 import { parseYaml } from "../lib/yaml.ts";
 
-const NO_DETOUR = "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
+const NO_DETOUR =
+  "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
 const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
 
 /** The answer as the session records it. `nobody` means that there was no one to ask. */
@@ -52,7 +58,11 @@ export default function guard(pi: ExtensionAPI) {
     return rules;
   }
 
-  async function ask({ toolName, input }: ToolCallEvent, reason: string, ctx: ExtensionContext): Promise<Answer> {
+  async function ask(
+    { toolName, input }: ToolCallEvent,
+    reason: string,
+    ctx: ExtensionContext,
+  ): Promise<Answer> {
     const subject = subjectOf(toolName, input);
     const key = `${toolName} ${subject} ${reason}`;
     if (allowed.has(key)) return "session";
@@ -68,11 +78,16 @@ export default function guard(pi: ExtensionAPI) {
   }
 
   /** Gives the reason to refuse the call, if there is one. */
-  async function refusal(event: ToolCallEvent, { decision, reason }: Verdict, ctx: ExtensionContext) {
+  async function refusal(
+    event: ToolCallEvent,
+    { decision, reason }: Verdict,
+    ctx: ExtensionContext,
+  ) {
     if (decision === "allow") return;
     const answer = decision === "ask" ? await ask(event, reason, ctx) : undefined;
     record(event, { decision, reason, answer });
-    if (answer === "nobody") return `${reason}. That needs the user's yes, and there is nobody to ask`;
+    if (answer === "nobody")
+      return `${reason}. That needs the user's yes, and there is nobody to ask`;
     if (answer === "no") return `${reason}. The user was asked and said no`;
     return answer ? undefined : reason;
   }
@@ -80,10 +95,15 @@ export default function guard(pi: ExtensionAPI) {
   async function check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { engine, place, calls } = await load(ctx);
     const rules = currentRules(ctx);
-    const verdict = engine.judgeCall({ toolName: event.toolName, input: { ...event.input } }, rules, place);
+    const verdict = engine.judgeCall(
+      { toolName: event.toolName, input: { ...event.input } },
+      rules,
+      place,
+    );
     const refused = await refusal(event, verdict, ctx);
     const missed = calls.begin(event, refused ? undefined : verdict, rules);
-    if (missed.length > 0) warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
+    if (missed.length > 0)
+      warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     return refused;
   }
 
@@ -97,7 +117,8 @@ export default function guard(pi: ExtensionAPI) {
     });
 
     const reason = calls.restore();
-    if (!reason) return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
+    if (!reason)
+      return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
     ctx.ui.notify(reason, "warning");
     record(event, { decision: "restore", reason });
     const text = `\n${reason} The rules forbid deleting it (noDeletePaths). ${NO_DETOUR}`;
@@ -118,7 +139,11 @@ export default function guard(pi: ExtensionAPI) {
       showStatus(ctx, "guard: failed, tools blocked");
       return `it failed, so nothing may run (${error})`;
     });
-    if (reason) return { block: true, reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}` };
+    if (reason)
+      return {
+        block: true,
+        reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}`,
+      };
   });
 
   pi.on("tool_result", inspectResult);
@@ -132,7 +157,8 @@ export default function guard(pi: ExtensionAPI) {
     description: "What the guard would say to a shell command; runs nothing",
     handler: async (command, ctx) => {
       const rules = currentRules(ctx);
-      if (!command.trim()) return ctx.ui.notify(rules.problem ?? "The guard is on. Try: /guard rm -rf .pi", "info");
+      if (!command.trim())
+        return ctx.ui.notify(rules.problem ?? "The guard is on. Try: /guard rm -rf .pi", "info");
       const { engine, place } = await load(ctx);
       const { decision, reason } = engine.judgeCommand(command, rules, place);
       ctx.ui.notify(`${decision}: ${reason}`, "info");
@@ -142,7 +168,9 @@ export default function guard(pi: ExtensionAPI) {
 
 function subjectOf(toolName: string, input: object): string {
   const { command, path } = input as Record<string, unknown>;
-  const known = ["bash", "powershell"].includes(toolName) ? command : ["write", "edit"].includes(toolName) && path;
+  const known = ["bash", "powershell"].includes(toolName)
+    ? command
+    : ["write", "edit"].includes(toolName) && path;
   return typeof known === "string" ? known : JSON.stringify(input);
 }
 

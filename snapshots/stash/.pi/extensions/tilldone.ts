@@ -27,8 +27,12 @@ interface State {
 
 const parameters = Type.Object({
   action: Type.String({ enum: ["add", "start", "done", "drop", "list"] }),
-  tasks: Type.Optional(Type.Array(Type.String(), { description: "For add: one short line for each task" })),
-  id: Type.Optional(Type.Integer({ description: "Absent: the task in progress, or for start the next one to do" })),
+  tasks: Type.Optional(
+    Type.Array(Type.String(), { description: "For add: one short line for each task" }),
+  ),
+  id: Type.Optional(
+    Type.Integer({ description: "Absent: the task in progress, or for start the next one to do" }),
+  ),
 });
 
 export default function (pi: ExtensionAPI) {
@@ -49,7 +53,9 @@ export default function (pi: ExtensionAPI) {
 
   function isReading(toolName: string): boolean {
     if (READING_TOOLS.includes(toolName)) return true;
-    return pi.getAllTools().some((tool) => tool.name === toolName && tool.annotations?.readOnlyHint);
+    return pi
+      .getAllTools()
+      .some((tool) => tool.name === toolName && tool.annotations?.readOnlyHint);
   }
 
   pi.on("session_start", (_event, ctx) => setState(storedState(ctx), ctx));
@@ -92,7 +98,8 @@ export default function (pi: ExtensionAPI) {
     async handler(args, ctx) {
       const wanted = args.trim().toLowerCase();
       const chosen = MODES.find((name) => name === wanted);
-      if (wanted && !chosen) return tell(ctx, `${wanted} is not a mode. Usage: /tilldone on|changes|off`, "warning");
+      if (wanted && !chosen)
+        return tell(ctx, `${wanted} is not a mode. Usage: /tilldone on|changes|off`, "warning");
       if (chosen) save({ mode: chosen }, ctx);
       tell(ctx, `tilldone: ${mode()}\n${describe(state.tasks)}`);
     },
@@ -113,7 +120,8 @@ function storedState(ctx: ExtensionContext): State {
 
 function add(tasks: Task[], texts: string[]): Task[] {
   const lines = texts.map((text) => text.replace(/\s+/g, " ").trim()).filter(Boolean);
-  if (lines.length === 0) throw new Error('Nothing was added. Pass tasks, such as ["Fix the parser"].');
+  if (lines.length === 0)
+    throw new Error('Nothing was added. Pass tasks, such as ["Fix the parser"].');
   const firstId = (tasks.at(-1)?.id ?? 0) + 1;
   const added = lines.map((text, index): Task => ({ id: firstId + index, text, status: "todo" }));
   // Closed tasks leave here, so the list stays short however long the session gets.
@@ -123,7 +131,10 @@ function add(tasks: Task[], texts: string[]): Task[] {
 function move(tasks: Task[], id: number | undefined, status: Task["status"]): Task[] {
   const implied = tasks.find((task) => task.status === (status === "doing" ? "todo" : "doing"));
   const target = id === undefined ? implied : tasks.find((task) => task.id === id);
-  if (!target) throw new Error(`There is no such task. Pass an id from the list, or add one.\n${describe(tasks)}`);
+  if (!target)
+    throw new Error(
+      `There is no such task. Pass an id from the list, or add one.\n${describe(tasks)}`,
+    );
   return tasks.map((task) => {
     if (task === target) return { ...task, status };
     // Starting a task puts back the one in progress, so there are never two.
@@ -132,5 +143,8 @@ function move(tasks: Task[], id: number | undefined, status: Task["status"]): Ta
 }
 
 function describe(tasks: Task[]): string {
-  return tasks.map(({ id, status, text }) => `${id}. [${status}] ${text}`).join("\n") || "There are no tasks.";
+  return (
+    tasks.map(({ id, status, text }) => `${id}. [${status}] ${text}`).join("\n") ||
+    "There are no tasks."
+  );
 }

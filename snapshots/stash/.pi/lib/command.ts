@@ -1,7 +1,11 @@
 // What slash commands need and Pi does not give them: a place for their output, and a way to be cancelled.
 import { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type {
+  ExtensionAPI,
+  ExtensionCommandContext,
+  ExtensionContext,
+} from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 
 const SHUTDOWN_WAIT_MS = 5000;
@@ -14,13 +18,21 @@ export function show(pi: ExtensionAPI, ctx: ExtensionContext, label: string, tex
 }
 
 /** A line for the user alone. Pi drops notices where it has no interface, so there it goes to stderr. */
-export function tell(ctx: ExtensionContext, text: string, level: "info" | "warning" | "error" = "info"): void {
+export function tell(
+  ctx: ExtensionContext,
+  text: string,
+  level: "info" | "warning" | "error" = "info",
+): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else console.error(text);
 }
 
 /** What Pi offers as a command's argument is typed. None once it is whole, or Enter would complete it and not send it. */
-export function completions(values: string[], typed: string, describe?: (value: string) => string | undefined) {
+export function completions(
+  values: string[],
+  typed: string,
+  describe?: (value: string) => string | undefined,
+) {
   const wanted = typed.toLowerCase();
   const matches = values.filter((value) => value.toLowerCase().startsWith(wanted));
   if (matches.length === 1 && matches[0]?.length === wanted.length) return [];
@@ -61,7 +73,10 @@ export async function cancellable<Result>(
   });
   const stopWatchingSession = pi.on("session_shutdown", async () => {
     controller.abort();
-    await Promise.race([running.catch(() => {}), sleep(SHUTDOWN_WAIT_MS, undefined, { ref: false })]);
+    await Promise.race([
+      running.catch(() => {}),
+      sleep(SHUTDOWN_WAIT_MS, undefined, { ref: false }),
+    ]);
   });
   try {
     return await running;

@@ -8,7 +8,8 @@ export async function withLock<Result>(file: string, work: () => Result): Promis
   const lock = `${file}.lock`;
   while (!fs.mkdirSync(lock, { recursive: true })) {
     const since = fs.statSync(lock, { throwIfNoEntry: false })?.mtimeMs;
-    if (since && Date.now() - since > STALE_LOCK_MS) fs.rmSync(lock, { recursive: true, force: true });
+    if (since && Date.now() - since > STALE_LOCK_MS)
+      fs.rmSync(lock, { recursive: true, force: true });
     await sleep(20);
   }
   try {

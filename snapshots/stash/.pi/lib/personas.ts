@@ -43,12 +43,16 @@ ${withoutPlaceholders(expertise)}`;
 export const isMapping = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-export const isText = (value: unknown): value is string => typeof value === "string" && value.trim() !== "";
+export const isText = (value: unknown): value is string =>
+  typeof value === "string" && value.trim() !== "";
 
 /** Throws what is wrong and how to fix it. Keys that other extensions use are left alone. */
 export function toPersona(fileName: string, frontmatter: unknown, body: string): Persona {
-  if (!isMapping(frontmatter)) throw new Error("The frontmatter must be keys and values, such as tools: [read].");
-  const keys = Object.fromEntries(Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]));
+  if (!isMapping(frontmatter))
+    throw new Error("The frontmatter must be keys and values, such as tools: [read].");
+  const keys = Object.fromEntries(
+    Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]),
+  );
   // Passing over this one would hand a read-only persona every tool.
   if ("tool" in keys) throw new Error("tool is not a key. Did you mean tools?");
   const verdict = keys.verdict ?? false;
@@ -67,7 +71,8 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
 
 function toTools(value: unknown): string[] {
   const tools = typeof value === "string" ? value.split(",").filter(isText) : value;
-  if (!Array.isArray(tools) || !tools.every(isText)) throw new Error("tools must be a list, such as [read, grep].");
+  if (!Array.isArray(tools) || !tools.every(isText))
+    throw new Error("tools must be a list, such as [read, grep].");
   const builtIn = /^(read|bash|powershell|edit|write|grep|find|ls)$/i;
   return tools.map((tool) => tool.trim().replace(builtIn, (name) => name.toLowerCase()));
 }
@@ -79,12 +84,16 @@ function toModel(model: string): string {
 }
 
 function toCommands(value: unknown): Record<string, string> {
-  if (isMapping(value) && Object.values(value).every(isText)) return value as Record<string, string>;
+  if (isMapping(value) && Object.values(value).every(isText))
+    return value as Record<string, string>;
   throw new Error("commands must be names and shell commands, such as { test: make test }.");
 }
 
 function toLimits(value: unknown): Partial<Limits> {
-  const isLimit = ([key, limit]: [string, unknown]) => key in CHILD_LIMITS && typeof limit === "number" && limit > 0;
+  const isLimit = ([key, limit]: [string, unknown]) =>
+    key in CHILD_LIMITS && typeof limit === "number" && limit > 0;
   if (isMapping(value) && Object.entries(value).every(isLimit)) return value;
-  throw new Error(`limits takes numbers above 0 for ${Object.keys(CHILD_LIMITS).join(", ")}, such as { turns: 20 }.`);
+  throw new Error(
+    `limits takes numbers above 0 for ${Object.keys(CHILD_LIMITS).join(", ")}, such as { turns: 20 }.`,
+  );
 }

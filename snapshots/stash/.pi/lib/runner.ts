@@ -32,7 +32,12 @@ export interface ChildResult extends Outcome {
 }
 
 /** Throws if the child cannot be started at all. Whatever goes wrong later is in the result. */
-export async function runChild(job: Job, persona: Persona, task: string, options: ChildOptions = {}) {
+export async function runChild(
+  job: Job,
+  persona: Persona,
+  task: string,
+  options: ChildOptions = {},
+) {
   const result = await startAndFollow(job, persona, task, options);
   // For other extensions, such as one that keeps a memory of verdicts and failures.
   if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
@@ -40,14 +45,23 @@ export async function runChild(job: Job, persona: Persona, task: string, options
 }
 
 async function startAndFollow(job: Job, persona: Persona, task: string, options: ChildOptions) {
-  if (depth >= MAX_DEPTH) throw new Error(`Agents nest only ${MAX_DEPTH} deep. Do this task yourself.`);
+  if (depth >= MAX_DEPTH)
+    throw new Error(`Agents nest only ${MAX_DEPTH} deep. Do this task yourself.`);
   if (depth === 0 && !job.ctx.isProjectTrusted()) {
-    throw new Error("This project is not trusted, so a child would run unguarded. Trust it, or pass --approve.");
+    throw new Error(
+      "This project is not trusted, so a child would run unguarded. Trust it, or pass --approve.",
+    );
   }
   const model = chooseModel(job.pi, job.ctx, persona);
 
   return withSlot(job.signal, async (): Promise<ChildResult> => {
-    const launch = prepare(job, persona, model, task, path.resolve(job.ctx.cwd, options.cwd ?? "."));
+    const launch = prepare(
+      job,
+      persona,
+      model,
+      task,
+      path.resolve(job.ctx.cwd, options.cwd ?? "."),
+    );
     Object.assign(launch.env, options.env);
     const { node, counts, limits } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
@@ -56,7 +70,11 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     job.progress(node, `${node}: starting`);
     const { ok, text } = job.signal?.aborted ? CANCELLED : await watchChild(job, launch);
     const failure = job.signal?.aborted ? "cancelled" : "failed";
-    const ending = { status: ok ? "done" : failure, ms: Date.now() - began, output: text.slice(0, 500) } as const;
+    const ending = {
+      status: ok ? "done" : failure,
+      ms: Date.now() - began,
+      output: text.slice(0, 500),
+    } as const;
     trace(job.run, { type: "node", ...start, ...counts, ...ending });
     job.progress(node);
     if (!ok) return { ok, node, answer: "", text: `${node} did not finish. ${text}` };
@@ -69,7 +87,8 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } catch (error) {
       note = `\n\nIts lessons could not be saved. ${error}`;
     }
-    if (!persona.verdict) return { ok, node, answer: text, text: cut(text, limits.output, file) + note };
+    if (!persona.verdict)
+      return { ok, node, answer: text, text: cut(text, limits.output, file) + note };
 
     const verdict = options.review?.(parseVerdict(text)) ?? parseVerdict(text);
     trace(job.run, { type: "verdict", node, ...verdict });
@@ -78,15 +97,33 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
   });
 }
 
-function prepare({ pi, root, run }: Job, persona: Persona, model: string, task: string, cwd: string): Launch {
+function prepare(
+  { pi, root, run }: Job,
+  persona: Persona,
+  model: string,
+  task: string,
+  cwd: string,
+): Launch {
   const node = newNode(run, persona.name);
   const promptFile = nodeFile(run, node, ".prompt.md");
-  fs.writeFileSync(promptFile, persona.verdict ? `${persona.prompt}\n\n${VERDICT_FORMAT}\n` : `${persona.prompt}\n`);
+  fs.writeFileSync(
+    promptFile,
+    persona.verdict ? `${persona.prompt}\n\n${VERDICT_FORMAT}\n` : `${persona.prompt}\n`,
+  );
   const args = ["--no-session", "--model", model];
   args.push(...toolArgs(persona), ...promptArgs(root, promptFile), ...harnessArgs(root, cwd));
   const { tools = [], commands = {} } = persona;
   const env = childEnv(root, { run, node, tools, commands, roles: modelRoles(pi) });
-  return { node, model, task, args, cwd, env, limits: { ...CHILD_LIMITS, ...persona.limits }, counts: noCounts() };
+  return {
+    node,
+    model,
+    task,
+    args,
+    cwd,
+    env,
+    limits: { ...CHILD_LIMITS, ...persona.limits },
+    counts: noCounts(),
+  };
 }
 
 function cut(text: string, limit: number, file: string): string {

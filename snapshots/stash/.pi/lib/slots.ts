@@ -7,7 +7,10 @@ shared.harnessSlots ??= { taken: 0, waiting: new Set() };
 const slots = shared.harnessSlots;
 
 /** An abort ends the wait, and `work` is then called to report it. */
-export async function withSlot<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
+export async function withSlot<Result>(
+  signal: AbortSignal | undefined,
+  work: () => Promise<Result>,
+): Promise<Result> {
   while (slots.taken >= MAX_CONCURRENT && !signal?.aborted) {
     await new Promise<void>((wake) => {
       slots.waiting.add(wake);

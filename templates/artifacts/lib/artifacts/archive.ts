@@ -20,7 +20,8 @@ export const FORGETTABLE = {
 /** A migration is only expected of work that touches these. */
 const SCHEMA = /\b(schemas?|models?|data)\b|\.(sql|prisma)\b/i;
 
-const RUN_FILES = /^(run\.json.*|request\.md|trace\.jsonl|run\.summary\.md|missability_checks\.json|logs(\/.*)?)$/i;
+const RUN_FILES =
+  /^(run\.json.*|request\.md|trace\.jsonl|run\.summary\.md|missability_checks\.json|logs(\/.*)?)$/i;
 
 interface Request {
   run_id: string;
@@ -37,8 +38,10 @@ type Artifact = Pick<Request, "stage_id" | "kind" | "relative_path" | "taxonomy_
   sha256: string;
 };
 
-const sha256 = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
-const artifactsOf = (run: StoredRun): Artifact[] => (Array.isArray(run.artifacts) ? run.artifacts : []);
+const sha256 = (content: string | Buffer): string =>
+  createHash("sha256").update(content).digest("hex");
+const artifactsOf = (run: StoredRun): Artifact[] =>
+  Array.isArray(run.artifacts) ? run.artifacts : [];
 
 function findRun(root: string, id: string): StoredRun {
   const run = listRuns(root).findLast((candidate) =>
@@ -52,7 +55,9 @@ function refuseSecrets(fields: object): void {
   for (const [name, value] of Object.entries(fields)) {
     const [secret] = findSecrets(String(value));
     if (secret)
-      throw new Error(`Nothing was saved: line ${secret.line} of ${name} holds ${secret.kind}. Put a stand-in there.`);
+      throw new Error(
+        `Nothing was saved: line ${secret.line} of ${name} holds ${secret.kind}. Put a stand-in there.`,
+      );
   }
 }
 
@@ -67,7 +72,9 @@ function placeIn(run: StoredRun, wanted: string): string {
     throw new Error(`${relative} is the run's own record. Choose a path in a stage's folder.`);
   const candidate = /^code\/candidate-\d+/i.exec(relative)?.[0];
   if (candidate && fs.existsSync(path.join(folder, candidate, ".git"))) {
-    throw new Error(`${candidate} is an open worktree, and will be removed. Choose a path outside it.`);
+    throw new Error(
+      `${candidate} is an open worktree, and will be removed. Choose a path outside it.`,
+    );
   }
   return relative;
 }
@@ -85,14 +92,26 @@ export async function archive(root: string, request: Request): Promise<object> {
     const current_sha = fs.existsSync(file) ? sha256(fs.readFileSync(file)) : undefined;
     if (current_sha && current_sha !== earlier?.sha256) {
       if (!force_overwrite)
-        return { status: "manual_edit_detected", stored_sha: earlier?.sha256 ?? null, current_sha, path: file };
+        return {
+          status: "manual_edit_detected",
+          stored_sha: earlier?.sha256 ?? null,
+          current_sha,
+          path: file,
+        };
       fs.copyFileSync(file, `${file}.edited-${current_sha.slice(0, 8)}`);
     }
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, bytes);
 
     const artifact_id = earlier?.artifact_id ?? `artifact-${artifactsOf(run).length + 1}`;
-    const artifact: Artifact = { artifact_id, stage_id, kind, relative_path, taxonomy_section, sha256: sha256(bytes) };
+    const artifact: Artifact = {
+      artifact_id,
+      stage_id,
+      kind,
+      relative_path,
+      taxonomy_section,
+      sha256: sha256(bytes),
+    };
     const artifacts = earlier
       ? artifactsOf(run).map((other) => (other === earlier ? artifact : other))
       : [...artifactsOf(run), artifact];
@@ -107,13 +126,17 @@ export async function finish(
 ): Promise<object> {
   refuseSecrets(ending);
   const run = findRun(root, ending.run_id);
-  if (run.kind !== "work") throw new Error(`${run.id} was not started by start_run, and ends by itself.`);
+  if (run.kind !== "work")
+    throw new Error(`${run.id} was not started by start_run, and ends by itself.`);
   const artifacts = artifactsOf(run);
   const archived = artifacts.map(({ stage_id, kind, relative_path }) => ({
     name: relative_path,
     words: `${stage_id} ${kind} ${relative_path}`,
   }));
-  const made = [...archived, ...(await changedSince(run, root)).map((name) => ({ name, words: name }))];
+  const made = [
+    ...archived,
+    ...(await changedSince(run, root)).map((name) => ({ name, words: name })),
+  ];
 
   const checks = Object.entries(FORGETTABLE).map(([name, sign]) => {
     // The changelog is kept under docs/, and is not the docs.
@@ -121,16 +144,26 @@ export async function finish(
       sign.test(words) && (name !== "docs" || !FORGETTABLE.changelog.test(words));
     const evidence = made.filter(fits).map((entry) => entry.name);
     const needless =
-      ending.not_applicable?.includes(name) || (name === "migration" && !made.some(({ words }) => SCHEMA.test(words)));
-    return { name, status: evidence.length > 0 ? "present" : needless ? "n/a" : "missing", evidence };
+      ending.not_applicable?.includes(name) ||
+      (name === "migration" && !made.some(({ words }) => SCHEMA.test(words)));
+    return {
+      name,
+      status: evidence.length > 0 ? "present" : needless ? "n/a" : "missing",
+      evidence,
+    };
   });
   fs.writeFileSync(
     path.join(run.folder, "missability_checks.json"),
     `${JSON.stringify({ version: 1, checks }, null, 2)}\n`,
   );
-  const listed = bullets(artifacts.map(({ relative_path, kind }) => `${relative_path} (${kind})`)) || "None.";
+  const listed =
+    bullets(artifacts.map(({ relative_path, kind }) => `${relative_path} (${kind})`)) || "None.";
   const forgettable = bullets(checks.map(({ name, status }) => `${name}: ${status}`));
-  finishRun(run, "done", `${ending.summary}\n\n## Artifacts\n\n${listed}\n\n## Easily forgotten\n\n${forgettable}`);
+  finishRun(
+    run,
+    "done",
+    `${ending.summary}\n\n## Artifacts\n\n${listed}\n\n## Easily forgotten\n\n${forgettable}`,
+  );
   return { run_id: run.id, checks };
 }
 
@@ -138,6 +171,7 @@ export async function finish(
 async function changedSince({ started }: StoredRun, cwd: string): Promise<string[]> {
   const files = (await changedFiles(cwd)).map(({ file }) => file);
   const isNew = (file: string) =>
-    (fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) >= Date.parse(started);
+    (fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) >=
+    Date.parse(started);
   return files.filter((file) => !file.startsWith(".pi/") && isNew(file));
 }

@@ -14,11 +14,16 @@ export function trespass(call: ToolCall, cwd: string): string | undefined {
   const changes = effects.filter(isChange);
   const store = `${place.root}/.harness`;
   if (!within(place.cwd, store)) {
-    return firstCovered([quote(store)], changes, place) && "only archive_artifact writes to .harness/.";
+    return (
+      firstCovered([quote(store)], changes, place) && "only archive_artifact writes to .harness/."
+    );
   }
   if (texts.some(({ text }) => SHARED_BY_WORKTREES.test(text))) {
     return "your worktree shares its stash and branches with the user's. Do without this git command.";
   }
   const outside = firstCovered([quote(place.root), `!${quote(place.cwd)}`], changes, place);
-  return outside && `you are one of several candidates, and may change only your own worktree, ${place.cwd}.`;
+  return (
+    outside &&
+    `you are one of several candidates, and may change only your own worktree, ${place.cwd}.`
+  );
 }

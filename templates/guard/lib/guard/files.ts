@@ -31,7 +31,9 @@ const USAGES: Record<string, Usage> = {
   "sort shuf": { does: "read", valued: "-k -t", outputs: "-o --output", passesOn: true },
   uniq: { does: "read", valued: "-f -s -w", secondIsOutput: true, passesOn: true },
   xxd: { does: "read", valued: "-l -s -c -g", secondIsOutput: true },
-  "less more bat nl od hexdump strings rev fold fmt expand column paste join comm cmp diff": { does: "read" },
+  "less more bat nl od hexdump strings rev fold fmt expand column paste join comm cmp diff": {
+    does: "read",
+  },
   "zcat bzcat xzcat zless": { does: "read" },
   cut: { does: "read", valued: "-d -f -c -b" },
   "base64 base32 iconv": { does: "read", valued: "-f -t -w", outputs: "-o --output" },
@@ -44,7 +46,10 @@ const USAGES: Record<string, Usage> = {
     firstIsText: "-e --expression -f",
     or: ["-i --in-place", "write"],
   },
-  "stat du wc file cksum md5sum sha1sum sha256sum sha512sum shasum": { does: "list", valued: "--exclude" },
+  "stat du wc file cksum md5sum sha1sum sha256sum sha512sum shasum": {
+    does: "list",
+    valued: "--exclude",
+  },
   tree: { does: "list", valued: "-I -P -L", outputs: "-o" },
   touch: { does: "update", valued: "-d -t -r" },
   "chmod chown chgrp chattr": { does: "update" },
@@ -69,7 +74,9 @@ const USAGES: Record<string, Usage> = {
 const SED_WRITES = /(?:^|[;/$\d])w (\S+)$/;
 
 export const FILE_PROGRAMS: Record<string, Program> = {
-  ...Object.fromEntries(Object.entries(USAGES).map(([names, usage]) => [names, (call: Call) => follow(usage, call)])),
+  ...Object.fromEntries(
+    Object.entries(USAGES).map(([names, usage]) => [names, (call: Call) => follow(usage, call)]),
+  ),
   "rm rimraf del-cli": remove,
   "cp mv ln install rsync scp": copy,
   "gzip gunzip bzip2 bunzip2 xz unxz lzma compress pigz zstd unzstd lz4 brotli": compress,
@@ -78,13 +85,16 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   "curl wget": download,
   rmdir: ({ args, shell }) => shell.touch("delete", parseArguments(args).operands),
   mkdir: ({ args, shell }) => {
-    const missing = parseArguments(args, "-m --mode").operands.filter((folder) => !shell.isFolder(folder));
+    const missing = parseArguments(args, "-m --mode").operands.filter(
+      (folder) => !shell.isFolder(folder),
+    );
     shell.touch("update", missing);
     for (const folder of missing) shell.folders.set(shell.path(folder).replace(/\/$/, ""), true);
     return "";
   },
   dd: ({ args, shell }) => {
-    const value = (key: string) => args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(key.length));
+    const value = (key: string) =>
+      args.filter((arg) => arg.startsWith(key)).map((arg) => arg.slice(key.length));
     shell.touch("read", value("if="));
     shell.touch("replace", value("of="));
   },
@@ -94,7 +104,8 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     if (!has("-l -t -v -p -Z")) extract(values("-d")[0] ?? ".", operands.slice(1), shell);
   },
   // Which names it changes is up to an expression, so any of them may go.
-  rename: ({ args, shell }) => shell.touch("delete", parseArguments(args).operands.slice(1), { maybe: true }),
+  rename: ({ args, shell }) =>
+    shell.touch("delete", parseArguments(args).operands.slice(1), { maybe: true }),
 };
 
 function follow(usage: Usage, { name, args, input, shell }: Call): string | undefined {
@@ -102,7 +113,8 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
   const { operands, has, values } = parseArguments(args, `${valued} ${reads} ${outputs}`);
   // BSD's `sed -i ''` has an empty operand before its script.
   const files = operands.filter(Boolean).slice(firstIsText && !has(firstIsText) ? 1 : 0);
-  const does = or && (has(or[0]) || or[0].split(" ").includes(operands[0] ?? "")) ? or[1] : usage.does;
+  const does =
+    or && (has(or[0]) || or[0].split(" ").includes(operands[0] ?? "")) ? or[1] : usage.does;
   shell.touch("replace", [...values(outputs), ...(usage.secondIsOutput ? files.splice(1) : [])]);
   shell.touch("read", values(reads));
   if (name.endsWith("sed"))
@@ -113,14 +125,18 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
   shell.touch(does, files);
   if (usage.opaque) shell.activity.opaque = true;
   if (!usage.passesOn) return;
-  if (does === "replace") for (const file of files) shell.written.set(shell.path(file), input ?? "");
-  return does !== "read" || files.length === 0 ? input : files.map((file) => shell.textOf(file) ?? UNKNOWN).join("\n");
+  if (does === "replace")
+    for (const file of files) shell.written.set(shell.path(file), input ?? "");
+  return does !== "read" || files.length === 0
+    ? input
+    : files.map((file) => shell.textOf(file) ?? UNKNOWN).join("\n");
 }
 
 function remove({ name, args, shell }: Call): string {
   const { operands, has } = parseArguments(args);
   // Unlike rm, the others expand a quoted glob themselves.
-  const matches = name === "rm" ? [] : operands.filter(isGlob).flatMap((glob) => expandGlob(glob, shell.cwd));
+  const matches =
+    name === "rm" ? [] : operands.filter(isGlob).flatMap((glob) => expandGlob(glob, shell.cwd));
   for (const file of [...operands, ...matches]) {
     const found = lstat(shell.path(file));
     const harmless = found
@@ -137,14 +153,21 @@ function remove({ name, args, shell }: Call): string {
 
 function copy({ name, args, shell }: Call): string {
   const remote = name === "rsync" || name === "scp";
-  const valued = remote ? "-e -i -P -o -f --exclude --include --filter" : "-t --target-directory -S -m -o -g";
-  const { operands, has, values } = parseArguments(args, name === "rsync" ? valued.replace(" -i -P -o", "") : valued);
+  const valued = remote
+    ? "-e -i -P -o -f --exclude --include --filter"
+    : "-t --target-directory -S -m -o -g";
+  const { operands, has, values } = parseArguments(
+    args,
+    name === "rsync" ? valued.replace(" -i -P -o", "") : valued,
+  );
   if (name === "rsync" && has("-n --dry-run")) return UNKNOWN;
   const [into] = values("-t --target-directory");
   const target = into ?? (operands.length > 1 ? operands.pop() : ".") ?? ".";
   const moves = name === "mv" || has("--remove-source-files");
-  const keeps = has("--no-clobber --ignore-existing") || (name === "ln" ? !has("-f --force") : has("-n"));
-  const isFolder = !has("-T --no-target-directory") && (!!into || target.endsWith("/") || shell.isFolder(target));
+  const keeps =
+    has("--no-clobber --ignore-existing") || (name === "ln" ? !has("-f --force") : has("-n"));
+  const isFolder =
+    !has("-T --no-target-directory") && (!!into || target.endsWith("/") || shell.isFolder(target));
   const mirrors = args.some((arg) => arg.startsWith("--del"));
 
   for (const source of operands) {
@@ -153,11 +176,15 @@ function copy({ name, args, shell }: Call): string {
     const ownName = path.basename(source.replace(/^.*:/, "")).replaceAll("*", UNKNOWN);
     const destination = isFolder && !contentsOnly ? child(target, ownName) : target;
     const from = resolve(shell.path(source));
-    const merges = name !== "ln" && (contentsOnly || shell.isFolder(source)) && shell.isFolder(destination);
-    const landed = merges ? filesInside(from).map((file) => child(destination, file)) : [destination];
+    const merges =
+      name !== "ln" && (contentsOnly || shell.isFolder(source)) && shell.isFolder(destination);
+    const landed = merges
+      ? filesInside(from).map((file) => child(destination, file))
+      : [destination];
     shell.touch(moves ? "delete" : "read", [source]);
     if (remote && target.includes(":")) shell.activity.opaque = true;
-    else if (mirrors) shell.touch("delete", [destination], { sweeping: shell.isFolder(destination) });
+    else if (mirrors)
+      shell.touch("delete", [destination], { sweeping: shell.isFolder(destination) });
     else shell.touch(keeps ? "update" : "replace", landed);
     if (name === "ln") {
       const link = shell.path(destination);
@@ -183,14 +210,19 @@ function compress({ name, args, shell }: Call): void {
   shell.touch(prints || keeps ? "read" : "delete", operands);
   if (prints) return;
   const unpacks = name.includes("un") || has("-d --decompress");
-  const results = operands.map((file) => (unpacks ? file.replace(/\.\w+$/, "") : `${file}.${name}`));
+  const results = operands.map((file) =>
+    unpacks ? file.replace(/\.\w+$/, "") : `${file}.${name}`,
+  );
   shell.touch("replace", has("-o") ? values("-o") : results);
 }
 
 function tar({ args: [first = "", ...rest], shell }: Call): void {
   // In the old style, `tar cfz x.tgz`, the letters have no dash and the archive follows them all.
   const letters = first.startsWith("-") ? first : `-${first.replace(/f(.+)/, "$1f")}`;
-  const { operands, has, values } = parseArguments([letters, ...rest], "-f --file -C --directory --exclude -X -T");
+  const { operands, has, values } = parseArguments(
+    [letters, ...rest],
+    "-f --file -C --directory --exclude -X -T",
+  );
   const [folder = "."] = values("-C --directory");
   const members = operands.map((file) => (path.isAbsolute(file) ? file : child(folder, file)));
   if (has("-c --create -r --append -u --update")) {
@@ -213,7 +245,10 @@ function zip({ name, args, shell }: Call): void {
   const { operands, has } = parseArguments(excluded < 0 ? args : args.slice(0, excluded));
   const [archive = "", ...files] = operands.slice(name === "zip" ? 0 : 1);
   shell.touch("write", [archive]);
-  shell.touch((name === "zip" ? has("-m --move") : args.includes("-sdel")) ? "delete" : "read", files);
+  shell.touch(
+    (name === "zip" ? has("-m --move") : args.includes("-sdel")) ? "delete" : "read",
+    files,
+  );
 }
 
 function download({ name, args, shell }: Call): void {
@@ -221,11 +256,16 @@ function download({ name, args, shell }: Call): void {
   const uploads = "-T --upload-file --post-file";
   const data = "-d --data --data-binary --data-raw --data-urlencode --json -F --form --post-data";
   const valued = `${outputs} ${uploads} ${data} -X --request -H -u -A -w`;
-  const { operands, has, values } = parseArguments(args, name === "curl" ? valued : `${outputs} --post-file`);
+  const { operands, has, values } = parseArguments(
+    args,
+    name === "curl" ? valued : `${outputs} --post-file`,
+  );
   const attached = values(data).flatMap((value) => /^(?:\w+=)?[@<]([^;]+)/.exec(value)?.[1] ?? []);
-  const remoteNames = name === "curl" && has("-O --remote-name") ? operands.map((url) => path.basename(url)) : [];
+  const remoteNames =
+    name === "curl" && has("-O --remote-name") ? operands.map((url) => path.basename(url)) : [];
   shell.touch("read", [...values(uploads), ...attached]);
   shell.touch("replace", [...values(outputs), ...remoteNames]);
-  for (const file of [...values(outputs), ...remoteNames]) shell.written.set(shell.path(file), UNKNOWN);
+  for (const file of [...values(outputs), ...remoteNames])
+    shell.written.set(shell.path(file), UNKNOWN);
   if (name === "wget" || has(`${uploads} ${data} -X --request`)) shell.activity.opaque = true;
 }

@@ -2,21 +2,30 @@
 import { child, entries, lstat, resolve, walk } from "./disk.ts";
 
 const TOKEN = /\\.|\*\*\/|\*\*|[*?]|\[[!^]?(?:\[:\w+:\]|[^\]])+\]|./gs;
-const WILDCARDS: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]" };
+const WILDCARDS: Record<string, string> = {
+  "**/": "(?:.*/)?",
+  "**": ".*",
+  "*": "[^/]*",
+  "?": "[^/]",
+};
 const MAX_BRACE_WORDS = 5000;
 
 export const quote = (text: string): string => text.replace(/[\\*?[\]{},~]/g, "\\$&");
 export const unquote = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
-export const isGlob = (pattern: string): boolean => /[*?]|\[.+\]/.test(pattern.replace(/\\./gs, "_"));
+export const isGlob = (pattern: string): boolean =>
+  /[*?]|\[.+\]/.test(pattern.replace(/\\./gs, "_"));
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The source of a regular expression. With `crossing`, a `*` also matches `/`, as in `find -path`. */
 export function globSource(pattern: string, crossing = false): string {
   return pattern.replace(TOKEN, (token) => {
     if (crossing && token === "*") return ".*";
-    if (token.length < 3 || !token.startsWith("[")) return WILDCARDS[token] ?? escapeRegExp(unquote(token));
+    if (token.length < 3 || !token.startsWith("["))
+      return WILDCARDS[token] ?? escapeRegExp(unquote(token));
     // A named class, or a range that JavaScript refuses, is taken as any character.
-    const odd = token.includes("[:") || [...token.matchAll(/(.)-([^\]])/g)].some(([, from = "", to = ""]) => from > to);
+    const odd =
+      token.includes("[:") ||
+      [...token.matchAll(/(.)-([^\]])/g)].some(([, from = "", to = ""]) => from > to);
     return odd ? "[^/]" : token.replace(/^\[!/, "[^").replace(/\\\]$/, "\\\\]");
   });
 }
@@ -29,7 +38,9 @@ export function expandBraces(pattern: string): string[] {
   if (!pattern.includes("{")) return [pattern];
   const words = new Set([pattern]);
   for (const word of words) {
-    const group = /\{([^{}]*,[^{}]*|\d+\.\.\d+|[a-z]\.\.[a-z])\}/i.exec(word.replace(/\\./gs, "__"));
+    const group = /\{([^{}]*,[^{}]*|\d+\.\.\d+|[a-z]\.\.[a-z])\}/i.exec(
+      word.replace(/\\./gs, "__"),
+    );
     if (!group) continue;
     if (words.size > MAX_BRACE_WORDS) throw new Error("its braces make too many words");
     const end = group.index + group[0].length;
@@ -46,9 +57,14 @@ function choices(group: string): string[] {
   const [from = "", to = ""] = group.split("..");
   const numeric = /\d/.test(from);
   const [a = 0, b = 0] = [from, to].map((end) => (numeric ? Number(end) : end.charCodeAt(0)));
-  const steps = Array.from({ length: Math.min(Math.abs(b - a) + 1, 100) }, (_, step) => Math.min(a, b) + step);
+  const steps = Array.from(
+    { length: Math.min(Math.abs(b - a) + 1, 100) },
+    (_, step) => Math.min(a, b) + step,
+  );
   const width = from.startsWith("0") ? from.length : 0;
-  return steps.map((step) => (numeric ? `${step}`.padStart(width, "0") : String.fromCharCode(step)));
+  return steps.map((step) =>
+    numeric ? `${step}`.padStart(width, "0") : String.fromCharCode(step),
+  );
 }
 
 /** The files that a pattern names, written as the pattern wrote them. */
@@ -67,7 +83,9 @@ export function expandGlob(pattern: string, cwd: string, hidden = false): string
       }
       const regex = globRegExp(segment);
       const shown = (name: string) => hidden || segment.startsWith(".") || !name.startsWith(".");
-      return entries(folder).flatMap(({ name }) => (shown(name) && regex.test(name) ? name + slash : []));
+      return entries(folder).flatMap(({ name }) =>
+        shown(name) && regex.test(name) ? name + slash : [],
+      );
     };
     found = found.flatMap((prefix) => names(prefix).map((name) => prefix + name));
   }

@@ -6,7 +6,14 @@
 //   const activity = activityOf({ toolName, input }, placeAt(root));
 //   changesAnything(activity);                            // false if it only reads
 //   firstCovered(["docs/"], activity.effects.filter(isChange), place);   // would it write or delete in docs/?
-export { type Activity, changesAnything, type Effect, isChange, type Place, UNKNOWN } from "./activity.ts";
+export {
+  type Activity,
+  changesAnything,
+  type Effect,
+  isChange,
+  type Place,
+  UNKNOWN,
+} from "./activity.ts";
 export { Calls } from "./calls.ts";
 export { firstCovered, judgeCall, judgeCommand, type Verdict } from "./judge.ts";
 export { matchPath, placeAt } from "./paths.ts";

@@ -1,6 +1,13 @@
 // Holds what a call would do against the rules.
 import { basename, dirname } from "node:path";
-import { type Activity, changesAnything, type Effect, isChange, type Place, UNKNOWN } from "./activity.ts";
+import {
+  type Activity,
+  changesAnything,
+  type Effect,
+  isChange,
+  type Place,
+  UNKNOWN,
+} from "./activity.ts";
 import { withDeadline } from "./deadline.ts";
 import { child, isFolder, lstat, real, resolve, walk, within } from "./disk.ts";
 import { expandGlob, quote } from "./glob.ts";
@@ -43,7 +50,12 @@ export function judgeCommand(command: string, rules: Rules, place: Place): Verdi
 }
 
 export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
-  const shell = new Shell(place, [rules.noDeletePaths, rules.readOnlyPaths, rules.zeroAccessPaths, HARNESS]);
+  const shell = new Shell(place, [
+    rules.noDeletePaths,
+    rules.readOnlyPaths,
+    rules.zeroAccessPaths,
+    HARNESS,
+  ]);
   const { activity } = shell;
   const findings: Finding[] = [];
   const failure = withDeadline(() => {
@@ -60,12 +72,17 @@ export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) findings.push({ decision: "ask", reason });
   if (rules.problem && changesAnything(activity)) {
-    findings.unshift({ decision: "block", reason: `nothing may change until its rules are fixed. ${rules.problem}` });
+    findings.unshift({
+      decision: "block",
+      reason: `nothing may change until its rules are fixed. ${rules.problem}`,
+    });
   }
 
   const block = findings.find(({ decision }) => decision === "block");
   // A yes covers the whole call, so the question gives every kind of reason, with the gravest first.
-  const asks = [...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason))];
+  const asks = [
+    ...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason)),
+  ];
   const more = asks.length > 3 ? `; and ${asks.length - 3} more` : "";
   return {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
@@ -103,7 +120,12 @@ function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): 
   }
 }
 
-function judgeEffect(effect: Effect, forms: string[], rules: Rules, place: Place): Finding | undefined {
+function judgeEffect(
+  effect: Effect,
+  forms: string[],
+  rules: Rules,
+  place: Place,
+): Finding | undefined {
   const { action } = effect;
   const target = forms.at(-1) ?? "";
   const unknown = effect.path.includes(UNKNOWN);
@@ -118,21 +140,31 @@ function judgeEffect(effect: Effect, forms: string[], rules: Rules, place: Place
       if (matchPath(globs, file, place) && (effect.reveals?.(file) ?? true)) return file;
     }
   };
-  const against = (key: "zeroAccessPaths" | "readOnlyPaths" | "noDeletePaths", advice = ""): Finding | undefined => {
+  const against = (
+    key: "zeroAccessPaths" | "readOnlyPaths" | "noDeletePaths",
+    advice = "",
+  ): Finding | undefined => {
     const file = covered(rules[key]);
     if (!file) return;
     // With an unknown part in the path, only a guarded folder above it makes the harm certain.
     const decision = unknown && !matchPath(rules[key], known, place) ? "ask" : "block";
-    return { decision, reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})${advice}` };
+    return {
+      decision,
+      reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})${advice}`,
+    };
   };
 
   if (action === "list")
-    return covered(rules.zeroAccessPaths) && isFolder(target) ? against("zeroAccessPaths") : undefined;
-  if (action === "search") return against("zeroAccessPaths", ". Search again with that file excluded");
+    return covered(rules.zeroAccessPaths) && isFolder(target)
+      ? against("zeroAccessPaths")
+      : undefined;
+  if (action === "search")
+    return against("zeroAccessPaths", ". Search again with that file excluded");
   if (!isChange(effect)) return against("zeroAccessPaths");
   // Python leaves these in guarded folders too, and makes them again.
   if (action === "delete" && target.endsWith("/__pycache__")) return;
-  if (DISK_DEVICE.test(target)) return { decision: "block", reason: `${would(target)}, which is a disk` };
+  if (DISK_DEVICE.test(target))
+    return { decision: "block", reason: `${would(target)}, which is a disk` };
   if (action === "delete" && within(place.home, target)) {
     return { decision: "block", reason: `${would(target)} (the home folder is always guarded)` };
   }
@@ -141,7 +173,10 @@ function judgeEffect(effect: Effect, forms: string[], rules: Rules, place: Place
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));
-  const ruled = (destroys && against("noDeletePaths")) || against("readOnlyPaths") || against("zeroAccessPaths");
+  const ruled =
+    (destroys && against("noDeletePaths")) ||
+    against("readOnlyPaths") ||
+    against("zeroAccessPaths");
   if (ruled) return ruled;
   if (harness && action === "delete")
     return { decision: "block", reason: `${would(harness)} (.pi/ is always guarded)` };
@@ -150,14 +185,24 @@ function judgeEffect(effect: Effect, forms: string[], rules: Rules, place: Place
   }
 
   if (action !== "delete" || !(unknown || effect.sweeping)) return;
-  if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place))) return;
-  if (unknown) return { decision: "ask", reason: "what it would delete is known only once it runs" };
+  if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place)))
+    return;
+  if (unknown)
+    return { decision: "ask", reason: "what it would delete is known only once it runs" };
   const all = isFolder(target) ? " and all that is in it" : "";
-  return { decision: "ask", reason: `${would(target)}${all} (not in disposablePaths)`, sweep: true };
+  return {
+    decision: "ask",
+    reason: `${would(target)}${all} (not in disposablePaths)`,
+    sweep: true,
+  };
 }
 
 /** The path as it was written, and where it leads. An unknown folder is taken to be the working one. */
-function formsOf({ action, path }: Effect, { cwd }: Place, realFolders = new Map<string, string>()): string[] {
+function formsOf(
+  { action, path }: Effect,
+  { cwd }: Place,
+  realFolders = new Map<string, string>(),
+): string[] {
   const file = path.startsWith(UNKNOWN) ? child(cwd, path.replace(`${UNKNOWN}/`, "")) : path;
   const plain = resolve(file);
   if (path.includes(UNKNOWN)) return [plain.replace(/\/?$/, "")];
@@ -176,16 +221,24 @@ function reachOf(
 ): (globs: string[]) => Iterable<string> {
   const target = forms.at(-1) ?? "";
   if (path.includes(UNKNOWN)) {
-    const guesses = action === "replace" ? expandGlob(quote(target).replaceAll(UNKNOWN, "*"), place.cwd, true) : [];
+    const guesses =
+      action === "replace"
+        ? expandGlob(quote(target).replaceAll(UNKNOWN, "*"), place.cwd, true)
+        : [];
     return () => [...forms, ...guesses];
   }
-  if ((action !== "delete" && action !== "search") || !lstat(target)?.isDirectory()) return () => forms;
+  if ((action !== "delete" && action !== "search") || !lstat(target)?.isDirectory())
+    return () => forms;
   let inside: string[] | undefined;
   return function* (globs) {
     yield* forms;
     // A guess such as `git clean` is about the files of the working tree.
-    yield* namedInside(globs, target, place).filter((file) => !(maybe && /\/\.git(\/|$)/.test(file)));
-    inside ??= [...walk([target]).found.keys()].filter((file) => !(maybe && file.endsWith("/.git")));
+    yield* namedInside(globs, target, place).filter(
+      (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
+    );
+    inside ??= [...walk([target]).found.keys()].filter(
+      (file) => !(maybe && file.endsWith("/.git")),
+    );
     yield* inside;
   };
 }

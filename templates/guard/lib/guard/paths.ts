@@ -19,7 +19,12 @@ interface PathRule {
 }
 
 export function placeAt(cwd: string, root = cwd, env: Place["env"] = process.env): Place {
-  return { root: real(resolve(root)), cwd: real(resolve(cwd)), home: real(resolve(env.HOME ?? homedir())), env };
+  return {
+    root: real(resolve(root)),
+    cwd: real(resolve(cwd)),
+    home: real(resolve(env.HOME ?? homedir())),
+    env,
+  };
 }
 
 /** The glob that covers this absolute path or a folder above it. A later line overrules an earlier one. */

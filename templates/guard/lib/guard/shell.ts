@@ -3,7 +3,14 @@
 import path from "node:path";
 import type * as Bash from "../vendor/unbash.mjs";
 import { forEachChild, parse } from "../vendor/unbash.mjs";
-import { type Action, type Activity, type Effect, noActivity, type Place, UNKNOWN } from "./activity.ts";
+import {
+  type Action,
+  type Activity,
+  type Effect,
+  noActivity,
+  type Place,
+  UNKNOWN,
+} from "./activity.ts";
 import { TEMP_NAME } from "./builtins.ts";
 import { child, isFolder, real, resolve, slashed } from "./disk.ts";
 import { runProgram } from "./programs.ts";
@@ -143,7 +150,8 @@ export class Shell implements Scope {
   private follow(node: Bash.SyntaxNode, input: Input): string {
     switch (node.type) {
       case "Script":
-        if (node.errors?.[0]) this.activity.doubts.push(`it does not parse as shell (${node.errors[0].message})`);
+        if (node.errors?.[0])
+          this.activity.doubts.push(`it does not parse as shell (${node.errors[0].message})`);
         return this.visitChildren(node, input);
       case "Statement": {
         const run = () => this.visit(node.command, input);
@@ -158,7 +166,12 @@ export class Shell implements Scope {
       case "Pipeline":
         if (node.commands.length < 2) return this.visitChildren(node, input);
         this.activity.texts.push({ kind: "command", text: node.commands.map(asTyped).join(" | ") });
-        return node.commands.reduce((piped, stage) => this.subshell(() => this.visit(stage, piped)), input) ?? "";
+        return (
+          node.commands.reduce(
+            (piped, stage) => this.subshell(() => this.visit(stage, piped)),
+            input,
+          ) ?? ""
+        );
       case "AndOr":
         return this.andOr(node, input);
       case "Subshell":
@@ -176,13 +189,19 @@ export class Shell implements Scope {
         return this.branches([...node.items, undefined], input);
       case "For":
       case "Select": {
-        const values = node.wordlist?.flatMap((word) => expandWord(word, this)) ?? this.variables.get("ARGV");
+        const values =
+          node.wordlist?.flatMap((word) => expandWord(word, this)) ?? this.variables.get("ARGV");
         return this.loop(node.name.value, values ?? [UNKNOWN], node.body, input);
       }
       case "While":
         return this.whileLoop(node, input);
       case "ArithmeticFor":
-        return this.loop(/\w+/.exec(textOfNode(node.initialize))?.[0] ?? "_", ["0", "1"], node.body, input);
+        return this.loop(
+          /\w+/.exec(textOfNode(node.initialize))?.[0] ?? "_",
+          ["0", "1"],
+          node.body,
+          input,
+        );
       case "CommandExpansion":
       case "ProcessSubstitution":
       case "ArithmeticCommandExpansion":
@@ -194,7 +213,9 @@ export class Shell implements Scope {
 
   private command(node: Bash.Command, input: Input): string {
     const words = node.name ? [node.name, ...node.args] : [];
-    const argv = words.flatMap((word) => (word.type === "Word" ? expandWord(word, this) : this.assign(word)));
+    const argv = words.flatMap((word) =>
+      word.type === "Word" ? expandWord(word, this) : this.assign(word),
+    );
     const assignments = node.prefix.filter((item) => item.type === "Assignment");
     return this.redirected(node.redirects, input, (given) => {
       const before = assignments.map(({ name }) => [name, this.variables.get(name)] as const);
@@ -212,7 +233,10 @@ export class Shell implements Scope {
   private assign({ name, value, append, index }: Bash.Assignment): string[] {
     const old = append || index ? (this.variables.get(name) ?? []) : [];
     if (value.type === "ArrayValue") {
-      this.variables.set(name, [...old, ...value.elements.flatMap((word) => expandWord(word, this))]);
+      this.variables.set(name, [
+        ...old,
+        ...value.elements.flatMap((word) => expandWord(word, this)),
+      ]);
     } else {
       const text = expandText(value, this);
       this.variables.set(name, index ? [...old, text] : [(old[0] ?? "") + text]);
@@ -220,19 +244,30 @@ export class Shell implements Scope {
     return [];
   }
 
-  private redirected(redirects: readonly Bash.Redirection[], input: Input, run: (input: Input) => string): string {
+  private redirected(
+    redirects: readonly Bash.Redirection[],
+    input: Input,
+    run: (input: Input) => string,
+  ): string {
     let given = input;
     const outputs: { file: string; before: string }[] = [];
     for (const redirect of redirects) {
       if (redirect.type === "HereDoc") given = expandHereDoc(redirect.body, this);
-      else if (redirect.type === "HereString") given = redirect.target && expandText(redirect.target, this);
-      else if (redirect.target && !(redirect.operator.endsWith("&") && /^[\d-]+$/.test(redirect.target.text))) {
+      else if (redirect.type === "HereString")
+        given = redirect.target && expandText(redirect.target, this);
+      else if (
+        redirect.target &&
+        !(redirect.operator.endsWith("&") && /^[\d-]+$/.test(redirect.target.text))
+      ) {
         const files = expandWord(redirect.target, this);
         const [file = ""] = files;
         const keeps = redirect.operator.endsWith(">>") || redirect.operator === "<>";
         this.touch(redirect.operator === "<" ? "read" : keeps ? "write" : "replace", files);
-        if (redirect.operator === "<") given = file === "/dev/null" ? "" : (this.textOf(file) ?? UNKNOWN);
-        else if ((redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1) === 1) {
+        if (redirect.operator === "<")
+          given = file === "/dev/null" ? "" : (this.textOf(file) ?? UNKNOWN);
+        else if (
+          (redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1) === 1
+        ) {
           outputs.push({ file: this.path(file), before: keeps ? (this.textOf(file) ?? "") : "" });
         }
       }
@@ -289,7 +324,9 @@ export class Shell implements Scope {
     const reads = input !== undefined && /\bread\b/.test(textOfNode(clause));
     // Two rounds show what one round leaves for the next.
     const rounds = reads ? input.split("\n").filter(Boolean) : [input, input];
-    return rounds.map((line) => this.visit(clause, line) + this.branches([body, undefined], input)).join("");
+    return rounds
+      .map((line) => this.visit(clause, line) + this.branches([body, undefined], input))
+      .join("");
   }
 
   private scope(): Scope {
@@ -313,7 +350,9 @@ export class Shell implements Scope {
 function asTyped(node: Bash.SyntaxNode): string {
   if (node.type !== "Command" || !node.name) return "";
   const args = node.args.map(({ text }) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/gs, '""'));
-  const redirects = node.redirects.map((one) => (one.type === "Redirect" ? `${one.operator} ${one.target?.text}` : ""));
+  const redirects = node.redirects.map((one) =>
+    one.type === "Redirect" ? `${one.operator} ${one.target?.text}` : "",
+  );
   return [shownWords(node.name.value, args), ...redirects].join(" ").trim();
 }
 
@@ -329,10 +368,17 @@ function textOfNode(node: Bash.SyntaxNode | undefined): string {
 /** As in `cd x || exit 1`: what comes after it runs only if all went well. */
 function leaves(node: Bash.SyntaxNode): boolean {
   const last = node.type === "BraceGroup" ? node.body.commands.at(-1)?.command : node;
-  return last?.type === "Command" && ["exit", "return", "continue", "break"].includes(last.name?.value ?? "");
+  return (
+    last?.type === "Command" &&
+    ["exit", "return", "continue", "break"].includes(last.name?.value ?? "")
+  );
 }
 
 /** As in `mkdir -p x && cd x`: the second is sure to run. */
 function alwaysSucceeds(node: Bash.SyntaxNode | undefined, afterFailure: boolean): boolean {
-  return !afterFailure && node?.type === "Command" && ["mkdir", "cd", "echo", undefined].includes(node.name?.value);
+  return (
+    !afterFailure &&
+    node?.type === "Command" &&
+    ["mkdir", "cd", "echo", undefined].includes(node.name?.value)
+  );
 }

@@ -8,7 +8,8 @@ export const PROSE_OPTION = /^(-[a-z]*m|--(message|title|body|grep|notes|descrip
 /** A command as patterns see it. A word with a space in it was quoted, and so is text. */
 export function shownWords(name: string, args: string[]): string {
   const isText = (arg: string, at: number) =>
-    (/\s/.test(arg) && !arg.startsWith("$(")) || (/^(git|gh)$/.test(name) && PROSE_OPTION.test(args[at - 1] ?? ""));
+    (/\s/.test(arg) && !arg.startsWith("$(")) ||
+    (/^(git|gh)$/.test(name) && PROSE_OPTION.test(args[at - 1] ?? ""));
   const shown = TEXT_ONLY.test(name) ? args.filter((arg) => /^-\S+$/.test(arg)) : args;
   return [name, ...shown.map((arg, at) => (isText(arg, at) ? '""' : arg))].join(" ");
 }
@@ -16,7 +17,9 @@ export function shownWords(name: string, args: string[]): string {
 /** Patterns see the SQL without its comments and its quoted values. */
 export function sendSql(statements: string[], shell: Shell): void {
   for (const sql of statements) {
-    const text = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, (token) => (token.startsWith("'") ? "''" : " "));
+    const text = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, (token) =>
+      token.startsWith("'") ? "''" : " ",
+    );
     shell.activity.texts.push({ kind: "sql", text });
   }
 }

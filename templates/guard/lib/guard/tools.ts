@@ -35,8 +35,10 @@ const VERBS: [RegExp, Action][] = [
   [/\b(write|create|save|put|truncate)\b/, "replace"],
   [/\b(read|get|view|show|list|search|find|grep|stat|query|describe)\b/, "read"],
 ];
-const PATH_KEY = /\b(paths?|files?|filenames?|dir|directory|folder|source|src|destination|dest|target|output|uri)$/;
-const PROSE_KEY = /\b(contents?|text|body|message|title|description|prompt|query|pattern|question|task|str|string)$/;
+const PATH_KEY =
+  /\b(paths?|files?|filenames?|dir|directory|folder|source|src|destination|dest|target|output|uri)$/;
+const PROSE_KEY =
+  /\b(contents?|text|body|message|title|description|prompt|query|pattern|question|task|str|string)$/;
 const MAX_COMMAND_LENGTH = 500_000;
 
 /** Never throws or hangs: what it cannot follow becomes a doubt. */
@@ -49,8 +51,13 @@ export function activityOf(call: ToolCall, place: Place): Activity {
 
 /** A path as Pi's own tools resolve it. */
 function toolPath(given: unknown, { cwd, home }: Place): string {
-  const text = `${given ?? "."}`.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ").replace(/^@/, "");
-  return resolve(cwd, text.startsWith("file://") ? fileURLToPath(text) : text.replace(/^~(?=\/|$)/, () => home));
+  const text = `${given ?? "."}`
+    .replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ")
+    .replace(/^@/, "");
+  return resolve(
+    cwd,
+    text.startsWith("file://") ? fileURLToPath(text) : text.replace(/^~(?=\/|$)/, () => home),
+  );
 }
 
 export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
@@ -69,15 +76,23 @@ export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
   }
 }
 
-function followArgument(tool: string, verb: Action | undefined, key: string, value: unknown, shell: Shell): void {
+function followArgument(
+  tool: string,
+  verb: Action | undefined,
+  key: string,
+  value: unknown,
+  shell: Shell,
+): void {
   const isCommand = /\b(commands?|cmd|script|shell|argv)$/.test(key);
   if (Array.isArray(value)) {
     if (isCommand && !key.endsWith("s")) shell.run(value.map(String));
     else for (const item of value) followArgument(tool, verb, key, item, shell);
   } else if (typeof value === "object" && value !== null) {
     const { command, args } = value as Record<string, unknown>;
-    if (typeof command === "string" && Array.isArray(args)) shell.run([command, ...args.map(String)]);
-    for (const [name, item] of Object.entries(value)) followArgument(tool, verb, asWords(name), item, shell);
+    if (typeof command === "string" && Array.isArray(args))
+      shell.run([command, ...args.map(String)]);
+    for (const [name, item] of Object.entries(value))
+      followArgument(tool, verb, asWords(name), item, shell);
   } else if (typeof value !== "string" || value.includes(UNKNOWN) || key === "cwd") return;
   else if (isCommand) shell.subshell(() => shell.script(value));
   else if (key === "code") followCode(value, shell);

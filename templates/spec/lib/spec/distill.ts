@@ -23,8 +23,11 @@ Answer with at most 15 lines, each "LESSON: <one fact>". Keep every earlier less
 export async function distill({ pi, root }: Session, ctx: ExtensionContext): Promise<void> {
   const current = currentSpec(root)?.spec.number ?? 0;
   // The current spec's events are still needed for its evaluation.
-  const old = readMemory(root).filter(({ type, spec }) => type === "lesson" || spec < current || current === 0);
-  if (old.every(({ type }) => type === "lesson")) throw new Error("There are no events of earlier specs to distill.");
+  const old = readMemory(root).filter(
+    ({ type, spec }) => type === "lesson" || spec < current || current === 0,
+  );
+  if (old.every(({ type }) => type === "lesson"))
+    throw new Error("There are no events of earlier specs to distill.");
   const plan = `${counted(old.length, "line")} of ${SPEC_FOLDER}/memory.jsonl will be replaced by a few lessons. The old file is kept in .harness/. Specs, decision records and the current spec's events are not touched.`;
   if (!(await ctx.ui.confirm("Distill the memory?", plan))) return;
 
@@ -32,13 +35,18 @@ export async function distill({ pi, root }: Session, ctx: ExtensionContext): Pro
     const result = await runChild(job, DISTILLER, bullets(old.map(formatMemo)));
     const lessons = lessonsIn(result.answer);
     if (lessons.length === 0)
-      return { ok: false, text: `Nothing was deleted. ${result.ok ? "The answer had no lessons." : result.text}` };
+      return {
+        ok: false,
+        text: `Nothing was deleted. ${result.ok ? "The answer had no lessons." : result.text}`,
+      };
 
     // Read again: what was added meanwhile, and lines that are not ours, stay as they are.
     const before = fs.readFileSync(memoryFile(root), "utf8");
     const distilled = new Set(old.map((memo) => JSON.stringify(memo)));
     const kept = before.split("\n").filter((line) => line.trim() && !distilled.has(line.trim()));
-    const added = lessons.map((text): Memo => ({ type: "lesson", text, spec: current })).map(toLine);
+    const added = lessons
+      .map((text): Memo => ({ type: "lesson", text, spec: current }))
+      .map(toLine);
     const next = path.join(job.run.folder, "memory.next.jsonl");
     fs.writeFileSync(path.join(job.run.folder, "memory.before.jsonl"), before);
     fs.writeFileSync(next, [...added, ...kept.map((line) => `${line}\n`)].join(""));

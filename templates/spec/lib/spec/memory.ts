@@ -23,7 +23,8 @@ export const readMemory = (root: string): Memo[] =>
   readLines<Memo>(memoryFile(root)).filter((memo) => typeof memo?.text === "string");
 export const toLine = (memo: Memo): string =>
   `${JSON.stringify({ version: 1, time: new Date().toISOString(), ...memo })}\n`;
-export const formatMemo = ({ type, kind, text }: Memo): string => `${kind ? `${type} (${kind})` : type}: ${text}`;
+export const formatMemo = ({ type, kind, text }: Memo): string =>
+  `${kind ? `${type} (${kind})` : type}: ${text}`;
 
 /** The memory is committed, and a command that it quotes may hold a key. */
 export const masked = (text: string): string =>
@@ -33,13 +34,18 @@ export function remember(root: string, memo: Memo): void {
   const file = memoryFile(root);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   // An editor may have dropped the last newline.
-  const gap = fs.existsSync(file) && /[^\n]$/.test(fs.readFileSync(file, "utf8").slice(-1)) ? "\n" : "";
+  const gap =
+    fs.existsSync(file) && /[^\n]$/.test(fs.readFileSync(file, "utf8").slice(-1)) ? "\n" : "";
   fs.appendFileSync(file, gap + toLine({ ...memo, text: oneLine(masked(memo.text), 500) }));
 }
 
 /** The distilled lessons, and the latest things that went wrong. */
 export function lessonsFor(root: string): string[] {
   const memory = readMemory(root);
-  const troubles = memory.filter(({ type, kind }) => type !== "lesson" && type !== "signature" && kind !== "PASS");
-  return [...memory.filter(({ type }) => type === "lesson"), ...troubles.slice(-RECENT)].map(formatMemo);
+  const troubles = memory.filter(
+    ({ type, kind }) => type !== "lesson" && type !== "signature" && kind !== "PASS",
+  );
+  return [...memory.filter(({ type }) => type === "lesson"), ...troubles.slice(-RECENT)].map(
+    formatMemo,
+  );
 }

@@ -47,7 +47,13 @@ export const reviewCard: EntryRenderer<Review> = ({ data }, _options, theme) => 
   const [title = "", ...rest] = formatReview(data).split("\n");
   const card = new Box(1, 1, (text) => theme.bg("customMessageBg", text));
   card.addChild(
-    new Text([theme.bold(theme.fg(data.verdict === "PASS" ? "success" : "error", title)), ...rest].join("\n"), 0, 0),
+    new Text(
+      [theme.bold(theme.fg(data.verdict === "PASS" ? "success" : "error", title)), ...rest].join(
+        "\n",
+      ),
+      0,
+      0,
+    ),
   );
   return card;
 };

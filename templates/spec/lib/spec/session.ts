@@ -42,7 +42,11 @@ export class Session {
       const { ok, node, text, verdict } = data as ChildResult;
       const failed = verdict?.criteria.filter(({ pass }) => !pass).map(({ claim }) => claim) ?? [];
       if (verdict)
-        this.remember("verdict", verdict.verdict, [node, ...failed, verdict.feedback].filter(Boolean).join("; "));
+        this.remember(
+          "verdict",
+          verdict.verdict,
+          [node, ...failed, verdict.feedback].filter(Boolean).join("; "),
+        );
       else if (!ok) this.remember("child-failure", undefined, text);
     });
   }
@@ -80,7 +84,9 @@ export class Session {
   summary(): string {
     const stored = this.stored();
     const by = this.isSigned(stored) ? this.state.by : undefined;
-    const name = stored ? `spec ${stored.spec.number} ${by === "user" ? "signed" : "unsigned"}` : "no spec";
+    const name = stored
+      ? `spec ${stored.spec.number} ${by === "user" ? "signed" : "unsigned"}`
+      : "no spec";
     const spec = by === "plan" ? `${name} · plan approved` : name;
     const { turns, tokens } = this.used;
     return [
@@ -106,7 +112,8 @@ export class Session {
     this.ctx = ctx;
     this.root = projectRoot(ctx.cwd);
     this.used = { turns: 0, tokens: 0 };
-    let state: State = depth > 0 ? { ...UNSIGNED, ...JSON.parse(process.env.HARNESS_SPEC ?? "{}") } : UNSIGNED;
+    let state: State =
+      depth > 0 ? { ...UNSIGNED, ...JSON.parse(process.env.HARNESS_SPEC ?? "{}") } : UNSIGNED;
     for (const entry of ctx.sessionManager.getBranch()) {
       if (entry.type === "message") this.count(entry.message);
       if (entry.type === "custom" && entry.customType === "spec") state = entry.data as State;
@@ -116,6 +123,9 @@ export class Session {
 
   private count(message: { role: string; usage?: { totalTokens: number } }): void {
     if (message.role !== "assistant") return;
-    this.used = { turns: this.used.turns + 1, tokens: this.used.tokens + (message.usage?.totalTokens ?? 0) };
+    this.used = {
+      turns: this.used.turns + 1,
+      tokens: this.used.tokens + (message.usage?.totalTokens ?? 0),
+    };
   }
 }

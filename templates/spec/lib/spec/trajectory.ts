@@ -14,15 +14,20 @@ const NOT_THE_WORK = /^(\.\.|\.pi|\.harness)(\/|$)|^PLAN\.md$/;
 /** Each flag is raised once for a spec, by whichever Pi sees it first. */
 export function raise(root: string, spec: Spec | undefined, kind: string, text: string): void {
   const flag = { type: "flag", kind, text, spec: spec?.number ?? 0 } as const;
-  const known = readMemory(root).some((memo) => memo.spec === flag.spec && memo.kind === kind && memo.text === text);
+  const known = readMemory(root).some(
+    (memo) => memo.spec === flag.spec && memo.kind === kind && memo.text === text,
+  );
   if (!known) remember(root, flag);
 }
 
 export function flagTouches(root: string, spec: Spec | undefined, touches: Touch[]): void {
   const place = placeAt(root);
-  for (const { file, how } of touches.filter((touch) => !NOT_THE_WORK.test(touch.file)).slice(0, 50)) {
+  for (const { file, how } of touches
+    .filter((touch) => !NOT_THE_WORK.test(touch.file))
+    .slice(0, 50)) {
     if (how !== "created" && TEST.test(file)) raise(root, spec, `test-${how}`, file);
-    const inScope = !spec?.scope.length || matchPath(spec.scope, path.posix.join(place.root, file), place);
+    const inScope =
+      !spec?.scope.length || matchPath(spec.scope, path.posix.join(place.root, file), place);
     if (!inScope) raise(root, spec, "out-of-scope", file);
   }
 }

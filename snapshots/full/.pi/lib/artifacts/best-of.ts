@@ -32,12 +32,18 @@ interface Candidate {
   report: string;
 }
 
-export async function bestOf(pi: ExtensionAPI, ctx: ExtensionContext, args: string, most: number): Promise<void> {
+export async function bestOf(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  args: string,
+  most: number,
+): Promise<void> {
   const root = projectRoot(ctx.cwd);
   await cleanUp(root, ctx);
   const [, amount, task] = /^\s*(\d+)\s+(\S.*)$/s.exec(args) ?? [];
   const count = Number(amount);
-  if (!task || count < 2 || count > most) throw new Error(`Use /best-of <n> <task>, with n from 2 to ${most}.`);
+  if (!task || count < 2 || count > most)
+    throw new Error(`Use /best-of <n> <task>, with n from 2 to ${most}.`);
   askGates(pi, []);
   const [worker, judge] = [findAgent(root, "worker"), findAgent(root, "judge")];
   for (const persona of [worker, judge]) chooseModel(pi, ctx, persona);
@@ -45,7 +51,9 @@ export async function bestOf(pi: ExtensionAPI, ctx: ExtensionContext, args: stri
   if (rules.problem) throw new Error(rules.problem);
   const place = placeAt(root);
   const isGuarded = (file: string) =>
-    [rules.zeroAccessPaths, rules.noDeletePaths].some((globs) => matchPath(globs, `${place.root}/${file}`, place));
+    [rules.zeroAccessPaths, rules.noDeletePaths].some((globs) =>
+      matchPath(globs, `${place.root}/${file}`, place),
+    );
 
   await runCommandJob(pi, ctx, { kind: "best-of", request: task }, async (job) => {
     const trees = new Worktrees(root, job.run.folder);
@@ -65,11 +73,16 @@ export async function bestOf(pi: ExtensionAPI, ctx: ExtensionContext, args: stri
         return result.value;
       });
       const { winner, text } = await pick(job, judge, task, candidates);
-      const outcome = winner ? await crown(job, trees, base, winner) : { ok: false, text: "Nothing was applied." };
+      const outcome = winner
+        ? await crown(job, trees, base, winner)
+        : { ok: false, text: "Nothing was applied." };
       const lines = candidates.map(
         ({ name, unfit, report }) => `${name}: ${oneLine(unfit ?? report.split(":\n")[0] ?? "")}`,
       );
-      return { ok: outcome.ok, text: [outcome.text, bullets(lines), text].filter(Boolean).join("\n\n") };
+      return {
+        ok: outcome.ok,
+        text: [outcome.text, bullets(lines), text].filter(Boolean).join("\n\n"),
+      };
     } finally {
       await trees.closeAll(base, saved);
     }
@@ -78,7 +91,9 @@ export async function bestOf(pi: ExtensionAPI, ctx: ExtensionContext, args: stri
 
 /** A run that was killed has left its worktrees open. Their work goes to `preserved/`. */
 async function cleanUp(root: string, ctx: ExtensionContext): Promise<void> {
-  for (const run of listRuns(root).filter(({ kind, status }) => kind === "best-of" && status !== "running")) {
+  for (const run of listRuns(root).filter(
+    ({ kind, status }) => kind === "best-of" && status !== "running",
+  )) {
     const trees = new Worktrees(root, run.folder);
     if (trees.opened().length === 0) continue;
     await trees.closeAll(Object(run.bestOf).base).catch(() => trees.abandon());
@@ -100,7 +115,11 @@ async function attempt(
   const tree = await trees.capture(name);
   const diff = trees.at(`losers/${name}/changes.diff`);
   await trees.saveDiff(base, tree, diff);
-  const unfit = result.ok ? (fs.statSync(diff).size === 0 ? "It changed nothing." : undefined) : result.text;
+  const unfit = result.ok
+    ? fs.statSync(diff).size === 0
+      ? "It changed nothing."
+      : undefined
+    : result.text;
   const { report = "", failures = [] } = unfit ? {} : await runTests(job, judge, cwd);
   fs.writeFileSync(path.join(path.dirname(diff), "report.md"), `${result.text}\n\n${report}\n`);
   return { name, tree, diff, unfit, passed: failures.length === 0, report };
@@ -131,7 +150,12 @@ async function pick(
   return { winner, text: ok && !winner ? `The judge named none of them: ${text}` : text };
 }
 
-async function crown({ pi, root, run }: Job, trees: Worktrees, base: string, winner: Candidate): Promise<Outcome> {
+async function crown(
+  { pi, root, run }: Job,
+  trees: Worktrees,
+  base: string,
+  winner: Candidate,
+): Promise<Outcome> {
   const diff = trees.at("winner.diff");
   fs.renameSync(winner.diff, diff);
   fs.renameSync(path.join(path.dirname(winner.diff), "report.md"), trees.at("winner.md"));

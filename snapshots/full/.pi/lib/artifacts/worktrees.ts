@@ -7,7 +7,11 @@ const AUTHOR = { GIT_AUTHOR_NAME: "best-of", GIT_AUTHOR_EMAIL: "best-of@example.
 const COMMITTER = { GIT_COMMITTER_NAME: "best-of", GIT_COMMITTER_EMAIL: "best-of@example.invalid" };
 /** Without a .gitignore to say so, these would be copied into every candidate. */
 const NEVER_COPIED = [".harness", "node_modules", ".venv", "__pycache__"];
-const UNTRACKED = ["--others", "--exclude-standard", ...NEVER_COPIED.map((name) => `--exclude=${name}`)];
+const UNTRACKED = [
+  "--others",
+  "--exclude-standard",
+  ...NEVER_COPIED.map((name) => `--exclude=${name}`),
+];
 const UPDATE_INDEX = ["update-index", "--add", "--remove", "--replace", "-z", "--stdin"];
 const PATCH = ["diff-tree", "-r", "--binary", "--patch", "--no-renames"];
 
@@ -84,7 +88,9 @@ export class Worktrees {
   }
 
   async changes(base: string, tree: string): Promise<{ file: string; deleted: boolean }[]> {
-    const fields = names(await this.atRoot(["diff-tree", "-r", "-z", "--no-renames", "--name-status", base, tree]));
+    const fields = names(
+      await this.atRoot(["diff-tree", "-r", "-z", "--no-renames", "--name-status", base, tree]),
+    );
     return fields.flatMap((file, at) => (at % 2 ? { file, deleted: fields[at - 1] === "D" } : []));
   }
 
@@ -95,13 +101,16 @@ export class Worktrees {
 
   async exportTree(name: string, tree: string, folder: string): Promise<void> {
     await git(["read-tree", tree], { cwd: this.at(name) });
-    await git(["checkout-index", "--all", "--force", `--prefix=${folder}/`], { cwd: this.at(name) });
+    await git(["checkout-index", "--all", "--force", `--prefix=${folder}/`], {
+      cwd: this.at(name),
+    });
   }
 
   /** Removes a worktree, after moving all that `saved` does not hold to `preserved/`: ignored files, late changes, inner repositories. */
   async close(name: string, saved: string): Promise<void> {
     const cwd = this.at(name);
-    const list = async (...args: string[]) => names(await git(["ls-files", "-z", ...args], { cwd, env }));
+    const list = async (...args: string[]) =>
+      names(await git(["ls-files", "-z", ...args], { cwd, env }));
     // An index of its own: a killed worker may have left the worktree's locked.
     const env = { GIT_INDEX_FILE: `${cwd}.index` };
     await git(["read-tree", saved], { cwd, env });
@@ -135,7 +144,9 @@ export class Worktrees {
   /** The candidates that are still open. */
   opened(): string[] {
     const entries = fs.existsSync(this.folder) ? fs.readdirSync(this.folder) : [];
-    return entries.filter((name) => /^candidate-\d+$/.test(name) && fs.existsSync(path.join(this.at(name), ".git")));
+    return entries.filter(
+      (name) => /^candidate-\d+$/.test(name) && fs.existsSync(path.join(this.at(name), ".git")),
+    );
   }
 
   /** Closes those that are. `saved` names the tree that each one's diff holds. */

@@ -41,7 +41,8 @@ export interface Place {
 
 export const noActivity = (): Activity => ({ effects: [], texts: [], doubts: [], opaque: false });
 
-export const isChange = ({ action }: Effect): boolean => !["list", "search", "read"].includes(action);
+export const isChange = ({ action }: Effect): boolean =>
+  !["list", "search", "read"].includes(action);
 
 /** False only if the call is known to do nothing but read. */
 export function changesAnything({ effects, doubts, opaque }: Activity): boolean {

@@ -23,7 +23,8 @@ export const BUILTINS: Record<string, Program> = {
     else if (operands.length > 0) shell.variables.set("ARGV", operands);
     return "";
   },
-  shopt: ({ args, shell }) => args.includes("-s") && args.map((option) => shell.options.add(option)),
+  shopt: ({ args, shell }) =>
+    args.includes("-s") && args.map((option) => shell.options.add(option)),
   shift: ({ args, shell }) => {
     const rest = shell.variables.get("ARGV")?.slice(Number(args[0] ?? 1));
     shell.variables.set("ARGV", rest ?? [UNKNOWN]);
@@ -33,12 +34,15 @@ export const BUILTINS: Record<string, Program> = {
   "read mapfile readarray": ({ name, args, input = UNKNOWN, shell }) => {
     const { operands } = parseArguments(args, "-d -p -n -N -u");
     const lines = input.split("\n").filter(Boolean);
-    const values = name === "read" ? [operands.length > 1 ? UNKNOWN : (lines[0] ?? UNKNOWN)] : lines;
+    const values =
+      name === "read" ? [operands.length > 1 ? UNKNOWN : (lines[0] ?? UNKNOWN)] : lines;
     for (const variable of operands) shell.variables.set(variable, values);
     return "";
   },
-  ": true false exit return break continue wait sleep test [ export local declare typeset readonly alias": () => "",
-  "printenv uptime free ps pgrep lsof df nproc tr type man history jobs hash umask ulimit clear": () => UNKNOWN,
+  ": true false exit return break continue wait sleep test [ export local declare typeset readonly alias":
+    () => "",
+  "printenv uptime free ps pgrep lsof df nproc tr type man history jobs hash umask ulimit clear":
+    () => UNKNOWN,
   // What these print is never the name of a guarded file.
   "date whoami id hostname uname uuidgen seq expr": () => "0\n",
   echo: ({ args }) => `${withNewlines(parseEcho(args).join(" "))}\n`,
@@ -62,7 +66,9 @@ export const BUILTINS: Record<string, Program> = {
     if (has("-l -R") || shell.cwd.includes(UNKNOWN)) return UNKNOWN;
     const inside = (folder: string) => entries(shell.path(folder)).map(({ name }) => name);
     const names = (operands.length > 0 ? operands : ["."]).flatMap((file) =>
-      !has("-d") && shell.isFolder(file) ? inside(file).filter((name) => has("-a -A") || name[0] !== ".") : file,
+      !has("-d") && shell.isFolder(file)
+        ? inside(file).filter((name) => has("-a -A") || name[0] !== ".")
+        : file,
     );
     return names.join("\n");
   },
@@ -71,10 +77,12 @@ export const BUILTINS: Record<string, Program> = {
 function cd({ name, args, shell }: Call): string {
   const [target = shell.place.home] = parseArguments(args).operands;
   const folder = target === "-" ? (shell.variables.get("OLDPWD")?.[0] ?? UNKNOWN) : target;
-  if (name === "pushd") shell.variables.set("DIRSTACK", [shell.cwd, ...(shell.variables.get("DIRSTACK") ?? [])]);
+  if (name === "pushd")
+    shell.variables.set("DIRSTACK", [shell.cwd, ...(shell.variables.get("DIRSTACK") ?? [])]);
   shell.variables.set("OLDPWD", [shell.cwd]);
   // Unlike other programs, `cd ..` goes back along the path that it came by.
-  const lost = folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !path.isAbsolute(folder));
+  const lost =
+    folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !path.isAbsolute(folder));
   shell.cwd = lost ? UNKNOWN : shell.path(path.resolve(shell.cwd, folder));
   if (!shell.isFolder(shell.cwd)) shell.cdMayFail = true;
   return "";

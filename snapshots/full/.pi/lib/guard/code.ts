@@ -12,21 +12,33 @@ const MODE = /^(w|a|r(?=.*\+)|>)[bt+>]*$/;
 // In the code that these see, each string is a number between § signs. A file mode also keeps its letter: §1w§.
 const CALLS: [Action, RegExp][] = [
   ["delete", /\b(unlink|rmtree|rmdir|removedirs|remove_tree|rimraf|send2trash)(Sync)?\b/],
-  ["delete", /\b(rm|remove|rename)Sync\b|\brm(_rf?|_f)?\b\s*[(§]|(?<![.\w])remove\(|\brename\((?!\w+=|\{)/],
-  ["delete", /(\b(os|shutil|fs|promises|Deno|File|Directory)\]?|__\(§\d+§\))(\.|::)(remove|replace|move|delete)/i],
+  [
+    "delete",
+    /\b(rm|remove|rename)Sync\b|\brm(_rf?|_f)?\b\s*[(§]|(?<![.\w])remove\(|\brename\((?!\w+=|\{)/,
+  ],
+  [
+    "delete",
+    /(\b(os|shutil|fs|promises|Deno|File|Directory)\]?|__\(§\d+§\))(\.|::)(remove|replace|move|delete)/i,
+  ],
   ["delete", /FileUtils\.(rm|mv|remove)|Path\(§\d+§\)\.replace\(/],
-  ["replace", /\b(write_text|write_bytes|write(Text)?File|createWriteStream|truncate|file_put_contents)(Sync)?\b/],
+  [
+    "replace",
+    /\b(write_text|write_bytes|write(Text)?File|createWriteStream|truncate|file_put_contents)(Sync)?\b/,
+  ],
   ["replace", /\b(File|Bun|IO)\.write\b|\.to_csv\(|open(Sync)?\b.*§\d+[w>]§|\bprint.*>\s*§/],
   ["write", /\bappendFile|open(Sync)?\b.*§\d+[ar]§/],
 ];
 /** What a write is given besides its file. */
-const NEW_CONTENT = /(?<=(File|FileSync|contents|\.write)\([^,()]*(\([^()]*\))?),.*|\.write_(text|bytes)\(.*/s;
+const NEW_CONTENT =
+  /(?<=(File|FileSync|contents|\.write)\([^,()]*(\([^()]*\))?),.*|\.write_(text|bytes)\(.*/s;
 const OPENS = /(?<!\.)\bopen\([^()]*§\d+[war]§/;
 const COPIES = /\b(copy|copy2|copyfile|copyFile|copyFileSync|cp|cpSync)\(/;
 const SWEEPS = /rmtree|rm_r|rimraf|remove_tree|recursive/;
 const TEMPORARY = /tempfile|mk[sd]?temp|tmpdir/i;
-const RUNS_SHELL = /\b(system|[pP]open|(exec|execFile|spawn)Sync|spawn|shell_exec|subprocess\.\w+)\b|\)\.exec\(/;
-const CHANGES_ROWS = /\b(insert|update|delete|create|alter|drop|replace|truncate|vacuum|import|read)\b|pragma.*=/i;
+const RUNS_SHELL =
+  /\b(system|[pP]open|(exec|execFile|spawn)Sync|spawn|shell_exec|subprocess\.\w+)\b|\)\.exec\(/;
+const CHANGES_ROWS =
+  /\b(insert|update|delete|create|alter|drop|replace|truncate|vacuum|import|read)\b|pragma.*=/i;
 const RUNS_SQL = /(execute\w*|exec|exec_\w+|query\w*|prepare|\.run|sql|\.raw|->do)\s*[(§]/i;
 
 /** The options that carry code. */
@@ -40,15 +52,22 @@ const LANGUAGES: Record<string, string> = {
 
 export const INTERPRETERS: Record<string, Program> = {
   ...Object.fromEntries(
-    Object.entries(LANGUAGES).map(([names, options]) => [names, (call: Call) => interpret(options, call)]),
+    Object.entries(LANGUAGES).map(([names, options]) => [
+      names,
+      (call: Call) => interpret(options, call),
+    ]),
   ),
   "sqlite3 sqlite duckdb litecli sqlite-utils": sqlite,
-  "psql pgcli mysql mariadb mycli sqlcmd sqlplus usql clickhouse clickhouse-client cockroach cqlsh snowsql": (call) => {
-    const { values } = parseArguments(call.args, "-c -e -f --file");
-    const files = values("-f --file").map((file) => call.shell.textOf(file) ?? "");
-    sendSql([...call.args.map((arg) => arg.replace(/^--\w+=|^-[ce]/, "")), ...files, call.input ?? ""], call.shell);
-    return otherProgram(call);
-  },
+  "psql pgcli mysql mariadb mycli sqlcmd sqlplus usql clickhouse clickhouse-client cockroach cqlsh snowsql":
+    (call) => {
+      const { values } = parseArguments(call.args, "-c -e -f --file");
+      const files = values("-f --file").map((file) => call.shell.textOf(file) ?? "");
+      sendSql(
+        [...call.args.map((arg) => arg.replace(/^--\w+=|^-[ce]/, "")), ...files, call.input ?? ""],
+        call.shell,
+      );
+      return otherProgram(call);
+    },
   "awk gawk mawk": ({ args, shell }) => {
     const { operands, has, values } = parseArguments(args, "-F -v -f -i");
     const code = has("-f") ? "" : (operands.shift() ?? "");
@@ -64,7 +83,11 @@ function interpret(codeOptions: string, call: Call): unknown {
     (arg === "-pe" && name === "node") || (arg === "eval" && at === 0) ? "-e" : arg,
   );
   const valued = name === "python" ? "-m -W -X" : "-r -I -M --require --import --env-file";
-  const { operands, has, values } = parseArguments(args, `${codeOptions} ${valued}`, !name.startsWith("mongo"));
+  const { operands, has, values } = parseArguments(
+    args,
+    `${codeOptions} ${valued}`,
+    !name.startsWith("mongo"),
+  );
   const [script = "-"] = operands;
   if (name === "python" && has("-m")) {
     shell.activity.opaque = true;
@@ -75,9 +98,11 @@ function interpret(codeOptions: string, call: Call): unknown {
   if (code === UNKNOWN) shell.activity.doubts.push("what it would run is known only once it runs");
   if (/perl|ruby/.test(name) && has("-i")) shell.touch("write", operands);
   // Perl's s/old/new/ holds text, not calls.
-  if (code) followCode(name === "perl" ? code.replace(/\bs([/|#]).*?\1.*?\1/g, "") : code, shell, operands);
+  if (code)
+    followCode(name === "perl" ? code.replace(/\bs([/|#]).*?\1.*?\1/g, "") : code, shell, operands);
   // As in `python manage.py shell -c "…"`.
-  else if (operands.includes("shell")) followCode(parseArguments(operands, "-c").values("-c")[0] ?? input ?? "", shell);
+  else if (operands.includes("shell"))
+    followCode(parseArguments(operands, "-c").values("-c")[0] ?? input ?? "", shell);
   return otherProgram({ ...call, args: code ? operands : args });
 }
 
@@ -97,24 +122,34 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
   shell.touch("read", named);
   if (RUNS_SQL.test(bare)) sendSql(strings, shell);
 
-  const statements = bare.split(/;|\n(?<![,([] *\n)/).filter((statement) => !/^\s*(import|from)\s/.test(statement));
+  const statements = bare
+    .split(/;|\n(?<![,([] *\n)/)
+    .filter((statement) => !/^\s*(import|from)\s/.test(statement));
   const { cwd } = shell;
   for (const statement of statements) {
     if (statement.includes("chdir")) shell.cwd = shell.path(stringsIn(statement)[0] ?? UNKNOWN);
     const action = CALLS.find(([, regex]) => regex.test(statement))?.[0];
     if (action) {
-      const call = action === "delete" ? statement : (OPENS.exec(statement)?.[0] ?? statement.replace(NEW_CONTENT, ""));
+      const call =
+        action === "delete"
+          ? statement
+          : (OPENS.exec(statement)?.[0] ?? statement.replace(NEW_CONTENT, ""));
       const context = withOrigins(call, statements);
       const near = stringsIn(context).map((text) => text.replace(/\$?\{[^}]*\}/g, UNKNOWN));
       const joined = near.length > 1 ? [near.join(""), near.join("/")] : [];
       const targets = asPaths([...near, ...joined, ...(/argv/i.test(context) ? argv : [])], shell);
       const unknown = action === "delete" && targets.length === 0 && !TEMPORARY.test(context);
-      shell.touch(action, unknown ? [UNKNOWN] : targets, { maybe: true, sweeping: SWEEPS.test(statement) });
+      shell.touch(action, unknown ? [UNKNOWN] : targets, {
+        maybe: true,
+        sweeping: SWEEPS.test(statement),
+      });
     } else if (COPIES.test(statement)) {
       shell.touch("replace", asPaths(stringsIn(statement).slice(-1), shell), { maybe: true });
     } else if (RUNS_SHELL.test(statement)) {
       const words = stringsIn(withOrigins(statement, statements));
-      shell.subshell(() => (/\s/.test(words[0] ?? "") ? shell.script(words[0] ?? "") : shell.run(words)));
+      shell.subshell(() =>
+        /\s/.test(words[0] ?? "") ? shell.script(words[0] ?? "") : shell.run(words),
+      );
     }
   }
   shell.cwd = cwd;
@@ -126,10 +161,12 @@ function withOrigins(statement: string, statements: string[]): string {
   for (const text of found) {
     const used = new Set(text.match(/(?<![.\w§])[a-z_]\w*/gi));
     for (const other of statements) {
-      const names = /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/.exec(
-        other,
-      );
-      if (!other.includes("require(") && names?.[1]?.split(/, */).some((name) => used.has(name))) found.add(other);
+      const names =
+        /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/.exec(
+          other,
+        );
+      if (!other.includes("require(") && names?.[1]?.split(/, */).some((name) => used.has(name)))
+        found.add(other);
     }
   }
   return [...found].join("\n");
@@ -151,7 +188,10 @@ function sqlite({ name, args, input = "", shell }: Call): void {
   const [database = "", ...rest] = operands.slice(name === "sqlite-utils" ? 1 : 0);
   const statements = [...values("-cmd"), ...rest, input];
   const sql = statements.join("\n");
-  sendSql([...statements, name === "sqlite-utils" ? (operands[0] ?? "").replace("-", " ") : ""], shell);
+  sendSql(
+    [...statements, name === "sqlite-utils" ? (operands[0] ?? "").replace("-", " ") : ""],
+    shell,
+  );
   const changes = CHANGES_ROWS.test(sql) || sql.includes(UNKNOWN) || name === "sqlite-utils";
   shell.touch(changes ? "update" : "read", [database]);
   for (const [, command = "", argument = ""] of sql.matchAll(/^\s*\.(\w+) +(.*)/gm)) {

@@ -1,5 +1,13 @@
 // Looks at the disk, with forward slashes, and never throws: a path that cannot be seen is a path that is not there.
-import { type Dirent, lstatSync, readdirSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
+import {
+  type Dirent,
+  lstatSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import path from "node:path";
 
 /** Too large to look through, and what they hold is not the project's own. */
@@ -16,15 +24,21 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-export const slashed = (file: string): string => (path.sep === "/" ? file : file.replaceAll(path.sep, "/"));
+export const slashed = (file: string): string =>
+  path.sep === "/" ? file : file.replaceAll(path.sep, "/");
 export const resolve = (...parts: string[]): string => slashed(path.resolve(...parts));
-export const child = (folder: string, name: string): string => (folder.endsWith("/") ? folder : `${folder}/`) + name;
-export const within = (file: string, folder: string): boolean => file === folder || file.startsWith(child(folder, ""));
+export const child = (folder: string, name: string): string =>
+  (folder.endsWith("/") ? folder : `${folder}/`) + name;
+export const within = (file: string, folder: string): boolean =>
+  file === folder || file.startsWith(child(folder, ""));
 
-export const lstat = (file: string): Stats | undefined => attempt(() => lstatSync(file, { throwIfNoEntry: false }));
-export const stat = (file: string): Stats | undefined => attempt(() => statSync(file, { throwIfNoEntry: false }));
+export const lstat = (file: string): Stats | undefined =>
+  attempt(() => lstatSync(file, { throwIfNoEntry: false }));
+export const stat = (file: string): Stats | undefined =>
+  attempt(() => statSync(file, { throwIfNoEntry: false }));
 export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? false;
-export const entries = (folder: string): Dirent[] => attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+export const entries = (folder: string): Dirent[] =>
+  attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
 
 /** Follows every symlink, also where the path's end does not exist yet. */
 export function real(file: string, hops = 0): string {
@@ -37,7 +51,10 @@ export function real(file: string, hops = 0): string {
 }
 
 /** What is inside these folders, nearest first. */
-export function walk(folders: string[], limit = WALK_LIMIT): { found: Map<string, Dirent>; complete: boolean } {
+export function walk(
+  folders: string[],
+  limit = WALK_LIMIT,
+): { found: Map<string, Dirent>; complete: boolean } {
   const found = new Map<string, Dirent>();
   const queue = new Set(folders.filter((folder) => !FOREIGN.has(path.basename(folder))));
   for (const folder of queue) {

@@ -30,17 +30,28 @@ const WRAPPERS: Record<string, Wrapper> = {
     valued: "--with --python -p --env-file --extra --group --package --project",
     folder: "--directory",
   },
-  "poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi": { verbs: "run", valued: "-n --name -p -e" },
-  "npm pnpm yarn bundle mise": { verbs: "exec dlx x", valued: "-p --package -w --filter", script: "-c --call" },
+  "poetry pipenv pdm hatch rye pipx conda mamba micromamba pixi": {
+    verbs: "run",
+    valued: "-n --name -p -e",
+  },
+  "npm pnpm yarn bundle mise": {
+    verbs: "exec dlx x",
+    valued: "-p --package -w --filter",
+    script: "-c --call",
+  },
   direnv: { verbs: "exec", skip: 1 },
 };
 
 /** Worth following inside a container, where the project's folder is often mounted. */
-const IN_CONTAINER = /^(.*\/)?((ba|z)?sh|rm|psql|mysql|mariadb|sqlite3|dropdb|redis-cli|mongosh|python3?|node)$/;
+const IN_CONTAINER =
+  /^(.*\/)?((ba|z)?sh|rm|psql|mysql|mariadb|sqlite3|dropdb|redis-cli|mongosh|python3?|node)$/;
 
 export const RUNNERS: Record<string, Program> = {
   ...Object.fromEntries(
-    Object.entries(WRAPPERS).map(([names, wrapper]) => [names, (call: Call) => wrap(wrapper, call)]),
+    Object.entries(WRAPPERS).map(([names, wrapper]) => [
+      names,
+      (call: Call) => wrap(wrapper, call),
+    ]),
   ),
   "sh bash zsh dash ksh ash fish": newShell,
   "command builtin": ({ args, input, shell }) => {
@@ -49,7 +60,8 @@ export const RUNNERS: Record<string, Program> = {
   },
   eval: ({ args, input, shell }) => shell.script(args.join(" "), input),
   trap: ({ args: [text = ""], shell }) => shell.traps.push(text),
-  watch: ({ args, shell }) => shell.script(parseArguments(args, "-n --interval", true).operands.join(" ")),
+  watch: ({ args, shell }) =>
+    shell.script(parseArguments(args, "-n --interval", true).operands.join(" ")),
   "source .": ({ args: [file = ""], shell }) => scriptFile(file, shell),
   "xargs parallel": xargs,
   "fd fdfind": fd,
@@ -71,7 +83,10 @@ export const RUNNERS: Record<string, Program> = {
   },
 };
 
-function wrap({ valued = "", verbs, skip = 0, script = "", folder = "" }: Wrapper, call: Call): unknown {
+function wrap(
+  { valued = "", verbs, skip = 0, script = "", folder = "" }: Wrapper,
+  call: Call,
+): unknown {
   const { shell, input } = call;
   const options = `${valued} ${script} ${folder}`;
   const own = parseArguments(call.args, options, true);
@@ -98,7 +113,9 @@ function newShell({ args, input, shell }: Call): string {
     shell.variables.set("ARGV", has("-c") ? rest.slice(1) : rest);
     if (has("-c") && rest[0] !== undefined) shell.variables.set("0", [rest[0]]);
     if (has("-c")) return shell.script(first ?? "", input);
-    return first === undefined || first === "-" || has("-s") ? shell.script(input ?? "") : scriptFile(first, shell);
+    return first === undefined || first === "-" || has("-s")
+      ? shell.script(input ?? "")
+      : scriptFile(first, shell);
   });
 }
 
@@ -111,8 +128,14 @@ function scriptFile(file: string, shell: Shell): string {
 }
 
 function xargs({ name, args, input = UNKNOWN, shell }: Call): string {
-  const { operands, has, values } = parseArguments(args, "-I -n -P -L -d -a -s -E -j --max-args --max-procs", true);
-  const listed = operands.includes(":::") ? operands.splice(operands.indexOf(":::")).slice(1) : undefined;
+  const { operands, has, values } = parseArguments(
+    args,
+    "-I -n -P -L -d -a -s -E -j --max-args --max-procs",
+    true,
+  );
+  const listed = operands.includes(":::")
+    ? operands.splice(operands.indexOf(":::")).slice(1)
+    : undefined;
   const mark = values("-I")[0] ?? (operands.some((word) => word.includes("{}")) ? "{}" : undefined);
   shell.touch("read", values("-a --arg-file"));
   const text = has("-a --arg-file") ? UNKNOWN : input;
@@ -129,10 +152,15 @@ function xargs({ name, args, input = UNKNOWN, shell }: Call): string {
 function fd({ args, shell }: Call): string {
   const at = args.findIndex((arg) => /^(-x|-X|--exec|--exec-batch)$/.test(arg));
   const command = at < 0 ? [] : args.slice(at + 1);
-  const { operands, has, values } = parseArguments(at < 0 ? args : args.slice(0, at), "-e --extension -t --type -d -E");
+  const { operands, has, values } = parseArguments(
+    at < 0 ? args : args.slice(0, at),
+    "-e --extension -t --type -d -E",
+  );
   const [pattern = "", ...folders] = operands;
   const tests = [
-    has("-g --glob") ? ["-name", pattern] : ["-iregex", `.*/[^/]*${pattern}[^/]*`.replace("[^/]*^", "")],
+    has("-g --glob")
+      ? ["-name", pattern]
+      : ["-iregex", `.*/[^/]*${pattern}[^/]*`.replace("[^/]*^", "")],
     values("-e --extension").length === 1 ? ["-name", `*.${values("-e --extension")}`] : [],
     has("-H --hidden -u") ? [] : ["!", "-path", "*/.*"],
     at < 0 ? [] : ["-exec", ...command, ...(command.includes("{}") ? [] : ["{}"]), ";"],

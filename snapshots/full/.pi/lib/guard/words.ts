@@ -15,11 +15,15 @@ const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)
 export function expandWord(word: Word, shell: Shell): string[] {
   const whole = patternOf(word, shell);
   const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
-  const kept = fields.filter((field) => field || (/["']/.test(word.text) && !word.text.includes("@")));
+  const kept = fields.filter(
+    (field) => field || (/["']/.test(word.text) && !word.text.includes("@")),
+  );
   return kept.flatMap((field) => {
     const pattern = withHome(field, shell);
     if (!isGlob(pattern)) return unquote(pattern);
-    const matches = shell.cwd.includes(UNKNOWN) ? [] : expandGlob(pattern, shell.cwd, shell.options.has("dotglob"));
+    const matches = shell.cwd.includes(UNKNOWN)
+      ? []
+      : expandGlob(pattern, shell.cwd, shell.options.has("dotglob"));
     for (const match of matches) shell.unnamed.add(match);
     return matches.length > 0 ? matches : unquote(pattern);
   });
@@ -44,12 +48,19 @@ function patternOf(word: Word, shell: Shell, whole = false): string {
   return word.parts ? joinParts(word.parts, shell, false, whole) : word.text.replaceAll("\\\n", "");
 }
 
-function joinParts(parts: readonly WordPart[], shell: Shell, quoted: boolean, whole = quoted): string {
+function joinParts(
+  parts: readonly WordPart[],
+  shell: Shell,
+  quoted: boolean,
+  whole = quoted,
+): string {
   const insert = (value: string) => {
     if (value.length > MAX_VALUE_LENGTH) throw new Error("it is too long to follow");
     if (whole) return quote(value);
     const separators = shell.variables.get("IFS")?.[0] ?? " \t\n";
-    return value.replace(/[^\w/.-]/g, (char) => (separators.includes(char) ? SPLIT : char.replace(/[\\{},~]/, "\\$&")));
+    return value.replace(/[^\w/.-]/g, (char) =>
+      separators.includes(char) ? SPLIT : char.replace(/[\\{},~]/, "\\$&"),
+    );
   };
   const patterns = parts.map((part): string => {
     switch (part.type) {
@@ -84,7 +95,8 @@ function joinParts(parts: readonly WordPart[], shell: Shell, quoted: boolean, wh
 function variable(name: string, shell: Shell, index = "0"): string | undefined {
   if (NUMERIC.test(name)) return "0";
   if (name === "PWD") return shell.cwd;
-  if (/^([@*]|[1-9]\d*)$/.test(name)) return variable("ARGV", shell, /\d/.test(name) ? `${Number(name) - 1}` : "@");
+  if (/^([@*]|[1-9]\d*)$/.test(name))
+    return variable("ARGV", shell, /\d/.test(name) ? `${Number(name) - 1}` : "@");
   const values = shell.variables.get(name);
   if (!values) return name === "HOME" ? shell.place.home : shell.place.env[name];
   return /^\d+$/.test(index) ? values[Number(index)] : values.join(SPLIT);
@@ -103,7 +115,10 @@ function parameter(part: ParameterExpansionPart, shell: Shell): string {
   if (!operation || operation.type === "Default") return value ?? UNKNOWN;
   if (value === undefined || value.includes(UNKNOWN)) return UNKNOWN;
   if (operation.type === "Remove") {
-    const regex = new RegExp(`^${globSource(patternOf(operation.operand, shell, true), true)}$`, "s");
+    const regex = new RegExp(
+      `^${globSource(patternOf(operation.operand, shell, true), true)}$`,
+      "s",
+    );
     return value
       .split(SPLIT)
       .map((one) => trimmed(one, operation.operator, regex))
@@ -112,7 +127,10 @@ function parameter(part: ParameterExpansionPart, shell: Shell): string {
   if (operation.type === "Replace" && ["/", "//"].includes(operation.operator)) {
     const source = globSource(patternOf(operation.pattern, shell, true), true);
     const replacement = expandText(operation.replacement, shell);
-    return value.replace(new RegExp(source, operation.operator === "//" ? "g" : ""), () => replacement);
+    return value.replace(
+      new RegExp(source, operation.operator === "//" ? "g" : ""),
+      () => replacement,
+    );
   }
   shell.visitChildren(operation);
   return UNKNOWN;
@@ -124,7 +142,8 @@ function trimmed(value: string, operator: string, regex: RegExp): string {
     const length = operator.length === 1 ? step : value.length - step;
     const at = operator.startsWith("#") ? length : value.length - length;
     const [head, tail] = [value.slice(0, at), value.slice(at)];
-    if (regex.test(operator.startsWith("#") ? head : tail)) return operator.startsWith("#") ? tail : head;
+    if (regex.test(operator.startsWith("#") ? head : tail))
+      return operator.startsWith("#") ? tail : head;
   }
   return value;
 }

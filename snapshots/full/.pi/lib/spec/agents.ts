@@ -10,18 +10,23 @@ const TAIL_LINES = 4;
 export function tailAgents(root: string): string {
   const runs = listRuns(root);
   const running = runs.filter(({ status }) => status === "running");
-  const parts = (running.length > 0 ? running : runs.slice(-1)).flatMap(({ id, status, folder }) => {
-    const trace = readTrace(folder);
-    const nodes = trace
-      .filter((event) => event.type === "start")
-      .map(({ node }) => {
-        const ended = trace.filter((event) => event.type === "node").find((event) => event.node === node);
-        return [`${node} (${ended?.status ?? status})`, ...tail(path.join(folder, "logs", `${node}.jsonl`))].join(
-          "\n  ",
-        );
-      });
-    return [`${id}: ${status}`, ...nodes];
-  });
+  const parts = (running.length > 0 ? running : runs.slice(-1)).flatMap(
+    ({ id, status, folder }) => {
+      const trace = readTrace(folder);
+      const nodes = trace
+        .filter((event) => event.type === "start")
+        .map(({ node }) => {
+          const ended = trace
+            .filter((event) => event.type === "node")
+            .find((event) => event.node === node);
+          return [
+            `${node} (${ended?.status ?? status})`,
+            ...tail(path.join(folder, "logs", `${node}.jsonl`)),
+          ].join("\n  ");
+        });
+      return [`${id}: ${status}`, ...nodes];
+    },
+  );
   return parts.join("\n\n") || "No child agent has run yet.";
 }
 
@@ -29,7 +34,9 @@ export function tailAgents(root: string): string {
 function tail(file: string): string[] {
   const descriptor = fs.openSync(file, "r");
   const buffer = Buffer.alloc(TAIL_BYTES);
-  const size = fs.readSync(descriptor, buffer, { position: Math.max(0, fs.fstatSync(descriptor).size - TAIL_BYTES) });
+  const size = fs.readSync(descriptor, buffer, {
+    position: Math.max(0, fs.fstatSync(descriptor).size - TAIL_BYTES),
+  });
   fs.closeSync(descriptor);
   const lines = buffer.toString("utf8", 0, size).split("\n").flatMap(describe);
   return lines

@@ -32,7 +32,9 @@ const TABLE: Record<string, Command> = {
   "gate off": (session, ctx) => setGate(session, ctx, false),
 
   async evaluate(session, ctx) {
-    const text = await cancellable(session.pi, ctx, "/spec evaluate", (signal) => evaluate(session, ctx, { signal }));
+    const text = await cancellable(session.pi, ctx, "/spec evaluate", (signal) =>
+      evaluate(session, ctx, { signal }),
+    );
     if (!ctx.hasUI) tell(ctx, text);
   },
 
@@ -54,7 +56,11 @@ function setGate(session: Session, ctx: ExtensionContext, gate: boolean): void {
   tell(ctx, session.summary());
 }
 
-export async function runCommand(session: Session, ctx: ExtensionContext, args: string): Promise<void> {
+export async function runCommand(
+  session: Session,
+  ctx: ExtensionContext,
+  args: string,
+): Promise<void> {
   const name = args.trim().toLowerCase().replace(/\s+/g, " ") || "status";
   if (!COMMANDS.includes(name)) throw new Error(`Use /spec ${COMMANDS.join("|")}.`);
   await TABLE[name]?.(session, ctx);

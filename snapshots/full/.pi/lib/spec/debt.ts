@@ -21,7 +21,10 @@ export function refusalOf(check: string, cwd: string): string | undefined {
   return decision === "allow" ? undefined : `the guard would not allow its check: ${reason}`;
 }
 
-async function whyNotRunnable(check: string, { cwd }: ExtensionContext): Promise<string | undefined> {
+async function whyNotRunnable(
+  check: string,
+  { cwd }: ExtensionContext,
+): Promise<string | undefined> {
   const refusal = refusalOf(check, cwd);
   if (refusal) return refusal;
   // A program with a / in its name may be what the work is to create.
@@ -36,8 +39,13 @@ async function whyNotRunnable(check: string, { cwd }: ExtensionContext): Promise
 }
 
 function areAlike(a: string, b: string): boolean {
-  const [first = [], second = []] = [a, b].map((claim) => [...new Set(claim.toLowerCase().match(/[\p{L}\p{N}]+/gu))]);
-  return first.filter((word) => second.includes(word)).length >= ALIKE * new Set([...first, ...second]).size;
+  const [first = [], second = []] = [a, b].map((claim) => [
+    ...new Set(claim.toLowerCase().match(/[\p{L}\p{N}]+/gu)),
+  ]);
+  return (
+    first.filter((word) => second.includes(word)).length >=
+    ALIKE * new Set([...first, ...second]).size
+  );
 }
 
 export async function debtOf({ scope, criteria }: Draft, ctx: ExtensionContext): Promise<string[]> {
@@ -48,7 +56,8 @@ export async function debtOf({ scope, criteria }: Draft, ctx: ExtensionContext):
     const why = await whyNotRunnable(check, ctx);
     if (why) debt.push(`Criterion ${index + 1} cannot be run: ${why}.`);
     const twin = criteria.slice(0, index).findIndex((earlier) => areAlike(earlier.claim, claim));
-    if (twin >= 0) debt.push(`Criterion ${index + 1} is a near-duplicate of criterion ${twin + 1}.`);
+    if (twin >= 0)
+      debt.push(`Criterion ${index + 1} is a near-duplicate of criterion ${twin + 1}.`);
   }
   return debt;
 }

@@ -36,16 +36,23 @@ export function numbered(folder: string, pattern: RegExp): { number: number; nam
   return found.filter(({ number }) => number > 0).sort((a, b) => a.number - b.number);
 }
 
-const latest = (root: string) => numbered(path.join(root, SPEC_FOLDER), /^spec-(\d+)\.json$/).at(-1);
-const textsIn = (value: unknown): string[] => (Array.isArray(value) ? value : [value]).filter(isText);
+const latest = (root: string) =>
+  numbered(path.join(root, SPEC_FOLDER), /^spec-(\d+)\.json$/).at(-1);
+const textsIn = (value: unknown): string[] =>
+  (Array.isArray(value) ? value : [value]).filter(isText);
 
 /** Takes what a model or a person wrote. Whatever is absent is empty, and so becomes debt. */
 export function toDraft({ intent, scope, criteria }: Record<string, unknown>): Draft {
-  const entries = (Array.isArray(criteria) ? criteria : []).filter(isMapping).filter(({ claim }) => isText(claim));
+  const entries = (Array.isArray(criteria) ? criteria : [])
+    .filter(isMapping)
+    .filter(({ claim }) => isText(claim));
   return {
     intent: isText(intent) ? intent : "",
     scope: textsIn(scope),
-    criteria: entries.map(({ claim, check }) => ({ claim: String(claim), check: isText(check) ? check : "" })),
+    criteria: entries.map(({ claim, check }) => ({
+      claim: String(claim),
+      check: isText(check) ? check : "",
+    })),
   };
 }
 
@@ -54,12 +61,16 @@ export function currentSpec(root: string): Stored | undefined {
   if (!name || !number) return undefined;
   const [json = "", markdown = ""] = [name, name.replace(/json$/, "md")]
     .map((file) => path.join(root, SPEC_FOLDER, file))
-    .map((file) => (fs.existsSync(file) ? fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n").trim() : ""));
+    .map((file) =>
+      fs.existsSync(file) ? fs.readFileSync(file, "utf8").replaceAll("\r\n", "\n").trim() : "",
+    );
   let data: Record<string, unknown>;
   try {
     data = Object(JSON.parse(json));
   } catch (error) {
-    throw new Error(`${SPEC_FOLDER}/${name} is not valid JSON. The user must fix it. ${(error as Error).message}`);
+    throw new Error(
+      `${SPEC_FOLDER}/${name} is not valid JSON. The user must fix it. ${(error as Error).message}`,
+    );
   }
   const spec: Spec = { version: 1, number, ...toDraft(data), debt: textsIn(data.debt) };
   return { spec, hash: createHash("sha256").update(`${json}\n${markdown}`).digest("hex") };
@@ -76,8 +87,15 @@ export function saveSpec(root: string, draft: Draft, debt: string[]): Spec {
 }
 
 export function formatSpec({ number, intent, scope, criteria, debt }: Spec): string {
-  const steps = criteria.map(({ claim, check }, index) => `${index + 1}. ${claim}\n   Check: ${check || "none"}`);
-  const parts = { Intent: intent, Scope: bullets(scope), Criteria: steps.join("\n"), "Spec debt": bullets(debt) };
+  const steps = criteria.map(
+    ({ claim, check }, index) => `${index + 1}. ${claim}\n   Check: ${check || "none"}`,
+  );
+  const parts = {
+    Intent: intent,
+    Scope: bullets(scope),
+    Criteria: steps.join("\n"),
+    "Spec debt": bullets(debt),
+  };
   return [
     `# Spec ${number}`,
     ...Object.entries(parts).map(([title, text]) => `## ${title}\n\n${text || "None."}`),

@@ -39,7 +39,10 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
     } else {
       for (let letter = 1; letter < arg.length; letter++) {
         const name = `-${arg[letter]}`;
-        options.push({ name, value: takesValue.includes(name) ? arg.slice(letter + 1) || args[++at] : undefined });
+        options.push({
+          name,
+          value: takesValue.includes(name) ? arg.slice(letter + 1) || args[++at] : undefined,
+        });
         if (takesValue.includes(name)) break;
       }
     }
@@ -54,5 +57,9 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
 
 /** Makes `{ "a b": x }` into a map from a and from b to x. */
 export function byName<T>(table: Record<string, T>): Map<string, T> {
-  return new Map(Object.entries(table).flatMap(([names, row]) => names.split(" ").map((name) => [name, row] as const)));
+  return new Map(
+    Object.entries(table).flatMap(([names, row]) =>
+      names.split(" ").map((name) => [name, row] as const),
+    ),
+  );
 }

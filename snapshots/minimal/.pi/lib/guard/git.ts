@@ -18,7 +18,8 @@ const ONLY_READS = [
 type Subcommand = (given: Arguments, shell: Shell) => unknown;
 
 const SUBCOMMANDS = byName<Subcommand>({
-  rm: ({ operands, has }, shell) => has("--cached -n --dry-run") || shell.touch("delete", matching(operands, shell)),
+  rm: ({ operands, has }, shell) =>
+    has("--cached -n --dry-run") || shell.touch("delete", matching(operands, shell)),
   mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
   "checkout restore": ({ operands, has }, shell) => {
     if (has("--staged -S") && !has("--worktree -W")) return;
@@ -27,7 +28,8 @@ const SUBCOMMANDS = byName<Subcommand>({
   },
   // Only git knows which files are untracked, so these two are guesses.
   clean: ({ operands, has }, shell) => {
-    if (!has("-n --dry-run")) shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
+    if (!has("-n --dry-run"))
+      shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
   },
   stash: ({ operands: [verb = "push", ...files], has }, shell) => {
     if (!has("-u --include-untracked -a --all") || verb === "show") return;
@@ -35,10 +37,13 @@ const SUBCOMMANDS = byName<Subcommand>({
   },
   log: ({ operands, has }, shell) => has("-p -u --patch") && shell.touch("read", operands),
   "add diff show blame cat-file": ({ operands }, shell) => {
-    const files = operands.filter((file) => !/^:[!^(]/.test(file)).map((file) => file.replace(/^[^:]*:/, ""));
+    const files = operands
+      .filter((file) => !/^:[!^(]/.test(file))
+      .map((file) => file.replace(/^[^:]*:/, ""));
     shell.touch("read", files);
   },
-  grep: ({ operands, has }, shell) => shell.touch("read", [".", ...operands.slice(has("-e") ? 0 : 1)]),
+  grep: ({ operands, has }, shell) =>
+    shell.touch("read", [".", ...operands.slice(has("-e") ? 0 : 1)]),
 });
 
 export function git({ args, shell }: Call): string {
@@ -46,7 +51,10 @@ export function git({ args, shell }: Call): string {
   const [name = "", ...rest] = global.operands;
   const line = global.operands.join(" ");
   const searches = name === "grep" || name === "log";
-  shell.activity.texts.push({ kind: "command", text: shownWords("git", searches ? [name] : global.operands) });
+  shell.activity.texts.push({
+    kind: "command",
+    text: shownWords("git", searches ? [name] : global.operands),
+  });
   if (!ONLY_READS.some((regex) => regex.test(line))) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
   if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";

@@ -14,18 +14,35 @@ import { SEARCHERS } from "./search.ts";
 import type { Shell } from "./shell.ts";
 import { shownWords } from "./texts.ts";
 
-const PROGRAMS = byName({ ...BUILTINS, ...FILE_PROGRAMS, ...SEARCHERS, ...RUNNERS, ...INTERPRETERS, find, git });
+const PROGRAMS = byName({
+  ...BUILTINS,
+  ...FILE_PROGRAMS,
+  ...SEARCHERS,
+  ...RUNNERS,
+  ...INTERPRETERS,
+  find,
+  git,
+});
 
-export function runProgram(program: string, args: string[], input: string | undefined, shell: Shell): string {
+export function runProgram(
+  program: string,
+  args: string[],
+  input: string | undefined,
+  shell: Shell,
+): string {
   const name = path.basename(program).replace(/\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/, "");
   shell.activity.texts.push({ kind: "command", text: shownWords(name, args) });
   const written = program.includes("/") ? shell.textOf(program) : undefined;
-  const interpreter = written === undefined ? undefined : (/^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh");
+  const interpreter =
+    written === undefined
+      ? undefined
+      : (/^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh");
   if (interpreter) return shell.run([interpreter, program, ...args], input);
   // The project's own ./scripts/test is not the system's `test`.
   if (program.includes("/") && !/^\/(usr|s?bin)\//.test(program)) shell.activity.opaque = true;
   if (name.includes(UNKNOWN)) {
-    if (args.length === 0) shell.activity.doubts.push("what it would run is known only once it runs");
+    if (args.length === 0)
+      shell.activity.doubts.push("what it would run is known only once it runs");
     // It might be `rm`.
     else shell.touch("delete", args, { maybe: true });
   }

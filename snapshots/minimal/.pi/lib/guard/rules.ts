@@ -38,7 +38,9 @@ export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       const state = code === "ENOENT" ? "is missing" : `cannot be read (${code})`;
-      return broken(`${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness add guard\`.`);
+      return broken(
+        `${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness add guard\`.`,
+      );
     }
   };
   return () => {
@@ -52,17 +54,24 @@ export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
 
 export function parseRules(text: string, parseYaml: ParseYaml): Rules {
   // YAML takes these for an alias and a tag, and its own error has no line.
-  const unquoted = text.split("\n").findIndex((line) => /^\s*-\s+(!(?!!)|\*(?![\w-]+\s*$))/.test(line));
-  if (unquoted >= 0) return broken(`${RULES_FILE}:${unquoted + 1}  Put a path that starts with * or ! in quotes.`);
+  const unquoted = text
+    .split("\n")
+    .findIndex((line) => /^\s*-\s+(!(?!!)|\*(?![\w-]+\s*$))/.test(line));
+  if (unquoted >= 0)
+    return broken(`${RULES_FILE}:${unquoted + 1}  Put a path that starts with * or ! in quotes.`);
   let data: unknown;
   try {
     data = parseYaml(text);
   } catch (error) {
     const [message = ""] = String(error instanceof Error ? error.message : error).split(/:?\n/);
-    return broken(`${RULES_FILE}:${/line (\d+)/.exec(message)?.[1] ?? 1}  ${message}. Fix the YAML there.`);
+    return broken(
+      `${RULES_FILE}:${/line (\d+)/.exec(message)?.[1] ?? 1}  ${message}. Fix the YAML there.`,
+    );
   }
   if (!isMap(data) || Object.keys(data).length === 0) {
-    return broken(`${RULES_FILE}:1  It holds no rules. Give it at least one of ${KEYS.join(", ")}.`);
+    return broken(
+      `${RULES_FILE}:1  It holds no rules. Give it at least one of ${KEYS.join(", ")}.`,
+    );
   }
 
   let problem: string | undefined;
@@ -80,28 +89,41 @@ export function parseRules(text: string, parseYaml: ParseYaml): Rules {
   const rules = noRules();
   for (const key of PATH_KEYS) {
     for (const entry of list(key)) {
-      if (typeof entry === "number" || (typeof entry === "string" && entry.trim())) rules[key].push(`${entry}`.trim());
+      if (typeof entry === "number" || (typeof entry === "string" && entry.trim()))
+        rules[key].push(`${entry}`.trim());
       else complain(key, `An entry of ${key} is not a path. Put it in quotes, or remove it.`);
     }
   }
-  rules.bashToolPatterns = list("bashToolPatterns").flatMap((entry) => toPattern(entry, complain) ?? []);
+  rules.bashToolPatterns = list("bashToolPatterns").flatMap(
+    (entry) => toPattern(entry, complain) ?? [],
+  );
   return problem ? broken(problem, rules.zeroAccessPaths) : rules;
 }
 
 function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
   if (isMap(entry)) checkKeys(entry, PATTERN_KEYS, complain);
   if (!isMap(entry) || typeof entry.pattern !== "string" || !entry.pattern) {
-    complain(typeof entry === "string" ? entry : "bashToolPatterns", "Write each as { pattern: '…', reason: … }.");
+    complain(
+      typeof entry === "string" ? entry : "bashToolPatterns",
+      "Write each as { pattern: '…', reason: … }.",
+    );
     return;
   }
   const { pattern, reason = "it matches a forbidden pattern", ask = false, only } = entry;
   if (typeof ask !== "boolean") complain(`ask: ${ask}`, "ask must be true or false.");
-  if (only && `${only}`.toLowerCase() !== "sql") complain(`only: ${only}`, "only must be sql, or be left out.");
+  if (only && `${only}`.toLowerCase() !== "sql")
+    complain(`only: ${only}`, "only must be sql, or be left out.");
   try {
     // Many rules files were written for Python, which sets the flag inside the pattern.
     const source = pattern.replace(/^\(\?i\)/, "");
     const regex = new RegExp(source, source === pattern ? "" : "i");
-    return { regex, anyCase: new RegExp(source, "im"), reason: `${reason}`, ask: ask === true, onlySql: !!only };
+    return {
+      regex,
+      anyCase: new RegExp(source, "im"),
+      reason: `${reason}`,
+      ask: ask === true,
+      onlySql: !!only,
+    };
   } catch (error) {
     complain(pattern, `${(error as Error).message}. Fix the pattern.`);
   }
@@ -109,13 +131,15 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
 
 function checkKeys(map: object, known: string[], complain: Complain): void {
   for (const key of Object.keys(map)) {
-    if (!known.includes(key)) complain(`${key}:`, `${key} is not a key. Use one of ${known.join(", ")}.`);
+    if (!known.includes(key))
+      complain(`${key}:`, `${key} is not a key. Use one of ${known.join(", ")}.`);
   }
 }
 
 /** Pi's YAML parser keeps no positions, so this finds the first line that holds the text, and not as a word's end. */
 function lineOf(text: string, near: string): number {
-  const holds = (line: string) => line.includes(near) && !/\w/.test(line[line.indexOf(near) - 1] ?? "");
+  const holds = (line: string) =>
+    line.includes(near) && !/\w/.test(line[line.indexOf(near) - 1] ?? "");
   return text.split("\n").findIndex((line) => !line.trim().startsWith("#") && holds(line)) + 1 || 1;
 }
 
@@ -124,7 +148,13 @@ function broken(problem: string, closed: string[] = []): Rules {
 }
 
 function noRules(): Rules {
-  return { bashToolPatterns: [], zeroAccessPaths: [], readOnlyPaths: [], noDeletePaths: [], disposablePaths: [] };
+  return {
+    bashToolPatterns: [],
+    zeroAccessPaths: [],
+    readOnlyPaths: [],
+    noDeletePaths: [],
+    disposablePaths: [],
+  };
 }
 
 function isMap(value: unknown): value is Record<string, unknown> {

@@ -23,8 +23,13 @@ export class Calls {
   }
 
   /** After each judged call; `verdict` is absent if it was refused. Gives the files that the net could not hold. */
-  begin(call: { toolCallId: string; parentToolCallId?: string }, verdict: Verdict | undefined, rules: Rules): string[] {
-    const changing = () => [...this.running.values()].some(({ activity }) => changesAnything(activity));
+  begin(
+    call: { toolCallId: string; parentToolCallId?: string },
+    verdict: Verdict | undefined,
+    rules: Rules,
+  ): string[] {
+    const changing = () =>
+      [...this.running.values()].some(({ activity }) => changesAnything(activity));
     // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
     const midway = call.parentToolCallId && changing();
     if (verdict) this.running.set(call.toolCallId, verdict);
@@ -36,10 +41,16 @@ export class Calls {
   }
 
   /** A call's output, less the lines that a search found in no-access files. */
-  screen({ toolCallId, toolName }: { toolCallId: string; toolName: string }, output: string, rules: Rules): string {
+  screen(
+    { toolCallId, toolName }: { toolCallId: string; toolName: string },
+    output: string,
+    rules: Rules,
+  ): string {
     const activity = this.running.get(toolCallId)?.activity;
     const searched = toolName === "grep" || activity?.texts.some(({ text }) => SEARCH.test(text));
-    return activity && searched ? withoutClosedLines(output, activity, rules.zeroAccessPaths, this.place) : output;
+    return activity && searched
+      ? withoutClosedLines(output, activity, rules.zeroAccessPaths, this.place)
+      : output;
   }
 
   /** Puts back what is gone, and says so. Empty if nothing was. */

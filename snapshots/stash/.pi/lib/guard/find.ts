@@ -23,7 +23,8 @@ interface Step {
   files: string[];
 }
 
-const NO_VALUE = /^-(depth|xdev|mount|follow|noleaf|daystart|true|quit|ls|readable|writable|executable)$/;
+const NO_VALUE =
+  /^-(depth|xdev|mount|follow|noleaf|daystart|true|quit|ls|readable|writable|executable)$/;
 const SETTING = /^-(maxdepth|mindepth|regextype)$/;
 
 export function find({ args, shell }: Call): string {
@@ -31,9 +32,12 @@ export function find({ args, shell }: Call): string {
   const first = words.findIndex((word) => /^[-(!]/.test(word));
   const given = words.splice(0, first < 0 ? words.length : first);
   const starts = given.length > 0 ? given : ["."];
-  const depth = (option: string) => (words.includes(option) ? Number(words[words.indexOf(option) + 1]) : undefined);
+  const depth = (option: string) =>
+    words.includes(option) ? Number(words[words.indexOf(option) + 1]) : undefined;
   const [least, most] = [depth("-mindepth") ?? 0, depth("-maxdepth") ?? Number.POSITIVE_INFINITY];
-  const narrowed = words.some((word) => /^-(i?name|i?path|i?regex|empty|[amc](time|min)|size|newer)$/.test(word));
+  const narrowed = words.some((word) =>
+    /^-(i?name|i?path|i?regex|empty|[amc](time|min)|size|newer)$/.test(word),
+  );
 
   const steps: Step[] = [];
   const pruned: string[] = [];
@@ -43,7 +47,8 @@ export function find({ args, shell }: Call): string {
   for (const start of starts) {
     for (const found of candidates(start, shell)) {
       const level = found.shown.slice(start.length).split("/").filter(Boolean).length;
-      if (level < least || level > most || pruned.some((folder) => within(found.shown, folder))) continue;
+      if (level < least || level > most || pruned.some((folder) => within(found.shown, folder)))
+        continue;
       if (test(found) !== false) printed.files.push(found.shown);
     }
   }
@@ -58,7 +63,8 @@ export function find({ args, shell }: Call): string {
       const gone = files.filter((file) => !narrowed || entries(shell.path(file)).length === 0);
       shell.touch("delete", gone, { sweeping: !narrowed });
     } else if (action === "-fprint") shell.touch("replace", command);
-    else if (action.startsWith("-print")) output += action === "-printf" ? UNKNOWN : `${files.join("\n")}\n`;
+    else if (action.startsWith("-print"))
+      output += action === "-printf" ? UNKNOWN : `${files.join("\n")}\n`;
     else output += runOnEach(command.slice(0, -1), command.at(-1) === "+", files, shell);
   }
   return output;
@@ -67,7 +73,10 @@ export function find({ args, shell }: Call): string {
 function runOnEach(command: string[], together: boolean, files: string[], shell: Shell): string {
   // The guard does not see the whole of a large project, so with no file in sight the command still counts as run.
   const each = files.length > 0 ? files : [""];
-  if (together) return shell.subshell(() => shell.run(command.flatMap((word) => (word === "{}" ? each : word))));
+  if (together)
+    return shell.subshell(() =>
+      shell.run(command.flatMap((word) => (word === "{}" ? each : word))),
+    );
   const argvs = each.map((file) => command.map((word) => word.replaceAll("{}", () => file)));
   return argvs.map((argv) => shell.subshell(() => shell.run(argv))).join("");
 }
@@ -78,7 +87,9 @@ function candidates(start: string, shell: Shell): Found[] {
   const named = shell.guarded.flatMap((globs) => namedInside(globs, folder, shell.place));
   const { found, complete } = walk([...named, folder]);
   // In the part of a large folder that went unseen, there may be a no-delete file of any bare name.
-  const bareNames = complete ? [] : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
+  const bareNames = complete
+    ? []
+    : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
   const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
   const seen = [...new Set([folder, ...named, ...found.keys()])].sort().map((file) => {
     const kind = found.get(file) ?? lstat(file);
@@ -135,13 +146,17 @@ function primary(words: string[], steps: Step[], pruned: string[]): Test {
   if (/^-(delete|print[0f]?|fprint|(exec|ok)(dir)?)$/.test(word)) {
     const runs = /exec|ok/.test(word);
     const end = words.findIndex((next) => next === ";" || next === "+");
-    const taken = words.splice(0, runs ? end + 1 || words.length : Number(word === "-printf" || word === "-fprint"));
+    const taken = words.splice(
+      0,
+      runs ? end + 1 || words.length : Number(word === "-printf" || word === "-fprint"),
+    );
     const step: Step = { words: [word, ...taken], files: [] };
     steps.push(step);
     return ({ shown }) => step.files.push(shown) > 0 && (runs ? undefined : true);
   }
   if (word === "-prune") return ({ shown }) => pruned.push(shown) > 0;
-  if (word === "-empty") return ({ file, type }) => (type === "d" ? entries(file).length : lstat(file)?.size) === 0;
+  if (word === "-empty")
+    return ({ file, type }) => (type === "d" ? entries(file).length : lstat(file)?.size) === 0;
   if (NO_VALUE.test(word)) return () => undefined;
   const value = words.shift() ?? "";
   if (SETTING.test(word)) return () => true;
@@ -152,5 +167,7 @@ function primary(words: string[], steps: Step[], pruned: string[]): Test {
   const regex = byGlob ? globRegExp(value, flags) : word.endsWith("regex") && attempt(asRegex);
   if (!regex || value.includes(UNKNOWN)) return () => undefined;
   return ({ shown }) =>
-    shown === UNKNOWN ? undefined : regex.test(/^-i?name/.test(word) ? path.basename(shown) : shown);
+    shown === UNKNOWN
+      ? undefined
+      : regex.test(/^-i?name/.test(word) ? path.basename(shown) : shown);
 }

@@ -76,7 +76,8 @@ export class Net {
     const now = lstat(file);
     if (now?.ino === before.ino) {
       // SQLite removes its log after writing it into the database. If nothing was written, something else removed it.
-      const lostLog = now.mtimeMs === before.mtimeMs && !lstat(`${file}-wal`) && lstat(`${link}-wal`)?.size;
+      const lostLog =
+        now.mtimeMs === before.mtimeMs && !lstat(`${file}-wal`) && lstat(`${link}-wal`)?.size;
       if (!lostLog) return;
       restoreSidecars(held);
       return `${name}-wal was deleted, and the guard put it back.`;
@@ -86,7 +87,8 @@ export class Net {
     const aside = `${file}.new-${Date.now()}`;
     for (const suffix of now ? ["", ...SIDECARS] : []) {
       const newer = lstat(file + suffix);
-      if (newer && newer.ino !== lstat(link + suffix)?.ino) fs.renameSync(file + suffix, aside + suffix);
+      if (newer && newer.ino !== lstat(link + suffix)?.ino)
+        fs.renameSync(file + suffix, aside + suffix);
     }
     fs.mkdirSync(path.dirname(file), { recursive: true });
     restoreSidecars(held);
@@ -98,12 +100,14 @@ export class Net {
   private guardedFiles(globs: string[]): string[] {
     const { place } = this;
     // The default rules guard only .git, which needs no look at all.
-    if (globs.every((glob) => glob.startsWith("!") || /^(\.\/)?\.(git|pi)\/?$/.test(glob))) return [];
+    if (globs.every((glob) => glob.startsWith("!") || /^(\.\/)?\.(git|pi)\/?$/.test(glob)))
+      return [];
     const limit = globs === this.lookedFor ? undefined : FIRST_LOOK;
     this.lookedFor = globs;
     const named = namedInside(globs, "/", place);
     const seen = walk([...named, place.root, place.cwd], limit).found.keys();
-    const isHeld = (file: string) => matchPath(globs, file, place) && !NOT_HELD.test(shortPath(file, place));
+    const isHeld = (file: string) =>
+      matchPath(globs, file, place) && !NOT_HELD.test(shortPath(file, place));
     const files = [...new Set([...named, ...this.known, ...seen])].filter(isHeld);
     const kept = files.slice(0, MAX_FILES).filter((file) => lstat(file)?.isDirectory() === false);
     this.known.clear();
@@ -126,7 +130,8 @@ export class Net {
 /** A journal that is older than the database's last write is spent. Put back, it would undo newer rows. */
 function restoreSidecars({ file, link, before }: Held): void {
   const written = fs.lstatSync(link).mtimeMs;
-  const current = (suffix: string) => written === before.mtimeMs || (stat(link + suffix)?.mtimeMs ?? 0) > written;
+  const current = (suffix: string) =>
+    written === before.mtimeMs || (stat(link + suffix)?.mtimeMs ?? 0) > written;
   for (const suffix of SIDECARS) {
     const wanted = lstat(link + suffix) && current(suffix === "-shm" ? "-wal" : suffix);
     if (wanted && !lstat(file + suffix)) fs.linkSync(link + suffix, file + suffix);

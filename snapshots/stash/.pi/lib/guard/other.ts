@@ -4,7 +4,8 @@ import type { Call } from "./arguments.ts";
 import { lstat } from "./disk.ts";
 import { PROSE_OPTION, sendSql } from "./texts.ts";
 
-const OUTPUT_OPTION = /^(-o|--?(out|output|outfile|out-file|output-file|log-file|result-file|junit-?xml|report))$/;
+const OUTPUT_OPTION =
+  /^(-o|--?(out|output|outfile|out-file|output-file|log-file|result-file|junit-?xml|report))$/;
 const FOLDER_OPTION = /^--(out-?dir|output-dir|outDir|dest|destination|target)$/;
 /** The program loads this file and does not show it. */
 const LOADED_OPTION = /^--(env-file|envfile|dotenv|exclude|ignore|ignore-pattern)$/;
@@ -19,14 +20,16 @@ const SETS_UP =
 
 /** It may do anything. It is taken to read the files that it is given, unless its words say more. */
 export function otherProgram({ name, args, input, shell }: Call): string | undefined {
-  if (args.length !== 1 || !/^(--version|--help)$/.test(args[0] ?? "")) shell.activity.opaque = true;
+  if (args.length !== 1 || !/^(--version|--help)$/.test(args[0] ?? ""))
+    shell.activity.opaque = true;
   const words = args.flatMap((arg) => (/^--?[\w-]+=/.test(arg) ? arg.split(/=(.*)/s, 2) : arg));
   const given: string[] = [];
   for (const [at, word] of words.entries()) {
     const option = words[at - 1] ?? "";
     if (OUTPUT_OPTION.test(option)) shell.touch("replace", word.includes(UNKNOWN) ? [] : [word]);
     else if (FOLDER_OPTION.test(option)) shell.touch("write", [word]);
-    else if (![LOADED_OPTION, PROSE_OPTION, FILTER_OPTION].some((kind) => kind.test(option))) given.push(word);
+    else if (![LOADED_OPTION, PROSE_OPTION, FILTER_OPTION].some((kind) => kind.test(option)))
+      given.push(word);
   }
   const files = given.filter((word) => !shell.unnamed.has(word) && lstat(shell.path(word)));
   shell.touch("read", files);
@@ -35,7 +38,10 @@ export function otherProgram({ name, args, input, shell }: Call): string | undef
 
   if (given.some((word) => DELETE_WORD.test(word))) shell.touch("delete", files, { maybe: true });
   const isDatabase = given.some((word) => SQL_WORD.test(word));
-  sendSql(isDatabase ? [...given, input ?? ""] : given.filter((word) => SQL_STATEMENT.test(word)), shell);
+  sendSql(
+    isDatabase ? [...given, input ?? ""] : given.filter((word) => SQL_STATEMENT.test(word)),
+    shell,
+  );
   // As in `tmux new 'rm x'` and `doppler run -- rm x`.
   for (const word of given) if (/^(sudo )?rm /.test(word)) shell.subshell(() => shell.script(word));
   const runsRest = args.includes("--") && /^(run|exec)$/.test(args[0] ?? "");

@@ -14,7 +14,8 @@ const CMDLETS = byName({
   "get-content gc type select-string sls": "cat",
   "get-childitem gci dir get-item test-path": "ls",
   "set-location sl chdir push-location": "cd",
-  "write-output write-host select-object sort-object measure-object format-table get-location": "echo",
+  "write-output write-host select-object sort-object measure-object format-table get-location":
+    "echo",
   "invoke-expression iex": UNKNOWN,
   "invoke-sqlcmd": "sqlcmd",
 });
@@ -22,20 +23,33 @@ const CMDLETS = byName({
 export function followPowerShell(script: string, shell: Shell): void {
   if (script.includes("]::")) followCode(script, shell);
   for (const statement of script.match(/(?:"[^"]*"|'[^']*'|[^;|&\n{}()])+/g) ?? []) {
-    const tokens = statement.replace(/^\s*\$\w+\s*=|\d?>\s*\$null/g, "").match(/"[^"]*"|'[^']*'|>>?|[^\s,>]+/g) ?? [];
+    const tokens =
+      statement
+        .replace(/^\s*\$\w+\s*=|\d?>\s*\$null/g, "")
+        .match(/"[^"]*"|'[^']*'|>>?|[^\s,>]+/g) ?? [];
     const [name = "", ...args] = tokens.flatMap((token) => toWords(token, shell));
     const redirect = args.findIndex((arg) => /^>>?$/.test(arg));
-    if (redirect >= 0) shell.touch(args[redirect] === ">" ? "replace" : "write", args.splice(redirect).slice(1, 2));
+    if (redirect >= 0)
+      shell.touch(args[redirect] === ">" ? "replace" : "write", args.splice(redirect).slice(1, 2));
     const program = CMDLETS.get(name.toLowerCase());
     if (!program) {
       if (name && !name.includes(UNKNOWN)) shell.run([name, ...args]);
       continue;
     }
-    shell.activity.texts.push({ kind: "command", text: program === "echo" ? name : statement.trim() });
-    const files = args.filter((arg, at) => !arg.startsWith("-") && !/^-(value|pattern)$/i.test(args[at - 1] ?? ""));
+    shell.activity.texts.push({
+      kind: "command",
+      text: program === "echo" ? name : statement.trim(),
+    });
+    const files = args.filter(
+      (arg, at) => !arg.startsWith("-") && !/^-(value|pattern)$/i.test(args[at - 1] ?? ""),
+    );
     const recursive = program === "rm" && args.some((arg) => /^(-r|\/s$)/i.test(arg)) ? ["-r"] : [];
     // With no file of its own, a delete takes its files from the pipe.
-    shell.run([...program.split(" "), ...recursive, ...(program === "rm" && files.length === 0 ? [UNKNOWN] : files)]);
+    shell.run([
+      ...program.split(" "),
+      ...recursive,
+      ...(program === "rm" && files.length === 0 ? [UNKNOWN] : files),
+    ]);
   }
 }
 
