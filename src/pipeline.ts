@@ -7,6 +7,7 @@ import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
 import { landing } from "./apply/inside.ts";
 import { clashes } from "./detect/clashes.ts";
+import { readSurroundings } from "./detect/surroundings.ts";
 import { UserError } from "./errors.ts";
 import { readText, withLf } from "./input/text.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
@@ -63,7 +64,7 @@ export async function preview(request: Request): Promise<Outcome> {
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const changes = await plan({
     ...request,
-    files: render(answers, catalog),
+    files: render(answers, catalog, readSurroundings(root)),
     answersText,
     lock,
     disk,

@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "../answers/check.ts";
+import { readSurroundings } from "../detect/surroundings.ts";
 import { withLf } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { loadCatalog } from "../render/modules.ts";
@@ -17,7 +18,11 @@ export function firstDeparture(root: string): string | undefined {
   // A team's modules come from a folder that the project names, so they are no evidence either.
   if (!answers || /^from:/m.test(answers.text)) return ANSWERS;
   const catalog = loadCatalog();
-  const rendered = render(parseAnswers(answers.text, ANSWERS, catalog), catalog);
+  const rendered = render(
+    parseAnswers(answers.text, ANSWERS, catalog),
+    catalog,
+    readSurroundings(root),
+  );
   const edited = rendered.find(
     (file) => !file.once && disk.read(file.path)?.text !== withLf(file.text),
   );

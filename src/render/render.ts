@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Answers } from "../answers/schema.ts";
+import type { Surroundings } from "../detect/surroundings.ts";
 import { UserError } from "../errors.ts";
 import { isProjectPath } from "../paths.ts";
 import { importedBy } from "./imports.ts";
@@ -24,9 +25,13 @@ export interface RenderedFile {
 export const LIB = "lib";
 
 /** Answers in, files out, sorted by path. The same answers give the same bytes. */
-export function render(answers: Answers, catalog: Catalog): RenderedFile[] {
+export function render(
+  answers: Answers,
+  catalog: Catalog,
+  surroundings?: Surroundings,
+): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
-  const values = templateValues(answers, modules);
+  const values = { ...templateValues(answers, modules), surroundings };
   const files = new Map<string, RenderedFile>();
 
   for (const file of modules.flatMap((module) => renderModule(module, values, catalog))) {

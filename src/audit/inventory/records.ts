@@ -1,6 +1,7 @@
 // What a generated harness says of itself: its answers and its lock.
 import { parseAnswers } from "../../answers/check.ts";
 import type { Answers } from "../../answers/schema.ts";
+import { readSurroundings } from "../../detect/surroundings.ts";
 import { UserError } from "../../errors.ts";
 import { ANSWERS, LOCK } from "../../paths.ts";
 import { YOURS } from "../../plan/change.ts";
@@ -52,7 +53,9 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
   }
   try {
     const answers = parseAnswers(text, ANSWERS, catalog);
-    records.fresh = new Map(render(answers, catalog).map((file) => [file.path, file]));
+    records.fresh = new Map(
+      render(answers, catalog, readSurroundings(files.root)).map((file) => [file.path, file]),
+    );
     records.answers = answers;
     records.verdicts.set(ANSWERS, built("It parses."));
   } catch (error) {
