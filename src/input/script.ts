@@ -1,5 +1,6 @@
 import { parse } from "@babel/parser";
-import type { File } from "@babel/types";
+import type { File, Node } from "@babel/types";
+import { isRecord } from "./record.ts";
 
 export const isScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
 
@@ -12,4 +13,15 @@ export function parseScript(file: string, text: string): File {
     attachComment: false,
     plugins: ["typescript", "decorators-legacy", ...(file.endsWith("x") ? (["jsx"] as const) : [])],
   });
+}
+
+const isNode = (value: unknown): value is Node => isRecord(value) && typeof value.type === "string";
+
+export const childrenOf = (node: Node): Node[] => Object.values(node).flat().filter(isNode);
+
+/** A node and all that are inside it. */
+export function nodesIn(root: Node): Node[] {
+  const nodes = [root];
+  for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
+  return nodes;
 }
