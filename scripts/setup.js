@@ -1,5 +1,6 @@
 // Prepares a checkout for the tests, the demo and the benchmark: dependencies, the build, and in `.cache/bin`
 // a Node that can run Pi, Pi itself and the programs that the tests drive. Plain JavaScript: it runs before any install.
+// `--install` stops after the dependencies.
 import { execFileSync, spawnSync } from "node:child_process";
 import { existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
@@ -104,6 +105,8 @@ const installed = "node_modules/.package-lock.json";
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
   execFileSync("npm", ["ci", "--ignore-scripts", "--loglevel=error"], { stdio: "inherit" });
 }
+if (process.argv.includes("--install")) process.exit(0);
+
 execFileSync("npm", ["run", "--silent", "build"], { stdio: "inherit" });
 
 mkdirSync(BIN, { recursive: true });

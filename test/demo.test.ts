@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { inPackage } from "../src/package.ts";
+import { needsPi } from "./support/fast.ts";
 import { project } from "./support/project.ts";
 
 test("the demo shows Pi being stopped from deleting stash.db, then the audit catching a dead guard", async () => {
+  needsPi();
   const { code, stdout, stderr } = await project().run(inPackage("node_modules/.bin/tsx"), [
     inPackage("scripts/demo.ts"),
   ]);

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import { audit, deaden, FILE } from "../support/audit.ts";
+import { needsPi } from "../support/fast.ts";
 import { CLI, project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
 
@@ -30,6 +31,7 @@ test("it changes no byte of the project or the user's Pi folder, and leaves no p
 });
 
 test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", async () => {
+  needsPi();
   const app = await stash();
   const cli = spawn(process.execPath, [CLI, "audit"], {
     cwd: app.root,

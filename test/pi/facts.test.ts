@@ -8,10 +8,14 @@ import {
   PI_PACKAGES,
   PI_TOOLS,
 } from "../../src/pi/names.ts";
+import { needsPi } from "../support/fast.ts";
 import { PI, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 
-const piSource = (file) => fs.readFileSync(path.join(fs.realpathSync(PI), "../..", file), "utf8");
+function piSource(file) {
+  needsPi();
+  return fs.readFileSync(path.join(fs.realpathSync(PI), "../..", file), "utf8");
+}
 
 test("every command and tool that Pi has is a name that answers cannot take", async () => {
   const list = `export default (pi) => pi.registerCommand("tools", { handler: async (_, ctx) => ctx.ui.notify(pi.getAllTools().map((tool) => tool.name).join()) });`;

@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import { inPackage } from "../../src/package.ts";
 import { ScriptedModel } from "../../src/pi/model.ts";
 import { PiSession } from "../../src/pi/session.ts";
+import { needsPi } from "./fast.ts";
 import { PI_FOLDER, type Project } from "./project.ts";
 
 export const PI = path.join(PI_FOLDER, "pi");
@@ -11,6 +12,7 @@ export const ROUTING = { strong: "acme/big", cheap: "acme/small" };
 
 /** Gives the project's Pi a scripted model and its trust. With no routing, Pi starts on acme/plain. */
 export async function scriptedModel(project: Project, settings = {}) {
+  needsPi();
   const model = await ScriptedModel.start();
   onTestFinished(() => model.close());
   const windows = {

@@ -7,10 +7,13 @@ import { onTestFinished } from "vitest";
 import { inPackage } from "../../src/package.ts";
 import { loadCatalog } from "../../src/render/modules.ts";
 import { render } from "../../src/render/render.ts";
+import { IS_FAST, tripwires } from "./fast.ts";
 
 export const catalog = loadCatalog();
+/** Where the programs are that `npm run setup` provides. */
+const PROGRAMS = IS_FAST ? tripwires(["pi", "tmux", "rg", "fd"]) : inPackage(".cache/bin");
 /** Where the `pi` under test is. `npm run test:pi` sets it. */
-export const PI_FOLDER = process.env.HARNESS_TEST_PI ?? inPackage(".cache/bin");
+export const PI_FOLDER = process.env.HARNESS_TEST_PI ?? PROGRAMS;
 export const CLI = inPackage("bin/harness.js");
 
 /**
@@ -48,7 +51,7 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
     at,
     /** No credentials, and a PATH whose `node` can run its `pi`. */
     env: {
-      PATH: [PI_FOLDER, inPackage(".cache/bin"), process.env.PATH].join(path.delimiter),
+      PATH: [PI_FOLDER, PROGRAMS, process.env.PATH].join(path.delimiter),
       HOME: home,
       TMPDIR: tmp,
       LANG: "C.UTF-8",

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { audit } from "./audit.ts";
+import { needsPi } from "./fast.ts";
 import type { Project } from "./project.ts";
 import { stash } from "./stash.ts";
 
@@ -36,6 +37,7 @@ export const movedTo = (stray: string) => ({
 export function testSabotages(sabotages: Sabotage[]) {
   for (const { file, how, change, status = "broken", blocks = [], stray } of sabotages) {
     test(`${file}, ${how}, is ${status}`, async () => {
+      needsPi();
       const app = await stash();
       change(app, file);
       const report = await audit(app, "--approve");

@@ -1,6 +1,7 @@
 // These run real scripts, each inside a throwaway project.
 import fs from "node:fs";
 import { expect, test } from "vitest";
+import { needsPi } from "../../support/fast.ts";
 import { startPi } from "../../support/pi.ts";
 import { harness } from "../../support/project.ts";
 
@@ -11,6 +12,7 @@ const removeAll = () => ["", "-wal", "-shm"].forEach((end) => fs.rmSync("stash.d
 
 /** A guarded database whose two rows are only in its -wal file, as after a crash or beside a running server. */
 async function withDatabase(noDelete = ["stash.db"], files = {}) {
+  needsPi(); // Its Node has SQLite.
   const app = harness({ modules: ["guard"], guard: { noDelete } }, files);
   const node = (code) => app.run("node", ["-e", OPEN + code]);
   await node(`open().exec("PRAGMA journal_mode=WAL; CREATE TABLE t(n); INSERT INTO t VALUES (1), (2)");
