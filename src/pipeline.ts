@@ -13,6 +13,7 @@ import { readText, withLf } from "./input/text.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
+import { withHousekeeping } from "./plan/housekeeping.ts";
 import { type PlanInput, plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
 import { type Catalog, moduleNames } from "./render/modules.ts";
@@ -62,17 +63,19 @@ export async function preview(request: Request): Promise<Outcome> {
     }));
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
-  const changes = await plan({
+  const files = render(answers, catalog, readSurroundings(root));
+  const planned = await plan({
     ...request,
-    files: render(answers, catalog, readSurroundings(root)),
+    files,
     answersText,
     lock,
     disk,
     rebuilding,
   });
+  const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
 
-  const warnings = clashes(root, answers, changes, catalog);
+  warnings.push(...clashes(root, answers, changes, catalog));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });

@@ -6,9 +6,10 @@ import { UserError } from "../errors.ts";
 import { inPackage } from "../package.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Outcome, readAnswersText, writing } from "../pipeline.ts";
-import { ignoreBackups, withCopy } from "../plan/backup.ts";
+import { withCopy } from "../plan/backup.ts";
 import { type Change, YOURS } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
+import { planStore } from "../plan/housekeeping.ts";
 import { loadLock } from "../plan/recover.ts";
 import { moduleNames } from "../render/modules.ts";
 import { fill } from "../render/template.ts";
@@ -98,5 +99,10 @@ function planNew(
 
   const message = `Nothing of ours runs it yet: \`npx create-harness add ${runBy}\` does.`;
   const warnings = runBy && !modules.includes(runBy) ? [{ code: "needs-module", message }] : [];
-  return { modules, answers, changes: [...changes, ...ignoreBackups(changes, disk)], warnings };
+  return {
+    modules,
+    answers,
+    changes: [...changes, ...planStore(changes, { root, disk })],
+    warnings,
+  };
 }

@@ -25,3 +25,14 @@ export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 /** As Pi reads YAML: a lone CR ends a line, and a `---` at the very end opens no second document. */
 export const asPiReads = (yaml: string): string =>
   yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");
+
+/** The text of someone else's file, or none if it is absent, huge, unreadable or no plain file. */
+export function textOrNone(file: string): string {
+  try {
+    const stats = statSync(file);
+    if (!stats.isFile() || stats.size > MEGABYTE) return "";
+    return withLf(new TextDecoder().decode(readFileSync(file)));
+  } catch {
+    return "";
+  }
+}

@@ -2,7 +2,7 @@ import path from "node:path";
 import { ANSWERS, CONFLICT, LOCK } from "../paths.ts";
 import { importedBy } from "../render/imports.ts";
 import { LIB, type RenderedFile } from "../render/render.ts";
-import { ignoreBackups, withCopy } from "./backup.ts";
+import { withCopy } from "./backup.ts";
 import { type Change, type Choice, OWN, YOURS } from "./change.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { planFile } from "./file.ts";
@@ -68,7 +68,7 @@ export async function plan(input: PlanInput): Promise<Change[]> {
 
   const entries = changes.flatMap(({ path, entry }) => (entry ? [[path, entry] as const] : []));
   const own = [planAnswers(input), ownFile(LOCK, formatLock(new Map(entries)), disk)];
-  return [...changes, ...ignoreBackups([...changes, ...own], disk), ...own];
+  return [...changes, ...own];
 }
 
 /** A module's one file of a kind whose name follows the answers (`<name>-tools.ts`) moves, with its edits. */

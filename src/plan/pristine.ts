@@ -7,6 +7,7 @@ import { ANSWERS, LOCK } from "../paths.ts";
 import { loadCatalog } from "../render/modules.ts";
 import { render } from "../render/render.ts";
 import { openDisk } from "./disk.ts";
+import { HOUSEKEEPING } from "./housekeeping.ts";
 
 /**
  * A file under `.pi/` that is not what this release renders from the answers, if there is one. The lock is no evidence.
@@ -26,7 +27,7 @@ export function firstDeparture(root: string): string | undefined {
   const edited = rendered.find(
     (file) => !file.once && disk.read(file.path)?.text !== withLf(file.text),
   );
-  const known = new Set([ANSWERS, LOCK, ...rendered.map((file) => file.path)]);
+  const known = new Set([ANSWERS, LOCK, ...HOUSEKEEPING, ...rendered.map((file) => file.path)]);
   const extraIn = (folder: string): string | undefined =>
     readdirSync(path.join(root, folder))
       .map((name) => `${folder}/${name}`)

@@ -5,5 +5,7 @@ commands: [spec]
 tools: [spec, spec_evaluate, adr, escalate]
 files:
   - from: extensions/spec.ts
+    # Jest would take spec.ts for a test.
+    to: .pi/extensions/spec{{#if surroundings.jest}}-gate{{/if}}.ts
   - from: agents/spec-writer.md
   - from: agents/grader.md

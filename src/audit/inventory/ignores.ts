@@ -5,14 +5,8 @@ import { type Files, foldersAbove } from "./files.ts";
 /** Pi heeds these inside a folder of extensions, skills, prompts or themes, but not above it. */
 export const PI_IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 
-/** An ignore file, and the folder that its patterns start from. */
-export interface IgnoreFile {
-  file: string;
-  from: string;
-}
-
 /** Gives a function that names the ignore file, between `top` and a path, that hides the path. */
-export function hiderUnder(files: Files, top: string, names: string[], outer: IgnoreFile[] = []) {
+export function hiderUnder(files: Files, top: string, names: string[]) {
   const compiled = new Map<string, Ignore | undefined>();
   const rulesOf = (file: string) => {
     const text = compiled.has(file) ? undefined : files.text(file);
@@ -28,7 +22,7 @@ export function hiderUnder(files: Files, top: string, names: string[], outer: Ig
     const nearestFirst = folders.flatMap((from) =>
       names.map((name) => ({ file: path.join(from, name), from })),
     );
-    for (const source of [...nearestFirst, ...outer]) {
+    for (const source of nearestFirst) {
       const result = rulesOf(source.file)?.test(path.relative(source.from, target));
       if (result?.ignored) return files.relative(source.file);
       if (result?.unignored) return undefined;

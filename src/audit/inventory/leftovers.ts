@@ -1,6 +1,7 @@
 // Sorts out the files that no place explains: by who imports or names them, then by evidence that they are stray.
 import path from "node:path";
 import { CONFLICT } from "../../paths.ts";
+import { HOUSEKEEPING } from "../../plan/housekeeping.ts";
 import type { Kind } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 import { namesFolderOf } from "../read/program.ts";
@@ -10,7 +11,7 @@ import { type Entry, kindByPlace } from "./inventory.ts";
 import { RESOURCES, strings } from "./resources.ts";
 import { strayEvidence } from "./strays.ts";
 
-const HOUSEKEEPING =
+const NEEDS_NO_CHECK =
   /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|([\w-]+\.)?LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
 const MOST_UNKNOWN = 20;
 
@@ -71,6 +72,7 @@ export function addLeftovers(harness: Harness): void {
   const unexplained = new Map<string, string[]>();
   for (const file of [...atRoot, ...leftovers]) {
     if (entries.has(file) || isOpenConflict(file) || isIgnored(file)) continue;
+    if (HOUSEKEEPING.includes(file)) continue;
     const entry = moved(harness, file, gone) ?? explain(harness, file);
     if (entry) entries.set(file, entry);
     else {
@@ -116,7 +118,7 @@ function explain(
   file: string,
 ): Entry | undefined {
   if (records.lock.has(file)) return strayEvidence(files, file);
-  if (HOUSEKEEPING.test(file))
+  if (NEEDS_NO_CHECK.test(file))
     return {
       kind: "other",
       quiet: true,

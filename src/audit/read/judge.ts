@@ -1,5 +1,7 @@
 // Gives each file its own verdict, then marks those that wait for another.
+import { gitIgnores } from "../../detect/git-ignores.ts";
 import { LOCK } from "../../paths.ts";
+import { neverCloned } from "../../plan/left-out.ts";
 import { fingerprint } from "../../plan/lock.ts";
 import { LIB } from "../../render/render.ts";
 import type { Finding, Kind } from "../finding.ts";
@@ -35,7 +37,7 @@ export function judge(harness: Harness): Finding[] {
   const { files, records, entries, isIgnored } = harness;
   const findings = new Map<string, Finding>();
   for (const [file, entry] of entries) {
-    if (isIgnored(file)) continue;
+    if (isIgnored(file) || isLeftOutByGit(file, entry, harness)) continue;
     const locked = records.lock.get(file);
     const text = locked && files.text(file);
     findings.set(file, {
@@ -53,6 +55,13 @@ export function judge(harness: Harness): Finding[] {
   }
   markBlocked(findings, harness);
   return [...findings.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A clone goes without what git ignores. That is a fault only if Pi or the guard needs the file. */
+function isLeftOutByGit(file: string, { kind }: Entry, { files, records }: Harness): boolean {
+  if (files.shape(file) || kind === "library" || kind === "rules") return false;
+  if (!records.lock.has(file) || records.lock.get(file)?.module === "guard") return false;
+  return neverCloned(gitIgnores(files.root), [...records.lock.keys()], file);
 }
 
 function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
