@@ -1,5 +1,6 @@
 import { expect } from "vitest";
 import { inPackage } from "../../src/package.ts";
+import { HOUSEKEEPING } from "../../src/plan/housekeeping.ts";
 import { project, readTree } from "./project.ts";
 
 export const STASH_FILES = [
@@ -22,7 +23,9 @@ export const STASH_FILES = [
 
 /** The harness's own files in a tree: not the project's, the answers, the lock or lib. */
 export const harnessFiles = (tree: object) =>
-  Object.keys(tree).filter((file) => /^(PLAN\.md$|\.pi\/(?!lib\/|harness\.))/.test(file));
+  Object.keys(tree).filter(
+    (file) => /^(PLAN\.md$|\.pi\/(?!lib\/|harness\.))/.test(file) && !HOUSEKEEPING.includes(file),
+  );
 
 /** A copy of the worked example with its harness written. */
 export async function stash() {
