@@ -1,9 +1,11 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { isRecord } from "../input/record.ts";
 import { syntaxError } from "../input/syntax.ts";
+import { isSameButForFormatting } from "./formatting.ts";
 import { editJson } from "./json.ts";
 import { mergeValues } from "./keys.ts";
 import { type Merged, mergeLines, type Side, type Versions } from "./lines.ts";
+import { mergeStructure } from "./structure.ts";
 import { editYaml, yamlValue } from "./yaml.ts";
 
 export { markUp } from "./lines.ts";
@@ -27,10 +29,21 @@ export function mergeFile(file: string, versions: Versions, side?: Side): Merged
   const byKey = format && Object.values(versions).every(parses);
   const merged = byKey
     ? mergeKeys(format, versions, side ?? "mine", parses)
-    : mergeLines(versions, side);
+    : mergeText(file, versions, side ?? "mine");
   return merged && (side || merged.conflicts.length === 0) && parses(merged.text)
     ? merged
     : undefined;
+}
+
+function mergeText(file: string, versions: Versions, side: Side): Merged {
+  const byLine = mergeLines(versions, side);
+  const byStructure = mergeStructure(file, versions, side);
+  if (!byStructure) return byLine;
+  if (byLine.conflicts.length > 0) return byStructure;
+  if (byStructure.conflicts.length > 0)
+    return syntaxError(file, byLine.text) ? byStructure : byLine;
+  // Where both say the same, merging by line also brings the template's new blank lines and wraps.
+  return isSameButForFormatting(file, byLine.text, byStructure.text) ? byLine : byStructure;
 }
 
 function mergeKeys(

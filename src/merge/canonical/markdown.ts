@@ -5,14 +5,20 @@ import { canonicalYaml } from "./yaml.ts";
 /** Prettier also formats the code in a fence, by its language. */
 type CanonicalCode = (file: string, text: string) => string;
 
+/** Stands for the `<` of a tag, which makes the tag plain text. */
+const TAG = "\0";
+
 const EXTENSIONS: Record<string, string> = { javascript: "js", typescript: "ts", markdown: "md" };
 
 /** The frontmatter's value and the body's structure. Throws if the frontmatter does not parse. */
 export function canonicalMarkdown(text: string, code: CanonicalCode): unknown[] {
   const { yaml, body } = frontmatter(text);
   // The lexer drops some text that a model still reads, such as a table's surplus cells.
-  const letters = body.replace(/\P{L}/gu, "");
-  return [canonicalYaml(yaml), blocks(Lexer.lex(body), code), letters];
+  // A list's numbers are the formatter's to choose.
+  const letters = body.replace(/\d+[.)](?!\S)|[^\p{L}\d]/gu, "");
+  // Wrapping may bring a tag to the start of a line, where it would open a block of HTML.
+  const tokens = Lexer.lex(body.replace(/<(?=\/?[a-z])/gi, TAG));
+  return [canonicalYaml(yaml), blocks(tokens, code), letters];
 }
 
 const blocks = (tokens: Token[], code: CanonicalCode): unknown[] =>
@@ -39,7 +45,8 @@ function block(token: MarkedToken, code: CanonicalCode): unknown {
     }
     case "code": {
       const language = token.lang ?? "";
-      return ["code", language, code(`code.${EXTENSIONS[language] ?? language}`, token.text)];
+      const file = `code.${EXTENSIONS[language] ?? language}`;
+      return ["code", language, code(file, token.text.replaceAll(TAG, "<"))];
     }
     case "def":
       return ["definition", token.tag, token.href, token.title];

@@ -78,8 +78,7 @@ export const canonicalComment = ({ type, value }: Comment): string =>
 
 /** A node, or any part of one, without what a formatter may change. */
 export function canonicalNode(value: unknown): unknown {
-  if (Array.isArray(value))
-    return value.filter((item) => item?.type !== "EmptyStatement").map(canonicalNode);
+  if (Array.isArray(value)) return value.filter((item) => !doesNothing(item)).map(canonicalNode);
   if (!isRecord(value)) return value;
   const node = value as unknown as Node;
   switch (node.type) {
@@ -94,6 +93,12 @@ export function canonicalNode(value: unknown): unknown {
       return [node.type, node.pattern, [...node.flags].sort()];
     case "BigIntLiteral":
       return [node.type, String(BigInt(node.value))];
+    case "ForStatement":
+    case "ForInStatement":
+    case "ForOfStatement":
+    case "WhileStatement":
+    case "DoWhileStatement":
+      return fields({ ...value, body: withoutLastContinue(node.body) });
     case "TSEnumMember":
       return fields({ ...value, id: keyName(node.id) });
     default:
@@ -101,6 +106,19 @@ export function canonicalNode(value: unknown): unknown {
         "key" in node && !value.computed ? { ...value, key: keyName(node.key) } : value,
       );
   }
+}
+
+/** Biome drops "use strict", since a module is strict already. */
+const doesNothing = (node: Node | null): boolean =>
+  node?.type === "EmptyStatement" ||
+  (node?.type === "Directive" && node.value.value === "use strict");
+
+/** Biome drops a `continue` that ends a loop's body. */
+function withoutLastContinue(node: Statement): Statement {
+  if (node.type !== "BlockStatement") return node;
+  const last = node.body.at(-1);
+  const isNeedless = last?.type === "ContinueStatement" && !last.label;
+  return isNeedless ? { ...node, body: node.body.slice(0, -1) } : node;
 }
 
 function fields(node: Record<string, unknown>): unknown {
