@@ -72,7 +72,7 @@ export const mergeLines = (versions: Versions, side: Side = "mine"): Merged =>
   byLine(versions, (conflict) => conflict[side]);
 
 /** The merge with git's conflict markers, for a person to settle. */
-export function markUp(versions: Versions): string {
+export function markUpLines(versions: Versions): string {
   const mark = ({ base, mine, theirs }: Versions<string[]>) =>
     [
       "<<<<<<< yours",

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { isRecord } from "../input/record.ts";
 import { syntaxError } from "../input/syntax.ts";
+import { notesIn } from "./canonical/yaml.ts";
 import { isSameButForFormatting } from "./formatting.ts";
 import { editJson } from "./json.ts";
 import { mergeValues } from "./keys.ts";
-import { type Merged, mergeLines, type Side, type Versions } from "./lines.ts";
+import { type Merged, markUpLines, mergeLines, type Side, type Versions } from "./lines.ts";
 import { mergeStructure } from "./structure.ts";
 import { editYaml, yamlValue } from "./yaml.ts";
 
-export { markUp } from "./lines.ts";
 export { syntaxError };
 
 interface Format {
@@ -33,6 +33,17 @@ export function mergeFile(file: string, versions: Versions, side?: Side): Merged
   return merged && (side || merged.conflicts.length === 0) && parses(merged.text)
     ? merged
     : undefined;
+}
+
+/** The merge with git's conflict markers. Given the `file`, a change of layout gets none. */
+export function markUp(versions: Versions, file = ""): string {
+  const [base, mine, theirs] = (["base", "mine", "theirs"] as const).map((side) =>
+    mergeStructure(file, versions, side),
+  );
+  if (!base || !mine || !theirs) return markUpLines(versions);
+  // The three differ only where the sides are in dispute.
+  const disputes = { base: base.text, mine: mine.text, theirs: theirs.text };
+  return markUpLines(mergeLines(disputes).conflicts.length > 0 ? disputes : versions);
 }
 
 function mergeText(file: string, versions: Versions, side: Side): Merged {
@@ -65,7 +76,9 @@ function mergeKeys(
   if (!right(text)) return undefined;
 
   // The template may drop an entry that the user wrote a comment on.
-  const comments = versions.mine.match(/(?<=^|\s)#.*\S/gm) ?? [];
+  const comments = notesIn(versions.mine)
+    .map(([, note]) => note)
+    .filter((note) => note.startsWith("#"));
   const lost = comments.some(
     (comment) => !versions.base.includes(comment) && !text.includes(comment),
   );

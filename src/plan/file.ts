@@ -90,7 +90,7 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   if (choice === "mine") return change("keep", undefined, "you chose your version");
   if (choice === "theirs") return withCopy(change("replace", file.text), mine, disk);
 
-  const marked = markUp(versions);
+  const marked = markUp(versions, at);
   const conflict: Change = {
     path: at,
     module: file.module,

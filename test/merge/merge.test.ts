@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { nodesIn, parseScript } from "../../src/input/script.ts";
 import { withLf } from "../../src/input/text.ts";
 import { withoutFormatting } from "../../src/merge/formatting.ts";
-import { mergeFile } from "../../src/merge/merge.ts";
+import { markUp, mergeFile } from "../../src/merge/merge.ts";
 import { FORMATTERS, RENDERED } from "./formatters.ts";
 
 const merged = (file, base, mine, theirs, side?) =>
@@ -47,6 +47,13 @@ describe("a script", () => {
     expect(merged("a.ts", base, mine, base.replace(/run.*\n/, ""))).toBeUndefined();
   });
 
+  test("is marked up only at the statement in dispute", () => {
+    const mine = base.replace("run(", "walk(").replaceAll(";", "").replaceAll('"', "'");
+    const marked = markUp({ base, mine, theirs: base.replace("run(", "fly(") }, "a.ts");
+    expect(marked.split("<<<<<<< yours\n")[0]).toBe(mine.split("walk(")[0]);
+    expect(marked).toMatch(/yours\nwalk.*\n\|+ .*\nrun.*\n=+\nfly.*\n>+ template\n$/);
+  });
+
   test("gives the chosen side only the statement in dispute", () => {
     const mine = base.replace("5", "50").replace("run(", "walk(").replaceAll(";", "");
     const theirs = base.replace("5", "6").replace("old.ts", "new.ts");
@@ -65,6 +72,11 @@ test("Markdown keeps the user's wrapping and bullets, and takes the template's n
     text.replace("model: x", "model: y").replace("- Three.", "- Four.\n- Five.");
   expect(merged("a.md", base, mine, change(base))).toBe(change(mine));
   expect(merged("a.md", base, mine, base.replace("first", "last"))).toBeUndefined();
+});
+
+test("a # inside a requoted YAML string is not taken for a comment of the user's", () => {
+  const base = 'a: "x # y"\nb: 1\n';
+  expect(merged("a.yaml", base, "a: 'x # y'\nb: 2\n", "a: z\nb: 1\n")).toBe("a: z\nb: 2\n");
 });
 
 /** Where an edit of a file can go, as [start, end, new text], with `@` for a word that marks it. */

@@ -10,7 +10,9 @@ export function canonicalScript(file: string, text: string): unknown[] {
   const { interpreter, directives, body } = tree.program;
   const runs = runsOf(body);
   const statements = runs.map((run) => run.flatMap(canonicalStatement).sort());
-  return [canonicalNode([interpreter, directives]), statements, placedComments(tree, runs)];
+  // The lines that open a file never move, so their order counts.
+  const header = /^(\/\/.*\n){2,}/.exec(text.trimStart())?.[0].replace(/[ \t]+$/gm, "");
+  return [canonicalNode([interpreter, directives]), statements, placedComments(tree, runs), header];
 }
 
 /** Biome sorts and joins neighbouring imports, and exports, so each name stands for itself. */
@@ -50,27 +52,28 @@ function runsOf(body: Statement[]): Statement[][] {
 
 /** Each comment, with the number of statements and members that start before it. */
 function placedComments({ comments, program }: File, runs: Statement[][]): unknown[] {
-  const sortedRuns = runs.filter((run) => run.every(isSorted));
   const starts = nodesIn(program)
-    .filter((node) => /(?<!Empty|Block)Statement$|Declaration$|Property$|Method$/.test(node.type))
+    .filter((node) =>
+      /(?<!Empty|Block|Continue)Statement$|Declaration$|Property$|Method$/.test(node.type),
+    )
     .filter((node) => !isSorted(node as Statement))
     .map((node) => node.start ?? 0)
     .sort((a, b) => a - b);
-  const header: string[] = [];
+  const sortedRuns = runs.filter((run) => run.every(isSorted));
+  const fixed: string[] = [];
   const moving: string[] = [];
   let before = 0;
   for (const comment of comments ?? []) {
     const at = comment.start ?? 0;
     while ((starts[before] ?? Infinity) < at) before++;
-    const previous = starts[before - 1] ?? runs[0]?.[0]?.start ?? 0;
     const next = starts[before] ?? Infinity;
-    // A comment on an import moves with it, unless it opens the file.
-    const moves =
-      at > previous &&
-      sortedRuns.some((run) => at < (run.at(-1)?.end ?? 0) && (run[0]?.start ?? 0) < next);
-    (moves ? moving : header).push(`${before} ${canonicalComment(comment)}`);
+    // A comment above an import moves with it when Biome sorts.
+    const moves = sortedRuns.some(
+      (run) => at < (run.at(-1)?.end ?? 0) && (run[0]?.start ?? 0) < next,
+    );
+    (moves ? moving : fixed).push(`${before} ${canonicalComment(comment)}`);
   }
-  return [header, moving.sort()];
+  return [fixed, moving.sort()];
 }
 
 export const canonicalComment = ({ type, value }: Comment): string =>
@@ -115,10 +118,14 @@ const doesNothing = (node: Node | null): boolean =>
 
 /** Biome drops a `continue` that ends a loop's body. */
 function withoutLastContinue(node: Statement): Statement {
+  if (node.type === "ContinueStatement" && !node.label) return { type: "EmptyStatement" };
+  if (node.type === "IfStatement") {
+    const alternate = node.alternate && withoutLastContinue(node.alternate);
+    return { ...node, consequent: withoutLastContinue(node.consequent), alternate };
+  }
   if (node.type !== "BlockStatement") return node;
-  const last = node.body.at(-1);
-  const isNeedless = last?.type === "ContinueStatement" && !last.label;
-  return isNeedless ? { ...node, body: node.body.slice(0, -1) } : node;
+  const last = node.body.slice(-1).map(withoutLastContinue);
+  return { ...node, body: [...node.body.slice(0, -1), ...last] };
 }
 
 function fields(node: Record<string, unknown>): unknown {

@@ -15,7 +15,7 @@ export function canonicalYaml(text: string): unknown[] {
 }
 
 /** Comments, anchors and tags, each with the number of scalars before it. */
-function notesIn(text: string): [number, string][] {
+export function notesIn(text: string): [number, string][] {
   const notes: [number, string][] = [];
   let scalars = 0;
   let previous = "";
