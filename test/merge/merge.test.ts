@@ -117,7 +117,7 @@ const CASES = Object.entries(RENDERED).flatMap(([file, base], seed) => {
   if (edits.length < 2) return [];
   const pairs = fc.sample(fc.noBias(fc.shuffledSubarray(edits, { minLength: 2, maxLength: 2 })), {
     seed,
-    numRuns: Number(process.env.RUNS ?? 2),
+    numRuns: 2,
   });
   return pairs.map(([own, fresh], run) => ({
     file: `${run}/${file}`,
