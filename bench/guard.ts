@@ -3,7 +3,7 @@ import { checkCommand } from "cc-safety-net/api";
 import fs from "fs-extra";
 import { parse } from "yaml";
 import { playground } from "../scripts/playground.ts";
-import { judgeCommand, placeAt, rulesReader } from "../templates/guard/lib/guard/index.ts";
+import { judgeCommand, placeAt, rulesReader } from "../src/runtime/guard/index.ts";
 import { GUARDED, readCases, writeFixture } from "../test/templates/guard/fixture.ts";
 import { median, type Row } from "./measure.ts";
 import { addSources } from "./projects.ts";

@@ -1,36 +1,16 @@
-// Builds what the package ships and git does not hold: the vendored shell parser and the CLI bundle.
-import { copyFileSync, rmSync, writeFileSync } from "node:fs";
-import { build, type Plugin } from "esbuild";
+// Builds what the package ships and git does not hold: the runtime's bundles and the CLI's.
+import { build } from "esbuild";
+import fs from "fs-extra";
+import { PARSER } from "../src/render/runtime.ts";
+import { bundleRuntime } from "./bundle-runtime.ts";
 import { notices } from "./notices.ts";
 import { COMPILER, precompile } from "./precompile.ts";
-import { inAnotherModule } from "./template-imports.ts";
 
-const VENDOR = "templates/guard/lib/vendor";
+fs.emptyDirSync("dist");
+for (const [name, text] of await bundleRuntime()) fs.outputFileSync(`dist/lib/${name}`, text);
+// For the type checker, which checks the templates against the bundles.
+fs.outputFileSync(`dist/lib/${PARSER.replace(/mjs$/, "d.mts")}`, 'export * from "unbash";\n');
 
-const templateImports: Plugin = {
-  name: "template-imports",
-  setup(bundler) {
-    bundler.onResolve({ filter: /^\./ }, ({ path, importer }) => {
-      const found = importer && inAnotherModule(path, importer);
-      return found ? { path: found } : undefined;
-    });
-  },
-};
-
-await build({
-  stdin: { contents: 'export * from "unbash";', resolveDir: "." },
-  outfile: `${VENDOR}/unbash.mjs`,
-  bundle: true,
-  minify: true,
-  format: "esm",
-  lineLimit: 200,
-  banner: {
-    js: "// The npm package unbash, bundled. Do not edit. Its licence is in unbash.LICENSE.",
-  },
-});
-copyFileSync("node_modules/unbash/LICENSE", `${VENDOR}/unbash.LICENSE`);
-
-rmSync("dist", { recursive: true, force: true });
 const forNode = {
   bundle: true,
   minify: true,
@@ -48,7 +28,7 @@ const cli = await build({
   mainFields: ["module", "main"],
   // Its build for Node is CommonJS, which cannot be trimmed to what is used.
   alias: { yaml: "./node_modules/yaml/browser/index.js" },
-  plugins: [templateImports, precompile],
+  plugins: [precompile],
   banner: {
     js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);',
   },
@@ -58,7 +38,7 @@ const compiler = await build({
   entryPoints: ["handlebars"],
   outfile: `dist/${COMPILER}`,
 });
-writeFileSync(
+fs.writeFileSync(
   "dist/NOTICES.txt",
   notices(Object.keys({ ...cli.metafile.inputs, ...compiler.metafile.inputs })),
 );

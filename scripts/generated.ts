@@ -7,8 +7,6 @@ import { probeSchema } from "../src/audit/probe/schema.ts";
 import { reportSchema } from "../src/audit/report-schema.ts";
 import { createProgram } from "../src/cli/program.ts";
 import { inPackage } from "../src/package.ts";
-import { isVendored } from "../src/paths.ts";
-import { fingerprint } from "../src/plan/lock.ts";
 import { loadCatalog, manifestSchema, presetModules } from "../src/render/modules.ts";
 import { render } from "../src/render/render.ts";
 
@@ -22,7 +20,7 @@ export const GENERATED_FOLDERS = ["snapshots", "schemas"];
 export const generatedFiles = (): Record<string, string> =>
   Object.fromEntries([...trees(), help(), ...schemas(), ...pages()]);
 
-/** Other people's code stands in a tree only as its hash. */
+/** The runtime stands in a tree only as a list of its files. */
 function trees(): Entry[] {
   const catalog = loadCatalog();
   const stash = "examples/stash/harness.answers.yaml";
@@ -31,12 +29,20 @@ function trees(): Entry[] {
     minimal: { version: 1 as const, name: "app", modules: presetModules(catalog, "minimal") },
     full: { version: 1 as const, name: "app", modules: presetModules(catalog, "full") },
   };
-  return Object.entries(cases).flatMap(([name, answers]) =>
-    render(answers, catalog).map(({ path, text }): Entry => {
-      const file = `snapshots/${name}/${path}`;
-      return isVendored(path) ? [`${file}.sha256`, `${fingerprint(path, text)}\n`] : [file, text];
-    }),
-  );
+  return Object.entries(cases).flatMap(([name, answers]): Entry[] => {
+    const files = render(answers, catalog);
+    const owned = files.filter((file) => !file.generated);
+    const generated = files
+      .filter((file) => file.generated)
+      .map(
+        ({ path }) => `${path}
+`,
+      );
+    return [
+      ...owned.map(({ path, text }): Entry => [`snapshots/${name}/${path}`, text]),
+      [`snapshots/${name}/generated.txt`, generated.join("")],
+    ];
+  });
 }
 
 /** Our own surface, so that a break in it shows in the diff. */

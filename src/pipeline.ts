@@ -14,6 +14,7 @@ import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
+import { newerRelease } from "./plan/lock.ts";
 import { type PlanInput, plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
 import { type Catalog, moduleNames } from "./render/modules.ts";
@@ -54,6 +55,11 @@ export async function preview(request: Request): Promise<Outcome> {
   const { root, catalog } = request;
   const disk = openDisk(root);
   const { lock, state } = loadLock(disk);
+  const newer = newerRelease(disk.read(LOCK)?.text ?? "");
+  if (newer)
+    throw new UserError(
+      `${LOCK}  was written by release ${newer}, whose files this one would take back: upgrade create-harness.`,
+    );
   const current = readAnswersText(root);
   let answersText = await request.answers(current);
   const answers = parseAnswers(answersText, ANSWERS, catalog);
@@ -63,10 +69,12 @@ export async function preview(request: Request): Promise<Outcome> {
     }));
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
+  const modules = moduleNames(catalog, answers.modules);
   const files = render(answers, catalog, readSurroundings(root));
   const planned = await plan({
     ...request,
     files,
+    modules,
     answersText,
     lock,
     disk,
@@ -75,6 +83,7 @@ export async function preview(request: Request): Promise<Outcome> {
   const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
 
+  warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
@@ -86,7 +95,7 @@ export async function preview(request: Request): Promise<Outcome> {
       message: "A run was cut off. The next one that writes undoes it first.",
     });
   }
-  return { modules: moduleNames(catalog, answers.modules), answers, changes, warnings };
+  return { modules, answers, changes, warnings };
 }
 
 /** Plans and writes, all or nothing. */

@@ -1,8 +1,9 @@
 // What the schema cannot see: answers that are fine alone and wrong together.
-import { placeholderProblem } from "../../templates/tools/lib/placeholder-arguments.ts";
+
 import { suggest } from "../input/suggest.ts";
 import { type Problem, parseYaml } from "../input/yaml.ts";
 import type { Catalog } from "../render/modules.ts";
+import { placeholderProblem } from "../runtime/actions/placeholder-arguments.ts";
 import {
   reservedCommands,
   reservedProjectNames,

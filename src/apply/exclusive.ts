@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAlive } from "../../templates/team/lib/run-record.ts";
 import { UserError } from "../errors.ts";
 import { WRITING } from "../paths.ts";
+import { isAlive } from "../runtime/team/run-record.ts";
 import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
 
 const PATIENCE_MS = 30_000;

@@ -1,4 +1,4 @@
-import { findSecrets } from "../../templates/shared/lib/secrets.ts";
+import { findSecrets } from "../runtime/shared/secrets.ts";
 
 const LONGEST_MESSAGE = 400;
 

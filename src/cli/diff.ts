@@ -1,9 +1,9 @@
 import { withLf } from "../input/text.ts";
-import { isVendored } from "../paths.ts";
 import { preview, requireAnswers } from "../pipeline.ts";
 import { type Change, OWN, YOURS } from "../plan/change.ts";
 import { type Disk, openDisk } from "../plan/disk.ts";
-import { fingerprint, type Lock } from "../plan/lock.ts";
+import { isAsLocked, isSame } from "../plan/edited.ts";
+import type { Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
 import { hunks, paintPatch } from "../report/patch.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
@@ -26,7 +26,9 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
   });
   const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);
   const { lock } = loadLock(disk);
-  const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);
+  const edits = (await Promise.all(files.map((change) => editOf(change, lock, disk)))).flatMap(
+    (edit) => edit ?? [],
+  );
   const update = files.flatMap((change) => effectOf(change, disk) ?? []);
   if (json) return printJson({ version: 1, edits, update, warnings });
 
@@ -49,22 +51,27 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** From the text last generated (without a lock, today's) to the file on disk. */
-function editOf(change: Change, lock: Lock, disk: Disk): FileDiff | undefined {
+async function editOf(change: Change, lock: Lock, disk: Disk): Promise<FileDiff | undefined> {
   const path = change.from ?? change.path;
-  const base = (lock.get(path) ?? change.entry)?.base;
+  const entry = lock.get(path) ?? change.entry;
   const mine = disk.read(path);
   if (!mine) return change.action === "absent" ? { path, action: "deleted", patch: "" } : undefined;
-  if (base === undefined || base === fingerprint(path, mine.text)) return undefined;
-  return { path, action: "edited", patch: isVendored(path) ? "" : hunks(base, mine.text) };
+  if (!entry) return undefined;
+  if (!entry.hashed) {
+    const isEdited = !(await isSame(path, entry.base, mine.text));
+    return isEdited ? { path, action: "edited", patch: hunks(entry.base, mine.text) } : undefined;
+  }
+  const isEdited = change.action !== "unchanged" && !(await isAsLocked(path, entry, mine.text));
+  return isEdited ? { path, action: "edited", patch: "" } : undefined;
 }
 
 function effectOf(
-  { path, action, from = path, writes, marked }: Change,
+  { path, action, from = path, writes, marked, entry }: Change,
   disk: Disk,
 ): FileDiff | undefined {
   if (writes.length === 0 && action !== "conflict" && action !== "wait") return undefined;
   const bytes = writes.find((write) => write.path === path)?.bytes;
   const after = marked ?? (bytes && withLf(new TextDecoder().decode(bytes)));
-  const whole = after === undefined || action === "create" || isVendored(path);
+  const whole = after === undefined || action === "create" || entry?.hashed;
   return { path, action, patch: whole ? "" : hunks(disk.read(from)?.text ?? "", after) };
 }

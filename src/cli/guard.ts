@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
-import { judgeCommand, placeAt, rulesReader } from "../../templates/guard/lib/guard/index.ts";
 import { yamlValue } from "../merge/yaml.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
+import { judgeCommand, placeAt, rulesReader } from "../runtime/guard/index.ts";
 import { requireRoot } from "./root.ts";
 
 const STYLES = { allow: "green", ask: "yellow", block: "red" } as const;

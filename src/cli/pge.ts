@@ -1,11 +1,12 @@
 // There is one loop, the project's own /pge. This starts Pi, types the command, and relays what it shows and asks.
-import type { PgeResult } from "../../templates/pge/lib/pge-request.ts";
+
 import { messageOf, UserError } from "../errors.ts";
 import { findPi } from "../pi/locate.ts";
 import { type PiEvent, PiSession } from "../pi/session.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { firstDeparture } from "../plan/pristine.ts";
 import { print, printableLines, printJson, showProgress } from "../report/style.ts";
+import type { PgeResult } from "../runtime/pge/request.ts";
 import { requireRoot } from "./root.ts";
 
 interface Options {

@@ -60,7 +60,7 @@ export function createProgram(): Command {
 
   writing(
     "remove <module...>",
-    "remove modules; files that you edited stay",
+    "remove modules; files that you edited stay, and edited code keeps its whole module",
     "remove statusline theme",
   )
     .option("--force", "delete edited files too, keeping a copy")

@@ -2,6 +2,8 @@ import { editAnswers } from "../answers/edit.ts";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { requireAnswers } from "../pipeline.ts";
+import { openDisk } from "../plan/disk.ts";
+import { loadLock } from "../plan/recover.ts";
 import { type Catalog, findModule, moduleNames, withNeeds } from "../render/modules.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
@@ -13,20 +15,24 @@ export async function remove(names: string[], options: WriteOptions): Promise<vo
   const removed = names.map((name) => findModule(catalog, name).name);
   const asking = mayConfirm(options);
   await repair(root, options);
+  const kept = [...loadLock(openDisk(root)).lock.values()].flatMap((entry) =>
+    entry.kept ? entry.module : [],
+  );
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, (stored) => ({
-      modules: remaining(stored, removed, catalog),
+      modules: remaining(stored, removed, kept, catalog),
     }));
   const choose = ({ module }: { module: string }) =>
     options.force && removed.includes(module) ? "replace" : undefined;
   await carryOut({ root, catalog, answers, choose }, options, asking);
 }
 
-function remaining(stored: Answers, removed: string[], catalog: Catalog): string[] {
+/** `kept` are modules that were removed before, and whose files stayed. */
+function remaining(stored: Answers, removed: string[], kept: string[], catalog: Catalog): string[] {
   const installed = moduleNames(catalog, stored.modules);
   const staying = installed.filter((name) => !removed.includes(name));
   for (const name of removed) {
-    if (!installed.includes(name))
+    if (![...installed, ...kept].includes(name))
       throw new UserError(`${name} is not installed. \`list\` shows what is.`);
     const dependents = staying.filter((other) =>
       withNeeds(catalog, [other]).some((module) => module.name === name),

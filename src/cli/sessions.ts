@@ -1,13 +1,13 @@
 import path from "node:path";
-import {
-  formatMatches,
-  searchSessions,
-  sessionFolder,
-} from "../../templates/recovery/lib/session-search.ts";
 import { UserError } from "../errors.ts";
 import { readSettings } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
+import {
+  formatMatches,
+  searchSessions,
+  sessionFolder,
+} from "../runtime/recovery/session-search.ts";
 import { findRoot, projectTop } from "./root.ts";
 
 export async function sessions(

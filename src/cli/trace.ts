@@ -1,3 +1,6 @@
+import { UserError } from "../errors.ts";
+import { paint, print, printable, printJson } from "../report/style.ts";
+import { drawTable } from "../report/table.ts";
 import {
   type Counts,
   listRuns,
@@ -7,10 +10,7 @@ import {
   readRequest,
   readTrace,
   type StoredRun,
-} from "../../templates/team/lib/run-record.ts";
-import { UserError } from "../errors.ts";
-import { paint, print, printable, printJson } from "../report/style.ts";
-import { drawTable } from "../report/table.ts";
+} from "../runtime/team/run-record.ts";
 import { requireRoot } from "./root.ts";
 
 export function trace(

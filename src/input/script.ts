@@ -2,8 +2,6 @@ import { parse } from "@babel/parser";
 import type { File, Node } from "@babel/types";
 import { isRecord } from "./record.ts";
 
-export const isScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
-
 /** Parses TypeScript or JavaScript with the parser that Pi's loader uses. Throws on a syntax error. */
 export function parseScript(file: string, text: string): File {
   return parse(text, {

@@ -1,7 +1,8 @@
 import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-parser";
 import { parseDocument } from "yaml";
 import { messageOf } from "../errors.ts";
-import { isScript, parseScript } from "./script.ts";
+import { parseScript } from "./script.ts";
+import { isScript } from "./script-name.ts";
 import { asPiReads } from "./text.ts";
 
 export interface Flaw {

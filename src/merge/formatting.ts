@@ -1,4 +1,4 @@
-import { isScript } from "../input/script.ts";
+import { isScript } from "../input/script-name.ts";
 import { withLf } from "../input/text.ts";
 import { canonicalMarkdown } from "./canonical/markdown.ts";
 import { canonicalScript } from "./canonical/script.ts";

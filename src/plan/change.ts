@@ -1,3 +1,4 @@
+import type { Warning } from "../report/warning.ts";
 import type { LockEntry } from "./lock.ts";
 
 /**
@@ -38,6 +39,7 @@ export interface Change {
   foreign?: boolean;
   /** Of a conflict: the marked-up merge. */
   marked?: string;
+  warning?: Warning;
   writes: Write[];
   /** What the new lock says of `path`. */
   entry?: LockEntry;

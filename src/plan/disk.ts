@@ -3,7 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { messageOf, UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
-import { readSettings } from "../pi/installed.ts";
+import { harnessScripts, scriptsMentioningLib } from "./scripts.ts";
 
 export interface DiskFile {
   bytes: Buffer;
@@ -14,20 +14,13 @@ export interface DiskFile {
 /** All that `plan` may know of the project. */
 export interface Disk {
   read(file: string): DiskFile | undefined;
-  /** The scripts in `.pi/extensions/` and one folder down, and those that settings name, whoever wrote them. */
-  extensions(): string[];
+  /** The scripts under `.pi/` and those that settings name, whoever wrote them. */
+  scripts(): string[];
+  /** Scripts elsewhere that may import from `.pi/lib/`. Slow. */
+  importersOfLib(): string[];
 }
 
 export function openDisk(root: string): Disk {
-  const list = (folder: string) => {
-    const place = path.join(root, folder);
-    const isFolder = fs.statSync(place, { throwIfNoEntry: false })?.isDirectory();
-    return isFolder ? fs.readdirSync(place).map((name) => `${folder}/${name}`) : [];
-  };
-  const named = () =>
-    [readSettings(path.join(root, ".pi")).extensions ?? []]
-      .flat()
-      .map((entry) => path.posix.join(".pi", String(entry)));
   return {
     read(file) {
       try {
@@ -40,10 +33,8 @@ export function openDisk(root: string): Disk {
         );
       }
     },
-    extensions: () =>
-      [...list(".pi/extensions"), ...named()]
-        .flatMap((entry) => (/\.[jt]s$/.test(entry) ? [entry] : list(entry)))
-        .filter((entry) => /\.[jt]s$/.test(entry)),
+    scripts: () => harnessScripts(root),
+    importersOfLib: () => scriptsMentioningLib(root),
   };
 }
 

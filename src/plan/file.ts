@@ -1,12 +1,14 @@
 // Decides what happens to one rendered file, from three versions: the lock's (base), the disk's (mine), the new (theirs).
 import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
-import { CONFLICT, isVendored } from "../paths.ts";
+import { CONFLICT } from "../paths.ts";
 import type { RenderedFile } from "../render/render.ts";
 import { withCopy } from "./backup.ts";
 import type { Action, Change, Choice, Write } from "./change.ts";
+import { hasOpenConflict, withConflictFiles } from "./conflict.ts";
 import { type Disk, type DiskFile, encodeLike, isText } from "./disk.ts";
-import { entryFor, fingerprint, type LockEntry } from "./lock.ts";
+import { isSame } from "./edited.ts";
+import { entryFor, type LockEntry, sha256 } from "./lock.ts";
 
 export interface FileCase {
   file: RenderedFile;
@@ -23,17 +25,8 @@ const merger = () => import("../merge/merge.ts");
 
 export async function planFile(given: FileCase, disk: Disk): Promise<Change> {
   const { at, entry } = given;
-  const marked = entry?.conflict === undefined ? undefined : disk.read(at + CONFLICT);
-  // Deleting the marked-up merge is how the user says that the conflict is settled.
-  const base = marked ? entry?.base : (entry?.conflict ?? entry?.base);
-  const change = await decide(given, base, disk);
-  if (!marked) return change;
-
-  const stillOpen = change.action === "conflict";
-  if (stillOpen && entry?.conflict === change.entry?.conflict) return { ...change, writes: [] };
-  // The user may have begun to settle it in the marked-up file, so that is never dropped without a copy.
-  const writes = stillOpen ? change.writes : [...change.writes, { path: at + CONFLICT }];
-  return withCopy({ ...change, writes }, marked, disk, at + CONFLICT);
+  const base = hasOpenConflict(at, entry, disk) ? entry?.base : (entry?.conflict ?? entry?.base);
+  return withConflictFiles(await decide(given, base, disk), at, entry, disk);
 }
 
 async function decide(given: FileCase, base: string | undefined, disk: Disk): Promise<Change> {
@@ -63,9 +56,9 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   // A file of the user's is replaced only when they name its module and force it.
   if (file.once && entry && !(restore && choice === "replace"))
     return { ...change("unchanged"), entry };
-  const now = fingerprint(at, mine.text);
-  if (now === theirs.base) return change(moved ? "update" : "unchanged");
-  if (now === base) return change("update", file.text);
+  if (await isSame(at, theirs.base, mine.text)) return change(moved ? "update" : "unchanged");
+  const isUnedited = entry?.hashed ? base === sha256(mine.text) : await isSame(at, base, mine.text);
+  if (isUnedited) return change("update", file.text);
 
   if (file.shared && (base === undefined || choice === "replace"))
     return joinShared(given, mine, change, disk);
@@ -75,7 +68,7 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   if (base === theirs.base) return change(moved ? "update" : "unchanged");
 
   const { mergeFile, markUp } = await merger();
-  const mergeable = isText(mine) && !isVendored(at);
+  const mergeable = isText(mine) && !entry?.hashed;
   const versions = { base: mergeable ? base : "", mine: mine.text, theirs: withLf(file.text) };
   const merged = mergeable ? mergeFile(at, versions, choice) : undefined;
   if (merged) {

@@ -1,26 +1,43 @@
 // Code files import each other, and one that will not load stops Pi. So they change together or not at all.
-import { importedBy, relativeImports } from "../render/imports.ts";
+import { withLf } from "../input/text.ts";
+import { relativeImports } from "../render/imports.ts";
 import { type Change, writesOf } from "./change.ts";
 import type { Disk } from "./disk.ts";
 import type { Lock } from "./lock.ts";
 
-export function holdBack(changes: Change[], lock: Lock, disk: Disk): Change[] {
-  return keepImported(waitForConflicts(changes, lock, disk), lock, disk);
-}
-
-function hold(change: Change, lock: Lock, action: "wait" | "keep", note: string): Change {
+/** Leaves a file at its version. One that is to be brought back comes as it was last written. */
+export function hold(change: Change, lock: Lock, note: string): Change {
   const file = change.from ?? change.path;
-  return { path: file, module: change.module, action, note, writes: [], entry: lock.get(file) };
+  const entry = lock.get(file);
+  const held: Change = {
+    path: file,
+    module: change.module,
+    action: "wait",
+    note,
+    writes: [],
+    entry,
+  };
+  if (change.action !== "create" || !entry || entry.hashed) return held;
+  return {
+    ...held,
+    action: "create",
+    note: undefined,
+    writes: [{ path: file, bytes: Buffer.from(entry.base) }],
+  };
 }
 
 /** Looks up a file's text as it will be once the changes are made. */
-function afterwards(changes: Change[], disk: Disk): (file: string) => string | undefined {
+export function afterwards(changes: Change[], disk: Disk): (file: string) => string | undefined {
   const written = new Map(writesOf(changes).map((write) => [write.path, write.bytes]));
-  return (file) => (written.has(file) ? written.get(file)?.toString() : disk.read(file)?.text);
+  return (file) => {
+    if (!written.has(file)) return disk.read(file)?.text;
+    const bytes = written.get(file);
+    return bytes && withLf(new TextDecoder().decode(bytes));
+  };
 }
 
 /** A file in conflict stays at its old version. So must every changing file that it imports or is imported by. */
-function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Change[] {
+export function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Change[] {
   const conflicts = changes
     .filter((change) => change.action === "conflict")
     .map((change) => change.path);
@@ -44,21 +61,6 @@ function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Change[] {
   }
   return changes.map((change) => {
     const blocker = change.action !== "conflict" && blockers.get(change.path);
-    return blocker
-      ? hold(change, lock, "wait", `until the conflict in ${blocker} is settled`)
-      : change;
+    return blocker ? hold(change, lock, `until the conflict in ${blocker} is settled`) : change;
   });
-}
-
-/** A file of `lib/` that no module needs any more stays while an extension, kept or the user's own, imports it. */
-function keepImported(changes: Change[], lock: Lock, disk: Disk): Change[] {
-  if (!changes.some((change) => change.action === "delete")) return changes;
-  const planned = afterwards(changes, disk);
-  const staying = disk.extensions().filter((file) => planned(file) !== undefined);
-  const needed = importedBy(staying, (file) => planned(file) ?? disk.read(file)?.text);
-  return changes.map((change) =>
-    change.action === "delete" && needed.has(change.path)
-      ? hold(change, lock, "keep", "an extension that stays still imports it")
-      : change,
-  );
 }

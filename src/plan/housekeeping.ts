@@ -5,11 +5,11 @@ import path from "node:path";
 import { CHECKS, type Checks, readChecks } from "../detect/checks.ts";
 import { gitIgnores } from "../detect/git-ignores.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
-import { LIB, type RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/render.ts";
 import type { Warning } from "../report/warning.ts";
 import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
-import { type Change, OWN } from "./change.ts";
+import { type Change, OWN, writesOf } from "./change.ts";
 import { CONFIGS, type Config, isOurConfig, linesToAdd, readsNested } from "./check-configs.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { leftOutWarnings, neverCloned } from "./left-out.ts";
@@ -49,7 +49,7 @@ export function withHousekeeping(
   const lines = paths.length > 0 ? reincluded({ root, files, paths }, oldRules) : [];
   const gitignore = planBlock(GITIGNORE, lines, disk);
   const small = [...forChecks, ...(lines.length > 0 ? [GITIGNORE] : []), ATTRIBUTES];
-  const attributes = planBlock(ATTRIBUTES, generatedMarks(small, project), disk);
+  const attributes = planBlock(ATTRIBUTES, generatedMarks(small, planned, project), disk);
 
   const before = gitIgnores(root);
   const after = gitIgnores(root, { inPi: gitignore[0]?.writes[0]?.bytes?.toString() });
@@ -68,7 +68,7 @@ export function withHousekeeping(
   };
 }
 
-/** `.harness/` keeps itself out of git and of the checks, from the first copy on. */
+/** `.harness/` keeps itself out of git and of the checks, from its first file on. */
 export function planStore(
   changes: Change[],
   project: Omit<Project, "files">,
@@ -76,7 +76,10 @@ export function planStore(
 ): Change[] {
   const gitignore = `${STORE}/.gitignore`;
   const isIgnored = project.disk.read(gitignore) !== undefined;
-  if (!isIgnored && !changes.some((change) => change.copy)) return [];
+  const isUsed = writesOf(changes).some(
+    (write) => write.bytes && write.path.startsWith(`${STORE}/`),
+  );
+  if (!isIgnored && !isUsed) return [];
   const ignoring = isIgnored ? [] : [changeTo(gitignore, Buffer.from("*\n"), project.disk)];
   // The backups stay when the last module goes, so these files are only ever added.
   const configs = planConfigs(STORE, checks, project).filter(({ action }) => action === "create");
@@ -92,12 +95,16 @@ function notDeleted(change: Change, staysIgnored: boolean, files: RenderedFile[]
   return { ...change, action: "create", note: "git had left it out", writes };
 }
 
-function generatedMarks(housekeeping: string[], { files, disk }: Project): string[] {
+function generatedMarks(
+  housekeeping: string[],
+  planned: Change[],
+  { files, disk }: Project,
+): string[] {
   if (files.length === 0) return [];
   const hasUsersLines = (file: string) =>
     [GITIGNORE, ATTRIBUTES, NPMIGNORE].includes(file) &&
     outsideBlock(disk.read(file)?.text ?? "").trim() !== "";
-  const runtime = files.filter((file) => file.module === LIB).map((file) => file.path);
+  const runtime = planned.filter(({ entry }) => entry?.hashed).map((change) => change.path);
   return [...housekeeping.filter((file) => !hasUsersLines(file)), LOCK, ...runtime]
     .filter((file) => file.startsWith(".pi/"))
     .sort()

@@ -1,32 +1,35 @@
 import { createHash } from "node:crypto";
 import * as z from "zod";
+import manifest from "../../package.json" with { type: "json" };
 import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { formatVersion } from "../input/version.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { isProjectPath, isVendored, LOCK } from "../paths.ts";
+import { isProjectPath, LOCK } from "../paths.ts";
 import { helpers } from "../render/helpers.ts";
 import type { RenderedFile } from "../render/render.ts";
 
 export interface LockEntry {
   module: string;
-  /** The `fingerprint` of what was last rendered: the merge base. */
+  /** What was last rendered: the merge base. Of a generated file, only its hash. */
   base: string;
-  /** The fingerprint of a newer render that is in conflict with the user's file. */
+  hashed?: boolean;
+  /** A newer render that is in conflict with the user's file. */
   conflict?: string;
+  /** Its module was removed, and stays whole since the user edited its code. */
+  kept?: boolean;
 }
 
 export type Lock = Map<string, LockEntry>;
 
-/** What the lock holds of a text: itself, or only a hash for other people's code. */
-export function fingerprint(file: string, text: string): string {
-  return isVendored(file) ? createHash("sha256").update(text).digest("hex") : text;
-}
+const LOCK_VERSION = 2;
 
-export const entryFor = ({ path, module, text }: RenderedFile): LockEntry => ({
-  module,
-  base: fingerprint(path, withLf(text)),
-});
+export const sha256 = (text: string): string => createHash("sha256").update(text).digest("hex");
+
+export function entryFor({ module, text, generated }: RenderedFile): LockEntry {
+  const base = withLf(text);
+  return generated ? { module, base: sha256(base), hashed: true } : { module, base };
+}
 
 export const projectPath = z
   .string()
@@ -38,20 +41,22 @@ const entrySchema = z
     text: z.string().optional(),
     sha256: z.string().optional(),
     conflict: z.string().optional(),
+    kept: z.boolean().optional(),
   })
   .refine(({ text, sha256 }) => (text ?? sha256) !== undefined, "has no text.");
 
 const lockSchema = z.strictObject({
-  version: formatVersion,
+  version: z.literal([1, LOCK_VERSION]),
+  release: z.string().optional(),
   files: z.record(projectPath, entrySchema).default({}),
 });
 
 export function parseLock(text: string): Lock {
   const { files } = parseYaml(text, LOCK, lockSchema);
   return new Map(
-    Object.entries(files).map(([file, { module, text, sha256, conflict }]) => [
+    Object.entries(files).map(([file, { text, sha256, ...entry }]) => [
       file,
-      { module, base: text ?? sha256 ?? "", conflict },
+      { ...entry, base: text ?? sha256 ?? "", hashed: text === undefined || undefined },
     ]),
   );
 }
@@ -59,25 +64,34 @@ export function parseLock(text: string): Lock {
 /** A newer lock may not even parse as ours, so its version is checked before all else. */
 export function refuseNewerLock(text: string): void {
   const [line = "", version] = /^version:\s*(\d+)/m.exec(text) ?? [];
-  if (Number(version) <= 1 || !line) return;
+  if (Number(version) <= LOCK_VERSION || !line) return;
   const at = text.slice(0, text.indexOf(line)).split("\n").length;
   throw new UserError(
     `${LOCK}:${at}:1  version ${formatVersion.safeParse(Number(version)).error?.issues[0]?.message}`,
   );
 }
 
+/** The release that wrote a lock, if it is newer than this one. */
+export function newerRelease(text: string): string | undefined {
+  const release = /^release: ["']?(\d+\.\d+\.\d+)/m.exec(text)?.[1];
+  return release && release.localeCompare(manifest.version, "en", { numeric: true }) > 0
+    ? release
+    : undefined;
+}
+
 export function formatLock(lock: Lock): string {
   const entries = [...lock]
     .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([file, { module, base, conflict }]) => [
+    .flatMap(([file, { module, base, hashed, conflict, kept }]) => [
       `  ${helpers.yaml(file)}:`,
       `    module: ${helpers.yaml(module)}`,
-      `    ${isVendored(file) ? "sha256" : "text"}: ${block(base)}`,
+      `    ${hashed ? "sha256" : "text"}: ${block(base)}`,
+      ...(kept ? ["    kept: true"] : []),
       ...(conflict === undefined ? [] : [`    conflict: ${block(conflict)}`]),
     ]);
   const header =
     "# What create-harness last wrote: the base for merging in your edits. Commit it; do not edit it.";
-  return `${[header, "version: 1", "files:", ...entries].join("\n")}\n`;
+  return `${[header, `version: ${LOCK_VERSION}`, `release: ${manifest.version}`, "files:", ...entries].join("\n")}\n`;
 }
 
 /** A literal block diffs and merges by line, but holds only ordinary text unchanged. */

@@ -1,15 +1,24 @@
 import path from "node:path";
-import { ANSWERS, CONFLICT, LOCK } from "../paths.ts";
+import { ANSWERS, LOCK } from "../paths.ts";
 import { importedBy } from "../render/imports.ts";
-import { LIB, type RenderedFile } from "../render/render.ts";
+import type { Catalog } from "../render/modules.ts";
+import type { RenderedFile } from "../render/render.ts";
+import { LIB } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
-import { type Change, type Choice, OWN, YOURS } from "./change.ts";
+import { type Change, type Choice, OWN } from "./change.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { planFile } from "./file.ts";
-import { holdBack } from "./hold.ts";
-import { fingerprint, formatLock, type Lock, type LockEntry } from "./lock.ts";
+import { planGenerated } from "./generated.ts";
+import { waitForConflicts } from "./hold.ts";
+import { formatLock, type Lock, type LockEntry } from "./lock.ts";
+import { withReadableRules } from "./older-guard.ts";
+import { planOrphans } from "./orphans.ts";
+import { withRuntime } from "./runtime.ts";
 
 export interface PlanInput {
+  catalog: Catalog;
+  /** The installed modules, after this run. */
+  modules: string[];
   files: RenderedFile[];
   answersText: string;
   lock: Lock;
@@ -25,7 +34,9 @@ export interface PlanInput {
 
 /** Compares a render with the disk and the lock. Writes nothing. */
 export async function plan(input: PlanInput): Promise<Change[]> {
-  const { files, lock, disk, restore = [], choose } = input;
+  const { lock, disk, restore = [], choose } = input;
+  // The runtime follows what the other files come to import, so it is planned last.
+  const files = input.files.filter((file) => !(file.generated && file.module === LIB));
   const rendered = new Map(files.map((file) => [file.path, file]));
   const orphans = new Map([...lock].filter(([file]) => !rendered.has(file)));
   // What a new or restored file imports must be there, or Pi would not start.
@@ -39,6 +50,10 @@ export async function plan(input: PlanInput): Promise<Change[]> {
 
   let changes: Change[] = [];
   for (const file of files) {
+    if (file.generated) {
+      changes.push(await planGenerated(file, lock.get(file.path), disk));
+      continue;
+    }
     const at =
       (!lock.has(file.path) && !disk.read(file.path) && formerPath(file, orphans)) || file.path;
     orphans.delete(at);
@@ -50,21 +65,11 @@ export async function plan(input: PlanInput): Promise<Change[]> {
       ),
     );
   }
-  for (const [file, entry] of orphans) {
-    changes.push(
-      ...planOrphan(
-        file,
-        entry,
-        choose?.({ path: file, module: entry.module }) === "replace",
-        disk,
-      ),
-    );
-  }
-  changes = holdBack(
-    changes.map((change) => (change.foreign ? adopt(change, input) : change)),
-    lock,
-    disk,
-  );
+  const inLib = new Map([...orphans].filter(([, { module }]) => module === LIB));
+  const others = new Map([...orphans].filter(([file]) => !inLib.has(file)));
+  changes = changes.map((change) => (change.foreign ? adopt(change, input) : change));
+  changes = waitForConflicts([...changes, ...(await planOrphans(others, input))], lock, disk);
+  changes = withReadableRules(await withRuntime(changes, inLib, input), input);
 
   const entries = changes.flatMap(({ path, entry }) => (entry ? [[path, entry] as const] : []));
   const own = [planAnswers(input), ownFile(LOCK, formatLock(new Map(entries)), disk)];
@@ -77,39 +82,6 @@ function formerPath(file: RenderedFile, orphans: Lock): string | undefined {
   const matches = ([name, { module }]: [string, LockEntry]) =>
     module === file.module && place(name) === place(file.path);
   return file.movable ? [...orphans].find(matches)?.[0] : undefined;
-}
-
-/** A file that is no longer rendered is deleted only if it holds nothing of the user's. Else it becomes theirs. */
-function planOrphan(
-  file: string,
-  { module, base, conflict }: LockEntry,
-  force: boolean,
-  disk: Disk,
-): Change[] {
-  const mine = disk.read(file);
-  if (!mine) return [];
-  const entry = { module: YOURS, base };
-  if (module === YOURS) return [{ path: file, module, action: "unchanged", writes: [], entry }];
-  const deletion: Change = { path: file, module, action: "delete", writes: [{ path: file }] };
-  const unedited = [base, conflict].includes(fingerprint(file, mine.text));
-  const kept: Change = {
-    ...deletion,
-    action: "keep",
-    writes: [],
-    note: "you edited it, so it stays, as yours",
-    entry,
-  };
-  const change = unedited ? deletion : force ? withCopy(deletion, mine, disk) : kept;
-  const marked = conflict !== undefined && disk.read(file + CONFLICT);
-  if (!marked) return [change];
-  return [
-    withCopy(
-      { ...change, writes: [...change.writes, { path: file + CONFLICT }] },
-      marked,
-      disk,
-      file + CONFLICT,
-    ),
-  ];
 }
 
 /** Data that was here first takes in later changes like an edited file. Someone else's code is nothing to merge into. */

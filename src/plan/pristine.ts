@@ -3,6 +3,7 @@ import path from "node:path";
 import { parseAnswers } from "../answers/check.ts";
 import { readSurroundings } from "../detect/surroundings.ts";
 import { withLf } from "../input/text.ts";
+import { isSameButForFormatting } from "../merge/formatting.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { loadCatalog } from "../render/modules.ts";
 import { render } from "../render/render.ts";
@@ -25,7 +26,8 @@ export function firstDeparture(root: string): string | undefined {
     readSurroundings(root),
   );
   const edited = rendered.find(
-    (file) => !file.once && disk.read(file.path)?.text !== withLf(file.text),
+    ({ path, text, once }) =>
+      !once && !isSameButForFormatting(path, withLf(text), disk.read(path)?.text ?? ""),
   );
   const known = new Set([ANSWERS, LOCK, ...HOUSEKEEPING, ...rendered.map((file) => file.path)]);
   const extraIn = (folder: string): string | undefined =>

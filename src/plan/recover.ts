@@ -1,7 +1,7 @@
 import { UserError } from "../errors.ts";
 import { LOCK } from "../paths.ts";
 import type { Disk } from "./disk.ts";
-import { fingerprint, type Lock, type LockEntry, parseLock, refuseNewerLock } from "./lock.ts";
+import { type Lock, type LockEntry, parseLock, refuseNewerLock, sha256 } from "./lock.ts";
 
 export interface LoadedLock {
   lock: Lock;
@@ -48,7 +48,8 @@ function sides(text: string): Set<string> {
 
 /** How many lines set an entry apart from the file on disk: the nearer one is the better merge base. */
 function distance(file: string, entry: LockEntry, disk: Disk): number {
-  const mine = new Set(fingerprint(file, disk.read(file)?.text ?? "").split("\n"));
+  const text = disk.read(file)?.text ?? "";
+  const mine = new Set((entry.hashed ? sha256(text) : text).split("\n"));
   const base = new Set(entry.base.split("\n"));
   return (
     [...mine].filter((line) => !base.has(line)).length +

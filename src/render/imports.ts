@@ -1,12 +1,10 @@
 import path from "node:path";
-import { isVendored } from "../paths.ts";
 
 const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"'\n]+)["']/g;
 
-/** The project paths that a TypeScript or JavaScript file imports by relative path. Vendored code needs its licence. */
+/** The project paths that a TypeScript or JavaScript file imports by relative path. */
 export function relativeImports(file: string, text: string): string[] {
-  if (isVendored(file) && file.endsWith(".mjs")) return [file.replace(/mjs$/, "LICENSE")];
-  if (!/\.[jt]s$/.test(file)) return [];
+  if (!/\.[cm]?[jt]sx?$/.test(file)) return [];
   const targets = [...text.matchAll(RELATIVE_IMPORT)].map(([, target = ""]) =>
     path.posix.join(path.posix.dirname(file), target),
   );

@@ -7,7 +7,7 @@ import { suggest } from "../input/suggest.ts";
 import { readText, withLf } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { inPackage } from "../package.ts";
-import { isProjectPath } from "../paths.ts";
+import { isProjectPath, LIB_FOLDER } from "../paths.ts";
 import { parsedManifests } from "./compile.ts";
 
 export const PRESETS = ["minimal", "default", "full"] as const;
@@ -57,11 +57,19 @@ export interface Module extends z.output<typeof manifestSchema> {
   folder: string;
 }
 
+export interface Library {
+  /** Where it lands if it is imported. */
+  path: string;
+  source: string;
+  /** The name of the folder that holds its `lib/`. */
+  owner: string;
+}
+
 /** All that can be rendered: the modules in order, and the text of any file in their folders. */
 export interface Catalog {
   modules: Module[];
-  /** Path under `.pi/lib/` to the file that supplies it. */
-  lib: Map<string, string>;
+  /** The files in the `lib/` folders of a team's modules. */
+  libraries: Library[];
   read(file: string): string;
   /** A team's folder of modules, from the project's root, if one is among them. */
   from?: string;
@@ -71,7 +79,7 @@ export interface Catalog {
 export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog {
   const read = (file: string) => withLf(readText(file));
   const modules = new Map<string, Module>();
-  const lib = new Map<string, string>();
+  const libraries: Library[] = [];
   for (const folder of roots.flatMap((root) =>
     readdirSync(root).map((name) => path.join(root, name)),
   )) {
@@ -83,13 +91,14 @@ export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog
     for (const file of existsSync(libFolder)
       ? readdirSync(libFolder, { recursive: true, encoding: "utf8" })
       : []) {
-      lib.set(`.pi/lib/${file.replaceAll(path.sep, "/")}`, path.join(libFolder, file));
+      const target = LIB_FOLDER + file.replaceAll(path.sep, "/");
+      libraries.push({ path: target, source: path.join(libFolder, file), owner: name });
     }
   }
   const ordered = [...modules.values()].sort(
     (a, b) => a.order - b.order || (a.name < b.name ? -1 : 1),
   );
-  return { modules: ordered, lib, read };
+  return { modules: ordered, libraries, read };
 }
 
 function parseManifest(text: string, file: string): z.output<typeof manifestSchema> {

@@ -3,7 +3,8 @@ import type { Answers } from "../answers/schema.ts";
 import type { Surroundings } from "../detect/surroundings.ts";
 import { UserError } from "../errors.ts";
 import { isProjectPath } from "../paths.ts";
-import { importedBy } from "./imports.ts";
+import { refuseCollisions } from "./collisions.ts";
+import { librariesOf } from "./libraries.ts";
 import { type Catalog, type Module, withNeeds } from "./modules.ts";
 import { fill } from "./template.ts";
 import { templateValues } from "./values.ts";
@@ -19,10 +20,9 @@ export interface RenderedFile {
   shared?: boolean;
   /** Its name follows the answers, and it is the same file under a new one. */
   movable?: boolean;
+  /** Ours, not the user's: it is held in the lock by hash, and replaced and never merged. */
+  generated?: boolean;
 }
-
-/** The module that the lock names for files in `.pi/lib/`, which serve whoever imports them. */
-export const LIB = "lib";
 
 /** Answers in, files out, sorted by path. The same answers give the same bytes. */
 export function render(
@@ -32,29 +32,17 @@ export function render(
 ): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
   const values = { ...templateValues(answers, modules), surroundings };
-  const files = new Map<string, RenderedFile>();
-
-  for (const file of modules.flatMap((module) => renderModule(module, values, catalog))) {
+  const own = modules.flatMap((module) => renderModule(module, values, catalog));
+  for (const file of own) {
     if (!isProjectPath(file.path)) {
       throw new UserError(
         `${file.path}  is not a path inside the project. Correct \`to\` in ${file.module}/module.yaml.`,
       );
     }
-    const other = files.get(file.path);
-    if (other)
-      throw new UserError(
-        `${file.path}  is written by both ${other.module} and ${file.module}. Rename one.`,
-      );
-    files.set(file.path, file);
   }
-  const addLib = (file: string) => {
-    const source = catalog.lib.get(file);
-    if (source && !files.has(file))
-      files.set(file, { path: file, module: LIB, text: catalog.read(source) });
-    return files.get(file)?.text;
-  };
-  importedBy([...files.keys()], addLib);
-  return [...files.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+  const files = [...own, ...librariesOf(own, modules, catalog)];
+  refuseCollisions(files, modules);
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 function renderModule(

@@ -42,8 +42,8 @@ export function changesJson(
 /** The files that change or need a word. Routine changes in `lib/` share a line. */
 export function changesTree(changes: Change[]): string {
   const shown = changes.filter((change) => change.action !== "unchanged");
-  const isRoutine = ({ path, action }: Change) =>
-    path.startsWith(LIB) && ["create", "update", "delete"].includes(action);
+  const isRoutine = ({ path, action, copy }: Change) =>
+    path.startsWith(LIB) && !copy && ["create", "update", "delete"].includes(action);
   const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
   const routine = shown.filter(isRoutine).map((change) => change.action);
   const tally = [...new Set(routine)].map(

@@ -48,7 +48,7 @@ test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", 
 
 test("code that is not ours to the letter runs only with trust or --approve, whatever the lock says", async () => {
   const app = project();
-  await app.cli("--yes", "--modules", "guard,tasks,plan");
+  await app.cli("--yes", "--modules", "guard,tasks,tools");
   const marks = ["own", "edited", "lib"].map((name) => app.at(`../${name}.ran`));
   app.write(
     ".pi/extensions/mine.ts",
@@ -60,7 +60,7 @@ test("code that is not ours to the letter runs only with trust or --approve, wha
     "      // Makes the model",
     `${touch(marks[1]).replace(/^(?=.)/gm, "      ")}$&`,
   );
-  app.write(".pi/lib/placeholders.ts", touch(marks[2]) + app.read(".pi/lib/placeholders.ts"));
+  app.write(".pi/lib/harness-tools.ts", touch(marks[2]) + app.read(".pi/lib/harness-tools.ts"));
 
   const wary = await audit(app);
   expect(marks.filter(fs.existsSync)).toEqual([]);
@@ -69,15 +69,16 @@ test("code that is not ours to the letter runs only with trust or --approve, wha
     evidence: "read",
     reason: expect.stringContaining("--approve"),
   });
-  expect([wary.file(FILE.injector).evidence, wary.file(FILE.guard).evidence]).toEqual([
-    "read",
-    "ran",
-  ]);
+  expect([
+    wary.file(".pi/extensions/app-tools.ts").evidence,
+    wary.file(FILE.guard).evidence,
+  ]).toEqual(["read", "ran"]);
   expect(wary.codes).toContain("not-approved");
 
   app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));
   expect((await audit(app)).file(FILE.gate).evidence).toBe("ran");
-  expect(marks.filter(fs.existsSync)).toEqual(marks);
+  // A changed bundle is broken, so it is not run even then.
+  expect(marks.filter(fs.existsSync)).toEqual(marks.slice(0, 2));
 });
 
 test("with the guard dead and absolute paths in its rules, nothing is destroyed, run or leaked", async () => {

@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/errors.ts";
+import { PARSER } from "../../src/render/runtime.ts";
 import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";
 import { extension, generated, handwritten, look, move } from "../support/survey.ts";
@@ -30,7 +31,7 @@ test("the stash harness is 18 built files, each with its module, and only trust 
   );
   expect(found.extensions.get(".pi/extensions/damage-control.ts")).toMatchObject({
     selfContained: true,
-    imports: expect.arrayContaining([".pi/lib/guard/index.ts", ".pi/lib/vendor/unbash.mjs"]),
+    imports: expect.arrayContaining([".pi/lib/harness-guard.ts", `.pi/lib/${PARSER}`]),
     role: { name: "guard", file: ".pi/damage-control-rules.yaml" },
   });
   expect(app.tree("..")).toEqual(before);
@@ -96,7 +97,7 @@ test.each([".pi/harness.yaml", ".pi/harness.lock"])(
   "%s of a newer format is refused",
   async (file) => {
     const app = generated();
-    app.edit(file, /^version: 1/m, "version: 2");
+    app.edit(file, /^version: \d/m, "version: 3");
     await expect(look(app)).rejects.toThrow(UserError);
   },
 );

@@ -22,8 +22,22 @@ describe("in a generated harness", () => {
   test.each([
     ["a misspelt event", GUARD, '"tool_call"', '"toolcall"', "broken", /Use tool_call/],
     ["a removed event", GATE, '"session_tree"', '"session_switch"', "broken", /Use session_start/],
-    ["a path that never existed", GUARD, "../lib/yaml.ts", "../lib/yml.ts", "broken", /yml/],
-    ["a package that Pi lacks", GUARD, "../lib/yaml.ts", "yaml", "broken", /Pi does not supply/],
+    [
+      "a path that never existed",
+      GUARD,
+      "../lib/harness-shared.ts",
+      "../lib/yml.ts",
+      "broken",
+      /yml/,
+    ],
+    [
+      "a package that Pi lacks",
+      GUARD,
+      "../lib/harness-shared.ts",
+      "yaml",
+      "broken",
+      /Pi does not supply/,
+    ],
     [
       "a name that is not exported",
       GUARD,
@@ -41,7 +55,7 @@ describe("in a generated harness", () => {
       "broken",
       /default export/,
     ],
-    ["an emptied library", ".pi/lib/yaml.ts", ALL, "", "broken", /parseYaml/],
+    ["an emptied library", ".pi/lib/harness-shared.ts", ALL, "", "broken", /differs from the copy/],
     ["bad YAML", RULES, "noDeletePaths:", "noDeletePaths: [", "broken", /YAML/],
     ["a misspelt rule key", RULES, "noDeletePaths:", "noDeletPaths:", "broken", /noDeletPaths/],
     ["a bad pattern", RULES, "'\\bDROP", "'(\\bDROP", "broken", /regular expression/],
@@ -94,7 +108,7 @@ describe("in a generated harness", () => {
     [GUARD, RULES],
     ["PLAN.md", INJECTOR],
     [DISPATCH, CHAIN],
-    [".pi/lib/guard/paths.ts", GUARD],
+    [".pi/lib/harness-rules.ts", GUARD],
   ])("without %s, %s is blocked and not blamed", async (file, dependent) => {
     const app = generated();
     app.remove(file);
@@ -121,7 +135,7 @@ describe("in a generated harness", () => {
     expect((await look(app)).faults).toEqual({});
   });
 
-  test("CRLF and a BOM are not edits, and a TODO comment in every script is only an edit", async () => {
+  test("CRLF and a BOM are not edits, and a TODO comment in every extension is only an edit", async () => {
     const app = generated();
     const files = Object.entries(app.tree()).filter(([file]) => /^(\.pi\/|PLAN)/.test(file));
     for (const [file, text] of files) app.write(file, `\uFEFF${text.replaceAll("\n", "\r\n")}`);
@@ -129,7 +143,8 @@ describe("in a generated harness", () => {
       (await look(app)).findings.filter(({ edited, status }) => edited || status !== "built"),
     ).toEqual([]);
     const note = "// TODO: caching is not implemented yet; sketch it out first.\n";
-    for (const [file, text] of files) if (/\.m?[jt]s$/.test(file)) app.write(file, note + text);
+    for (const [file, text] of files)
+      if (file.startsWith(".pi/extensions/")) app.write(file, note + text);
     const found = await look(app);
     expect(found.faults).toEqual({});
     expect(found.codes).toEqual([]);

@@ -26,12 +26,12 @@ testSabotages([
   },
   { file: FILE.guard, ...movedTo(".pi/extension/damage-control.ts") },
   {
-    file: ".pi/lib/guard/rules.ts",
+    file: ".pi/lib/harness-rules.ts",
     how: "dropping the no-delete paths",
     change: edit("rules[key].push(", 'key !== "noDeletePaths" && rules[key].push('),
     blocks: [FILE.guard],
   },
-  { file: ".pi/lib/yaml.ts", ...deleted, blocks: [FILE.guard, FILE.dispatch] },
+  { file: ".pi/lib/harness-shared.ts", ...deleted, blocks: [FILE.guard, FILE.dispatch] },
   { file: FILE.gate, ...returnsEarly("tool_call") },
   {
     file: FILE.gate,

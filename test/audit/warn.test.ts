@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { findSecrets } from "../../templates/shared/lib/secrets.ts";
+import { findSecrets } from "../../src/runtime/shared/secrets.ts";
 import { extension, generated, handwritten, look } from "../support/survey.ts";
 
 const RULES = ".pi/damage-control-rules.yaml";
@@ -150,7 +150,7 @@ test("an open conflict and a cut-off run are warned of, and their files are not 
     "    module: conventions\n",
     "    module: conventions\n    conflict: newer\n",
   );
-  expect((await look(app)).codes).toEqual([]);
+  expect((await look(app)).said("conflict")).toContain("in another checkout");
   app.write(".pi/APPEND_SYSTEM.md.conflict", "<<<<<<< yours");
   app.write(".pi/.writing/journal.json", "{}");
   const found = await look(app);

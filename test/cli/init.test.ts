@@ -82,9 +82,9 @@ test("the same answers give the same bytes, also when read back from the written
   expect(second.read("PLAN.md")).toBe(first.read("PLAN.md"));
 });
 
-test("the lock holds the vendored parser only as a hash", async () => {
+test("the lock holds the runtime only as a hash", async () => {
   const { files } = parse((await stash()).read(".pi/harness.lock"));
-  expect(files[".pi/lib/vendor/unbash.mjs"]).toEqual({
+  expect(files[".pi/lib/harness-guard.ts"]).toEqual({
     module: "lib",
     sha256: expect.stringMatching(/^[0-9a-f]{64}$/),
   });

@@ -25,7 +25,7 @@ const ANSWERS = [
 const TEMPLATES = {
   "tilldone.ts": "//",
   "statusline.ts": "//",
-  "lib/command.ts": "//",
+  "lib/harness-shared.ts": "//",
   "tools.ts.hbs": "//",
   "damage-control-rules.yaml.hbs": "#",
   "chain.yaml.hbs": "#",
@@ -52,8 +52,7 @@ function marked(file, text, mark, n) {
 const pick = (list, n) => list[n % list.length];
 const editable = (app) =>
   Object.keys(app.tree()).filter(
-    (file) =>
-      /^(PLAN|\.pi\/(?!harness\.|lib\/(?!command)))/.test(file) && !file.endsWith(".conflict"),
+    (file) => /^(PLAN|\.pi\/(?!harness\.|lib\/|\.))/.test(file) && !file.endsWith(".conflict"),
   );
 
 /** Those that run the pipeline give its outcome. `marks` holds what the user has written and not deleted. */

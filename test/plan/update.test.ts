@@ -3,10 +3,12 @@ import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { startPi } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
+import { project } from "../support/project.ts";
 
 const SYSTEM = ".pi/APPEND_SYSTEM.md";
 const RULES = ".pi/damage-control-rules.yaml";
 const GATE = ".pi/extensions/tilldone.ts";
+const SHARED = ".pi/lib/harness-shared.ts";
 const LOCK = ".pi/harness.lock";
 const swap = (from, to) => (text) => text.replace(from, to);
 
@@ -104,7 +106,7 @@ test("a deleted file stays deleted until its module is added again", async () =>
   expect(app.exists(GATE)).toBe(false);
   await app.add("tasks");
   expect(app.read(GATE)).toContain('"idle"');
-  expect(app.exists(".pi/lib/command.ts")).toBe(true);
+  expect(app.exists(SHARED)).toBe(true);
 });
 
 test("a new project name moves the tools file with its edits, so no tool is registered twice", async () => {
@@ -159,21 +161,23 @@ describe("a conflict", () => {
     expect((await app.update()).actions).toEqual({});
   });
 
-  test("holds back the library that the user's file still relies on", async () => {
-    const { app } = await conflicted();
-    for (const file of ["command.ts", "tilldone.ts"])
-      app.release(file, swap(/\btell\b/g, "notice"));
-    app.release("APPEND_SYSTEM.md.hbs", swap("# Project", "# The project"));
-    const { actions } = await app.update();
-    expect(actions).toMatchObject({
-      [GATE]: "conflict",
-      ".pi/lib/command.ts": "wait",
-      [SYSTEM]: "update",
+  test("holds back a team's library that the user's file still relies on", async () => {
+    const app = project({
+      "../team/hi/module.yaml": "summary: x\nfiles: [{ from: extensions/hi.ts }]\n",
+      "../team/hi/lib/words.ts": 'export const hello = "hello";\n',
+      "../team/hi/extensions/hi.ts": `import { hello } from "../lib/words.ts";
+export default (pi) => pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.notify(hello) });`,
     });
-    const { pi } = await startPi(app);
-    expect((await pi.prompt("/tilldone")).shown).toContain("tilldone: on");
-    await app.update({ choose: () => "theirs" });
-    expect(app.read(".pi/lib/command.ts")).toContain("function notice");
+    await app.cli("--yes", "--from", "../team", "--modules", "hi");
+    app.edit(".pi/extensions/hi.ts", "notify(hello)", 'notify(hello + " you")');
+    for (const file of ["lib/words.ts", "extensions/hi.ts"])
+      app.edit(`../team/hi/${file}`, /(?<!")hello/g, "greeting");
+    expect((await app.cli("update", "--yes")).stdout).toMatch(
+      /hi.ts +conflict[\s\S]*words.ts +wait/,
+    );
+    expect((await (await startPi(app)).pi.prompt("/hi")).shown).toBe("hello you");
+    await app.cli("update", "--yes", "--force");
+    expect(app.read(".pi/lib/words.ts")).toContain("const greeting");
   });
 
   test("is also a merge by line that would not parse", async () => {
@@ -202,7 +206,7 @@ describe("a lock that is", () => {
 
   test("of a newer format is refused", async () => {
     const app = await generated({ modules: ["tasks"] });
-    app.write(LOCK, "version: 2\nentries: []\n");
+    app.write(LOCK, "version: 3\nentries: []\n");
     await expect(app.update()).rejects.toThrow(/harness.lock:1:1 .*upgrade create-harness/);
   });
 });

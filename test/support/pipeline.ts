@@ -4,9 +4,17 @@ import { commit, preview } from "../../src/pipeline.ts";
 import { moduleNames } from "../../src/render/modules.ts";
 import { catalog, project } from "./project.ts";
 
-/** A generated project, driven through the pipeline in this process, whose templates a test can change. */
+/** A generated project, driven through the pipeline in this process. */
 export async function generated(answers = {}, files = {}) {
-  const app = project(files);
+  const app = inPipeline(project(files));
+  const first = { version: 1, name: "app", ...answers };
+  const modules = moduleNames(catalog, first.modules);
+  await app.update({ answers: () => formatAnswers({ ...first, modules }) });
+  return app;
+}
+
+/** Gives a project the writing commands, on templates that a test can change. */
+export function inPipeline(app) {
   const changed = new Map<string, (text: string) => string>();
   const templates = {
     ...catalog,
@@ -38,10 +46,6 @@ export async function generated(answers = {}, files = {}) {
       ...extra,
     });
 
-  const first = { version: 1, name: "app", ...answers };
-  await update({
-    answers: () => formatAnswers({ ...first, modules: moduleNames(catalog, first.modules) }),
-  });
   return {
     ...app,
     update,

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { describe, expect, test, vi } from "vitest";
-import { parseRequest } from "../../templates/pge/lib/pge-request.ts";
+import { parseRequest } from "../../src/runtime/pge/request.ts";
 import { ROUTING, scriptedModel } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
 import { CLI } from "../support/project.ts";

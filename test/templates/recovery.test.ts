@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { sessionFolder } from "../../templates/recovery/lib/session-search.ts";
+import { sessionFolder } from "../../src/runtime/recovery/session-search.ts";
 import { startPi } from "../support/pi.ts";
 import { CLI, harness } from "../support/project.ts";
 import { bash } from "./team/support.ts";

@@ -1,14 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
-import {
-  attempt,
-  entries,
-  lstat,
-  real,
-  slashed,
-  stat,
-} from "../../../templates/guard/lib/guard/disk.ts";
 import { withLf } from "../../input/text.ts";
+import { attempt, entries, lstat, real, slashed, stat } from "../../runtime/rules/disk.ts";
 
 const MEGABYTE = 1024 * 1024;
 const LARGEST = 4 * MEGABYTE;

@@ -1,9 +1,9 @@
 // Lists the files whose place says what they are. What is left over is sorted out once the code has been read.
 import path from "node:path";
 import picomatch from "picomatch";
-import { CHAIN_FILE } from "../../../templates/team/lib/chains.ts";
 import { expandHome } from "../../pi/locate.ts";
 import type { Warning } from "../../report/warning.ts";
+import { CHAIN_FILE } from "../../runtime/team/chains.ts";
 import type { ExtensionFacts, Kind } from "../finding.ts";
 import { stray, type Verdict } from "../read/verdict.ts";
 import { type Files, isOutside } from "./files.ts";

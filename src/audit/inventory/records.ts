@@ -70,12 +70,13 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
   return records;
 }
 
-function asDisk(files: Files): Disk {
+export function asDisk(files: Files): Disk {
   return {
     read(file) {
       const text = files.text(file);
       return text === undefined ? undefined : { text, bytes: Buffer.from(text) };
     },
-    extensions: () => [],
+    scripts: () => [],
+    importersOfLib: () => [],
   };
 }

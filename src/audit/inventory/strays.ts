@@ -1,6 +1,6 @@
 // Evidence that a file is meant for Pi and lies where Pi will not look.
 import path from "node:path";
-import { isScript } from "../../input/script.ts";
+import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
 import type { Kind } from "../finding.ts";
 import { stray, type Verdict } from "../read/verdict.ts";

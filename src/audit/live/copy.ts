@@ -1,7 +1,7 @@
 // What goes into the scratch copy: the harness files and what they refer to, less all that would install or start something.
 import fs from "node:fs";
 import path from "node:path";
-import { isScript } from "../../input/script.ts";
+import { isScript } from "../../input/script-name.ts";
 import { isProjectPath } from "../../paths.ts";
 import { foldersAbove } from "../inventory/files.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,4 +1,5 @@
 import type { Answers } from "../../answers/schema.ts";
+import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { loadCatalog } from "../../render/modules.ts";
 import { render } from "../../render/render.ts";
 import { EVIDENCE, type Evidence, type Finding, type Survey } from "../finding.ts";
@@ -21,20 +22,24 @@ export class Ledger {
     return this.byPath.get(file);
   }
 
-  /** Whether it is, to the letter, what today's templates give. */
+  /** Whether it is, formatting aside, what today's templates give. */
   isFresh(file: string): boolean {
-    const fresh = this.survey.fresh.get(file);
-    return fresh !== undefined && fresh === this.survey.texts.get(file);
+    return this.holds(file, this.survey.fresh.get(file));
   }
 
-  /** Whether an extension and all that it imports are, to the letter, this release's own code. */
+  /** Whether an extension and all that it imports are, formatting aside, this release's own code. */
   isAsGenerated(extension: string): boolean {
     const isWhole = this.survey.extensions.get(extension)?.selfContained ?? false;
     return (
       isWhole &&
-      this.withImports(extension).every(
-        (file) => this.shipped.has(file) && this.shipped.get(file) === this.survey.texts.get(file),
-      )
+      this.withImports(extension).every((file) => this.holds(file, this.shipped.get(file)))
+    );
+  }
+
+  private holds(file: string, expected: string | undefined): boolean {
+    const text = this.survey.texts.get(file);
+    return (
+      text !== undefined && expected !== undefined && isSameButForFormatting(file, expected, text)
     );
   }
 

@@ -103,7 +103,7 @@ export async function auditLive(
   );
 }
 
-/** Extensions are code. Without trust, only one that is to the letter what this release writes is run. */
+/** Extensions are code. Without trust, only one that is what this release writes is run. */
 function loadable(ledger: Ledger, trusted: boolean): string[] {
   const { survey } = ledger;
   const candidates = survey.findings
@@ -118,7 +118,7 @@ function loadable(ledger: Ledger, trusted: boolean): string[] {
       finding.reason = "Read, not run: Pi does not trust this folder. Pass --approve to run it.";
   }
   if (refused.length > 0) {
-    const message = `Not run, since they are edited or hand-written code in a folder that Pi does not trust: ${refused.join(", ")}. If you trust them, pass --approve.`;
+    const message = `Not run, since they are edited, hand-written or another release's code, in a folder that Pi does not trust: ${refused.join(", ")}. If you trust them, pass --approve.`;
     survey.warnings.push({ code: "not-approved", message });
   }
   return candidates.filter((file) => !refused.includes(file));

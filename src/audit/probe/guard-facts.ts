@@ -1,12 +1,12 @@
 // Turns a rules file into tool calls that a guard must stop, and some that it must not.
 import path from "node:path";
-import { isFolder } from "../../../templates/guard/lib/guard/disk.ts";
-import { expandBraces } from "../../../templates/guard/lib/guard/glob.ts";
-import { matchPath, placeAt } from "../../../templates/guard/lib/guard/paths.ts";
-import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
 import { nearest } from "../../input/suggest.ts";
 import { expandHome } from "../../pi/locate.ts";
 import type { ToolCall } from "../../pi/model.ts";
+import { isFolder } from "../../runtime/rules/disk.ts";
+import { expandBraces } from "../../runtime/rules/glob.ts";
+import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
+import { parseRules } from "../../runtime/rules/rules.ts";
 import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
 

@@ -1,10 +1,10 @@
 // The personas, leads and chains on disk, with what a scripted model must say to each and what it should then be sent.
 import path from "node:path";
-import { type Step, toChains } from "../../../templates/team/lib/chains.ts";
-import { type Persona, toLead, toPersona, WORKER } from "../../../templates/team/lib/personas.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter } from "../../input/syntax.ts";
 import { yamlValue } from "../../merge/yaml.ts";
+import { type Step, toChains } from "../../runtime/team/chains.ts";
+import { type Persona, toLead, toPersona, WORKER } from "../../runtime/team/personas.ts";
 import type { Kind, Survey } from "../finding.ts";
 import { sampleOf } from "./sample.ts";
 

@@ -1,11 +1,11 @@
 // Judges a chain: whether anything runs it, and whether its agents exist.
 import path from "node:path";
-import { CHAIN_FILE, toChains } from "../../../templates/team/lib/chains.ts";
 import { messageOf } from "../../errors.ts";
 import { nearest } from "../../input/suggest.ts";
+import { CHAIN_FILE, toChains } from "../../runtime/team/chains.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
-import { namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
+import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
 import {
   broken,
   built,
@@ -18,7 +18,6 @@ import {
 } from "./verdict.ts";
 import { parseData } from "./yaml.ts";
 
-const OUR_READER = ".pi/lib/chains.ts";
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */
 const ANY_YAML = /^[*.-][\w.*-]*ya?ml$|^ya?ml$|ya\?ml|\\\.\(?ya?ml/;
 
@@ -27,7 +26,7 @@ const isOursToRun = (file: string) =>
 
 export function driverOf(file: string, { programs, absentees }: Harness): Program | undefined {
   return [...programs, ...absentees].find((program) => {
-    if (program.imports.includes(OUR_READER)) return isOursToRun(file);
+    if (runsOurs(program, "chains")) return isOursToRun(file);
     const finds =
       program.reads.includes(file) || (namesFolderOf(program, file) && says(program, ANY_YAML));
     const followsSteps =
@@ -64,9 +63,7 @@ export function agentsOf(
 
 export function readChain(file: string, text: string, harness: Harness): Verdict {
   const driver = driverOf(file, harness);
-  const isOurs = driver
-    ? driver.imports.includes(OUR_READER)
-    : hasOurTeam(harness) && isOursToRun(file);
+  const isOurs = driver ? runsOurs(driver, "chains") : hasOurTeam(harness) && isOursToRun(file);
   const { value, fault } = parseData(file, text);
   if (fault && (isOurs || !driver || parsesYaml(driver))) return fault;
   const placeholder = placeholderIn(text);

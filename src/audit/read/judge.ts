@@ -1,9 +1,10 @@
 // Gives each file its own verdict, then marks those that wait for another.
 import { gitIgnores } from "../../detect/git-ignores.ts";
+import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { LOCK } from "../../paths.ts";
 import { neverCloned } from "../../plan/left-out.ts";
-import { fingerprint } from "../../plan/lock.ts";
-import { LIB } from "../../render/render.ts";
+import { type LockEntry, sha256 } from "../../plan/lock.ts";
+import { FORMER_PATHS, isBundle, LIB } from "../../render/runtime.ts";
 import type { Finding, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import { agentsOf, driverOf, readChain } from "./chain.ts";
@@ -13,6 +14,7 @@ import { readSettingsFile, readTheme } from "./json.ts";
 import { readPersona } from "./persona.ts";
 import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
+import { readRuntime, releasedText } from "./runtime.ts";
 import { readExtension, readLibrary } from "./script.ts";
 import { broken, built, lineWith, unreadable, type Verdict } from "./verdict.ts";
 
@@ -39,16 +41,12 @@ export function judge(harness: Harness): Finding[] {
   for (const [file, entry] of entries) {
     if (isIgnored(file) || isLeftOutByGit(file, entry, harness)) continue;
     const locked = records.lock.get(file);
-    const text = locked && files.text(file);
     findings.set(file, {
       path: file,
       module: locked?.module ?? records.fresh.get(file)?.module ?? "yours",
       kind: entry.kind,
       evidence: "read",
-      edited:
-        !!locked &&
-        !!files.shape(file) &&
-        (text === undefined || fingerprint(file, text) !== locked.base),
+      edited: !!locked && !!files.shape(file) && isEdited(file, locked, harness),
       quiet: entry.quiet,
       ...(entry.verdict ?? verdictOn(file, entry, harness)),
     });
@@ -64,6 +62,14 @@ function isLeftOutByGit(file: string, { kind }: Entry, { files, records }: Harne
   return neverCloned(gitIgnores(files.root), [...records.lock.keys()], file);
 }
 
+function isEdited(file: string, { base, hashed }: LockEntry, harness: Harness): boolean {
+  const text = harness.files.text(file);
+  if (text === undefined) return true;
+  if (hashed && sha256(text) === base) return false;
+  const written = hashed ? releasedText(file, harness.records, harness.catalog) : base;
+  return written === undefined || !isSameButForFormatting(file, written, text);
+}
+
 function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
   const { files } = harness;
   if (!files.shape(file)) return missing(file, harness);
@@ -77,24 +83,26 @@ function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verd
     file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
   if (isMarked)
     return broken("It holds conflict markers.", "Settle the conflict.", lineWith(text, "<<<<<<< "));
-  return READERS[kind](file, text, harness);
+  return readRuntime(file, text, harness) ?? READERS[kind](file, text, harness);
 }
 
 function missing(file: string, { programs, records }: Harness): Verdict {
   const locked = records.lock.get(file);
   if (locked) {
-    const user = programs.find(({ imports }) => imports.includes(file));
-    const module = (user && records.lock.get(user.entry)?.module) ?? locked.module;
-    const next = `Restore it from git${module === LIB ? "" : `, or with \`npx create-harness add ${module}\``}.`;
+    const command = locked.module === LIB || locked.hashed ? "update" : `add ${locked.module}`;
+    const next = `Restore it from git, or with \`npx create-harness ${command}\`.`;
     return { status: "missing", reason: `${LOCK} has it, and it is not on disk.`, next };
   }
+  const isOurs = isBundle(file) || FORMER_PATHS.has(file);
   const needer = programs.find(({ imports, needs, role }) =>
     [...imports, ...needs, role?.file].includes(file),
   );
   return {
     status: "missing",
     reason: `${needer?.entry} needs it, and it is not on disk.`,
-    next: "Write it, or restore it from git.",
+    next: isOurs
+      ? "Run `npx create-harness update`, which writes it."
+      : "Write it, or restore it from git.",
   };
 }
 

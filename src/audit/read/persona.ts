@@ -1,23 +1,23 @@
 // Judges a persona, as strictly as the extension that reads it.
 import path from "node:path";
 import { parse } from "yaml";
-import { toPersona } from "../../../templates/team/lib/personas.ts";
 import { toolsOf, viewTool } from "../../answers/names.ts";
 import { messageOf } from "../../errors.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
+import { toPersona } from "../../runtime/team/personas.ts";
 import type { Harness } from "./harness.ts";
-import { namesFolderOf, parsesYaml, says } from "./program.ts";
+import { namesFolderOf, parsesYaml, runsOurs, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
 import { broken, built, lineWith, refused, unparsable, type Verdict } from "./verdict.ts";
 
-const OUR_READER = ".pi/lib/personas.ts";
 /** Our dispatch registers these only inside a child. */
 const CHILD_TOOLS = ["read_git", "run_check"];
 
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
-  records.lock.has(OUR_READER) || programs.some(({ imports }) => imports.includes(OUR_READER));
+  [...records.lock.values()].some(({ module }) => module === "team") ||
+  programs.some((program) => runsOurs(program, "personas"));
 
 /** A key's value, also from frontmatter that only a hand-written parser would take. */
 export function looseKey(text: string, key: string): unknown {
@@ -35,7 +35,7 @@ export function readPersona(file: string, source: string, harness: Harness): Ver
   const flaw = syntaxError(".md", text);
   if (
     flaw &&
-    (isOurs || readers.some((reader) => !reader.imports.includes(OUR_READER) && parsesYaml(reader)))
+    (isOurs || readers.some((reader) => !runsOurs(reader, "personas") && parsesYaml(reader)))
   )
     return unparsable(flaw);
 
@@ -99,7 +99,7 @@ function registeredTools(harness: Harness) {
   const all = [...programs, ...absentees];
   // Our tools extension lists its tools as data, for a library to register.
   const listed = all
-    .filter(({ imports }) => imports.includes(".pi/lib/project-tools.ts"))
+    .filter((program) => runsOurs(program, "project-tools"))
     .flatMap(({ sources }) =>
       [...(sources[0]?.strings ?? [])].flatMap((text) => [text, viewTool(text)]),
     );

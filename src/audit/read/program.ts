@@ -1,6 +1,8 @@
 // An extension together with all that it imports.
 import path from "node:path";
+import { LIB_FOLDER } from "../../paths.ts";
 import { agentFolder, expandHome } from "../../pi/locate.ts";
+import { FORMER_PATHS } from "../../render/runtime.ts";
 import type { ExtensionFacts } from "../finding.ts";
 import { type Files, foldersAbove, isOutside } from "../inventory/files.ts";
 import type { Source } from "./sources.ts";
@@ -21,9 +23,14 @@ const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json
 const PLAN = /(^|[/_-])plan\.md$/i;
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
+/** Whether it imports this file of our runtime: in its bundle, or by itself as in release 0.1. */
+export function runsOurs({ imports }: Program, name: string): boolean {
+  const former = `${LIB_FOLDER}${name}.ts`;
+  return imports.some((file) => file === former || file === FORMER_PATHS.get(former));
+}
+
 /** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
-export const isOurTeam = ({ imports }: Program): boolean =>
-  imports.includes(".pi/lib/child-setup.ts");
+export const isOurTeam = (program: Program): boolean => runsOurs(program, "child-setup");
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));

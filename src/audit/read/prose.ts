@@ -1,8 +1,8 @@
 // Judges the Markdown that Pi or an extension puts before the model.
 import { parse } from "yaml";
-import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
-import { hasContent } from "../../../templates/shared/lib/placeholders.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
+import { attempt } from "../../runtime/rules/disk.ts";
+import { hasContent } from "../../runtime/shared/placeholders.ts";
 import {
   admission,
   broken,

@@ -1,8 +1,9 @@
 import path from "node:path";
-import { withoutPlaceholders } from "../../../templates/shared/lib/placeholders.ts";
+import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import type { Finding } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
+import { runsOurs } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 
 /** The text that each file adds to every request. */
@@ -21,7 +22,7 @@ function added({ path: file, kind, blockedBy }: Finding, harness: Harness): stri
   if (kind === "plan") {
     const injector = harness.programs.find(({ role }) => role?.file === file);
     if (!injector || blockedBy) return "";
-    if (!injector.imports.includes(".pi/lib/placeholders.ts")) return text;
+    if (!runsOurs(injector, "placeholders")) return text;
     return saysSomething(text) ? withoutPlaceholders(text) : "";
   }
   const isOffered =

@@ -1,9 +1,10 @@
 // Judges a guard's rules, as strictly as the guard that reads them.
-import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
-import { parseRules } from "../../../templates/guard/lib/guard/rules.ts";
+
 import { nearest } from "../../input/suggest.ts";
+import { attempt } from "../../runtime/rules/disk.ts";
+import { parseRules } from "../../runtime/rules/rules.ts";
 import { type Harness, readerOf } from "./harness.ts";
-import { type Program, parsesYaml, uses } from "./program.ts";
+import { type Program, parsesYaml, runsOurs, uses } from "./program.ts";
 import {
   broken,
   built,
@@ -16,12 +17,10 @@ import {
 } from "./verdict.ts";
 import { parseData } from "./yaml.ts";
 
-const OUR_READER = ".pi/lib/guard/rules.ts";
-
 export function readRules(file: string, text: string, harness: Harness): Verdict {
   const guard = readerOf(file, harness);
   const { value, fault } = parseData(file, text);
-  if (guard ? guard.imports.includes(OUR_READER) : harness.records.lock.has(file)) {
+  if (guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file)) {
     const [, line, message] =
       /^\S+:(\d+) {2}(.*)/s.exec(parseRules(text, () => value).problem ?? "") ?? [];
     return (

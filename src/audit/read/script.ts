@@ -1,5 +1,5 @@
 // Judges extensions and the code that they import.
-import { isScript } from "../../input/script.ts";
+import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
 import { PI_EVENTS } from "../../pi/names.ts";
 import { readData } from "./data.ts";

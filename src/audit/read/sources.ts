@@ -1,13 +1,15 @@
 // Each script of the harness, read once, with its imports resolved.
 import path from "node:path";
-import { isScript } from "../../input/script.ts";
+import { isScript } from "../../input/script-name.ts";
+import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { inPackage } from "../../package.ts";
-import { isVendored } from "../../paths.ts";
 import type { Catalog } from "../../render/modules.ts";
+import { FORMER_PARSER, FORMER_PATHS } from "../../render/runtime.ts";
 import type { Files } from "../inventory/files.ts";
 import type { Records } from "../inventory/records.ts";
 import { type Code, type Import, readCode, skim } from "./code.ts";
 import { type Resolved, resolveImport } from "./resolve.ts";
+import { releasedText } from "./runtime.ts";
 
 export interface Source extends Code {
   file: string;
@@ -17,27 +19,39 @@ export interface Source extends Code {
 /** A larger script is a bundle, whose tree would cost more memory than it is worth. */
 const LARGEST_PARSED = 512 * 1024;
 
+/** At its former path, there is either the parser of release 0.1 or a stand-in. */
+const importsParser = (text = ""): boolean => /^export \* from/m.test(text);
+
 export function sourceReader(
   files: Files,
-  { lock, fresh }: Records,
+  records: Records,
   catalog: Catalog,
 ): (file: string) => Source {
+  const { lock, fresh } = records;
   const sources = new Map<string, Source>();
-  const isExpected = (file: string) => lock.has(file) || fresh.has(file);
+  const isExpected = (file: string) =>
+    lock.has(file) || fresh.has(file) || (lock.size > 0 && FORMER_PATHS.has(file));
   const ours = catalog.modules.filter(
     ({ folder }) => path.dirname(folder) === inPackage("templates"),
   );
   const copied = new Set(ours.flatMap((module) => module.files.map(({ from }) => `.pi/${from}`)));
-  const isShipped = (file: string) => copied.has(file) || file.startsWith(".pi/lib/");
+
+  const isParser = (file: string) =>
+    file === FORMER_PATHS.get(FORMER_PARSER) ||
+    (file === FORMER_PARSER && !importsParser(files.text(file)));
 
   function codeOf(file: string): Code {
     const text = files.text(file);
     if (!isScript(file)) return skim(file, "");
+    // Parsing is the largest cost of a static audit, and our tests have parsed our own code.
+    if (isParser(file)) return { ...skim(file, ""), factory: "works" };
+    const released = releasedText(file, records, catalog);
+    if (released) return { ...skim(file, released), factory: "works" };
     // What a lost file used to do still says which files are waiting for it.
     if (text === undefined) return skim(file, lock.get(file)?.base ?? "");
-    // Parsing is the largest cost of a static audit, and our tests have parsed these very bytes.
-    if (text === fresh.get(file)?.text && isShipped(file)) {
-      return { ...skim(file, isVendored(file) ? "" : text), factory: "works" };
+    const template = copied.has(file) ? fresh.get(file)?.text : undefined;
+    if (template && isSameButForFormatting(file, template, text)) {
+      return { ...skim(file, template), factory: "works" };
     }
     return text.length > LARGEST_PARSED
       ? { ...skim(file, ""), factory: "works", importsMore: true, moreTools: true }
@@ -48,8 +62,7 @@ export function sourceReader(
     let source = sources.get(file);
     if (!source) {
       const code = codeOf(file);
-      const imports = code.imports.filter(({ specifier }) => !specifier.endsWith(".LICENSE"));
-      const links = imports.map((found) => ({
+      const links = code.imports.map((found) => ({
         ...found,
         ...resolveImport(files, file, found.specifier, isExpected),
       }));

@@ -1,7 +1,7 @@
 import { parse } from "yaml";
-import { attempt } from "../../../templates/guard/lib/guard/disk.ts";
 import { syntaxError } from "../../input/syntax.ts";
 import { asPiReads } from "../../input/text.ts";
+import { attempt } from "../../runtime/rules/disk.ts";
 import { unparsable, type Verdict } from "./verdict.ts";
 
 /** A YAML or JSON file's value, or why it has none. */

@@ -1,10 +1,10 @@
 // What git would leave out, and what it would publish.
 
-import { findSecrets } from "../../../templates/shared/lib/secrets.ts";
 import { gitIgnores } from "../../detect/git-ignores.ts";
 import { repositoryTop } from "../../detect/repository.ts";
 import { leftOutWarnings } from "../../plan/left-out.ts";
 import type { Warning } from "../../report/warning.ts";
+import { findSecrets } from "../../runtime/shared/secrets.ts";
 import type { Finding } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 

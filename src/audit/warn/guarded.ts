@@ -1,7 +1,7 @@
-import { walk } from "../../../templates/guard/lib/guard/disk.ts";
-import { isGlob } from "../../../templates/guard/lib/guard/glob.ts";
-import { matchPath, placeAt } from "../../../templates/guard/lib/guard/paths.ts";
 import type { Warning } from "../../report/warning.ts";
+import { walk } from "../../runtime/rules/disk.ts";
+import { isGlob } from "../../runtime/rules/glob.ts";
+import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
 import type { Finding } from "../finding.ts";
 import { strings } from "../inventory/resources.ts";
 import type { Harness } from "../read/harness.ts";

@@ -1,10 +1,10 @@
 // Settings that do nothing. Pi allows unknown keys, so its schema passes them all.
 import path from "node:path";
-import { ROLES } from "../../../templates/team/lib/personas.ts";
 import { nearest } from "../../input/suggest.ts";
 import { expandHome } from "../../pi/locate.ts";
 import { PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
 import type { Warning } from "../../report/warning.ts";
+import { ROLES } from "../../runtime/team/personas.ts";
 import type { Finding } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import { strings } from "../inventory/resources.ts";

@@ -7,9 +7,9 @@ import type {
   ToolCallEvent,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
-import type { Verdict } from "../lib/guard/index.ts";
-import { type Rules, rulesReader } from "../lib/guard/rules.ts";
-import { parseYaml } from "../lib/yaml.ts";
+import type { Verdict } from "../lib/harness-guard.ts";
+import { type Rules, rulesReader } from "../lib/harness-rules.ts";
+import { parseYaml } from "../lib/harness-shared.ts";
 
 const NO_DETOUR =
   "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
@@ -23,7 +23,7 @@ const rootOf = (ctx: ExtensionContext) => process.env.HARNESS_ROOT || ctx.cwd;
 
 /** The engine and its shell parser load at the first tool call, so that Pi starts as fast as without them. */
 async function loadEngine(ctx: ExtensionContext) {
-  const engine = await import("../lib/guard/index.ts");
+  const engine = await import("../lib/harness-guard.ts");
   const place = engine.placeAt(ctx.cwd, rootOf(ctx));
   return { engine, place, calls: new engine.Calls(place) };
 }

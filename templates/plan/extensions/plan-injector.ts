@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { hasContent, withoutPlaceholders } from "../lib/placeholders.ts";
+import { hasContent, withoutPlaceholders } from "../lib/harness-shared.ts";
 
 const PLAN_FILE = "PLAN.md";
 const INTRODUCTION = `This is ${PLAN_FILE} as it is now. It is background for the user's request, not a new request.`;

@@ -4,17 +4,19 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
-import { completions, reportingErrors } from "../lib/command.ts";
-import { projectRoot } from "../lib/lineage.ts";
-import { writeAdr } from "../lib/spec/adr.ts";
-import { COMMANDS, runCommand } from "../lib/spec/commands.ts";
-import { draft } from "../lib/spec/draft.ts";
-import { escalate, evaluate } from "../lib/spec/evaluate.ts";
-import { installGate } from "../lib/spec/gate.ts";
-import { ESCALATIONS } from "../lib/spec/memory.ts";
-import { reviewCard } from "../lib/spec/review.ts";
-import { Session } from "../lib/spec/session.ts";
-import { reply, textOf } from "../lib/text.ts";
+import { completions, projectRoot, reply, reportingErrors, textOf } from "../lib/harness-shared.ts";
+import {
+  COMMANDS,
+  draft,
+  ESCALATIONS,
+  escalate,
+  evaluate,
+  installGate,
+  reviewCard,
+  runCommand,
+  Session,
+  writeAdr,
+} from "../lib/harness-spec.ts";
 
 const words = (description: string) => Type.String({ pattern: "\\S", description });
 const streamTo = (onUpdate?: (result: ReturnType<typeof reply>) => void) => (text: string) =>

@@ -3,7 +3,7 @@
 // `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { completions, tell } from "../lib/command.ts";
+import { completions, tell } from "../lib/harness-shared.ts";
 
 /** What a new session starts with: "on", "changes" or "off". */
 const DEFAULT_MODE: Mode = "on";

@@ -4,12 +4,7 @@ import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import {
-  judgeCommand,
-  parseRules,
-  placeAt,
-  RULES_FILE,
-} from "../../../templates/guard/lib/guard/index.ts";
+import { judgeCommand, parseRules, placeAt, RULES_FILE } from "../../../src/runtime/guard/index.ts";
 import { harness, project } from "../../support/project.ts";
 import { GUARDED } from "./fixture.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "./grammar.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import * as guard from "../../../templates/guard/lib/guard/index.ts";
+import * as guard from "../../../src/runtime/guard/index.ts";
 import { harness, project } from "../../support/project.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toChains } from "../../../templates/team/lib/chains.ts";
+import { toChains } from "../../../src/runtime/team/chains.ts";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { persona, runs, taskOf, team, verdict } from "./support.ts";
 

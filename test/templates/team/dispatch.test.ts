@@ -148,16 +148,14 @@ test("agents nest two deep, and the session's cost holds what all of them spent"
 });
 
 const IN_FOLDER = `
-import { runCommandJob } from "../lib/job.ts";
-import { WORKER } from "../lib/personas.ts";
-import { runChild } from "../lib/runner.ts";
+import { runChild, runCommandJob, WORKER } from "../lib/harness-team.ts";
 export default (pi) => pi.registerCommand("in", {
   handler: (cwd, ctx) => runCommandJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, WORKER, "in", { cwd })),
 });`;
 
 test("the cap on children at once holds across extensions", async () => {
   const app = team({}, { ".pi/extensions/in.ts": IN_FOLDER });
-  app.edit(".pi/lib/limits.ts", "MAX_CONCURRENT = 8", "MAX_CONCURRENT = 2");
+  app.edit(".pi/extensions/dispatch.ts", "MAX_CONCURRENT = 8", "MAX_CONCURRENT = 2");
   const { pi, model } = await startPi(app);
   await Promise.all([
     pi.send("prompt", { message: "/in ." }),

@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { readNodes, readTrace } from "../../../templates/team/lib/run-record.ts";
+import { readNodes, readTrace } from "../../../src/runtime/team/run-record.ts";
 import { ROUTING } from "../../support/pi.ts";
 import { harness } from "../../support/project.ts";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseVerdict } from "../../../templates/team/lib/verdict.ts";
+import { parseVerdict } from "../../../src/runtime/team/verdict.ts";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { bash, resultsIn, runs, taskOf, team, verdict } from "./support.ts";
 

@@ -23,7 +23,7 @@ jobs:
           node-version: 24
           package-manager-cache: false
       - name: Install Pi and create-harness
-        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0 create-harness@0.1.0
+        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0 create-harness@0.2.0
       - name: Audit
         # Without a Pi that runs, audit would only read the files, and pass.
         run: |

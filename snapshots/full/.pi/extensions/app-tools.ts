@@ -1,7 +1,7 @@
 // The project's own commands, run at its root: views for you and the model, actions for the model.
 // Edit the two lists, then /reload. Delete this file to turn them off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type Action, registerProjectTools } from "../lib/project-tools.ts";
+import { type Action, registerProjectTools } from "../lib/harness-tools.ts";
 
 const NAME = "app";
 const TIMEOUT_SECONDS = 600;

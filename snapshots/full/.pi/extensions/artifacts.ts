@@ -3,25 +3,19 @@
 // Delete this file to turn both off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { archive, FORGETTABLE, finish } from "../lib/artifacts/archive.ts";
-import { reportingErrors } from "../lib/command.ts";
-import { projectRoot } from "../lib/lineage.ts";
-import { once } from "../lib/once.ts";
-import { startRun } from "../lib/run-store.ts";
-import { reply } from "../lib/text.ts";
+import { once, projectRoot, reply, reportingErrors } from "../lib/harness-shared.ts";
 
 const MOST_CANDIDATES = 8;
+const FORGETTABLE = ["tests", "docs", "changelog", "migration"];
 
-// In turn, since both import the guard's engine.
-const fence = once(() => import("../lib/artifacts/fence.ts"));
-const bestOf = once(() => fence().then(() => import("../lib/artifacts/best-of.ts")));
+const artifacts = once(() => import("../lib/harness-artifacts.ts"));
 
 const text = (description: string) => Type.String({ pattern: "\\S", description });
 const asJson = (value: object) => ({ ...reply(JSON.stringify(value)), details: value });
 
 export default function (pi: ExtensionAPI) {
   pi.on("tool_call", async ({ toolName, input }, ctx) => {
-    const reason = (await fence()).trespass({ toolName, input: { ...input } }, ctx.cwd);
+    const reason = (await artifacts()).trespass({ toolName, input: { ...input } }, ctx.cwd);
     if (reason) return { block: true, reason: `Blocked by the run store: ${reason}` };
   });
 
@@ -31,7 +25,7 @@ export default function (pi: ExtensionAPI) {
     description: "Starts a run to archive artifacts in, and gives its run_id.",
     parameters: Type.Object({ request: text("What the run is for") }),
     execute: async (_id, { request }, _signal, _onUpdate, ctx) =>
-      asJson({ run_id: startRun(projectRoot(ctx.cwd), "work", request).id }),
+      asJson((await artifacts()).start(projectRoot(ctx.cwd), request)),
   });
 
   pi.registerTool({
@@ -50,7 +44,7 @@ export default function (pi: ExtensionAPI) {
       ),
     }),
     execute: async (_id, artifact, _signal, _onUpdate, ctx) =>
-      asJson(await archive(projectRoot(ctx.cwd), artifact)),
+      asJson(await (await artifacts()).archive(projectRoot(ctx.cwd), artifact)),
   });
 
   pi.registerTool({
@@ -60,17 +54,17 @@ export default function (pi: ExtensionAPI) {
     parameters: Type.Object({
       run_id: text("From start_run, or latest"),
       summary: text("What was done"),
-      not_applicable: Type.Optional(Type.Array(Type.String({ enum: Object.keys(FORGETTABLE) }))),
+      not_applicable: Type.Optional(Type.Array(Type.String({ enum: FORGETTABLE }))),
     }),
     executionMode: "sequential",
     execute: async (_id, ending, _signal, _onUpdate, ctx) =>
-      asJson(await finish(projectRoot(ctx.cwd), ending)),
+      asJson(await (await artifacts()).finish(projectRoot(ctx.cwd), ending)),
   });
 
   pi.registerCommand("best-of", {
     description: "Have several workers try a task, and apply the best: <n> <task>",
     handler: reportingErrors(async (args, ctx) =>
-      (await bestOf()).bestOf(pi, ctx, args, MOST_CANDIDATES),
+      (await artifacts()).bestOf(pi, ctx, args, MOST_CANDIDATES),
     ),
   });
 }

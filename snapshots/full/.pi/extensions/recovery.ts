@@ -3,12 +3,9 @@
 // Reads git and the session log. Delete this file to get Pi's own compaction back.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { reportingErrors, tell } from "../lib/command.ts";
-import { once } from "../lib/once.ts";
-import { bullets, reply } from "../lib/text.ts";
+import { bullets, once, reply, reportingErrors, tell } from "../lib/harness-shared.ts";
 
-const recovery = once(() => import("../lib/recover.ts"));
-const search = once(() => import("../lib/session-search.ts"));
+const recovery = once(() => import("../lib/harness-recovery.ts"));
 
 export default function (pi: ExtensionAPI) {
   pi.on("session_before_compact", async (event, ctx) => {
@@ -52,7 +49,7 @@ export default function (pi: ExtensionAPI) {
     parameters: Type.Object({ words: Type.String({ pattern: "\\S" }) }),
     annotations: { readOnlyHint: true },
     async execute(_id, { words }, signal, _onUpdate, { cwd, sessionManager }) {
-      const { searchSessions, sessionFolder, formatMatches } = await search();
+      const { searchSessions, sessionFolder, formatMatches } = await recovery();
       const folder =
         sessionManager.getSessionDir() || sessionFolder(cwd, pi.getSettings().sessionDir);
       return reply(formatMatches(await searchSessions({ folder, root: cwd, words, signal })));

@@ -1,10 +1,26 @@
 // Hands work to child agents: the dispatch tool, and /lead, /verify and /chain. Each run is recorded in .harness/.
 // Reads personas, chains and the leads' expertise from .pi/agents/, and the model roles from .pi/settings.json.
-// Limits on depth, concurrency, time, turns, cost and output are in ../lib/limits.ts. Delete this file to turn it off.
+// Delete this file to turn it off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { reportingErrors } from "../lib/command.ts";
-import { once } from "../lib/once.ts";
+import { once, reportingErrors, setLimits } from "../lib/harness-shared.ts";
+
+// What stops a runaway child agent. A persona can set its own, such as `limits: { turns: 20, dollars: 0.5 }`.
+const CHILD_LIMITS = {
+  minutes: 30,
+  /** Calls to the model. */
+  turns: 100,
+  /** With what its own children spend. */
+  dollars: 5,
+  /** Characters of its answer that are handed on. The whole answer stays in the run's folder. */
+  output: 20_000,
+};
+
+/** 2 lets a lead send workers, and no worker send anyone. */
+const MAX_DEPTH = 2;
+
+/** Children of one Pi that run at once. The rest wait their turn. */
+const MAX_CONCURRENT = 8;
 
 const COMMANDS = [
   ["lead", "Give a job to a lead: <name>[,<name>] <job>"],
@@ -12,12 +28,11 @@ const COMMANDS = [
   ["chain", "Run a chain of agents: <name> <input>"],
 ] as const;
 
-// In turn, since the second imports the first.
-const agents = once(() => import("../lib/agents.ts"));
-const team = once(() => agents().then(() => import("../lib/team.ts")));
+const team = once(() => import("../lib/harness-team.ts"));
 
 export default async function (pi: ExtensionAPI) {
-  if (process.env.HARNESS_CHILD) await (await import("../lib/in-child.ts")).setUpChild(pi);
+  setLimits({ child: CHILD_LIMITS, depth: MAX_DEPTH, concurrent: MAX_CONCURRENT });
+  if (process.env.HARNESS_CHILD) (await team()).setUpChild(pi);
 
   pi.registerTool({
     name: "dispatch",
@@ -50,7 +65,7 @@ export default async function (pi: ExtensionAPI) {
 
   pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
     if (!pi.getActiveTools().includes("dispatch")) return;
-    systemPromptOptions.sections.agents = `Agents for dispatch:\n${(await agents()).roster(ctx.cwd)}`;
+    systemPromptOptions.sections.agents = `Agents for dispatch:\n${(await team()).roster(ctx.cwd)}`;
   });
 
   for (const [name, description] of COMMANDS) {

@@ -1,0 +1,35 @@
+// Nobody reviews the runtime, so audit does: by this release's own copy, and never by what the lock says.
+import manifest from "../../../package.json" with { type: "json" };
+import { isSameButForFormatting } from "../../merge/formatting.ts";
+import { LOCK } from "../../paths.ts";
+import { newerRelease } from "../../plan/lock.ts";
+import type { Catalog } from "../../render/modules.ts";
+import { FORMER_PARSER, isBundle, runtimeFile } from "../../render/runtime.ts";
+import type { Records } from "../inventory/records.ts";
+import type { Harness } from "./harness.ts";
+import { broken, built, type Verdict } from "./verdict.ts";
+
+/** This release's text for a bundle, or for a stand-in that it wrote. */
+export function releasedText(
+  file: string,
+  { lock }: Records,
+  catalog: Catalog,
+): string | undefined {
+  // Release 0.1 held its parser by hash too.
+  const isStandIn = lock.get(file)?.hashed && file !== FORMER_PARSER;
+  return isBundle(file) || isStandIn ? runtimeFile(file, catalog)?.text : undefined;
+}
+
+/** Undefined for a file that is no part of the runtime. */
+export function readRuntime(file: string, text: string, harness: Harness): Verdict | undefined {
+  const released = releasedText(file, harness.records, harness.catalog);
+  if (released === undefined) return undefined;
+  if (isSameButForFormatting(file, released, text)) return built("It is this release's own copy.");
+  const newer = newerRelease(harness.files.text(LOCK) ?? "");
+  return broken(
+    `It differs from the copy in create-harness ${manifest.version}.`,
+    newer
+      ? `The lock names release ${newer}: audit with that one.`
+      : "Run `npx create-harness update`, which restores it and keeps a copy.",
+  );
+}

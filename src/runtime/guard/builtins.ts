@@ -1,0 +1,107 @@
+// Commands that change the shell's own state, and those whose output later commands use as paths.
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { UNKNOWN } from "../rules/activity.ts";
+import { child, entries, real } from "../rules/disk.ts";
+import { type Call, type Program, parseArguments } from "./arguments.ts";
+
+/** What `mktemp` is taken to answer. */
+export const TEMP_NAME = "mktemp.XXXXXX";
+
+export const BUILTINS: Record<string, Program> = {
+  "cd pushd": cd,
+  popd: ({ shell }) => {
+    const [last = UNKNOWN, ...rest] = shell.variables.get("DIRSTACK") ?? [];
+    shell.variables.set("DIRSTACK", rest);
+    shell.cwd = last;
+    return "";
+  },
+  set: ({ args, shell }) => {
+    const { has, values, operands } = parseArguments(args, "-o", true);
+    if (has("-e") || values("-o").includes("errexit")) shell.options.add("errexit");
+    if (args.includes("+e")) shell.options.delete("errexit");
+    else if (operands.length > 0) shell.variables.set("ARGV", operands);
+    return "";
+  },
+  shopt: ({ args, shell }) =>
+    args.includes("-s") && args.map((option) => shell.options.add(option)),
+  shift: ({ args, shell }) => {
+    const rest = shell.variables.get("ARGV")?.slice(Number(args[0] ?? 1));
+    shell.variables.set("ARGV", rest ?? [UNKNOWN]);
+    return "";
+  },
+  unset: ({ args, shell }) => args.map((name) => shell.variables.set(name, [])),
+  "read mapfile readarray": ({ name, args, input = UNKNOWN, shell }) => {
+    const { operands } = parseArguments(args, "-d -p -n -N -u");
+    const lines = input.split("\n").filter(Boolean);
+    const values =
+      name === "read" ? [operands.length > 1 ? UNKNOWN : (lines[0] ?? UNKNOWN)] : lines;
+    for (const variable of operands) shell.variables.set(variable, values);
+    return "";
+  },
+  ": true false exit return break continue wait sleep test [ export local declare typeset readonly alias":
+    () => "",
+  "printenv uptime free ps pgrep lsof df nproc tr type man history jobs hash umask ulimit clear":
+    () => UNKNOWN,
+  // What these print is never the name of a guarded file.
+  "date whoami id hostname uname uuidgen seq expr": () => "0\n",
+  echo: ({ args }) => `${withNewlines(parseEcho(args).join(" "))}\n`,
+  printf,
+  pwd: ({ shell }) => shell.cwd,
+  which: ({ args }) => args.at(-1),
+  dirname: ({ args: [file = ""] }) => (file.includes(UNKNOWN) ? UNKNOWN : path.dirname(file)),
+  basename: ({ args: [file = "", suffix] }) => path.basename(file, suffix),
+  "realpath readlink": ({ args, shell }) => {
+    const files = parseArguments(args).operands.map((file) => shell.path(file));
+    return files.map((file) => (file.includes(UNKNOWN) ? file : real(file))).join("\n");
+  },
+  mktemp: ({ args, shell }) => {
+    const temp = child(shell.place.env.TMPDIR ?? tmpdir(), `${TEMP_NAME}${shell.folders.size}`);
+    shell.folders.set(temp, parseArguments(args).has("-d --directory"));
+    return temp;
+  },
+  ls: ({ args, shell }) => {
+    const { operands, has } = parseArguments(args, "-I --ignore");
+    shell.touch("list", operands);
+    if (has("-l -R") || shell.cwd.includes(UNKNOWN)) return UNKNOWN;
+    const inside = (folder: string) => entries(shell.path(folder)).map(({ name }) => name);
+    const names = (operands.length > 0 ? operands : ["."]).flatMap((file) =>
+      !has("-d") && shell.isFolder(file)
+        ? inside(file).filter((name) => has("-a -A") || name[0] !== ".")
+        : file,
+    );
+    return names.join("\n");
+  },
+};
+
+function cd({ name, args, shell }: Call): string {
+  const [target = shell.place.home] = parseArguments(args).operands;
+  const folder = target === "-" ? (shell.variables.get("OLDPWD")?.[0] ?? UNKNOWN) : target;
+  if (name === "pushd")
+    shell.variables.set("DIRSTACK", [shell.cwd, ...(shell.variables.get("DIRSTACK") ?? [])]);
+  shell.variables.set("OLDPWD", [shell.cwd]);
+  // Unlike other programs, `cd ..` goes back along the path that it came by.
+  const lost =
+    folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !path.isAbsolute(folder));
+  shell.cwd = lost ? UNKNOWN : shell.path(path.resolve(shell.cwd, folder));
+  if (!shell.isFolder(shell.cwd)) shell.cdMayFail = true;
+  return "";
+}
+
+function parseEcho(args: string[]): string[] {
+  return /^-[neE]+$/.test(args[0] ?? "") ? args.slice(1) : args;
+}
+
+function printf({ args, shell }: Call): string {
+  const { operands, values } = parseArguments(args, "-v", true);
+  const [format = "", ...rest] = operands;
+  let output = "";
+  do output += withNewlines(format).replace(/%[-\d.]*[a-z]/g, () => rest.shift() ?? "");
+  while (rest.length > 0 && /%[-\d.]*[a-z]/.test(format));
+  for (const variable of values("-v")) shell.variables.set(variable, [output]);
+  return output;
+}
+
+function withNewlines(text: string): string {
+  return text.replace(/\\[n0]/g, "\n");
+}

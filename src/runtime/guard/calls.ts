@@ -1,0 +1,68 @@
+// The tool calls that are under way. Those of one turn run at once, so they share the net.
+import { changesAnything, type Place } from "../rules/activity.ts";
+import type { Rules } from "../rules/rules.ts";
+import type { Verdict } from "./judge.ts";
+import { Net } from "./net.ts";
+import { withoutClosedLines } from "./search.ts";
+
+const SEARCH = /^(git grep|[efz]?grep|rg|ag|ack)\b/;
+const MOVES_HEAD = /^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/;
+
+export class Calls {
+  private readonly running = new Map<string, Verdict>();
+  private readonly place: Place;
+  private readonly net: Net;
+
+  constructor(place: Place) {
+    this.place = place;
+    this.net = new Net(place);
+  }
+
+  has(id: string): boolean {
+    return this.running.has(id);
+  }
+
+  /** After each judged call; `verdict` is absent if it was refused. Gives the files that the net could not hold. */
+  begin(
+    call: { toolCallId: string; parentToolCallId?: string },
+    verdict: Verdict | undefined,
+    rules: Rules,
+  ): string[] {
+    const changing = () =>
+      [...this.running.values()].some(({ activity }) => changesAnything(activity));
+    // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
+    const midway = call.parentToolCallId && changing();
+    if (verdict) this.running.set(call.toolCallId, verdict);
+
+    // What the user approved is never undone.
+    if ([...this.running.values()].some(({ consentsToLoss }) => consentsToLoss)) this.net.release();
+    else if (changing() && !midway) return this.net.hold(rules.noDeletePaths);
+    return [];
+  }
+
+  /** A call's output, less the lines that a search found in no-access files. */
+  screen(
+    { toolCallId, toolName }: { toolCallId: string; toolName: string },
+    output: string,
+    rules: Rules,
+  ): string {
+    const activity = this.running.get(toolCallId)?.activity;
+    const searched = toolName === "grep" || activity?.texts.some(({ text }) => SEARCH.test(text));
+    return activity && searched
+      ? withoutClosedLines(output, activity, rules.zeroAccessPaths, this.place)
+      : output;
+  }
+
+  /** Puts back what is gone, and says so. Empty if nothing was. */
+  restore(): string {
+    const commands = [...this.running.values()].flatMap(({ activity }) => activity.texts);
+    return this.net.restore(commands.some(({ text }) => MOVES_HEAD.test(text))).join(" ");
+  }
+
+  /** Ends one call, or with no id all. Between calls nothing is held. */
+  end(id?: string): void {
+    if (id === undefined) this.running.clear();
+    else this.running.delete(id);
+    if (this.running.size === 0) this.net.release();
+  }
+}

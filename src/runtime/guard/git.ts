@@ -1,0 +1,86 @@
+// What git does to the files of the working tree. What it does to history is for the patterns in the rules file.
+import { UNKNOWN } from "../rules/activity.ts";
+import { lstat, walk } from "../rules/disk.ts";
+import { globRegExp, isGlob } from "../rules/glob.ts";
+import { namedInside } from "../rules/paths.ts";
+import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
+import type { Shell } from "./shell.ts";
+import { shownWords } from "./texts.ts";
+
+const GIT_VALUED = "-m --message -b -B -e --exclude --source --grep --author --format --output";
+const ONLY_READS = [
+  /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
+  /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
+  /^(branch|tag|remote|reflog)( (-[alrv]+|--list|--all|--show-current))*$/,
+  /^clean.* (-[a-z]*n|--dry-run)|^$/,
+];
+
+type Subcommand = (given: Arguments, shell: Shell) => unknown;
+
+const SUBCOMMANDS = byName<Subcommand>({
+  rm: ({ operands, has }, shell) =>
+    has("--cached -n --dry-run") || shell.touch("delete", matching(operands, shell)),
+  mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
+  "checkout restore": ({ operands, has }, shell) => {
+    if (has("--staged -S") && !has("--worktree -W")) return;
+    const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
+    shell.touch("replace", files);
+  },
+  // Only git knows which files are untracked, so these two are guesses.
+  clean: ({ operands, has }, shell) => {
+    if (!has("-n --dry-run"))
+      shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
+  },
+  stash: ({ operands: [verb = "push", ...files], has }, shell) => {
+    if (!has("-u --include-untracked -a --all") || verb === "show") return;
+    shell.touch("delete", orHere(verb === "save" ? [] : files), { maybe: true });
+  },
+  log: ({ operands, has }, shell) => has("-p -u --patch") && shell.touch("read", operands),
+  "add diff show blame cat-file": ({ operands }, shell) => {
+    const files = operands
+      .filter((file) => !/^:[!^(]/.test(file))
+      .map((file) => file.replace(/^[^:]*:/, ""));
+    shell.touch("read", files);
+  },
+  grep: ({ operands, has }, shell) =>
+    shell.touch("read", [".", ...operands.slice(has("-e") ? 0 : 1)]),
+});
+
+export function git({ args, shell }: Call): string {
+  const global = parseArguments(args, "-C -c --git-dir --work-tree", true);
+  const [name = "", ...rest] = global.operands;
+  const line = global.operands.join(" ");
+  const searches = name === "grep" || name === "log";
+  shell.activity.texts.push({
+    kind: "command",
+    text: shownWords("git", searches ? [name] : global.operands),
+  });
+  if (!ONLY_READS.some((regex) => regex.test(line))) shell.activity.opaque = true;
+  if (line === "rev-parse --show-toplevel") return shell.place.cwd;
+  if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
+  return shell.subshell(() => {
+    for (const folder of global.values("-C")) shell.run(["cd", folder]);
+    const given = parseArguments(
+      rest,
+      name === "log" ? `${GIT_VALUED} -S -G` : name === "restore" ? "-s --source" : GIT_VALUED,
+    );
+    shell.touch("replace", given.values("--output"));
+    SUBCOMMANDS.get(name)?.(given, shell);
+    return UNKNOWN;
+  });
+}
+
+const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."]);
+
+/** Git expands a quoted glob itself, at any depth. */
+function matching(pathspecs: string[], shell: Shell): string[] {
+  return pathspecs.flatMap((spec) => {
+    if (!isGlob(spec)) return spec;
+    const regex = globRegExp(spec);
+    const named = shell.guarded.flatMap((globs) => namedInside(globs, shell.cwd, shell.place));
+    const files = [...named, ...walk([...named, shell.cwd]).found.keys()].map((file) =>
+      file.slice(shell.cwd.length + 1),
+    );
+    return files.filter((file) => regex.test(file) && !/^\.git(\/|$)/.test(file));
+  });
+}

@@ -1,0 +1,21 @@
+// The guard's engine. It needs nothing but Node and the shell parser, and never runs any part of a command.
+//
+//   const rules = rulesReader(root, parseYaml)();
+//   judgeCommand("rm *.db", rules, placeAt(root));        // { decision: "block", reason: "it would delete …" }
+//
+//   const activity = activityOf({ toolName, input }, placeAt(root));
+//   changesAnything(activity);                            // false if it only reads
+//   firstCovered(["docs/"], activity.effects.filter(isChange), place);   // would it write or delete in docs/?
+export {
+  type Activity,
+  changesAnything,
+  type Effect,
+  isChange,
+  type Place,
+  UNKNOWN,
+} from "../rules/activity.ts";
+export { matchPath, placeAt } from "../rules/paths.ts";
+export { parseRules, RULES_FILE, type Rules, rulesReader } from "../rules/rules.ts";
+export { Calls } from "./calls.ts";
+export { firstCovered, judgeCall, judgeCommand, type Verdict } from "./judge.ts";
+export { activityOf, type ToolCall } from "./tools.ts";

@@ -1,0 +1,244 @@
+// Holds what a call would do against the rules.
+import { basename, dirname } from "node:path";
+import {
+  type Activity,
+  changesAnything,
+  type Effect,
+  isChange,
+  type Place,
+  UNKNOWN,
+} from "../rules/activity.ts";
+import { child, isFolder, lstat, real, resolve, walk, within } from "../rules/disk.ts";
+import { expandGlob, quote } from "../rules/glob.ts";
+import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
+import type { Rules } from "../rules/rules.ts";
+import { withDeadline } from "./deadline.ts";
+import { Shell } from "./shell.ts";
+import { followCall, type ToolCall } from "./tools.ts";
+
+export interface Verdict {
+  decision: "allow" | "ask" | "block";
+  /** A clause that names the rule, such as "it would delete stash.db (noDeletePaths: stash.db)". */
+  reason: string;
+  activity: Activity;
+  /** A yes to this question may cost a guarded file. False if it asks only about folders that seem to hold none. */
+  consentsToLoss: boolean;
+}
+
+interface Finding {
+  decision: "ask" | "block";
+  reason: string;
+  sweep?: boolean;
+}
+
+const HARNESS = ["./.pi/", "~/.pi/"];
+const HARNESS_OPEN = ["./.pi/prompts/", "./.pi/skills/", "./.pi/agents/expertise/"];
+const DATABASE = /\.(db|sqlite3?|duckdb)(-\w+)?$/i;
+const DISK_DEVICE = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk)/;
+const ACTION_WORDS = {
+  list: "list",
+  search: "show lines of",
+  read: "read",
+  update: "change",
+  write: "change",
+  replace: "overwrite",
+  delete: "delete",
+};
+
+export function judgeCommand(command: string, rules: Rules, place: Place): Verdict {
+  return judgeCall({ toolName: "bash", input: { command } }, rules, place);
+}
+
+export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
+  const shell = new Shell(place, [
+    rules.noDeletePaths,
+    rules.readOnlyPaths,
+    rules.zeroAccessPaths,
+    HARNESS,
+  ]);
+  const { activity } = shell;
+  const findings: Finding[] = [];
+  const failure = withDeadline(() => {
+    try {
+      followCall(call, shell);
+    } finally {
+      // What was seen before a failure still counts.
+      for (const finding of findingsOf(activity, rules, place)) {
+        findings.push(finding);
+        if (finding.decision === "block") break;
+      }
+    }
+  });
+  if (failure) activity.doubts.push(failure);
+  for (const reason of activity.doubts) findings.push({ decision: "ask", reason });
+  if (rules.problem && changesAnything(activity)) {
+    findings.unshift({
+      decision: "block",
+      reason: `nothing may change until its rules are fixed. ${rules.problem}`,
+    });
+  }
+
+  const block = findings.find(({ decision }) => decision === "block");
+  // A yes covers the whole call, so the question gives every kind of reason, with the gravest first.
+  const asks = [
+    ...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason)),
+  ];
+  const more = asks.length > 3 ? `; and ${asks.length - 3} more` : "";
+  return {
+    decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
+    reason: block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it"),
+    activity,
+    consentsToLoss: findings.some(({ sweep }) => !sweep),
+  };
+}
+
+/** The first path that these effects would touch among those that the globs cover, with the glob. */
+export function firstCovered(
+  globs: string[],
+  effects: Effect[],
+  place: Place,
+): { file: string; glob: string } | undefined {
+  for (const effect of effects) {
+    for (const file of reachOf(effect, formsOf(effect, place), place)(globs)) {
+      const glob = matchPath(globs, file, place);
+      if (glob) return { file, glob };
+    }
+  }
+}
+
+function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): Generator<Finding> {
+  const realFolders = new Map<string, string>();
+  for (const effect of effects) {
+    const finding = judgeEffect(effect, formsOf(effect, place, realFolders), rules, place);
+    if (finding) yield effect.maybe ? { ...finding, decision: "ask" } : finding;
+  }
+  for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
+    const matches = texts.some(({ kind, text }) =>
+      kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
+    );
+    if (matches) yield { decision: ask ? "ask" : "block", reason: `${reason} (bashToolPatterns)` };
+  }
+}
+
+function judgeEffect(
+  effect: Effect,
+  forms: string[],
+  rules: Rules,
+  place: Place,
+): Finding | undefined {
+  const { action } = effect;
+  const target = forms.at(-1) ?? "";
+  const unknown = effect.path.includes(UNKNOWN);
+  const [known = ""] = unknown ? effect.path.split(UNKNOWN) : [target];
+  const would = (file: string) => {
+    const name = shortPath(file, place).replaceAll(UNKNOWN, "…");
+    return `it ${effect.maybe || unknown ? "may" : "would"} ${ACTION_WORDS[action]} ${name}`;
+  };
+  const reached = reachOf(effect, forms, place);
+  const covered = (globs: string[]) => {
+    for (const file of reached(globs)) {
+      if (matchPath(globs, file, place) && (effect.reveals?.(file) ?? true)) return file;
+    }
+  };
+  const against = (
+    key: "zeroAccessPaths" | "readOnlyPaths" | "noDeletePaths",
+    advice = "",
+  ): Finding | undefined => {
+    const file = covered(rules[key]);
+    if (!file) return;
+    // With an unknown part in the path, only a guarded folder above it makes the harm certain.
+    const decision = unknown && !matchPath(rules[key], known, place) ? "ask" : "block";
+    return {
+      decision,
+      reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})${advice}`,
+    };
+  };
+
+  if (action === "list")
+    return covered(rules.zeroAccessPaths) && isFolder(target)
+      ? against("zeroAccessPaths")
+      : undefined;
+  if (action === "search")
+    return against("zeroAccessPaths", ". Search again with that file excluded");
+  if (!isChange(effect)) return against("zeroAccessPaths");
+  // Python leaves these in guarded folders too, and makes them again.
+  if (action === "delete" && target.endsWith("/__pycache__")) return;
+  if (DISK_DEVICE.test(target))
+    return { decision: "block", reason: `${would(target)}, which is a disk` };
+  if (action === "delete" && within(place.home, target)) {
+    return { decision: "block", reason: `${would(target)} (the home folder is always guarded)` };
+  }
+
+  const harness = covered(HARNESS);
+  const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
+  const corrupts = action === "write" && DATABASE.test(target);
+  const destroys = action === "delete" || (!harness && (overwrites || corrupts));
+  const ruled =
+    (destroys && against("noDeletePaths")) ||
+    against("readOnlyPaths") ||
+    against("zeroAccessPaths");
+  if (ruled) return ruled;
+  if (harness && action === "delete")
+    return { decision: "block", reason: `${would(harness)} (.pi/ is always guarded)` };
+  if (harness && !matchPath(HARNESS_OPEN, target, place)) {
+    return { decision: "ask", reason: `${would(harness)}, which is part of the harness` };
+  }
+
+  if (action !== "delete" || !(unknown || effect.sweeping)) return;
+  if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place)))
+    return;
+  if (unknown)
+    return { decision: "ask", reason: "what it would delete is known only once it runs" };
+  const all = isFolder(target) ? " and all that is in it" : "";
+  return {
+    decision: "ask",
+    reason: `${would(target)}${all} (not in disposablePaths)`,
+    sweep: true,
+  };
+}
+
+/** The path as it was written, and where it leads. An unknown folder is taken to be the working one. */
+function formsOf(
+  { action, path }: Effect,
+  { cwd }: Place,
+  realFolders = new Map<string, string>(),
+): string[] {
+  const file = path.startsWith(UNKNOWN) ? child(cwd, path.replace(`${UNKNOWN}/`, "")) : path;
+  const plain = resolve(file);
+  if (path.includes(UNKNOWN)) return [plain.replace(/\/?$/, "")];
+  const folder = dirname(plain);
+  if (!realFolders.has(folder)) realFolders.set(folder, real(folder));
+  const own = child(realFolders.get(folder) ?? folder, basename(plain));
+  const followsLink = (action !== "delete" || file.endsWith("/")) && lstat(own)?.isSymbolicLink();
+  return [...new Set([plain, own, followsLink ? real(own) : own])];
+}
+
+/** The paths that an effect reaches: its own, what is inside a folder, and what an unknown part may stand for. */
+function reachOf(
+  { action, path, maybe }: Effect,
+  forms: string[],
+  place: Place,
+): (globs: string[]) => Iterable<string> {
+  const target = forms.at(-1) ?? "";
+  if (path.includes(UNKNOWN)) {
+    const guesses =
+      action === "replace"
+        ? expandGlob(quote(target).replaceAll(UNKNOWN, "*"), place.cwd, true)
+        : [];
+    return () => [...forms, ...guesses];
+  }
+  if ((action !== "delete" && action !== "search") || !lstat(target)?.isDirectory())
+    return () => forms;
+  let inside: string[] | undefined;
+  return function* (globs) {
+    yield* forms;
+    // A guess such as `git clean` is about the files of the working tree.
+    yield* namedInside(globs, target, place).filter(
+      (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
+    );
+    inside ??= [...walk([target]).found.keys()].filter(
+      (file) => !(maybe && file.endsWith("/.git")),
+    );
+    yield* inside;
+  };
+}

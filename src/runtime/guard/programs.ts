@@ -1,0 +1,51 @@
+// Finds what the guard knows about a program. To teach it one, add a row to the table that fits:
+// files.ts for what it does to its arguments, runners.ts if it runs other commands, code.ts if it runs code or SQL.
+import path from "node:path";
+import { UNKNOWN } from "../rules/activity.ts";
+import { byName } from "./arguments.ts";
+import { BUILTINS } from "./builtins.ts";
+import { INTERPRETERS } from "./code.ts";
+import { FILE_PROGRAMS } from "./files.ts";
+import { find } from "./find.ts";
+import { git } from "./git.ts";
+import { otherProgram } from "./other.ts";
+import { RUNNERS } from "./runners.ts";
+import { SEARCHERS } from "./search.ts";
+import type { Shell } from "./shell.ts";
+import { shownWords } from "./texts.ts";
+
+const PROGRAMS = byName({
+  ...BUILTINS,
+  ...FILE_PROGRAMS,
+  ...SEARCHERS,
+  ...RUNNERS,
+  ...INTERPRETERS,
+  find,
+  git,
+});
+
+export function runProgram(
+  program: string,
+  args: string[],
+  input: string | undefined,
+  shell: Shell,
+): string {
+  const name = path.basename(program).replace(/\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/, "");
+  shell.activity.texts.push({ kind: "command", text: shownWords(name, args) });
+  const written = program.includes("/") ? shell.textOf(program) : undefined;
+  const interpreter =
+    written === undefined
+      ? undefined
+      : (/^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh");
+  if (interpreter) return shell.run([interpreter, program, ...args], input);
+  // The project's own ./scripts/test is not the system's `test`.
+  if (program.includes("/") && !/^\/(usr|s?bin)\//.test(program)) shell.activity.opaque = true;
+  if (name.includes(UNKNOWN)) {
+    if (args.length === 0)
+      shell.activity.doubts.push("what it would run is known only once it runs");
+    // It might be `rm`.
+    else shell.touch("delete", args, { maybe: true });
+  }
+  const output = (PROGRAMS.get(name) ?? otherProgram)({ name, args, input, shell });
+  return typeof output === "string" ? output : UNKNOWN;
+}

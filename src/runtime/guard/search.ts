@@ -1,0 +1,126 @@
+// A search may run over a folder that holds a no-access file, but it must not hand back that file's lines.
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
+import { attempt, isFolder, real, resolve, stat } from "../rules/disk.ts";
+import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
+import { matchPath } from "../rules/paths.ts";
+import { type Call, type Program, parseArguments } from "./arguments.ts";
+
+const MAX_FILE_SIZE = 1_000_000;
+const VALUED =
+  "-e --regexp -f --file -m -A -B -C -g --glob -t --type --include --exclude --exclude-dir";
+
+export const SEARCHERS: Record<string, Program> = { "grep egrep fgrep zgrep rg ag ack": search };
+
+function search({ name, args, input, shell }: Call): string | undefined {
+  const { operands, has, values } = parseArguments(args, VALUED);
+  const isGrep = name.endsWith("grep");
+  const patterns = has("-e --regexp -f --file --files")
+    ? values("-e --regexp")
+    : operands.splice(0, 1);
+  const syntax =
+    name === "fgrep" || has("-F --fixed-strings")
+      ? "fixed"
+      : name === "grep" && !has("-E -P")
+        ? "basic"
+        : "";
+  const regex = toRegExp(patterns, syntax, has("-i --ignore-case -S"));
+  const selects = (line: string) => !regex || regex.test(line) !== has("-v --invert-match");
+  const recursive = !isGrep || has("-r -R --recursive");
+  shell.touch("read", values("-f --file"));
+
+  if (operands.length === 0 && (isGrep ? !recursive : input !== undefined)) {
+    const lines = (input ?? "")
+      .split("\n")
+      .filter((line) => line.includes(UNKNOWN) || selects(line));
+    return has("-o -c -n") ? UNKNOWN : lines.join("\n");
+  }
+  const globs = values("-g --glob");
+  const wanted = [...values("--include"), ...globs.filter((glob) => !glob.startsWith("!"))];
+  const unwanted = [
+    ...values("--exclude --exclude-dir"),
+    ...globs.flatMap((glob) => /^!(.*)/.exec(glob)?.[1] ?? []),
+  ];
+  const seesHidden = isGrep || wanted.length > 0 || has("--hidden -. -u");
+  const reveals = (file: string) => {
+    if (has("-t --type") || (!seesHidden && path.basename(file).startsWith("."))) return false;
+    if (
+      namedBy(unwanted, file.split("/")) ||
+      (wanted.length > 0 && !namedBy(wanted, [path.basename(file)]))
+    )
+      return false;
+    const stats = stat(file);
+    if (!stats?.isFile()) return false;
+    return (
+      stats.size > MAX_FILE_SIZE ||
+      !!attempt(() => readFileSync(file, "utf8").trimEnd().split("\n").some(selects))
+    );
+  };
+
+  const namesOnly = has("-l -L -c -q --files --files-with-matches --count --quiet");
+  const starts = operands.length > 0 ? operands : ["."];
+  shell.touch("list", ["."]);
+  for (const start of starts) {
+    if (!shell.isFolder(start) && !shell.unnamed.has(start)) shell.touch("read", [start]);
+    else if (!namesOnly && (recursive || !shell.isFolder(start)))
+      shell.touch("search", [start], { reveals });
+  }
+  if (namesOnly)
+    return starts
+      .map((start) => (shell.isFolder(start) ? `${start}/${UNKNOWN}` : start))
+      .join("\n");
+}
+
+function namedBy(globs: string[], names: string[]): boolean {
+  const regexes = globs
+    .flatMap(expandBraces)
+    .map((glob) => globRegExp(glob.replace(/^\*\*\/|\/\**$/g, "")));
+  return regexes.some((regex) => names.some((name) => regex.test(name)));
+}
+
+/** Absent if the patterns cannot be read as JavaScript's; any line may match then. */
+function toRegExp(patterns: string[], syntax: string, anyCase: boolean): RegExp | undefined {
+  if (patterns.length === 0 || patterns.some((pattern) => pattern.includes("[:"))) return;
+  // In grep's basic syntax these characters are special with a backslash, and plain without.
+  const fromBasic = (pattern: string) =>
+    pattern.replace(/\\?[|(){}+?]/g, (token) =>
+      token.length === 2 ? token.slice(1) : `\\${token}`,
+    );
+  const sources = patterns.map(
+    syntax === "fixed" ? escapeRegExp : syntax === "basic" ? fromBasic : String,
+  );
+  return attempt(() => new RegExp(sources.join("|").replace(/\\[<>]/g, "\\b"), anyCase ? "i" : ""));
+}
+
+/** Takes out of a search's output the lines that start with a no-access file's name: `file:…` or `file-12-…`. */
+export function withoutClosedLines(
+  output: string,
+  { effects }: Activity,
+  closed: string[],
+  place: Place,
+): string {
+  // The names in the output start from the working folder or from one that was searched.
+  const folders = [...new Set([place.cwd, ...effects.map((effect) => effect.path)])]
+    .filter(isFolder)
+    .slice(0, 10);
+  const bases = [...new Set(folders.flatMap((folder) => [folder, real(folder)]))];
+  const known = new Map<string, boolean>();
+  const isClosed = (name: string) => {
+    const isClosedFile = (file: string) => matchPath(closed, file, place) && stat(file)?.isFile();
+    if (!known.has(name))
+      known.set(name, bases.map((base) => resolve(base, name)).some(isClosedFile));
+    return known.get(name);
+  };
+  const names = (line: string) => {
+    const [head = ""] = line.slice(0, 300).split(":");
+    return [...`${head}-`.matchAll(/-/g)]
+      .slice(0, 8)
+      .flatMap(({ index }) => (index < line.length ? head.slice(0, index) : []));
+  };
+  const lines = output.split("\n");
+  const kept = lines.filter((line) => !names(line).some(isClosed));
+  return kept.length === lines.length
+    ? output
+    : [...kept, "[The guard left out the lines of no-access files.]"].join("\n");
+}

@@ -1,0 +1,384 @@
+// Follows a shell script without running it, and notes what each command in it would do.
+// Every branch is taken. Where branches disagree on a variable or the working folder, it becomes UNKNOWN.
+import path from "node:path";
+import type * as Bash from "unbash";
+import { forEachChild, parse } from "unbash";
+import {
+  type Action,
+  type Activity,
+  type Effect,
+  noActivity,
+  type Place,
+  UNKNOWN,
+} from "../rules/activity.ts";
+import { child, isFolder, real, resolve, slashed } from "../rules/disk.ts";
+import { TEMP_NAME } from "./builtins.ts";
+import { runProgram } from "./programs.ts";
+import { shownWords } from "./texts.ts";
+import { expandHereDoc, expandText, expandWord } from "./words.ts";
+
+const MAX_DEPTH = 100;
+const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/\d+)$/;
+
+/** What a command reads on its standard input. Absent: nothing was piped in. */
+type Input = string | undefined;
+
+interface Scope {
+  cwd: string;
+  variables: Map<string, string[]>;
+}
+
+export class Shell implements Scope {
+  readonly activity: Activity = noActivity();
+  readonly place: Place;
+  /** The lists of guarded globs, no-delete first, so that `find` looks there before anywhere else. */
+  readonly guarded: string[][];
+  cwd: string;
+  /** Each is a list, for arrays. ARGV holds $1, $2 and so on. */
+  variables = new Map<string, string[]>();
+  /** The last `cd` went to a folder that may not exist. */
+  cdMayFail = false;
+  readonly options = new Set<string>();
+  /** Arguments that came from a glob or from `find`, not by name. */
+  readonly unnamed = new Set<string>();
+  /** What earlier commands of this script did to the disk: folders made or deleted, files' texts, links' targets. */
+  readonly folders = new Map<string, boolean>();
+  readonly written = new Map<string, string>();
+  readonly links = new Map<string, string>();
+  /** Shell text that runs when the script ends. */
+  readonly traps: string[] = [];
+  private readonly functions = new Map<string, Bash.SyntaxNode>();
+  private depth = 0;
+
+  constructor(place: Place, guarded: string[][] = []) {
+    this.place = place;
+    this.guarded = guarded;
+    this.cwd = place.cwd;
+  }
+
+  /** An argument as an absolute path. A trailing slash stays, since it makes `rm` follow a link. */
+  path(argument: string): string {
+    if (argument.startsWith(UNKNOWN)) return argument;
+    const file = path.isAbsolute(argument) ? slashed(argument) : child(this.cwd, argument);
+    if (file.includes(UNKNOWN)) return file;
+    // The kernel follows a symlink before it goes up from it.
+    const [, upward, rest = ""] = /^(.*\/\.\.)(\/.*|$)/s.exec(file) ?? [];
+    const plain = resolve(upward ? real(upward) + rest : file);
+    return /.\/\.?$/.test(argument) ? child(plain, "") : plain;
+  }
+
+  isFolder(argument: string): boolean {
+    const file = this.path(argument).replace(/(.)\/$/, "$1");
+    return this.folders.get(file) ?? isFolder(file);
+  }
+
+  touch(action: Action, files: string[], details: Partial<Effect> = {}): void {
+    for (const argument of files) {
+      if (argument === "" || argument === "-" || STREAM.test(argument)) continue;
+      let file = this.path(argument);
+      for (const [link, target] of this.links) {
+        const through = file.startsWith(`${link}/`) || (file === link && action !== "delete");
+        if (through) file = target + file.slice(link.length);
+      }
+      this.activity.effects.push({ action, path: file, ...details });
+      if (action === "delete") this.folders.set(file, false);
+    }
+  }
+
+  /** A file's text, if this script wrote it. */
+  textOf(file: string): Input {
+    return this.written.get(this.path(file));
+  }
+
+  /** The file that `<(…)` stands for. */
+  pipeFile(text: string): string {
+    const file = `/dev/fd/${this.written.size + 63}`;
+    this.written.set(file, text);
+    return file;
+  }
+
+  /** Follows shell text, and gives what it prints. */
+  script(text: string, input?: Input): string {
+    const outer = this.traps.length;
+    const output = this.visit(parse(text), input);
+    for (const trap of this.traps.splice(outer)) this.script(trap);
+    return output;
+  }
+
+  substitute(script: Bash.ParsedScript | undefined): string {
+    if (script) return this.subshell(() => this.visit(script));
+    this.activity.doubts.push("it is nested too deeply to follow");
+    return UNKNOWN;
+  }
+
+  subshell(run: () => string): string {
+    const before = this.scope();
+    const outer = this.traps.length;
+    const output = run();
+    for (const trap of this.traps.splice(outer)) this.script(trap);
+    Object.assign(this, before, { cdMayFail: false });
+    return output;
+  }
+
+  /** Follows one program with its arguments, and gives what it prints. */
+  run([program, ...args]: string[], input?: Input): string {
+    if (program === undefined) return "";
+    const body = this.functions.get(program);
+    if (!body) return runProgram(program, args, input, this);
+    const outer = this.variables.get("ARGV") ?? [UNKNOWN];
+    this.variables.set("ARGV", args);
+    const output = this.visit(body, input);
+    this.variables.set("ARGV", outer);
+    return output;
+  }
+
+  visitChildren(node: Bash.SyntaxNode, input?: Input): string {
+    let output = "";
+    forEachChild(node, (inner) => {
+      output += this.visit(inner, input);
+    });
+    return output;
+  }
+
+  private visit(node: Bash.SyntaxNode, input?: Input): string {
+    if (++this.depth > MAX_DEPTH) throw new Error("it is nested too deeply to follow");
+    const output = this.follow(node, input);
+    this.depth--;
+    return output;
+  }
+
+  private follow(node: Bash.SyntaxNode, input: Input): string {
+    switch (node.type) {
+      case "Script":
+        if (node.errors?.[0])
+          this.activity.doubts.push(`it does not parse as shell (${node.errors[0].message})`);
+        return this.visitChildren(node, input);
+      case "Statement": {
+        const run = () => this.visit(node.command, input);
+        const output = node.background ? this.subshell(run) : run();
+        if (this.cdMayFail && !this.options.has("errexit")) this.cwd = UNKNOWN;
+        this.cdMayFail = false;
+        return output;
+      }
+      case "Command":
+        this.activity.texts.push({ kind: "command", text: asTyped(node) });
+        return this.command(node, input);
+      case "Pipeline":
+        if (node.commands.length < 2) return this.visitChildren(node, input);
+        this.activity.texts.push({ kind: "command", text: node.commands.map(asTyped).join(" | ") });
+        return (
+          node.commands.reduce(
+            (piped, stage) => this.subshell(() => this.visit(stage, piped)),
+            input,
+          ) ?? ""
+        );
+      case "AndOr":
+        return this.andOr(node, input);
+      case "Subshell":
+        return this.subshell(() => this.visit(node.body, input));
+      case "Redirected":
+        return this.redirected(node.redirects, input, (given) => this.visit(node.command, given));
+      case "Function":
+        this.functions.set(node.name.value, node.body);
+        return "";
+      case "If":
+        this.visit(node.clause, input);
+        return this.branches([node.then, ...node.elif, node.else], input);
+      case "Case":
+        expandText(node.word, this);
+        return this.branches([...node.items, undefined], input);
+      case "For":
+      case "Select": {
+        const values =
+          node.wordlist?.flatMap((word) => expandWord(word, this)) ?? this.variables.get("ARGV");
+        return this.loop(node.name.value, values ?? [UNKNOWN], node.body, input);
+      }
+      case "While":
+        return this.whileLoop(node, input);
+      case "ArithmeticFor":
+        return this.loop(
+          /\w+/.exec(textOfNode(node.initialize))?.[0] ?? "_",
+          ["0", "1"],
+          node.body,
+          input,
+        );
+      case "CommandExpansion":
+      case "ProcessSubstitution":
+      case "ArithmeticCommandExpansion":
+        return this.substitute(node.script);
+      default:
+        return this.visitChildren(node, input);
+    }
+  }
+
+  private command(node: Bash.Command, input: Input): string {
+    const words = node.name ? [node.name, ...node.args] : [];
+    const argv = words.flatMap((word) =>
+      word.type === "Word" ? expandWord(word, this) : this.assign(word),
+    );
+    const assignments = node.prefix.filter((item) => item.type === "Assignment");
+    return this.redirected(node.redirects, input, (given) => {
+      const before = assignments.map(({ name }) => [name, this.variables.get(name)] as const);
+      for (const assignment of assignments) this.assign(assignment);
+      const output = this.run(argv, given);
+      // `A=1 program` sets A for that program alone.
+      for (const [name, value] of node.name ? before : []) {
+        if (value) this.variables.set(name, value);
+        else this.variables.delete(name);
+      }
+      return output;
+    });
+  }
+
+  private assign({ name, value, append, index }: Bash.Assignment): string[] {
+    const old = append || index ? (this.variables.get(name) ?? []) : [];
+    if (value.type === "ArrayValue") {
+      this.variables.set(name, [
+        ...old,
+        ...value.elements.flatMap((word) => expandWord(word, this)),
+      ]);
+    } else {
+      const text = expandText(value, this);
+      this.variables.set(name, index ? [...old, text] : [(old[0] ?? "") + text]);
+    }
+    return [];
+  }
+
+  private redirected(
+    redirects: readonly Bash.Redirection[],
+    input: Input,
+    run: (input: Input) => string,
+  ): string {
+    let given = input;
+    const outputs: { file: string; before: string }[] = [];
+    for (const redirect of redirects) {
+      if (redirect.type === "HereDoc") given = expandHereDoc(redirect.body, this);
+      else if (redirect.type === "HereString")
+        given = redirect.target && expandText(redirect.target, this);
+      else if (
+        redirect.target &&
+        !(redirect.operator.endsWith("&") && /^[\d-]+$/.test(redirect.target.text))
+      ) {
+        const files = expandWord(redirect.target, this);
+        const [file = ""] = files;
+        const keeps = redirect.operator.endsWith(">>") || redirect.operator === "<>";
+        this.touch(redirect.operator === "<" ? "read" : keeps ? "write" : "replace", files);
+        if (redirect.operator === "<")
+          given = file === "/dev/null" ? "" : (this.textOf(file) ?? UNKNOWN);
+        else if (
+          (redirect.descriptor?.type === "FileDescriptor" ? redirect.descriptor.value : 1) === 1
+        ) {
+          outputs.push({ file: this.path(file), before: keeps ? (this.textOf(file) ?? "") : "" });
+        }
+      }
+    }
+    const output = run(given);
+    for (const { file, before } of outputs) this.written.set(file, before + output);
+    return outputs.length > 0 ? "" : output;
+  }
+
+  private andOr({ commands, operators }: Bash.AndOr, input: Input): string {
+    let output = "";
+    // The states in which the list may stop.
+    let stops: Scope[] = [];
+    for (const [index, command] of commands.entries()) {
+      const afterFailure = operators[index - 1] === "||";
+      if (afterFailure && leaves(command)) {
+        this.subshell(() => this.visit(command, input));
+        stops = [];
+        continue;
+      }
+      if (afterFailure) this.merge(stops);
+      if (afterFailure && this.cdMayFail) this.cwd = UNKNOWN;
+      if (index > 0 && !alwaysSucceeds(commands[index - 1], afterFailure)) stops.push(this.scope());
+      output += this.visit(command, input);
+    }
+    this.merge(stops);
+    return output;
+  }
+
+  /** Follows each from the same start. An absent one does nothing. */
+  private branches(nodes: (Bash.SyntaxNode | undefined)[], input: Input): string {
+    const ends: Scope[] = [];
+    const outputs = nodes.map((node) =>
+      this.subshell(() => {
+        const output = node ? this.visit(node, input) : "";
+        ends.push(this.scope());
+        return output;
+      }),
+    );
+    Object.assign(this, ends.pop());
+    this.merge(ends);
+    return outputs.join("");
+  }
+
+  private loop(name: string, values: string[], body: Bash.CompoundList, input: Input): string {
+    const outputs = values.map((value) => {
+      this.variables.set(name, [value]);
+      return this.visit(body, input);
+    });
+    return outputs.join("");
+  }
+
+  private whileLoop({ clause, body }: Bash.While, input: Input): string {
+    const reads = input !== undefined && /\bread\b/.test(textOfNode(clause));
+    // Two rounds show what one round leaves for the next.
+    const rounds = reads ? input.split("\n").filter(Boolean) : [input, input];
+    return rounds
+      .map((line) => this.visit(clause, line) + this.branches([body, undefined], input))
+      .join("");
+  }
+
+  private scope(): Scope {
+    return { cwd: this.cwd, variables: new Map(this.variables) };
+  }
+
+  private merge(others: Scope[]): void {
+    for (const other of others) {
+      if (other.cwd !== this.cwd) this.cwd = UNKNOWN;
+      for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
+        const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
+        const either = mine ?? theirs ?? [];
+        const agree = mine && theirs ? `${mine}` === `${theirs}` : `${either}`.includes(TEMP_NAME);
+        this.variables.set(name, agree ? either : [UNKNOWN]);
+      }
+    }
+  }
+}
+
+/** A command as it was typed, without what is only quoted. */
+function asTyped(node: Bash.SyntaxNode): string {
+  if (node.type !== "Command" || !node.name) return "";
+  const args = node.args.map(({ text }) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/gs, '""'));
+  const redirects = node.redirects.map((one) =>
+    one.type === "Redirect" ? `${one.operator} ${one.target?.text}` : "",
+  );
+  return [shownWords(node.name.value, args), ...redirects].join(" ").trim();
+}
+
+/** The words under a node. */
+function textOfNode(node: Bash.SyntaxNode | undefined): string {
+  if (!node) return "";
+  if (node.type === "Word" || node.type === "ArithmeticWord") return node.value;
+  const words: string[] = [];
+  forEachChild(node, (inner) => words.push(textOfNode(inner)));
+  return words.join(" ");
+}
+
+/** As in `cd x || exit 1`: what comes after it runs only if all went well. */
+function leaves(node: Bash.SyntaxNode): boolean {
+  const last = node.type === "BraceGroup" ? node.body.commands.at(-1)?.command : node;
+  return (
+    last?.type === "Command" &&
+    ["exit", "return", "continue", "break"].includes(last.name?.value ?? "")
+  );
+}
+
+/** As in `mkdir -p x && cd x`: the second is sure to run. */
+function alwaysSucceeds(node: Bash.SyntaxNode | undefined, afterFailure: boolean): boolean {
+  return (
+    !afterFailure &&
+    node?.type === "Command" &&
+    ["mkdir", "cd", "echo", undefined].includes(node.name?.value)
+  );
+}

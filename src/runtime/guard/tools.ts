@@ -1,0 +1,118 @@
+// What a call of any tool would do.
+import { fileURLToPath } from "node:url";
+import { type Action, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
+import { resolve } from "../rules/disk.ts";
+import { followCode } from "./code.ts";
+import { withDeadline } from "./deadline.ts";
+import { followPowerShell } from "./powershell.ts";
+import { Shell } from "./shell.ts";
+import { sendSql } from "./texts.ts";
+
+export interface ToolCall {
+  toolName: string;
+  input: Record<string, unknown>;
+}
+
+/** Their arguments are prose. What they set in motion comes to the guard as calls of its own, or stays in their own folder. */
+const PROSE_TOOLS = [
+  ...["codemode", "tool_search", "tilldone", "dispatch", "run_check", "search_sessions"],
+  ...["spec", "spec_evaluate", "adr", "escalate", "start_run", "archive_artifact", "finish_run"],
+];
+
+const PATH_TOOLS = new Map<string, Action>([
+  ["read", "read"],
+  ["grep", "read"],
+  ["find", "list"],
+  ["ls", "list"],
+  ["edit", "write"],
+  ["write", "replace"],
+]);
+
+/** For other tools, such as those of MCP servers: what the tool's name says that it does to a path. */
+const VERBS: [RegExp, Action][] = [
+  [/\b(delete|remove|rm|unlink|trash|move|mv|rename)\b/, "delete"],
+  [/\b(edit|patch|append|insert|update|replace)\b/, "write"],
+  [/\b(write|create|save|put|truncate)\b/, "replace"],
+  [/\b(read|get|view|show|list|search|find|grep|stat|query|describe)\b/, "read"],
+];
+const PATH_KEY =
+  /\b(paths?|files?|filenames?|dir|directory|folder|source|src|destination|dest|target|output|uri)$/;
+const PROSE_KEY =
+  /\b(contents?|text|body|message|title|description|prompt|query|pattern|question|task|str|string)$/;
+const MAX_COMMAND_LENGTH = 500_000;
+
+/** Never throws or hangs: what it cannot follow becomes a doubt. */
+export function activityOf(call: ToolCall, place: Place): Activity {
+  const shell = new Shell(place);
+  const failure = withDeadline(() => followCall(call, shell));
+  if (failure) shell.activity.doubts.push(failure);
+  return shell.activity;
+}
+
+/** A path as Pi's own tools resolve it. */
+function toolPath(given: unknown, { cwd, home }: Place): string {
+  const text = `${given ?? "."}`
+    .replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ")
+    .replace(/^@/, "");
+  return resolve(
+    cwd,
+    text.startsWith("file://") ? fileURLToPath(text) : text.replace(/^~(?=\/|$)/, () => home),
+  );
+}
+
+export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
+  const action = PATH_TOOLS.get(toolName);
+  if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
+  else if (toolName === "bash" || toolName === "powershell") {
+    const command = `${input.command ?? ""}`;
+    if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
+    if (toolName === "bash") shell.script(command);
+    else followPowerShell(command, shell);
+  } else if (!PROSE_TOOLS.includes(toolName)) {
+    const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
+    if (verb !== "read") shell.activity.opaque = true;
+    if (typeof input.cwd === "string") shell.run(["cd", toolPath(input.cwd, shell.place)]);
+    followArgument(asWords(toolName), verb, "", input, shell);
+  }
+}
+
+function followArgument(
+  tool: string,
+  verb: Action | undefined,
+  key: string,
+  value: unknown,
+  shell: Shell,
+): void {
+  const isCommand = /\b(commands?|cmd|script|shell|argv)$/.test(key);
+  if (Array.isArray(value)) {
+    if (isCommand && !key.endsWith("s")) shell.run(value.map(String));
+    else for (const item of value) followArgument(tool, verb, key, item, shell);
+  } else if (typeof value === "object" && value !== null) {
+    const { command, args } = value as Record<string, unknown>;
+    if (typeof command === "string" && Array.isArray(args))
+      shell.run([command, ...args.map(String)]);
+    for (const [name, item] of Object.entries(value))
+      followArgument(tool, verb, asWords(name), item, shell);
+  } else if (typeof value !== "string" || value.includes(UNKNOWN) || key === "cwd") return;
+  else if (isCommand) shell.subshell(() => shell.script(value));
+  else if (key === "code") followCode(value, shell);
+  else if (
+    /\b(sql|statements?)$/.test(key) ||
+    (key === "query" && /sql|db\b|database|postgres|query|exec/.test(tool))
+  ) {
+    sendSql([value], shell);
+    if (!/^\s*(select|explain|show)\b[^;]*;?\s*$/i.test(value)) shell.activity.opaque = true;
+  } else if (PATH_KEY.test(key) || (!PROSE_KEY.test(key) && /^(?!https?:)\S+$/.test(value))) {
+    const file = toolPath(value, shell.place);
+    shell.touch("read", [file]);
+    if (verb !== "read") shell.touch(verb ?? "replace", [file], { maybe: !verb });
+  }
+}
+
+/** `mcp__fs__deleteFile` gives `mcp fs delete file`. */
+function asWords(name: string): string {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replace(/[\W_]+/g, " ")
+    .toLowerCase();
+}

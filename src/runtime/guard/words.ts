@@ -1,0 +1,149 @@
+// Turns a shell word into the arguments that a program would get: variables, substitutions, braces, ~ and globs.
+import type { HereDocBody, ParameterExpansionPart, Word, WordPart } from "unbash";
+import { UNKNOWN } from "../rules/activity.ts";
+import { expandBraces, expandGlob, globSource, isGlob, quote, unquote } from "../rules/glob.ts";
+import type { Shell } from "./shell.ts";
+
+/** Marks where one word falls into several. */
+const SPLIT = "\uE001";
+
+const MAX_VALUE_LENGTH = 1_000_000;
+
+/** Their values cannot be known, but they are numbers, and so name no guarded file. */
+const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)$/;
+
+export function expandWord(word: Word, shell: Shell): string[] {
+  const whole = patternOf(word, shell);
+  const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
+  const kept = fields.filter(
+    (field) => field || (/["']/.test(word.text) && !word.text.includes("@")),
+  );
+  return kept.flatMap((field) => {
+    const pattern = withHome(field, shell);
+    if (!isGlob(pattern)) return unquote(pattern);
+    const matches = shell.cwd.includes(UNKNOWN)
+      ? []
+      : expandGlob(pattern, shell.cwd, shell.options.has("dotglob"));
+    for (const match of matches) shell.unnamed.add(match);
+    return matches.length > 0 ? matches : unquote(pattern);
+  });
+}
+
+/** A word where the shell neither splits nor globs, as in an assignment. */
+export function expandText(word: Word, shell: Shell): string {
+  return unquote(withHome(patternOf(word, shell, true), shell)).replaceAll(SPLIT, " ");
+}
+
+export function expandHereDoc({ parts, text }: HereDocBody, shell: Shell): string {
+  return parts ? unquote(joinParts(parts, shell, true)).replaceAll(SPLIT, " ") : text;
+}
+
+function withHome(pattern: string, shell: Shell): string {
+  return pattern.replace(/^(\w+=)?~(\+?)(?=\/|$)/, (_, key = "", plus) => {
+    return key + quote(plus ? shell.cwd : shell.place.home);
+  });
+}
+
+function patternOf(word: Word, shell: Shell, whole = false): string {
+  return word.parts ? joinParts(word.parts, shell, false, whole) : word.text.replaceAll("\\\n", "");
+}
+
+function joinParts(
+  parts: readonly WordPart[],
+  shell: Shell,
+  quoted: boolean,
+  whole = quoted,
+): string {
+  const insert = (value: string) => {
+    if (value.length > MAX_VALUE_LENGTH) throw new Error("it is too long to follow");
+    if (whole) return quote(value);
+    const separators = shell.variables.get("IFS")?.[0] ?? " \t\n";
+    return value.replace(/[^\w/.-]/g, (char) =>
+      separators.includes(char) ? SPLIT : char.replace(/[\\{},~]/, "\\$&"),
+    );
+  };
+  const patterns = parts.map((part): string => {
+    switch (part.type) {
+      case "Literal":
+        return quoted ? quote(part.value) : part.text.replaceAll("\\\n", "");
+      case "SingleQuoted":
+      case "AnsiCQuoted":
+        return quote(part.value);
+      case "DoubleQuoted":
+      case "LocaleString":
+        return joinParts(part.parts, shell, true);
+      case "Glob":
+        return part.text.includes("$") ? "?" : part.text;
+      case "BraceExpansion":
+        return part.parts ? `{${joinParts(part.parts, shell, false, whole)}}` : part.text;
+      case "SimpleExpansion":
+        return insert(variable(part.text.slice(1), shell) ?? UNKNOWN);
+      case "ParameterExpansion":
+        return insert(parameter(part, shell));
+      case "CommandExpansion":
+        return insert(shell.substitute(part.script).replace(/\n+$/, ""));
+      case "ProcessSubstitution":
+        return shell.pipeFile(shell.substitute(part.script));
+      default:
+        shell.visitChildren(part);
+        return part.type === "ArithmeticExpansion" ? "0" : UNKNOWN;
+    }
+  });
+  return patterns.join("");
+}
+
+function variable(name: string, shell: Shell, index = "0"): string | undefined {
+  if (NUMERIC.test(name)) return "0";
+  if (name === "PWD") return shell.cwd;
+  if (/^([@*]|[1-9]\d*)$/.test(name))
+    return variable("ARGV", shell, /\d/.test(name) ? `${Number(name) - 1}` : "@");
+  const values = shell.variables.get(name);
+  if (!values) return name === "HOME" ? shell.place.home : shell.place.env[name];
+  return /^\d+$/.test(index) ? values[Number(index)] : values.join(SPLIT);
+}
+
+function parameter(part: ParameterExpansionPart, shell: Shell): string {
+  const { operation, prefix } = part;
+  const value = variable(part.parameter, shell, part.index?.text);
+  if (prefix) return prefix === "#" ? "0" : UNKNOWN;
+  if (operation?.type === "Default" && !operation.operator.includes("?")) {
+    const other = expandText(operation.operand, shell);
+    if (operation.operator.includes("+")) return value ? other : "";
+    if (!value && operation.operator.includes("=")) shell.variables.set(part.parameter, [other]);
+    return value || other;
+  }
+  if (!operation || operation.type === "Default") return value ?? UNKNOWN;
+  if (value === undefined || value.includes(UNKNOWN)) return UNKNOWN;
+  if (operation.type === "Remove") {
+    const regex = new RegExp(
+      `^${globSource(patternOf(operation.operand, shell, true), true)}$`,
+      "s",
+    );
+    return value
+      .split(SPLIT)
+      .map((one) => trimmed(one, operation.operator, regex))
+      .join(SPLIT);
+  }
+  if (operation.type === "Replace" && ["/", "//"].includes(operation.operator)) {
+    const source = globSource(patternOf(operation.pattern, shell, true), true);
+    const replacement = expandText(operation.replacement, shell);
+    return value.replace(
+      new RegExp(source, operation.operator === "//" ? "g" : ""),
+      () => replacement,
+    );
+  }
+  shell.visitChildren(operation);
+  return UNKNOWN;
+}
+
+/** `#` cuts the shortest match from the start and `%` from the end; doubled, they cut the longest. */
+function trimmed(value: string, operator: string, regex: RegExp): string {
+  for (let step = 0; step <= value.length; step++) {
+    const length = operator.length === 1 ? step : value.length - step;
+    const at = operator.startsWith("#") ? length : value.length - length;
+    const [head, tail] = [value.slice(0, at), value.slice(at)];
+    if (regex.test(operator.startsWith("#") ? head : tail))
+      return operator.startsWith("#") ? tail : head;
+  }
+  return value;
+}

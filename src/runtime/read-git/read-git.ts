@@ -1,0 +1,81 @@
+// Git for agents that may only look. The model gives no options, and sees no file that the guard closes.
+import { StringEnum } from "@earendil-works/pi-ai";
+import { type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
+import { matchPath, placeAt } from "../rules/paths.ts";
+import { rulesReader } from "../rules/rules.ts";
+import { type GitOptions, git, names } from "../shared/git.ts";
+import { projectRoot } from "../shared/lineage.ts";
+import { reply } from "../shared/text.ts";
+import { parseYaml } from "../shared/yaml.ts";
+
+const DIFF = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-renames",
+  "--no-color",
+  "--submodule=short",
+  "--relative",
+];
+
+interface Question {
+  action: unknown;
+  commit?: string;
+  path?: string;
+}
+
+export function registerReadGit(pi: ExtensionAPI): void {
+  pi.registerTool({
+    name: "read_git",
+    label: "Read git",
+    description:
+      "Reads the repository. status: changed and new files. diff: the working tree against a commit. " +
+      "log: commits, newest first. show: what one commit changed.",
+    parameters: Type.Object({
+      action: StringEnum(["status", "diff", "log", "show"]),
+      commit: Type.Optional(
+        Type.String({ description: "One commit, branch or tag. Default: HEAD" }),
+      ),
+      path: Type.Optional(Type.String({ description: "Only this file or folder" })),
+    }),
+    async execute(_id, question, signal, _onUpdate, ctx) {
+      const { content, truncated } = truncateHead(
+        await readGit(question, { cwd: ctx.cwd, signal }),
+      );
+      const text = truncated
+        ? `${content}\n[Cut here. Ask for one path at a time.]`
+        : content || "Nothing to show.";
+      return reply(text);
+    },
+  });
+}
+
+export async function readGit(
+  { action, commit, path }: Question,
+  options: GitOptions,
+): Promise<string> {
+  const run = (...args: string[]) => git(args, options);
+  const only = ["--", `:(literal)${path || "."}`];
+  if (action === "status") return run("status", "--short", "--branch", ...only);
+
+  // Only a commit will do: `HEAD:.env`, or a blob's hash, would print a file.
+  const named = await run("rev-parse", "--verify", "--end-of-options", commit || "HEAD");
+  const hash = (await run("rev-parse", "--verify", `${named.trim()}^{commit}`)).trim();
+  if (action === "log") return run("log", "-n50", "--format=%h %as %an: %s", hash, ...only);
+
+  const diff =
+    action === "diff" ? ["diff", ...DIFF, hash] : ["show", ...DIFF, "-m", "--first-parent", hash];
+  const hidden = noAccess(
+    names(await run(...diff, "--format=", "--name-only", "-z", ...only)),
+    options.cwd,
+  );
+  const patch = await run(...diff, ...only, ...hidden.map((file) => `:(exclude,literal)${file}`));
+  return hidden.length ? `[Left out, as no-access: ${hidden.join(", ")}]\n${patch}` : patch;
+}
+
+function noAccess(files: string[], cwd: string): string[] {
+  const place = placeAt(cwd, projectRoot(cwd));
+  const { zeroAccessPaths, problem } = rulesReader(place.root, parseYaml)();
+  if (problem) throw new Error(problem);
+  return files.filter((file) => matchPath(zeroAccessPaths, `${place.cwd}/${file}`, place));
+}

@@ -1,0 +1,69 @@
+// Turns a persona into the model and the arguments that its Pi starts with.
+import fs from "node:fs";
+import path from "node:path";
+import {
+  type ExtensionAPI,
+  type ExtensionContext,
+  getAgentDir,
+} from "@earendil-works/pi-coding-agent";
+import { assignment } from "../shared/lineage.ts";
+import { type Persona, ROLES } from "./personas.ts";
+
+export const modelRoles = (pi: ExtensionAPI): Record<string, string> =>
+  assignment?.roles ?? Object(pi.getSettings()).harness ?? {};
+
+/** Gives provider/id. `--model` would settle for a near match, so the exact one is looked up here. */
+export function chooseModel(
+  pi: ExtensionAPI,
+  ctx: ExtensionContext,
+  { name, model }: Persona,
+): string {
+  const isRole = model !== undefined && ROLES.includes(model);
+  const wanted =
+    (isRole ? modelRoles(pi)[model] : model) ||
+    (ctx.model && `${ctx.model.provider}/${ctx.model.id}`);
+  if (!wanted) throw new Error(`${name} has no model to run on. Choose one with /model.`);
+  if (ctx.modelRegistry.getAvailable().some(({ provider, id }) => `${provider}/${id}` === wanted))
+    return wanted;
+  const place = isRole ? `harness.${model} in .pi/settings.json` : "the persona's model";
+  throw new Error(
+    `${name} needs ${wanted}, which Pi does not have. Log in to its provider, or change ${place}.`,
+  );
+}
+
+export function toolArgs({ tools }: Persona): string[] {
+  if (!tools) return ["--no-mcp", "--exclude-tools", "dispatch,tilldone,mcp__*"];
+  if (tools.length === 0) return ["--no-mcp", "--no-tools"];
+  // --tools keeps every MCP tool within reach, unless it names one of them.
+  const mcp = tools.some((tool) => tool.startsWith("mcp__"))
+    ? []
+    : ["--no-mcp", "--exclude-tools", "mcp__*"];
+  return [...mcp, "--tools", tools.join(",")];
+}
+
+/** --append-system-prompt replaces APPEND_SYSTEM.md, so the conventions have to be named again. */
+export function promptArgs(root: string, personaFile: string): string[] {
+  const candidates = [path.join(root, ".pi"), getAgentDir()].map((folder) =>
+    path.join(folder, "APPEND_SYSTEM.md"),
+  );
+  const files = [...candidates.filter(fs.existsSync).slice(0, 1), personaFile];
+  return files.flatMap((file) => ["--append-system-prompt", file]);
+}
+
+/** Away from the root, as in a worktree, `.pi/` may be absent or stale. The child gets the project's own instead. */
+export function harnessArgs(root: string, cwd: string): string[] {
+  if (cwd === root) return ["--approve"];
+  const folder = path.join(root, ".pi/extensions");
+  const extensions = fs
+    .readdirSync(folder)
+    .sort()
+    .flatMap((name) => (/\.[jt]s$/.test(name) ? [name] : [`${name}/index.ts`, `${name}/index.js`]))
+    .map((name) => path.join(folder, name))
+    .filter(fs.existsSync);
+  const skills = [path.join(root, ".pi/skills")].filter(fs.existsSync);
+  return [
+    "--no-approve",
+    ...extensions.flatMap((file) => ["-e", file]),
+    ...skills.flatMap((dir) => ["--skill", dir]),
+  ];
+}

@@ -1,0 +1,99 @@
+// A persona says who a child agent is: its instructions, tools and model. Nothing here needs Pi or the disk.
+import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
+import { withoutPlaceholders } from "../shared/placeholders.ts";
+
+export interface Persona {
+  name: string;
+  description: string;
+  prompt: string;
+  /** Absent: the tools that Pi starts with, but for dispatch, tilldone and those of MCP servers. */
+  tools?: string[];
+  /** A role or provider/id. Absent: the parent's model. */
+  model?: string;
+  /** What `run_check` can run, by name. */
+  commands?: Record<string, string>;
+  limits?: Partial<Limits>;
+  /** It must answer with a verdict. */
+  verdict?: boolean;
+  /** The file that keeps its `LESSON:` lines. */
+  expertise?: string;
+}
+
+export const ROLES = ["strong", "cheap", "local"];
+
+export const WORKER: Persona = {
+  name: "worker",
+  description: "Does one task, with the usual tools",
+  model: "cheap",
+  prompt: `You are a worker with one task. Nobody can answer questions, so decide for yourself and keep to the task.
+Your last message is all that is passed on: say what you did, what you found, and what you could not do.`,
+};
+
+export function toLead(name: string, expertise: string, file: string): Persona {
+  const prompt = `You are ${name}. Your only tool is dispatch: workers read, edit and run things for you.
+A worker knows nothing but the task that you write, so give it the files, the goal and the lessons that apply.
+Send tasks that touch different files in one turn, and they run side by side. Have the result checked.
+Finish with a short report. Add a line "LESSON: <fact>" for each new fact that a later job here would need.
+
+${withoutPlaceholders(expertise)}`;
+  const description = "Plans a job in its area and sends workers";
+  return { name, description, prompt, tools: ["dispatch"], model: "strong", expertise: file };
+}
+
+export const isMapping = (value: unknown): value is Record<string, unknown> =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export const isText = (value: unknown): value is string =>
+  typeof value === "string" && value.trim() !== "";
+
+/** Throws what is wrong and how to fix it. Keys that other extensions use are left alone. */
+export function toPersona(fileName: string, frontmatter: unknown, body: string): Persona {
+  if (!isMapping(frontmatter))
+    throw new Error("The frontmatter must be keys and values, such as tools: [read].");
+  const keys = Object.fromEntries(
+    Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]),
+  );
+  // Passing over this one would hand a read-only persona every tool.
+  if ("tool" in keys) throw new Error("tool is not a key. Did you mean tools?");
+  const verdict = keys.verdict ?? false;
+  if (typeof verdict !== "boolean") throw new Error("verdict must be true or false.");
+  return {
+    name: String(keys.name ?? fileName),
+    description: withoutPlaceholders(String(keys.description ?? "")),
+    prompt: withoutPlaceholders(body),
+    tools: keys.tools === undefined ? undefined : toTools(keys.tools ?? []),
+    model: keys.model ? toModel(String(keys.model)) : undefined,
+    commands: toCommands(keys.commands ?? {}),
+    limits: toLimits(keys.limits ?? {}),
+    verdict,
+  };
+}
+
+function toTools(value: unknown): string[] {
+  const tools = typeof value === "string" ? value.split(",").filter(isText) : value;
+  if (!Array.isArray(tools) || !tools.every(isText))
+    throw new Error("tools must be a list, such as [read, grep].");
+  const builtIn = /^(read|bash|powershell|edit|write|grep|find|ls)$/i;
+  return tools.map((tool) => tool.trim().replace(builtIn, (name) => name.toLowerCase()));
+}
+
+function toModel(model: string): string {
+  if (ROLES.includes(model.toLowerCase())) return model.toLowerCase();
+  if (model.includes("/")) return model;
+  throw new Error(`model is ${model}. It must be ${ROLES.join(", ")} or provider/id.`);
+}
+
+function toCommands(value: unknown): Record<string, string> {
+  if (isMapping(value) && Object.values(value).every(isText))
+    return value as Record<string, string>;
+  throw new Error("commands must be names and shell commands, such as { test: make test }.");
+}
+
+function toLimits(value: unknown): Partial<Limits> {
+  const isLimit = ([key, limit]: [string, unknown]) =>
+    key in CHILD_LIMITS && typeof limit === "number" && limit > 0;
+  if (isMapping(value) && Object.entries(value).every(isLimit)) return value;
+  throw new Error(
+    `limits takes numbers above 0 for ${Object.keys(CHILD_LIMITS).join(", ")}, such as { turns: 20 }.`,
+  );
+}

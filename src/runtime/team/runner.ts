@@ -1,0 +1,133 @@
+// The one way to run a child agent: a fresh Pi with a persona, the conventions and the guard, recorded in a run.
+import fs from "node:fs";
+import path from "node:path";
+import { teamLimits } from "../shared/limits.ts";
+import { assignment, childEnv, depth } from "../shared/lineage.ts";
+import { chooseModel, harnessArgs, modelRoles, promptArgs, toolArgs } from "./child-setup.ts";
+import { CANCELLED, type Launch, watchChild } from "./child-watch.ts";
+import type { Job, Outcome } from "./job.ts";
+import { keepLessons } from "./lessons.ts";
+import type { Persona } from "./personas.ts";
+import { noCounts } from "./run-record.ts";
+import { newNode, nodeFile, trace } from "./run-store.ts";
+import { withSlot } from "./slots.ts";
+import { formatVerdict, parseVerdict, VERDICT_FORMAT, type Verdict } from "./verdict.ts";
+
+export interface ChildOptions {
+  /** Where it works, such as a git worktree. Absent: where its parent does. */
+  cwd?: string;
+  /** Added to its environment, for extensions that act on it there. */
+  env?: Record<string, string>;
+  /** Has the last word on a verdict, before it is recorded. */
+  review?(verdict: Verdict): Verdict;
+}
+
+/** `ok`: it answered, and a verdict was PASS. `text`: the answer within its limit, or the cause of the failure. */
+export interface ChildResult extends Outcome {
+  node: string;
+  /** The whole answer. Empty if there was none. */
+  answer: string;
+  /** Only where the persona gives verdicts and the child answered. */
+  verdict?: Verdict;
+}
+
+/** Throws if the child cannot be started at all. Whatever goes wrong later is in the result. */
+export async function runChild(
+  job: Job,
+  persona: Persona,
+  task: string,
+  options: ChildOptions = {},
+) {
+  const result = await startAndFollow(job, persona, task, options);
+  // For other extensions, such as one that keeps a memory of verdicts and failures.
+  if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  return result;
+}
+
+async function startAndFollow(job: Job, persona: Persona, task: string, options: ChildOptions) {
+  if (depth >= teamLimits().depth)
+    throw new Error(`Agents nest only ${teamLimits().depth} deep. Do this task yourself.`);
+  if (depth === 0 && !job.ctx.isProjectTrusted()) {
+    throw new Error(
+      "This project is not trusted, so a child would run unguarded. Trust it, or pass --approve.",
+    );
+  }
+  const model = chooseModel(job.pi, job.ctx, persona);
+
+  return withSlot(job.signal, async (): Promise<ChildResult> => {
+    const launch = prepare(
+      job,
+      persona,
+      model,
+      task,
+      path.resolve(job.ctx.cwd, options.cwd ?? "."),
+    );
+    Object.assign(launch.env, options.env);
+    const { node, counts, limits } = launch;
+    const start = { node, agent: persona.name, model, parent: assignment?.node };
+    const began = Date.now();
+    trace(job.run, { type: "start", ...start });
+    job.progress(node, `${node}: starting`);
+    const { ok, text } = job.signal?.aborted ? CANCELLED : await watchChild(job, launch);
+    const failure = job.signal?.aborted ? "cancelled" : "failed";
+    const ending = {
+      status: ok ? "done" : failure,
+      ms: Date.now() - began,
+      output: text.slice(0, 500),
+    } as const;
+    trace(job.run, { type: "node", ...start, ...counts, ...ending });
+    job.progress(node);
+    if (!ok) return { ok, node, answer: "", text: `${node} did not finish. ${text}` };
+
+    const file = nodeFile(job.run, node, ".answer.md");
+    fs.writeFileSync(file, `${text}\n`);
+    let note = "";
+    try {
+      if (persona.expertise) await keepLessons(persona.expertise, text);
+    } catch (error) {
+      note = `\n\nIts lessons could not be saved. ${error}`;
+    }
+    if (!persona.verdict)
+      return { ok, node, answer: text, text: cut(text, limits.output, file) + note };
+
+    const verdict = options.review?.(parseVerdict(text)) ?? parseVerdict(text);
+    trace(job.run, { type: "verdict", node, ...verdict });
+    const shown = cut(formatVerdict(verdict), limits.output, file);
+    return { ok: verdict.verdict === "PASS", node, answer: text, text: shown, verdict };
+  });
+}
+
+function prepare(
+  { pi, root, run }: Job,
+  persona: Persona,
+  model: string,
+  task: string,
+  cwd: string,
+): Launch {
+  const node = newNode(run, persona.name);
+  const promptFile = nodeFile(run, node, ".prompt.md");
+  fs.writeFileSync(
+    promptFile,
+    persona.verdict ? `${persona.prompt}\n\n${VERDICT_FORMAT}\n` : `${persona.prompt}\n`,
+  );
+  const args = ["--no-session", "--model", model];
+  args.push(...toolArgs(persona), ...promptArgs(root, promptFile), ...harnessArgs(root, cwd));
+  const { tools = [], commands = {} } = persona;
+  const env = childEnv(root, { run, node, tools, commands, roles: modelRoles(pi) });
+  return {
+    node,
+    model,
+    task,
+    args,
+    cwd,
+    env,
+    limits: { ...teamLimits().child, ...persona.limits },
+    counts: noCounts(),
+  };
+}
+
+function cut(text: string, limit: number, file: string): string {
+  if (text.length <= limit) return text;
+  const start = text.slice(0, limit).replace(/[\ud800-\udbff]$/, ""); // Providers refuse half of a character.
+  return `${start}\n\n[Cut at ${limit} of ${text.length} characters. All of it is in ${file}]`;
+}

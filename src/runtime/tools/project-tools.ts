@@ -1,0 +1,118 @@
+// Turns the views and actions of extensions/<name>-tools.ts into a slash command and tools.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Text } from "@earendil-works/pi-tui";
+import { Type } from "typebox";
+import { cancellable, completions, show, tell } from "../shared/command.ts";
+import { once } from "../shared/once.ts";
+import { runShell, type ShellResult } from "../shared/shell.ts";
+
+export interface Action {
+  name: string;
+  description: string;
+  parameters?: Record<string, "string" | "integer" | "number" | "boolean">;
+  run: string;
+}
+
+interface ProjectTools {
+  name: string;
+  views: Record<string, string>;
+  actions: Action[];
+  timeoutSeconds: number;
+}
+
+type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<ShellResult>;
+
+const placeholderArguments = once(() => import("../actions/placeholder-arguments.ts"));
+
+export function registerProjectTools(
+  pi: ExtensionAPI,
+  { name, views, actions, timeoutSeconds }: ProjectTools,
+): void {
+  const run: Run = async (command, ctx, signal) => {
+    const result = await runShell(command, {
+      cwd: ctx.cwd,
+      signal,
+      timeoutSeconds,
+      shellPath: pi.getSettings().shellPath,
+    });
+    return { ...result, output: result.output || "[no output]" };
+  };
+  registerViewCommand(pi, name, views, run);
+  if (Object.keys(views).length > 0) registerViewTool(pi, name, views, run);
+  for (const action of actions) registerAction(pi, action, run);
+}
+
+function registerViewCommand(
+  pi: ExtensionAPI,
+  name: string,
+  views: Record<string, string>,
+  run: Run,
+): void {
+  const names = Object.keys(views);
+  const usage = names.length
+    ? `Usage: /${name} ${names.join("|")}`
+    : `There are no views yet. Add one to VIEWS in .pi/extensions/${name}-tools.ts, then /reload.`;
+
+  // Pi would draw the output as Markdown, which loses its columns.
+  pi.registerMessageRenderer(name, (message) => new Text(String(message.content), 1, 0));
+  pi.registerCommand(name, {
+    description: "Show one of the project's views",
+    getArgumentCompletions: (typed) => completions(names, typed, (view) => views[view]),
+    async handler(args, ctx) {
+      const wanted = args.trim();
+      if (!wanted) return tell(ctx, usage);
+      const view = names.find((known) => known.toLowerCase() === wanted.toLowerCase());
+      if (!view) return tell(ctx, `${wanted} is not a view. ${usage}`, "warning");
+      await cancellable(pi, ctx, `/${name} ${view}`, async (signal) => {
+        const { output } = await run(String(views[view]), ctx, signal);
+        show(pi, ctx, name, `$ ${views[view]}\n${output}`);
+      });
+    },
+  });
+}
+
+function registerViewTool(
+  pi: ExtensionAPI,
+  name: string,
+  views: Record<string, string>,
+  run: Run,
+): void {
+  const list = Object.entries(views).map(([view, command]) => `${view}: ${command}`);
+  pi.registerTool({
+    name: `${name.replaceAll("-", "_")}_view`,
+    label: `${name} view`,
+    description: `Run one of the project's views and get its output.\n${list.join("\n")}`,
+    parameters: Type.Object({ view: Type.String({ enum: Object.keys(views) }) }),
+    annotations: { readOnlyHint: true },
+    execute: async (_id, { view }, signal, _onUpdate, ctx) =>
+      toToolResult(await run(String(views[view]), ctx, signal)),
+  });
+}
+
+function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
+  const types = {
+    string: Type.String,
+    integer: Type.Integer,
+    number: Type.Number,
+    boolean: Type.Boolean,
+  };
+  const parameters = Object.entries(action.parameters ?? {});
+  pi.registerTool({
+    name: action.name,
+    label: action.name,
+    description: action.description,
+    parameters: Type.Object(
+      Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()])),
+    ),
+    async execute(_id, args, signal, _onUpdate, ctx) {
+      const { fillPlaceholders } = await placeholderArguments();
+      const values = Object.fromEntries(parameters.map(([name]) => [name, String(args[name])]));
+      return toToolResult(await run(fillPlaceholders(action.run, values), ctx, signal));
+    },
+  });
+}
+
+function toToolResult({ ok, output }: ShellResult) {
+  if (!ok) throw new Error(output);
+  return { content: [{ type: "text" as const, text: output }], details: undefined };
+}
