@@ -56,6 +56,8 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   // A file of the user's is replaced only when they name its module and force it.
   if (file.once && entry && !(restore && choice === "replace"))
     return { ...change("unchanged"), entry };
+  // A formatted file is left as it is until its template changes; any other follows the template to the letter.
+  if (mine.text === base && base !== theirs.base) return change("update", file.text);
   if (await isSame(at, theirs.base, mine.text)) return change(moved ? "update" : "unchanged");
   const isUnedited = entry?.hashed ? base === sha256(mine.text) : await isSame(at, base, mine.text);
   if (isUnedited) return change("update", file.text);

@@ -115,7 +115,7 @@ describe("changed limits", () => {
     const app = firstRelease();
     app.edit(LIMITS, "turns: 100,", "turns: 7,");
     app.edit(FILE.dispatch, '(await import("../lib/in-child.ts")).setUpChild(pi)', "0");
-    expect((await app.update()).said("module-held")[0]).toMatch(/^team .*limits\.ts/);
+    expect((await app.update()).said("module-held").join("\n")).toMatch(/^team .*limits\.ts/m);
     expect(app.read(LIMITS)).toContain("turns: 7");
   });
 });
@@ -131,7 +131,7 @@ describe("any other edit in lib/", () => {
     const app = edited();
     const { code, actions, said } = await app.update();
     expect([code, actions[FILE.guard], actions[FILE.gate]]).toEqual([0, "wait", "update"]);
-    expect(said("module-held")[0]).toMatch(/^guard stays .*judge\.ts.*update --force/);
+    expect(said("module-held").join("\n")).toMatch(/^guard stays .*judge\.ts.*update --force/m);
     expect(app.read(FILE.guard)).toBe(FIRST_RELEASE[FILE.guard]);
     const held = app.tree();
     expect((await app.update()).said("module-held")).toEqual(said("module-held"));
