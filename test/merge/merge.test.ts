@@ -108,7 +108,7 @@ function editsOf(file, text) {
 
 const apply = (text, ...edits) =>
   edits
-    .toSorted((a, b) => b[0] - a[0])
+    .toSorted((a, b) => b[0] - a[0] || b[1] - a[1])
     .reduce((all, [start, end, words]) => all.slice(0, start) + words + all.slice(end), text);
 
 /** Seeded pairs of edits to every rendered file, one the user's and one the template's. */
