@@ -1,4 +1,4 @@
-import { isScript } from "../input/script.ts";
+import { isScript } from "../input/script-name.ts";
 import { isSameButForFormatting } from "./formatting.ts";
 import type { Merged, Versions } from "./lines.ts";
 import { outlineMarkdown } from "./outline/markdown.ts";
