@@ -1,4 +1,5 @@
 // answers → render → plan → apply. `init`, `add`, `remove`, `update` and `diff` differ only in their Request.
+
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "./answers/check.ts";
@@ -8,6 +9,7 @@ import { exclusively } from "./apply/exclusive.ts";
 import { landing } from "./apply/inside.ts";
 import { clashes } from "./detect/clashes.ts";
 import { readSurroundings } from "./detect/surroundings.ts";
+import { workflowWarnings } from "./detect/workflow.ts";
 import { UserError } from "./errors.ts";
 import { readText, withLf } from "./input/text.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
@@ -54,7 +56,7 @@ export function requireAnswers(text: string | undefined): string {
 export async function preview(request: Request): Promise<Outcome> {
   const { root, catalog } = request;
   const disk = openDisk(root);
-  const { lock, state } = loadLock(disk);
+  const { lock, state, leftBehind } = loadLock(disk);
   const newer = newerRelease(disk.read(LOCK)?.text ?? "");
   if (newer)
     throw new UserError(
@@ -85,6 +87,7 @@ export async function preview(request: Request): Promise<Outcome> {
 
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
+  warnings.push(...workflowWarnings(changes, leftBehind));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });

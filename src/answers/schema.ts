@@ -184,6 +184,16 @@ export const answerFields = z
       })
       .partial()
       .describe("Settings for audit."),
+    ci: z
+      .strictObject({
+        source: text
+          .regex(/^\s*\P{Cc}*\s*$/u, "must be one line.")
+          .describe(
+            "A git URL, a tarball's URL, or a path from the project's root. Absent: the project's own dev dependency.",
+          ),
+      })
+      .partial()
+      .describe("Where the workflow installs create-harness from."),
     custom: z.record(slug, z.unknown()).describe("Answers for a team's own modules, by module."),
   })
   .partial();

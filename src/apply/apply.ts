@@ -7,7 +7,7 @@ import * as z from "zod";
 import { parseYaml } from "../input/yaml.ts";
 import { WRITING } from "../paths.ts";
 import type { Write } from "../plan/change.ts";
-import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
+import { discard, folderLanding, landing, missingFolders, removeEmpty } from "./inside.ts";
 
 export const JOURNAL = "journal.json";
 
@@ -46,7 +46,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
       const replacing = fs.existsSync(target);
       if (replacing) fs.copyFileSync(target, old);
       fs.writeFileSync(fresh, bytes, { flush: replacing });
-      const model = fs.statSync(modeOf ? path.join(root, modeOf) : target, {
+      const model = fs.statSync(modeOf ? path.join(realRoot, modeOf) : target, {
         throwIfNoEntry: false,
       });
       if (model) fs.chmodSync(fresh, model.mode);
@@ -68,7 +68,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
   removeEmpty(
     steps
       .flatMap(({ target, bytes }) => (bytes ? [] : parents(relative(target))))
-      .map((folder) => path.join(root, folder)),
+      .map((folder) => path.join(realRoot, folder)),
   );
 }
 
@@ -81,7 +81,7 @@ function turnOf({ path: file, bytes }: Write): number {
 
 function parents(file: string): string[] {
   const folder = path.dirname(file);
-  return folder === "." ? [] : [folder, ...parents(folder)];
+  return [".", ".."].includes(path.basename(folder)) ? [] : [folder, ...parents(folder)];
 }
 
 /** Takes back a run that did not finish. A file that the user has changed since is left as it is. */
@@ -102,7 +102,7 @@ export function undo(root: string, workspace: string): void {
       if (fs.lstatSync(old, { throwIfNoEntry: false })) fs.renameSync(old, target);
       else if (now) fs.unlinkSync(target);
     }
-    removeEmpty(folders.map((folder) => landing(root, folder, true)));
+    removeEmpty(folders.map((folder) => folderLanding(root, folder)));
     fs.unlinkSync(file);
   }
   clear(workspace);

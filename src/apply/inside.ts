@@ -1,32 +1,38 @@
 import fs from "node:fs";
 import path from "node:path";
+import { folderInRepository, realPath } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
+import { CONFLICT, workflowPath } from "../paths.ts";
 
 /**
- * Where a write to a project's file really lands, or an error if that is outside the project.
+ * Where a write to a project's file really lands, or an error if that is outside the project and not its workflow.
  * A write goes through a link at the path itself; a delete removes that link.
  */
 export function landing(root: string, file: string, deleting = false): string {
-  const full = path.resolve(root, file);
+  const full = path.resolve(realPath(root), file);
   const real = deleting
     ? path.join(realPath(path.dirname(full)), path.basename(full))
     : realPath(full);
   const relative = path.relative(realPath(root), real);
   const [first] = relative.split(path.sep);
   if (relative && first !== ".." && first !== ".git" && !path.isAbsolute(relative)) return real;
+  const workflow = workflowOf(root);
+  if (real === full && [workflow, workflow + CONFLICT].includes(full)) return real;
   throw new UserError(
     `${file}  leads to ${real}, outside the project. Replace the link with a copy of what it points to.`,
   );
 }
 
-/** Follows links as far as the path exists, dangling ones included. */
-function realPath(file: string): string {
-  if (fs.existsSync(file)) return fs.realpathSync.native(file);
-  const parent = realPath(path.dirname(file));
-  const own = path.join(parent, path.basename(file));
-  if (!fs.lstatSync(own, { throwIfNoEntry: false })?.isSymbolicLink()) return own;
-  fs.statSync(own, { throwIfNoEntry: false }); // Throws on a loop of links.
-  return realPath(path.resolve(parent, fs.readlinkSync(own)));
+/** Where the project's workflow belongs. Below a repository's top, that is outside the project. */
+const workflowOf = (root: string): string =>
+  path.resolve(realPath(root), workflowPath(folderInRepository(root)));
+
+/** Where a folder that we may make or remove really is: in the project, or one of the two that hold its workflow. */
+export function folderLanding(root: string, folder: string): string {
+  const full = path.resolve(realPath(root), folder);
+  const workflows = path.dirname(workflowOf(root));
+  const holdsWorkflow = [workflows, path.dirname(workflows)].includes(full);
+  return holdsWorkflow && realPath(full) === full ? full : landing(root, folder, true);
 }
 
 /** The folders that must be made before this one exists, outermost first. */

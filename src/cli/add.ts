@@ -27,12 +27,11 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
   if (asking) {
     const text = readAnswersText(root);
     const stored = text === undefined ? detected() : parseAnswers(text, ANSWERS, catalog);
-    asked = await (await import("../interview/revisit.ts")).revisit(
-      stored,
-      added,
+    asked = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+      root,
       catalog,
-      options.pi,
-    );
+      pi: options.pi,
+    });
   }
 
   const extend = ({ modules }: AnswerFields) => ({

@@ -21,7 +21,11 @@ export async function again({ root, catalog, given, added, asking, pi }: Again):
   let changes = given ?? {};
   if (asking) {
     const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
-    changes = await (await import("../interview/revisit.ts")).revisit(stored, added, catalog, pi);
+    changes = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+      root,
+      catalog,
+      pi,
+    });
   }
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, (stored) => {

@@ -1,5 +1,6 @@
 import { audit } from "../audit/audit.ts";
 import type { Report } from "../audit/finding.ts";
+import { folderInRepository } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
 import { inPackage } from "../package.ts";
 import { type Catalog, loadCatalog, manifestSchema } from "../render/modules.ts";
@@ -15,7 +16,7 @@ const FORMATS = {
   text: auditText,
   json: (report: Report) => JSON.stringify(report, null, 2),
   markdown: auditMarkdown,
-  sarif: auditSarif,
+  sarif: (report: Report, root: string) => auditSarif(report, folderInRepository(root)),
 };
 
 interface Options {
@@ -37,7 +38,7 @@ export async function auditCommand(dir: string | undefined, options: Options): P
   const report = await audit(root, catalog, { ...options, timeoutSeconds, progress: showProgress });
   report.warnings.push(...warnings);
   showProgress("");
-  print(FORMATS[options.format ?? (options.json ? "json" : "text")](report));
+  print(FORMATS[options.format ?? (options.json ? "json" : "text")](report, root));
   const { broken, missing, design, stray } = report.summary;
   if (broken + missing + (options.strict ? design + stray : 0) > 0) process.exitCode = 1;
 }

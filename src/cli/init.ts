@@ -50,11 +50,11 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     catalog,
   );
   if (asking)
-    answers = await (await import("../interview/interview.ts")).interview(
-      answers,
+    answers = await (await import("../interview/interview.ts")).interview(answers, {
+      root,
       catalog,
-      options.pi,
-    );
+      pi: options.pi,
+    });
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
 }

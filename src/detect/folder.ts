@@ -63,3 +63,17 @@ function list(folder: string, most: number): Dirent[] {
   } catch {}
   return entries;
 }
+
+export function managerOf(folder: Folder, managers: Record<string, string>): string | undefined {
+  return Object.entries(managers).find(([file]) => folder.has(file))?.[1];
+}
+
+/** Looks up dotted keys in a manifest. One that does not parse has none: detection refuses nothing. */
+export function manifest(text: string, parse: (text: string) => unknown): (key: string) => unknown {
+  try {
+    const data = parse(text);
+    return (key) => key.split(".").reduce((value, name) => Object(value)[name], data);
+  } catch {
+    return () => undefined;
+  }
+}

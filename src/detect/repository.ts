@@ -1,13 +1,14 @@
 // Finds a project's git repository and reads its settings.
 // Git is never started: its config can name programs to run.
-import { existsSync } from "node:fs";
+import fs from "node:fs";
+import os from "node:os";
 import path from "node:path";
 import { textOrNone } from "../input/text.ts";
 import { expandHome } from "../pi/locate.ts";
 
 /** The nearest folder, at or above this one, that holds `.git`. */
 export function repositoryTop(folder: string): string | undefined {
-  if (existsSync(path.join(folder, ".git"))) return folder;
+  if (fs.existsSync(path.join(folder, ".git"))) return folder;
   return folder === path.dirname(folder) ? undefined : repositoryTop(path.dirname(folder));
 }
 
@@ -63,4 +64,23 @@ function settingsIn(file: string, depth = 0): [string, string][] {
       if (name !== "include.path" || depth === MOST_INCLUDES) return [[name, value]];
       return settingsIn(expandHome(value, path.dirname(file)), depth + 1);
     });
+}
+
+/** The project's folder, from the top of its repository. Empty at the top, and outside git. */
+export function folderInRepository(root: string): string {
+  const real = realPath(root);
+  const top = repositoryTop(real);
+  // A repository of dotfiles in the home folder is no project's.
+  if (top === undefined || top === os.homedir()) return "";
+  return path.relative(top, real).replaceAll(path.sep, "/");
+}
+
+/** Follows links as far as the path exists, dangling ones included. */
+export function realPath(file: string): string {
+  if (fs.existsSync(file)) return fs.realpathSync.native(file);
+  const parent = realPath(path.dirname(file));
+  const own = path.join(parent, path.basename(file));
+  if (!fs.lstatSync(own, { throwIfNoEntry: false })?.isSymbolicLink()) return own;
+  fs.statSync(own, { throwIfNoEntry: false }); // Throws on a loop of links.
+  return realPath(path.resolve(parent, fs.readlinkSync(own)));
 }

@@ -1,5 +1,6 @@
 import { parse as parseToml } from "smol-toml";
-import type { Folder } from "./folder.ts";
+import { type Folder, managerOf, manifest } from "./folder.ts";
+import { lockedManager, packageJson, pinnedManager } from "./node.ts";
 
 /** What a project's own manifest says. A command is given only where something in the project shows that it exists. */
 export interface Stack {
@@ -30,27 +31,6 @@ const PYTHON_MANAGERS = {
   "pdm.lock": "pdm",
   Pipfile: "pipenv",
 };
-const NODE_MANAGERS = {
-  "pnpm-lock.yaml": "pnpm",
-  "yarn.lock": "yarn",
-  "bun.lock": "bun",
-  "bun.lockb": "bun",
-  "package-lock.json": "npm",
-};
-
-function managerOf(folder: Folder, managers: Record<string, string>): string | undefined {
-  return Object.entries(managers).find(([file]) => folder.has(file))?.[1];
-}
-
-/** Looks up dotted keys in a manifest. One that does not parse has none: detection refuses nothing. */
-function manifest(text: string, parse: (text: string) => unknown): (key: string) => unknown {
-  try {
-    const data = parse(text);
-    return (key) => key.split(".").reduce((value, name) => Object(value)[name], data);
-  } catch {
-    return () => undefined;
-  }
-}
 
 function python(folder: Folder): Stack {
   const get = manifest(folder.text("pyproject.toml"), parseToml);
@@ -78,9 +58,8 @@ function python(folder: Folder): Stack {
 }
 
 function node(folder: Folder): Stack {
-  const get = manifest(folder.text("package.json"), JSON.parse);
-  const pinned = /^(npm|pnpm|yarn|bun)@/.exec(String(get("packageManager")))?.[1];
-  const packageManager = pinned ?? managerOf(folder, NODE_MANAGERS) ?? "npm";
+  const get = packageJson(folder);
+  const packageManager = pinnedManager(folder) ?? lockedManager(folder) ?? "npm";
   const test = get("scripts.test");
   // `bun test` is Bun's own runner, not the script.
   const runTests = packageManager === "bun" ? "bun run test" : `${packageManager} test`;

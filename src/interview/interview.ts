@@ -6,12 +6,16 @@ import { type Catalog, type Module, presetModules, withNeeds } from "../render/m
 import { printable } from "../report/style.ts";
 import { QUESTIONS } from "./questions.ts";
 
+/** The project that is asked about, the modules on offer, and the Pi that --pi names. */
+export interface Setting {
+  root: string;
+  catalog: Catalog;
+  pi?: string;
+}
+
 /** The whole interview for a new harness. `detected` holds the defaults, and the modules if flags named them. */
-export function interview(
-  detected: Answers,
-  catalog: Catalog,
-  pi: string | undefined,
-): Promise<Answers> {
+export function interview(detected: Answers, setting: Setting): Promise<Answers> {
+  const { catalog } = setting;
   intro("create-harness");
   const { stack, commands } = detected;
   const found = [
@@ -28,7 +32,7 @@ export function interview(
     ...questionsOf(withNeeds(catalog, modules ?? presetModules(catalog, "minimal"))),
     ...(modules ? [] : ["modules"]),
   ];
-  return askAll(detected, keysFor, catalog, pi);
+  return askAll(detected, keysFor, setting);
 }
 
 export const questionsOf = (modules: Module[]): string[] =>
@@ -38,8 +42,7 @@ export const questionsOf = (modules: Module[]): string[] =>
 export async function askAll(
   start: Answers,
   keysFor: (answers: Answers) => string[],
-  catalog: Catalog,
-  pi: string | undefined,
+  { root, catalog, pi }: Setting,
 ): Promise<Answers> {
   // Pi takes a second to start, so it is asked for its models while the user answers the first questions.
   const finished = new AbortController();
@@ -56,7 +59,7 @@ export async function askAll(
       asked.add(key);
       answers = {
         ...answers,
-        ...(await QUESTIONS[key]?.(answers, { catalog, models: () => models })),
+        ...(await QUESTIONS[key]?.(answers, { root, catalog, models: () => models })),
       };
     }
     return answers;

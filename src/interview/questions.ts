@@ -1,7 +1,10 @@
 // One question for each answers key that a module's `questions` can name. Each starts from the answers so far.
+
 import { log } from "@clack/prompts";
 import { reservedProjectNames } from "../answers/names.ts";
 import { type AnswerFields, type Answers, accent, slug } from "../answers/schema.ts";
+import { guessSource } from "../detect/source.ts";
+import { readSurroundings } from "../detect/surroundings.ts";
 import type { PiModel } from "../pi/models.ts";
 import { type Catalog, PRESETS, presetModules } from "../render/modules.ts";
 import { printable } from "../report/style.ts";
@@ -9,6 +12,7 @@ import * as ask from "./ask.ts";
 import { askRouting } from "./routing.ts";
 
 export interface Context {
+  root: string;
   catalog: Catalog;
   models(): Promise<PiModel[]>;
 }
@@ -129,6 +133,16 @@ export const QUESTIONS: Record<string, Question> = {
       }));
     const colour = typed || theme?.accent;
     return { theme: colour ? { accent: colour } : undefined };
+  },
+
+  async ci({ ci }, { root }) {
+    const { dependency } = readSurroundings(root);
+    const otherwise = dependency ? "to use the project's dev dependency" : "to say later";
+    const source = await ask.text("Where the workflow installs create-harness from", {
+      initial: ci?.source ?? (dependency ? undefined : guessSource(root)),
+      hint: `a git URL, a tarball's URL or a path, or Enter ${otherwise}`,
+    });
+    return { ci: source ? { source } : undefined };
   },
 };
 

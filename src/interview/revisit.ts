@@ -1,21 +1,21 @@
 // The interview in a project that has a harness. It asks only what is new, or what the user picks.
 import { intro, log } from "@clack/prompts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import { type Catalog, moduleNames, withNeeds } from "../render/modules.ts";
+import { moduleNames, withNeeds } from "../render/modules.ts";
 import { modulesText } from "../report/modules.ts";
 import * as ask from "./ask.ts";
-import { askAll, questionsOf } from "./interview.ts";
+import { askAll, questionsOf, type Setting } from "./interview.ts";
 import { moduleChoices } from "./questions.ts";
 
 /** Gives the keys that were asked. `added` skips the menu. */
 export async function revisit(
   stored: Answers,
   added: string[] | undefined,
-  catalog: Catalog,
-  pi?: string,
+  setting: Setting,
 ): Promise<AnswerFields> {
   intro("create-harness");
-  if (added) return askForModules(stored, added, catalog, pi);
+  if (added) return askForModules(stored, added, setting);
+  const { catalog } = setting;
   const installed = moduleNames(catalog, stored.modules);
   const available = catalog.modules.filter((module) => !installed.includes(module.name));
   log.message(
@@ -33,7 +33,7 @@ export async function revisit(
       "Modules to add (Space to toggle)",
       moduleChoices(available),
     );
-    return { ...(await askForModules(stored, modules, catalog, pi)), modules };
+    return { ...(await askForModules(stored, modules, setting)), modules };
   }
   // The plan's answer counts at the first write only.
   const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter(
@@ -43,28 +43,19 @@ export async function revisit(
     "Answers to change (Space to toggle)",
     keys.map((key) => ({ value: key, label: key })),
   );
-  return askKeys(stored, picked, catalog, pi);
+  return askKeys(stored, picked, setting);
 }
 
-function askForModules(
-  stored: Answers,
-  added: string[],
-  catalog: Catalog,
-  pi?: string,
-): Promise<AnswerFields> {
+function askForModules(stored: Answers, added: string[], setting: Setting): Promise<AnswerFields> {
+  const { catalog } = setting;
   const installed = moduleNames(catalog, stored.modules);
   const arriving = withNeeds(catalog, added).filter((module) => !installed.includes(module.name));
   // Guarded paths were detected whether or not the guard was chosen, so the user has yet to see them.
   const keys = questionsOf(arriving).filter((key) => !(key in stored) || key === "guard");
-  return askKeys(stored, keys, catalog, pi);
+  return askKeys(stored, keys, setting);
 }
 
-async function askKeys(
-  stored: Answers,
-  keys: string[],
-  catalog: Catalog,
-  pi?: string,
-): Promise<AnswerFields> {
-  const answers = await askAll(stored, () => keys, catalog, pi);
+async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<AnswerFields> {
+  const answers = await askAll(stored, () => keys, setting);
   return Object.fromEntries(keys.map((key) => [key, answers[key as keyof Answers]]));
 }

@@ -12,6 +12,6 @@ export function versionWarnings(version: string): Warning[] {
     return [{ code: "pi-version", message }];
   }
   if (compare(version, newest) <= 0) return [];
-  const message = `Pi ${version} is newer than ${newest}, the newest that these files are tested on. If one fails, try \`npx create-harness@latest update\`.`;
+  const message = `Pi ${version} is newer than ${newest}, the newest that these files are tested on. If one fails, install a newer create-harness the way you installed this one, and run \`harness update\`.`;
   return [{ code: "pi-version", message }];
 }

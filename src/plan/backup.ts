@@ -1,4 +1,4 @@
-import { BACKUPS } from "../paths.ts";
+import { BACKUPS, withoutClimb } from "../paths.ts";
 import type { Change } from "./change.ts";
 import type { Disk, DiskFile } from "./disk.ts";
 
@@ -9,8 +9,9 @@ export function withCopy(
   disk: Disk,
   source = change.from ?? change.path,
 ): Change {
-  let copy = `${BACKUPS}/${source}`;
-  for (let number = 2; disk.read(copy); number++) copy = `${BACKUPS}/${source}.${number}`;
+  const first = `${BACKUPS}/${withoutClimb(source)}`;
+  let copy = first;
+  for (let number = 2; disk.read(copy); number++) copy = `${first}.${number}`;
   const writes = [{ path: copy, bytes: old.bytes, modeOf: source }, ...change.writes];
   return { ...change, copy: change.copy ?? copy, writes };
 }

@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
+import { folderInRepository, realPath } from "../detect/repository.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
+import { workflowPath } from "../paths.ts";
 import { harnessScripts, scriptsMentioningLib } from "./scripts.ts";
 
 export interface DiskFile {
@@ -13,6 +15,8 @@ export interface DiskFile {
 
 /** All that `plan` may know of the project. */
 export interface Disk {
+  /** The path of the project's workflow: the only one that may lead out of it. */
+  workflow: string;
   read(file: string): DiskFile | undefined;
   /** The scripts under `.pi/` and those that settings name, whoever wrote them. */
   scripts(): string[];
@@ -20,8 +24,10 @@ export interface Disk {
   importersOfLib(): string[];
 }
 
-export function openDisk(root: string): Disk {
+export function openDisk(project: string): Disk {
+  const root = realPath(project);
   return {
+    workflow: workflowPath(folderInRepository(root)),
     read(file) {
       try {
         const bytes = fs.readFileSync(path.join(root, file));

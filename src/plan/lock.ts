@@ -5,7 +5,7 @@ import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { formatVersion } from "../input/version.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { isProjectPath, LOCK } from "../paths.ts";
+import { isOuterWorkflow, isProjectPath, LOCK } from "../paths.ts";
 import { helpers } from "../render/helpers.ts";
 import type { RenderedFile } from "../render/render.ts";
 
@@ -35,6 +35,13 @@ export const projectPath = z
   .string()
   .refine(isProjectPath, "is not a path inside the project. Remove it.");
 
+const lockedPath = z
+  .string()
+  .refine(
+    (file) => isProjectPath(file) || isOuterWorkflow(file),
+    "is not a path inside the project. Remove it.",
+  );
+
 const entrySchema = z
   .strictObject({
     module: z.string(),
@@ -48,7 +55,7 @@ const entrySchema = z
 const lockSchema = z.strictObject({
   version: z.literal([1, LOCK_VERSION]),
   release: z.string().optional(),
-  files: z.record(projectPath, entrySchema).default({}),
+  files: z.record(lockedPath, entrySchema).default({}),
 });
 
 export function parseLock(text: string): Lock {

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { ANSWERS, LOCK } from "../paths.ts";
+import { ANSWERS, LOCK, withoutClimb } from "../paths.ts";
 import { importedBy } from "../render/imports.ts";
 import type { Catalog } from "../render/modules.ts";
 import type { RenderedFile } from "../render/render.ts";
@@ -78,7 +78,8 @@ export async function plan(input: PlanInput): Promise<Change[]> {
 
 /** A module's one file of a kind whose name follows the answers (`<name>-tools.ts`) moves, with its edits. */
 function formerPath(file: RenderedFile, orphans: Lock): string | undefined {
-  const place = (name: string) => `${path.posix.dirname(name)}/*${path.posix.extname(name)}`;
+  const place = (name: string) =>
+    `${path.posix.dirname(withoutClimb(name))}/*${path.posix.extname(name)}`;
   const matches = ([name, { module }]: [string, LockEntry]) =>
     module === file.module && place(name) === place(file.path);
   return file.movable ? [...orphans].find(matches)?.[0] : undefined;

@@ -1,5 +1,5 @@
 import { UserError } from "../errors.ts";
-import { LOCK } from "../paths.ts";
+import { isOuterWorkflow, LOCK } from "../paths.ts";
 import type { Disk } from "./disk.ts";
 import { type Lock, type LockEntry, parseLock, refuseNewerLock, sha256 } from "./lock.ts";
 
@@ -8,8 +8,18 @@ export interface LoadedLock {
   state: "whole" | "absent" | "damaged";
 }
 
+/** The lock, less any workflow of another folder: a project that was moved or copied has no claim on that. */
+export function loadLock(disk: Disk): LoadedLock & { leftBehind: string[] } {
+  const loaded = readLock(disk);
+  const others = [...loaded.lock.keys()].filter(
+    (file) => isOuterWorkflow(file) && file !== disk.workflow,
+  );
+  for (const file of others) loaded.lock.delete(file);
+  return { ...loaded, leftBehind: others };
+}
+
 /** Reads the lock, or as many of its entries as can still be read. */
-export function loadLock(disk: Disk): LoadedLock {
+function readLock(disk: Disk): LoadedLock {
   const text = disk.read(LOCK)?.text;
   if (text === undefined) return { lock: new Map(), state: "absent" };
   refuseNewerLock(text);

@@ -8,6 +8,7 @@ import { librariesOf } from "./libraries.ts";
 import { type Catalog, type Module, withNeeds } from "./modules.ts";
 import { fill } from "./template.ts";
 import { templateValues } from "./values.ts";
+import { workflowValues } from "./workflow.ts";
 
 export interface RenderedFile {
   /** From the project's root, with `/`. */
@@ -31,10 +32,12 @@ export function render(
   surroundings?: Surroundings,
 ): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
-  const values = { ...templateValues(answers, modules), surroundings };
+  const answered = templateValues(answers, modules);
+  const workflow = workflowValues(answered, surroundings);
+  const values = { ...answered, surroundings, workflow };
   const own = modules.flatMap((module) => renderModule(module, values, catalog));
   for (const file of own) {
-    if (!isProjectPath(file.path)) {
+    if (!isProjectPath(file.path) && file.path !== workflow.path) {
       throw new UserError(
         `${file.path}  is not a path inside the project. Correct \`to\` in ${file.module}/module.yaml.`,
       );

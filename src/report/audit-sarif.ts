@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import type { Report } from "../audit/finding.ts";
 import { headline, needsWork } from "./audit-text.ts";
@@ -30,7 +31,8 @@ const at = (file: string, line = 1) => [
   },
 ];
 
-export function auditSarif(report: Report): string {
+/** Code scanning takes paths from the repository's top. `folder` leads from there to the project. */
+export function auditSarif(report: Report, folder = ""): string {
   // Code scanning drops a result without a place, so a warning goes to the file that it names, or else the first.
   const named = (text: string) =>
     (report.files.find((file) => text.includes(file.path)) ?? report.files[0])?.path ?? ".pi";
@@ -39,13 +41,13 @@ export function auditSarif(report: Report): string {
       ruleId: status,
       level: RULES[status]?.level,
       message: message(`${reason} ${next}`.trim()),
-      locations: at(path, line),
+      locations: at(posix.join(folder, path), line),
     })),
     ...report.warnings.map((warning) => ({
       ruleId: warning.code,
       level: "warning",
       message: message(warning.message),
-      locations: at(named(warning.message)),
+      locations: at(posix.join(folder, named(warning.message))),
     })),
   ];
   const rules = [...new Set(results.map((result) => result.ruleId))].map((id) => ({

@@ -1,5 +1,6 @@
 summary: a GitHub Actions workflow that audits the harness
 order: 180
+questions: [ci]
 files:
   - from: harness.yml.hbs
-    to: .github/workflows/harness.yml
+    to: "{{workflow.path}}"

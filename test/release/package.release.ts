@@ -72,24 +72,44 @@ test.each([
   await expectWorking(command);
 });
 
-test("an install from a git URL builds it", { timeout: 600_000 }, async () => {
-  const { app, run, expectWorking } = projectOn("node24");
-  const tracked = execFileSync(
-    "git",
-    ["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
-    {
-      cwd: inPackage("."),
-      encoding: "utf8",
-    },
-  );
-  for (const file of tracked.split("\0").filter((name) => name && fs.existsSync(inPackage(name))))
-    fs.cpSync(inPackage(file), app.at(`../source/${file}`));
-  await run("cd ../source && git init -q && git add -A && git commit -qm source");
-  // The build's own dependencies come from the registry, so npm needs the user's configuration.
-  await run(`npm install "git+file://${app.at("../source")}"`, {
-    ...process.env,
-    PATH: app.env.PATH,
-  });
-  await run("npm create harness -- --yes --preset minimal");
-  await expectWorking("npx create-harness");
+/** Each command of the README's install table. */
+const INSTALLS = [
+  ...fs
+    .readFileSync(inPackage("README.md"), "utf8")
+    .matchAll(/\| `([^`]*npm install -[gD][^`]*)`/g),
+].map(([, command]) => command);
+
+test("the README installs from three sources, in two ways each", () => {
+  expect(INSTALLS).toHaveLength(6);
 });
+
+test.each(INSTALLS)(
+  "after %s, npm create and npx work offline",
+  { timeout: 600_000 },
+  async (line) => {
+    const { app, run, expectWorking } = projectOn("node24");
+    const tracked = execFileSync(
+      "git",
+      ["ls-files", "-z", "--cached", "--others", "--exclude-standard"],
+      { cwd: inPackage("."), encoding: "utf8" },
+    );
+    for (const file of tracked.split("\0").filter((name) => name && fs.existsSync(inPackage(name))))
+      fs.cpSync(inPackage(file), app.at(`../source/${file}`));
+    await run("cd ../source && git init -q && git add -A && git commit -qm source");
+    app.env.npm_config_prefix = app.at("../prefix");
+    app.env.npm_config_offline = "true";
+    const command = line
+      .replace("<tarball>", '"$0"')
+      .replace("<url>", `file://${app.at("../source")}`)
+      .replaceAll("<checkout>", "../source");
+    // The build's own dependencies come from the registry, so npm needs the user's configuration.
+    await run(command, {
+      ...process.env,
+      PATH: app.env.PATH,
+      npm_config_prefix: app.env.npm_config_prefix,
+      npm_config_offline: "false",
+    });
+    await run("npm create harness -- --yes --preset minimal");
+    await expectWorking("npx create-harness");
+  },
+);

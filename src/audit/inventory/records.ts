@@ -1,9 +1,11 @@
 // What a generated harness says of itself: its answers and its lock.
+
 import { parseAnswers } from "../../answers/check.ts";
 import type { Answers } from "../../answers/schema.ts";
+import { folderInRepository } from "../../detect/repository.ts";
 import { readSurroundings } from "../../detect/surroundings.ts";
 import { UserError } from "../../errors.ts";
-import { ANSWERS, LOCK } from "../../paths.ts";
+import { ANSWERS, LOCK, workflowPath } from "../../paths.ts";
 import { YOURS } from "../../plan/change.ts";
 import type { Disk } from "../../plan/disk.ts";
 import { entryFor, formatLock, type Lock } from "../../plan/lock.ts";
@@ -72,6 +74,7 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
 
 export function asDisk(files: Files): Disk {
   return {
+    workflow: workflowPath(folderInRepository(files.root)),
     read(file) {
       const text = files.text(file);
       return text === undefined ? undefined : { text, bytes: Buffer.from(text) };

@@ -2,14 +2,18 @@
 # a design too. --approve runs the extensions of the commit under test, so give this job no secrets.
 name: Harness
 
+# prettier-ignore
 on:
   push:
   pull_request:
 
+# prettier-ignore
 permissions:
+  actions: read # The upload needs it in a private repository.
   contents: read
   security-events: write
 
+# prettier-ignore
 jobs:
   audit:
     runs-on: ubuntu-latest
@@ -22,8 +26,13 @@ jobs:
         with:
           node-version: 24
           package-manager-cache: false
-      - name: Install Pi and create-harness
-        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0 create-harness@0.2.0
+      - name: Install Pi
+        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0
+      - name: Install create-harness
+        # TODO(harness): Set ci.source in .pi/harness.yaml or add create-harness as a dev dependency, then run update.
+        run: |
+          echo "::error::There is nowhere to install create-harness from. Set ci.source in .pi/harness.yaml or add it as a dev dependency, then run create-harness update."
+          exit 1
       - name: Audit
         # Without a Pi that runs, audit would only read the files, and pass.
         run: |
