@@ -3,11 +3,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { syntaxError } from "../../src/input/syntax.ts";
 import { presetModules, withNeeds } from "../../src/render/modules.ts";
+import { IS_FAST } from "../support/fast.ts";
 import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";
 
 const MODULES = presetModules(catalog, "default");
-const runs = Number(process.env.HARNESS_RUNS ?? 25);
+const runs = Number(process.env.HARNESS_RUNS ?? (IS_FAST ? 10 : 25));
 
 const ANSWERS = [
   (n) => ({ conventions: ["Always.", `Rule ${n}.`] }),

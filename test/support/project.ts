@@ -7,11 +7,11 @@ import { onTestFinished } from "vitest";
 import { inPackage } from "../../src/package.ts";
 import { loadCatalog } from "../../src/render/modules.ts";
 import { render } from "../../src/render/render.ts";
-import { IS_FAST, tripwires } from "./fast.ts";
+import { IS_FAST, TRIPWIRES } from "./fast.ts";
 
 export const catalog = loadCatalog();
 /** Where the programs are that `npm run setup` provides. */
-const PROGRAMS = IS_FAST ? tripwires(["pi", "tmux", "rg", "fd"]) : inPackage(".cache/bin");
+const PROGRAMS = IS_FAST ? TRIPWIRES : inPackage(".cache/bin");
 /** Where the `pi` under test is. `npm run test:pi` sets it. */
 export const PI_FOLDER = process.env.HARNESS_TEST_PI ?? PROGRAMS;
 export const CLI = inPackage("bin/harness.js");

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { audit } from "./audit.ts";
+import { audit, FILE } from "./audit.ts";
 import { needsPi } from "./fast.ts";
 import type { Project } from "./project.ts";
 import { stash } from "./stash.ts";
@@ -13,6 +13,8 @@ export interface Sabotage {
   blocks?: string[];
   /** Where it was moved to. */
   stray?: string;
+  /** Reading cannot find it. */
+  onlyLive?: boolean;
 }
 
 export const edit = (from: string | RegExp, to: string) => (app: Project, file: string) =>
@@ -33,21 +35,67 @@ export const movedTo = (stray: string) => ({
   },
 });
 
-/** One change to a good harness must make audit name that file and no other. */
-export function testSabotages(sabotages: Sabotage[]) {
-  for (const { file, how, change, status = "broken", blocks = [], stray } of sabotages) {
-    test(`${file}, ${how}, is ${status}`, async () => {
-      needsPi();
-      const app = await stash();
-      change(app, file);
-      const report = await audit(app, "--approve");
-      expect(report.faults, report.reasons).toEqual({
-        [file]: status,
-        ...(stray && { [stray]: "stray" }),
-      });
-      for (const dependent of blocks)
-        expect(report.file(dependent).blockedBy, dependent).toBe(file);
-      expect([report.mode, report.code]).toEqual(["live", status === "design" ? 0 : 1]);
-    });
+const LEADS = [FILE.extraction, FILE.storage, FILE.interface];
+
+/** The files that meet in a probe, so that a change to one could hide what a change to another does. */
+const PROBED_TOGETHER = [
+  [FILE.injector, FILE.plan],
+  [FILE.dispatch, FILE.settings, FILE.verifier, FILE.chain],
+  [FILE.dispatch, FILE.settings, FILE.conventions, FILE.guard, FILE.rules, ...LEADS],
+];
+
+function mayShareAudit(one: Sabotage, other: Sabotage) {
+  // Any extension may import a part of the runtime.
+  if ([one, other].some(({ file }) => file.startsWith(".pi/lib/"))) return false;
+  const [ones, others] = [one, other].map(({ file, blocks = [] }) => [file, ...blocks]);
+  const meet = (a: string, b: string) =>
+    a === b || PROBED_TOGETHER.some((files) => files.includes(a) && files.includes(b));
+  return !ones.some((a) => others.some((b) => meet(a, b)));
+}
+
+/** As few groups as the rule above allows, and each as small as can be. */
+function inGroups(sabotages: Sabotage[]) {
+  const rivals = (one: Sabotage) => sabotages.filter((other) => !mayShareAudit(one, other)).length;
+  const groups: Sabotage[][] = [];
+  for (const sabotage of sabotages.toSorted((a, b) => rivals(b) - rivals(a))) {
+    const [smallest] = groups
+      .filter((group) => group.every((other) => mayShareAudit(sabotage, other)))
+      .sort((a, b) => a.length - b.length);
+    if (smallest) smallest.push(sabotage);
+    else groups.push([sabotage]);
   }
+  return groups;
+}
+
+const claim = ({ file, how, status = "broken" }: Sabotage) => `${file}, ${how}, is ${status}`;
+
+async function expectBlame(sabotages: Sabotage[], mode: "static" | "live") {
+  const app = await stash();
+  const faults = {};
+  for (const { file, change, status = "broken", stray } of sabotages) {
+    change(app, file);
+    faults[file] = status;
+    if (stray) faults[stray] = "stray";
+  }
+  const report = await audit(app, mode === "live" ? "--approve" : "--static");
+  expect(report.faults, report.reasons).toEqual(faults);
+  for (const { file, blocks = [] } of sabotages)
+    for (const dependent of blocks) expect(report.file(dependent).blockedBy, dependent).toBe(file);
+  const onlyDesign = sabotages.every(({ status }) => status === "design");
+  expect([report.mode, report.code]).toEqual([mode, onlyDesign ? 0 : 1]);
+}
+
+/**
+ * A change to a good harness must make audit name that file and no other. A static audit sees each change alone.
+ * A live one takes seconds, so it sees several that have no probe in common.
+ */
+export function testSabotages(sabotages: Sabotage[]) {
+  for (const sabotage of sabotages.filter(({ onlyLive }) => !onlyLive))
+    test(`by reading, ${claim(sabotage)}`, () => expectBlame([sabotage], "static"));
+
+  for (const group of inGroups(sabotages))
+    test(`in Pi, ${group.map(claim).join("; ")}`, () => {
+      needsPi();
+      return expectBlame(group, "live");
+    });
 }

@@ -27,9 +27,13 @@ export const harnessFiles = (tree: object) =>
     (file) => /^(PLAN\.md$|\.pi\/(?!lib\/|harness\.))/.test(file) && !HOUSEKEEPING.includes(file),
   );
 
-/** A copy of the worked example with its harness written. */
+let written: Record<string, string> | undefined;
+
+/** A copy of the worked example with its harness written. The CLI writes only the first. */
 export async function stash() {
+  if (written) return project(written, "stash");
   const app = project({ ...readTree(inPackage("examples/stash")), "stash.db": "rows" }, "stash");
   expect(await app.cli("--answers", "harness.answers.yaml")).toMatchObject({ code: 0, stderr: "" });
+  written = app.tree();
   return app;
 }

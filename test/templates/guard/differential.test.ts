@@ -5,11 +5,12 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { judgeCommand, parseRules, placeAt, RULES_FILE } from "../../../src/runtime/guard/index.ts";
+import { IS_FAST } from "../../support/fast.ts";
 import { harness, project } from "../../support/project.ts";
 import { GUARDED } from "./fixture.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "./grammar.ts";
 
-const numRuns = Number(process.env.HARNESS_RUNS ?? 1500);
+const numRuns = Number(process.env.HARNESS_RUNS ?? (IS_FAST ? 200 : 1500));
 const seed = Number(process.env.HARNESS_SEED ?? 4);
 
 test("whatever destroys a guarded file in real bash is stopped by the guard", {

@@ -1,0 +1,24 @@
+// In a fast run, these stand in for the programs that `npm run setup` provides. A test that starts one fails.
+import fs from "node:fs";
+import path from "node:path";
+import { afterAll, afterEach, beforeAll } from "vitest";
+import { TRIPWIRES } from "./fast.ts";
+
+const LOG = path.join(TRIPWIRES, "started");
+
+beforeAll(() => {
+  fs.mkdirSync(TRIPWIRES, { recursive: true });
+  for (const program of ["pi", "tmux", "rg", "fd"]) {
+    const script = `#!/bin/sh\necho ${program} > '${LOG}'\nexit 1\n`;
+    fs.writeFileSync(path.join(TRIPWIRES, program), script, { mode: 0o755 });
+  }
+});
+
+afterEach(() => {
+  if (!fs.existsSync(LOG)) return;
+  const program = fs.readFileSync(LOG, "utf8").trim();
+  fs.rmSync(LOG);
+  throw new Error(`This test started ${program}. Call needsPi() of test/support/fast.ts first.`);
+});
+
+afterAll(() => fs.rmSync(TRIPWIRES, { recursive: true }));
