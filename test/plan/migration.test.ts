@@ -34,6 +34,14 @@ test("untouched, it audits with nothing broken or missing", async () => {
   expect(report.files.filter(({ edited }) => edited)).toEqual([]);
 });
 
+test("untouched, its guard and its team pass their probes", async () => {
+  const report = await audit(firstRelease(), "--approve", "--timeout", "60");
+  expect(
+    [report.code, report.file(FILE.guard).evidence, report.file(FILE.dispatch).evidence],
+    report.reasons,
+  ).toEqual([0, "ran", "ran"]);
+});
+
 test("with no edits, update gives the bytes of a new harness", async () => {
   const app = firstRelease();
   expect((await app.update()).code).toBe(0);
@@ -201,7 +209,7 @@ describe("a former path", () => {
         `lacking(await import("${file.replace(".pi", "..")}"), ${JSON.stringify(names)})`,
     );
     const app = firstRelease({
-      [MINE]: `const lacking = (module, names) => names.filter((name) => module[name] === undefined);
+      [MINE]: `const lacking = (module, names) => names.filter((name) => !(name in module));
 export default (pi) => pi.registerCommand("lacking", {
   handler: async (_, ctx) => ctx.ui.notify(JSON.stringify([${checks}].flat())),
 });`,
