@@ -37,7 +37,10 @@ function modules(): string {
   const rows = loadCatalog().modules.map(
     ({ name, summary, preset, needs, files, commands, tools }) => {
       const paths = files.map(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}` }) =>
-        to.replace(/\{\{#if.*\{\{\/if\}\}/, "").replace(/\{\{.*?\}\}/, "<name>").replace(".pi/", ""),
+        to
+          .replace(/\{\{#if.*\{\{\/if\}\}/, "")
+          .replace(/\{\{.*?\}\}/, "<name>")
+          .replace(".pi/", ""),
       );
       const code = (names: string[]) => names.map((text) => `\`${text}\``).join(", ");
       return [

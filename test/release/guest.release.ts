@@ -45,7 +45,10 @@ beforeAll(() => {
     fs.writeFileSync(path.join(folderOf(set), "package.json"), JSON.stringify({ dependencies }));
     const flags = ["--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--loglevel=error"];
     const PATH = [inPackage(".cache/bin"), process.env.PATH].join(path.delimiter);
-    execFileSync("npm", ["install", ...flags], { cwd: folderOf(set), env: { ...process.env, PATH } });
+    execFileSync("npm", ["install", ...flags], {
+      cwd: folderOf(set),
+      env: { ...process.env, PATH },
+    });
   }
 }, 600_000);
 
@@ -81,7 +84,7 @@ async function expectCloneToWork(app) {
   const { pi, model } = await startPi(clone, { args: ["--model", "acme/plain"] });
   model.script({ call: "read", args: { path: ".env" } });
   const [result] = (await pi.prompt("Go.")).results;
-  expect(result).toMatchObject({ isError: true, text: expect.stringContaining("damage-control") });
+  expect(result).toMatchObject({ isError: true, text: expect.stringContaining("Blocked by the guard") });
 
   const { mode, summary, files } = JSON.parse((await clone.cli("audit", "--json")).stdout);
   expect([mode, summary.broken, summary.missing]).toEqual(["live", 0, 0]);
@@ -145,7 +148,11 @@ test("ESLint 9 finds nothing in our code, and the printed line settles Biome 1",
 
   const linted = JSON.parse((await app.run("eslint", ["--format", "json", ".pi"])).stdout);
   expect(linted.length).toBeGreaterThan(10);
-  expect(linted.flatMap(({ filePath, messages }) => messages.map(({ message }) => `${filePath}: ${message}`))).toEqual([]);
+  expect(
+    linted.flatMap(({ filePath, messages }) =>
+      messages.map(({ message }) => `${filePath}: ${message}`),
+    ),
+  ).toEqual([]);
 
   expect(await app.check(biome)).not.toEqual(before);
   app.write("biome.json", `{ ${/Add this to biome.json: (.*)/.exec(stdout)[1]} }`);
