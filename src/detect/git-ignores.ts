@@ -73,9 +73,12 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
   return (file) => check(path.resolve(root, file), file.endsWith("/") ? "/" : "");
 }
 
+/** Only a rule about everything in `.pi/` matches it. */
+export const ANY_FILE = ".pi/any-other-file";
+
 /** The rule that ignores `.pi/` as a whole, if one does: `.pi`, `.pi/*`, `.*`, or a folder above. */
 export function ignoresAll(ruleFor: GitIgnores, harness: string[]): IgnoreRule | undefined {
   const rules = harness.filter((file) => file.startsWith(".pi/")).map(ruleFor);
-  const isSweeping = rules.every(Boolean) && ruleFor(".pi/any-other-file");
+  const isSweeping = rules.every(Boolean) && ruleFor(ANY_FILE);
   return isSweeping || undefined;
 }

@@ -1,41 +1,14 @@
 // How each of the project's checks is told to pass over our folders.
 import type { Check, CheckName, Checks } from "../detect/checks.ts";
 import type { Warning } from "../report/warning.ts";
+import { CONFIG_MARK, SKIP_CONFIGS } from "../runtime/shared/skip-configs.ts";
 
-const MARK = "Written by create-harness. Delete this line to make the file your own.";
-
-const PRETTIER = `# ${MARK}
-requirePragma: true
-# Prettier formats JSON even without a pragma, unless it is read as YAML.
-overrides:
-  - files: ["*.json", "*.jsonc", ".prettierrc"]
-    options:
-      parser: yaml
-`;
-const OXC = `// ${MARK}\n{ "ignorePatterns": ["**"] }\n`;
-
-/** A config file that makes its tool skip the folder that holds it. */
-export const CONFIGS = [
-  { tool: "prettier", name: ".prettierrc", text: PRETTIER },
-  {
-    tool: "biome",
-    name: "biome.json",
-    text: '{ "root": false, "files": { "includes": ["!**"] } }\n',
-  },
-  { tool: "oxlint", name: ".oxlintrc.json", text: OXC },
-  { tool: "oxfmt", name: ".oxfmtrc.json", text: OXC },
-  {
-    tool: "eslint",
-    name: "eslint.config.mjs",
-    text: `// ${MARK}\nexport default [{ ignores: ["**"] }];\n`,
-  },
-] as const;
-export type Config = (typeof CONFIGS)[number];
+export type Config = (typeof SKIP_CONFIGS)[number];
 
 /** Biome allows no comment in its file, so that one is known by its text. */
 export function isOurConfig({ text }: Config, found: string): boolean {
   const bare = (some: string) => some.replace(/\s/g, "");
-  return found.includes(MARK) || bare(found) === bare(text);
+  return found.includes(CONFIG_MARK) || bare(found) === bare(text);
 }
 
 /** The first major version that reads a config file in a folder below. */
@@ -59,7 +32,7 @@ const LINES: Record<Config["tool"], string> = {
 
 /** The line to add for each tool that no file of ours can reach, until its config has it. */
 export function linesToAdd(checks: Checks): Warning[] {
-  return CONFIGS.flatMap(({ tool }) => {
+  return SKIP_CONFIGS.flatMap(({ tool }) => {
     const check = checks[tool];
     if (!check || check.knowsUs) return [];
     const mayBeOld = tool === "eslint" && check.major === undefined;

@@ -4,13 +4,15 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { CHECKS, type Checks, readChecks } from "../detect/checks.ts";
 import { gitIgnores } from "../detect/git-ignores.ts";
+import { textOrNone } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import type { RenderedFile } from "../render/render.ts";
 import type { Warning } from "../report/warning.ts";
+import { SKIP_CONFIGS } from "../runtime/shared/skip-configs.ts";
 import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
-import { type Change, OWN, writesOf } from "./change.ts";
-import { CONFIGS, type Config, isOurConfig, linesToAdd, readsNested } from "./check-configs.ts";
+import { type Change, OWN, writesOf, YOURS } from "./change.ts";
+import { type Config, isOurConfig, linesToAdd, readsNested } from "./check-configs.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { leftOutWarnings, neverCloned } from "./left-out.ts";
 import { GITIGNORE, reincluded } from "./reinclude.ts";
@@ -23,7 +25,7 @@ export const HOUSEKEEPING = [
   GITIGNORE,
   ATTRIBUTES,
   NPMIGNORE,
-  ...CONFIGS.map(({ name }) => `.pi/${name}`),
+  ...SKIP_CONFIGS.map(({ name }) => `.pi/${name}`),
 ];
 
 interface Project {
@@ -43,10 +45,10 @@ export function withHousekeeping(
   const npmignore = planBlock(NPMIGNORE, checks.npm ? ["*"] : [], disk);
   const forChecks = [...configs, ...npmignore].filter(stays).map((change) => change.path);
 
-  const ours = files.length > 0 ? [...files.map((file) => file.path), ANSWERS, LOCK] : [];
-  const paths = ours.length > 0 ? [...ours, ...forChecks, ATTRIBUTES] : [];
-  const oldRules = disk.read(GITIGNORE)?.text ?? "";
-  const lines = paths.length > 0 ? reincluded({ root, files, paths }, oldRules) : [];
+  const locked = planned.filter(({ entry }) => entry && entry.module !== YOURS);
+  const ours = files.length > 0 ? [...locked.map((change) => change.path), ANSWERS, LOCK] : [];
+  const paths = [...ours, ...forChecks, ATTRIBUTES];
+  const lines = files.length > 0 ? ignoreLines(paths, planned, project) : [];
   const gitignore = planBlock(GITIGNORE, lines, disk);
   const small = [...forChecks, ...(lines.length > 0 ? [GITIGNORE] : []), ATTRIBUTES];
   const attributes = planBlock(ATTRIBUTES, generatedMarks(small, planned, project), disk);
@@ -86,6 +88,19 @@ export function planStore(
   return [...ignoring, ...configs];
 }
 
+const EXTENSION = /^\.pi\/extensions\/([^/]+|[^/]+\/index)\.[jt]s$/;
+
+function ignoreLines(paths: string[], planned: Change[], { root, disk, files }: Project): string[] {
+  const guard = files.filter(({ module }) => module === "guard").map((file) => file.path);
+  const extensions = [...paths, ...disk.scripts()].filter((file) => EXTENSION.test(file));
+  const written = new Map(writesOf(planned).map((write) => [write.path, write.bytes]));
+  const textOf = (file: string) =>
+    written.has(file)
+      ? written.get(file)?.toString()
+      : textOrNone(path.join(root, file)) || undefined;
+  return reincluded({ root, paths, guard, extensions, textOf }, disk.read(GITIGNORE)?.text ?? "");
+}
+
 /** Git kept the file from this checkout. It is written if git takes it from now on. */
 function notDeleted(change: Change, staysIgnored: boolean, files: RenderedFile[]): Change {
   const text = files.find((file) => file.path === change.path)?.text;
@@ -119,7 +134,7 @@ function planConfigs(folder: string, checks: Checks, { root, disk }: Omit<Projec
       (other) => other !== name && other !== ".prettierignore" && CHECKS[tool].config.test(other),
     );
 
-  return CONFIGS.flatMap((config): Change[] => {
+  return SKIP_CONFIGS.flatMap((config): Change[] => {
     const file = `${folder}/${config.name}`;
     const old = disk.read(file);
     if (old && !isOurConfig(config, old.text)) return [];

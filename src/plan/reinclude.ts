@@ -1,7 +1,12 @@
 // The lines of `.pi/.gitignore` that bring back what the project's ignore rules drop by accident.
-import { type GitIgnores, gitIgnores, type IgnoreRule, ignoresAll } from "../detect/git-ignores.ts";
+import {
+  ANY_FILE,
+  type GitIgnores,
+  gitIgnores,
+  type IgnoreRule,
+  ignoresAll,
+} from "../detect/git-ignores.ts";
 import { importedBy } from "../render/imports.ts";
-import type { RenderedFile } from "../render/render.ts";
 import { linesInBlock, outsideBlock, patternFor } from "./block.ts";
 
 export const GITIGNORE = ".pi/.gitignore";
@@ -11,9 +16,14 @@ const PERSONAL = "# Against someone's personal ignore rules:";
 
 export interface Harness {
   root: string;
-  files: RenderedFile[];
-  /** All that should be committed: those files, the records and the housekeeping. */
+  /** All of ours that should be committed: the modules' files, the records and the housekeeping. */
   paths: string[];
+  /** The guard's extension and rules. */
+  guard: string[];
+  /** The scripts that Pi loads, the user's too. */
+  extensions: string[];
+  /** A file's text after this run. */
+  textOf(file: string): string | undefined;
 }
 
 /** Our block, given the text that `.pi/.gitignore` has now. */
@@ -29,7 +39,7 @@ export function reincluded(harness: Harness, text: string): string[] {
   const earlier = linesInBlock(text);
   const kept = earlier
     .slice(earlier.includes(PERSONAL) ? earlier.indexOf(PERSONAL) + 1 : earlier.length)
-    .filter((line) => !shared.includes(line) && isStillUseful(line, everyone(shared), paths));
+    .filter((line) => !shared.includes(line) && isStillUseful(line, everyone(shared), harness));
   const known = [...shared, ...kept];
   const all = ignoresAll(here([]), paths) ? known : complete(known, here, harness);
   const personal = all.slice(shared.length);
@@ -37,9 +47,10 @@ export function reincluded(harness: Harness, text: string): string[] {
 }
 
 /** It is about a path that the harness still has, and that the team has not chosen to ignore. */
-function isStillUseful(line: string, ruleFor: GitIgnores, paths: string[]): boolean {
+function isStillUseful(line: string, ruleFor: GitIgnores, harness: Harness): boolean {
+  const paths = [...harness.paths, ...neededFiles(harness, ruleFor), GITIGNORE];
   const start = line.replace(/^!|(?<=\/)\*$/g, "");
-  return [...paths, GITIGNORE].some((file) => patternFor(file).startsWith(start) && !ruleFor(file));
+  return paths.some((file) => patternFor(file).startsWith(start) && !ruleFor(file));
 }
 
 /** Adds lines until nothing more is dropped. A folder that comes back may show another rule below. */
@@ -49,8 +60,8 @@ function complete(
   harness: Harness,
 ): string[] {
   const ruleFor = view(lines);
-  const needed = neededFiles(harness.files, ruleFor);
-  const paths = lines.length > 0 ? [...harness.paths, GITIGNORE] : harness.paths;
+  const needed = neededFiles(harness, ruleFor);
+  const paths = [...harness.paths, ...needed, ...(lines.length > 0 ? [GITIGNORE] : [])];
   const more = paths.flatMap((file) => {
     const rule = ruleFor(file);
     if (!rule || !/^\.pi\/./.test(rule.matched)) return [];
@@ -70,16 +81,10 @@ function isDeliberate({ source, pattern }: IgnoreRule): boolean {
 }
 
 /** What Pi needs to start with the extensions that git takes, and to have the guard on. */
-function neededFiles(files: RenderedFile[], ruleFor: GitIgnores): Set<string> {
+function neededFiles({ guard, extensions, textOf }: Harness, ruleFor: GitIgnores): Set<string> {
   const isTaken = (file: string) => !ruleFor(file);
-  const extensions = files.filter(({ path }) => path.startsWith(".pi/extensions/"));
-  const guard = files.filter(({ module }) => module === "guard").map(({ path }) => path);
   // `.pi/*` with a few exceptions shares just those, and the guard only if it is among them.
-  const wantsGuard = isTaken(".pi/any-other-file") || guard.some(isTaken);
-  const entries = [
-    ...extensions.map(({ path }) => path).filter(isTaken),
-    ...(wantsGuard ? guard : []),
-  ];
-  const texts = new Map(files.map(({ path, text }) => [path, text]));
-  return importedBy(entries, (file) => texts.get(file));
+  const wantsGuard = isTaken(ANY_FILE) || guard.some(isTaken);
+  const entries = [...extensions.filter(isTaken), ...(wantsGuard ? guard : [])];
+  return new Set([...importedBy(entries, textOf)].filter((file) => textOf(file) !== undefined));
 }

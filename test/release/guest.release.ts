@@ -84,7 +84,10 @@ async function expectCloneToWork(app) {
   const { pi, model } = await startPi(clone, { args: ["--model", "acme/plain"] });
   model.script({ call: "read", args: { path: ".env" } });
   const [result] = (await pi.prompt("Go.")).results;
-  expect(result).toMatchObject({ isError: true, text: expect.stringContaining("Blocked by the guard") });
+  expect(result).toMatchObject({
+    isError: true,
+    text: expect.stringContaining("Blocked by the guard"),
+  });
 
   const { mode, summary, files } = JSON.parse((await clone.cli("audit", "--json")).stdout);
   expect([mode, summary.broken, summary.missing]).toEqual(["live", 0, 0]);

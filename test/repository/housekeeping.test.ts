@@ -3,6 +3,7 @@ import * as prettier from "prettier";
 import { expect, test } from "vitest";
 import { HOUSEKEEPING } from "../../src/plan/housekeeping.ts";
 import { firstDeparture } from "../../src/plan/pristine.ts";
+import { storeFolder } from "../../src/runtime/shared/store.ts";
 import { generated } from "../support/pipeline.ts";
 import { project } from "../support/project.ts";
 
@@ -92,6 +93,16 @@ test("a changed config file of ours is replaced, and its copy is kept out of the
     ours,
     "*\n",
   ]);
+});
+
+test("the folder that a run makes is kept out of the same checks", async () => {
+  const app = await generated(MINIMAL, { ".prettierrc": "{}" });
+  storeFolder(app.root);
+  expect(app.tree(".harness")).toEqual({
+    ".gitignore": "*\n",
+    ".prettierrc": app.read(".pi/.prettierrc"),
+  });
+  expect((await app.update()).actions).toEqual({});
 });
 
 test("git marks the runtime, the lock and the housekeeping as generated, and nothing else", async () => {

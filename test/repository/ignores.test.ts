@@ -86,6 +86,15 @@ test("of an ignored extensions folder, only the guard comes back", async () => {
   expect(await app.dropped()).not.toContain(GUARD);
 });
 
+test("what a user's own extension imports comes back too", async () => {
+  const app = await repository({
+    ".gitignore": "build/\n",
+    ".pi/extensions/mine/index.ts": 'export { default } from "./build/main.js";',
+    ".pi/extensions/mine/build/main.js": "export default () => {};",
+  });
+  expect(await app.dropped()).toEqual([]);
+});
+
 test("exceptions to .pi/* bring along what they need, and no more", async () => {
   const prompts = await repository({ ".gitignore": ".pi/*\n!.pi/prompts/\n" });
   expect(prompts.exists(".pi/.gitignore")).toBe(false);

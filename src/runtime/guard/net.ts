@@ -7,6 +7,7 @@ import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { attempt, isFolder, lstat, stat, walk } from "../rules/disk.ts";
 import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
+import { storeFolder } from "../shared/store.ts";
 
 const MAX_FILES = 500;
 /** How many names the first look through the project may see. Later looks are short. */
@@ -118,11 +119,7 @@ export class Net {
   /** Inside .git if there is one, since a clean-up script that empties the working tree leaves that alone. */
   private makeFolder(): string {
     const git = path.join(this.place.root, ".git");
-    const parent = isFolder(git) ? git : path.join(this.place.root, ".harness");
-    if (parent !== git && !lstat(path.join(parent, ".gitignore"))) {
-      fs.mkdirSync(parent, { recursive: true });
-      fs.writeFileSync(path.join(parent, ".gitignore"), "*\n");
-    }
+    const parent = isFolder(git) ? git : storeFolder(this.place.root);
     return fs.mkdtempSync(path.join(parent, "guard-net-"));
   }
 }
