@@ -48,7 +48,7 @@ export const isUnfinished = (root: string): boolean =>
 export function requireAnswers(text: string | undefined): string {
   if (text !== undefined) return text;
   const ways =
-    "Restore it from git; or start with `npm create harness`, or `npx create-harness add <module>`.";
+    "Restore it from git; or start with `npx create-harness`, or `npx create-harness add <module>`.";
   throw new UserError(`${ANSWERS}  is not there. ${ways}`);
 }
 

@@ -36,7 +36,7 @@ test.each(PAGES)(
         const script = /^npm (?:run )?(test|[\w:]+(?<!create))\b/.exec(line)?.[1];
         if (script) expect(Object.keys(manifest.scripts)).toContain(script);
         // The interview has its own tests, on a terminal.
-        if (script || /^npm create harness *(#|$)/.test(line)) continue;
+        if (script || /^npx create-harness *(#|$)/.test(line)) continue;
         const command = line.replace(
           /^(npx create-harness|npm create harness --)/,
           () => '"$0" "$1"',

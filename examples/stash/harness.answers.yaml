@@ -1,4 +1,4 @@
-# The worked example's answers. In a copy of this folder: npm create harness -- --answers harness.answers.yaml
+# The worked example's answers. In a copy of this folder: npx create-harness --answers harness.answers.yaml
 version: 1
 name: stash
 description: A small FastAPI feed reader that keeps RSS and Atom articles in SQLite.

@@ -12,7 +12,7 @@ export function createProgram(): Command {
     .showHelpAfterError("Run with --help to see the usage.")
     .addHelpText(
       "after",
-      examples("npm create harness", "npm create harness -- --yes", "npx create-harness audit"),
+      examples("npx create-harness", "npx create-harness --yes", "npx create-harness audit"),
     );
 
   const command = (usage: string, description: string, ...lines: string[]) =>

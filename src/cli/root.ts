@@ -23,7 +23,7 @@ export function requireRoot(start = "."): string {
   const root = findRoot(start);
   if (root) return root;
   throw new UserError(
-    `There is no harness (.pi/) in ${path.resolve(start)} or above it. Write one with \`npm create harness\`.`,
+    `There is no harness (.pi/) in ${path.resolve(start)} or above it. Write one with \`npx create-harness\`.`,
   );
 }
 

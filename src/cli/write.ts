@@ -22,7 +22,7 @@ export function mayAsk(
   if (json) throw new UserError(`--json asks no questions. Add ${otherwise}.`);
   if (process.stdin.isTTY && process.stdout.isTTY) return true;
   throw new UserError(
-    `There is no terminal to ask questions on. Pass ${otherwise} (through npm: npm create harness -- --yes).`,
+    `There is no terminal to ask questions on. Pass ${otherwise} (if npm create started this: -- --yes).`,
   );
 }
 

@@ -6,9 +6,10 @@ import { deaden, FILE } from "../support/audit.ts";
 import { CLI, project } from "../support/project.ts";
 
 const WORKFLOW = ".github/workflows/harness.yml";
+const DEPENDS = '{ "devDependencies": { "create-harness": "file:vendor/ours.tgz" } }';
 
 test("the ci module's workflow passes actionlint, and its steps fail on a dead guard, with SARIF and a summary", async () => {
-  const app = project();
+  const app = project({ "package.json": DEPENDS });
   await app.cli("--yes", "--modules", "guard,ci");
   expect(await app.run("actionlint", [WORKFLOW])).toEqual({ code: 0, stdout: "", stderr: "" });
 
@@ -29,11 +30,8 @@ test("the ci module's workflow passes actionlint, and its steps fail on a dead g
     ruleId: "broken",
     level: "error",
   });
-  expect(app.read("summary.md")).toContain("## Harness audit: 2 built");
-  expect(app.read("summary.md")).toContain("1 broken");
+  expect(app.read("summary.md")).toContain("## Harness audit: 2 built, 1 broken");
 });
-
-const DEPENDS = '{ "devDependencies": { "create-harness": "file:vendor/ours.tgz" } }';
 
 /** A repository with a harness in the folder `web`, and the path of its workflow. */
 async function monorepo(files, ci = {}) {
