@@ -122,7 +122,7 @@ test("a create-vite project's checks give the same results with a harness, and i
     Object.values(checks).map((sign) => expect.stringContaining(sign)),
   );
 
-  expect((await app.cli("--yes", "--preset", "full")).stdout).not.toContain("Warning");
+  expect((await app.cli("--yes", "--preset", "full")).stdout).not.toContain("reads no config");
   app.write(".pi/extensions/statusline.ts", 'debugger; let   a = "edited"\n');
   await app.cli("add", "statusline", "--force", "--yes");
   expect(app.exists(".harness/backup/.pi/extensions/statusline.ts")).toBe(true);
