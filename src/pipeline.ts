@@ -16,11 +16,12 @@ import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
-import { newerRelease } from "./plan/lock.ts";
+import { leftoverWarnings } from "./plan/leftovers.ts";
+import { entryFor, newerRelease } from "./plan/lock.ts";
 import { type PlanInput, plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
 import { type Catalog, moduleNames } from "./render/modules.ts";
-import { render } from "./render/render.ts";
+import { type RenderedFile, render } from "./render/render.ts";
 import type { Warning } from "./report/warning.ts";
 
 export interface Request extends Pick<PlanInput, "restore" | "choose" | "copyAnswers"> {
@@ -73,6 +74,13 @@ export async function preview(request: Request): Promise<Outcome> {
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
   const files = render(answers, catalog, readSurroundings(root));
+  if (rebuilding && current !== undefined && current !== answersText) {
+    // Or a module that this run removes would be forgotten, and go on running.
+    for (const file of renderedBefore(current, request)) {
+      const isLeaving = !file.generated && !files.some(({ path }) => path === file.path);
+      if (isLeaving && !lock.has(file.path)) lock.set(file.path, entryFor(file));
+    }
+  }
   const planned = await plan({
     ...request,
     files,
@@ -88,6 +96,7 @@ export async function preview(request: Request): Promise<Outcome> {
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
   warnings.push(...workflowWarnings(changes, leftBehind));
+  warnings.push(...leftoverWarnings(changes, disk));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });
@@ -99,6 +108,16 @@ export async function preview(request: Request): Promise<Outcome> {
     });
   }
   return { modules, answers, changes, warnings };
+}
+
+/** None if the answers had a mistake, which this run may be replacing. */
+function renderedBefore(answersText: string, { root, catalog }: Request): RenderedFile[] {
+  try {
+    return render(parseAnswers(answersText, ANSWERS, catalog), catalog, readSurroundings(root));
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
 }
 
 /** Plans and writes, all or nothing. */

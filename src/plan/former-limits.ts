@@ -1,23 +1,34 @@
 // Release 0.1 kept the limits on child agents in `.pi/lib/limits.ts`. They are now at the top of dispatch.ts.
 import { LIB_FOLDER } from "../paths.ts";
 import type { Change } from "./change.ts";
-import { type Disk, encodeLike } from "./disk.ts";
+import { encodeLike } from "./disk.ts";
 import { isSame } from "./edited.ts";
 import { afterwards } from "./hold.ts";
-import type { Lock } from "./lock.ts";
+import type { PlanInput } from "./plan.ts";
 
 export const FORMER_LIMITS = `${LIB_FOLDER}limits.ts`;
-const DISPATCH = ".pi/extensions/dispatch.ts";
+export const DISPATCH = ".pi/extensions/dispatch.ts";
 
 /** The three constants, with the comments between them. Both files have them in this shape. */
 const CONSTANTS = /^(export )?const CHILD_LIMITS\b[\s\S]*^(export )?const MAX_CONCURRENT\b.*/m;
 
+const defaultLimits = ({ files }: PlanInput): string | undefined =>
+  CONSTANTS.exec(files.find(({ path }) => path === DISPATCH)?.text ?? "")?.[0];
+
+/** Whether the former limits differ from the defaults. They may though the lock has them, if a team's module wrote them. */
+export async function hasOtherLimits(input: PlanInput): Promise<boolean> {
+  const defaults = defaultLimits(input);
+  const former = CONSTANTS.exec(input.disk.read(FORMER_LIMITS)?.text ?? "")?.[0];
+  if (!defaults || !former) return false;
+  return !(await isSame(DISPATCH, defaults, former.replace(/^export /gm, "")));
+}
+
 /** The changes, with the user's limits written into dispatch.ts. Undefined if they cannot be moved there. */
 export async function withLimitsMoved(
   changes: Change[],
-  lock: Lock,
-  disk: Disk,
+  input: PlanInput,
 ): Promise<Change[] | undefined> {
+  const { lock, disk } = input;
   const former = disk.read(FORMER_LIMITS)?.text ?? "";
   const constants = CONSTANTS.exec(former)?.[0];
   const theRest = (text = "") => text.replace(CONSTANTS, "");
@@ -25,22 +36,23 @@ export async function withLimitsMoved(
   if (!constants || !(await isSame(FORMER_LIMITS, theRest(base), theRest(former))))
     return undefined;
 
-  // An earlier run has moved them, and the file stayed for other code that imports it.
-  if (CONSTANTS.test(disk.read(DISPATCH)?.text ?? "")) return changes;
   const dispatch = afterwards(changes, disk)(DISPATCH) ?? "";
-  const [defaults] = CONSTANTS.exec(dispatch) ?? [];
-  if (!defaults) return undefined;
+  const [present] = CONSTANTS.exec(dispatch) ?? [];
+  if (!present) return undefined;
+  // An earlier run has moved them, and the file stayed for other code that imports it.
+  if (CONSTANTS.test(lock.get(DISPATCH)?.base ?? "")) return changes;
+  const defaults = defaultLimits(input);
+  const isSetByHand = !(await isSame(DISPATCH, defaults, present));
   const moved = constants.replace(/^export /gm, "");
-  if (await isSame(DISPATCH, defaults, moved)) return changes;
+  if (isSetByHand || !(await hasOtherLimits(input))) return changes;
 
-  const text = dispatch.replace(defaults, () => moved);
+  const text = dispatch.replace(present, () => moved);
   if ((await import("../input/syntax.ts")).syntaxError(DISPATCH, text)) return undefined;
   const bytes = encodeLike(disk.read(DISPATCH), text);
   return changes.map((change): Change => {
     if (change.path !== DISPATCH) return change;
-    const writes = change.writes.map((write) =>
-      write.path === DISPATCH ? { ...write, bytes } : write,
-    );
+    const others = change.writes.filter(({ path }) => path !== DISPATCH);
+    const writes = [...others, { path: DISPATCH, bytes }];
     return { ...change, action: "merge", note: `with your limits from ${FORMER_LIMITS}`, writes };
   });
 }

@@ -2,83 +2,102 @@
 // a bundle, so each module that runs the edited file stays at its version, with the files that it imports.
 import { isScript } from "../input/script-name.ts";
 import { importedBy } from "../render/imports.ts";
-import { FORMER_PARSER, FORMER_PATHS, LIB } from "../render/runtime.ts";
+import { FORMER_PARSER, FORMER_PATHS, LIB, runtimeFile } from "../render/runtime.ts";
+import { RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Change } from "./change.ts";
 import { isSame } from "./edited.ts";
-import { FORMER_LIMITS, withLimitsMoved } from "./former-limits.ts";
+import { DISPATCH, FORMER_LIMITS, hasOtherLimits, withLimitsMoved } from "./former-limits.ts";
 import { hold } from "./hold.ts";
+import type { Lock } from "./lock.ts";
 import type { PlanInput } from "./plan.ts";
 
 export interface Migration {
   changes: Change[];
-  /** Former files with an edit that is still in use, each of which keeps what it imports as it is. */
-  edited: Set<string>;
-  /** Former files that the held modules import. */
-  held: Set<string>;
+  /** The files of release 0.1's runtime that the lock still has. The lists below are parts of it. */
+  former: string[];
+  /** Those with an edit that the user has not given up. */
+  edited: string[];
+  /** Those that the held modules import. */
+  held: string[];
+  /** Those that may go once nothing imports them: an edit in one has been moved or given up. */
+  spent: string[];
 }
 
-/** `former` are the former runtime files that the lock has. */
-export async function holdEditedModules(
+/** Moves changed limits, and holds the modules that run any other edit. `locked` is what the lock has in `.pi/lib/`. */
+export async function migrate(
   planned: Change[],
-  former: string[],
+  locked: Lock,
   input: PlanInput,
 ): Promise<Migration> {
-  const { lock, disk, choose } = input;
-  const edited = new Set<string>();
-  for (const path of former) {
-    const text = disk.read(path)?.text;
-    if (text === undefined || path === FORMER_PARSER || choose?.({ path, module: LIB })) continue;
-    if (!(await isSame(path, lock.get(path)?.base, text))) edited.add(path);
-  }
+  const former = [...locked.keys()].filter((file) => isFormer(file, input));
+  const edited: string[] = [];
+  for (const file of former) if (await hasEdit(file, input)) edited.push(file);
+  const editsRunBy = (module: string) => importsOf(module, edited, input);
 
-  const running = modulesAndTheirImports(former, input);
-  const causesOf = (module: string) => [...edited].filter((file) => running.get(module)?.has(file));
-  const canMove = causesOf("team").every((file) => file === FORMER_LIMITS);
-  const moved =
-    former.includes(FORMER_LIMITS) && canMove
-      ? await withLimitsMoved(planned, lock, disk)
-      : undefined;
+  const mayMoveLimits =
+    former.includes(FORMER_LIMITS) && editsRunBy("team").every((file) => file === FORMER_LIMITS);
+  const moved = mayMoveLimits ? await withLimitsMoved(planned, input) : undefined;
 
   let changes = moved ?? planned;
-  const held = new Set<string>();
-  for (const [module, imports] of running) {
-    const causes = causesOf(module).filter((file) => !(moved && file === FORMER_LIMITS));
-    const isForced = causes.every((path) => choose?.({ path, module }));
-    if (isForced) continue;
-    for (const file of imports) if (FORMER_PATHS.has(file)) held.add(file);
-    changes = holdModule(changes, module, causes, input);
+  const held: string[] = [];
+  for (const module of input.modules) {
+    const causes = editsRunBy(module).filter((file) => !(moved && file === FORMER_LIMITS));
+    const isForced = causes.every((path) => input.choose?.({ path, module }));
+    if (causes.length === 0 || isForced) continue;
+    held.push(...importsOf(module, former, input));
+    changes = holdModule(changes, module, causes, input.lock);
   }
-  return { changes, edited, held };
+  const spent = former.filter((file) => !edited.includes(file) || file === FORMER_LIMITS);
+  return { changes, former, edited, held, spent };
 }
 
-/** Each installed module, and the former files that its code on disk imports, however indirectly. */
-function modulesAndTheirImports(former: string[], { lock, disk, modules }: PlanInput) {
-  const importsOf = (module: string) => {
-    const own = [...lock].filter(([file, entry]) => entry.module === module && isScript(file));
-    const reached = importedBy(
-      own.map(([file]) => file),
-      (file) => disk.read(file)?.text,
-    );
-    return new Set(former.filter((file) => reached.has(file)));
-  };
-  return new Map(former.length > 0 ? modules.map((module) => [module, importsOf(module)]) : []);
+/** A former path may have a stand-in by now. The lock has that by hash, as it had the former parser. */
+function isFormer(file: string, { lock, disk, catalog }: PlanInput): boolean {
+  if (file === FORMER_PARSER) return disk.read(file)?.text !== runtimeFile(file, catalog)?.text;
+  return FORMER_PATHS.has(file) && !lock.get(file)?.hashed;
 }
 
-function holdModule(
-  changes: Change[],
-  module: string,
-  causes: string[],
-  input: PlanInput,
-): Change[] {
+/** A file that is empty or does not parse is damaged, and has no effect to keep. */
+async function hasEdit(path: string, input: PlanInput): Promise<boolean> {
+  const { lock, disk, choose } = input;
+  const text = disk.read(path)?.text ?? "";
+  const isGivenUp = choose?.({ path, module: LIB });
+  if (isGivenUp || path === FORMER_PARSER || text.trim() === "") return false;
+  const isAsWritten = await isSame(path, lock.get(path)?.base, text);
+  if (isAsWritten) return path === FORMER_LIMITS && hasOtherLimits(input);
+  return !(await import("../input/syntax.ts")).syntaxError(path, text);
+}
+
+/** Those of `files` that a module's code on disk imports, however indirectly. */
+function importsOf(module: string, files: string[], { lock, disk }: PlanInput): string[] {
+  if (files.length === 0) return [];
+  const own = [...lock.keys()].filter(
+    (file) => lock.get(file)?.module === module && isScript(file),
+  );
+  const reached = importedBy(own, (file) => disk.read(file)?.text);
+  return files.filter((file) => reached.has(file));
+}
+
+function holdModule(changes: Change[], module: string, causes: string[], lock: Lock): Change[] {
   const files = causes.join(", ");
-  const message = `${module} stays at its version, since you edited ${files}. Move your change into an extension of your own, then run \`update --force\`, which keeps a copy.`;
-  const first = changes.find((change) => change.module === module);
+  const warning = { code: "module-held", message: whyHeld(module, files, changes) };
+  // A path that the user has just closed must be closed now. older-guard.ts sees that the rules stay readable.
+  const own = changes.filter((change) => change.module === module && change.path !== RULES_FILE);
   return changes.map((change) => {
-    if (change.module !== module) return change;
+    if (!own.includes(change)) return change;
     const isSettled = change.writes.length === 0 && change.action !== "conflict";
     const held = isSettled
-      ? { ...change, entry: input.lock.get(change.path) ?? change.entry }
-      : hold(change, input.lock, `you edited ${files}`);
-    return change === first ? { ...held, warning: { code: "module-held", message } } : held;
+      ? { ...change, entry: lock.get(change.path) ?? change.entry }
+      : hold(change, lock, `you edited ${files}`);
+    return change === own[0] ? { ...held, warning } : held;
   });
+}
+
+function whyHeld(module: string, files: string, changes: Change[]): string {
+  const isInConflict = changes.some(
+    ({ path, action }) => path === DISPATCH && action === "conflict",
+  );
+  return files === FORMER_LIMITS && isInConflict
+    ? `${module} stays at its version: your limits in ${files} now belong in ${DISPATCH}, where your edit conflicts with the template's. Take that edit back and run \`update\`; or \`update --force\` settles it the template's way, keeping a copy.`
+    : `${module} stays at its version, since you edited ${files}. Move your change into an extension of your own, then run \`update --force\`, which keeps a copy.`;
 }

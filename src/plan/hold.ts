@@ -1,6 +1,8 @@
 // Code files import each other, and one that will not load stops Pi. So they change together or not at all.
+import { isScript } from "../input/script-name.ts";
 import { withLf } from "../input/text.ts";
-import { relativeImports } from "../render/imports.ts";
+import { LIB_FOLDER } from "../paths.ts";
+import { importedBy, relativeImports } from "../render/imports.ts";
 import { type Change, writesOf } from "./change.ts";
 import type { Disk } from "./disk.ts";
 import type { Lock } from "./lock.ts";
@@ -34,6 +36,13 @@ export function afterwards(changes: Change[], disk: Disk): (file: string) => str
     const bytes = written.get(file);
     return bytes && withLf(new TextDecoder().decode(bytes));
   };
+}
+
+/** The scripts outside `.pi/lib/`, and all that they import once the changes are made. */
+export function runningAfter(changes: Change[], disk: Disk): Set<string> {
+  const files = [...disk.scripts(), ...changes.map(({ path }) => path)];
+  const importers = files.filter((file) => isScript(file) && !file.startsWith(LIB_FOLDER));
+  return importedBy(importers, afterwards(changes, disk));
 }
 
 /** A file in conflict stays at its old version. So must every changing file that it imports or is imported by. */

@@ -2,17 +2,18 @@
 import { LIB_FOLDER } from "../paths.ts";
 import { RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Change } from "./change.ts";
-import { afterwards, hold } from "./hold.ts";
+import { afterwards, hold, runningAfter } from "./hold.ts";
 import type { PlanInput } from "./plan.ts";
 
 /** In release 0.1, this file read the rules. It stays while code that was held back imports it. */
-const FORMER_READER = `${LIB_FOLDER}guard/rules.ts`;
+export const FORMER_READER = `${LIB_FOLDER}guard/rules.ts`;
 
 /** Holds back rules that the code which stays could not read. */
 export function withReadableRules(changes: Change[], { lock, disk }: PlanInput): Change[] {
   const planned = afterwards(changes, disk);
   const reader = planned(FORMER_READER);
   if (!reader?.includes("bashToolPatterns")) return changes;
+  if (!runningAfter(changes, disk).has(FORMER_READER)) return changes;
 
   const keysIn = (text = ""): string[] => text.match(/^\w+(?=:)/gm) ?? [];
   const before = keysIn(disk.read(RULES_FILE)?.text);

@@ -1,21 +1,37 @@
 // Decides what `.pi/lib/` holds: all that the code which stays imports, whoever wrote that code, and no more.
+// A "former" file is a source file of release 0.1's runtime. It gives way to a stand-in, unless an edit needs it.
 import { UserError } from "../errors.ts";
 import { isScript } from "../input/script-name.ts";
 import { LIB_FOLDER } from "../paths.ts";
 import { importedBy, relativeImports } from "../render/imports.ts";
+import type { RenderedFile } from "../render/render.ts";
 import { FORMER_PARSER, FORMER_PATHS, LIB, runtimeFile } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, YOURS } from "./change.ts";
 import { withConflictFiles } from "./conflict.ts";
-import { FORMER_LIMITS } from "./former-limits.ts";
-import { holdEditedModules } from "./former-runtime.ts";
+import { type Migration, migrate } from "./former-runtime.ts";
 import { planGenerated } from "./generated.ts";
 import { afterwards } from "./hold.ts";
 import type { Lock } from "./lock.ts";
 import { planOrphans } from "./orphans.ts";
 import type { PlanInput } from "./plan.ts";
 
+type TextOf = (file: string) => string | undefined;
+
+/** Each file that is imported, with our version of it if we are to write one. */
+type Needed = Map<string, RenderedFile | undefined>;
+
+interface Situation {
+  input: PlanInput;
+  locked: Lock;
+  migration: Migration;
+  textOf: TextOf;
+}
+
 const FORMER_LICENCE = FORMER_PARSER.replace(/mjs$/, "LICENSE");
+
+/** A quoted path into `.pi/lib/`, as in `import(join(root, ".pi/lib/job.ts"))`. */
+const QUOTED_PATH = /(?<=(?:\.\.|\.pi)\/lib\/)[\w./-]+(?=["'`])/g;
 
 /** Adds the changes in `.pi/lib/`. `locked` is what the lock has there, less the team's files that are rendered. */
 export async function withRuntime(
@@ -23,76 +39,96 @@ export async function withRuntime(
   locked: Lock,
   input: PlanInput,
 ): Promise<Change[]> {
-  const { disk, catalog } = input;
-  const former = [...locked]
-    .filter(
-      ([file, { hashed }]) => FORMER_PATHS.has(file) && (!hashed || isFormerParser(file, input)),
-    )
-    .map(([file]) => file);
-  const { changes, edited, held } = await holdEditedModules(planned, former, input);
-  const textOf = stayingText(changes, input);
-  refuseTakenPaths(changes, textOf, input);
+  const migration = await migrate(planned, locked, input);
+  const textOf = stayingText(migration.changes, input);
+  refuseTakenPaths(migration.changes, textOf, input);
 
-  /** `staying` are the files that stay as they are; `needed` is all that is imported. */
-  const follow = (importers: string[]) => {
-    const staying = new Set(held);
-    for (const importer of edited.size > 0 ? importers : []) {
-      const reached = importedBy([importer], textOf);
-      const runsAnEdit = [...edited].some((file) => reached.has(file));
-      for (const file of runsAnEdit ? former : []) if (reached.has(file)) staying.add(file);
-    }
-    for (const file of staying) if (!disk.read(file)) staying.delete(file);
-    const isUsers = (file: string) =>
-      !locked.has(file) && FORMER_PATHS.has(file) && textOf(file) !== undefined;
-    const ours = (file: string) =>
-      staying.has(file) || isUsers(file) ? undefined : runtimeFile(file, catalog);
-    const needed = importedBy(importers, (file) => ours(file)?.text ?? textOf(file));
-    if (staying.has(FORMER_PARSER)) needed.add(FORMER_LICENCE);
-    return { needed, ours };
-  };
-  const importers = [...changes.map(({ path }) => path), ...disk.scripts()].filter(
-    (file) => isScript(file) && !locked.has(file) && !runtimeFile(file, catalog),
-  );
-  const nearby = follow(importers);
-  const isAnyUnused = [...locked.keys()].some((file) => !nearby.needed.has(file));
-  // Looking through the whole project is slow, so it is done only before something would be deleted.
-  const { needed, ours } = isAnyUnused ? follow([...importers, ...disk.importersOfLib()]) : nearby;
-
-  const runtime: Change[] = [];
-  for (const path of [...needed].sort()) {
-    const [file, entry] = [ours(path), locked.get(path)];
-    if (file)
-      runtime.push(withConflictFiles(await planGenerated(file, entry, disk), path, entry, disk));
-    else if (entry && disk.read(path))
-      runtime.push({ path, module: LIB, action: "unchanged", writes: [], entry });
-  }
-  const unused = new Map([...locked].filter(([file]) => !needed.has(file)));
-  const leaving = await planOrphans(unused, input);
-  const isSpent = (file: string) =>
-    former.includes(file) && (!edited.has(file) || file === FORMER_LIMITS);
+  const situation = { input, locked, migration, textOf };
+  const needed = neededFiles(situation);
   return [
-    ...changes,
-    ...runtime,
-    ...leaving.map((change) => (isSpent(change.path) ? deleted(change, input) : change)),
+    ...migration.changes,
+    ...(await planNeeded(needed, situation)),
+    ...(await planUnused(needed, situation)),
   ];
 }
 
-const isFormerParser = (file: string, { disk, catalog }: PlanInput): boolean =>
-  file === FORMER_PARSER && disk.read(file)?.text !== runtimeFile(file, catalog)?.text;
+function neededFiles(situation: Situation): Needed {
+  const { input, locked, migration } = situation;
+  const importers = [...migration.changes.map(({ path }) => path), ...input.disk.scripts()].filter(
+    (file) => isScript(file) && !locked.has(file) && !runtimeFile(file, input.catalog),
+  );
+  const nearby = neededBy(importers, situation);
+  if ([...locked.keys()].every((file) => nearby.has(file))) return nearby;
+  // Looking through the whole project is slow, so it is done only before something would be deleted.
+  return neededBy([...importers, ...input.disk.importersOfLib()], situation);
+}
+
+function neededBy(importers: string[], situation: Situation): Needed {
+  const { input, locked, textOf } = situation;
+  const quoted = importers
+    .flatMap((file) => textOf(file)?.match(QUOTED_PATH) ?? [])
+    .map((name) => LIB_FOLDER + name);
+  const starts = [...importers, ...quoted.filter((file) => locked.has(file))];
+
+  const staying = formerFilesThatStay(starts, situation);
+  const isUsers = (file: string) =>
+    !locked.has(file) && FORMER_PATHS.has(file) && textOf(file) !== undefined;
+  const ours = (file: string) =>
+    staying.has(file) || isUsers(file) ? undefined : runtimeFile(file, input.catalog);
+  const reached = importedBy(starts, (file) => ours(file)?.text ?? textOf(file));
+  if (staying.has(FORMER_PARSER)) reached.add(FORMER_LICENCE);
+  return new Map([...reached].sort().map((file) => [file, ours(file)]));
+}
+
+/** Those of the held modules, and those of any other code that runs an edited one. */
+function formerFilesThatStay(importers: string[], situation: Situation): Set<string> {
+  const { input, migration, textOf } = situation;
+  const { former, edited, held } = migration;
+  const besideAnEdit = (importer: string) => {
+    const reached = importedBy([importer], textOf);
+    const runsAnEdit = edited.some((file) => reached.has(file));
+    return runsAnEdit ? former.filter((file) => reached.has(file)) : [];
+  };
+  const files = [...held, ...(edited.length > 0 ? importers.flatMap(besideAnEdit) : [])];
+  return new Set(files.filter((file) => input.disk.read(file)));
+}
+
+async function planNeeded(needed: Needed, { input, locked }: Situation): Promise<Change[]> {
+  const { disk } = input;
+  const changes: Change[] = [];
+  for (const [path, file] of needed) {
+    const entry = locked.get(path);
+    if (file) {
+      changes.push(withConflictFiles(await planGenerated(file, entry, disk), path, entry, disk));
+    } else if (entry && disk.read(path)) {
+      changes.push({ path, module: LIB, action: "unchanged", writes: [], entry });
+    }
+  }
+  return changes;
+}
+
+async function planUnused(needed: Needed, situation: Situation): Promise<Change[]> {
+  const { input, locked, migration } = situation;
+  const unused = new Map([...locked].filter(([file]) => !needed.has(file)));
+  const changes = await planOrphans(unused, input);
+  return changes.map((change) =>
+    migration.spent.includes(change.path) ? deletedWithCopy(change, input) : change,
+  );
+}
 
 /** A file's text after this run. For one that the user deleted or that is in conflict, also the text that may yet come. */
-function stayingText(changes: Change[], { files, disk }: PlanInput) {
+function stayingText(changes: Change[], { files, disk }: PlanInput): TextOf {
   const planned = afterwards(changes, disk);
   const pending = changes.filter(({ action }) => action === "absent" || action === "conflict");
   const coming = new Map(
     pending.map(({ path }) => [path, files.find((file) => file.path === path)?.text]),
   );
-  return (file: string): string | undefined =>
+  return (file) =>
     coming.has(file) ? `${planned(file) ?? ""}\n${coming.get(file) ?? ""}` : planned(file);
 }
 
-/** An edit in a former file has been moved, or given up with --force. */
-function deleted(change: Change, { disk }: PlanInput): Change {
+/** Deletes a file that would have been kept for its edit. */
+function deletedWithCopy(change: Change, { disk }: PlanInput): Change {
   const mine = disk.read(change.path);
   if (change.action !== "keep" || !mine) return change;
   const writes = [...change.writes, { path: change.path }];
@@ -102,7 +138,7 @@ function deleted(change: Change, { disk }: PlanInput): Change {
 /** A team's file may not take a former path while code that stays expects ours there. */
 function refuseTakenPaths(
   changes: Change[],
-  textOf: (file: string) => string | undefined,
+  textOf: TextOf,
   { files, lock, disk }: PlanInput,
 ): void {
   for (const { path: taken, module, writes } of changes) {

@@ -1,6 +1,7 @@
 import path from "node:path";
 
-const RELATIVE_IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.\.?\/[^"'\n]+)["']/g;
+const RELATIVE_IMPORT =
+  /\b(?:from|import|require)\s*\(?\s*(?:\/\*.*?\*\/\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
 
 /** The project paths that a TypeScript or JavaScript file imports by relative path. */
 export function relativeImports(file: string, text: string): string[] {
@@ -11,7 +12,9 @@ export function relativeImports(file: string, text: string): string[] {
   // Pi also finds a TypeScript file by its .js name, or by none.
   return targets.flatMap((target) => {
     if (target.endsWith(".js")) return [target, target.replace(/js$/, "ts")];
-    return /\.(ts|mjs|json)$/.test(target) ? target : [`${target}.ts`, `${target}/index.ts`];
+    if (/\.([cm]?[jt]sx?|json)$/.test(target)) return target;
+    // A name with some other ending may be a file, such as style.css, and so is not looked into.
+    return path.posix.extname(target) ? `${target}.ts` : [`${target}.ts`, `${target}/index.ts`];
   });
 }
 

@@ -110,6 +110,15 @@ describe("changed limits", () => {
     expect(app.read(`.harness/backup/${LIMITS}`)).toContain("turns: 7");
   });
 
+  test("that a team's module wrote outlast a conflict in dispatch.ts", async () => {
+    const app = firstRelease();
+    for (const file of [LIMITS, ".pi/harness.lock"]) app.edit(file, "turns: 100,", "turns: 7,");
+    app.edit(FILE.dispatch, '(await import("../lib/in-child.ts")).setUpChild(pi)', "0");
+    await app.update();
+    await app.update("--force");
+    expect(app.read(FILE.dispatch)).toContain("turns: 7,");
+  });
+
   test("hold for the children of every extension", async () => {
     const app = firstRelease();
     app.edit(LIMITS, "turns: 100,", "turns: 1,");
@@ -119,12 +128,53 @@ describe("changed limits", () => {
     expect((await pi.prompt("/pge --yes A feature")).shown).toContain("its limit of 1 turns");
   });
 
-  test("hold the team back while dispatch.ts is in conflict", async () => {
+  test("hold the team back while dispatch.ts is in conflict, and move once that is settled by hand", async () => {
     const app = firstRelease();
     app.edit(LIMITS, "turns: 100,", "turns: 7,");
     app.edit(FILE.dispatch, '(await import("../lib/in-child.ts")).setUpChild(pi)', "0");
-    expect((await app.update()).said("module-held").join("\n")).toMatch(/^team .*limits\.ts/m);
+    expect((await app.update()).said("module-held").join("\n")).toMatch(
+      /^team .*limits\.ts.*dispatch\.ts.*conflicts/m,
+    );
     expect(app.read(LIMITS)).toContain("turns: 7");
+
+    const migrated = firstRelease();
+    await migrated.update();
+    app.write(FILE.dispatch, migrated.read(FILE.dispatch));
+    await app.update();
+    expect([app.read(FILE.dispatch), formerFiles(app)]).toEqual([
+      expect.stringContaining("turns: 7,"),
+      [],
+    ]);
+  });
+});
+
+test.each([
+  ["emptied", ""],
+  ["left with conflict markers", "<<<<<<< HEAD\n"],
+])("a file in lib/ that was %s holds nothing back", async (_what, text) => {
+  const app = firstRelease({ [JUDGE]: text });
+  expect((await app.update()).said("module-held")).toEqual([]);
+  expect([formerFiles(app), app.read(`.harness/backup/${JUDGE}`)]).toEqual([[], text]);
+});
+
+describe("a former runtime that the lock does not have", () => {
+  test("is named, with a way on, while it runs", async () => {
+    const app = firstRelease();
+    app.remove(".pi/harness.lock");
+    await app.update();
+    expect((await app.update()).said("former-runtime")[0]).toContain("gets no updates");
+    await app.cli("add", "guard", "--force", "--yes");
+    expect(app.read(FILE.guard)).toContain("harness-rules.ts");
+  });
+
+  test("holds no rules back once nothing runs it", async () => {
+    const app = inPipeline(firstRelease());
+    await app.update();
+    app.write(".pi/lib/guard/rules.ts", FIRST_RELEASE[".pi/lib/guard/rules.ts"]);
+    app.release("damage-control-rules.yaml.hbs", (text) => `${text}\nlaterKey: []\n`);
+    const { actions, warnings } = await app.update();
+    expect(actions[FILE.rules]).toBe("update");
+    expect(warnings.find(({ code }) => code === "former-runtime").message).toContain("no longer");
   });
 });
 
@@ -161,6 +211,17 @@ describe("any other edit in lib/", () => {
     const { pi, model } = await startPi(app);
     expect((await pi.prompt("/guard ls")).shown).toContain("my own words");
     expect(await guardsAnswers(pi, model)).toEqual(GUARDED);
+  });
+
+  test("does not keep a newly closed path out of the rules", async () => {
+    const app = edited();
+    app.write(
+      ".pi/harness.yaml",
+      `${app.read(".pi/harness.yaml")}\nguard: { noDelete: [mine.db] }\n`,
+    );
+    const { actions } = await app.update();
+    expect([actions[FILE.guard], actions[FILE.rules]]).toEqual(["wait", "update"]);
+    expect(app.read(FILE.rules)).toContain("mine.db");
   });
 
   test("lets go once it is taken back", async () => {
@@ -233,6 +294,28 @@ export default (pi) => pi.registerCommand("lacking", {
     await app.update();
     expect(formerFiles(app)).toEqual([]);
   });
+
+  test.each([
+    'require("../lib/text")',
+    "import(`../lib/text`)",
+    'import(/* @vite-ignore */ "../lib/text")',
+    'import(new URL("../lib/text.ts", import.meta.url).href)',
+    "import(`${process.cwd()}/.pi/lib/text.ts`)",
+  ])("resolves for %s", async (code) => {
+    const app = firstRelease({ [MINE]: `export default () => ${code};` });
+    await app.update();
+    expect([formerFiles(app), (await app.update()).actions]).toEqual([["text.ts"], {}]);
+  });
+
+  test.each(["helper.cjs", "helper.mts", "style.css"])(
+    "resolves beside an import of %s",
+    async (name) => {
+      const code = `import "../${name}";\nimport "../lib/text.ts";`;
+      const app = firstRelease({ [MINE]: code, [`.pi/${name}`]: "" });
+      await app.update();
+      expect(formerFiles(app)).toEqual(["text.ts"]);
+    },
+  );
 
   test("stays as it is if the user edited it and their own extension imports it", async () => {
     const app = firstRelease({ [MINE]: 'export { mine as default } from "../lib/lessons.ts";' });

@@ -157,6 +157,13 @@ describe("removing a module", () => {
     expect(app.read(`.harness/backup/${SPEC}`)).toContain("// mine");
   });
 
+  test("removes it though the lock is lost", async () => {
+    const app = await generated({ modules: ["tasks", "statusline"] });
+    app.remove(LOCK);
+    await app.cli("remove", "tasks", "--yes");
+    expect([app.exists(FILE.gate), app.exists(FILE.footer)]).toEqual([false, true]);
+  });
+
   test("whose data is edited turns it off, and leaves the data", async () => {
     const app = await generated({ modules: ["guard"] });
     append(app, FILE.rules, "# mine\n");
