@@ -22,6 +22,7 @@ import { type PlanInput, plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
 import { type Catalog, moduleNames } from "./render/modules.ts";
 import { type RenderedFile, render } from "./render/render.ts";
+import { isBundle } from "./render/runtime.ts";
 import type { Warning } from "./report/warning.ts";
 
 export interface Request extends Pick<PlanInput, "restore" | "choose" | "copyAnswers"> {
@@ -77,7 +78,8 @@ export async function preview(request: Request): Promise<Outcome> {
   if (rebuilding && current !== undefined && current !== answersText) {
     // Or a module that this run removes would be forgotten, and go on running.
     for (const file of renderedBefore(current, request)) {
-      const isLeaving = !file.generated && !files.some(({ path }) => path === file.path);
+      const isOurs = !file.generated || isBundle(file.path);
+      const isLeaving = isOurs && !files.some(({ path }) => path === file.path);
       if (isLeaving && !lock.has(file.path)) lock.set(file.path, entryFor(file));
     }
   }

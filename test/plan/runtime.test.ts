@@ -162,6 +162,7 @@ describe("removing a module", () => {
     app.remove(LOCK);
     await app.cli("remove", "tasks", "--yes");
     expect([app.exists(FILE.gate), app.exists(FILE.footer)]).toEqual([false, true]);
+    expect(app.exists(".pi/lib/harness-shared.ts")).toBe(false);
   });
 
   test("whose data is edited turns it off, and leaves the data", async () => {
