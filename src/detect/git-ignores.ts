@@ -29,15 +29,24 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
     : personalSettings(top);
   const fromRoot = (file: string) => path.relative(root, file).replaceAll(path.sep, "/");
 
+  const texts = new Map<string, string>();
+  function textOf(file: string): string {
+    const text =
+      texts.get(file) ??
+      (file === path.join(root, ".pi/.gitignore") ? inPi : undefined) ??
+      textOrNone(file);
+    texts.set(file, text);
+    return text;
+  }
+
   const compiled = new Map<string, Ignore>();
   function rulesIn(file: string, depth: number): Ignore {
     const key = `${depth} ${file}`;
     const known = compiled.get(key);
     if (known) return known;
-    const text = (fromRoot(file) === ".pi/.gitignore" ? inPi : undefined) ?? textOrNone(file);
     // The library also tests the folders above a path, which another file may have re-included.
     const above = Array.from({ length: depth }, (_, level) => `!/${"*/".repeat(level + 1)}`);
-    const rules = ignore({ ignoreCase, allowRelativePaths: true }).add(text).add(above);
+    const rules = ignore({ ignoreCase, allowRelativePaths: true }).add(textOf(file)).add(above);
     compiled.set(key, rules);
     return rules;
   }
@@ -50,7 +59,7 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
       })),
       ...ignoreFiles.map((file) => ({ file, from: top })),
     ];
-    for (const { file, from } of sources) {
+    for (const { file, from } of sources.filter((source) => textOf(source.file))) {
       const parts = path.relative(from, target).split(path.sep);
       const rules = rulesIn(file, parts.length - 1);
       const { rule, ignored, unignored } = rules.test(parts.join("/") + ending);

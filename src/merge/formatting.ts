@@ -1,3 +1,4 @@
+import path from "node:path";
 import { isScript } from "../input/script-name.ts";
 import { withLf } from "../input/text.ts";
 import { canonicalMarkdown } from "./canonical/markdown.ts";
@@ -21,5 +22,15 @@ export function withoutFormatting(file: string, text: string): string {
   }
 }
 
+/** A run compares the same few texts again and again, and parsing them is slow. */
+const known = new Map<string, string>();
+
+function remembered(file: string, text: string): string {
+  const key = `${path.extname(file)} ${text}`;
+  const form = known.get(key) ?? withoutFormatting(file, text);
+  known.set(key, form);
+  return form;
+}
+
 export const isSameButForFormatting = (file: string, a: string, b: string): boolean =>
-  a === b || withoutFormatting(file, a) === withoutFormatting(file, b);
+  a === b || remembered(file, a) === remembered(file, b);

@@ -5,8 +5,11 @@ import { helpers } from "./helpers.ts";
 
 export const OPTIONS = { noEscape: true };
 
+const templates = new Map<string, Handlebars.TemplateDelegate>();
+
 export function compile(template: string): (values: object) => string {
-  const compiled = Handlebars.compile(template, OPTIONS);
+  const compiled = templates.get(template) ?? Handlebars.compile(template, OPTIONS);
+  templates.set(template, compiled);
   return (values) => compiled(values, { helpers });
 }
 

@@ -3,6 +3,7 @@ import { parse } from "yaml";
 import { inPackage } from "../../src/package.ts";
 import { presetModules } from "../../src/render/modules.ts";
 import { audit, FILE } from "../support/audit.ts";
+import { needsPi } from "../support/fast.ts";
 import { startPi } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
 import { CLI, catalog, project, readTree } from "../support/project.ts";
@@ -96,6 +97,7 @@ describe("new", () => {
   const kinds = ["skill", "prompt", "lead", "chain", "agent", "extension"];
 
   test("each kind is the user's, design until it is filled in, and no placeholder reaches the model", async () => {
+    needsPi();
     const app = await generated({ modules: ["team"], leads: [] });
     const lock = app.read(".pi/harness.lock");
     for (const kind of kinds)
@@ -318,6 +320,7 @@ describe("under git", () => {
 });
 
 test("minimal, three edits, every module added, a convention changed: all edits are there and nothing is broken", async () => {
+  needsPi();
   const app = project();
   app.write("a.yaml", "version: 1\nconventions: [Use tabs.]\ncommands: { test: make test }\n");
   await app.cli("--answers", "a.yaml", "--preset", "minimal");

@@ -8,6 +8,7 @@ import { inPackage } from "../../src/package.ts";
 import { loadCatalog } from "../../src/render/modules.ts";
 import { render } from "../../src/render/render.ts";
 import { IS_FAST, TRIPWIRES } from "./fast.ts";
+import { runInProcess } from "./in-process.ts";
 
 export const catalog = loadCatalog();
 /** Where the programs are that `npm run setup` provides. */
@@ -95,8 +96,9 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
       ]);
       return { code, stdout, stderr };
     },
-    /** Runs the built CLI, with no terminal. */
-    cli: (...args: string[]) => self.run(process.execPath, [CLI, ...args]),
+    /** Runs the CLI with no terminal: the built one, or in a fast run its source. */
+    cli: (...args: string[]) =>
+      (IS_FAST && runInProcess(args, root, self.env)) || self.run(process.execPath, [CLI, ...args]),
     async git(...args: string[]) {
       const { code, stdout, stderr } = await self.run("git", args);
       if (code !== 0) throw new Error(`git ${args.join(" ")}: ${stderr}${stdout}`);
