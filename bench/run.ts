@@ -6,6 +6,7 @@ import { guard } from "./guard.ts";
 import { inPi } from "./in-pi.ts";
 import type { Row } from "./measure.ts";
 import { team } from "./team.ts";
+import { undo } from "./undo.ts";
 
 const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   generate,
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   scale,
   inPi,
   guard,
+  undo,
   team,
 };
 

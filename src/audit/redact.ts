@@ -1,4 +1,4 @@
-import { findSecrets } from "../runtime/shared/secrets.ts";
+import { findSecrets } from "../runtime/rules/secrets.ts";
 
 const LONGEST_MESSAGE = 400;
 

@@ -138,6 +138,15 @@ export function createProgram(): Command {
     .option("--json", "print the decision and its reason as JSON")
     .action(async (text, options) => (await import("./guard.ts")).guard(text, options));
 
+  writing(
+    "undo [id]",
+    "put back what the guard kept before a tool call destroyed it (default: the newest)",
+    "undo --list",
+    "undo --yes",
+  )
+    .option("--list", "show what was kept, when, and for which command")
+    .action(async (id, options) => (await import("./undo.ts")).undo(id, options));
+
   command(
     "pge [feature]",
     "plan a feature, build it and have it judged, in the project's own Pi",

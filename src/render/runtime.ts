@@ -15,8 +15,8 @@ export const PARSER = `unbash-${manifest.devDependencies.unbash}.mjs`;
 
 /** Release 0.1 had a file for each of these, where there is now a bundle. Users' code may import them. */
 const FORMER_FILES = {
-  shared: `changed-files command file-lock git limits lineage once placeholders secrets shell text yaml`,
-  rules: `guard/activity guard/disk guard/glob guard/paths guard/rules`,
+  shared: `changed-files command file-lock git limits lineage once placeholders shell text yaml`,
+  rules: `guard/activity guard/disk guard/glob guard/paths guard/rules secrets`,
   guard: `guard/arguments guard/builtins guard/calls guard/code guard/deadline guard/files guard/find
     guard/git guard/index guard/judge guard/net guard/other guard/powershell guard/programs
     guard/runners guard/search guard/shell guard/texts guard/tools guard/words`,

@@ -34,6 +34,9 @@ disposablePaths:
   - ~/.cache/*
   - "{tmp,.tmp,*.tmp,*.log,*.pyc,*.o,*.tsbuildinfo,.DS_Store}"
 
+# Work that git cannot give back is copied before a call destroys it, for /undo. A call with more than `megabytes` asks.
+undo: { days: 14, megabytes: 100, totalMegabytes: 1000 }
+
 # Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
 # quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
 bashToolPatterns:

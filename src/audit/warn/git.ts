@@ -4,7 +4,7 @@ import { gitIgnores } from "../../detect/git-ignores.ts";
 import { repositoryTop } from "../../detect/repository.ts";
 import { leftOutWarnings } from "../../plan/left-out.ts";
 import type { Warning } from "../../report/warning.ts";
-import { findSecrets } from "../../runtime/shared/secrets.ts";
+import { findSecrets } from "../../runtime/rules/secrets.ts";
 import type { Finding } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 

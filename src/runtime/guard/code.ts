@@ -96,7 +96,7 @@ function interpret(codeOptions: string, call: Call): unknown {
   const inline = values(codeOptions).join("\n");
   const code = inline || (script === "-" ? input : shell.textOf(script));
   if (code === UNKNOWN) shell.activity.doubts.push("what it would run is known only once it runs");
-  if (/perl|ruby/.test(name) && has("-i")) shell.touch("write", operands);
+  if (/perl|ruby/.test(name) && has("-i")) shell.touch("write", operands, { inPlace: true });
   // Perl's s/old/new/ holds text, not calls.
   if (code)
     followCode(name === "perl" ? code.replace(/\bs([/|#]).*?\1.*?\1/g, "") : code, shell, operands);

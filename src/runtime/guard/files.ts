@@ -122,7 +122,7 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
       "replace",
       args.flatMap((arg) => SED_WRITES.exec(arg)?.[1] ?? []),
     );
-  shell.touch(does, files);
+  shell.touch(does, files, { inPlace: does === "write" && usage.does !== "replace" });
   if (usage.opaque) shell.activity.opaque = true;
   if (!usage.passesOn) return;
   if (does === "replace")
@@ -181,7 +181,7 @@ function copy({ name, args, shell }: Call): string {
     const landed = merges
       ? filesInside(from).map((file) => child(destination, file))
       : [destination];
-    shell.touch(moves ? "delete" : "read", [source]);
+    shell.touch(moves ? "delete" : "read", [source], { moved: moves && !remote });
     if (remote && target.includes(":")) shell.activity.opaque = true;
     else if (mirrors)
       shell.touch("delete", [destination], { sweeping: shell.isFolder(destination) });
@@ -237,6 +237,16 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
 
 function extract(folder: string, members: string[], shell: Call["shell"]): void {
   shell.touch("write", [folder]);
+  // It overwrites whichever files the archive holds.
+  const cwd = shell.path(folder);
+  if (members.length === 0 && !cwd.includes(UNKNOWN) && lstat(cwd)) {
+    shell.activity.discards.push({
+      kind: "files",
+      cwd,
+      pathspecs: ["."],
+      takes: ["changed", "untracked"],
+    });
+  }
   for (const member of members) shell.touch("replace", [child(folder, member)]);
 }
 

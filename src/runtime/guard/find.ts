@@ -86,6 +86,7 @@ function candidates(start: string, shell: Shell): Found[] {
   const folder = real(resolve(shell.path(start)));
   const named = shell.guarded.flatMap((globs) => namedInside(globs, folder, shell.place));
   const { found, complete } = walk([...named, folder]);
+  if (!complete) shell.activity.unseen.push(folder);
   // In the part of a large folder that went unseen, there may be a no-delete file of any bare name.
   const bareNames = complete
     ? []

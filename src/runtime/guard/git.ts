@@ -4,6 +4,7 @@ import { lstat, walk } from "../rules/disk.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { namedInside } from "../rules/paths.ts";
 import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
+import { noteDiscards } from "./git-discards.ts";
 import type { Shell } from "./shell.ts";
 import { shownWords } from "./texts.ts";
 
@@ -65,7 +66,11 @@ export function git({ args, shell }: Call): string {
       name === "log" ? `${GIT_VALUED} -S -G` : name === "restore" ? "-s --source" : GIT_VALUED,
     );
     shell.touch("replace", given.values("--output"));
+    const { effects } = shell.activity;
+    const first = effects.length;
     SUBCOMMANDS.get(name)?.(given, shell);
+    for (const effect of name === "mv" ? [] : effects.slice(first)) effect.byGit = true;
+    noteDiscards(name, given, shell);
     return UNKNOWN;
   });
 }

@@ -12,6 +12,7 @@ import { child, isFolder, lstat, real, resolve, walk, within } from "../rules/di
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
+import { tooLargeToKeep } from "../undo/at-risk.ts";
 import { withDeadline } from "./deadline.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
@@ -71,6 +72,8 @@ export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
   });
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) findings.push({ decision: "ask", reason });
+  const tooLarge = findings.length === 0 && tooLargeToKeep(activity, rules, place);
+  if (tooLarge) findings.push({ decision: "ask", reason: tooLarge, sweep: true });
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",

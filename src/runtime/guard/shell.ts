@@ -155,6 +155,7 @@ export class Shell implements Scope {
         return this.visitChildren(node, input);
       case "Statement": {
         const run = () => this.visit(node.command, input);
+        if (node.background) this.activity.outlivesCall = true;
         const output = node.background ? this.subshell(run) : run();
         if (this.cdMayFail && !this.options.has("errexit")) this.cwd = UNKNOWN;
         this.cdMayFail = false;

@@ -17,12 +17,32 @@ export interface Effect {
   maybe?: boolean;
   /** A delete in the manner of `rm -r`. */
   sweeping?: boolean;
+  /** A write that may drop some of what the file held, as `sed -i` may and `>>` cannot. */
+  inPlace?: boolean;
+  /** A delete that is one half of a move. */
+  moved?: boolean;
+  /** Git does it, so `discards` says what is lost. */
+  byGit?: boolean;
   /** Whether a search would print lines of this file. */
   reveals?: (file: string) => boolean;
 }
 
+/** Which of the files at some paths a git command discards. */
+export type Takes = "changed" | "staged" | "untracked" | "ignored";
+
+/** Work that only git can list. Without `names`, any branch may go. */
+export type Discard =
+  | { kind: "files"; cwd: string; pathspecs: string[]; takes: Takes[] }
+  | { kind: "stash"; cwd: string }
+  | { kind: "branches"; cwd: string; names?: string[] };
+
 export interface Activity {
   effects: Effect[];
+  discards: Discard[];
+  /** Folders that were too large to look through, so that `effects` may lack some of their files. */
+  unseen: string[];
+  /** It leaves something running in the background. */
+  outlivesCall?: boolean;
   /** What `bashToolPatterns` see. */
   texts: { kind: "command" | "sql" | "code"; text: string }[];
   /** Why the call could not be followed to its end. */
@@ -39,7 +59,14 @@ export interface Place {
   env: Record<string, string | undefined>;
 }
 
-export const noActivity = (): Activity => ({ effects: [], texts: [], doubts: [], opaque: false });
+export const noActivity = (): Activity => ({
+  effects: [],
+  discards: [],
+  unseen: [],
+  texts: [],
+  doubts: [],
+  opaque: false,
+});
 
 export const isChange = ({ action }: Effect): boolean =>
   !["list", "search", "read"].includes(action);

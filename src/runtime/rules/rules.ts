@@ -5,8 +5,11 @@ import { join } from "node:path";
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
 
 const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"] as const;
-const KEYS = ["bashToolPatterns", ...PATH_KEYS];
+const KEYS = ["bashToolPatterns", ...PATH_KEYS, "undo"];
 const PATTERN_KEYS = ["pattern", "reason", "ask", "only"];
+
+const DEFAULT_UNDO = { days: 14, megabytes: 100, totalMegabytes: 1000 };
+export type UndoLimits = typeof DEFAULT_UNDO;
 
 export interface Pattern {
   regex: RegExp;
@@ -19,6 +22,7 @@ export interface Pattern {
 
 export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
   bashToolPatterns: Pattern[];
+  undo: UndoLimits;
   /** The file, the line and the fix. While there is one, every change is blocked. */
   problem?: string;
 }
@@ -97,6 +101,7 @@ export function parseRules(text: string, parseYaml: ParseYaml): Rules {
   rules.bashToolPatterns = list("bashToolPatterns").flatMap(
     (entry) => toPattern(entry, complain) ?? [],
   );
+  rules.undo = toUndoLimits(data.undo ?? {}, complain);
   return problem ? broken(problem, rules.zeroAccessPaths) : rules;
 }
 
@@ -129,6 +134,16 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
   }
 }
 
+function toUndoLimits(value: unknown, complain: Complain): UndoLimits {
+  const isLimit = (limit: unknown) => typeof limit === "number" && limit > 0;
+  if (isMap(value) && Object.values(value).every(isLimit)) {
+    checkKeys(value, Object.keys(DEFAULT_UNDO), complain);
+    return { ...DEFAULT_UNDO, ...value };
+  }
+  complain("undo:", "undo takes numbers above 0, such as { days: 14, megabytes: 100 }.");
+  return DEFAULT_UNDO;
+}
+
 function checkKeys(map: object, known: string[], complain: Complain): void {
   for (const key of Object.keys(map)) {
     if (!known.includes(key))
@@ -154,6 +169,7 @@ function noRules(): Rules {
     readOnlyPaths: [],
     noDeletePaths: [],
     disposablePaths: [],
+    undo: DEFAULT_UNDO,
   };
 }
 

@@ -1,7 +1,7 @@
 // .pi/spec/memory.jsonl: what happened around each spec, a line an event. It feeds the next draft.
 import fs from "node:fs";
 import path from "node:path";
-import { findSecrets } from "../shared/secrets.ts";
+import { maskSecrets } from "../rules/secrets.ts";
 import { oneLine } from "../shared/text.ts";
 import { readLines } from "../team/run-record.ts";
 import { SPEC_FOLDER } from "./store.ts";
@@ -27,8 +27,7 @@ export const formatMemo = ({ type, kind, text }: Memo): string =>
   `${kind ? `${type} (${kind})` : type}: ${text}`;
 
 /** The memory is committed, and a command that it quotes may hold a key. */
-export const masked = (text: string): string =>
-  findSecrets(text).reduce((safe, { value }) => safe.replaceAll(value, "[secret]"), text);
+export const masked = maskSecrets;
 
 export function remember(root: string, memo: Memo): void {
   const file = memoryFile(root);

@@ -1,4 +1,4 @@
-// The guard blocks a tool call that would do harm, or asks first, and puts back a guarded file that a script deleted.
+// The guard blocks a tool call that would do harm, or asks first, and keeps a copy of uncommitted work for /undo.
 // It reads .pi/damage-control-rules.yaml before every call; /guard <command> explains a decision. It is not a sandbox.
 // To turn it off: `npx create-harness remove guard`, or delete this file.
 import type {
@@ -9,10 +9,11 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Verdict } from "../lib/harness-guard.ts";
 import { type Rules, rulesReader } from "../lib/harness-rules.ts";
-import { parseYaml } from "../lib/harness-shared.ts";
+import { parseYaml, reportingErrors, tell } from "../lib/harness-shared.ts";
 
 const NO_DETOUR =
   "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
+const UNDO_COMMAND = "undo";
 const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
 
 /** The answer as the session records it. `nobody` means that there was no one to ask. */
@@ -104,6 +105,8 @@ export default function guard(pi: ExtensionAPI) {
     const missed = calls.begin(event, refused ? undefined : verdict, rules);
     if (missed.length > 0)
       warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
+    const notice = calls.noticeOf(event.toolCallId);
+    if (notice) ctx.ui.notify(notice, "warning");
     return refused;
   }
 
@@ -152,6 +155,18 @@ export default function guard(pi: ExtensionAPI) {
   pi.on("tool_execution_end", ({ toolCallId }) => end(toolCallId));
   pi.on("agent_end", () => end());
   pi.on("session_shutdown", () => end());
+
+  // With a second /undo, Pi would run neither. So another extension's, or a prompt of that name, stays.
+  pi.on("session_start", () => {
+    if (pi.getCommands().some(({ name }) => name === UNDO_COMMAND)) return;
+    pi.registerCommand(UNDO_COMMAND, {
+      description: "Put back what a tool call destroyed: the newest, an id, or list",
+      handler: reportingErrors(async (args, ctx) => {
+        const { engine, place } = await load(ctx);
+        tell(ctx, await engine.undoCommand(args, ctx, currentRules(ctx), place));
+      }),
+    });
+  });
 
   pi.registerCommand("guard", {
     description: "What the guard would say to a shell command; runs nothing",

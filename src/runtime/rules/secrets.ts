@@ -49,3 +49,6 @@ export function findSecrets(text: string): Secret[] {
       return { ...secret, line };
     });
 }
+
+export const maskSecrets = (text: string): string =>
+  findSecrets(text).reduce((safe, { value }) => safe.replaceAll(value, "[secret]"), text);

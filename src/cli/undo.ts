@@ -1,0 +1,66 @@
+import { realpathSync } from "node:fs";
+import { Cancelled, UserError } from "../errors.ts";
+import { yamlValue } from "../merge/yaml.ts";
+import { print, printableLines, printJson } from "../report/style.ts";
+import { placeAt } from "../runtime/rules/paths.ts";
+import { rulesReader } from "../runtime/rules/rules.ts";
+import { lostItems } from "../runtime/undo/keep.ts";
+import {
+  CannotUndo,
+  describeEntry,
+  describeItem,
+  describeRestored,
+  findEntry,
+  restore,
+} from "../runtime/undo/restore.ts";
+import { type UndoEntry, UndoStore } from "../runtime/undo/store.ts";
+import { findRoot, projectTop } from "./root.ts";
+import { mayConfirm, type WriteOptions } from "./write.ts";
+
+export async function undo(
+  id: string | undefined,
+  options: WriteOptions & { list?: boolean },
+): Promise<void> {
+  const place = placeAt(realpathSync("."), findRoot() ?? projectTop());
+  const store = new UndoStore(place.root);
+  if (options.list) return list(store.list(), options);
+  try {
+    const entry = findEntry(store, id);
+    if (mayConfirm(options)) await confirm(entry);
+    if (options.dryRun) return preview(entry, lostItems(store, entry).map(describeItem), options);
+    const result = restore(store, entry, rulesReader(place.root, yamlValue)(), place);
+    if (options.json) printJson({ version: 1, dryRun: false, ...result });
+    else print(printableLines(describeRestored(result)));
+  } catch (error) {
+    throw error instanceof CannotUndo ? new UserError(error.message) : error;
+  }
+}
+
+function list(entries: UndoEntry[], { json }: WriteOptions): void {
+  const shown = entries.map(({ id, time, command, bytes, restored, items }) => ({
+    ...{ id, time, command, bytes, restored },
+    items: items.map((item) => ({
+      kind: item.kind,
+      ...("name" in item ? { name: item.name } : { path: item.path }),
+    })),
+  }));
+  const text = entries.map(describeEntry).join("\n\n") || "The guard has kept nothing.";
+  if (json) printJson({ version: 1, entries: shown });
+  else print(printableLines(text));
+}
+
+async function confirm(entry: UndoEntry): Promise<void> {
+  print(printableLines(describeEntry(entry)));
+  const ask = await import("../interview/ask.ts");
+  if (!(await ask.confirm("Put this back?", true))) throw new Cancelled();
+}
+
+function preview({ id }: UndoEntry, restored: string[], { json }: WriteOptions): void {
+  if (json) printJson({ version: 1, dryRun: true, id, restored });
+  else
+    print(
+      printableLines(
+        `Dry run: nothing was written. It would put back ${restored.join(", ") || "nothing"}.`,
+      ),
+    );
+}

@@ -1,0 +1,43 @@
+// The git checkout that a path lies in, and a way to ask git about it.
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { attempt, child, isFolder, lstat, resolve } from "./disk.ts";
+
+export interface Checkout {
+  top: string;
+  /** `.git`, or for a worktree or a submodule the folder that its `.git` file names. */
+  gitFolder: string;
+}
+
+/** Found by looking at the disk, which is far quicker than starting git. */
+export function checkoutOf(folder: string): Checkout | undefined {
+  const dotGit = child(folder, ".git");
+  if (isFolder(dotGit)) return { top: folder, gitFolder: dotGit };
+  const text = lstat(dotGit) && attempt(() => readFileSync(dotGit, "utf8"));
+  const named = /^gitdir: *(.*\S)/.exec(text || "")?.[1];
+  if (named) return { top: folder, gitFolder: resolve(folder, named) };
+  return path.dirname(folder) === folder ? undefined : checkoutOf(path.dirname(folder));
+}
+
+// Left alone, git refreshes its index as it looks, and runs the programs that its configuration and hooks name.
+const LOOK_ONLY = [
+  "--no-optional-locks",
+  "-c",
+  "core.fsmonitor=false",
+  "-c",
+  "core.hooksPath=/dev/null",
+];
+
+/** What git prints, or undefined if it fails or is not installed. */
+export function gitBytes(cwd: string, args: string[], input?: string | Buffer): Buffer | undefined {
+  const options = { cwd, input, maxBuffer: 500_000_000 };
+  const { status, stdout } = spawnSync("git", [...LOOK_ONLY, ...args], options);
+  return status === 0 ? stdout : undefined;
+}
+
+/** The same as a list: of lines, or with `-z` of what NUL ends. Empty if git fails. */
+export function gitList(cwd: string, args: string[], input?: string): string[] {
+  const text = gitBytes(cwd, args, input)?.toString() ?? "";
+  return text.split(args.includes("-z") ? "\0" : "\n").filter(Boolean);
+}
