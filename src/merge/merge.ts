@@ -6,6 +6,7 @@ import { isSameButForFormatting } from "./formatting.ts";
 import { editJson } from "./json.ts";
 import { mergeValues } from "./keys.ts";
 import { type Merged, markUpLines, mergeLines, type Side, type Versions } from "./lines.ts";
+import { losesName } from "./names.ts";
 import { mergeStructure } from "./structure.ts";
 import { editYaml, yamlValue } from "./yaml.ts";
 
@@ -22,7 +23,7 @@ const BY_KEY: Format[] = [
   { matches: /\.ya?ml$/, parse: yamlValue, edit: editYaml },
 ];
 
-/** Merges three ways. Undefined if the sides conflict and no `side` is to win, or if the result would not parse. */
+/** Merges three ways. Undefined if the sides conflict and no `side` is to win, or if the result would not run. */
 export function mergeFile(file: string, versions: Versions, side?: Side): Merged | undefined {
   const format = BY_KEY.find(({ matches }) => matches.test(file));
   const parses = (text: string) => !syntaxError(file, text);
@@ -30,9 +31,8 @@ export function mergeFile(file: string, versions: Versions, side?: Side): Merged
   const merged = byKey
     ? mergeKeys(format, versions, side ?? "mine", parses)
     : mergeText(file, versions, side ?? "mine");
-  return merged && (side || merged.conflicts.length === 0) && parses(merged.text)
-    ? merged
-    : undefined;
+  if (!merged || !(side || merged.conflicts.length === 0)) return undefined;
+  return parses(merged.text) && !losesName(file, versions, merged.text) ? merged : undefined;
 }
 
 /** The merge with git's conflict markers. Given the `file`, a change of layout gets none. */

@@ -180,6 +180,13 @@ export default (pi) => pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.no
     expect(app.read(".pi/lib/words.ts")).toContain("const greeting");
   });
 
+  test("is also an edit that uses a name which the template has dropped", async () => {
+    const app = await generated({ modules: ["tasks"] });
+    app.write(GATE, `${app.read(GATE)}export const mine = () => READING_TOOLS;\n`);
+    app.release("tilldone.ts", swap(/READING_TOOLS/g, "FREE_TOOLS"));
+    expect((await app.update()).actions[GATE]).toBe("conflict");
+  });
+
   test("is also a merge by line that would not parse", async () => {
     const app = await generated({ modules: ["tasks"] });
     app.write(GATE, `${app.read(GATE)}const limit = 1;\n`);

@@ -1,11 +1,11 @@
 // What one script shows without being run.
 import path from "node:path";
 import type { CallExpression, File, Node } from "@babel/types";
+import { isFunction, readScopes, type Scopes, type Site } from "../../input/scopes.ts";
 import { parseScript } from "../../input/script.ts";
 import { scriptFlaw } from "../../input/syntax.ts";
 import { relativeImports } from "../../render/imports.ts";
 import { above, bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
-import { isFunction, readScopes, type Scopes, type Site } from "./scopes.ts";
 import { type Handler, unfinished } from "./sketch.ts";
 import { unparsable, type Verdict } from "./verdict.ts";
 

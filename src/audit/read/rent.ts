@@ -1,4 +1,7 @@
 import path from "node:path";
+import { yamlValue } from "../../merge/yaml.ts";
+import { parseRules } from "../../runtime/rules/rules.ts";
+import { rulesSummary } from "../../runtime/rules/summary.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import type { Finding } from "../finding.ts";
 import type { Harness } from "./harness.ts";
@@ -19,6 +22,15 @@ export function rentOf(findings: Finding[], harness: Harness): Map<string, strin
 function added({ path: file, kind, blockedBy }: Finding, harness: Harness): string {
   const text = harness.files.texts.get(file) ?? "";
   if (kind === "conventions") return text;
+  if (kind === "rules") {
+    const isTold = harness.programs.some(
+      ({ role, events }) =>
+        role?.file === file &&
+        events.includes("before_agent_start") &&
+        harness.records.lock.has(file),
+    );
+    return isTold ? rulesSummary(parseRules(text, yamlValue)) : "";
+  }
   if (kind === "plan") {
     const injector = harness.programs.find(({ role }) => role?.file === file);
     if (!injector || blockedBy) return "";

@@ -1,7 +1,7 @@
 // Tells a sketch from finished code by what it does and says.
 import type { Comment, File, Node } from "@babel/types";
+import { type Binding, isFunction, type Scopes, type Site } from "../../input/scopes.ts";
 import { above, bare, lineOf, nameOf, statementsOf, textOf } from "./nodes.ts";
-import { type Binding, isFunction, type Scopes, type Site } from "./scopes.ts";
 import { admission, broken, design, placeholderIn, type Verdict } from "./verdict.ts";
 
 export interface Handler {

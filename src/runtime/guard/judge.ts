@@ -2,6 +2,7 @@
 import { basename, dirname } from "node:path";
 import {
   type Activity,
+  type Allowed,
   changesAnything,
   type Effect,
   isChange,
@@ -24,13 +25,23 @@ export interface Verdict {
   activity: Activity;
   /** A yes to this question may cost a guarded file. False if it asks only about folders that seem to hold none. */
   consentsToLoss: boolean;
+  /** A name for each thing that stands against the call. The same harm has the same name, however it is typed. */
+  harms: string[];
+  /** The first thing that would stand against it, had the user not allowed that. */
+  excused?: { decision: "ask" | "block"; reason: string };
 }
 
 interface Finding {
   decision: "ask" | "block";
   reason: string;
   sweep?: boolean;
+  /** What it is about, apart from how the call spells it. Absent: a yes covers only the very same call. */
+  harm?: string;
+  /** The path that the call acts on, where allowing that path lifts the finding. */
+  target?: string;
 }
+
+const NOTHING_ALLOWED: Allowed = { harms: new Set(), paths: [] };
 
 const HARNESS = ["./.pi/", "~/.pi/"];
 const HARNESS_OPEN = ["./.pi/prompts/", "./.pi/skills/", "./.pi/agents/expertise/"];
@@ -46,11 +57,21 @@ const ACTION_WORDS = {
   delete: "delete",
 };
 
-export function judgeCommand(command: string, rules: Rules, place: Place): Verdict {
-  return judgeCall({ toolName: "bash", input: { command } }, rules, place);
+export function judgeCommand(
+  command: string,
+  rules: Rules,
+  place: Place,
+  allowed?: Allowed,
+): Verdict {
+  return judgeCall({ toolName: "bash", input: { command } }, rules, place, allowed);
 }
 
-export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
+export function judgeCall(
+  call: ToolCall,
+  rules: Rules,
+  place: Place,
+  allowed = NOTHING_ALLOWED,
+): Verdict {
   const shell = new Shell(place, [
     rules.noDeletePaths,
     rules.readOnlyPaths,
@@ -59,21 +80,28 @@ export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
   ]);
   const { activity } = shell;
   const findings: Finding[] = [];
+  const excused: Finding[] = [];
+  const harmOf = ({ decision, reason, harm }: Finding) =>
+    `${decision} ${harm ?? `${reason} ${JSON.stringify(call)}`}`;
+  const note = (finding: Finding) => {
+    const isOpen = finding.target && matchPath(allowed.paths, finding.target, place);
+    (isOpen || allowed.harms.has(harmOf(finding)) ? excused : findings).push(finding);
+  };
   const failure = withDeadline(() => {
     try {
       followCall(call, shell);
     } finally {
       // What was seen before a failure still counts.
       for (const finding of findingsOf(activity, rules, place)) {
-        findings.push(finding);
-        if (finding.decision === "block") break;
+        note(finding);
+        if (findings.at(-1)?.decision === "block") break;
       }
     }
   });
   if (failure) activity.doubts.push(failure);
-  for (const reason of activity.doubts) findings.push({ decision: "ask", reason });
+  for (const reason of activity.doubts) note({ decision: "ask", reason });
   const tooLarge = findings.length === 0 && tooLargeToKeep(activity, rules, place);
-  if (tooLarge) findings.push({ decision: "ask", reason: tooLarge, sweep: true });
+  if (tooLarge) note({ decision: "ask", reason: tooLarge, sweep: true, harm: tooLarge });
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",
@@ -91,7 +119,9 @@ export function judgeCall(call: ToolCall, rules: Rules, place: Place): Verdict {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
     reason: block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it"),
     activity,
-    consentsToLoss: findings.some(({ sweep }) => !sweep),
+    consentsToLoss: [...findings, ...excused].some(({ sweep }) => !sweep),
+    harms: findings.map(harmOf),
+    excused: excused[0] && { decision: excused[0].decision, reason: excused[0].reason },
   };
 }
 
@@ -112,15 +142,31 @@ export function firstCovered(
 function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): Generator<Finding> {
   const realFolders = new Map<string, string>();
   for (const effect of effects) {
-    const finding = judgeEffect(effect, formsOf(effect, place, realFolders), rules, place);
-    if (finding) yield effect.maybe ? { ...finding, decision: "ask" } : finding;
+    const forms = formsOf(effect, place, realFolders);
+    const finding = judgeEffect(effect, forms, rules, place);
+    if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
   for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
-    const matches = texts.some(({ kind, text }) =>
-      kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
-    );
-    if (matches) yield { decision: ask ? "ask" : "block", reason: `${reason} (bashToolPatterns)` };
+    for (const { kind, text } of texts) {
+      if (kind === "sql" ? !anyCase.test(text) : onlySql || !regex.test(text)) continue;
+      const harm = `${regex.source} ${kind === "command" ? operandsOf(text) : text}`;
+      yield { decision: ask ? "ask" : "block", reason: `${reason} (bashToolPatterns)`, harm };
+    }
   }
+}
+
+/** What a command is aimed at: its words, less its options, its redirections and the rest of a pipe. */
+function operandsOf(command: string): string {
+  const [own = ""] = command.split(/ (?:\||[<>&]+) /);
+  return own.replace(/ -\S*/g, "");
+}
+
+function aboutEffect(finding: Finding, effect: Effect, target: string, place: Place): Finding {
+  const decision = effect.maybe ? "ask" : finding.decision;
+  if (target.includes(UNKNOWN)) return { ...finding, decision };
+  const isAlwaysGuarded = DISK_DEVICE.test(target) || within(place.home, target);
+  const harm = `${effect.action} ${target} ${/\(\w+: .*/.exec(finding.reason)?.[0] ?? ""}`;
+  return { ...finding, decision, harm, target: isAlwaysGuarded ? undefined : target };
 }
 
 function judgeEffect(

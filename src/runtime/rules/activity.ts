@@ -75,3 +75,9 @@ export const isChange = ({ action }: Effect): boolean =>
 export function changesAnything({ effects, doubts, opaque }: Activity): boolean {
   return opaque || doubts.length > 0 || effects.some(isChange);
 }
+
+/** What the user has allowed for the session: harms as verdicts name them, and globs. */
+export interface Allowed {
+  harms: Set<string>;
+  paths: string[];
+}

@@ -1,0 +1,193 @@
+// The guard in one Pi: it judges each tool call, asks the user, keeps the record and looks over the results.
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  ToolCallEvent,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
+import type * as Engine from "../guard/index.ts";
+import type { Place } from "../rules/activity.ts";
+import { placeAt } from "../rules/paths.ts";
+import { type Rules, rulesReader } from "../rules/rules.ts";
+import { parseYaml } from "../shared/yaml.ts";
+import { type Allowances, allowancesOf } from "./allowances.ts";
+
+export interface GuardOptions {
+  /** The engine and its shell parser load at the first tool call, so that Pi starts as fast as without them. */
+  loadEngine(): Promise<typeof Engine>;
+  /** The words of the dialog's three choices. */
+  answers: Record<"once" | "session" | "no", string>;
+  /** What the model is told after a refusal. */
+  noDetour: string;
+}
+
+/** The answer as the session records it. `nobody` means that there was no one to ask. */
+type Answer = keyof GuardOptions["answers"] | "nobody";
+
+interface Loaded {
+  engine: typeof Engine;
+  place: Place;
+  calls: Engine.Calls;
+}
+
+export class GuardSession {
+  readonly pi: ExtensionAPI;
+  private readonly options: GuardOptions;
+  private readonly warned = new Set<string>();
+  private loading: Promise<Loaded> | undefined;
+  private readRules: (() => Rules) | undefined;
+  private status: string | undefined;
+
+  constructor(pi: ExtensionAPI, options: GuardOptions) {
+    this.pi = pi;
+    this.options = options;
+    // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
+    process.env.HARNESS_FIRST_PI ??= String(process.pid);
+  }
+
+  start(ctx: ExtensionContext): void {
+    this.status = undefined;
+    this.rules(ctx);
+  }
+
+  /** The folder that holds the rules. A child agent in a worktree is told which that is. */
+  protected rootOf(ctx: ExtensionContext): string {
+    return process.env.HARNESS_ROOT || ctx.cwd;
+  }
+
+  load(ctx: ExtensionContext): Promise<Loaded> {
+    this.loading ??= this.options.loadEngine().then((engine) => {
+      const place = placeAt(ctx.cwd, this.rootOf(ctx));
+      return { engine, place, calls: new engine.Calls(place) };
+    });
+    return this.loading;
+  }
+
+  /** As they are on disk now. */
+  rules(ctx: ExtensionContext): Rules {
+    this.readRules ??= rulesReader(this.rootOf(ctx), parseYaml);
+    const rules = this.readRules();
+    this.showStatus(ctx, rules.problem ? "guard: rules broken, changes blocked" : "guard on");
+    if (rules.problem) this.warnOnce(ctx, rules.problem);
+    return rules;
+  }
+
+  allowances(ctx: ExtensionContext): Allowances {
+    return allowancesOf(ctx.sessionManager.getSessionId());
+  }
+
+  /** Gives the reason to refuse the call, if there is one. If the guard itself fails, that is one. */
+  check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    return this.judge(event, ctx).catch((error) => {
+      this.showStatus(ctx, "guard: failed, tools blocked");
+      return `it failed, so nothing may run (${error})`;
+    });
+  }
+
+  /** Takes closed files' lines out of a search's result, and puts back what a script deleted. */
+  async inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
+    const { calls } = await this.load(ctx);
+    if (!calls.has(event.toolCallId)) return;
+    const rules = this.allowances(ctx).lift(this.rules(ctx));
+    const content = event.content.map((part) => {
+      if (part.type !== "text") return part;
+      const text = calls.screen(event, part.text, rules);
+      return text === part.text ? part : { ...part, text };
+    });
+
+    const reason = calls.restore();
+    if (!reason)
+      return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
+    ctx.ui.notify(reason, "warning");
+    this.record({
+      toolCallId: event.toolCallId,
+      tool: event.toolName,
+      decision: "restore",
+      reason,
+    });
+    const text = `\n${reason} The rules forbid deleting it (noDeletePaths). ${this.options.noDetour}`;
+    return { content: [...content, { type: "text" as const, text }], isError: true };
+  }
+
+  /** Ends one call, or with no id all. If the engine did not load, no call began. */
+  async end(id?: string): Promise<void> {
+    (await this.loading?.catch(() => undefined))?.calls.end(id);
+  }
+
+  record(outcome: object): void {
+    this.pi.appendEntry("guard", { version: 1, ...outcome });
+  }
+
+  protected warnOnce(ctx: ExtensionContext, message: string): void {
+    if (!this.warned.has(message)) ctx.ui.notify(message, "warning");
+    this.warned.add(message);
+  }
+
+  protected showStatus(ctx: ExtensionContext, text: string): void {
+    if (text !== this.status) ctx.ui.setStatus("guard", text);
+    this.status = text;
+  }
+
+  protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { engine, place, calls } = await this.load(ctx);
+    const allowances = this.allowances(ctx);
+    const rules = this.rules(ctx);
+    const lifted = allowances.lift(rules);
+    const call = { toolName: event.toolName, input: { ...event.input } };
+    const verdict = engine.judgeCall(call, lifted, place, allowances);
+    const refused = await this.refusal(event, verdict, ctx);
+
+    // A file that the model may read for now is still never copied.
+    const forCopies = { ...lifted, zeroAccessPaths: rules.zeroAccessPaths };
+    const missed = calls.begin(event, refused ? undefined : verdict, forCopies);
+    if (missed.length > 0) {
+      this.warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
+    }
+    const notice = calls.noticeOf(event.toolCallId);
+    if (notice) ctx.ui.notify(notice, "warning");
+    return refused;
+  }
+
+  protected async refusal(event: ToolCallEvent, verdict: Engine.Verdict, ctx: ExtensionContext) {
+    const { decision, reason, excused } = verdict;
+    const call = { toolCallId: event.toolCallId, tool: event.toolName };
+    if (decision === "allow") {
+      if (excused) this.record({ ...call, ...excused, answer: "session" });
+      return;
+    }
+    const answer = decision === "ask" ? await this.ask(event, verdict, ctx) : undefined;
+    this.record({ ...call, decision, reason, answer });
+    if (answer === "nobody")
+      return `${reason}. That needs the user's yes, and there is nobody to ask`;
+    if (answer === "no") return `${reason}. The user was asked and said no`;
+    return answer ? undefined : reason;
+  }
+
+  private async ask(
+    { toolName, input }: ToolCallEvent,
+    { reason, harms }: Engine.Verdict,
+    ctx: ExtensionContext,
+  ): Promise<Answer> {
+    if (!ctx.hasUI || process.env.HARNESS_CHILD) return "nobody";
+    const { answers } = this.options;
+    const question = `The guard asks: ${reason}.\n\n${toolName}: ${clipped(subjectOf(toolName, input))}`;
+    const choice = await ctx.ui.select(question, Object.values(answers), { signal: ctx.signal });
+    if (choice !== answers.session) return choice === answers.once ? "once" : "no";
+    for (const harm of harms) this.allowances(ctx).harms.add(harm);
+    return "session";
+  }
+}
+
+function subjectOf(toolName: string, input: object): string {
+  const { command, path } = input as Record<string, unknown>;
+  const known = ["bash", "powershell"].includes(toolName)
+    ? command
+    : ["write", "edit"].includes(toolName) && path;
+  return typeof known === "string" ? known : JSON.stringify(input);
+}
+
+/** Fit for a dialog: short, and with no control characters that could redraw it. */
+function clipped(text: string): string {
+  const shown = text.split("\n").slice(0, 12).join("\n").slice(0, 800);
+  return shown.replace(/[^\P{Cc}\n\t]/gu, "?") + (shown.length < text.length ? " …" : "");
+}
