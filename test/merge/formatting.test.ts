@@ -2,7 +2,7 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { isSameButForFormatting, withoutFormatting } from "../../src/merge/formatting.ts";
-import { FORMATTERS, RENDERED } from "./formatters.ts";
+import { FORMATTERS, RENDERED, TRIED } from "./formatters.ts";
 
 const [parser] = buildSync({
   stdin: { contents: 'export * from "unbash";', resolveDir: import.meta.dirname },
@@ -31,7 +31,7 @@ export { z, a };
   "awkward.yaml": `# Top\na:   'x'   # why\nb: [1,2,   {c: d}]\nlist:\n- &one "a # b"\n- *one\nlong: >\n  ${"word ".repeat(30)}end\n`,
 };
 
-test.each(Object.entries(FORMATTERS))("a pass of %s is no edit", async (_name, format) => {
+test.each(TRIED)("a pass of %s is no edit", async (_name, format) => {
   const files = { ...RENDERED, ...AWKWARD, "parser.mjs": parser.text };
   const formatted = await format(files);
   const changed = Object.keys(files).filter((file) => formatted[file] !== files[file]);

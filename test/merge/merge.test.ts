@@ -4,7 +4,8 @@ import { nodesIn, parseScript } from "../../src/input/script.ts";
 import { withLf } from "../../src/input/text.ts";
 import { withoutFormatting } from "../../src/merge/formatting.ts";
 import { markUp, mergeFile } from "../../src/merge/merge.ts";
-import { FORMATTERS, RENDERED } from "./formatters.ts";
+import { IS_FAST } from "../support/fast.ts";
+import { RENDERED, TRIED } from "./formatters.ts";
 
 const merged = (file, base, mine, theirs, side?) =>
   mergeFile(file, { base, mine, theirs }, side)?.text;
@@ -117,7 +118,7 @@ const CASES = Object.entries(RENDERED).flatMap(([file, base], seed) => {
   if (edits.length < 2) return [];
   const pairs = fc.sample(fc.noBias(fc.shuffledSubarray(edits, { minLength: 2, maxLength: 2 })), {
     seed,
-    numRuns: 2,
+    numRuns: IS_FAST ? 1 : 2,
   });
   return pairs.map(([own, fresh], run) => ({
     file: `${run}/${file}`,
@@ -135,7 +136,7 @@ function areApart({ file, base, own, fresh }) {
   return file.endsWith(".ts") ? /[;{]\n|\n *\/\//.test(between) : between.includes("\n");
 }
 
-test.each(Object.entries(FORMATTERS))(
+test.each(TRIED)(
   "after %s, edits that are apart both stay, and none is ever lost",
   async (_name, format) => {
     const edited = await format(

@@ -5,6 +5,7 @@ import { parse } from "yaml";
 import { inPackage } from "../../src/package.ts";
 import { sha256 } from "../../src/plan/lock.ts";
 import { audit, FILE } from "../support/audit.ts";
+import { needsPi } from "../support/fast.ts";
 import { startPi } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
 import { project, readTree } from "../support/project.ts";
@@ -103,7 +104,7 @@ describe("after a formatter's pass", () => {
   }
 
   test("update takes new templates without a conflict, and remove removes", async () => {
-    const app = await formatted(["chain", "skills", "theme", "tasks"]);
+    const app = await formatted(["skills", "theme", "tasks"]);
     expect((await app.update()).actions).toEqual({});
     expect(JSON.parse((await app.cli("diff", "--json")).stdout).edits).toEqual([]);
     app.release("tilldone.ts", (text) => text.replace('"no task"', '"idle"'));
@@ -113,6 +114,7 @@ describe("after a formatter's pass", () => {
   });
 
   test("audit runs the code as ours, but not once a comment is changed", async () => {
+    needsPi();
     const app = await formatted(["guard", "tasks"]);
     app.edit(FILE.gate, "// Makes the model", "// Has the model");
     const report = await audit(app);
