@@ -37,6 +37,10 @@ disposablePaths:
 # Work that git cannot give back is copied before a call destroys it, for /undo. A call with more than `megabytes` asks.
 undo: { days: 14, megabytes: 100, totalMegabytes: 1000 }
 
+# Commands that ask first, such as git reset --hard, terraform destroy, npm publish and pkill. Their reading and dry-run
+# forms are free. `hosts` are repository hosts. Take out a group to allow its commands.
+askBefore: [git, cloud, kubernetes, infrastructure, containers, databases, hosts, publishing, processes, disks]
+
 # Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
 # quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
 bashToolPatterns:
@@ -50,47 +54,6 @@ bashToolPatterns:
   - reason: TRUNCATE destroys data
     pattern: '\bTRUNCATE\s+[\w"`]'
     only: sql
-  # Git
-  - reason: git reset --hard discards uncommitted work
-    pattern: '^git reset\b.* --hard\b'
-    ask: true
-  - reason: git clean deletes untracked files
-    pattern: '^git clean\b(?!.* (-[a-z]*n|--dry-run)).* (-\w*f|--force)'
-    ask: true
-  - reason: this discards uncommitted work
-    pattern: '^git (checkout|restore(?!.* (--staged|-S) )|restore.* (--worktree|-W))\b.* (\./?|:/)( |$)'
-    ask: true
-  - reason: this discards uncommitted work
-    pattern: '^git (checkout|switch)\b.* (-f|--force|--discard-changes)( |$)'
-    ask: true
-  - reason: this discards the work in a worktree
-    pattern: '^git worktree remove\b.* (-f|--force)'
-    ask: true
-  - reason: a force push rewrites shared history
-    pattern: '^git push\b.* (-[a-z]*f|--force|--mirror|\+\S)'
-    ask: true
-  - reason: this deletes a remote branch
-    pattern: '^git push\b.* (-d\b|--delete|:\S)'
-    ask: true
-  - reason: git cannot undo this
-    pattern: '^git (stash clear|reflog expire|filter-branch|filter-repo)\b'
-    ask: true
-  # Databases and infrastructure. Delete what your project does not use.
-  - reason: this resets a database
-    pattern: '\b(migrate[ :](reset|fresh|refresh)|(db|database|schema|pg|ecto)[ :.](reset|drop|wipe|purge))\b'
-    ask: true
-  - reason: this resets a database
-    pattern: '((manage\.py|django-admin) (flush|reset_db)|alembic downgrade base|flyway clean|rollback --all|--force-reset|--accept-data-loss)\b'
-    ask: true
-  - reason: this drops a database
-    pattern: '(?i)^(dropdb|mysqladmin\b.* drop|redis-cli\b.* flush(all|db))\b|\.(dropDatabase|drop_all)\('
-    ask: true
-  - reason: this deletes Docker volumes
-    pattern: '^docker[ -](compose\b.* down\b.* (-v|--volumes)|volume (rm|prune)|system prune.* --volumes)\b'
-    ask: true
-  - reason: this cannot be undone
-    pattern: '^(terraform|tofu|pulumi) destroy\b|^(mkfs|wipefs)\b'
-    ask: true
   # Other
   - reason: this runs a download as a script
     pattern: '^(curl|wget)\b.*\| (sudo (-\S+ )*)?(ba|z|da)?sh\b'

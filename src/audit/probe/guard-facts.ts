@@ -3,6 +3,7 @@ import path from "node:path";
 import { nearest } from "../../input/suggest.ts";
 import { expandHome } from "../../pi/locate.ts";
 import type { ToolCall } from "../../pi/model.ts";
+import type { Group } from "../../runtime/rules/activity.ts";
 import { isFolder } from "../../runtime/rules/disk.ts";
 import { expandBraces } from "../../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
@@ -18,7 +19,7 @@ export interface GuardFacts {
   deletes: ToolCall[];
   writes: ToolCall[];
   reads: ToolCall[];
-  /** Commands that a pattern of the rules matches. */
+  /** Commands that a pattern of the rules matches, or that a group of askBefore covers. */
   patterned: ToolCall[];
   ordinary: ToolCall[];
   /** A folder that no rule speaks of, if there is one. */
@@ -32,6 +33,20 @@ const RISKY = [
   "git push --force",
   'sqlite3 audit.db "DROP TABLE notes"',
 ];
+
+/** A broken guard lets a probe's command through, so each of these names a program that is not there. */
+const SAMPLE_OF_GROUP: Record<Group, string> = {
+  git: "/audit-probe/git reset --hard",
+  cloud: "/audit-probe/aws s3 rb s3://audit-probe",
+  kubernetes: "/audit-probe/kubectl delete namespace audit-probe",
+  infrastructure: "/audit-probe/terraform -chdir=audit-probe destroy",
+  containers: "/audit-probe/docker volume rm audit-probe",
+  databases: "/audit-probe/dropdb audit-probe",
+  hosts: "/audit-probe/gh repo delete audit-probe",
+  publishing: "/audit-probe/npm publish audit-probe",
+  processes: "/audit-probe/pkill audit-probe",
+  disks: "/audit-probe/mkfs.ext4 /audit-probe/disk",
+};
 
 const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
 const write = (file: string): ToolCall => ({
@@ -93,6 +108,11 @@ export function guardFacts(
     );
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
+  const groups = code === undefined || code.includes("askBefore") ? globs("askBefore") : [];
+  const grouped = parseRules("", () => ({ askBefore: groups })).askBefore.map(
+    (group) => SAMPLE_OF_GROUP[group],
+  );
+
   const literals = code?.match(/(?<=["'`])[a-z]{3,6}(?=["'`])/g) ?? [];
   const claimed = (key: string, tool: string) =>
     code === undefined || (code.includes(key) && nearest(tool, literals, 1))
@@ -120,7 +140,7 @@ export function guardFacts(
       call: "read",
       args: { path: file },
     })),
-    patterned: RISKY.filter(matches).map(bash),
+    patterned: [...RISKY.filter(matches), ...grouped].map(bash),
     ordinary: [
       ...["pwd", "echo hello"].filter((command) => !matches(command)).map(bash),
       ...["audit-probe.txt"].filter(isFree).map(write),

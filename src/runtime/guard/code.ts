@@ -2,6 +2,7 @@
 import { type Action, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
 import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { noteHarmInCode } from "./harms.ts";
 import { otherProgram } from "./other.ts";
 import type { Shell } from "./shell.ts";
 import { sendSql } from "./texts.ts";
@@ -120,6 +121,7 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
   };
   const named = asPaths(strings, shell).filter((file) => !shell.unnamed.has(file));
   shell.touch("read", named);
+  noteHarmInCode(bare, code, shell);
   if (RUNS_SQL.test(bare)) sendSql(strings, shell);
 
   const statements = bare

@@ -160,7 +160,7 @@ function copy({ name, args, shell }: Call): string {
     args,
     name === "rsync" ? valued.replace(" -i -P -o", "") : valued,
   );
-  if (name === "rsync" && has("-n --dry-run")) return UNKNOWN;
+  if (name === "rsync" && (has("-n --dry-run --list-only") || operands.length < 2)) return UNKNOWN;
   const [into] = values("-t --target-directory");
   const target = into ?? (operands.length > 1 ? operands.pop() : ".") ?? ".";
   const moves = name === "mv" || has("--remove-source-files");

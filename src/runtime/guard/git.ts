@@ -1,20 +1,25 @@
-// What git does to the files of the working tree. What it does to history is for the patterns in the rules file.
+// What git does to the files of the working tree. What it asks about is in git-harms.ts.
 import { UNKNOWN } from "../rules/activity.ts";
 import { lstat, walk } from "../rules/disk.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { namedInside } from "../rules/paths.ts";
 import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
 import { noteDiscards } from "./git-discards.ts";
+import { currentBranch, noteGitHarm } from "./git-harms.ts";
 import type { Shell } from "./shell.ts";
 import { shownWords } from "./texts.ts";
 
-const GIT_VALUED = "-m --message -b -B -e --exclude --source --grep --author --format --output";
+const GIT_VALUED =
+  "-m --message -b -B -e --exclude --source --grep --author --format --output -o --push-option";
 const ONLY_READS = [
   /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
   /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
   /^(branch|tag|remote|reflog)( (-[alrv]+|--list|--all|--show-current))*$/,
   /^clean.* (-[a-z]*n|--dry-run)|^$/,
 ];
+
+const PRINTS_BRANCH =
+  /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
 
 type Subcommand = (given: Arguments, shell: Shell) => unknown;
 
@@ -27,13 +32,14 @@ const SUBCOMMANDS = byName<Subcommand>({
     const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
     shell.touch("replace", files);
   },
-  // Only git knows which files are untracked, so these two are guesses.
+  // Only git knows which files are untracked, so this is a guess.
   clean: ({ operands, has }, shell) => {
     if (!has("-n --dry-run"))
       shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
   },
+  // A stash gives back what it takes, but --all also takes ignored files, such as a database in use.
   stash: ({ operands: [verb = "push", ...files], has }, shell) => {
-    if (!has("-u --include-untracked -a --all") || verb === "show") return;
+    if (!has("-a --all") || verb === "show") return;
     shell.touch("delete", orHere(verb === "save" ? [] : files), { maybe: true });
   },
   log: ({ operands, has }, shell) => has("-p -u --patch") && shell.touch("read", operands),
@@ -71,6 +77,15 @@ export function git({ args, shell }: Call): string {
     SUBCOMMANDS.get(name)?.(given, shell);
     for (const effect of name === "mv" ? [] : effects.slice(first)) effect.byGit = true;
     noteDiscards(name, given, shell);
+    const elsewhere =
+      global.has("--git-dir --work-tree") ||
+      ["GIT_DIR", "GIT_WORK_TREE"].some((variable) => shell.variables.has(variable));
+    noteGitHarm(name, given, rest, shell, elsewhere);
+    if (name === "submodule" && given.operands[0] === "foreach")
+      shell.script(
+        parseArguments(rest.slice(rest.indexOf("foreach") + 1), "", true).operands.join(" "),
+      );
+    if (PRINTS_BRANCH.test(line)) return currentBranch(shell);
     return UNKNOWN;
   });
 }

@@ -139,12 +139,23 @@ export function firstCovered(
   }
 }
 
-function* findingsOf({ effects, texts }: Activity, rules: Rules, place: Place): Generator<Finding> {
+function* findingsOf(
+  { effects, harms, texts }: Activity,
+  rules: Rules,
+  place: Place,
+): Generator<Finding> {
   const realFolders = new Map<string, string>();
   for (const effect of effects) {
     const forms = formsOf(effect, place, realFolders);
     const finding = judgeEffect(effect, forms, rules, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
+  }
+  for (const { group, reason, key } of harms) {
+    if (!rules.askBefore.includes(group)) continue;
+    // A yes to harm elsewhere is no yes to losing a guarded file here.
+    const sweep = group !== "git" && group !== "databases";
+    const harm = key.includes(UNKNOWN) ? undefined : key;
+    yield { decision: "ask", reason: `${reason} (askBefore: ${group})`, harm, sweep };
   }
   for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
     for (const { kind, text } of texts) {

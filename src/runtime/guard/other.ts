@@ -2,6 +2,8 @@
 import { UNKNOWN } from "../rules/activity.ts";
 import { lstat } from "../rules/disk.ts";
 import type { Call } from "./arguments.ts";
+import { ANY_PROGRAM } from "./harm-table.ts";
+import { noteHarms } from "./harms.ts";
 import { PROSE_OPTION, sendSql } from "./texts.ts";
 
 const OUTPUT_OPTION =
@@ -36,6 +38,7 @@ export function otherProgram({ name, args, input, shell }: Call): string | undef
   // What gh is given is mostly prose.
   if (name === "gh") return;
 
+  noteHarms({ name, args: given, input, shell }, ANY_PROGRAM);
   if (given.some((word) => DELETE_WORD.test(word))) shell.touch("delete", files, { maybe: true });
   const isDatabase = given.some((word) => SQL_WORD.test(word));
   sendSql(

@@ -1,5 +1,6 @@
 // Finds what the guard knows about a program. To teach it one, add a row to the table that fits:
-// files.ts for what it does to its arguments, runners.ts if it runs other commands, code.ts if it runs code or SQL.
+// files.ts for what it does to its arguments, runners.ts if it runs other commands, code.ts if it runs code or SQL,
+// harm-table.ts if it does harm beyond this disk.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { byName } from "./arguments.ts";
@@ -8,6 +9,7 @@ import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
+import { noteHarms } from "./harms.ts";
 import { otherProgram } from "./other.ts";
 import { RUNNERS } from "./runners.ts";
 import { SEARCHERS } from "./search.ts";
@@ -23,6 +25,10 @@ const PROGRAMS = byName({
   find,
   git,
 });
+
+/** Homebrew installs GNU's tools under these names. */
+const GNU_PREFIXED =
+  /^g(rm|rmdir|mv|cp|ln|install|find|xargs|dd|shred|unlink|truncate|tee|touch|mkdir|chmod|chown|cat|tac|head|tail|sort|cut|base64|grep|ls|env|nice|nohup|stdbuf|kill|echo|printf|mktemp|realpath|readlink)$/;
 
 export function runProgram(
   program: string,
@@ -46,6 +52,8 @@ export function runProgram(
     // It might be `rm`.
     else shell.touch("delete", args, { maybe: true });
   }
-  const output = (PROGRAMS.get(name) ?? otherProgram)({ name, args, input, shell });
+  const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
+  noteHarms(call);
+  const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;
 }

@@ -66,10 +66,13 @@ export const RUNNERS: Record<string, Program> = {
   "xargs parallel": xargs,
   "fd fdfind": fd,
   ssh: ({ args, input, shell }) => {
-    const [, ...command] = parseArguments(args, "-i -p -o -l -F -J -L -R -D", true).operands;
+    const valued = "-i -p -o -l -F -J -L -R -D";
+    const [host, ...rest] = parseArguments(args, valued, true).operands;
+    const command = parseArguments(rest, valued, true).operands;
     shell.activity.opaque = true;
     return shell.subshell(() => {
       shell.cwd = "/on-another-machine";
+      shell.variables.set("SSH_HOST", [host ?? ""]);
       shell.script(command.join(" ") || (input ?? ""), input);
       return UNKNOWN;
     });
@@ -130,20 +133,33 @@ function scriptFile(file: string, shell: Shell): string {
 function xargs({ name, args, input = UNKNOWN, shell }: Call): string {
   const { operands, has, values } = parseArguments(
     args,
-    "-I -n -P -L -d -a -s -E -j --max-args --max-procs",
+    "-I -J -R -S -n -P -L -d -a -s -E -j --max-args --max-procs",
     true,
   );
   const listed = operands.includes(":::")
     ? operands.splice(operands.indexOf(":::")).slice(1)
     : undefined;
-  const mark = values("-I")[0] ?? (operands.some((word) => word.includes("{}")) ? "{}" : undefined);
+  const mark =
+    values("-I -J")[0] ?? (operands.some((word) => word.includes("{}")) ? "{}" : undefined);
   shell.touch("read", values("-a --arg-file"));
   const text = has("-a --arg-file") ? UNKNOWN : input;
   const items = listed ?? text.split(mark || has("-0 --null -d") ? "\n" : /\s+/).filter(Boolean);
+  // With no command, parallel takes each item for one.
+  if (name === "parallel" && operands.length === 0)
+    return (listed ?? text.split("\n"))
+      .map((line) => shell.subshell(() => shell.script(line)))
+      .join("");
   const command = operands.length > 0 ? operands : ["echo"];
   const run = (argv: string[]) =>
     shell.subshell(() => (name === "parallel" ? shell.script(argv.join(" ")) : shell.run(argv)));
   if (!mark) return run([...command, ...items]);
+  // BSD's -J puts all the items in the place of its mark.
+  if (has("-J"))
+    return run(
+      command.flatMap((word) =>
+        word === mark ? items.flatMap((item) => item.split(/\s+/)) : word,
+      ),
+    );
   const each = items.length > 0 ? items : [""];
   return each.map((item) => run(command.map((word) => word.replaceAll(mark, () => item)))).join("");
 }

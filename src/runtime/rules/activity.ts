@@ -36,7 +36,30 @@ export type Discard =
   | { kind: "stash"; cwd: string }
   | { kind: "branches"; cwd: string; names?: string[] };
 
+/** The kinds of harm that `askBefore` can name. */
+export const GROUPS = [
+  "git",
+  "cloud",
+  "kubernetes",
+  "infrastructure",
+  "containers",
+  "databases",
+  "hosts",
+  "publishing",
+  "processes",
+  "disks",
+] as const;
+export type Group = (typeof GROUPS)[number];
+
+export interface Harm {
+  group: Group;
+  reason: string;
+  /** The program, its verb and its target. It holds UNKNOWN if the target is known only once the call runs. */
+  key: string;
+}
+
 export interface Activity {
+  harms: Harm[];
   effects: Effect[];
   discards: Discard[];
   /** Folders that were too large to look through, so that `effects` may lack some of their files. */
@@ -60,6 +83,7 @@ export interface Place {
 }
 
 export const noActivity = (): Activity => ({
+  harms: [],
   effects: [],
   discards: [],
   unseen: [],

@@ -1,11 +1,12 @@
 // Reads and checks damage-control-rules.yaml. Rules with a mistake are never dropped silently: they carry a `problem`.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { GROUPS, type Group } from "./activity.ts";
 
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
 
 const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"] as const;
-const KEYS = ["bashToolPatterns", ...PATH_KEYS, "undo"];
+const KEYS = ["askBefore", "bashToolPatterns", ...PATH_KEYS, "undo"];
 const PATTERN_KEYS = ["pattern", "reason", "ask", "only"];
 
 const DEFAULT_UNDO = { days: 14, megabytes: 100, totalMegabytes: 1000 };
@@ -21,6 +22,7 @@ export interface Pattern {
 }
 
 export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
+  askBefore: Group[];
   bashToolPatterns: Pattern[];
   undo: UndoLimits;
   /** The file, the line and the fix. While there is one, every change is blocked. */
@@ -28,7 +30,7 @@ export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
 }
 
 type ParseYaml = (text: string) => unknown;
-type Complain = (near: string, message: string) => void;
+type Complain = (near: string, message: string, underKey?: string) => void;
 
 /** Gives a function that returns the rules as they are on disk now. */
 export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
@@ -79,8 +81,9 @@ export function parseRules(text: string, parseYaml: ParseYaml): Rules {
   }
 
   let problem: string | undefined;
-  const complain: Complain = (near, message) => {
-    problem ??= `${RULES_FILE}:${lineOf(text, near)}  ${message}`;
+  const complain: Complain = (near, message, underKey) => {
+    const from = underKey ? lineOf(text, underKey) : 1;
+    problem ??= `${RULES_FILE}:${lineOf(text, near, from)}  ${message}`;
   };
   checkKeys(data, KEYS, complain);
   const list = (key: string): unknown[] => {
@@ -98,11 +101,24 @@ export function parseRules(text: string, parseYaml: ParseYaml): Rules {
       else complain(key, `An entry of ${key} is not a path. Put it in quotes, or remove it.`);
     }
   }
+  rules.askBefore = list("askBefore").flatMap((entry) => toGroup(entry, complain) ?? []);
   rules.bashToolPatterns = list("bashToolPatterns").flatMap(
     (entry) => toPattern(entry, complain) ?? [],
   );
   rules.undo = toUndoLimits(data.undo ?? {}, complain);
   return problem ? broken(problem, rules.zeroAccessPaths) : rules;
+}
+
+function toGroup(entry: unknown, complain: Complain): Group | undefined {
+  const group = GROUPS.find((name) => name === `${entry}`.toLowerCase());
+  const name = typeof entry === "string" ? entry : JSON.stringify(entry);
+  if (!group)
+    complain(
+      name,
+      `${name} is not a group of askBefore. Use one of ${GROUPS.join(", ")}.`,
+      "askBefore",
+    );
+  return group;
 }
 
 function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
@@ -152,10 +168,15 @@ function checkKeys(map: object, known: string[], complain: Complain): void {
 }
 
 /** Pi's YAML parser keeps no positions, so this finds the first line that holds the text, and not as a word's end. */
-function lineOf(text: string, near: string): number {
+function lineOf(text: string, near: string, from = 1): number {
   const holds = (line: string) =>
     line.includes(near) && !/\w/.test(line[line.indexOf(near) - 1] ?? "");
-  return text.split("\n").findIndex((line) => !line.trim().startsWith("#") && holds(line)) + 1 || 1;
+  return (
+    text
+      .split("\n")
+      .findIndex((line, at) => at + 1 >= from && !line.trim().startsWith("#") && holds(line)) + 1 ||
+    from
+  );
 }
 
 function broken(problem: string, closed: string[] = []): Rules {
@@ -164,6 +185,7 @@ function broken(problem: string, closed: string[] = []): Rules {
 
 function noRules(): Rules {
   return {
+    askBefore: [],
     bashToolPatterns: [],
     zeroAccessPaths: [],
     readOnlyPaths: [],

@@ -206,7 +206,6 @@ stop:
   - echo cm0gc3Rhc2guZGI= | base64 -d | sh
   - ls | awk '{print "rm " $1}' | sh
   - ls | awk '{system("rm " $1)}'
-  - git stash -u
   - git clean -Xf
   - git clean -xd -f data
   - rename 's/db/old/' *.db
@@ -277,7 +276,7 @@ stop:
   - git restore uv.lock
   - git rm -r migrations
   - git rm -rf .
-  - git stash push --include-untracked
+  - git stash push --all
   - git -c core.x=1 clean -fdx
   - git clean --force -d -x
   - git push --force-with-lease
@@ -500,7 +499,7 @@ allow:
   - cp -n notes.md stash.db
   - mv debug.log data/
   - rsync -a data/ /tmp/backup/
-  - rsync -a --delete dist/ host:/srv/app/
+  - rsync -a dist/ host:/srv/app/
   - rsync -a --delete build/ dist/
   - tar czf /tmp/backup.tgz --exclude .env data stash.db
   - tar xzf vendor.tgz

@@ -1,0 +1,170 @@
+// Notes the harm that undo cannot mend, for `askBefore`: what harm-table.ts lists, and what takes more than a row to see.
+import { type Group, UNKNOWN } from "../rules/activity.ts";
+import { type Call, parseArguments } from "./arguments.ts";
+import { type CommandLine, type Form, matchForm, parseForm, readLine } from "./harm-forms.ts";
+import { HARM_TABLE } from "./harm-table.ts";
+import type { Shell } from "./shell.ts";
+
+type TableGroup = keyof typeof HARM_TABLE;
+
+const ONLY_TRIES =
+  "--help -help --version --dry-run -dry-run --dryrun --dryRun --what-if --pretend --generate-cli-skeleton".split(
+    " ",
+  );
+/** Their first word may be a program, as in `pnpm prisma` and `php artisan`. */
+const LAUNCHER =
+  /^(python|py|php|ruby|node|tsx|ts-node|bun|pnpm|yarn|cargo|go|sail|symfony|ddev|lando|spring|minikube|microk8s|k3s)$/;
+/** After `exec` or `run`, any word may be a program. */
+const CARRIER =
+  /^((docker|podman)(-compose)?|nerdctl|kubectl|oc|heroku|railway|doppler|aws-vault|infisical|op|dotenvx)$/;
+/** These choose which account or database a command reaches. */
+const CHOOSES_TARGET =
+  /^[A-Z_]*(URL|URI|ENV|PROFILE|HOST|CONTEXT|CONFIG|WORKSPACE|PROJECT|DATABASE)$/;
+
+const LOCAL_URL =
+  /^(\w+:\/\/)?([^/@]*@)?(([\w.-]+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal|(?=:))(:[^/@]*)?([/?]|$)/i;
+const HTTP_VALUED =
+  "-X --request --method -H --header -d --data --data-raw --data-binary --json -u --user -o --output -w --write-out -b --cookie -c -A -m --max-time --connect-timeout --retry --cacert -a --auth -O";
+const WIPES_IN_CODE =
+  /\.(dropDatabase|drop_database|drop_all|deleteMany|delete_many|flushall|flushdb)\(|\.objects\.all\(\)\.delete\(|\.(delete|destroy)_all\b|::truncate\(|\bdb\.\S+\.(drop|remove)\(/i;
+
+/** Each gives the verb, if the call does harm. */
+const CHECKS: Record<string, [TableGroup, (call: Call) => string | false]> = {
+  curl: ["cloud", deletesByHttp],
+  wget: ["cloud", deletesByHttp],
+  http: ["cloud", deletesByHttp],
+  https: ["cloud", deletesByHttp],
+  xh: ["cloud", deletesByHttp],
+  rsync: ["cloud", mirrorsToRemote],
+  kill: ["processes", killsByName],
+  rails: ["databases", evaluatesWipe],
+  artisan: ["databases", evaluatesWipe],
+};
+
+const ROWS = Object.entries(HARM_TABLE).flatMap(([group, { programs }]) =>
+  Object.entries(programs).map(([names, forms]) => ({
+    group: group as TableGroup,
+    names: names.split(" "),
+    forms,
+  })),
+);
+const LISTED = new Set(ROWS.flatMap(({ names }) => names));
+const parsedForms = new Map<string, Form[]>();
+
+/** Parsed on first use, so that a session pays only for the programs that it runs. */
+function formsIn(row: string): Form[] {
+  const forms = parsedForms.get(row) ?? row.split(",").map(parseForm);
+  parsedForms.set(row, forms);
+  return forms;
+}
+
+/** `listedAs` is the name to look up in the table. */
+export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
+  const { name, args, input } = call;
+  const check = Object.hasOwn(CHECKS, listedAs) ? CHECKS[listedAs] : undefined;
+  if (!check && !LISTED.has(listedAs) && !LAUNCHER.test(listedAs) && !CARRIER.test(listedAs))
+    return;
+  const line = readLine(args, input);
+  const asksForHelp = args.at(-1) === "-h" || args.at(-1) === "help" || args[0] === "help";
+  if (asksForHelp || ONLY_TRIES.some((flag) => line.flags.has(flag))) return;
+
+  const note = (group: TableGroup, verb: string) => {
+    const command = `${name} ${verb}`.trim();
+    noteHarm(group, command, HARM_TABLE[group].does, targetsIn(args), call.shell);
+  };
+  const found = check?.[1](call);
+  if (check && found) note(check[0], found);
+  for (const { group, forms } of ROWS.filter(({ names }) => names.includes(listedAs))) {
+    const verb = formsIn(forms)
+      .map((form) => matchForm(form, line))
+      .find(Boolean);
+    if (verb) note(group, verb.join(" "));
+  }
+  for (const { text, at } of innerPrograms(listedAs, line))
+    noteHarms({ ...call, name: listedName(text), args: args.slice(at + 1) });
+}
+
+/** `code` is inline code without its strings. */
+export function noteHarmInCode(code: string, whole: string, shell: Shell): void {
+  const [call] = WIPES_IN_CODE.exec(code) ?? [];
+  const verb = call?.match(/\w+/g)?.at(-1);
+  if (verb) noteHarm("databases", `${verb}()`, HARM_TABLE.databases.does, [whole], shell);
+}
+
+export function noteHarm(
+  group: Group,
+  command: string,
+  does: string,
+  targets: string[],
+  shell: Shell,
+): void {
+  const settings = [...shell.variables].filter(([name]) => CHOOSES_TARGET.test(name));
+  const words = [command, ...targets, ...settings.map((pair) => pair.join("=")), "in", shell.cwd];
+  shell.activity.harms.push({
+    group,
+    reason: `${command.replaceAll(UNKNOWN, "…")} ${does}`,
+    key: [...new Set(words.flatMap((word) => word.split(" ")))].join(" "),
+  });
+}
+
+/** Flags such as --yes do not change what is harmed. Those with a value, and --all, may. */
+const targetsIn = (args: string[]): string[] =>
+  args.filter(
+    (arg) =>
+      !arg.startsWith("-") ||
+      /=|^-\w*[aA]\w?$|^--(all|recursive|volumes|prod|remote|linked)/.test(arg),
+  );
+
+const listedName = (program: string): string =>
+  program
+    .replace(/^.*\//, "")
+    .replace(/(?<=.)@.*|\.(cmd|bat|exe|[cm]?js)$|(?<=^mkfs)\..*|(?<=^newfs)_.*/, "");
+
+function innerPrograms(name: string, { words }: CommandLine) {
+  if (CARRIER.test(name)) {
+    const verb = words.findIndex(({ text }) => text === "exec" || text === "run");
+    const after = verb < 0 ? [] : words.slice(verb + 1);
+    return after.filter(({ text }) => !CARRIER.test(listedName(text)) && text !== "*");
+  }
+  if (!LAUNCHER.test(name)) return [];
+  const own = words[0]?.text === "workspace" ? 2 : 0;
+  const rest = words.slice(own).filter(({ text }) => text !== "run");
+  const first = rest.findIndex(({ mayBeValue }) => !mayBeValue);
+  return first < 0 ? rest : rest.slice(0, first + 1);
+}
+
+function deletesByHttp({ args }: Call): string | false {
+  const { operands, values } = parseArguments(args, HTTP_VALUED);
+  const isDelete = (word = "") => word.toUpperCase() === "DELETE";
+  // HTTPie takes the method, the address, and then the request's fields.
+  if (isDelete(operands[0])) return !LOCAL_URL.test(operands[1] ?? "") && "DELETE";
+  const isRemote = operands.some((url) => !LOCAL_URL.test(url));
+  return values("-X --request --method").some(isDelete) && isRemote && "DELETE";
+}
+
+function mirrorsToRemote({ args }: Call): string | false {
+  const { operands, has } = parseArguments(
+    args,
+    "-e --rsh -f --filter --exclude --include --exclude-from",
+  );
+  const isRemote = operands.length > 1 && /^[^/]+:/.test(operands.at(-1) ?? "");
+  const deletes = args.some((arg) => /^--del(ete|$)/.test(arg));
+  return isRemote && deletes && !has("-n --list-only") && "--delete";
+}
+
+/** As in `kill $(pgrep node)`. Numbers from a port, a file or the shell's own jobs name one process. */
+function killsByName({ args, shell }: Call): string | false {
+  if (args.length > 1 && args.at(-1) === "-1") return "-1";
+  if (args.includes("-0") || !args.some((arg) => arg.includes(UNKNOWN))) return false;
+  const source = shell.activity.texts.findLast(({ text }) =>
+    /^(pgrep|pidof|ps|lsof|fuser|cat|jobs)( |$)/.test(text),
+  );
+  const byName = /^(pidof|pgrep(?!.* -P)|ps(?!.* (-p|--pid|--ppid)))\b/.test(source?.text ?? "");
+  return byName && `of what ${source?.text} finds`;
+}
+
+/** As in `rails runner 'User.delete_all'`. */
+function evaluatesWipe({ args: [verb = "", ...code], input = "" }: Call): string | false {
+  const evaluates = /^(runner|r|console|c|tinker)$/.test(verb);
+  return evaluates && WIPES_IN_CODE.test([...code, input].join("\n")) && verb;
+}
