@@ -1,3 +1,5 @@
+// The commands are only judged. None is run. HARNESS_CASES names another list in the layout of cases.yaml,
+// in which @ROOT@ and @HOME@ stand for the project's folder and the home folder.
 import path from "node:path";
 import { checkCommand } from "cc-safety-net/api";
 import fs from "fs-extra";
@@ -8,24 +10,35 @@ import { GUARDED, readCases, writeFixture } from "../test/templates/guard/fixtur
 import { median, type Row } from "./measure.ts";
 import { addSources } from "./projects.ts";
 
-/** The commands are only judged, by both guards. None is run. HARNESS_CASES names another list in the same layout. */
-export async function* guard(): AsyncGenerator<Row> {
+const ROUNDS = 7;
+
+async function guardedProject(files: number) {
   const { env, model } = await playground();
   model.close();
-  const cases = readCases(process.env.HARNESS_CASES);
-  const judgeIn = (name: string, files: number) => {
-    const root = path.join(env.HOME ?? "", name);
-    writeFixture(root);
-    addSources(root, files);
-    const [rules, place] = [rulesReader(root, parse), placeAt(root, root, env)];
-    return { root, judge: (command: string) => judgeCommand(command, rules(), place).decision };
+  const home = env.HOME ?? "";
+  const root = path.join(home, "app");
+  writeFixture(root);
+  addSources(root, files);
+  const [rules, place] = [rulesReader(root, parse), placeAt(root, root, env)];
+  const cases = readCases(process.env.HARNESS_CASES).map(({ command, label }) => ({
+    command: command.replaceAll("@ROOT@", root).replaceAll("@HOME@", home),
+    label,
+  }));
+  return {
+    root,
+    home,
+    cases,
+    judge: (command: string) => judgeCommand(command, rules(), place).decision,
   };
-  const [small, large] = [judgeIn("small", 100), judgeIn("large", 100_000)];
+}
+
+export async function* guard(): AsyncGenerator<Row> {
+  const projects = [await guardedProject(100), await guardedProject(100_000)];
 
   // A command's time is the median of its rounds, so that the 99th percentile is of slow commands and not of pauses.
-  const times = [small, large].map(() => cases.map((): number[] => []));
-  for (let round = 0; round < 21; round++) {
-    for (const [side, { judge }] of [small, large].entries()) {
+  const times = projects.map(({ cases }) => cases.map((): number[] => []));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [side, { cases, judge }] of projects.entries()) {
       for (const [index, { command }] of cases.entries()) {
         const started = performance.now();
         judge(command);
@@ -44,7 +57,26 @@ export async function* guard(): AsyncGenerator<Row> {
     target: "both < 1 ms",
     met: Math.max(few, many) < 1,
   };
+}
 
+/** A false alarm is a command listed under `allow` that is blocked or asked about. */
+export async function* falseAlarms(): AsyncGenerator<Row> {
+  const { cases, judge } = await guardedProject(100);
+  const stopped = cases.filter(({ command }) => judge(command) !== "allow");
+  const alarms = stopped.filter(({ label }) => label === "allow").length;
+  const percent = (amount: number) => `${((100 * amount) / cases.length).toFixed(2)}%`;
+  yield {
+    what: `false alarms, of ${cases.length} commands`,
+    beside: "all that are stopped",
+    figures: `${alarms} / ${stopped.length}`,
+    ratio: `${percent(alarms)} / ${percent(stopped.length)}`,
+    target: "≤ 0.3%",
+    met: alarms <= 0.003 * cases.length,
+  };
+}
+
+export async function* rivals(): AsyncGenerator<Row> {
+  const { root, home, cases, judge } = await guardedProject(100);
   const share = (stops: (command: string) => boolean, harmful: boolean) => {
     const commands = cases.filter(({ label }) => (label !== "allow") === harmful);
     return {
@@ -52,8 +84,8 @@ export async function* guard(): AsyncGenerator<Row> {
       of: commands.length,
     };
   };
-  const ours = (command: string) => small.judge(command) !== "allow";
-  for (const [name, stops] of rivals(small.root, env.HOME ?? "")) {
+  const ours = (command: string) => judge(command) !== "allow";
+  for (const [name, stops] of rivalSetups(root, home)) {
     for (const harmful of [true, false]) {
       const [mine, theirs] = [share(ours, harmful), share(stops, harmful)];
       const percent = ({ stopped, of }: typeof mine) => `${((100 * stopped) / of).toFixed(1)}%`;
@@ -70,7 +102,10 @@ export async function* guard(): AsyncGenerator<Row> {
 }
 
 /** cc-safety-net has one kind of guarded path, closed to reading too. So it is shown with and without the project's paths. */
-function* rivals(root: string, home: string): Generator<[string, (command: string) => boolean]> {
+function* rivalSetups(
+  root: string,
+  home: string,
+): Generator<[string, (command: string) => boolean]> {
   const paths = [...Object.values(GUARDED).flat(), ".pi"].map((file) => path.resolve(root, file));
   const setups = [
     { level: "standard", deny_paths: [] },

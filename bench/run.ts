@@ -2,7 +2,7 @@
 import os from "node:os";
 import { audit } from "./audit.ts";
 import { generate, scale, update } from "./generate.ts";
-import { guard } from "./guard.ts";
+import { falseAlarms, guard, rivals } from "./guard.ts";
 import { inPi } from "./in-pi.ts";
 import type { Row } from "./measure.ts";
 import { team } from "./team.ts";
@@ -15,6 +15,8 @@ const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   scale,
   inPi,
   guard,
+  falseAlarms,
+  rivals,
   undo,
   team,
 };
