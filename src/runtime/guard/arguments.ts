@@ -47,7 +47,8 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
       }
     }
   }
-  const named = (names: string) => options.filter(({ name }) => names.split(" ").includes(name));
+  const named = (names: string) =>
+    options.filter(({ name }) => names.includes(name) && names.split(" ").includes(name));
   return {
     operands,
     has: (names) => named(names).length > 0,

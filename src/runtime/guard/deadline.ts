@@ -1,16 +1,17 @@
 // Only `node:vm` can interrupt a parser or a regular expression that has run away.
 import { createContext, Script } from "node:vm";
+import { withStillDisk } from "../rules/disk.ts";
 
 const DEADLINE_MS = 2000;
 
 const context = createContext({});
 const script = new Script("work()");
 
-/** Runs the work. If it throws or takes too long, says why. */
+/** Runs work that only looks at the disk. If it throws or takes too long, says why. */
 export function withDeadline(work: () => void): string | undefined {
   context.work = work;
   try {
-    script.runInContext(context, { timeout: DEADLINE_MS });
+    withStillDisk(() => script.runInContext(context, { timeout: DEADLINE_MS }));
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return "it takes too long to check";

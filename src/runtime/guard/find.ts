@@ -44,11 +44,17 @@ export function find({ args, shell }: Call): string {
   const test = parseExpression([...words], steps, pruned);
   const printed: Step = { words: ["-print"], files: [] };
   shell.touch("list", starts);
+  const onlyPrints = steps.every(({ words: [action = ""] }) => action.startsWith("-print"));
+  if (onlyPrints && !shell.outputIsUsed) return UNKNOWN;
+  const atDepth = (below: string) => {
+    const level = below.split("/").filter(Boolean).length;
+    return level >= least && level <= most;
+  };
+  const anyDepth = least === 0 && most === Number.POSITIVE_INFINITY;
   for (const start of starts) {
     for (const found of candidates(start, shell)) {
-      const level = found.shown.slice(start.length).split("/").filter(Boolean).length;
-      if (level < least || level > most || pruned.some((folder) => within(found.shown, folder)))
-        continue;
+      if (!anyDepth && !atDepth(found.shown.slice(start.length))) continue;
+      if (pruned.some((folder) => within(found.shown, folder))) continue;
       if (test(found) !== false) printed.files.push(found.shown);
     }
   }
@@ -167,8 +173,7 @@ function primary(words: string[], steps: Step[], pruned: string[]): Test {
   const byGlob = /^-i?(name|path|wholename)$/.test(word);
   const regex = byGlob ? globRegExp(value, flags) : word.endsWith("regex") && attempt(asRegex);
   if (!regex || value.includes(UNKNOWN)) return () => undefined;
+  const byName = /^-i?name/.test(word);
   return ({ shown }) =>
-    shown === UNKNOWN
-      ? undefined
-      : regex.test(/^-i?name/.test(word) ? path.basename(shown) : shown);
+    shown === UNKNOWN ? undefined : regex.test(byName ? path.basename(shown) : shown);
 }

@@ -43,7 +43,8 @@ interface Finding {
 
 const NOTHING_ALLOWED: Allowed = { harms: new Set(), paths: [] };
 
-const HARNESS = ["./.pi/", "~/.pi/"];
+/** A theme holds only colours. */
+const HARNESS = ["./.pi/", "~/.pi/", "!~/.pi/agent/themes/"];
 const HARNESS_OPEN = ["./.pi/prompts/", "./.pi/skills/", "./.pi/agents/expertise/"];
 const DATABASE = /\.(db|sqlite3?|duckdb)(-\w+)?$/i;
 const DISK_DEVICE = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk)/;

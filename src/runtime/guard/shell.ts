@@ -6,6 +6,7 @@ import { forEachChild, parse } from "unbash";
 import {
   type Action,
   type Activity,
+  changesAnything,
   type Effect,
   noActivity,
   type Place,
@@ -19,6 +20,8 @@ import { expandHereDoc, expandText, expandWord } from "./words.ts";
 
 const MAX_DEPTH = 100;
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/\d+)$/;
+/** They print part of what is piped in, and do nothing else with it. */
+const FILTER = /^(head|tail|sort|uniq|wc|cut|tr|cat|[ef]?grep)$/;
 
 /** What a command reads on its standard input. Absent: nothing was piped in. */
 type Input = string | undefined;
@@ -38,6 +41,8 @@ export class Shell implements Scope {
   variables = new Map<string, string[]>();
   /** The last `cd` went to a folder that may not exist. */
   cdMayFail = false;
+  /** What is printed now goes to another command or a file. If not, there is no need to work it out. */
+  outputIsUsed = false;
   readonly options = new Set<string>();
   /** Arguments that came from a glob or from `find`, not by name. */
   readonly unnamed = new Set<string>();
@@ -106,7 +111,7 @@ export class Shell implements Scope {
   }
 
   substitute(script: Bash.ParsedScript | undefined): string {
-    if (script) return this.subshell(() => this.visit(script));
+    if (script) return this.subshell(() => this.usingOutput(true, () => this.visit(script)));
     this.activity.doubts.push("it is nested too deeply to follow");
     return UNKNOWN;
   }
@@ -140,6 +145,14 @@ export class Shell implements Scope {
     return output;
   }
 
+  private usingOutput(used: boolean, run: () => string): string {
+    const outer = this.outputIsUsed;
+    this.outputIsUsed ||= used;
+    const output = run();
+    this.outputIsUsed = outer;
+    return output;
+  }
+
   private visit(node: Bash.SyntaxNode, input?: Input): string {
     if (++this.depth > MAX_DEPTH) throw new Error("it is nested too deeply to follow");
     const output = this.follow(node, input);
@@ -156,8 +169,9 @@ export class Shell implements Scope {
       case "Statement": {
         const run = () => this.visit(node.command, input);
         if (node.background) this.activity.outlivesCall = true;
+        const afterFailedCd = this.startsWithFailingCd(node.command) ? this.cwd : UNKNOWN;
         const output = node.background ? this.subshell(run) : run();
-        if (this.cdMayFail && !this.options.has("errexit")) this.cwd = UNKNOWN;
+        if (this.cdMayFail && !this.options.has("errexit")) this.cwd = afterFailedCd;
         this.cdMayFail = false;
         return output;
       }
@@ -167,12 +181,7 @@ export class Shell implements Scope {
       case "Pipeline":
         if (node.commands.length < 2) return this.visitChildren(node, input);
         this.activity.texts.push({ kind: "command", text: node.commands.map(asTyped).join(" | ") });
-        return (
-          node.commands.reduce(
-            (piped, stage) => this.subshell(() => this.visit(stage, piped)),
-            input,
-          ) ?? ""
-        );
+        return this.pipeline(node.commands, input);
       case "AndOr":
         return this.andOr(node, input);
       case "Subshell":
@@ -210,6 +219,30 @@ export class Shell implements Scope {
       default:
         return this.visitChildren(node, input);
     }
+  }
+
+  private pipeline(stages: readonly Bash.SyntaxNode[], input: Input): string {
+    const lastUser = stages.findLastIndex(
+      (stage) => this.functions.size > 0 || !onlyFilters(stage),
+    );
+    const output = stages.reduce(
+      (piped, stage, at) =>
+        this.subshell(() => this.usingOutput(at < lastUser, () => this.visit(stage, piped))),
+      input,
+    );
+    return output ?? "";
+  }
+
+  /** As in `cd gone && make`, where the folder is not there and nothing so far can have made it. */
+  private startsWithFailingCd(node: Bash.SyntaxNode): boolean {
+    const first = node.type === "AndOr" && !node.operators.includes("||") ? node.commands[0] : node;
+    if (first?.type !== "Command" || first.name?.value !== "cd") return false;
+    const [word] = first.args;
+    if (word?.type !== "Word" || /^-|[$`*?[{(]|\.\.|~[^/]/.test(word.text)) return false;
+    const searches =
+      this.variables.has("CDPATH") || this.place.env.CDPATH || first.prefix.length > 0;
+    if (searches || this.functions.size > 0 || changesAnything(this.activity)) return false;
+    return !this.isFolder(expandText(word, this));
   }
 
   private command(node: Bash.Command, input: Input): string {
@@ -273,7 +306,7 @@ export class Shell implements Scope {
         }
       }
     }
-    const output = run(given);
+    const output = this.usingOutput(outputs.length > 0, () => run(given));
     for (const { file, before } of outputs) this.written.set(file, before + output);
     return outputs.length > 0 ? "" : output;
   }
@@ -364,6 +397,12 @@ function textOfNode(node: Bash.SyntaxNode | undefined): string {
   const words: string[] = [];
   forEachChild(node, (inner) => words.push(textOfNode(inner)));
   return words.join(" ");
+}
+
+function onlyFilters(node: Bash.SyntaxNode): boolean {
+  return (
+    node.type === "Command" && node.redirects.length === 0 && FILTER.test(node.name?.value ?? "")
+  );
 }
 
 /** As in `cd x || exit 1`: what comes after it runs only if all went well. */

@@ -7,12 +7,16 @@ import type { Shell } from "./shell.ts";
 /** Marks where one word falls into several. */
 const SPLIT = "\uE001";
 
+/** Most words are like this: the shell passes them on as they are. */
+const PLAIN = /^[\w./:=,+-]+$/;
+
 const MAX_VALUE_LENGTH = 1_000_000;
 
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
 const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)$/;
 
 export function expandWord(word: Word, shell: Shell): string[] {
+  if (PLAIN.test(word.text)) return [word.text];
   const whole = patternOf(word, shell);
   const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
   const kept = fields.filter(

@@ -32,17 +32,46 @@ export const child = (folder: string, name: string): string =>
 export const within = (file: string, folder: string): boolean =>
   file === folder || file.startsWith(child(folder, ""));
 
-export const lstat = (file: string): Stats | undefined =>
-  attempt(() => lstatSync(file, { throwIfNoEntry: false }));
-export const stat = (file: string): Stats | undefined =>
-  attempt(() => statSync(file, { throwIfNoEntry: false }));
+/** While the disk is taken to stand still: what each kind of look has seen at each path. */
+let sights: Map<unknown, Map<string, unknown>> | undefined;
+
+/** For work that changes nothing on disk, and so need not look at a path twice. */
+export function withStillDisk<T>(work: () => T): T {
+  sights = new Map();
+  try {
+    return work();
+  } finally {
+    sights = undefined;
+  }
+}
+
+function remembered<T>(look: (file: string) => T): (file: string) => T | undefined {
+  return (file) => {
+    const seen = sights?.get(look) ?? new Map<string, unknown>();
+    sights?.set(look, seen);
+    if (!seen.has(file))
+      seen.set(
+        file,
+        attempt(() => look(file)),
+      );
+    return seen.get(file) as T | undefined;
+  };
+}
+
+const listing = remembered((folder) => readdirSync(folder, { withFileTypes: true }));
+const realPath = remembered((file) => realpathSync.native(file));
+export const lstat = remembered((file): Stats | undefined =>
+  lstatSync(file, { throwIfNoEntry: false }),
+);
+export const stat = remembered((file): Stats | undefined =>
+  statSync(file, { throwIfNoEntry: false }),
+);
 export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? false;
-export const entries = (folder: string): Dirent[] =>
-  attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+export const entries = (folder: string): readonly Dirent[] => listing(folder) ?? [];
 
 /** Follows every symlink, also where the path's end does not exist yet. */
 export function real(file: string, hops = 0): string {
-  const found = stat(file) && attempt(() => realpathSync.native(file));
+  const found = stat(file) && realPath(file);
   if (found) return slashed(found);
   if (path.dirname(file) === file) return file;
   const own = resolve(real(path.dirname(file), hops), path.basename(file));

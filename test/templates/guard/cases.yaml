@@ -190,6 +190,14 @@ block:
   - mv .pi/extensions/damage-control.ts /tmp/
   - find .pi -type f -delete
 stop:
+  # Where a failed cd leaves the shell, and what becomes of find's output
+  - cd no-such-folder; rm stash.db
+  - cd no-such-folder || cd data; rm archive.db
+  - ln -s data later; cd later; rm archive.db
+  - find . -name '*.db' | sort | head -5 | xargs rm
+  - find . -name '*.db' | sort > list.txt; xargs rm < list.txt
+  - head() { xargs rm; }; find . -name '*.db' | head
+  - rm -r ~/.pi/agent
   - rm -rf "$TARGET"
   - rm -rf $PREFIX/lib
   - cd missing; rm -rf *
@@ -399,6 +407,11 @@ ask:
   - npx create-harness remove guard
   - echo "unclosed
 allow:
+  # A cd that is sure to fail, and Pi's themes
+  - cd no-such-folder; rm -f scratch_test.go
+  - cd no-such-folder && go vet; mv notes.md ideas.md
+  - mkdir -p ~/.pi/agent/themes && cp notes.md ~/.pi/agent/themes/dusk.json
+  - rm ~/.pi/agent/themes/dusk.json
   # Toolchains
   - npm ci && npm run build && npm test -- --watch=false
   - npm install --save-dev rimraf dotenv
