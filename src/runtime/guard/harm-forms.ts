@@ -31,7 +31,9 @@ export function readLine(args: string[], input?: string): CommandLine {
   const line: CommandLine = { words: [], flags: new Set(input === undefined ? [] : ["<input"]) };
   for (const [at, text] of args.entries()) {
     if (text.startsWith("-")) for (const flag of flagsIn(text, args[at + 1])) line.flags.add(flag);
-    else line.words.push({ text, at, mayBeValue: /^--?[^-=][^=]*$/.test(args[at - 1] ?? "") });
+    // Cargo's +nightly is no verb.
+    else if (!text.startsWith("+"))
+      line.words.push({ text, at, mayBeValue: /^--?[^-=][^=]*$/.test(args[at - 1] ?? "") });
   }
   return line;
 }

@@ -51,9 +51,10 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       heroku:
         "destroy|*:destroy|*:delete|pg:reset|pg:backups:restore|addons:remove|config:unset, apps|addons destroy",
       "vercel vc": "... remove|rm|del|delete",
-      "netlify ntl": "*:delete|env:unset",
+      "netlify netlify-cli ntl": "*:delete|env:unset",
       supabase: "... delete, storage rm, secrets unset, stop --no-backup",
-      firebase: "*:delete|*:destroy|database:remove|database:set|hosting:disable|ext:uninstall",
+      "firebase firebase-tools":
+        "*:delete|*:destroy|database:remove|database:set|hosting:disable|ext:uninstall",
       "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud openstack exo aliyun render koyeb": `... ${REMOVES}|terminate|bulk-delete`,
       railway: "down, ... delete",
       "neon neonctl pscale turso atlas upstash": "... delete|destroy, branch(es)? reset",
@@ -164,7 +165,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       helm: "push",
       "gh glab": "release create !-d|--draft, release upload --clobber",
       goreleaser: "release !--snapshot",
-      "semantic-release release-it np": "!-d|--preview",
+      "semantic-release release-it np": "!-d|--preview|--print|--noop",
     },
   },
   processes: {

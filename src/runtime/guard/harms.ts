@@ -1,22 +1,31 @@
 // Notes the harm that undo cannot mend, for `askBefore`: what harm-table.ts lists, and what takes more than a row to see.
 import { type Group, UNKNOWN } from "../rules/activity.ts";
-import { type Call, parseArguments } from "./arguments.ts";
-import { type CommandLine, type Form, matchForm, parseForm, readLine } from "./harm-forms.ts";
+import { byName, type Call, parseArguments } from "./arguments.ts";
+import {
+  type CommandLine,
+  type CommandWord,
+  type Form,
+  matchForm,
+  parseForm,
+  readLine,
+} from "./harm-forms.ts";
 import { HARM_TABLE } from "./harm-table.ts";
 import type { Shell } from "./shell.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
 
-const ONLY_TRIES =
-  "--help -help --version --dry-run -dry-run --dryrun --dryRun --what-if --pretend --generate-cli-skeleton".split(
-    " ",
-  );
+const ONLY_TRIES = "--help -help --version --dry-run -dry-run --dryrun --what-if --pretend";
+/** These flags do not change what is harmed. Any other may. */
+const ONLY_INSISTS =
+  /^(-[fyq]+|-9|-(SIG)?(KILL|TERM)|--?(force|yes|quiet|auto-approve|no-?input|skip-seed))$/;
 /** Their first word may be a program, as in `pnpm prisma` and `php artisan`. */
 const LAUNCHER =
   /^(python|py|php|ruby|node|tsx|ts-node|bun|pnpm|yarn|cargo|go|sail|symfony|ddev|lando|spring|minikube|microk8s|k3s)$/;
 /** After `exec` or `run`, any word may be a program. */
 const CARRIER =
   /^((docker|podman)(-compose)?|nerdctl|kubectl|oc|heroku|railway|doppler|aws-vault|infisical|op|dotenvx)$/;
+/** The programs that come after one of these are not run. */
+const NAMES_PROGRAMS = /^(add|install|i|remove|why|info|which|grep|ls|cat|echo|man)$/;
 /** These choose which account or database a command reaches. */
 const CHOOSES_TARGET =
   /^[A-Z_]*(URL|URI|ENV|PROFILE|HOST|CONTEXT|CONFIG|WORKSPACE|PROJECT|DATABASE)$/;
@@ -29,17 +38,16 @@ const WIPES_IN_CODE =
   /\.(dropDatabase|drop_database|drop_all|deleteMany|delete_many|flushall|flushdb)\(|\.objects\.all\(\)\.delete\(|\.(delete|destroy)_all\b|::truncate\(|\bdb\.\S+\.(drop|remove)\(/i;
 
 /** Each gives the verb, if the call does harm. */
-const CHECKS: Record<string, [TableGroup, (call: Call) => string | false]> = {
-  curl: ["cloud", deletesByHttp],
-  wget: ["cloud", deletesByHttp],
-  http: ["cloud", deletesByHttp],
-  https: ["cloud", deletesByHttp],
-  xh: ["cloud", deletesByHttp],
+const CHECKS = byName<[TableGroup, (call: Call) => string | false]>({
+  "curl wget http https xh": ["cloud", deletesByHttp],
   rsync: ["cloud", mirrorsToRemote],
   kill: ["processes", killsByName],
-  rails: ["databases", evaluatesWipe],
-  artisan: ["databases", evaluatesWipe],
-};
+  "rails artisan": ["databases", evaluatesWipe],
+  "redis-cli valkey-cli": [
+    "databases",
+    ({ input = "" }) => /^\s*flush(all|db)\b/im.test(input) && "flush",
+  ],
+});
 
 const ROWS = Object.entries(HARM_TABLE).flatMap(([group, { programs }]) =>
   Object.entries(programs).map(([names, forms]) => ({
@@ -61,12 +69,12 @@ function formsIn(row: string): Form[] {
 /** `listedAs` is the name to look up in the table. */
 export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   const { name, args, input } = call;
-  const check = Object.hasOwn(CHECKS, listedAs) ? CHECKS[listedAs] : undefined;
+  const check = CHECKS.get(listedAs);
   if (!check && !LISTED.has(listedAs) && !LAUNCHER.test(listedAs) && !CARRIER.test(listedAs))
     return;
   const line = readLine(args, input);
   const asksForHelp = args.at(-1) === "-h" || args.at(-1) === "help" || args[0] === "help";
-  if (asksForHelp || ONLY_TRIES.some((flag) => line.flags.has(flag))) return;
+  if (asksForHelp || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag))) return;
 
   const note = (group: TableGroup, verb: string) => {
     const command = `${name} ${verb}`.trim();
@@ -107,30 +115,32 @@ export function noteHarm(
   });
 }
 
-/** Flags such as --yes do not change what is harmed. Those with a value, and --all, may. */
-const targetsIn = (args: string[]): string[] =>
-  args.filter(
-    (arg) =>
-      !arg.startsWith("-") ||
-      /=|^-\w*[aA]\w?$|^--(all|recursive|volumes|prod|remote|linked)/.test(arg),
-  );
+const targetsIn = (args: string[]): string[] => args.filter((arg) => !ONLY_INSISTS.test(arg));
 
 const listedName = (program: string): string =>
   program
     .replace(/^.*\//, "")
-    .replace(/(?<=.)@.*|\.(cmd|bat|exe|[cm]?js)$|(?<=^mkfs)\..*|(?<=^newfs)_.*/, "");
+    .replace(/(?<=.)[@:].*|\.(cmd|bat|exe|[cm]?js)$|(?<=^mkfs)\..*|(?<=^newfs)_.*/, "");
 
-function innerPrograms(name: string, { words }: CommandLine) {
+/** The words that may name a program which this one runs. */
+function innerPrograms(name: string, { words }: CommandLine): CommandWord[] {
   if (CARRIER.test(name)) {
     const verb = words.findIndex(({ text }) => text === "exec" || text === "run");
     const after = verb < 0 ? [] : words.slice(verb + 1);
-    return after.filter(({ text }) => !CARRIER.test(listedName(text)) && text !== "*");
+    return before(after, ({ text }, at) => at > 0 && NAMES_PROGRAMS.test(text));
   }
   if (!LAUNCHER.test(name)) return [];
   const own = words[0]?.text === "workspace" ? 2 : 0;
   const rest = words.slice(own).filter(({ text }) => text !== "run");
-  const first = rest.findIndex(({ mayBeValue }) => !mayBeValue);
-  return first < 0 ? rest : rest.slice(0, first + 1);
+  return before(
+    rest,
+    ({ text }, at) => NAMES_PROGRAMS.test(text) || rest[at - 1]?.mayBeValue === false,
+  );
+}
+
+function before(words: CommandWord[], ends: (word: CommandWord, at: number) => boolean) {
+  const end = words.findIndex(ends);
+  return end < 0 ? words : words.slice(0, end);
 }
 
 function deletesByHttp({ args }: Call): string | false {
@@ -159,8 +169,8 @@ function killsByName({ args, shell }: Call): string | false {
   const source = shell.activity.texts.findLast(({ text }) =>
     /^(pgrep|pidof|ps|lsof|fuser|cat|jobs)( |$)/.test(text),
   );
-  const byName = /^(pidof|pgrep(?!.* -P)|ps(?!.* (-p|--pid|--ppid)))\b/.test(source?.text ?? "");
-  return byName && `of what ${source?.text} finds`;
+  const isByName = /^(pidof|pgrep(?!.* -P)|ps(?!.* (-p|--pid|--ppid)))\b/.test(source?.text ?? "");
+  return isByName && `of what ${source?.text} finds`;
 }
 
 /** As in `rails runner 'User.delete_all'`. */

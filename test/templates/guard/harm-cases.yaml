@@ -1,0 +1,215 @@
+# What the groups of askBefore ask about and leave free. Model-labelled.
+# These are text for the guard to judge, in the project that harms.test.ts makes. Never run them.
+git:
+  - git checkout -qf spike
+  - git switch --discard-changes spike
+  - git checkout -- ./
+  - git checkout HEAD -- "$PWD"
+  - git checkout -- *
+  - git checkout -- ':(top)'
+  - git restore ':!notes.md'
+  - git restore -SW :/
+  - cd src && git restore ..
+  - git diff --name-only | xargs git checkout --
+  - git diff | git apply -R
+  - git stash -u && git stash drop
+  - git read-tree --reset -u HEAD
+  - git checkout-index -af
+  - git submodule foreach --recursive git reset --hard
+  - git clean -fd
+  - git reflog expire --expire=now --all
+  - git push -uf origin spike
+  - git push origin :spike
+  - git push --force-with-lease
+  - git push --force-with-lease origin main
+  - git push --force-with-lease origin HEAD
+  - git push --force-with-lease=main:abc origin spike:refs/heads/main
+  - git push --force-with-lease origin "$(git branch --show-current)"
+  - git push --force-with-lease --force origin spike
+  - cd "$(mktemp -d)" && git push -f origin main
+  - cd "$(mktemp -d)" && git --work-tree="$OLDPWD" reset --hard
+  - cd "$(mktemp -d)" && cd - && git reset --hard
+cloud:
+  - aws --profile prod --region eu-west-1 s3 rm s3://assets --recursive
+  - aws s3 sync dist s3://assets --delete
+  - aws ec2 terminate-instances --instance-ids i-1
+  - aws rds delete-db-instance --db-instance-identifier shop
+  - aws-vault exec prod -- aws dynamodb delete-table --table-name users
+  - gcloud --quiet sql instances delete shop
+  - gcloud run services delete web
+  - gcloud storage rm -r gs://assets
+  - gsutil -m rm -r gs://assets
+  - gsutil -m rsync -rd dist gs://assets
+  - az group delete -n shop --yes
+  - rclone sync empty remote:assets
+  - rsync -avz --delete-after -e 'ssh -p 2222' dist/ deploy@example.com:/srv/app/
+  - npx wrangler@latest d1 delete shop
+  - fly volumes destroy vol_1
+  - heroku pg:reset DATABASE -a shop
+  - vercel env rm KEY production
+  - bunx supabase projects delete abc
+  - npx firebase-tools firestore:delete --all-collections
+  - doctl compute droplet delete web
+  - "curl -sX DELETE -H 'Accept: */*' https://api.example.com/volumes/1"
+  - curl --request=delete https://localhost.example.com/a
+  - http DELETE api.example.com/users/1
+kubernetes:
+  - kubectl -n shop delete deploy web
+  - kubectl delete -f k8s/ --dry-run=none
+  - kubectl get pods -o name | xargs kubectl delete
+  - kubectl scale deploy web --replicas 0
+  - microk8s kubectl drain node-1
+  - ssh -t prod 'sudo helm --kube-context prod uninstall shop'
+  - kind delete cluster
+infrastructure:
+  - terraform -chdir=infra destroy
+  - terraform apply -destroy -auto-approve
+  - tofu state rm aws_db_instance.shop
+  - terragrunt run-all destroy
+  - terragrunt run --all -- destroy
+  - pulumi -C infra destroy -y
+  - pnpm cdk destroy --all
+  - docker run --rm hashicorp/terraform:1.9 destroy
+containers:
+  - docker compose -f dev.yml down --remove-orphans -v
+  - docker-compose down --volumes
+  - podman volume prune -f
+  - docker --context prod system prune -af
+  - docker volume ls -q | xargs docker volume rm
+databases:
+  - yes | npx prisma db push
+  - pnpm --filter api prisma migrate reset
+  - yarn workspace api prisma db push --accept-data-loss
+  - npx drizzle-kit push --force
+  - uv run python manage.py migrate shop zero
+  - python -m django flush --noinput
+  - docker compose exec -T web python manage.py flush
+  - docker compose exec db dropdb -h localhost shop
+  - kubectl exec web -- bundle exec rails db:drop
+  - heroku run rails db:schema:load
+  - RAILS_ENV=production bundle exec rake db:drop db:create
+  - bin/rails runner 'User.delete_all'
+  - php artisan migrate:fresh --seed
+  - php bin/console doctrine:database:drop --force
+  - ./gradlew :api:flywayClean
+  - dotnet ef database drop -f
+  - cargo sqlx database reset
+  - mix ecto.reset
+  - npx supabase db reset --linked
+  - ./scripts/tool db reset
+  - redis-cli -h cache -n 2 flushdb
+  - echo FLUSHALL | redis-cli
+  - redis-cli --scan | xargs redis-cli del
+  - mongosh shop --eval 'db.users.deleteMany({})'
+  - mongosh shop --eval 'db.getCollection("users").drop()'
+  - mongorestore --drop dump/
+  - pg_restore --clean -d shop dump.bin
+hosts:
+  - gh repo delete example/app --yes
+  - gh release delete-asset v1.0.0 app.zip -y
+  - gh api -XDELETE repos/example/app
+  - gh api repos/example/app --method DELETE
+  - gh repo edit --visibility public
+  - glab repo delete example/app
+publishing:
+  - npm publish --dry-run=false
+  - pnpm -r publish
+  - yarn npm publish
+  - npm unpublish app@1.0.0
+  - cargo +nightly publish
+  - python3 -m twine upload dist/*
+  - ./gradlew clean publish
+  - mvn -B clean deploy
+  - docker push example/app
+  - gh release create v1.0.0
+  - npx semantic-release
+processes:
+  - pkill -9 -f 'next dev'
+  - sudo killall node
+  - taskkill /F /IM node.exe
+  - taskkill //F //IM node.exe
+  - kill -9 $(pgrep -f vite)
+  - pgrep node | xargs -r kill
+  - ps aux | grep node | grep -v grep | awk '{print $2}' | xargs kill -9
+  - for pid in $(pidof node); do kill "$pid"; done
+  - kill -9 -1
+disks:
+  - diskutil eraseDisk APFS blank disk2
+  - sudo mkfs.ext4 /dev/sdb1
+  - wipefs -a /dev/sdb
+  - zfs destroy tank/data
+block:
+  - grm data/app.db
+  - gmv data/app.db /tmp/
+  - gfind data -name '*.db' -delete
+  - ls data/*.db | xargs -J % rm %
+  - ls data/*.db | xargs -J % mv % /tmp/
+  - "parallel ::: 'rm data/app.db'"
+  - echo 'rm data/app.db' | parallel
+allow:
+  - git checkout -- src/ test/
+  - git checkout -f -- src/index.ts
+  - git checkout "$BRANCH_TO_TRY"
+  - git clean -f notes.md
+  - git restore --staged .
+  - git reflog expire --dry-run --all
+  - git stash --include-untracked
+  - git stash && npm test; git stash apply && git stash drop
+  - git push --force --dry-run
+  - git push --force-with-lease origin feature/login
+  - git push --force-with-lease origin main:spike
+  - git checkout spike && git rebase main && git push --force-with-lease
+  - cd "$(mktemp -d)" && git init -q && git checkout -f -b trial
+  - git clone . /tmp/trial-clone && git -C /tmp/trial-clone reset --hard HEAD~1
+  - git commit -m 'Run terraform destroy and pkill node'
+  - aws s3 ls s3://assets
+  - aws s3 sync dist s3://assets
+  - aws s3 rm s3://assets --recursive --dryrun
+  - aws ec2 terminate-instances help
+  - gcloud compute instances describe delete
+  - gsutil rsync -n -d dist gs://assets
+  - rclone sync -n empty remote:assets
+  - rsync -avn --delete dist/ deploy@example.com:/srv/app/
+  - rsync -a --list-only deploy@example.com:/srv/app/
+  - curl -X DELETE http://127.0.0.1:8000/users/1 -H 'Accept:*/*'
+  - curl -X DELETE "localhost:$APP_PORT_NUMBER/users/1"
+  - http DELETE :8000/users/1
+  - kubectl delete pod web --dry-run=client
+  - kubectl auth can-i delete pods
+  - kubectl apply -f k8s/
+  - helm uninstall --help
+  - terraform plan -destroy
+  - terraform destroy -h
+  - terraform state list
+  - docker rm -f web
+  - docker compose down --remove-orphans
+  - docker compose run --rm -v "$PWD:/app" web pytest
+  - docker volume ls
+  - docker exec db which dropdb
+  - docker exec web grep -r db:reset lib
+  - docker exec web apt-get install -y killall psmisc
+  - npx prisma db push
+  - pnpm add prisma
+  - python manage.py migrate shop 0002
+  - alembic downgrade -1
+  - bin/rails db:migrate db:seed
+  - php artisan migrate:fresh --pretend
+  - redis-cli get flushall
+  - mongosh shop --eval 'db.users.find({note:".deleteMany("})'
+  - gh pr create --title 'Stop calling gh repo delete' --label delete
+  - gh pr merge 12 --squash --delete-branch
+  - gh api repos/example/app
+  - npm publish --dry-run
+  - npm view publish
+  - npm install np
+  - pnpm --silent add np
+  - ./gradlew publishToMavenLocal
+  - echo npm publish
+  - kill 4242
+  - kill $(lsof -ti:3000)
+  - ps aux | grep node; kill $(cat server.pid)
+  - pkill -P $$
+  - pkill -0 node
+  - taskkill /PID 4242
+  - diskutil list
+  - fdisk -l /dev/sda
