@@ -63,7 +63,7 @@ export const BUILTINS: Record<string, Program> = {
   ls: ({ args, shell }) => {
     const { operands, has } = parseArguments(args, "-I --ignore");
     shell.touch("list", operands);
-    if (has("-l -R") || shell.cwd.includes(UNKNOWN)) return UNKNOWN;
+    if (!shell.outputIsUsed || has("-l -R") || shell.cwd.includes(UNKNOWN)) return UNKNOWN;
     const inside = (folder: string) => entries(shell.path(folder)).map(({ name }) => name);
     const names = (operands.length > 0 ? operands : ["."]).flatMap((file) =>
       !has("-d") && shell.isFolder(file)

@@ -33,6 +33,8 @@ const CALLS: [Action, RegExp][] = [
 const NEW_CONTENT =
   /(?<=(File|FileSync|contents|\.write)\([^,()]*(\([^()]*\))?),.*|\.write_(text|bytes)\(.*/s;
 const OPENS = /(?<!\.)\bopen\([^()]*§\d+[war]§/;
+const ASSIGNS =
+  /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/;
 const COPIES = /\b(copy|copy2|copyfile|copyFile|copyFileSync|cp|cpSync)\(/;
 const SWEEPS = /rmtree|rm_r|rimraf|remove_tree|recursive/;
 const TEMPORARY = /tempfile|mk[sd]?temp|tmpdir/i;
@@ -127,6 +129,7 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
   const statements = bare
     .split(/;|\n(?<![,([] *\n)/)
     .filter((statement) => !/^\s*(import|from)\s/.test(statement));
+  const origins = originsIn(statements);
   const { cwd } = shell;
   for (const statement of statements) {
     if (statement.includes("chdir")) shell.cwd = shell.path(stringsIn(statement)[0] ?? UNKNOWN);
@@ -136,7 +139,7 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
         action === "delete"
           ? statement
           : (OPENS.exec(statement)?.[0] ?? statement.replace(NEW_CONTENT, ""));
-      const context = withOrigins(call, statements);
+      const context = withOrigins(call, origins);
       const near = stringsIn(context).map((text) => text.replace(/\$?\{[^}]*\}/g, UNKNOWN));
       const joined = near.length > 1 ? [near.join(""), near.join("/")] : [];
       const targets = asPaths([...near, ...joined, ...(/argv/i.test(context) ? argv : [])], shell);
@@ -148,7 +151,7 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
     } else if (COPIES.test(statement)) {
       shell.touch("replace", asPaths(stringsIn(statement).slice(-1), shell), { maybe: true });
     } else if (RUNS_SHELL.test(statement)) {
-      const words = stringsIn(withOrigins(statement, statements));
+      const words = stringsIn(withOrigins(statement, origins));
       shell.subshell(() =>
         /\s/.test(words[0] ?? "") ? shell.script(words[0] ?? "") : shell.run(words),
       );
@@ -157,18 +160,26 @@ export function followCode(code: string, shell: Shell, argv: string[] = []): voi
   shell.cwd = cwd;
 }
 
+interface Origin {
+  statement: string;
+  /** The variables that it gives a value. */
+  names: string[];
+}
+
+function originsIn(statements: string[]): Origin[] {
+  return statements.flatMap((statement) => {
+    const names = ASSIGNS.exec(statement)?.[1]?.split(/, */);
+    return names && !statement.includes("require(") ? { statement, names } : [];
+  });
+}
+
 /** A statement, with those that give its variables their values. */
-function withOrigins(statement: string, statements: string[]): string {
+function withOrigins(statement: string, origins: Origin[]): string {
   const found = new Set([statement]);
   for (const text of found) {
     const used = new Set(text.match(/(?<![.\w§])[a-z_]\w*/gi));
-    for (const other of statements) {
-      const names =
-        /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/.exec(
-          other,
-        );
-      if (!other.includes("require(") && names?.[1]?.split(/, */).some((name) => used.has(name)))
-        found.add(other);
+    for (const origin of origins) {
+      if (origin.names.some((name) => used.has(name))) found.add(origin.statement);
     }
   }
   return [...found].join("\n");

@@ -98,9 +98,11 @@ function candidates(start: string, shell: Shell): Found[] {
     ? []
     : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
   const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
-  const seen = [...new Set([folder, ...named, ...found.keys()])].sort().map((file) => {
+  const prefixLength = child(folder, "").length;
+  const others = [...new Set([folder, ...named])].filter((file) => !found.has(file));
+  const seen = [...others, ...found.keys()].sort().map((file) => {
     const kind = found.get(file) ?? lstat(file);
-    const shown = file === folder ? start : child(start, file.slice(child(folder, "").length));
+    const shown = file === folder ? start : child(start, file.slice(prefixLength));
     return { shown, file, type: kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f" };
   });
   return [...seen, ...unseen.map((shown) => ({ shown, file: shown, type: "f" }))];

@@ -9,7 +9,16 @@ import {
   type Place,
   UNKNOWN,
 } from "../rules/activity.ts";
-import { child, isFolder, lstat, real, resolve, walk, within } from "../rules/disk.ts";
+import {
+  child,
+  isFolder,
+  lstat,
+  real,
+  resolve,
+  walk,
+  within,
+  withStillDisk,
+} from "../rules/disk.ts";
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
@@ -73,6 +82,10 @@ export function judgeCall(
   place: Place,
   allowed = NOTHING_ALLOWED,
 ): Verdict {
+  return withStillDisk(() => verdictOn(call, rules, place, allowed));
+}
+
+function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Verdict {
   const shell = new Shell(place, [
     rules.noDeletePaths,
     rules.readOnlyPaths,
@@ -145,9 +158,8 @@ function* findingsOf(
   rules: Rules,
   place: Place,
 ): Generator<Finding> {
-  const realFolders = new Map<string, string>();
-  for (const effect of effects) {
-    const forms = formsOf(effect, place, realFolders);
+  for (const effect of withoutRepeats(effects)) {
+    const forms = formsOf(effect, place);
     const finding = judgeEffect(effect, forms, rules, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
@@ -159,12 +171,26 @@ function* findingsOf(
     yield { decision: "ask", reason: `${reason} (askBefore: ${group})`, harm, sweep };
   }
   for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
-    for (const { kind, text } of texts) {
-      if (kind === "sql" ? !anyCase.test(text) : onlySql || !regex.test(text)) continue;
+    const matching = texts.filter(({ kind, text }) =>
+      kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
+    );
+    for (const { kind, text } of matching) {
       const harm = `${regex.source} ${kind === "command" ? operandsOf(text) : text}`;
       yield { decision: ask ? "ask" : "block", reason: `${reason} (bashToolPatterns)`, harm };
     }
   }
+}
+
+/** A script often reads, lists or searches one path many times. Those are judged as one. */
+function withoutRepeats(effects: Effect[]): Effect[] {
+  const distinct = new Map<string | Effect, Effect>();
+  for (const effect of effects) {
+    const key = isChange(effect) ? effect : `${effect.action} ${effect.maybe} ${effect.path}`;
+    const earlier = distinct.get(key);
+    const reveals = (file: string) => [earlier, effect].some((one) => one?.reveals?.(file) ?? true);
+    distinct.set(key, earlier ? { ...effect, reveals } : effect);
+  }
+  return [...distinct.values()];
 }
 
 /** What a command is aimed at: its words, less its options, its redirections and the rest of a pipe. */
@@ -259,17 +285,11 @@ function judgeEffect(
 }
 
 /** The path as it was written, and where it leads. An unknown folder is taken to be the working one. */
-function formsOf(
-  { action, path }: Effect,
-  { cwd }: Place,
-  realFolders = new Map<string, string>(),
-): string[] {
+function formsOf({ action, path }: Effect, { cwd }: Place): string[] {
   const file = path.startsWith(UNKNOWN) ? child(cwd, path.replace(`${UNKNOWN}/`, "")) : path;
   const plain = resolve(file);
   if (path.includes(UNKNOWN)) return [plain.replace(/\/?$/, "")];
-  const folder = dirname(plain);
-  if (!realFolders.has(folder)) realFolders.set(folder, real(folder));
-  const own = child(realFolders.get(folder) ?? folder, basename(plain));
+  const own = child(real(dirname(plain)), basename(plain));
   const followsLink = (action !== "delete" || file.endsWith("/")) && lstat(own)?.isSymbolicLink();
   return [...new Set([plain, own, followsLink ? real(own) : own])];
 }
@@ -297,9 +317,9 @@ function reachOf(
     yield* namedInside(globs, target, place).filter(
       (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
     );
-    inside ??= [...walk([target]).found.keys()].filter(
-      (file) => !(maybe && file.endsWith("/.git")),
+    inside ??= [...walk([target]).found.keys()];
+    yield* inside.filter(
+      (file) => matchPath(globs, file, place) && !(maybe && file.endsWith("/.git")),
     );
-    yield* inside;
   };
 }

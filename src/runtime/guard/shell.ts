@@ -67,7 +67,7 @@ export class Shell implements Scope {
     const file = path.isAbsolute(argument) ? slashed(argument) : child(this.cwd, argument);
     if (file.includes(UNKNOWN)) return file;
     // The kernel follows a symlink before it goes up from it.
-    const [, upward, rest = ""] = /^(.*\/\.\.)(\/.*|$)/s.exec(file) ?? [];
+    const [, upward, rest = ""] = (file.includes("/..") && /^(.*\/\.\.)(\/.*|$)/s.exec(file)) || [];
     const plain = resolve(upward ? real(upward) + rest : file);
     return /.\/\.?$/.test(argument) ? child(plain, "") : plain;
   }

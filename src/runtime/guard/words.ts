@@ -9,6 +9,7 @@ const SPLIT = "\uE001";
 
 /** Most words are like this: the shell passes them on as they are. */
 const PLAIN = /^[\w./:=,+-]+$/;
+const ONLY_QUOTED = /^('[^']*'|"[^"\\$`]*")$/;
 
 const MAX_VALUE_LENGTH = 1_000_000;
 
@@ -17,6 +18,7 @@ const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)
 
 export function expandWord(word: Word, shell: Shell): string[] {
   if (PLAIN.test(word.text)) return [word.text];
+  if (ONLY_QUOTED.test(word.text)) return [word.text.slice(1, -1)];
   const whole = patternOf(word, shell);
   const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
   const kept = fields.filter(
@@ -43,6 +45,7 @@ export function expandHereDoc({ parts, text }: HereDocBody, shell: Shell): strin
 }
 
 function withHome(pattern: string, shell: Shell): string {
+  if (!pattern.includes("~")) return pattern;
   return pattern.replace(/^(\w+=)?~(\+?)(?=\/|$)/, (_, key = "", plus) => {
     return key + quote(plus ? shell.cwd : shell.place.home);
   });

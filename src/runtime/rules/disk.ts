@@ -37,6 +37,7 @@ let sights: Map<unknown, Map<string, unknown>> | undefined;
 
 /** For work that changes nothing on disk, and so need not look at a path twice. */
 export function withStillDisk<T>(work: () => T): T {
+  if (sights) return work();
   sights = new Map();
   try {
     return work();
@@ -48,18 +49,14 @@ export function withStillDisk<T>(work: () => T): T {
 function remembered<T>(look: (file: string) => T): (file: string) => T | undefined {
   return (file) => {
     const seen = sights?.get(look) ?? new Map<string, unknown>();
-    sights?.set(look, seen);
-    if (!seen.has(file))
-      seen.set(
-        file,
-        attempt(() => look(file)),
-      );
-    return seen.get(file) as T | undefined;
+    if (seen.has(file)) return seen.get(file) as T | undefined;
+    const sight = attempt(() => look(file));
+    sights?.set(look, seen.set(file, sight));
+    return sight;
   };
 }
 
 const listing = remembered((folder) => readdirSync(folder, { withFileTypes: true }));
-const realPath = remembered((file) => realpathSync.native(file));
 export const lstat = remembered((file): Stats | undefined =>
   lstatSync(file, { throwIfNoEntry: false }),
 );
@@ -70,13 +67,18 @@ export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? 
 export const entries = (folder: string): readonly Dirent[] => listing(folder) ?? [];
 
 /** Follows every symlink, also where the path's end does not exist yet. */
-export function real(file: string, hops = 0): string {
-  const found = stat(file) && realPath(file);
+export const real = (file: string): string => realPath(file) ?? file;
+
+const realPath = remembered((file) => followLinks(file, 0));
+
+function followLinks(file: string, hops: number): string {
+  const found = stat(file) && attempt(() => realpathSync.native(file));
   if (found) return slashed(found);
-  if (path.dirname(file) === file) return file;
-  const own = resolve(real(path.dirname(file), hops), path.basename(file));
+  const folder = path.dirname(file);
+  if (folder === file) return file;
+  const own = resolve(hops > 0 ? followLinks(folder, hops) : real(folder), path.basename(file));
   const dangling = hops < 8 && lstat(own)?.isSymbolicLink();
-  return dangling ? real(resolve(path.dirname(own), readlinkSync(own)), hops + 1) : own;
+  return dangling ? followLinks(resolve(path.dirname(own), readlinkSync(own)), hops + 1) : own;
 }
 
 /** What is inside these folders, nearest first. */

@@ -1,5 +1,5 @@
 // Globs and braces as the shell reads them. In a pattern, a backslash makes the next character plain.
-import { child, entries, lstat, resolve, walk } from "./disk.ts";
+import { child, entries, isFolder, lstat, resolve, walk } from "./disk.ts";
 
 const TOKEN = /\\.|\*\*\/|\*\*|[*?]|\[[!^]?(?:\[:\w+:\]|[^\]])+\]|./gs;
 const WILDCARDS: Record<string, string> = {
@@ -11,9 +11,10 @@ const WILDCARDS: Record<string, string> = {
 const MAX_BRACE_WORDS = 5000;
 
 export const quote = (text: string): string => text.replace(/[\\*?[\]{},~]/g, "\\$&");
-export const unquote = (pattern: string): string => pattern.replace(/\\(.)/gs, "$1");
+export const unquote = (pattern: string): string =>
+  pattern.includes("\\") ? pattern.replace(/\\(.)/gs, "$1") : pattern;
 export const isGlob = (pattern: string): boolean =>
-  /[*?]|\[.+\]/.test(pattern.replace(/\\./gs, "_"));
+  /[*?[]/.test(pattern) && /[*?]|\[.+\]/.test(pattern.replace(/\\./gs, "_"));
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
 /** The source of a regular expression. With `crossing`, a `*` also matches `/`, as in `find -path`. */
@@ -73,9 +74,13 @@ export function expandGlob(pattern: string, cwd: string, hidden = false): string
   const segments = pattern.split("/");
   for (const [index, segment] of segments.entries()) {
     const slash = index < segments.length - 1 ? "/" : "";
+    if (!isGlob(segment)) {
+      found = found.map((prefix) => prefix + unquote(segment) + slash);
+      continue;
+    }
     const names = (prefix: string): string[] => {
-      if (!isGlob(segment)) return [unquote(segment) + slash];
       const folder = resolve(cwd, prefix);
+      if (!isFolder(folder)) return segment === "**" && slash ? [""] : [];
       if (segment === "**" && slash) {
         const below = [...walk([folder]).found].filter(([, entry]) => entry.isDirectory());
         const paths = below.map(([file]) => `${file.slice(child(folder, "").length)}/`);
@@ -83,9 +88,8 @@ export function expandGlob(pattern: string, cwd: string, hidden = false): string
       }
       const regex = globRegExp(segment);
       const shown = (name: string) => hidden || segment.startsWith(".") || !name.startsWith(".");
-      return entries(folder).flatMap(({ name }) =>
-        shown(name) && regex.test(name) ? name + slash : [],
-      );
+      const matches = entries(folder).filter(({ name }) => shown(name) && regex.test(name));
+      return matches.map(({ name }) => name + slash);
     };
     found = found.flatMap((prefix) => names(prefix).map((name) => prefix + name));
   }

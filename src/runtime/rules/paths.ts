@@ -29,13 +29,17 @@ export function placeAt(cwd: string, root = cwd, env: Place["env"] = process.env
 
 /** The glob that covers this absolute path or a folder above it. A later line overrules an earlier one. */
 export function matchPath(globs: string[], file: string, place: Place): string | undefined {
-  const rule = compiled(globs, place).findLast(({ regex }) => regex.test(file));
+  const { rules, anyRule } = compiled(globs, place);
+  if (!anyRule.test(file)) return;
+  const rule = rules.findLast(({ regex }) => regex.test(file));
   return rule && !rule.exception ? rule.glob : undefined;
 }
 
 /** The places that the globs name outright, inside a folder. They are found however large the project is. */
 export function namedInside(globs: string[], folder: string, place: Place): string[] {
-  const starts = compiled(globs, place).flatMap((rule) => (rule.exception ? [] : rule.starts));
+  const starts = compiled(globs, place).rules.flatMap((rule) =>
+    rule.exception ? [] : rule.starts,
+  );
   return [...new Set(starts)].filter((start) => within(start, folder) && lstat(start));
 }
 
@@ -55,15 +59,27 @@ export function shortPath(file: string, { cwd, home }: Place): string {
   return within(file, home) ? `~${file.slice(home.length)}` : file;
 }
 
-const cache = new WeakMap<string[], { key: string; rules: PathRule[] }>();
+interface Compiled extends Place {
+  rules: PathRule[];
+  /** Most paths match no rule, and this one test tells so. */
+  anyRule: RegExp;
+}
 
-function compiled(globs: string[], place: Place): PathRule[] {
-  const key = `${place.root}\n${place.cwd}\n${place.home}`;
+const cache = new WeakMap<string[], Compiled>();
+
+function compiled(globs: string[], place: Place): Compiled {
   const cached = cache.get(globs);
-  if (cached?.key === key) return cached.rules;
+  if (cached?.root === place.root && cached.cwd === place.cwd && cached.home === place.home)
+    return cached;
   const rules = globs.flatMap((glob) => expandBraces(glob).map((one) => compile(one, glob, place)));
-  cache.set(globs, { key, rules });
-  return rules;
+  const sources = rules.flatMap(({ exception, regex }) => (exception ? [] : regex.source));
+  const made = {
+    ...place,
+    rules,
+    anyRule: new RegExp(`^(?:${sources.join("|")})`, rules[0]?.regex.flags),
+  };
+  cache.set(globs, made);
+  return made;
 }
 
 function compile(one: string, glob: string, place: Place): PathRule {
