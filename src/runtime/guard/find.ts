@@ -52,7 +52,10 @@ export function find({ args, shell }: Call): string {
   };
   const anyDepth = least === 0 && most === Number.POSITIVE_INFINITY;
   for (const start of starts) {
-    for (const found of candidates(start, shell)) {
+    const all = candidates(start, shell);
+    // A folder must be pruned before what is in it is tested.
+    if (words.includes("-prune")) all.sort((a, b) => (a.shown < b.shown ? -1 : 1));
+    for (const found of all) {
       if (!anyDepth && !atDepth(found.shown.slice(start.length))) continue;
       if (pruned.some((folder) => within(found.shown, folder))) continue;
       if (test(found) !== false) printed.files.push(found.shown);
@@ -100,7 +103,7 @@ function candidates(start: string, shell: Shell): Found[] {
   const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
   const prefixLength = child(folder, "").length;
   const others = [...new Set([folder, ...named])].filter((file) => !found.has(file));
-  const seen = [...others, ...found.keys()].sort().map((file) => {
+  const seen = [...others, ...found.keys()].map((file) => {
     const kind = found.get(file) ?? lstat(file);
     const shown = file === folder ? start : child(start, file.slice(prefixLength));
     return { shown, file, type: kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f" };

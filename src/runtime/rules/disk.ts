@@ -61,7 +61,7 @@ export const lstat = remembered((file): Stats | undefined =>
   lstatSync(file, { throwIfNoEntry: false }),
 );
 export const stat = remembered((file): Stats | undefined =>
-  statSync(file, { throwIfNoEntry: false }),
+  lstat(file)?.isSymbolicLink() ? statSync(file, { throwIfNoEntry: false }) : lstat(file),
 );
 export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? false;
 export const entries = (folder: string): readonly Dirent[] => listing(folder) ?? [];
