@@ -42,7 +42,10 @@ export function mergeValues(
     const changedByBoth = base.some(
       (entry) => isRecord(parse(entry)) && !mine.includes(entry) && !theirs.includes(entry),
     );
-    if (!changedByBoth) {
+    const onlyDrops = (entries: string[]) => entries.every((entry) => base.includes(entry));
+    // A guard's pattern stands alone, so one that the user changed can stay when the template drops it.
+    const agree = onlyDrops(theirs) && (onlyDrops(mine) || at === "bashToolPatterns");
+    if (!changedByBoth || agree) {
       const added = theirs.filter((entry) => !base.includes(entry) && !mine.includes(entry));
       // The user's entries go last: in rules, a later `!` exception overrides an earlier path.
       return [...added, ...mine.filter((entry) => theirs.includes(entry) || !base.includes(entry))];

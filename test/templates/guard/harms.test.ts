@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { mergeFile } from "../../../src/merge/merge.ts";
 import { judgeCommand, parseRules, RULES_FILE } from "../../../src/runtime/guard/index.ts";
 import { GROUPS } from "../../../src/runtime/rules/activity.ts";
 import { sh, shop } from "./shop.ts";
@@ -69,4 +70,23 @@ test("a harm keeps its name when spelt another way, but not for another target",
   expect(same("kubectl delete pod web", "kubectl delete pod web -nprod")).toBe(false);
   expect(same("supabase db reset", "supabase db reset --linked")).toBe(false);
   expect(same("helm uninstall $(cat a)", "helm uninstall $(cat b)")).toBe(false);
+});
+
+test("rules from before askBefore get the key, and keep the patterns that the user added, changed or deleted", () => {
+  const base = fs.readFileSync(
+    new URL(`../../fixtures/format-1/${RULES_FILE}`, import.meta.url),
+    "utf8",
+  );
+  const theirs = shop().read(RULES_FILE);
+  const mine = base
+    .replace(/ {2}- reason: this deletes Docker volumes\n.*\n.*\n/, "")
+    .replace(/(a force push rewrites.*\n.*\n).*\n/, "$1")
+    .replace("  # Other\n", "  - { reason: mine, pattern: ^deploy }\n$&");
+  const merged = parse(mergeFile(RULES_FILE, { base, mine, theirs })?.text ?? "");
+  const own = merged.bashToolPatterns.filter(({ reason }) => !theirs.includes(`reason: ${reason}`));
+  expect(merged.askBefore).toEqual(GROUPS);
+  expect(own.map(({ reason, ask }) => [reason, ask])).toEqual([
+    ["a force push rewrites shared history", undefined],
+    ["mine", undefined],
+  ]);
 });
