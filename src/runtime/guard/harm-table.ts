@@ -165,7 +165,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       helm: "push",
       "gh glab": "release create !-d|--draft, release upload --clobber",
       goreleaser: "release !--snapshot",
-      "semantic-release release-it np": "!-d|--preview|--print|--noop",
+      "semantic-release release-it": "!-d|--preview|--print|--noop",
     },
   },
   processes: {

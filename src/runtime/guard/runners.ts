@@ -36,7 +36,8 @@ const WRAPPERS: Record<string, Wrapper> = {
   },
   "npm pnpm yarn bundle mise": {
     verbs: "exec dlx x",
-    valued: "-p --package -w --filter",
+    valued: "-p --package -w --workspace -F --filter",
+    folder: "-C --dir --cwd --prefix",
     script: "-c --call",
   },
   direnv: { verbs: "exec", skip: 1 },

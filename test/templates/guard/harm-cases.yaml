@@ -81,6 +81,7 @@ databases:
   - pnpm --filter api prisma migrate reset
   - yarn workspace api prisma db push --accept-data-loss
   - npx drizzle-kit push --force
+  - pnpm --dir api exec drizzle-kit push --force
   - uv run python manage.py migrate shop zero
   - python -m django flush --noinput
   - docker compose exec -T web python manage.py flush
@@ -201,8 +202,8 @@ allow:
   - gh api repos/example/app
   - npm publish --dry-run
   - npm view publish
-  - npm install np
-  - pnpm --silent add np
+  - npm install semantic-release
+  - pnpm --silent add semantic-release
   - ./gradlew publishToMavenLocal
   - echo npm publish
   - kill 4242
