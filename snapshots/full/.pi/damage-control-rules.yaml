@@ -10,6 +10,7 @@ zeroAccessPaths:
   - .env
   - .env.*
   - "!.env.example"
+  - "!.env.*.example"
   - "!.env.sample"
   - "!.env.template"
   - ~/.ssh/id_*

@@ -83,8 +83,9 @@ function cd({ name, args, shell }: Call): string {
   // Unlike other programs, `cd ..` goes back along the path that it came by.
   const lost =
     folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !path.isAbsolute(folder));
+  const before = shell.possibleCwds;
   shell.cwd = lost ? UNKNOWN : shell.path(path.resolve(shell.cwd, folder));
-  if (!shell.isFolder(shell.cwd)) shell.cdMayFail = true;
+  if (!shell.isFolder(shell.cwd)) shell.ifCdFails = [...shell.ifCdFails, ...before];
   return "";
 }
 

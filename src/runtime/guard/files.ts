@@ -77,8 +77,8 @@ export const FILE_PROGRAMS: Record<string, Program> = {
   ...Object.fromEntries(
     Object.entries(USAGES).map(([names, usage]) => [names, (call: Call) => follow(usage, call)]),
   ),
-  "rm rimraf del-cli": remove,
-  "cp mv ln install rsync scp": copy,
+  "rm rimraf del-cli": (call) => call.shell.inEachCwd(call.args, () => remove(call)),
+  "cp mv ln install rsync scp": (call) => call.shell.inEachCwd(call.args, () => copy(call)),
   "gzip gunzip bzip2 bunzip2 xz unxz lzma compress pigz zstd unzstd lz4 brotli": compress,
   "tar bsdtar gtar": tar,
   "zip 7z 7za": zip,

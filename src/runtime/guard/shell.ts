@@ -13,12 +13,14 @@ import {
   UNKNOWN,
 } from "../rules/activity.ts";
 import { child, isFolder, real, resolve, slashed } from "../rules/disk.ts";
+import { isGlob } from "../rules/glob.ts";
 import { TEMP_NAME } from "./builtins.ts";
 import { runProgram } from "./programs.ts";
 import { shownWords } from "./texts.ts";
 import { expandHereDoc, expandText, expandWord } from "./words.ts";
 
 const MAX_DEPTH = 100;
+const MAX_POSSIBLE_CWDS = 8;
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/\d+)$/;
 /** They print part of what is piped in, and do nothing else with it. */
 const FILTER = /^(head|tail|sort|uniq|wc|cut|tr|cat|[ef]?grep)$/;
@@ -27,7 +29,7 @@ const FILTER = /^(head|tail|sort|uniq|wc|cut|tr|cat|[ef]?grep)$/;
 type Input = string | undefined;
 
 interface Scope {
-  cwd: string;
+  possibleCwds: string[];
   variables: Map<string, string[]>;
 }
 
@@ -36,11 +38,12 @@ export class Shell implements Scope {
   readonly place: Place;
   /** The lists of guarded globs, no-delete first, so that `find` looks there before anywhere else. */
   readonly guarded: string[][];
-  cwd: string;
+  /** More than one where branches disagree. */
+  possibleCwds: string[] = [];
   /** Each is a list, for arrays. ARGV holds $1, $2 and so on. */
   variables = new Map<string, string[]>();
-  /** The last `cd` went to a folder that may not exist. */
-  cdMayFail = false;
+  /** Where the shell stays if a `cd` of this statement went to a folder that does not exist. */
+  ifCdFails: string[] = [];
   /** What is printed now goes to another command or a file. If not, there is no need to work it out. */
   outputIsUsed = false;
   readonly options = new Set<string>();
@@ -59,6 +62,32 @@ export class Shell implements Scope {
     this.place = place;
     this.guarded = guarded;
     this.cwd = place.cwd;
+  }
+
+  get cwd(): string {
+    return (this.possibleCwds.length === 1 && this.possibleCwds[0]) || UNKNOWN;
+  }
+
+  set cwd(folder: string) {
+    this.possibleCwds = [folder];
+  }
+
+  /** Follows a program once for each folder that the shell may be in. A glob would have to be expanded for each. */
+  inEachCwd(args: string[], run: () => string): string {
+    const folders = this.possibleCwds;
+    const isUnknown = folders.some((folder) => folder.includes(UNKNOWN));
+    if (folders.length === 1 || isUnknown || args.some(isGlob)) return run();
+    const outputs = folders.map((folder) => {
+      this.cwd = folder;
+      return run();
+    });
+    this.possibleCwds = folders;
+    return outputs.join("");
+  }
+
+  private mayAlsoBeIn(folders: string[]): void {
+    const all = [...new Set([...this.possibleCwds, ...folders])];
+    this.possibleCwds = all.length > MAX_POSSIBLE_CWDS ? [UNKNOWN] : all;
   }
 
   /** An argument as an absolute path. A trailing slash stays, since it makes `rm` follow a link. */
@@ -117,11 +146,12 @@ export class Shell implements Scope {
   }
 
   subshell(run: () => string): string {
-    const before = this.scope();
+    const before = { ...this.scope(), ifCdFails: this.ifCdFails };
+    this.ifCdFails = [];
     const outer = this.traps.length;
     const output = run();
     for (const trap of this.traps.splice(outer)) this.script(trap);
-    Object.assign(this, before, { cdMayFail: false });
+    Object.assign(this, before);
     return output;
   }
 
@@ -169,10 +199,11 @@ export class Shell implements Scope {
       case "Statement": {
         const run = () => this.visit(node.command, input);
         if (node.background) this.activity.outlivesCall = true;
-        const afterFailedCd = this.startsWithFailingCd(node.command) ? this.cwd : UNKNOWN;
+        const staysIn = this.startsWithFailingCd(node.command) && this.possibleCwds;
         const output = node.background ? this.subshell(run) : run();
-        if (this.cdMayFail && !this.options.has("errexit")) this.cwd = afterFailedCd;
-        this.cdMayFail = false;
+        if (!this.options.has("errexit")) this.mayAlsoBeIn(this.ifCdFails);
+        if (staysIn && !this.options.has("errexit")) this.possibleCwds = staysIn;
+        this.ifCdFails = [];
         return output;
       }
       case "Command":
@@ -242,7 +273,7 @@ export class Shell implements Scope {
     const searches =
       this.variables.has("CDPATH") || this.place.env.CDPATH || first.prefix.length > 0;
     if (searches || this.functions.size > 0 || changesAnything(this.activity)) return false;
-    return !this.isFolder(expandText(word, this));
+    return !this.cwd.includes(UNKNOWN) && !this.isFolder(expandText(word, this));
   }
 
   private command(node: Bash.Command, input: Input): string {
@@ -323,7 +354,7 @@ export class Shell implements Scope {
         continue;
       }
       if (afterFailure) this.merge(stops);
-      if (afterFailure && this.cdMayFail) this.cwd = UNKNOWN;
+      if (afterFailure) this.mayAlsoBeIn(this.ifCdFails);
       if (index > 0 && !alwaysSucceeds(commands[index - 1], afterFailure)) stops.push(this.scope());
       output += this.visit(command, input);
     }
@@ -364,12 +395,12 @@ export class Shell implements Scope {
   }
 
   private scope(): Scope {
-    return { cwd: this.cwd, variables: new Map(this.variables) };
+    return { possibleCwds: this.possibleCwds, variables: new Map(this.variables) };
   }
 
   private merge(others: Scope[]): void {
     for (const other of others) {
-      if (other.cwd !== this.cwd) this.cwd = UNKNOWN;
+      this.mayAlsoBeIn(other.possibleCwds);
       for (const name of new Set([...this.variables.keys(), ...other.variables.keys()])) {
         const [mine, theirs] = [this.variables.get(name), other.variables.get(name)];
         const either = mine ?? theirs ?? [];

@@ -198,6 +198,10 @@ stop:
   - find . -name '*.db' | sort > list.txt; xargs rm < list.txt
   - head() { xargs rm; }; find . -name '*.db' | head
   - rm -r ~/.pi/agent
+  - cd no-such-folder && ls | head; rm *.db
+  - make; cd no-such-folder && git status; rm stash.db
+  - make && cd data && make; rm archive.db
+  - make && cd data && make; rm *.db
   - rm -rf "$TARGET"
   - rm -rf $PREFIX/lib
   - cd missing; rm -rf *
@@ -412,6 +416,11 @@ allow:
   - cd no-such-folder && go vet; mv notes.md ideas.md
   - mkdir -p ~/.pi/agent/themes && cp notes.md ~/.pi/agent/themes/dusk.json
   - rm ~/.pi/agent/themes/dusk.json
+  # The shell is in one of two folders, and the command is harmless in both
+  - make && cd old && make; mv a.txt b.txt
+  - git clone ../lib vendored; cd vendored; rm setup.cfg
+  # An example for one environment
+  - cat .env.staging.example
   # Toolchains
   - npm ci && npm run build && npm test -- --watch=false
   - npm install --save-dev rimraf dotenv
