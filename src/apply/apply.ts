@@ -74,7 +74,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
 
 /** What is imported comes before what imports it, and goes after, so that Pi can start at almost any point. */
 function turnOf({ path: file, bytes }: Write): number {
-  const inLib = file.startsWith(".pi/lib/");
+  const inLib = /^(\.pi\/)?lib\//.test(file);
   if (!bytes) return inLib ? 3 : 2;
   return inLib || file.startsWith(".harness/") ? 0 : 1;
 }

@@ -58,8 +58,8 @@ export async function audit(
   }
 }
 
-function toReport(
-  { findings, warnings, rent }: Survey,
+export function toReport(
+  { findings, warnings, rent }: Pick<Survey, "findings" | "warnings" | "rent">,
   pi: string | null,
   modeReason?: string,
 ): Report {

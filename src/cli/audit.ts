@@ -1,13 +1,16 @@
-import { audit } from "../audit/audit.ts";
+import { realpathSync } from "node:fs";
+import { type AuditOptions, audit } from "../audit/audit.ts";
 import type { Report } from "../audit/finding.ts";
 import { folderInRepository } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
 import { inPackage } from "../package.ts";
+import { unguardedNotice } from "../personal/installed.ts";
+import { agentFolder } from "../pi/locate.ts";
 import { type Catalog, loadCatalog, manifestSchema } from "../render/modules.ts";
 import { auditMarkdown } from "../report/audit-markdown.ts";
 import { auditSarif } from "../report/audit-sarif.ts";
 import { auditText } from "../report/audit-text.ts";
-import { print, showProgress } from "../report/style.ts";
+import { print, printable, showProgress } from "../report/style.ts";
 import type { Warning } from "../report/warning.ts";
 import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
@@ -22,6 +25,7 @@ const FORMATS = {
 interface Options {
   json?: boolean;
   format?: keyof typeof FORMATS;
+  global?: boolean;
   strict?: boolean;
   static?: boolean;
   approve?: boolean;
@@ -33,14 +37,30 @@ export async function auditCommand(dir: string | undefined, options: Options): P
   const timeoutSeconds = Number(options.timeout);
   if (!(timeoutSeconds > 0 && timeoutSeconds <= 3600))
     throw new UserError("--timeout takes seconds, up to 3600, such as 60.");
-  const root = requireRoot(dir);
-  const { catalog, warnings } = catalogFor(root);
-  const report = await audit(root, catalog, { ...options, timeoutSeconds, progress: showProgress });
-  report.warnings.push(...warnings);
+  if (options.global && dir)
+    throw new UserError(`--global audits the personal guard. Leave out ${dir}.`);
+  const root = options.global ? agentFolder() : requireRoot(dir);
+  const how = { ...options, timeoutSeconds, progress: showProgress };
+  const report = options.global
+    ? await (await import("../personal/audit.ts")).auditPersonal(how)
+    : await auditProject(root, how);
   showProgress("");
-  print(FORMATS[options.format ?? (options.json ? "json" : "text")](report, root));
+
+  const format = options.format ?? (options.json ? "json" : "text");
+  const notice = !options.global && unguardedNotice(root, dir ?? ".");
+  // A program that reads the JSON learns of trust and of a missing guard from the rest of the report.
+  if (notice && format === "json" && realpathSync(dir ?? ".") !== root)
+    report.warnings.push({ code: "unguarded", message: notice });
+  print(FORMATS[format](report, root));
+  if (notice && format === "text") process.stderr.write(`\n${printable(notice)}\n`);
   const { broken, missing, design, stray } = report.summary;
   if (broken + missing + (options.strict ? design + stray : 0) > 0) process.exitCode = 1;
+}
+
+async function auditProject(root: string, options: AuditOptions): Promise<Report> {
+  const { catalog, warnings } = catalogFor(root);
+  const report = await audit(root, catalog, options);
+  return { ...report, warnings: [...report.warnings, ...warnings] };
 }
 
 /** A checkout in CI may lack the team's folder. Its files are still audited, from the lock, but without its probes. */

@@ -1,19 +1,52 @@
 import { realpathSync } from "node:fs";
 import { yamlValue } from "../merge/yaml.ts";
+import { hasPersonalGuard, unguardedNotice, whyUnguarded } from "../personal/installed.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
-import { judgeCommand, placeAt, rulesReader } from "../runtime/guard/index.ts";
-import { requireRoot } from "./root.ts";
+import {
+  judgeCommand,
+  type Place,
+  placeAt,
+  type Rules,
+  rulesReader,
+} from "../runtime/guard/index.ts";
+import { layersReader } from "../runtime/personal/layers.ts";
+import { isTrustedOnRecord, personalPlace } from "../runtime/personal/whereabouts.ts";
+import { findRoot, requireRoot } from "./root.ts";
 
 const STYLES = { allow: "green", ask: "yellow", block: "red" } as const;
 
+interface Guard {
+  rules: Rules;
+  place: Place;
+  notice?: string;
+}
+
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
 export function guard(command: string, { json }: { json?: boolean }): void {
-  const root = requireRoot();
-  const rules = rulesReader(root, yamlValue)();
-  const { decision, reason } = judgeCommand(command, rules, placeAt(realpathSync("."), root));
+  const guards = hasPersonalGuard() ? guardsInPi() : [projectGuard(requireRoot())];
+  const verdicts = guards.map(({ rules, place }) => judgeCommand(command, rules, place));
+  const first = (wanted: string) => verdicts.find(({ decision }) => decision === wanted);
+  const { decision = "allow", reason = "" } = first("block") ?? first("ask") ?? verdicts[0] ?? {};
   if (json) printJson({ decision, reason });
   else print(`${paint(STYLES[decision], decision)}: ${printable(reason)}`);
-  if (rules.problem && !reason.includes(rules.problem))
-    process.stderr.write(`${printable(rules.problem)}\n`);
+  for (const line of guards.flatMap(({ rules, notice }) => [rules.problem, notice])) {
+    if (line && !reason.includes(line)) process.stderr.write(`${printable(line)}\n`);
+  }
   if (decision !== "allow") process.exitCode = 1;
+}
+
+function projectGuard(root: string): Guard {
+  const place = placeAt(realpathSync("."), root);
+  return { rules: rulesReader(root, yamlValue)(), place, notice: unguardedNotice(root, ".") };
+}
+
+/** The guards of a Pi started here, in the order in which it asks them. */
+function guardsInPi(): Guard[] {
+  const root = findRoot();
+  const place = personalPlace(".");
+  if (root && !whyUnguarded(root, ".")) {
+    return [projectGuard(root), { ...layersReader(place, "guarded", yamlValue)(), place }];
+  }
+  const standing = isTrustedOnRecord(place.root) ? "trusted" : "untrusted";
+  return [{ ...layersReader(place, standing, yamlValue)(), place }];
 }

@@ -57,6 +57,8 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     });
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
+  if (asking && !options.dryRun)
+    await (await import("../interview/personal.ts")).offerPersonalGuard();
 }
 
 function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): string[] | undefined {

@@ -1,6 +1,7 @@
 // The command line's surface. Each command's code is loaded only when it runs.
 import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type * as Global from "./global.ts";
 
 export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new"];
 
@@ -33,6 +34,7 @@ export function createProgram(): Command {
     "init",
     "init --yes --preset minimal",
     "init --answers answers.yaml",
+    "init --global",
   )
     .option("--force", "replace files that differ from the templates, keeping a copy")
     .option("--answers <file>", "take the answers from a YAML file")
@@ -42,7 +44,12 @@ export function createProgram(): Command {
     .option("--modules <a,b>", "these modules and what they need")
     .option("--pi <path>", "the Pi that the interview asks for its models")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
-    .action(async (dir, options) => (await import("./init.ts")).init(dir, options));
+    .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
+    .action(async (dir, options) =>
+      options.global
+        ? changeGlobal("init", dir ? [dir] : [], options)
+        : (await import("./init.ts")).init(dir, options),
+    );
 
   writing(
     "add <module...>",
@@ -59,12 +66,18 @@ export function createProgram(): Command {
     .action(async (names, options) => (await import("./add.ts")).add(names, options));
 
   writing(
-    "remove <module...>",
+    "remove [module...]",
     "remove modules; files that you edited stay, and edited code keeps its whole module",
     "remove statusline theme",
+    "remove --global",
   )
     .option("--force", "delete edited files too, keeping a copy")
-    .action(async (names, options) => (await import("./remove.ts")).remove(names, options));
+    .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
+    .action(async (names, options, self) => {
+      if (options.global) return changeGlobal("remove", names, options);
+      if (names.length === 0) self.error("error: missing required argument 'module'");
+      await (await import("./remove.ts")).remove(names, options);
+    });
 
   writing(
     "update",
@@ -74,7 +87,12 @@ export function createProgram(): Command {
   )
     .option("--force", "settle conflicts the template's way, keeping a copy")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
-    .action(async (options) => (await import("./update.ts")).update(options));
+    .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
+    .action(async (options) =>
+      options.global
+        ? changeGlobal("update", [], options)
+        : (await import("./update.ts")).update(options),
+    );
 
   writing(
     "new",
@@ -128,6 +146,7 @@ export function createProgram(): Command {
       "how long Pi may be silent before an extension counts as hung",
       "20",
     )
+    .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
     .action(async (dir, options) => (await import("./audit.ts")).auditCommand(dir, options));
 
   command(
@@ -185,6 +204,9 @@ export function createProgram(): Command {
 
   return program;
 }
+
+const changeGlobal: typeof Global.changeGlobal = async (...args) =>
+  (await import("./global.ts")).changeGlobal(...args);
 
 function examples(...lines: string[]): string {
   return `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;

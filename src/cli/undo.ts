@@ -1,9 +1,13 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { Cancelled, UserError } from "../errors.ts";
 import { yamlValue } from "../merge/yaml.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
+import { layersReader } from "../runtime/personal/layers.ts";
+import { foldersUpFrom, personalPlace } from "../runtime/personal/whereabouts.ts";
+import type { Place } from "../runtime/rules/activity.ts";
+import { personalStore } from "../runtime/rules/agent-folder.ts";
 import { placeAt } from "../runtime/rules/paths.ts";
-import { rulesReader } from "../runtime/rules/rules.ts";
+import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
 import { lostItems } from "../runtime/undo/keep.ts";
 import {
   CannotUndo,
@@ -21,19 +25,36 @@ export async function undo(
   id: string | undefined,
   options: WriteOptions & { list?: boolean },
 ): Promise<void> {
-  const place = placeAt(realpathSync("."), findRoot() ?? projectTop());
-  const store = new UndoStore(place.root);
+  const place = placeOfCopies();
+  const store = new UndoStore(place.root, !!place.personal);
   if (options.list) return list(store.list(), options);
   try {
     const entry = findEntry(store, id);
     if (mayConfirm(options)) await confirm(entry);
     if (options.dryRun) return preview(entry, lostItems(store, entry).map(describeItem), options);
-    const result = restore(store, entry, rulesReader(place.root, yamlValue)(), place);
+    const result = restore(store, entry, rulesAt(place), place);
     if (options.json) printJson({ version: 1, dryRun: false, ...result });
     else print(printableLines(describeRestored(result)));
   } catch (error) {
     throw error instanceof CannotUndo ? new UserError(error.message) : error;
   }
+}
+
+/** The project's, unless the personal guard has kept something for a nearer folder, or for one that is no project. */
+function placeOfCopies(): Place {
+  const cwd = realpathSync(".");
+  const root = findRoot();
+  const project = placeAt(cwd, root ?? projectTop());
+  const personal = personalPlace(cwd);
+  const above = foldersUpFrom(personal.cwd).filter((folder) => existsSync(personalStore(folder)));
+  const others = [personal.root, ...above].map((folder) => ({ ...personal, root: folder }));
+  const places = root ? [project, ...others] : [...others, project];
+  return places.find((place) => new UndoStore(place.root).list().length > 0) ?? project;
+}
+
+function rulesAt(place: Place): Rules {
+  if (!place.personal) return rulesReader(place.root, yamlValue)();
+  return layersReader(place, "untrusted", yamlValue)().rules;
 }
 
 function list(entries: UndoEntry[], { json }: WriteOptions): void {

@@ -41,7 +41,7 @@ export async function carryOut(
   asking: boolean,
 ): Promise<void> {
   const agreed = asking
-    ? await (await import("../interview/review.ts")).review(request, options)
+    ? await (await import("../interview/review.ts")).review(request, options, preview)
     : request;
   const outcome = await (options.dryRun ? preview(agreed) : commit(agreed));
   report(request.root, outcome, options, asking);

@@ -1,7 +1,7 @@
 import { log, outro } from "@clack/prompts";
 import { Cancelled } from "../errors.ts";
 import { CONFLICT } from "../paths.ts";
-import { preview, type Request } from "../pipeline.ts";
+import type { Outcome, Request } from "../pipeline.ts";
 import { type Change, type Choice, writesOf } from "../plan/change.ts";
 import { changesTree } from "../report/changes.ts";
 import { hunks, paintPatch } from "../report/patch.ts";
@@ -9,9 +9,13 @@ import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 
 /** Asks about each file that needs a decision, shows what will be written, and gives the request as agreed. */
-export async function review(request: Request, { dryRun }: { dryRun?: boolean }): Promise<Request> {
+export async function review<Asked extends Pick<Request, "choose">>(
+  request: Asked,
+  { dryRun }: { dryRun?: boolean },
+  preview: (request: Asked) => Promise<Pick<Outcome, "changes" | "warnings">>,
+): Promise<Asked> {
   const choices = new Map<string, Choice | undefined>();
-  const agreed: Request = {
+  const agreed: Asked = {
     ...request,
     choose: (file) => choices.get(file.path) ?? request.choose?.(file),
   };

@@ -20,7 +20,7 @@ export function readSettings(folder: string, file = "settings.json"): Record<str
 }
 
 /** The code of the extensions of an agent folder or a project's `.pi/`, by file. */
-function extensionCode(folder: string): [file: string, code: string][] {
+export function extensionCode(folder: string): [file: string, code: string][] {
   const { extensions, packages } = readSettings(folder);
   const sources = [extensions, packages].flatMap((list) => (Array.isArray(list) ? list : []));
   const places = [

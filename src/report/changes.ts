@@ -20,12 +20,12 @@ const STYLES: Record<Action, Style> = {
 
 const LIB = ".pi/lib/";
 
-export const hasConflict = ({ changes }: Outcome): boolean =>
+export const hasConflict = ({ changes }: Pick<Outcome, "changes">): boolean =>
   changes.some((change) => change.action === "conflict");
 
 export function changesJson(
   root: string,
-  { modules, changes, warnings }: Outcome,
+  { modules, changes, warnings }: Omit<Outcome, "answers">,
   dryRun: boolean,
 ): object {
   const files = changes.map(({ path, module, action, note, from, copy }) => ({

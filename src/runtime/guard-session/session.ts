@@ -55,9 +55,19 @@ export class GuardSession {
     return process.env.HARNESS_ROOT || ctx.cwd;
   }
 
+  protected placeOf(ctx: ExtensionContext): Place {
+    return placeAt(ctx.cwd, this.rootOf(ctx));
+  }
+
+  /** A file that the model may read for now is still never copied. */
+  protected rulesForCopies(ctx: ExtensionContext): Rules {
+    const rules = this.rules(ctx);
+    return { ...this.allowances(ctx).lift(rules), zeroAccessPaths: rules.zeroAccessPaths };
+  }
+
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then((engine) => {
-      const place = placeAt(ctx.cwd, this.rootOf(ctx));
+      const place = this.placeOf(ctx);
       return { engine, place, calls: new engine.Calls(place) };
     });
     return this.loading;
@@ -131,15 +141,12 @@ export class GuardSession {
   protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { engine, place, calls } = await this.load(ctx);
     const allowances = this.allowances(ctx);
-    const rules = this.rules(ctx);
-    const lifted = allowances.lift(rules);
+    const lifted = allowances.lift(this.rules(ctx));
     const call = { toolName: event.toolName, input: { ...event.input } };
     const verdict = engine.judgeCall(call, lifted, place, allowances);
     const refused = await this.refusal(event, verdict, ctx);
 
-    // A file that the model may read for now is still never copied.
-    const forCopies = { ...lifted, zeroAccessPaths: rules.zeroAccessPaths };
-    const missed = calls.begin(event, refused ? undefined : verdict, forCopies);
+    const missed = calls.begin(event, refused ? undefined : verdict, this.rulesForCopies(ctx));
     if (missed.length > 0) {
       this.warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     }

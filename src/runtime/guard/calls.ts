@@ -38,7 +38,8 @@ export class Calls {
     // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
     const midway = call.parentToolCallId && changing();
     if (verdict) this.running.set(call.toolCallId, verdict);
-    const kept = verdict && keep(labelOf(call), verdict.activity, rules, this.place);
+    const kept =
+      verdict && isFirstToKeep(call) && keep(labelOf(call), verdict.activity, rules, this.place);
     if (kept) this.kept.set(call.toolCallId, kept);
 
     // What the user approved is never undone.
@@ -82,6 +83,17 @@ export class Calls {
     else this.running.delete(id);
     if (this.running.size === 0) this.net.release();
   }
+}
+
+// On the process, since the project's guard and the personal one each load their own engine.
+const amongGuards = globalThis as { harnessKeptCalls?: WeakSet<RunningCall> };
+
+/** Pi gives each guard the same event, and one copy is enough. */
+function isFirstToKeep(call: RunningCall): boolean {
+  amongGuards.harnessKeptCalls ??= new WeakSet();
+  if (amongGuards.harnessKeptCalls.has(call)) return false;
+  amongGuards.harnessKeptCalls.add(call);
+  return true;
 }
 
 /** A call as the list of what was kept shows it. */

@@ -91,6 +91,7 @@ function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed)
     rules.readOnlyPaths,
     rules.zeroAccessPaths,
     HARNESS,
+    place.personal?.harness ?? [],
   ]);
   const { activity } = shell;
   const findings: Finding[] = [];
@@ -256,7 +257,7 @@ function judgeEffect(
     return { decision: "block", reason: `${would(target)} (the home folder is always guarded)` };
   }
 
-  const harness = covered(HARNESS);
+  const harness = covered(HARNESS) ?? (place.personal && covered(place.personal.harness));
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));

@@ -80,6 +80,8 @@ export interface Place {
   cwd: string;
   home: string;
   env: Record<string, string | undefined>;
+  /** For the personal guard, whose `cwd` may be any subfolder. `harness` are more globs to guard as `.pi/` is. */
+  personal?: { harness: string[]; inWorktree: boolean };
 }
 
 export const noActivity = (): Activity => ({

@@ -82,11 +82,16 @@ function compiled(globs: string[], place: Place): Compiled {
   return made;
 }
 
+/** A worktree is a second root. A subfolder is not. */
+function anchorsOf({ root, cwd, personal }: Place): string[] {
+  return personal?.inWorktree === false ? [root] : [...new Set([root, cwd])];
+}
+
 function compile(one: string, glob: string, place: Place): PathRule {
   const text = one.replace(/^!/, "").replace(/(.)\/(\*\*)?$/, "$1");
   const absolute = text.replace(/^(~|\$HOME)(?=\/|$)/, () => quote(place.home));
   const bare = !absolute.includes("/") && text !== ".";
-  const bases = path.isAbsolute(absolute) ? ["/"] : [...new Set([place.root, place.cwd])];
+  const bases = path.isAbsolute(absolute) ? ["/"] : anchorsOf(place);
 
   const sources: string[] = [];
   const starts: string[] = [];

@@ -33,12 +33,12 @@ type ParseYaml = (text: string) => unknown;
 type Complain = (near: string, message: string, underKey?: string) => void;
 
 /** Gives a function that returns the rules as they are on disk now. */
-export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
+export function rulesReader(root: string, parseYaml: ParseYaml, file = RULES_FILE): () => Rules {
   let last: { text: string; rules: Rules } | undefined;
   let closed: string[] = [];
   const current = (): Rules => {
     try {
-      const text = readFileSync(join(root, RULES_FILE), "utf8");
+      const text = readFileSync(join(root, file), "utf8");
       if (last?.text !== text) last = { text, rules: parseRules(text, parseYaml) };
       return last.rules;
     } catch (error) {
@@ -58,7 +58,8 @@ export function rulesReader(root: string, parseYaml: ParseYaml): () => Rules {
   };
 }
 
-export function parseRules(text: string, parseYaml: ParseYaml): Rules {
+/** With `lenient`, rules that have a `problem` still hold all that could be read. */
+export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false } = {}): Rules {
   // YAML takes these for an alias and a tag, and its own error has no line.
   const unquoted = text
     .split("\n")
@@ -106,6 +107,7 @@ export function parseRules(text: string, parseYaml: ParseYaml): Rules {
     (entry) => toPattern(entry, complain) ?? [],
   );
   rules.undo = toUndoLimits(data.undo ?? {}, complain);
+  if (problem && lenient) return { ...rules, problem };
   return problem ? broken(problem, rules.zeroAccessPaths) : rules;
 }
 

@@ -15,7 +15,7 @@ export async function undoCommand(
   place: Place,
 ): Promise<string> {
   await ctx.waitForIdle();
-  const store = new UndoStore(place.root);
+  const store = new UndoStore(place.root, !!place.personal);
   const words = args.split(/\s+/).filter(Boolean);
   if (words.some((word) => /^(--)?list$/i.test(word))) {
     return (

@@ -28,7 +28,7 @@ export function keep(
   const risk = atRisk(activity, rules, place);
   if (risk.files.length + risk.staged.length + risk.commits.length === 0) return undefined;
   const { kept, left } = fitting(risk.files, rules.undo);
-  const store = new UndoStore(place.root);
+  const store = new UndoStore(place.root, !!place.personal);
   const isClosed = (file: string) => !!matchPath(rules.zeroAccessPaths, file, place);
   const entry = writeEntry(
     store,

@@ -1,6 +1,7 @@
 // Where the guard keeps what a call destroyed: a folder for each call, with `entry.json` and the copies.
 import fs from "node:fs";
 import path from "node:path";
+import { personalStore } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { attempt, child, entries, resolve, slashed, within } from "../rules/disk.ts";
 import type { UndoLimits } from "../rules/rules.ts";
@@ -35,14 +36,16 @@ export class UndoStore {
   /** The first takes new entries. A project may have had others before it came into git. */
   readonly folders: [string, ...string[]];
 
-  constructor(root: string) {
+  /** The personal guard leaves nothing in a folder that is not in git. */
+  constructor(root: string, isPersonal = false) {
     const checkout = checkoutOf(root);
-    const outsideGit = child(root, ".harness/undo");
+    const [local, personal] = [child(root, ".harness/undo"), personalStore(root)];
+    const outsideGit: [string, string] = isPersonal ? [personal, local] : [local, personal];
     this.base = checkout?.top ?? root;
     // Inside git's own folder it is out of the reach of `git clean`.
     this.folders = checkout
-      ? [child(checkout.gitFolder, "harness-undo"), outsideGit]
-      : [outsideGit];
+      ? [child(checkout.gitFolder, "harness-undo"), ...outsideGit]
+      : outsideGit;
   }
 
   stored(file: string): string {

@@ -1,0 +1,79 @@
+// `init`, `update` and `remove` with --global.
+import { UserError } from "../errors.ts";
+import { PERSONAL_MODULE } from "../personal/files.ts";
+import {
+  type PersonalOutcome,
+  type PersonalRequest,
+  previewPersonal,
+} from "../personal/preview.ts";
+import { agentFolder } from "../pi/locate.ts";
+import { writing } from "../pipeline.ts";
+import { writesOf } from "../plan/change.ts";
+import { changesJson, changesTree, hasConflict } from "../report/changes.ts";
+import { paint, print, printable, printJson } from "../report/style.ts";
+import { mayConfirm, repair, type WriteOptions } from "./write.ts";
+
+type Verb = PersonalRequest["verb"];
+
+const FOR_PROJECTS = ["answers", "preset", "modules", "from"];
+
+const DONE: Record<Verb, string> = {
+  init: "The personal guard watches every folder. In a running Pi, type /reload.\nProve that it works: npx create-harness audit --global",
+  update: "In a running Pi, type /reload.",
+  remove: "In a running Pi, type /reload.",
+};
+
+/** `named` are the command's arguments: a folder, or modules. */
+export async function changeGlobal(
+  verb: Verb,
+  named: string[],
+  options: WriteOptions,
+): Promise<void> {
+  refuseProjectInput(verb, named, options);
+  const root = agentFolder();
+  const asking = mayConfirm(options);
+  await repair(root, options);
+
+  const forced = verb === "update" ? "theirs" : "replace";
+  const request: PersonalRequest = { verb, choose: () => (options.force ? forced : undefined) };
+  const agreed = asking
+    ? await (await import("../interview/review.ts")).review(request, options, previewPersonal)
+    : request;
+  const outcome = await (options.dryRun ? previewPersonal(agreed) : commitPersonal(agreed));
+  if (options.json) printJson(changesJson(root, outcome, !!options.dryRun));
+  else print([...(asking ? [] : details(outcome)), ending(verb, outcome, options)].join("\n\n"));
+  if (hasConflict(outcome)) process.exitCode = 1;
+}
+
+function refuseProjectInput(verb: Verb, named: string[], options: WriteOptions): void {
+  const flags = Object.keys(options).filter((key) => FOR_PROJECTS.includes(key));
+  const names = named.filter((name) => verb !== "remove" || name !== PERSONAL_MODULE);
+  const [extra] = [...names, ...flags.map((flag) => `--${flag}`)];
+  if (!extra) return;
+  throw new UserError(
+    `--global is only for the personal guard in ${agentFolder()}. Leave out ${extra}.`,
+  );
+}
+
+function commitPersonal(request: PersonalRequest): Promise<PersonalOutcome> {
+  return writing(agentFolder(), async (write) => {
+    const outcome = await previewPersonal(request);
+    write(outcome.changes);
+    return outcome;
+  });
+}
+
+function details({ changes, warnings }: PersonalOutcome): string[] {
+  const tree = changesTree(changes);
+  return [
+    ...(tree ? [`${printable(agentFolder())}\n${tree}`] : []),
+    ...warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`),
+  ];
+}
+
+function ending(verb: Verb, outcome: PersonalOutcome, { dryRun }: WriteOptions): string {
+  if (dryRun) return "Dry run: nothing was written.";
+  if (hasConflict(outcome))
+    return "Bring what you want into your file, delete the .conflict file, and run `update --global`.";
+  return writesOf(outcome.changes).length > 0 ? DONE[verb] : "Nothing to change.";
+}

@@ -1,0 +1,92 @@
+// `audit --global`: reads the personal guard's files, then proves them in the real Pi.
+import { type AuditOptions, toReport } from "../audit/audit.ts";
+import type { Finding, Kind, Report } from "../audit/finding.ts";
+import { yamlValue } from "../merge/yaml.ts";
+import { findPi } from "../pi/locate.ts";
+import type { Disk } from "../plan/disk.ts";
+import { isAsLocked, isSame } from "../plan/edited.ts";
+import type { Lock } from "../plan/lock.ts";
+import { loadLock } from "../plan/recover.ts";
+import type { RenderedFile } from "../render/render.ts";
+import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
+import {
+  inAgent,
+  PERSONAL_EXTENSION,
+  personalCatalog,
+  personalDisk,
+  renderPersonal,
+} from "./files.ts";
+import { whyNotLoaded } from "./installed.ts";
+import { notInstalled } from "./preview.ts";
+import { piVersion, prove } from "./prove.ts";
+
+const KINDS: Record<string, Kind> = { [PERSONAL_EXTENSION]: "extension", [RULES_FILE]: "rules" };
+const RESTORE = "Run `npx create-harness init --global --force`, which keeps a copy of your edits.";
+
+export async function auditPersonal(options: AuditOptions): Promise<Report> {
+  const disk = personalDisk();
+  const { lock, state } = loadLock(disk);
+  if (state === "absent" && !disk.read(PERSONAL_EXTENSION)) throw notInstalled();
+  const files = renderPersonal(personalCatalog());
+  const findings = await Promise.all(files.map((file) => read(file, lock, disk)));
+  const survey = { findings, warnings: [], rent: new Map() };
+
+  if (options.static) return toReport(survey, null, "--static was given.");
+  if (findings.some(({ status }) => status !== "built"))
+    return toReport(survey, null, "Pi is started once the files below are sound.");
+  const command = findPi(options.pi);
+  const version = command && piVersion(command);
+  if (!version)
+    return toReport(survey, null, "There is no Pi that runs. Install it, or pass --pi.");
+
+  options.progress?.("Starting Pi");
+  const failure = await prove(command, options.timeoutSeconds ?? 20);
+  for (const finding of findings.filter(({ quiet }) => !quiet)) {
+    const proof =
+      "In a subfolder of an untrusted project, it stopped harm and let ordinary work through.";
+    const isBlamed = failure && finding.kind === "extension";
+    if (isBlamed)
+      Object.assign(finding, { status: "broken", evidence: "ran", reason: failure, next: RESTORE });
+    else if (!failure) Object.assign(finding, { evidence: "ran", reason: proof });
+  }
+  return toReport(survey, version);
+}
+
+async function read(file: RenderedFile, lock: Lock, disk: Disk): Promise<Finding> {
+  const [text, entry] = [disk.read(file.path)?.text, lock.get(file.path)];
+  const edited = text !== undefined && !!entry && !(await isAsLocked(file.path, entry, text));
+  return {
+    path: inAgent(file.path),
+    module: entry ? file.module : "yours",
+    kind: KINDS[file.path] ?? "library",
+    status: "built",
+    evidence: "read",
+    edited,
+    reason: "It is in place.",
+    quiet: file.generated,
+    ...(await faultOf(file, text)),
+  };
+}
+
+async function faultOf(file: RenderedFile, text?: string): Promise<Partial<Finding> | undefined> {
+  if (text === undefined)
+    return {
+      status: "missing",
+      reason: "It is not there.",
+      next: "Run `npx create-harness init --global`.",
+    };
+  if (file.generated && !(await isSame(file.path, file.text, text)))
+    return {
+      status: "broken",
+      reason: "It is not this release's.",
+      next: "Run `npx create-harness update --global`.",
+    };
+
+  const hidden = file.path === PERSONAL_EXTENSION && whyNotLoaded();
+  if (hidden) return { status: "broken", reason: "Pi does not load it.", next: hidden };
+  const problem = file.path === RULES_FILE && parseRules(text, yamlValue).problem;
+  if (!problem) return undefined;
+  const [, line, next] = /^\S+:(\d+) +(.*)/s.exec(problem) ?? [];
+  const reason = "It has a mistake, so the guard blocks every change.";
+  return { status: "broken", line: Number(line), reason, next };
+}

@@ -1,0 +1,26 @@
+// Pi's own folder, and what the personal guard has in it.
+import { createHash } from "node:crypto";
+import { homedir } from "node:os";
+import { resolve } from "./disk.ts";
+
+/** From the agent folder. `data` holds its copies. */
+export const PERSONAL = {
+  extension: "extensions/personal-guard.ts",
+  rules: "damage-control-rules.yaml",
+  lock: "personal-guard.lock",
+  data: "personal-guard",
+};
+
+export function inAgentFolder(...names: string[]): string {
+  const folder = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent";
+  return resolve(
+    folder.replace(/^~(?=$|[\\/])/, () => homedir()),
+    ...names,
+  );
+}
+
+/** Where the personal guard keeps the copies for a folder that is not in git. */
+export function personalStore(root: string): string {
+  const name = createHash("sha256").update(root).digest("hex").slice(0, 16);
+  return inAgentFolder(PERSONAL.data, "undo", name);
+}

@@ -1,0 +1,40 @@
+// Your personal guard. In every folder it blocks a tool call that would do harm, or asks first, and keeps copies for /undo.
+// It reads ../damage-control-rules.yaml, and the nearest .pi/damage-control-rules.yaml at or above the working folder.
+// It is not a sandbox. To turn it off: `npx create-harness remove --global`, or delete this file.
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { PersonalSession } from "../lib/harness-personal.ts";
+
+const NO_DETOUR =
+  "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
+const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
+
+export default function personalGuard(pi: ExtensionAPI) {
+  const session = new PersonalSession(pi, {
+    loadEngine: () => import("../lib/harness-guard.ts"),
+    answers: ANSWERS,
+    noDetour: NO_DETOUR,
+  });
+
+  // This also offers /guard and /undo, unless the project's guard is loaded or the names are taken.
+  pi.on("session_start", (_event, ctx) => session.start(ctx));
+
+  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => {
+    systemPromptOptions.sections.guard ??= session.summary(ctx);
+  });
+
+  pi.on("tool_call", async (event, ctx) => {
+    const reason = await session.check(event, ctx);
+    if (reason)
+      return {
+        block: true,
+        reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}`,
+      };
+  });
+
+  pi.on("tool_result", (event, ctx) => session.inspectResult(event, ctx));
+
+  // This also comes for a call that another extension blocked.
+  pi.on("tool_execution_end", ({ toolCallId }) => session.end(toolCallId));
+  pi.on("agent_end", () => session.end());
+  pi.on("session_shutdown", () => session.end());
+}
