@@ -25,8 +25,8 @@ const RESTORE = "Run `npx create-harness init --global --force`, which keeps a c
 
 export async function auditPersonal(options: AuditOptions): Promise<Report> {
   const disk = personalDisk();
-  const { lock, state } = loadLock(disk);
-  if (state === "absent" && !disk.read(PERSONAL_EXTENSION)) throw notInstalled();
+  const { lock } = loadLock(disk);
+  if (!lock.has(PERSONAL_EXTENSION) && !disk.read(PERSONAL_EXTENSION)) throw notInstalled();
   const files = renderPersonal(personalCatalog());
   const findings = await Promise.all(files.map((file) => read(file, lock, disk)));
   const survey = { findings, warnings: [], rent: new Map() };

@@ -38,7 +38,7 @@ export async function previewPersonal({ verb, choose }: PersonalRequest): Promis
   const rendered = renderPersonal(catalog);
   const { lock, state } = loadPersonalLock(disk);
   const isOurs = disk.read(PERSONAL_EXTENSION)?.text.includes("lib/harness-personal.ts");
-  if (verb !== "init" && state === "absent" && !isOurs) throw notInstalled();
+  if (verb !== "init" && !lock.has(PERSONAL_EXTENSION) && !isOurs) throw notInstalled();
   // With the lock lost, what is here counts as written by this release, and any difference as an edit.
   for (const file of isOurs && state !== "whole" ? rendered : []) {
     if (!lock.has(file.path) && disk.read(file.path)) lock.set(file.path, entryFor(file));

@@ -39,8 +39,10 @@ test("Enter all the way gives the 18 files, routed to the models that the user's
   expect(await see("Write these files?")).toMatch(/tilldone\.ts +create/);
   expect(app.exists(".pi")).toBe(false);
   await answer("Write these files?");
+  await answer("Guard subfolders");
 
   const screen = await see("[exit 0]");
+  expect(app.exists(`${app.agent}/extensions`)).toBe(false);
   for (const words of [
     "committed",
     "project's root",
@@ -81,7 +83,9 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("The project's theme", ["Down", "Down"]);
   await answer("PLAN.md: it was already here", ["Left"]);
   await answer("Write these files?");
+  await answer("Guard subfolders", ["Left"]);
   await see("[exit 0]");
+  expect(app.exists(`${app.agent}/extensions/personal-guard.ts`)).toBe(true);
 
   expect(parse(app.read(".pi/harness.yaml"))).toEqual({
     version: 1,

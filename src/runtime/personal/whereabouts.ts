@@ -24,7 +24,8 @@ export function personalPlace(workingFolder: string, parentsRoot?: string): Plac
   const withRules = foldersUpFrom(cwd).find((folder) => holdsRules(folder, home));
   const root = parentsRoot || withRules || checkoutOf(cwd)?.top || cwd;
   // A new .pi/ on the way up would take the place of the project's.
-  const harness = ["./**/.pi/", ...OWN_FILES.map((name) => quote(inAgentFolder(name)))];
+  const onTheWay = foldersUpFrom(cwd).map((folder) => child(folder, ".pi"));
+  const harness = [...onTheWay, ...OWN_FILES.map((name) => inAgentFolder(name))].map(quote);
   return { ...placeAt(cwd, root), personal: { harness, inWorktree: !!parentsRoot } };
 }
 

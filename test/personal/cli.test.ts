@@ -1,0 +1,139 @@
+import { expect, test } from "vitest";
+import { audit } from "../support/audit.ts";
+import { harness, project } from "../support/project.ts";
+import { cliIn, RULES, trust, withPersonalGuard } from "./support.ts";
+
+const OWN_RULES = "damage-control-rules.yaml";
+const decisions = (app, cwd, ...commands) =>
+  Promise.all(
+    commands.map(async (command) => (await cliIn(app, cwd, "guard", command)).stdout.split(":")[0]),
+  );
+
+test("init and remove with --global touch nothing but the personal guard", async () => {
+  const app = project();
+  const theirs = {
+    "harness.yaml": "routing: {}\n",
+    "extensions/damage-control.ts": "// mine",
+    "lib/git.ts": "// mine",
+  };
+  for (const [file, text] of Object.entries(theirs)) app.write(`${app.agent}/${file}`, text);
+  await app.cli("init", "--global", "--dry-run");
+  expect(app.tree(app.agent)).toEqual(theirs);
+
+  const { files } = JSON.parse((await app.cli("init", "--global", "--yes", "--json")).stdout);
+  const written = [...files.map(({ path }) => path), ...Object.keys(theirs)];
+  expect(Object.keys(app.tree(app.agent))).toEqual(written.sort());
+  expect((await app.cli("update", "--global", "--yes")).stdout).toBe("Nothing to change.\n");
+  expect((await app.cli("remove", "--global", "--yes")).code).toBe(0);
+  expect([app.tree(app.agent), app.tree()]).toEqual([theirs, {}]);
+});
+
+test("a rules file that was there before survives --force, and one that would lock Pi is refused", async () => {
+  const app = project();
+  app.write(`${app.agent}/${OWN_RULES}`, "unknown: 1\n");
+  expect(await app.cli("init", "--global", "--yes")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`${app.agent}/${OWN_RULES}:1`),
+  });
+  const theirs = { [OWN_RULES]: "zeroAccessPaths: [diary]\n" };
+  app.write(`${app.agent}/${OWN_RULES}`, theirs[OWN_RULES]);
+  for (const verb of ["init", "update", "remove"])
+    expect((await app.cli(verb, "--global", "--yes", "--force")).code).toBe(0);
+  expect(app.tree(app.agent)).toEqual(theirs);
+});
+
+test("update merges a newer template into edited rules, and mends the runtime", async () => {
+  const app = await withPersonalGuard();
+  const [rules, lock] = [OWN_RULES, "personal-guard.lock"].map((file) => `${app.agent}/${file}`);
+  for (const file of [rules, lock]) app.edit(file, "# May only be read.", "# Older words.");
+  app.edit(rules, "  - .env\n", "  - .env\n  - diary\n");
+  app.write(`${app.agent}/lib/harness-rules.ts`, "// lost");
+  expect((await audit(app, "--global", "--static")).faults).toEqual({
+    "lib/harness-rules.ts": "broken",
+  });
+  await app.cli("update", "--global", "--yes");
+  expect(app.read(rules)).toMatch(/- diary[\s\S]*# May only be read/);
+  expect(app.read(`${app.agent}/personal-guard/backup/lib/harness-rules.ts`)).toBe("// lost");
+  expect((await audit(app, "--global", "--static")).faults).toEqual({});
+});
+
+test.each([
+  ["update --global --yes", "There is no personal guard"],
+  ["audit --global", "There is no personal guard"],
+  ["init --global --yes --preset full", "Leave out --preset"],
+  ["remove plan --global --yes", "Leave out plan"],
+  ["remove --yes", "missing required argument"],
+])("%s is refused", async (line, words) => {
+  const app = project();
+  expect(await app.cli(...line.split(" "))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(words),
+  });
+  expect(app.tree(app.agent)).toEqual({});
+});
+
+test("an untrusted project's rules only tighten, and a trusted one's exceptions count", async () => {
+  const rules = 'zeroAccessPaths: ["!.env", data/keys]\ndisposablePaths: [old]\n';
+  const app = await withPersonalGuard(
+    project({ [RULES]: rules, ".env": "a", "old/a": "a", "web/a": "a" }),
+  );
+  const commands = ["cat ../.env", "rm -r ../old", "cat ../data/keys", "cat data/keys"];
+  expect(await decisions(app, "web", ...commands)).toEqual(["block", "ask", "block", "allow"]);
+  trust(app);
+  expect(await decisions(app, "web", ...commands)).toEqual(["allow", "allow", "block", "allow"]);
+});
+
+test.each([
+  ["do not parse", "a: [\n"],
+  ["have a costly glob", `zeroAccessPaths: ["${"*a".repeat(30)}b"]\n`],
+  ["have too many braces", `zeroAccessPaths: ["${"{a,b}".repeat(20)}"]\n`],
+])("a project's rules that %s give a notice, and the personal ones hold", async (_, rules) => {
+  const app = await withPersonalGuard(project({ [RULES]: rules, ".env": "a" }));
+  expect(await app.cli("guard", `touch ${"a".repeat(60)}`)).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("goes on"),
+  });
+  expect((await app.cli("guard", "cat .env")).stdout).toMatch(/^block/);
+});
+
+test("a project's runaway pattern ends in a question, and lifts no block", async () => {
+  const app = await withPersonalGuard(
+    project({ [RULES]: "bashToolPatterns: [{ pattern: '(a+)+$' }]" }),
+  );
+  const slow = `echo ${"a".repeat(60)}b`;
+  expect(await decisions(app, ".", `touch ${"a".repeat(60)}b`, `${slow}; cat .env`)).toEqual([
+    "ask",
+    "block",
+  ]);
+});
+
+test("rules placed in a subfolder do not open the rest of the repository", async () => {
+  const app = await withPersonalGuard(
+    project({ [`web/${RULES}`]: "readOnlyPaths: [a]", ".env": "a" }),
+  );
+  await app.git("init");
+  expect(await decisions(app, "web", "cat ../.env", "rm ../.git/HEAD")).toEqual(["block", "block"]);
+});
+
+test("guard and audit say when a Pi started here would be unguarded, until the personal guard is there", async () => {
+  const app = harness({ modules: ["guard"] }, { "web/a": "a" });
+  const said = async (cwd) => (await cliIn(app, cwd, "guard", "ls")).stderr;
+  expect(await said(".")).toMatch(/unguarded: it does not trust/);
+  trust(app);
+  expect(await said(".")).toBe("");
+  expect(await said("web")).toMatch(/unguarded: it loads .pi\/ only at/);
+  expect((await cliIn(app, "web", "audit", "--static")).stderr).toContain("unguarded");
+  await app.cli("init", "--global", "--yes");
+  expect(await said("web")).toBe("");
+  expect((await audit(app, "--static")).codes).not.toContain("command-clash");
+
+  app.remove(".pi/extensions");
+  app.write(`${app.agent}/settings.json`, '{ "extensions": ["-extensions/personal-guard.ts"] }');
+  expect(await said(".")).toMatch(/unguarded: this project has no guard extension/);
+});
+
+test("a plain --yes writes nothing outside the repository", async () => {
+  const app = project();
+  await app.cli("--yes", "--modules", "guard");
+  expect([app.exists(RULES), app.tree(app.home)]).toEqual([true, {}]);
+});
