@@ -6,6 +6,9 @@ import { firstRelease } from "../support/release-0.1.ts";
 import { bash, cliIn, piIn, RULES, withPersonalGuard } from "./support.ts";
 
 const FILES = { ".env": "KEY=closed", "apps/web/notes.md": "notes", "old/a.txt": "a" };
+const NO_GATES = Object.fromEntries(
+  ["tilldone", "spec"].map((name) => [`.pi/extensions/${name}.ts`, "export default () => {};"]),
+);
 const errors = ({ results }) => results.map(({ isError }) => isError);
 const keptCommands = async (app, cwd = ".") =>
   JSON.parse((await cliIn(app, cwd, "undo", "--list", "--json")).stdout).entries.map(
@@ -69,7 +72,7 @@ test("where there is no project and no git, nothing is left behind, and `harness
 
 test.each([
   ["this release's", () => harness({ modules: ["guard"] }, FILES)],
-  ["release 0.1's", () => firstRelease(FILES)],
+  ["release 0.1's", () => firstRelease({ ...FILES, ...NO_GATES })],
 ])(
   "beside %s guard it adds its own rules, asks nothing twice and keeps one copy",
   async (_, make) => {
@@ -81,7 +84,6 @@ test.each([
     );
     app.write("diary", "mine");
     const { pi, play, commands } = await piIn(app);
-    if (app.exists(".pi/extensions/tilldone.ts")) await pi.prompt("/tilldone off");
     const turn = await play(["cat diary", "rm -r old"], ["once"]);
     expect([errors(turn), turn.dialogs.length]).toEqual([[true, false], 1]);
     expect((await commands()).filter((name) => /^guard|^undo:/.test(name))).toEqual(["guard"]);

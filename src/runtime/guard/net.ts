@@ -5,6 +5,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
+import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { attempt, isFolder, lstat, stat, walk } from "../rules/disk.ts";
 import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
 import { storeFolder } from "../shared/store.ts";
@@ -119,9 +120,17 @@ export class Net {
   /** Inside .git if there is one, since a clean-up script that empties the working tree leaves that alone. */
   private makeFolder(): string {
     const git = path.join(this.place.root, ".git");
-    const parent = isFolder(git) ? git : storeFolder(this.place.root);
+    const parent = isFolder(git) ? git : outsideGit(this.place);
     return fs.mkdtempSync(path.join(parent, "guard-net-"));
   }
+}
+
+/** The personal guard leaves nothing in the folder that it works in. */
+function outsideGit({ root, personal }: Place): string {
+  if (!personal) return storeFolder(root);
+  const folder = inAgentFolder(PERSONAL.data);
+  fs.mkdirSync(folder, { recursive: true });
+  return folder;
 }
 
 /** A journal that is older than the database's last write is spent. Put back, it would undo newer rows. */
