@@ -1,4 +1,5 @@
 // Works out which files `find` would act on, by testing its expression against the disk.
+import type { Dirent, Stats } from "node:fs";
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { attempt, child, entries, lstat, real, resolve, walk, within } from "../rules/disk.ts";
@@ -10,6 +11,7 @@ import type { Shell } from "./shell.ts";
 interface Found {
   /** As `find` prints it. */
   shown: string;
+  name: string;
   file: string;
   type: string;
 }
@@ -47,7 +49,7 @@ export function find({ args, shell }: Call): string {
   const onlyPrints = steps.every(({ words: [action = ""] }) => action.startsWith("-print"));
   if (onlyPrints && !shell.outputIsUsed) return UNKNOWN;
   const atDepth = (below: string) => {
-    const level = below.split("/").filter(Boolean).length;
+    const level = below.match(/[^/]+/g)?.length ?? 0;
     return level >= least && level <= most;
   };
   const anyDepth = least === 0 && most === Number.POSITIVE_INFINITY;
@@ -91,7 +93,8 @@ function runOnEach(command: string[], together: boolean, files: string[], shell:
 }
 
 function candidates(start: string, shell: Shell): Found[] {
-  if (shell.path(start).includes(UNKNOWN)) return [{ shown: UNKNOWN, file: UNKNOWN, type: "" }];
+  if (shell.path(start).includes(UNKNOWN))
+    return [{ shown: UNKNOWN, name: UNKNOWN, file: UNKNOWN, type: "" }];
   const folder = real(resolve(shell.path(start)));
   const named = shell.guarded.flatMap((globs) => namedInside(globs, folder, shell.place));
   const { found, complete } = walk([...named, folder]);
@@ -101,14 +104,19 @@ function candidates(start: string, shell: Shell): Found[] {
     ? []
     : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
   const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
-  const prefixLength = child(folder, "").length;
-  const others = [...new Set([folder, ...named])].filter((file) => !found.has(file));
-  const seen = [...others, ...found.keys()].map((file) => {
-    const kind = found.get(file) ?? lstat(file);
-    const shown = file === folder ? start : child(start, file.slice(prefixLength));
-    return { shown, file, type: kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f" };
-  });
-  return [...seen, ...unseen.map((shown) => ({ shown, file: shown, type: "f" }))];
+  const [prefix, skipped] = [child(start, ""), child(folder, "").length];
+  const all: Found[] = [];
+  const add = (file: string, name: string, kind?: Dirent | Stats) => {
+    const type = kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f";
+    all.push({ shown: file === folder ? start : prefix + file.slice(skipped), name, file, type });
+  };
+  for (const file of new Set([folder, ...named])) {
+    if (!found.has(file)) add(file, path.basename(file === folder ? start : file), lstat(file));
+  }
+  for (const [file, entry] of found) add(file, entry.name, entry);
+  for (const shown of unseen)
+    all.push({ shown, name: path.basename(shown), file: shown, type: "f" });
+  return all;
 }
 
 function parseExpression(words: string[], steps: Step[], pruned: string[]): Test {
@@ -179,6 +187,5 @@ function primary(words: string[], steps: Step[], pruned: string[]): Test {
   const regex = byGlob ? globRegExp(value, flags) : word.endsWith("regex") && attempt(asRegex);
   if (!regex || value.includes(UNKNOWN)) return () => undefined;
   const byName = /^-i?name/.test(word);
-  return ({ shown }) =>
-    shown === UNKNOWN ? undefined : regex.test(byName ? path.basename(shown) : shown);
+  return ({ shown, name }) => (shown === UNKNOWN ? undefined : regex.test(byName ? name : shown));
 }
