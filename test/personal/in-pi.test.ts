@@ -121,3 +121,34 @@ test("audit --global proves the guard, and finds one that was made to do nothing
     expect.stringContaining("It let this through: read ../../.env"),
   ]);
 });
+
+test("a child of the team works under both guards", async () => {
+  const app = await withPersonalGuard(
+    harness({ modules: ["guard", "team"] }, { ...FILES, diary: "mine" }),
+  );
+  app.edit(
+    `${app.agent}/damage-control-rules.yaml`,
+    "zeroAccessPaths:\n",
+    "zeroAccessPaths:\n  - diary\n",
+  );
+  const { pi, model } = await piIn(app);
+  const work = ["cat diary", "cat .env", "rm old/a.txt"].map(bash);
+  model.script({ call: "dispatch", args: { task: "Tidy up." } }, ...work, { say: "Tidied." });
+  expect((await pi.prompt("Work.")).results).toMatchObject([{ isError: false }]);
+  expect(model.requests.at(-2).text.match(/Blocked by the guard/g)).toHaveLength(2);
+  expect(await keptCommands(app)).toEqual(["rm old/a.txt"]);
+});
+
+test("it leaves /guard and /undo to an extension that has them, and still guards", async () => {
+  const app = await withPersonalGuard();
+  app.write(
+    `${app.agent}/extensions/damage-control.ts`,
+    'export default (pi) => ["guard", "undo"].forEach((name) => pi.registerCommand(name, { handler() {} }));',
+  );
+  const { play, commands } = await piIn(app);
+  expect((await commands()).filter((name) => /^(guard|undo)/.test(name))).toEqual([
+    "guard",
+    "undo",
+  ]);
+  expect(errors(await play(["cat .env"]))).toEqual([true]);
+});

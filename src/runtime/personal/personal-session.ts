@@ -87,9 +87,8 @@ export class PersonalSession extends GuardSession {
   }
 
   protected override async refusal(event: ToolCallEvent, verdict: Verdict, ctx: ExtensionContext) {
-    if (!this.isSecond(ctx)) return super.refusal(event, verdict, ctx);
-    const mayAsk = verdict.decision === "ask";
-    if ((mayAsk || verdict.excused) && verdict.decision !== "block" && yesTo(event, ctx)) return;
+    const needsYes = verdict.decision === "allow" ? verdict.excused : verdict.decision === "ask";
+    if (needsYes && this.isSecond(ctx) && yesTo(event, ctx)) return;
     return super.refusal(event, verdict, ctx);
   }
 
