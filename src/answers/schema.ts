@@ -83,7 +83,10 @@ export const answerFields = z
     commands: z
       .strictObject({
         test: text.describe("Runs the tests."),
-        lint: text.describe("Runs the linter."),
+        lint: text.describe("Runs the linter, and changes no file."),
+        typecheck: text.describe("Checks the types."),
+        format: text.describe("Formats the code. It changes files, so no read-only agent gets it."),
+        build: text.describe("Builds the project."),
       })
       .partial()
       .describe("Shell commands, run at the project's root."),
