@@ -11,6 +11,7 @@ import { clashes } from "./detect/clashes.ts";
 import { readSurroundings } from "./detect/surroundings.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import { UserError } from "./errors.ts";
+import type { Imported } from "./import/import.ts";
 import { readText, withLf } from "./input/text.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
@@ -28,6 +29,7 @@ import type { Warning } from "./report/warning.ts";
 export interface Request extends Pick<PlanInput, "restore" | "choose" | "copyAnswers"> {
   root: string;
   catalog: Catalog;
+  imported?: Imported;
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
   answers(current: string | undefined): string | Promise<string>;
 }
@@ -37,6 +39,7 @@ export interface Outcome {
   answers: Answers;
   changes: Change[];
   warnings: Warning[];
+  imported?: Imported;
 }
 
 export function readAnswersText(root: string): string | undefined {
@@ -74,7 +77,10 @@ export async function preview(request: Request): Promise<Outcome> {
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
-  const files = render(answers, catalog, readSurroundings(root));
+  const files = [
+    ...render(answers, catalog, readSurroundings(root)),
+    ...(request.imported?.files ?? []),
+  ];
   if (rebuilding && current !== undefined && current !== answersText) {
     // Or a module that this run removes would be forgotten, and go on running.
     for (const file of renderedBefore(current, request)) {
@@ -109,7 +115,7 @@ export async function preview(request: Request): Promise<Outcome> {
       message: "A run was cut off. The next one that writes undoes it first.",
     });
   }
-  return { modules, answers, changes, warnings };
+  return { modules, answers, changes, warnings, imported: request.imported };
 }
 
 /** None if the answers had a mistake, which this run may be replacing. */

@@ -113,9 +113,13 @@ export const answerFields = z
         ),
         readOnly: texts.describe("May only be read."),
         noAccess: texts.describe("May not even be read."),
+        denyCommands: texts.describe(
+          "Commands to block, where * is any text, such as `git push *`.",
+        ),
+        askCommands: texts.describe("Commands to ask about, in the same form."),
       })
       .partial()
-      .describe("Guarded paths, as globs."),
+      .describe("Guarded paths, as globs, and guarded commands."),
     plan: z
       .strictObject({
         goal: text.describe("What the work is for."),
@@ -148,6 +152,13 @@ export const answerFields = z
         }),
       )
       .describe("Procedures that the model loads when they match. Absent: add-feature."),
+    imported: z
+      .strictObject({
+        skills: texts.describe("Folders of skills, from the project's root."),
+        prompts: texts.describe("Prompt files, from the project's root."),
+      })
+      .partial()
+      .describe("What Pi loads from another agent's set-up. `import` sets it."),
     theme: z
       .strictObject({
         accent: accent.describe("The colour that the theme is made from."),

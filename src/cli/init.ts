@@ -55,8 +55,16 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       catalog,
       pi: options.pi,
     });
+  const imported = asking
+    ? await (await import("../interview/import.ts")).offerImport(root, answers, catalog)
+    : undefined;
+  answers = { ...answers, ...imported?.answers };
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
-  await carryOut({ root, catalog, answers: (current) => current ?? text, choose }, options, asking);
+  await carryOut(
+    { root, catalog, answers: (current) => current ?? text, choose, imported },
+    options,
+    asking,
+  );
   if (asking && !options.dryRun)
     await (await import("../interview/personal.ts")).offerPersonalGuard();
 }

@@ -3,7 +3,7 @@ import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type * as Global from "./global.ts";
 
-export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new"];
+export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new", "import"];
 
 export function createProgram(): Command {
   const program = new Command("create-harness")
@@ -108,6 +108,13 @@ export function createProgram(): Command {
     .action(async (kind, name, options) =>
       (await import("./new.ts")).startNew(kind, name, options),
     );
+
+  writing(
+    "import",
+    "bring over Claude Code's skills, commands, agents and deny rules, and Cursor's and Copilot's instructions",
+    "import",
+    "import --dry-run",
+  ).action(async (options) => (await import("./import.ts")).importCommand(options));
 
   command("diff", "show your changes to the generated files, and what update would do", "diff")
     .option("--json", "print the result as JSON")

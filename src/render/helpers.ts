@@ -1,5 +1,6 @@
 // Handlebars helpers. A user's text goes into code, YAML or JSON only through the helper for that syntax.
 import { stringify } from "yaml";
+import { escapeRegExp } from "../runtime/rules/glob.ts";
 import { readable, shade } from "./color.ts";
 
 /** JSON leaves these raw, but editors, YAML and JavaScript comments take some as line ends or hide them. */
@@ -21,7 +22,15 @@ function yaml(value: unknown): string {
   return plain ? value : quoted;
 }
 
+/** `git push *` as a regular expression. A last ` *` also stands for no more words. */
+function commandPattern(command: string): string {
+  const [, words = "", more] = /^(.*?)( \*)?$/s.exec(command.trim().replace(/\s+/g, " ")) ?? [];
+  return `^${words.split("*").map(escapeRegExp).join(".*")}${more ? "(?![\\w-])" : "$"}`;
+}
+
 export const helpers = {
+  commandPattern,
+  matches: (pattern: string, text: string): boolean => new RegExp(pattern).test(text),
   json,
   ts: json,
   yaml,

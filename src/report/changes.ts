@@ -2,6 +2,7 @@ import path from "node:path";
 import { ANSWERS } from "../paths.ts";
 import type { Outcome } from "../pipeline.ts";
 import { type Action, type Change, OWN, YOURS } from "../plan/change.ts";
+import { importedText } from "./imported.ts";
 import { count, paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
@@ -25,7 +26,7 @@ export const hasConflict = ({ changes }: Pick<Outcome, "changes">): boolean =>
 
 export function changesJson(
   root: string,
-  { modules, changes, warnings }: Omit<Outcome, "answers">,
+  { modules, changes, warnings, imported }: Omit<Outcome, "answers">,
   dryRun: boolean,
 ): object {
   const files = changes.map(({ path, module, action, note, from, copy }) => ({
@@ -36,7 +37,16 @@ export function changesJson(
     from,
     copy,
   }));
-  return { version: 1, root, dryRun, modules, files, warnings };
+  return {
+    version: 1,
+    root,
+    dryRun,
+    modules,
+    files,
+    warnings,
+    brought: imported?.brought,
+    left: imported?.left,
+  };
 }
 
 /** The files that change or need a word. Routine changes in `lib/` share a line. */
@@ -71,7 +81,12 @@ export function changesText(
     .map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`)
     .join("\n");
   const parts = seen ? [] : [changesTree(changes), warned];
-  return [...parts, summary(changes, dryRun), dryRun ? "" : nextSteps(root, outcome)]
+  return [
+    ...parts,
+    summary(changes, dryRun),
+    dryRun ? "" : nextSteps(root, outcome),
+    outcome.imported && importedText(outcome.imported),
+  ]
     .filter(Boolean)
     .join("\n\n");
 }
@@ -102,9 +117,10 @@ function summary(changes: Change[], dryRun: boolean): string {
     .join("\n");
 }
 
-function nextSteps(root: string, { changes, modules }: Outcome): string {
+function nextSteps(root: string, { changes, modules, imported }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
-  const started = changes.some((change) => change.module === YOURS && change.writes.length > 0);
+  const started =
+    !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
   if (started)
     return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
   if (!first)

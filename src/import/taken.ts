@@ -1,0 +1,48 @@
+// The names that a harness already uses, so that nothing imported hides something or is hidden.
+import { reservedCommands } from "../answers/names.ts";
+import type { Answers } from "../answers/schema.ts";
+import { YOURS } from "../plan/change.ts";
+import { openDisk } from "../plan/disk.ts";
+import { loadLock } from "../plan/recover.ts";
+import { type Catalog, withNeeds } from "../render/modules.ts";
+import { templateValues } from "../render/values.ts";
+import { isCopy } from "./copy.ts";
+
+export function takenNames(root: string, answers: Answers, catalog: Catalog) {
+  const disk = openDisk(root);
+  const { lock } = loadLock(disk);
+  const {
+    name: project,
+    prompts = [],
+    skills = [],
+    leads = [],
+  } = templateValues(answers, withNeeds(catalog, answers.modules));
+  // Those of modules that are not installed count too, so that adding one later cannot collide.
+  const ofModules = catalog.modules.flatMap(({ files }) =>
+    files.map(({ from }) => `.pi/${from.replace(/\.hbs$/, "")}`),
+  );
+
+  const isAnothers = (file: string) => {
+    const text = disk.read(file)?.text;
+    const entry = lock.get(file);
+    // One that the answers no longer have goes in this same run, unless it was edited.
+    const isLeaving = entry && entry.module !== YOURS && entry.base === text;
+    return ofModules.includes(file) || (text !== undefined && !isCopy(text) && !isLeaving);
+  };
+  const isAmong = (entries: { name: string }[], name: string) =>
+    entries.some((entry) => entry.name === name);
+  const commands = reservedCommands(catalog);
+  return {
+    command: (name: string) =>
+      commands.has(name) ||
+      name === project ||
+      isAmong(prompts, name) ||
+      isAnothers(`.pi/prompts/${name}.md`),
+    skill: (name: string) =>
+      isAmong(skills, name) || (/^[\w-]+$/.test(name) && isAnothers(`.pi/skills/${name}/SKILL.md`)),
+    agent: (name: string) =>
+      name === "worker" ||
+      leads.some((lead) => `${lead.name}-lead` === name) ||
+      isAnothers(`.pi/agents/${name}.md`),
+  };
+}
