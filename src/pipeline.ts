@@ -26,7 +26,8 @@ import { type RenderedFile, render } from "./render/render.ts";
 import { isBundle } from "./render/runtime.ts";
 import type { Warning } from "./report/warning.ts";
 
-export interface Request extends Pick<PlanInput, "restore" | "choose" | "copyAnswers"> {
+export interface Request
+  extends Pick<PlanInput, "restore" | "additions" | "choose" | "copyAnswers"> {
   root: string;
   catalog: Catalog;
   imported?: Imported;

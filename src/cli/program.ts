@@ -3,7 +3,7 @@ import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type * as Global from "./global.ts";
 
-export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new", "import"];
+export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new", "import", "learn"];
 
 export function createProgram(): Command {
   const program = new Command("create-harness")
@@ -115,6 +115,22 @@ export function createProgram(): Command {
     "import",
     "import --dry-run",
   ).action(async (options) => (await import("./import.ts")).importCommand(options));
+
+  writing(
+    "learn",
+    "have your own model read the project, and draft conventions, lessons, a skill and more",
+    "learn",
+    "learn --dry-run --dollars 0.5",
+  )
+    .option(
+      "--model <provider/id>",
+      "the model to study with (default: the strong one, then Pi's own)",
+    )
+    .option("--dollars <n>", "the most that it may spend (default: 2)")
+    .option("--turns <n>", "the most calls to the model (default: 30)")
+    .option("--minutes <n>", "the longest that it may take (default: 15)")
+    .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
+    .action(async (options) => (await import("./learn.ts")).learn(options));
 
   command("diff", "show your changes to the generated files, and what update would do", "diff")
     .option("--json", "print the result as JSON")

@@ -10,6 +10,8 @@ export interface WriteOptions {
   json?: boolean;
   force?: boolean;
   from?: string;
+  /** What a command adds to its JSON. */
+  more?: object;
 }
 
 /** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */
@@ -50,10 +52,10 @@ export async function carryOut(
 export function report(
   root: string,
   outcome: Outcome,
-  { json, dryRun = false }: WriteOptions,
+  { json, dryRun = false, more }: WriteOptions,
   seen = false,
 ): void {
-  if (json) printJson(changesJson(root, outcome, dryRun));
+  if (json) printJson({ ...changesJson(root, outcome, dryRun), ...more });
   else print(changesText(root, outcome, { dryRun, seen }));
   if (hasConflict(outcome)) process.exitCode = 1;
 }

@@ -18,6 +18,8 @@ export interface FileCase {
   choice: Choice | undefined;
   /** The user asked for it back, if they had deleted it. */
   restore: boolean;
+  /** What the user has chosen to add to a file that is theirs after the first write. */
+  addition?: (text: string) => string;
 }
 
 /** Most runs merge nothing, and the parsers are slow to load. */
@@ -52,6 +54,10 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   if (!mine) {
     if (!entry || restore) return change("create", file.text);
     return change("absent", undefined, "you deleted it; `add` its module to get it back");
+  }
+  if (given.addition && isText(mine)) {
+    if (mine.text === base) return change("update", file.text);
+    return { ...change("merge", given.addition(mine.text)), entry };
   }
   // A file of the user's is replaced only when they name its module and force it.
   if (file.once && entry && !(restore && choice === "replace"))

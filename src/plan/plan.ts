@@ -29,6 +29,8 @@ export interface PlanInput {
   copyAnswers?: boolean;
   /** Modules whose deleted files come back. */
   restore?: string[];
+  /** By path: what to add to files that are the user's after the first write. */
+  additions?: Map<string, (text: string) => string>;
   choose?: (file: { path: string; module: string }) => Choice | undefined;
 }
 
@@ -60,7 +62,14 @@ export async function plan(input: PlanInput): Promise<Change[]> {
     const choice = choose?.({ path: at, module: file.module });
     changes.push(
       await planFile(
-        { file, at, entry: lock.get(at), choice, restore: restored.has(file.path) },
+        {
+          file,
+          at,
+          entry: lock.get(at),
+          choice,
+          restore: restored.has(file.path),
+          addition: input.additions?.get(at),
+        },
         disk,
       ),
     );

@@ -24,16 +24,19 @@ export async function keepLessons(file: string, answer: string): Promise<void> {
 
   await withLock(file, () => {
     const text = fs.readFileSync(file, "utf8");
-    const known = new Set(text.split("\n").map(gist));
-    const fresh = lessons.filter((lesson) => !known.has(gist(lesson)) && known.add(gist(lesson)));
-    if (fresh.length === 0) return;
-    // The note that asks for lessons has been answered. The owner's other notes stay.
-    const kept = text.replace(/^TODO\(harness\): write what this lead.*/m, "").trimEnd();
-    const gap = /(^|\n)[-*] .*$/.test(kept) ? [] : [""];
-    const newline = text.includes("\r\n") ? "\r\n" : "\n";
-    fs.writeFileSync(
-      file,
-      [kept, ...gap, ...fresh.map((lesson) => `- ${lesson}`), ""].join(newline),
-    );
+    const longer = withLessons(text, lessons);
+    if (longer !== text) fs.writeFileSync(file, longer);
   });
+}
+
+/** An expertise file's text, with those of the lessons that it lacks at its end. */
+export function withLessons(text: string, lessons: string[]): string {
+  const known = new Set(text.split("\n").map(gist));
+  const fresh = lessons.filter((lesson) => !known.has(gist(lesson)) && known.add(gist(lesson)));
+  if (fresh.length === 0) return text;
+  // The note that asks for lessons has been answered. The owner's other notes stay.
+  const kept = text.replace(/^TODO\(harness\): write what this lead.*/m, "").trimEnd();
+  const gap = /(^|\n)[-*] .*$/.test(kept) ? [] : [""];
+  const newline = text.includes("\r\n") ? "\r\n" : "\n";
+  return [kept, ...gap, ...fresh.map((lesson) => `- ${lesson}`), ""].join(newline);
 }

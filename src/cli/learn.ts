@@ -1,0 +1,105 @@
+import { parseAnswers } from "../answers/check.ts";
+import { editAnswers } from "../answers/edit.ts";
+import type { AnswerFields } from "../answers/schema.ts";
+import { UserError } from "../errors.ts";
+import { studyRules } from "../learn/fence.ts";
+import { expertiseOf, itemsOf, type Proposal } from "../learn/items.ts";
+import { type Budget, study } from "../learn/study.ts";
+import { studyTask } from "../learn/task.ts";
+import { ANSWERS } from "../paths.ts";
+import { findPi } from "../pi/locate.ts";
+import { reachableModels } from "../pi/models.ts";
+import { readAnswersText, requireAnswers } from "../pipeline.ts";
+import { withNeeds } from "../render/modules.ts";
+import { templateValues } from "../render/values.ts";
+import { learnedText } from "../report/learned.ts";
+import { print, showProgress } from "../report/style.ts";
+import { withLessons } from "../runtime/team/lessons.ts";
+import { openCatalog } from "./catalog.ts";
+import { requireRoot } from "./root.ts";
+import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+
+const DEFAULT_BUDGET: Budget = { dollars: 2, turns: 30, minutes: 15 };
+
+interface LearnOptions extends WriteOptions, Partial<Record<keyof Budget, string>> {
+  pi?: string;
+  model?: string;
+}
+
+export async function learn(options: LearnOptions, root = requireRoot()): Promise<void> {
+  const catalog = openCatalog(root);
+  const budget = budgetOf(options);
+  const asking = mayConfirm(options);
+  const command = findPi(options.pi);
+  if (!command)
+    throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
+  await repair(root, options);
+  const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
+  const values = templateValues(stored, withNeeds(catalog, stored.modules));
+  const rules = studyRules(root, stored);
+  const model = options.model ?? (await ifReachable(values.routing?.strong, command));
+
+  if (!options.json) {
+    const { dollars, turns, minutes } = budget;
+    print(
+      `${model ?? "Your Pi's model"} is reading the project. It stops at $${dollars}, ${turns} turns or ${minutes} minutes.\n`,
+    );
+  }
+  const task = studyTask(values, budget);
+  const { draft, spent } = await study({
+    root,
+    answers: stored,
+    rules,
+    task,
+    command,
+    model,
+    budget,
+    progress: showProgress,
+  });
+  const { proposals, dropped } = itemsOf(draft, { root, catalog, stored, values, rules });
+  if (!options.json) print(`${learnedText(proposals, dropped, spent)}\n`);
+  const kept =
+    asking && proposals.length > 0
+      ? await (await import("../interview/learn.ts")).tick(proposals)
+      : proposals;
+
+  const withKept = (start: AnswerFields) =>
+    kept.reduce((sofar, item) => ({ ...sofar, ...item.apply(sofar) }), start);
+  const answers = (current: string | undefined) =>
+    editAnswers(requireAnswers(current), catalog, withKept);
+  const more = { budget, spent, items: kept, dropped };
+  await carryOut(
+    { root, catalog, answers, additions: lessonsFor(kept) },
+    { ...options, more },
+    asking,
+  );
+}
+
+function budgetOf(options: LearnOptions): Budget {
+  const amount = (key: keyof Budget) => {
+    const value = Number(options[key] ?? DEFAULT_BUDGET[key]);
+    if (value > 0 && value <= 10_000) return value;
+    throw new UserError(`--${key} takes a number above 0, such as ${DEFAULT_BUDGET[key]}.`);
+  };
+  return { dollars: amount("dollars"), turns: amount("turns"), minutes: amount("minutes") };
+}
+
+/** `--model` would settle for a near match, so a model that this Pi lacks is not asked for. */
+async function ifReachable(
+  model: string | undefined,
+  command: string[],
+): Promise<string | undefined> {
+  const models = model ? await reachableModels(command, new AbortController().signal) : [];
+  return models.find(({ name }) => name === model)?.name;
+}
+
+/** A lead's file is the user's after the first write, so lessons are added to it as /lead adds them. */
+function lessonsFor(kept: Proposal[]) {
+  const leads = kept.filter(({ kind }) => kind === "lead");
+  return new Map(
+    leads.map(({ name = "", lines }) => [
+      expertiseOf(name),
+      (text: string) => withLessons(text, lines),
+    ]),
+  );
+}
