@@ -63,8 +63,11 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
       ? await (await import("../interview/learn.ts")).tick(proposals)
       : proposals;
 
-  const withKept = (start: AnswerFields) =>
-    kept.reduce((sofar, item) => ({ ...sofar, ...item.apply(sofar) }), start);
+  const withKept = (start: AnswerFields) => {
+    const fields = { ...start };
+    for (const item of kept) Object.assign(fields, item.apply(fields));
+    return fields;
+  };
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, withKept);
   const more = { budget, spent, items: kept, dropped };
