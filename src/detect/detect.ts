@@ -3,37 +3,67 @@ import { reservedProjectNames } from "../answers/names.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Catalog } from "../render/modules.ts";
 import { Folder } from "./folder.ts";
+import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
+import { ProjectFiles } from "./project-files.ts";
 import { detectStack, type Stack } from "./stacks.ts";
 
 /** In the order that Pi looks for them. It loads only the first. */
 const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
 
+export interface Detection {
+  answers: Answers;
+  /** The evidence for the detected answers. It has nothing on a key that was given. */
+  found: Found[];
+}
+
 /** Fills each key that was not answered with what the project's files show, and leaves the rest out. */
-export function withDetected(given: Answers, root: string, catalog: Catalog): Answers {
+export function detect(given: Answers, root: string, catalog: Catalog): Detection {
+  const files = new ProjectFiles(root);
+  const found: Found[] = [];
   const folder = new Folder(root);
+
   const stack: Partial<Stack> = detectStack(folder) ?? {};
   const { language, packageManager, test, lint } = stack;
+  const built = {
+    stack: language ? { language, packageManager } : undefined,
+    commands: test || lint ? { test, lint } : undefined,
+  };
+
   const taken = reservedProjectNames(catalog, given);
   const name = safeName([stack.name, path.basename(root)], (candidate) => taken.has(candidate));
+  const description = described(stack.description);
+
   const conventionFiles = CONTEXT_FILES.filter(
-    (file) => folder.has(file) && folder.text(file).trim(),
+    (file) => files.has(file) && files.text(file).trim(),
   );
+  found.push(
+    ...conventionFiles.map((file) => ({ key: "conventionFiles", value: file, source: file })),
+  );
+
+  const guard = detectGuarded(folder);
+  const leads = detectLeads(folder, name);
+
   const detected: Answers = {
     version: 1,
     name,
-    description: described(stack.description),
-    stack: language ? { language, packageManager } : undefined,
-    commands: test || lint ? { test, lint } : undefined,
+    description,
+    ...built,
     conventionFiles: conventionFiles.length ? conventionFiles : undefined,
-    guard: detectGuarded(folder),
-    leads: detectLeads(folder, name),
+    guard,
+    leads,
   };
-  // Through JSON, which drops the keys that nothing was found for.
-  return JSON.parse(JSON.stringify({ ...detected, ...given }));
+  return {
+    // Through JSON, which drops the keys that nothing was found for.
+    answers: JSON.parse(JSON.stringify({ ...detected, ...given })),
+    found: found.filter(({ key }) => !(key.replace(/\..*/, "") in given)),
+  };
 }
+
+export const withDetected = (given: Answers, root: string, catalog: Catalog): Answers =>
+  detect(given, root, catalog).answers;
 
 /** `uv init` leaves a placeholder where the description goes. */
 function described(description: unknown): string | undefined {
