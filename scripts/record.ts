@@ -78,7 +78,7 @@ await record("interview", "The interview", 38, async ({ keep, type, enter }) => 
     ["◆  The goal", "Harden fetch_feed"],
     ["◆  The project's theme"],
     ["◆  Write these files"],
-    ["◆  Guard subfolders"],
+    ["◆  Anything more?"],
   ];
   for (const [shows, typed] of steps) {
     await keep(new RegExp(shows), typed ? 0.6 : 1.6);

@@ -66,7 +66,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("../interview/personal.ts")).offerPersonalGuard();
+    await (await import("../interview/extras.ts")).offerExtras(root, options.pi);
 }
 
 function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): string[] | undefined {

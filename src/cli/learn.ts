@@ -19,7 +19,7 @@ import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
-const DEFAULT_BUDGET: Budget = { dollars: 2, turns: 30, minutes: 15 };
+export const DEFAULT_BUDGET: Budget = { dollars: 2, turns: 30, minutes: 15 };
 
 interface LearnOptions extends WriteOptions, Partial<Record<keyof Budget, string>> {
   pi?: string;

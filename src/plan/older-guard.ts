@@ -1,4 +1,5 @@
 // A guard blocks every change when its rules have a key that it does not know.
+import { isSeq, parseDocument } from "yaml";
 import { LIB_FOLDER } from "../paths.ts";
 import { RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Change } from "./change.ts";
@@ -7,6 +8,8 @@ import type { PlanInput } from "./plan.ts";
 
 /** In release 0.1, this file read the rules. It stays while code that was held back imports it. */
 export const FORMER_READER = `${LIB_FOLDER}guard/rules.ts`;
+
+const FORMER_PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths"];
 
 /** Holds back rules that the code which stays could not read. */
 export function withReadableRules(changes: Change[], { lock, disk }: PlanInput): Change[] {
@@ -22,9 +25,31 @@ export function withReadableRules(changes: Change[], { lock, disk }: PlanInput):
   if (unknown.length === 0) return changes;
 
   const note = `${FORMER_READER} does not know ${unknown.join(", ")}`;
-  const message = `${RULES_FILE} stays as it is: ${note}, and would block every change. \`update --force\` replaces that older code, keeping a copy.`;
+  const message = `${RULES_FILE} keeps its older form: ${note}, and would block every change. \`update --force\` replaces that older code, keeping a copy.`;
   const warning = { code: "rules-held", message };
-  return changes.map((change) =>
-    change.path === RULES_FILE ? { ...hold(change, lock, note), warning } : change,
-  );
+  const tightened = withNewPaths(disk.read(RULES_FILE)?.text ?? "", planned(RULES_FILE) ?? "");
+  return changes.map((change) => {
+    if (change.path !== RULES_FILE) return change;
+    const held = { ...hold(change, lock, note), warning };
+    if (!tightened) return held;
+    const writes = [{ path: RULES_FILE, bytes: Buffer.from(tightened) }];
+    return { ...held, action: "merge", note: "takes only the newly guarded paths", writes };
+  });
+}
+
+/** Rules that are held back still take each newly guarded path. Gives nothing if there is none. */
+function withNewPaths(current: string, planned: string): string | undefined {
+  const [mine, theirs] = [parseDocument(current), parseDocument(planned)];
+  if (mine.errors.length > 0) return undefined;
+  let isChanged = false;
+  for (const key of FORMER_PATH_KEYS) {
+    const [have, wanted] = [mine.get(key), theirs.get(key)];
+    if (!isSeq(have) || !isSeq(wanted)) continue;
+    for (const glob of wanted.toJSON()) {
+      if (String(glob).startsWith("!") || have.toJSON().includes(glob)) continue;
+      have.add(glob);
+      isChanged = true;
+    }
+  }
+  return isChanged ? mine.toString({ lineWidth: 0 }) : undefined;
 }

@@ -25,7 +25,7 @@ describe("in a generated harness", () => {
     [
       "a path that never existed",
       GUARD,
-      "../lib/harness-shared.ts",
+      "../lib/harness-rules.ts",
       "../lib/yml.ts",
       "broken",
       /yml/,
@@ -33,7 +33,7 @@ describe("in a generated harness", () => {
     [
       "a package that Pi lacks",
       GUARD,
-      "../lib/harness-shared.ts",
+      "../lib/harness-rules.ts",
       "yaml",
       "broken",
       /Pi does not supply/,
@@ -41,8 +41,8 @@ describe("in a generated harness", () => {
     [
       "a name that is not exported",
       GUARD,
-      "{ parseYaml }",
-      "{ parse as parseYaml }",
+      "{ rulesSummary }",
+      "{ summary as rulesSummary }",
       "broken",
       /does not export/,
     ],

@@ -39,7 +39,7 @@ test("Enter all the way gives the 18 files, routed to the models that the user's
   expect(await see("Write these files?")).toMatch(/tilldone\.ts +create/);
   expect(app.exists(".pi")).toBe(false);
   await answer("Write these files?");
-  await answer("Guard subfolders");
+  await answer("Anything more?");
 
   const screen = await see("[exit 0]");
   expect(app.exists(`${app.agent}/extensions`)).toBe(false);
@@ -83,7 +83,7 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("The project's theme", ["Down", "Down"]);
   await answer("PLAN.md: it was already here", ["Left"]);
   await answer("Write these files?");
-  await answer("Guard subfolders", ["Left"]);
+  await answer("Anything more?", ["Space"]);
   await see("[exit 0]");
   expect(app.exists(`${app.agent}/extensions/personal-guard.ts`)).toBe(true);
 

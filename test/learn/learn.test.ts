@@ -175,3 +175,19 @@ test("on a terminal, only what is ticked is kept", async () => {
   const { conventions, verifier } = parse(app.read(".pi/harness.yaml"));
   expect([conventions, verifier.claims]).toEqual([undefined, ["No amount is a float."]]);
 });
+
+test("the interview offers it at its end", async () => {
+  needsPi();
+  const app = project(FILES);
+  (await scriptedModel(app)).script(say(GOOD));
+  const shell = conversation(app, [process.execPath, CLI, "--modules", "conventions"], {
+    rows: 70,
+  });
+  for (const question of ["Project name", "A convention", "Write these files?"])
+    await shell.answer(question);
+  await shell.answer("Anything more?", ["Down", "Space"]);
+  await shell.answer("Keep which?");
+  await shell.answer("Write these files?");
+  await shell.see("[exit 0]");
+  expect(app.read(".pi/APPEND_SYSTEM.md")).toContain("Keep money in whole cents.");
+});

@@ -1,5 +1,6 @@
 // From release 0.1, whose runtime was source files in .pi/lib/, to bundles.
 import { describe, expect, test } from "vitest";
+import { parse } from "yaml";
 import { FORMER_PATHS } from "../../src/render/runtime.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { startPi } from "../support/pi.ts";
@@ -220,8 +221,14 @@ describe("any other edit in lib/", () => {
       `${app.read(".pi/harness.yaml")}\nguard: { noDelete: [mine.db] }\n`,
     );
     const { actions } = await app.update();
-    expect([actions[FILE.guard], actions[FILE.rules]]).toEqual(["wait", "update"]);
-    expect(app.read(FILE.rules)).toContain("mine.db");
+    expect([actions[FILE.guard], actions[FILE.rules]]).toEqual(["wait", "merge"]);
+    expect(parse(app.read(FILE.rules)).noDeletePaths).toContain("mine.db");
+    expect(app.read(FILE.rules)).not.toContain("askBefore");
+    expect((await app.update()).actions[FILE.rules]).toBe("wait");
+
+    app.write(JUDGE, FIRST_RELEASE[JUDGE]);
+    expect((await app.update()).code).toBe(0);
+    expect(app.read(FILE.rules).match(/mine\.db|askBefore/g)).toEqual(["mine.db", "askBefore"]);
   });
 
   test("lets go once it is taken back", async () => {
@@ -331,7 +338,7 @@ export default (pi) => pi.registerCommand("lacking", {
 
 test("an open conflict stays open, and the user's file still guards", async () => {
   const app = firstRelease({ [`${FILE.guard}.conflict`]: "half settled" });
-  const mine = app.read(FILE.guard).replace('"../lib/yaml.ts";', '"../lib/yaml.js";');
+  const mine = app.read(FILE.guard).replace('"guard on"', '"guard up"');
   app.write(FILE.guard, mine);
   app.edit(".pi/harness.lock", `  ${FILE.guard}:\n`, '$&    conflict: "// A later template"\n');
   const { code, actions } = await app.update();

@@ -55,8 +55,8 @@ describe("a bundle", () => {
 
   test("of a new release replaces the old one, also while an extension is in conflict", async () => {
     const app = await generated({ modules: ["guard"] });
-    app.edit(FILE.guard, '"guard on"', '"mine"');
-    app.release("damage-control.ts", (text) => text.replace('"guard on"', '"theirs"'));
+    app.edit(FILE.guard, '"Allow once"', '"mine"');
+    app.release("damage-control.ts", (text) => text.replace('"Allow once"', '"theirs"'));
     app.release("harness-rules.ts", (text) => `${text}// newer\n`);
     const { actions } = await app.update();
     expect([actions[FILE.guard], actions[RULES_BUNDLE]]).toEqual(["conflict", "update"]);

@@ -327,7 +327,8 @@ export class Shell implements Scope {
         const files = expandWord(redirect.target, this);
         const [file = ""] = files;
         const keeps = redirect.operator.endsWith(">>") || redirect.operator === "<>";
-        this.touch(redirect.operator === "<" ? "read" : keeps ? "write" : "replace", files);
+        const action = redirect.operator === "<" ? "read" : keeps ? "write" : "replace";
+        this.touch(action, files, { inPlace: redirect.operator === "<>" });
         if (redirect.operator === "<")
           given = file === "/dev/null" ? "" : (this.textOf(file) ?? UNKNOWN);
         else if (

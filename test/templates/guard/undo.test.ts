@@ -73,6 +73,7 @@ test.each([
   ["cd src && git checkout index.ts"],
   ["git -C src restore '*.ts'"],
   ["sed -i d notes.md"],
+  ["echo x 1<> notes.md"],
   ["rm cache/model.bin"],
   ["git rm -qf src/index.ts && git reset -q"],
   ["git stash -q && git stash drop", { yes: true }],
