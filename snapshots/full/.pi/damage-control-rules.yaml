@@ -38,9 +38,18 @@ disposablePaths:
 # Work that git cannot give back is copied before a call destroys it, for /undo. A call with more than `megabytes` asks.
 undo: { days: 14, megabytes: 100, totalMegabytes: 1000 }
 
-# Commands that ask first, such as git reset --hard, terraform destroy, npm publish and pkill. Their reading and dry-run
-# forms are free. `hosts` are repository hosts. Take out a group to allow its commands.
-askBefore: [git, cloud, kubernetes, infrastructure, containers, databases, hosts, publishing, processes, disks]
+# Groups of commands that ask first. Their reading and dry-run forms are free. Take out a group to allow its commands.
+askBefore:
+  - git # git reset --hard
+  - cloud # aws s3 rm
+  - kubernetes # helm uninstall
+  - infrastructure # terraform destroy
+  - containers # docker system prune
+  - databases # prisma migrate reset
+  - hosts # gh repo delete
+  - publishing # npm publish
+  - processes # pkill
+  - disks # mkfs
 
 # Regular expressions. Each sees every command, and the SQL and inline code that will run, but not text that is only
 # quoted. A match blocks, or asks with `ask: true`. `only: sql` keeps a pattern to what is sent to a database.
