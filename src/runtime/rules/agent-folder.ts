@@ -1,12 +1,14 @@
 // Pi's own folder, and what the personal guard has in it.
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
+import path from "node:path";
 import { resolve } from "./disk.ts";
+import { RULES_FILE } from "./rules.ts";
 
 /** From the agent folder. `data` holds its copies. */
 export const PERSONAL = {
   extension: "extensions/personal-guard.ts",
-  rules: "damage-control-rules.yaml",
+  rules: path.basename(RULES_FILE),
   lock: "personal-guard.lock",
   data: "personal-guard",
 };
