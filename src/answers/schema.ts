@@ -133,7 +133,7 @@ export const answerFields = z
         actions: z.array(action).describe("Typed tools for the model."),
       })
       .partial()
-      .describe("The project's own commands. Absent: the test and lint commands."),
+      .describe("The project's own commands. Absent: the test, lint and typecheck commands."),
     prompts: z
       .array(
         z.strictObject({
@@ -208,6 +208,9 @@ export const answerFields = z
       })
       .partial()
       .describe("Where the workflow installs create-harness from."),
+    declined: texts.describe(
+      "What `update --detect` does not propose: a path, commands.<name>, stack.<key> or leads.<name>.",
+    ),
     custom: z.record(slug, z.unknown()).describe("Answers for a team's own modules, by module."),
   })
   .partial();

@@ -2,13 +2,16 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "../answers/check.ts";
 import { formatAnswers } from "../answers/format.ts";
-import { withDetected } from "../detect/detect.ts";
+import { detect, lacksTest } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
 import { readText } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
 import { type Catalog, moduleNames, type Preset, presetModules } from "../render/modules.ts";
+import { foundText, NO_TEST } from "../report/found.ts";
+import { printable } from "../report/style.ts";
 import { openCatalog } from "./catalog.ts";
+import { harnessAbove } from "./root.ts";
 import { carryOut, mayAsk, repair, type WriteOptions } from "./write.ts";
 
 export interface InitOptions extends WriteOptions {
@@ -19,7 +22,7 @@ export interface InitOptions extends WriteOptions {
 }
 
 export async function init(dir: string | undefined, options: InitOptions): Promise<void> {
-  const root = path.resolve(dir ?? ".");
+  const root = dir === undefined ? await chooseRoot(options) : path.resolve(dir);
   if (existsSync(root) && !statSync(root).isDirectory())
     throw new UserError(`${dir} is a file. Name the project's folder.`);
   const answersText = options.answers && readText(options.answers);
@@ -44,29 +47,48 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     );
   }
 
-  let answers = withDetected(
+  const detection = detect(
     { version: 1, ...given, from: catalog.from, modules: flagged ?? given?.modules },
     root,
     catalog,
   );
+  const { found } = detection;
+  let { answers } = detection;
+  const above = harnessAbove(root);
   if (asking)
     answers = await (await import("../interview/interview.ts")).interview(answers, {
       root,
       catalog,
       pi: options.pi,
+      found,
     });
   const imported = asking
     ? await (await import("../interview/import.ts")).offerImport(root, answers, catalog)
     : undefined;
   answers = { ...answers, ...imported?.answers };
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
+  const notes = [
+    !asking && foundText(found),
+    !asking && !given?.commands && lacksTest(answers, catalog) && NO_TEST,
+    above &&
+      `There is a harness above, in ${printable(above)}. This is a second one, and Pi loads only that of the folder where it starts.`,
+  ];
+  const preface = notes.filter(Boolean).join("\n\n");
   await carryOut(
     { root, catalog, answers: (current) => current ?? text, choose, imported },
-    options,
+    { ...options, preface, more: { found, harnessAbove: above } },
     asking,
   );
   if (asking && !options.dryRun)
     await (await import("../interview/extras.ts")).offerExtras(root, options.pi);
+}
+
+/** The working folder, or the project above it whose harness the user picks. */
+async function chooseRoot({ yes, answers, json }: InitOptions): Promise<string> {
+  const here = process.cwd();
+  const canAsk = !yes && !answers && !json && process.stdin.isTTY && process.stdout.isTTY;
+  const above = canAsk && harnessAbove(here);
+  return above ? (await import("../interview/above.ts")).offerAbove(above, here) : here;
 }
 
 function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): string[] | undefined {

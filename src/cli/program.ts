@@ -84,7 +84,13 @@ export function createProgram(): Command {
     "merge in changed answers and new templates, keeping your edits",
     "update",
     "update --dry-run",
+    "update --detect",
   )
+    .addOption(
+      new Option("--detect", "look at the project again, and propose what is new").conflicts(
+        "global",
+      ),
+    )
     .option("--force", "settle conflicts the template's way, keeping a copy")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")

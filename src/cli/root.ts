@@ -19,6 +19,18 @@ export function findRoot(start = "."): string | undefined {
   }
 }
 
+/** The nearest folder above this one that has our answers, in the same repository. None if this one has a harness. */
+export function harnessAbove(start: string): string | undefined {
+  if (existsSync(path.join(start, ANSWERS)) || existsSync(path.join(start, LOCK))) return undefined;
+  for (let folder = start; !existsSync(path.join(folder, ".git")); ) {
+    const above = path.dirname(folder);
+    if (above === folder || above === os.homedir()) break;
+    if (existsSync(path.join(above, ANSWERS))) return above;
+    folder = above;
+  }
+  return undefined;
+}
+
 export function requireRoot(start = "."): string {
   const root = findRoot(start);
   if (root) return root;

@@ -1,16 +1,15 @@
-import { requireAnswers } from "../pipeline.ts";
+import { type Request, requireAnswers } from "../pipeline.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
-export async function update(options: WriteOptions): Promise<void> {
+export async function update(options: WriteOptions & { detect?: boolean }): Promise<void> {
   const root = requireRoot();
   const asking = mayConfirm(options);
   await repair(root, options);
   const choose = () => (options.force ? "theirs" : undefined);
-  await carryOut(
-    { root, catalog: openCatalog(root, options.from), answers: requireAnswers, choose },
-    options,
-    asking,
-  );
+  const catalog = openCatalog(root, options.from);
+  const request: Request = { root, catalog, answers: requireAnswers, choose };
+  if (options.detect) return (await import("./redetect.ts")).redetect(request, options, asking);
+  await carryOut(request, options, asking);
 }

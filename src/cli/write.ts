@@ -12,6 +12,8 @@ export interface WriteOptions {
   from?: string;
   /** What a command adds to its JSON. */
   more?: object;
+  /** What it says above the files, when it prints text. */
+  preface?: string;
 }
 
 /** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */
@@ -52,10 +54,10 @@ export async function carryOut(
 export function report(
   root: string,
   outcome: Outcome,
-  { json, dryRun = false, more }: WriteOptions,
+  { json, dryRun = false, more, preface }: WriteOptions,
   seen = false,
 ): void {
   if (json) printJson({ ...changesJson(root, outcome, dryRun), ...more });
-  else print(changesText(root, outcome, { dryRun, seen }));
+  else print((preface ? `${preface}\n\n` : "") + changesText(root, outcome, { dryRun, seen }));
   if (hasConflict(outcome)) process.exitCode = 1;
 }

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { reservedProjectNames } from "../answers/names.ts";
 import type { Answers } from "../answers/schema.ts";
-import type { Catalog } from "../render/modules.ts";
+import { type Catalog, withNeeds } from "../render/modules.ts";
+import { templateValues } from "../render/values.ts";
 import { Folder } from "./folder.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
@@ -64,6 +65,10 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
 
 export const withDetected = (given: Answers, root: string, catalog: Catalog): Answers =>
   detect(given, root, catalog).answers;
+
+/** A team's module may supply the command, too. */
+export const lacksTest = (answers: Answers, catalog: Catalog): boolean =>
+  !templateValues(answers, withNeeds(catalog, answers.modules)).commands?.test;
 
 /** `uv init` leaves a placeholder where the description goes. */
 function described(description: unknown): string | undefined {

@@ -6,3 +6,6 @@ export interface Found {
   /** The file that shows it, and where in it if that helps: `Makefile`, `package.json scripts.test:unit`. */
   source: string;
 }
+
+/** The keys of `guard` that hold paths. */
+export const PATH_RULES = ["noDelete", "readOnly", "noAccess"] as const;

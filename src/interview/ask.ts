@@ -4,6 +4,14 @@ import type * as z from "zod";
 import { Cancelled } from "../errors.ts";
 import { printable } from "../report/style.ts";
 
+let hasBegun = false;
+
+/** The heading above the first question. */
+export function begin(): void {
+  if (!hasBegun) clack.intro("create-harness");
+  hasBegun = true;
+}
+
 export interface Choice<Value> {
   value: Value;
   label: string;

@@ -1,9 +1,12 @@
-import { intro, log } from "@clack/prompts";
+import { log } from "@clack/prompts";
 import type { Answers } from "../answers/schema.ts";
+import { lacksTest } from "../detect/detect.ts";
+import type { Found } from "../detect/found.ts";
 import { findPi } from "../pi/locate.ts";
 import { type PiModel, reachableModels } from "../pi/models.ts";
 import { type Catalog, type Module, presetModules, withNeeds } from "../render/modules.ts";
-import { printable } from "../report/style.ts";
+import { foundText } from "../report/found.ts";
+import { begin } from "./ask.ts";
 import { QUESTIONS } from "./questions.ts";
 
 /** The project that is asked about, the modules on offer, and the Pi that --pi names. */
@@ -11,24 +14,22 @@ export interface Setting {
   root: string;
   catalog: Catalog;
   pi?: string;
+  /** Where the detected answers came from. */
+  found?: Found[];
 }
 
 /** The whole interview for a new harness. `detected` holds the defaults, and the modules if flags named them. */
 export function interview(detected: Answers, setting: Setting): Promise<Answers> {
-  const { catalog } = setting;
-  intro("create-harness");
-  const { stack, commands } = detected;
-  const found = [
-    stack &&
-      `Found a ${stack.language} project${stack.packageManager ? ` (${stack.packageManager})` : ""}`,
-    commands?.test && `Test: ${commands.test}`,
-    commands?.lint && `Lint: ${commands.lint}`,
-  ].filter((line) => typeof line === "string");
-  if (found.length > 0) log.info(found.map(printable).join("\n"));
+  const { catalog, found = [] } = setting;
+  begin();
+  // The guard's question shows its own.
+  const shown = found.filter(({ key }) => !key.startsWith("guard."));
+  if (shown.length > 0) log.info(foundText(shown));
 
   // Until the modules are chosen, ask only what even the smallest preset needs.
   const keysFor = ({ modules }: Answers) => [
     "name",
+    ...(lacksTest(detected, catalog) ? ["commands"] : []),
     ...questionsOf(withNeeds(catalog, modules ?? presetModules(catalog, "minimal"))),
     ...(modules ? [] : ["modules"]),
   ];
@@ -42,7 +43,7 @@ export const questionsOf = (modules: Module[]): string[] =>
 export async function askAll(
   start: Answers,
   keysFor: (answers: Answers) => string[],
-  { root, catalog, pi }: Setting,
+  { root, catalog, pi, found = [] }: Setting,
 ): Promise<Answers> {
   // Pi takes a second to start, so it is asked for its models while the user answers the first questions.
   const finished = new AbortController();
@@ -59,7 +60,7 @@ export async function askAll(
       asked.add(key);
       answers = {
         ...answers,
-        ...(await QUESTIONS[key]?.(answers, { root, catalog, models: () => models })),
+        ...(await QUESTIONS[key]?.(answers, { root, catalog, found, models: () => models })),
       };
     }
     return answers;

@@ -3,17 +3,20 @@
 import { log } from "@clack/prompts";
 import { reservedProjectNames } from "../answers/names.ts";
 import { type AnswerFields, type Answers, accent, slug } from "../answers/schema.ts";
+import type { Found } from "../detect/found.ts";
 import { guessSource } from "../detect/source.ts";
 import { readSurroundings } from "../detect/surroundings.ts";
 import type { PiModel } from "../pi/models.ts";
 import { type Catalog, PRESETS, presetModules } from "../render/modules.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
+import { askGuard } from "./guard.ts";
 import { askRouting } from "./routing.ts";
 
 export interface Context {
   root: string;
   catalog: Catalog;
+  found: Found[];
   models(): Promise<PiModel[]>;
 }
 
@@ -31,6 +34,13 @@ export const QUESTIONS: Record<string, Question> = {
       validate,
     });
     return { name: name.toLowerCase() };
+  },
+
+  async commands({ commands }) {
+    const test = await ask.text("The command that runs the tests (none was found)", {
+      hint: "such as make test, or Enter to skip",
+    });
+    return test ? { commands: { test, ...commands } } : {};
   },
 
   async conventions({ conventions = [], conventionFiles }) {
@@ -56,35 +66,7 @@ export const QUESTIONS: Record<string, Question> = {
     routing: await askRouting(routing, await models()),
   }),
 
-  async guard({ guard }) {
-    const rules = [
-      ["noDelete", "Never delete"],
-      ["readOnly", "Never change"],
-      ["noAccess", "Never even read"],
-    ] as const;
-    const listed = (rule: (typeof rules)[number][0]) => guard?.[rule]?.join(", ") ?? "";
-    log.info(
-      rules
-        .map(([rule, label]) => `${label}: ${printable(listed(rule)) || "nothing found"}`)
-        .join("\n"),
-    );
-    const choices = [
-      { value: "keep", label: "Guard these", hint: ".pi/, .git and .env always are" },
-      { value: "change", label: "Change them" },
-    ];
-    if ((await ask.select("Guarded paths", choices)) === "keep") return {};
-
-    const changed: NonNullable<Answers["guard"]> = {};
-    for (const [rule, label] of rules) {
-      const typed = await ask.text(`${label} (paths or globs, with commas between)`, {
-        initial: listed(rule),
-      });
-      // A comma inside braces belongs to the glob.
-      const paths = typed.split(/,(?![^{]*\})/).flatMap((entry) => entry.trim() || []);
-      if (paths.length > 0) changed[rule] = paths;
-    }
-    return { guard: changed };
-  },
+  guard: (answers, { found }) => askGuard(answers, found),
 
   async modules(_answers, { catalog }) {
     const [minimal = [], usual = [], full = []] = PRESETS.map((preset) =>

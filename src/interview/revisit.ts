@@ -1,5 +1,5 @@
 // The interview in a project that has a harness. It asks only what is new, or what the user picks.
-import { intro, log } from "@clack/prompts";
+import { log } from "@clack/prompts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { moduleNames, withNeeds } from "../render/modules.ts";
 import { modulesText } from "../report/modules.ts";
@@ -13,7 +13,7 @@ export async function revisit(
   added: string[] | undefined,
   setting: Setting,
 ): Promise<AnswerFields> {
-  intro("create-harness");
+  ask.begin();
   if (added) return askForModules(stored, added, setting);
   const { catalog } = setting;
   const installed = moduleNames(catalog, stored.modules);
@@ -57,5 +57,6 @@ function askForModules(stored: Answers, added: string[], setting: Setting): Prom
 
 async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<AnswerFields> {
   const answers = await askAll(stored, () => keys, setting);
-  return Object.fromEntries(keys.map((key) => [key, answers[key as keyof Answers]]));
+  const changed = keys.includes("guard") ? [...keys, "declined"] : keys;
+  return Object.fromEntries(changed.map((key) => [key, answers[key as keyof Answers]]));
 }

@@ -28,7 +28,36 @@ function commandPattern(command: string): string {
   return `^${words.split("*").map(escapeRegExp).join(".*")}${more ? "(?![\\w-])" : "$"}`;
 }
 
+/** A Markdown code span on one line, whatever the text holds. */
+function code(text: string): string {
+  const line = /[\p{Cc}\u2028\u2029]/u.test(text.trim()) ? json(text) : text.trim();
+  const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
+  const fence = "`".repeat(longest + 1);
+  return longest ? `${fence} ${line} ${fence}` : fence + line + fence;
+}
+
+const MOST_LISTED = 6;
+
+/** `a`, `b` and `c`. A long list ends with how many more there are. */
+export function codes(texts: string[]): string {
+  const spans = [...new Set(texts)].map(code);
+  if (spans.length > MOST_LISTED + 1)
+    spans.splice(MOST_LISTED, Infinity, `${spans.length - MOST_LISTED} more`);
+  const last = spans.pop() ?? "";
+  return spans.length > 0 ? `${spans.join(", ")} and ${last}` : last;
+}
+
+const lastParagraph = (text: string): string => text.split("\n\n").at(-1) ?? "";
+
 export const helpers = {
+  code,
+  codes,
+  lastParagraph,
+  allButLastParagraph: (text: string): string =>
+    text.slice(0, text.length - lastParagraph(text).length),
+  /** Adds sentences to the end of the first paragraph. */
+  withNote: (text: string, note: string): string =>
+    note ? text.replace(/\n\n|$/, (end) => ` ${note}${end}`) : text,
   commandPattern,
   matches: (pattern: string, text: string): boolean => new RegExp(pattern).test(text),
   json,

@@ -1,4 +1,5 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Answers } from "../answers/schema.ts";
 import type { Surroundings } from "../detect/surroundings.ts";
 import { UserError } from "../errors.ts";
@@ -6,6 +7,7 @@ import { isProjectPath } from "../paths.ts";
 import { refuseCollisions } from "./collisions.ts";
 import { librariesOf } from "./libraries.ts";
 import { type Catalog, type Module, withNeeds } from "./modules.ts";
+import { projectValues } from "./project.ts";
 import { fill } from "./template.ts";
 import { templateValues } from "./values.ts";
 import { workflowValues } from "./workflow.ts";
@@ -34,7 +36,7 @@ export function render(
   const modules = withNeeds(catalog, answers.modules);
   const answered = templateValues(answers, modules);
   const workflow = workflowValues(answered, surroundings);
-  const values = { ...answered, surroundings, workflow };
+  const values = { ...answered, surroundings, workflow, project: projectValues(answered) };
   const own = modules.flatMap((module) => renderModule(module, values, catalog));
   for (const file of own) {
     if (!isProjectPath(file.path) && file.path !== workflow.path) {
@@ -57,11 +59,10 @@ function renderModule(
     ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once, shared }) => {
       const source = path.join(module.folder, from);
       const template = catalog.read(source);
-      const list = each
-        ? each.split(".").reduce<unknown>((value, key) => Object(value)[key], values)
-        : [undefined];
-      return (Array.isArray(list) ? list : []).map((item: unknown) => {
-        const scope = { ...values, item };
+      const defaults = each ? listAt(each, module.defaults) : [];
+      return (each ? listAt(each, values) : [undefined]).map((item) => {
+        const isDefault = defaults.some((entry) => isDeepStrictEqual(entry, item));
+        const scope = { ...values, item, isDefault };
         const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
         const movable = !each && to.includes("{{");
         return {
@@ -75,6 +76,11 @@ function renderModule(
       });
     },
   );
+}
+
+function listAt(dottedKey: string, values: object): unknown[] {
+  const list = dottedKey.split(".").reduce<unknown>((value, key) => Object(value)[key], values);
+  return Array.isArray(list) ? list : [];
 }
 
 /** A JSON template may put a comma after every member, which spares it a condition for each. */

@@ -66,6 +66,7 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("Project name", "tree");
   await see("/tree is taken by Pi");
   await answer("Project name", "s");
+  await answer("The command that runs the tests");
   await answer("A convention", "Use `httpx`: always");
   await answer("Another convention");
   await answer("Strong model", ["Down"]);
@@ -114,7 +115,13 @@ test("Ctrl-C at the first question or the last writes nothing and exits 130", as
   await early.see("[exit 130]");
 
   const late = start(app, { env: { HARNESS_PI: "/nonexistent/pi" } });
-  for (const question of ["Project name", "A convention", "Strong model", "Guarded paths"])
+  for (const question of [
+    "Project name",
+    "The command",
+    "A convention",
+    "Strong model",
+    "Guarded paths",
+  ])
     await late.answer(question);
   await late.answer("Modules", ["Down"]);
   await late.see("Write these files?");

@@ -183,7 +183,7 @@ test("the interview offers it at its end", async () => {
   const shell = conversation(app, [process.execPath, CLI, "--modules", "conventions"], {
     rows: 70,
   });
-  for (const question of ["Project name", "A convention", "Write these files?"])
+  for (const question of ["Project name", "The command", "A convention", "Write these files?"])
     await shell.answer(question);
   await shell.answer("Anything more?", ["Down", "Space"]);
   await shell.answer("Keep which?");

@@ -1,0 +1,29 @@
+// `update --detect`.
+import { parseAnswers } from "../answers/check.ts";
+import { editAnswers } from "../answers/edit.ts";
+import { propose, withProposals } from "../detect/proposals.ts";
+import { ANSWERS } from "../paths.ts";
+import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
+import { foundText } from "../report/found.ts";
+import { carryOut, type WriteOptions } from "./write.ts";
+
+export async function redetect(
+  request: Request,
+  options: WriteOptions,
+  asking: boolean,
+): Promise<void> {
+  const { root, catalog } = request;
+  const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
+  const proposals = propose(stored, root, catalog);
+  const isTicking = asking && proposals.length > 0;
+  const taken = isTicking
+    ? await (await import("../interview/proposals.ts")).tickProposals(proposals)
+    : proposals;
+  const left = proposals.filter((proposal) => !taken.includes(proposal));
+
+  const answers = (current: string | undefined) =>
+    editAnswers(requireAnswers(current), catalog, (now) => withProposals(now, taken, left));
+  const found = taken.map(({ key, value, source }) => ({ key, value, source }));
+  const preface = isTicking ? "" : foundText(found, "New", Infinity) || "Nothing new was found.";
+  await carryOut({ ...request, answers }, { ...options, preface, more: { found } }, asking);
+}

@@ -1,0 +1,112 @@
+// A second look at a project that has a harness: what is found now, less all that the user has an answer for.
+import type { AnswerFields, Answers } from "../answers/schema.ts";
+import { type Catalog, withNeeds } from "../render/modules.ts";
+import { templateValues, type Values } from "../render/values.ts";
+import { type Detection, detect } from "./detect.ts";
+import { type Found, PATH_RULES } from "./found.ts";
+import { Standing } from "./standing.ts";
+
+export interface Proposal extends Found {
+  /** Its entry in `declined`. */
+  id: string;
+  /** The keys that change if it is taken. It only ever adds. */
+  apply(answers: AnswerFields): AnswerFields;
+}
+
+interface Look extends Detection {
+  stored: Answers;
+  /** The stored answers over the modules' defaults. */
+  values: Values;
+  standing: Standing;
+}
+
+export function propose(stored: Answers, root: string, catalog: Catalog): Proposal[] {
+  const { version, name, modules } = stored;
+  const values = templateValues(stored, withNeeds(catalog, modules));
+  const detection = detect({ version, modules, ...(name && { name }) }, root, catalog);
+  const look = { ...detection, stored, values, standing: new Standing(root, values) };
+  return [stack, commands, conventionFiles, leads, paths]
+    .flatMap((kind) => kind(look))
+    .filter(({ id }) => !stored.declined?.includes(id));
+}
+
+/** The answers with these proposals taken, and those left out remembered. */
+export function withProposals(
+  stored: AnswerFields,
+  taken: Proposal[],
+  left: Proposal[],
+): AnswerFields {
+  const answers = { ...stored };
+  for (const proposal of taken) Object.assign(answers, proposal.apply(answers));
+  for (const { id } of left) answers.declined = added(answers.declined, id);
+  return answers;
+}
+
+function stack(look: Look): Proposal[] {
+  const theirs = look.values.stack?.language?.toLowerCase();
+  const isOther = theirs && theirs !== look.answers.stack?.language?.toLowerCase();
+  return isOther ? [] : unanswered("stack", look);
+}
+
+const commands = (look: Look): Proposal[] => unanswered("commands", look);
+
+function unanswered(group: "stack" | "commands", { answers, values, found }: Look): Proposal[] {
+  return Object.entries(answers[group] ?? {})
+    .filter(([name]) => !(name in (values[group] ?? {})))
+    .map(([name, value]) => ({
+      ...evidence(found, `${group}.${name}`, value),
+      id: `${group}.${name}`,
+      apply: (now) => ({ [group]: { [name]: value, ...now[group] } }),
+    }));
+}
+
+function conventionFiles({ answers, stored, values, found }: Look): Proposal[] {
+  if (saysNone(stored.conventionFiles)) return [];
+  return (answers.conventionFiles ?? [])
+    .filter((file) => !values.conventionFiles?.includes(file))
+    .map((file) => ({
+      ...evidence(found, "conventionFiles", file),
+      id: file,
+      apply: (now) => ({ conventionFiles: added(now.conventionFiles, file) }),
+    }));
+}
+
+function leads({ answers, stored, values, found, standing }: Look): Proposal[] {
+  if (!values.has.team || saysNone(stored.leads)) return [];
+  return (answers.leads ?? [])
+    .filter(({ name, owns = [] }) => owns.length > 0 && !standing.hasLead(name, owns))
+    .map((lead) => ({
+      ...evidence(found, "leads", lead.name),
+      value: `${lead.name}: ${lead.owns?.join(", ")}`,
+      id: `leads.${lead.name}`,
+      // A list in the answers replaces the default leads, which may have learned something by now.
+      apply: (now) => ({ leads: [...(now.leads ?? values.leads ?? []), lead] }),
+    }));
+}
+
+function paths({ answers, stored, values, found, standing }: Look): Proposal[] {
+  if (!values.has.guard) return [];
+  return PATH_RULES.filter((rule) => !saysNone(stored.guard?.[rule])).flatMap((rule) =>
+    (answers.guard?.[rule] ?? [])
+      .filter((glob) => !standing.hasRuleFor(glob, values.guard?.[rule]))
+      .map((glob) => ({
+        ...evidence(found, `guard.${rule}`, glob),
+        id: glob,
+        apply: (now) => ({ guard: { ...now.guard, [rule]: added(now.guard?.[rule], glob) } }),
+      })),
+  );
+}
+
+function evidence(found: Found[], key: string, value: string): Found {
+  const ofKey = found.filter((one) => one.key === key);
+  // A lead's finding has its paths after its name.
+  const match =
+    ofKey.find((one) => one.value === value) ??
+    ofKey.find((one) => one.value.split(/[: ]/)[0] === value);
+  return { key, value, source: match?.source ?? "" };
+}
+
+/** An empty list is an answer too. */
+const saysNone = (list: unknown[] | undefined): boolean => list?.length === 0;
+
+const added = (list: string[] = [], entry: string): string[] => [...new Set([...list, entry])];

@@ -1,0 +1,53 @@
+// What the detectors found, each with where it came from.
+import type { Found } from "../detect/found.ts";
+import { ANSWERS } from "../paths.ts";
+import { paint, printable } from "./style.ts";
+
+/** In the order that they are shown. */
+const LABELS: Record<string, string> = {
+  "stack.language": "Language",
+  "stack.packageManager": "Packages",
+  "commands.test": "Test",
+  "commands.lint": "Lint",
+  "commands.typecheck": "Typecheck",
+  "commands.format": "Format",
+  "commands.build": "Build",
+  conventionFiles: "Conventions",
+  leads: "Lead",
+  "guard.noDelete": "Never delete",
+  "guard.addOnly": "Only add to",
+  "guard.readOnly": "Never change",
+  "guard.noAccess": "Never even read",
+};
+
+const MOST_OF_A_KEY = 6;
+/** A longer value is shown whole, and pushes its own source to the right. */
+const VALUE_COLUMN = 34;
+
+export const NO_TEST = `No test command was found. Add one to ${ANSWERS}, as \`commands: { test: make test }\`,\nthen run \`npx create-harness update\`.`;
+
+export const labelOf = (key: string): string => LABELS[key] ?? key;
+
+/** A line for each, in the order given: what it is, its value and its source, in columns. */
+export function foundLines(found: Found[]): string[] {
+  const widest = (texts: string[]) => Math.max(0, ...texts.map((text) => text.length));
+  const labelWidth = widest(found.map(({ key }) => labelOf(key)));
+  const values = found.map(({ value }) => printable(value));
+  const valueWidth = widest(values.filter((value) => value.length <= VALUE_COLUMN));
+  return found.map(({ key, value, source }) => {
+    const what = `${labelOf(key).padEnd(labelWidth)}  ${printable(value).padEnd(valueWidth)}`;
+    return source ? `${what}  ${paint("dim", printable(source))}` : what.trimEnd();
+  });
+}
+
+/** Empty if nothing was found. Past `most` of one key, the rest are counted. */
+export function foundText(found: Found[], heading = "Found", most = MOST_OF_A_KEY): string {
+  if (found.length === 0) return "";
+  const keys = new Set([...Object.keys(LABELS), ...found.map(({ key }) => key)]);
+  const shown = [...keys].flatMap((key) => {
+    const all = found.filter((one) => one.key === key);
+    if (all.length <= most + 1) return all;
+    return [...all.slice(0, most), { key, value: `and ${all.length - most} more`, source: "" }];
+  });
+  return [`${heading}:`, ...foundLines(shown).map((line) => `  ${line}`)].join("\n");
+}
