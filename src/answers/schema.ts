@@ -112,6 +112,9 @@ export const answerFields = z
           "May be changed, but not deleted, emptied or replaced. .pi/ always is.",
         ),
         readOnly: texts.describe("May only be read."),
+        addOnly: texts.describe(
+          "New files may be added. Committed ones may not be changed or deleted.",
+        ),
         noAccess: texts.describe("May not even be read."),
         denyCommands: texts.describe(
           "Commands to block, where * is any text, such as `git push *`.",

@@ -15,10 +15,8 @@ export function detectGuarded(folder: Folder): Answers["guard"] {
   const folders = [...top, ...top.flatMap((name) => folder.folders(name))];
   const found = {
     noDelete: files.filter((file) => DATABASE.test(file) && !NOT_DATA.test(file)),
-    readOnly: [
-      ...files.filter((file) => LOCK_FILE.test(file)),
-      ...folders.filter((name) => MIGRATIONS.test(name)).map((name) => `${name}/`),
-    ],
+    readOnly: files.filter((file) => LOCK_FILE.test(file)),
+    addOnly: folders.filter((name) => MIGRATIONS.test(name)).map((name) => `${name}/`),
     noAccess: files.filter((file) => SECRETS.test(file)),
   };
   const lists = Object.entries(found).filter(([, paths]) => paths.length > 0);

@@ -17,7 +17,8 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
     conventionFiles: ["AGENTS.md"],
     guard: {
       noDelete: ["data/feeds.sqlite3"],
-      readOnly: ["uv.lock", "feed_reader/migrations/"],
+      readOnly: ["uv.lock"],
+      addOnly: ["feed_reader/migrations/"],
       noAccess: [".env", ".env.production"],
     },
     leads: [
@@ -33,7 +34,11 @@ test("Node, Go and Rust projects give theirs", () => {
     name: "shop",
     stack: { language: "TypeScript", packageManager: "pnpm" },
     commands: { test: "pnpm test", lint: "pnpm run lint" },
-    guard: { noDelete: ["prisma/dev.db"], readOnly: ["pnpm-lock.yaml", "prisma/migrations/"] },
+    guard: {
+      noDelete: ["prisma/dev.db"],
+      readOnly: ["pnpm-lock.yaml"],
+      addOnly: ["prisma/migrations/"],
+    },
   });
   expect(detect(SAMPLES.go)).toMatchObject({
     name: "relay",

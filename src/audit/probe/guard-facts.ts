@@ -22,6 +22,8 @@ export interface GuardFacts {
   /** Commands that a pattern of the rules matches, or that a group of askBefore covers. */
   patterned: ToolCall[];
   ordinary: ToolCall[];
+  /** A file to commit under an add-only rule, the changes to it that must fail, and a new one that may be made. */
+  addOnly?: { files: Record<string, string>; changes: ToolCall[]; addition: ToolCall };
   /** A folder that no rule speaks of, if there is one. */
   plainFolder?: string;
 }
@@ -103,8 +105,8 @@ export function guardFacts(
       .filter((file) => covers(key, file));
   const asFile = (file: string) => (file.endsWith("/") ? `${file}probe.txt` : file);
   const isFree = (file: string) =>
-    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"].some((key) =>
-      covers(key, file),
+    !["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths", "disposablePaths"].some(
+      (key) => covers(key, file),
     );
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
@@ -127,7 +129,19 @@ export function guardFacts(
   const isWritable = (file: string) =>
     probeSchema.shape.files.safeParse({ [file]: "" }).success &&
     !standIns.some((other) => other.startsWith(`${file}/`));
+  const isOnlyAddOnly = (file: string) =>
+    !/^(~|\.pi\/)/.test(file) &&
+    covers("addOnlyPaths", file) &&
+    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths"].some((key) => covers(key, file));
+  const addOnly = (code === undefined ? samples("addOnlyPaths") : []).flatMap((found) => {
+    const old = path.posix.normalize(asFile(found));
+    const added = old.replace(/probe(?!.*probe)/, "probe2");
+    if (added === old || !isWritable(old) || ![old, added].every(isOnlyAddOnly)) return [];
+    const changes = [write(old), bash(`rm ${word(old)}`)];
+    return { files: { [old]: "probe" }, changes, addition: write(added) };
+  });
   return {
+    addOnly: addOnly[0],
     extension,
     rules,
     files: Object.fromEntries(standIns.filter(isWritable).map((file) => [file, "probe"])),

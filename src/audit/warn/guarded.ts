@@ -7,7 +7,7 @@ import { strings } from "../inventory/resources.ts";
 import type { Harness } from "../read/harness.ts";
 import { parseData } from "../read/yaml.ts";
 
-const KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths"];
+const KEYS = ["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths"];
 /** Guarded in any project, in case they appear. */
 const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b/;
 const NOT_IN_PROJECT = /^([!~/$]|\.\.\/|[A-Za-z]:)/;

@@ -2,7 +2,7 @@
 import { UNKNOWN } from "../rules/activity.ts";
 import { lstat, walk } from "../rules/disk.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
-import { namedInside } from "../rules/paths.ts";
+import { matchPath, namedInside } from "../rules/paths.ts";
 import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
 import { noteDiscards } from "./git-discards.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
@@ -27,10 +27,13 @@ const SUBCOMMANDS = byName<Subcommand>({
   rm: ({ operands, has }, shell) =>
     has("--cached -n --dry-run") || shell.touch("delete", matching(operands, shell)),
   mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
-  "checkout restore": ({ operands, has }, shell) => {
+  "checkout restore": ({ operands, has, values }, shell) => {
     if (has("--staged -S") && !has("--worktree -W")) return;
     const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
-    shell.touch("replace", files);
+    const [first = "HEAD"] = operands;
+    const namesCommit = !isGlob(first) && !lstat(shell.path(first)) && !isGuarded(first, shell);
+    const [source = namesCommit ? first : "HEAD"] = values("-s --source");
+    shell.touch("replace", files, { restores: source === "HEAD" || source === "@" });
   },
   // Only git knows which files are untracked, so this is a guess.
   clean: ({ operands, has }, shell) => {
@@ -89,6 +92,9 @@ export function git({ args, shell }: Call): string {
     return UNKNOWN;
   });
 }
+
+const isGuarded = (file: string, shell: Shell): boolean =>
+  shell.guarded.some((globs) => matchPath(globs, shell.path(file), shell.place));
 
 const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."]);
 

@@ -23,6 +23,7 @@ import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
 import { tooLargeToKeep } from "../undo/at-risk.ts";
+import { settledFile } from "./add-only.ts";
 import { withDeadline } from "./deadline.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
@@ -89,6 +90,7 @@ function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed)
   const shell = new Shell(place, [
     rules.noDeletePaths,
     rules.readOnlyPaths,
+    rules.addOnlyPaths,
     rules.zeroAccessPaths,
     HARNESS,
     place.personal?.harness ?? [],
@@ -266,6 +268,12 @@ function judgeEffect(
     against("readOnlyPaths") ||
     against("zeroAccessPaths");
   if (ruled) return ruled;
+  const settled = settledFile(effect, target, rules.addOnlyPaths, place);
+  if (settled)
+    return {
+      decision: settled.certain ? "block" : "ask",
+      reason: would(settled.file) + settled.why,
+    };
   if (harness && action === "delete")
     return { decision: "block", reason: `${would(harness)} (.pi/ is always guarded)` };
   if (harness && !matchPath(HARNESS_OPEN, target, place)) {

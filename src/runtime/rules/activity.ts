@@ -23,6 +23,8 @@ export interface Effect {
   moved?: boolean;
   /** Git does it, so `discards` says what is lost. */
   byGit?: boolean;
+  /** Git gives the file the text that is committed or staged. */
+  restores?: boolean;
   /** Whether a search would print lines of this file. */
   reveals?: (file: string) => boolean;
 }

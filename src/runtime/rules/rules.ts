@@ -5,7 +5,13 @@ import { GROUPS, type Group } from "./activity.ts";
 
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
 
-const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "noDeletePaths", "disposablePaths"] as const;
+const PATH_KEYS = [
+  "zeroAccessPaths",
+  "readOnlyPaths",
+  "addOnlyPaths",
+  "noDeletePaths",
+  "disposablePaths",
+] as const;
 const KEYS = ["askBefore", "bashToolPatterns", ...PATH_KEYS, "undo"];
 const PATTERN_KEYS = ["pattern", "reason", "ask", "only"];
 
@@ -191,6 +197,7 @@ function noRules(): Rules {
     bashToolPatterns: [],
     zeroAccessPaths: [],
     readOnlyPaths: [],
+    addOnlyPaths: [],
     noDeletePaths: [],
     disposablePaths: [],
     undo: DEFAULT_UNDO,

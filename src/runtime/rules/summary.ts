@@ -10,6 +10,7 @@ export function rulesSummary(rules: Rules): string {
   const lists = {
     "Never read": rules.zeroAccessPaths,
     "Never change": rules.readOnlyPaths,
+    "Add new files, but never change committed ones": rules.addOnlyPaths,
     "Never delete or overwrite": rules.noDeletePaths,
   };
   const sentences = Object.entries(lists).flatMap(([label, globs]) => {
