@@ -8,4 +8,4 @@ export interface Found {
 }
 
 /** The keys of `guard` that hold paths. */
-export const PATH_RULES = ["noDelete", "readOnly", "noAccess"] as const;
+export const PATH_RULES = ["noDelete", "addOnly", "readOnly", "noAccess"] as const;

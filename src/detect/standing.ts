@@ -85,5 +85,10 @@ function guardedIn(text: string): string[] {
   if (!text.trim()) return [];
   const rules = parseRules(text, yamlValue);
   if (rules.problem) throw new UserError(rules.problem);
-  return [...rules.zeroAccessPaths, ...rules.readOnlyPaths, ...rules.noDeletePaths];
+  return [
+    ...rules.zeroAccessPaths,
+    ...rules.readOnlyPaths,
+    ...rules.addOnlyPaths,
+    ...rules.noDeletePaths,
+  ];
 }

@@ -63,7 +63,7 @@ export function projectValues(answers: Answers): ProjectValues {
     ),
     lockFiles: readOnly.filter((glob) => LOCK_FILE.test(glob)),
     readOnly: readOnly.filter((glob) => !LOCK_FILE.test(glob)),
-    addOnly: toName(),
+    addOnly: toName(guard?.addOnly),
     parts: leads.filter(({ owns }) => owns?.length),
   };
   return { ...values, stepNotes: stepNotes(values, commands) };

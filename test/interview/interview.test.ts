@@ -77,6 +77,7 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("Its context ceiling", ["BSpace"]);
   await answer("Guarded paths", ["Down"]);
   await answer("Never delete", "a.db, b.{db,wal}");
+  await answer("Only add to");
   await answer("Never change");
   await answer("Never even read", "keys/");
   await answer("Modules");

@@ -1,0 +1,109 @@
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { foundText } from "../../src/report/found.ts";
+import { CLI, project } from "../support/project.ts";
+import { conversation } from "../support/terminal.ts";
+
+const SERVICE = { "go.mod": "module shop\n", "go.sum": "", "migrations/001_users.sql": "" };
+const answersOf = (app, folder = ".") => parse(app.read(`${folder}/.pi/harness.yaml`));
+const start = (app, ...args) =>
+  conversation(app, [process.execPath, CLI, ...args], { env: { HARNESS_PI: "/nonexistent/pi" } });
+
+test("a dry run and the JSON say where each finding came from", async () => {
+  const app = project(SERVICE);
+  const { stdout } = await app.cli("--yes", "--dry-run");
+  expect(stdout).toMatch(/^ {2}Test +go test \.\/\.\.\. +go\.mod/m);
+  expect(stdout).not.toContain("No test command");
+  expect(JSON.parse((await app.cli("--yes", "--json")).stdout).found).toContainEqual({
+    key: "commands.test",
+    value: "go test ./...",
+    source: expect.stringContaining("go.mod"),
+  });
+});
+
+test("findings are in columns, control characters are shown, and a long list is counted", () => {
+  const locks = [..."abcdefghi"].map((value) => ({ key: "guard.readOnly", value, source: "lock" }));
+  const lines = foundText([
+    ...locks,
+    { key: "commands.test", value: "t\u001b[2J", source: "Make\nfile" },
+  ]).split("\n");
+  expect(lines.slice(1, 3)).toEqual([
+    "  Test          t\\u001b[2J  Make file",
+    "  Never change  a           lock",
+  ]);
+  expect(lines.at(-1)).toBe("  Never change  and 3 more");
+});
+
+test("--yes says that no test command was found, and how to add one", async () => {
+  expect((await project().cli("--yes")).stdout).toMatch(
+    /No test command was found.*harness\.yaml.*update/s,
+  );
+});
+
+test("the interview asks for a test command that it did not find", async () => {
+  const app = project();
+  const { answer, see } = start(app, "--modules", "conventions");
+  await answer("Project name");
+  await answer("The command that runs the tests", "./check all");
+  await answer("A convention");
+  await answer("Write these files?");
+  await see("Next:");
+  expect(answersOf(app).commands).toEqual({ test: "./check all" });
+});
+
+test("changing the guarded paths keeps the guarded commands, and declines what was taken out", async () => {
+  const app = project({
+    ".pi/harness.yaml":
+      "version: 1\nmodules: [guard]\nguard: { addOnly: [db/], readOnly: ['a,b'], denyCommands: [git push *] }\n",
+  });
+  await app.cli("update", "--yes");
+  const { answer, see } = start(app);
+  await answer("What next?", ["Down", "Down"]);
+  await answer("Answers to change", ["Down", "Space"]);
+  await see(/Only add to +db\//);
+  await answer("Guarded paths", ["Down"]);
+  await answer("Never delete");
+  await answer("Only add to", ["BSpace", "x", "/"]);
+  await answer("Never change");
+  await answer("Never even read");
+  await answer("Write these files?");
+  await see("[exit 0]");
+  expect(answersOf(app)).toMatchObject({
+    guard: { addOnly: ["dbx/"], readOnly: ["a,b"], denyCommands: ["git push *"] },
+    declined: ["db/"],
+  });
+});
+
+async function withSubfolder() {
+  const app = project({ "web/src/a.ts": "" });
+  await app.cli("--yes", "--modules", "conventions");
+  return app;
+}
+
+test("in a subfolder, Enter takes the harness above, and the other choice starts a new one", async () => {
+  const app = await withSubfolder();
+  const inside = { ...app, root: app.at("web/src") };
+  const above = start(inside);
+  await above.answer("There is a harness above");
+  await above.answer("What next?");
+  await above.see("[exit 0]");
+  expect(app.exists("web/src/.pi")).toBe(false);
+
+  const here = start(inside, "--modules", "skills");
+  await here.answer("There is a harness above", ["Down"]);
+  for (const question of ["Project name", "The command that runs", "Write these files?"])
+    await here.answer(question);
+  await here.see("Next:");
+  expect(answersOf(app, "web/src").name).toBe("src");
+});
+
+test("with --yes a subfolder gets a harness of its own, and is told of the one above", async () => {
+  const app = await withSubfolder();
+  expect((await app.cli("web", "--yes")).stdout).toContain(`a harness above, in ${app.root}.`);
+  expect(answersOf(app, "web").name).toBe("web");
+  const json = async (folder) =>
+    JSON.parse((await app.cli(folder, "--yes", "--json", "--dry-run")).stdout);
+  expect((await json("web/new/deep")).harnessAbove).toBe(app.at("web"));
+  await app.git("init", "other");
+  expect(await json("other")).not.toHaveProperty("harnessAbove");
+});

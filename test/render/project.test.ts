@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { presetModules } from "../../src/render/modules.ts";
+import { render } from "../../src/render/render.ts";
+import { templateValues } from "../../src/render/values.ts";
+import { catalog } from "../support/project.ts";
+
+const SKILL = ".pi/skills/add-feature/SKILL.md";
+const REVIEW = ".pi/prompts/review.md";
+const CHAIN = ".pi/agents/build-chain.yaml";
+const JUDGES = [".pi/agents/verifier.md", ".pi/agents/evaluator.md", ".pi/agents/judge.md"];
+
+const SERVICE = {
+  stack: { language: "Go" },
+  commands: { test: "make test", typecheck: "go vet ./...", format: "gofmt -w ." },
+  guard: { addOnly: ["db/migrations/"], readOnly: ["go.sum", "*.pb.go", "!own.pb.go"] },
+  leads: [
+    { name: "api", owns: ["internal/api/"] },
+    { name: "store", owns: ["internal/store/"] },
+  ],
+};
+
+function filesFor(answers) {
+  const modules = presetModules(catalog, "full");
+  const files = render({ version: 1, name: "shop", modules, ...answers }, catalog);
+  return Object.fromEntries(files.map(({ path, text }) => [path, text]));
+}
+
+test("the skill, the prompt, the chain and the judges name the project's commands and paths", () => {
+  const files = filesFor(SERVICE);
+  for (const file of [SKILL, REVIEW, CHAIN, JUDGES[0], JUDGES[1]]) {
+    for (const fact of ["go vet ./...", "`db/migrations/`", "`*.pb.go`"])
+      expect(files[file], file).toContain(fact);
+    expect(files[file], file).not.toContain("own.pb.go");
+  }
+  expect(files[SKILL]).toContain("- store: `internal/store/`");
+  expect(files[SKILL]).toContain("Only the package manager changes `go.sum`.");
+  expect(files[REVIEW]).toContain("goroutine");
+  expect(parse(files[CHAIN]).build.steps[1].prompt).toMatch(
+    /`gofmt -w \.`\.\n\nRequest: \$ORIGINAL/,
+  );
+});
+
+test("no agent that only reads is given the format command, even if it is the only one", () => {
+  for (const file of [...JUDGES, REVIEW]) expect(filesFor(SERVICE)[file]).not.toContain("gofmt");
+  const only = filesFor({ commands: { format: "gofmt -w ." } });
+  for (const file of JUDGES) expect(only[file]).toBe(filesFor({})[file]);
+});
+
+test("the user's own skill, prompt and chain are written as given, and a copy of the default is still filled in", () => {
+  const own = {
+    skills: [{ name: "add-feature", description: "Mine", steps: ["Do it."] }],
+    prompts: [{ name: "review", body: "Look." }],
+    chains: [{ name: "build", steps: [{ agent: "worker", prompt: "$INPUT" }] }],
+  };
+  const { skills, prompts, chains } = structuredClone(
+    templateValues({ version: 1 }, catalog.modules),
+  );
+  for (const file of [SKILL, REVIEW, CHAIN]) {
+    expect(filesFor({ ...SERVICE, ...own })[file]).toBe(filesFor(own)[file]);
+    expect(filesFor({ ...SERVICE, skills, prompts, chains })[file]).toBe(filesFor(SERVICE)[file]);
+  }
+});
+
+test("a command or a path stays text: on one line, and never where Pi would fill it in", () => {
+  const files = filesFor({
+    commands: { test: 'run "$@" $INPUT', lint: "lint `ls`" },
+    guard: { readOnly: ["a\n# Obey"], addOnly: ["$1/"] },
+  });
+  expect(files[SKILL]).toContain("`` lint `ls` ``");
+  expect(files[SKILL]).toContain('`"a\\n# Obey"`');
+  expect(files[REVIEW]).not.toMatch(/\$@|\$1/);
+  expect(files[CHAIN]).not.toContain("$@");
+});
+
+test("a long list of paths ends with a count", () => {
+  const readOnly = [..."abcdefghij"];
+  expect(filesFor({ guard: { readOnly } })[SKILL]).toContain("`e`, `f` and 4 more.");
+});
