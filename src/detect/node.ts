@@ -1,7 +1,7 @@
 // What a folder's package.json and lock file say.
 import { type Folder, managerOf, manifest } from "./folder.ts";
 
-const LOCKS = {
+export const LOCKS = {
   "pnpm-lock.yaml": "pnpm",
   "yarn.lock": "yarn",
   "bun.lock": "bun",
@@ -13,5 +13,9 @@ export const packageJson = (folder: Folder) => manifest(folder.text("package.jso
 
 export const lockedManager = (folder: Folder): string | undefined => managerOf(folder, LOCKS);
 
+/** The manager that a `packageManager` field names. */
+export const pinnedIn = (field: unknown): string | undefined =>
+  /^(npm|pnpm|yarn|bun)@/.exec(String(field))?.[1];
+
 export const pinnedManager = (folder: Folder): string | undefined =>
-  /^(npm|pnpm|yarn|bun)@/.exec(String(packageJson(folder)("packageManager")))?.[1];
+  pinnedIn(packageJson(folder)("packageManager"));

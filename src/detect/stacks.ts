@@ -1,103 +1,72 @@
-import { parse as parseToml } from "smol-toml";
-import { type Folder, managerOf, manifest } from "./folder.ts";
-import { lockedManager, packageJson, pinnedManager } from "./node.ts";
+// Which stacks a project has, and where.
+import type { ProjectFiles } from "./project-files.ts";
+import { cmake, dotnet, elixir, go, rust, swift } from "./stacks/compiled.ts";
+import { deno, node } from "./stacks/javascript.ts";
+import { gradle, maven } from "./stacks/jvm.ts";
+import { php } from "./stacks/php.ts";
+import { python } from "./stacks/python.ts";
+import { ruby } from "./stacks/ruby.ts";
+import { Place, type Stack } from "./stacks/stack.ts";
+import { workspaces } from "./workspaces.ts";
 
-/** What a project's own manifest says. A command is given only where something in the project shows that it exists. */
-export interface Stack {
-  language: string;
-  name?: unknown;
-  description?: unknown;
-  packageManager?: string;
-  test?: string;
-  lint?: string;
+/** One stack in one folder. */
+export interface Part extends Stack {
+  /** Two manifests of one family in one folder, such as Maven's and Gradle's, build the same code. */
+  family: string;
+  place: Place;
+  /** The manifest's path. */
+  source: string;
 }
 
-/** In a project with several, the first wins: a package.json often only serves a front end or a formatter. */
-const STACKS: { markers: string[]; read(folder: Folder): Stack }[] = [
-  { markers: ["Cargo.toml"], read: rust },
-  { markers: ["go.mod"], read: go },
-  { markers: ["pyproject.toml", "setup.py", "setup.cfg", "Pipfile", "manage.py"], read: python },
-  { markers: ["package.json"], read: node },
-  { markers: ["requirements.txt"], read: python },
+type Kind = [family: string, marker: RegExp, read: (place: Place) => Stack];
+
+/** The main stack comes first: a package.json often only serves a front end or a formatter. */
+const KINDS: Kind[] = [
+  ["rust", /^Cargo\.toml$/, rust],
+  ["go", /^go\.(mod|work)$/, go],
+  ["python", /^(pyproject\.toml|setup\.(py|cfg)|Pipfile|manage\.py)$/, python],
+  ["jvm", /^pom\.xml$/, maven],
+  ["jvm", /^(build|settings)\.gradle(\.kts)?$/, gradle],
+  ["ruby", /^(.*\.gemspec|config\.ru|\.rspec)$/, ruby],
+  ["php", /^composer\.json$/, php],
+  ["dotnet", /\.(slnx?|(cs|fs|vb)proj)$/, dotnet],
+  ["elixir", /^mix\.exs$/, elixir],
+  ["swift", /^Package\.swift$/, swift],
+  ["js", /^deno\.lock$/, deno],
+  ["js", /^package\.json$/, node],
+  ["js", /^deno\.jsonc?$/, deno],
 ];
 
-export function detectStack(folder: Folder): Stack | undefined {
-  return STACKS.find(({ markers }) => markers.some((marker) => folder.has(marker)))?.read(folder);
+/** These often serve another stack, so each counts only in a folder with no other. */
+const LAST_RESORTS: Kind[] = [
+  ["cmake", /^CMakeLists\.txt$/, cmake],
+  ["python", /^requirements\.txt$/, python],
+  ["ruby", /^Gemfile$/, ruby],
+];
+
+const NOT_THE_PRODUCT =
+  /(^|\/)(\..*|_.*|docs?|documentation|website|(example|sample|demo|fixture|template|script|tool|test|benchmark|playground)s?|bench(es)?|e2e|fuzz|testdata|hack|contrib|deps|extern(al)?)(\/|$)/i;
+
+/** The root's stacks, then those one folder down and in workspaces. */
+export function findParts(files: ProjectFiles): Part[] {
+  const oneDown = files.folders().filter((folder) => folder && !folder.includes("/"));
+  const inner = [...new Set([...oneDown, ...workspaces(files)])]
+    .filter((folder) => !NOT_THE_PRODUCT.test(folder))
+    .flatMap((folder) => partsIn(new Place(files, folder)));
+  const rank = ({ family }: Part) => [...KINDS, ...LAST_RESORTS].findIndex(([one]) => one === family);
+  return [...partsIn(new Place(files, "")), ...inner.sort((a, b) => rank(a) - rank(b))];
 }
 
-const PYTHON_MANAGERS = {
-  "uv.lock": "uv",
-  "poetry.lock": "poetry",
-  "pdm.lock": "pdm",
-  Pipfile: "pipenv",
-};
-
-function python(folder: Folder): Stack {
-  const get = manifest(folder.text("pyproject.toml"), parseToml);
-  const packageManager =
-    managerOf(folder, PYTHON_MANAGERS) ?? (get("tool.poetry") ? "poetry" : undefined);
-  const run = (command: string | undefined) =>
-    command && (packageManager ? `${packageManager} run ${command}` : command);
-  const declared = folder
-    .files()
-    .filter((file) =>
-      /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/.test(file),
-    )
-    .map((file) => folder.text(file));
-  const present = [...folder.files(), ...folder.files("tests")];
-  const uses = (tool: RegExp) => [...declared, ...present].some((text) => tool.test(text));
-  const django = folder.has("manage.py") ? "python manage.py test" : undefined;
-  return {
-    language: "Python",
-    name: get("project.name") ?? get("tool.poetry.name"),
-    description: get("project.description") ?? get("tool.poetry.description"),
-    packageManager: packageManager ?? (folder.has("requirements.txt") ? "pip" : undefined),
-    test: run(uses(/\bpytest\b|conftest\.py/) ? "pytest -q" : django),
-    lint: run(uses(/\bruff\b/) ? "ruff check ." : uses(/\bflake8\b/) ? "flake8" : undefined),
-  };
-}
-
-function node(folder: Folder): Stack {
-  const get = packageJson(folder);
-  const packageManager = pinnedManager(folder) ?? lockedManager(folder) ?? "npm";
-  const test = get("scripts.test");
-  // `bun test` is Bun's own runner, not the script.
-  const runTests = packageManager === "bun" ? "bun run test" : `${packageManager} test`;
-  const typed = folder.has("tsconfig.json") || get("devDependencies.typescript");
-  return {
-    language: typed ? "TypeScript" : "JavaScript",
-    name: String(get("name") ?? "").replace(/^@.*\//, ""),
-    description: get("description"),
-    packageManager,
-    test: test && !String(test).includes("no test specified") ? runTests : undefined,
-    lint: get("scripts.lint") ? `${packageManager} run lint` : undefined,
-  };
-}
-
-function go(folder: Folder): Stack {
-  const module = /^module\s+"?([^\s"]+)/m.exec(folder.text("go.mod"))?.[1];
-  const golangci = folder.files().some((file) => file.startsWith(".golangci."));
-  return {
-    language: "Go",
-    name: module
-      ?.replace(/\/v\d+$/, "")
-      .split("/")
-      .at(-1),
-    packageManager: "go",
-    test: "go test ./...",
-    lint: golangci ? "golangci-lint run" : "go vet ./...",
-  };
-}
-
-function rust(folder: Folder): Stack {
-  const get = manifest(folder.text("Cargo.toml"), parseToml);
-  const scope = get("workspace.members") ? " --workspace" : "";
-  return {
-    language: "Rust",
-    name: get("package.name"),
-    description: get("package.description"),
-    packageManager: "cargo",
-    test: `cargo test${scope}`,
-    lint: `cargo clippy${scope}`,
-  };
+function partsIn(place: Place): Part[] {
+  const isHere = ([, marker]: Kind) => place.names(marker).length > 0;
+  const here = KINDS.filter(isHere);
+  const kinds = here.length > 0 ? here : LAST_RESORTS.filter(isHere).slice(0, 1);
+  return kinds
+    .filter((kind) => kind === kinds.find(([family]) => family === kind[0]))
+    .map(([family, marker, read]) => ({
+      ...read(place),
+      family,
+      place,
+      source: place.path(place.names(marker)[0] ?? ""),
+    }));
 }

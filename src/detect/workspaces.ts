@@ -61,7 +61,7 @@ function tomlMembers(files: ProjectFiles, file: string, table: string): string[]
   return [...asTexts(get(`${table}.members`)), ...excluded];
 }
 
-function goMembers(files: ProjectFiles): string[] {
+export function goMembers(files: ProjectFiles): string[] {
   const text = files.text("go.work").replace(/\/\/.*/g, "");
   const lists = captures(text, /^\s*use\s*(\([^)]*\)|.+)/gm);
   return lists.flatMap((list) => list.match(/[^\s()"]+/g) ?? []);

@@ -1,0 +1,127 @@
+// The commands that might do a job, from each kind of evidence, likeliest first.
+import { statSync } from "node:fs";
+import path from "node:path";
+import type { Place, Role } from "../stacks/stack.ts";
+import type { Part } from "../stacks.ts";
+import type { CiStep } from "./ci.ts";
+import type { Follower } from "./follow.ts";
+import type { Runner } from "./tasks.ts";
+import { does, isNarrowed, onceFlag, watches } from "./tools.ts";
+
+export interface Candidate {
+  command: string;
+  folder: string;
+  source: string;
+}
+
+/** In a task's name, `-` and `_` count as `:`. */
+const USUAL_NAMES: Record<Role, string[]> = {
+  test: ["test", "tests", "test:unit", "unit:test", "unit:tests", "unit", "test:run", "test:ci", "test:once", "test:all", "spec"],
+  lint: ["lint", "lint:check", "check:lint", "lint:ci", "test:lint", "eslint", "clippy", "vet"],
+  typecheck: ["typecheck", "type:check", "check:types", "types:check", "test:types", "lint:types", "ts:check", "tsc", "mypy"],
+  format: ["format", "fmt", "format:write", "format:fix", "fix:format", "prettier:write", "prettier:fix"],
+  build: ["build", "compile"],
+};
+
+/** Such a name counts only if the task runs a program for that job. */
+const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
+
+const TASK_RUNNERS: [Runner, string][] = [["make", "make"], ["just", "just"], ["task", "task"], ["mise", "mise run"]];
+
+/** From a Makefile or the like, which serves every stack in its folder. */
+export function fromTaskRunners(follower: Follower, folder: string, role: Role): Candidate[] {
+  return TASK_RUNNERS.flatMap(([runner, call]) => named(follower, folder, role, runner, (name) => `${call} ${name}`));
+}
+
+function named(follower: Follower, folder: string, role: Role, runner: Runner, call: (name: string) => string): Candidate[] {
+  const called = (wanted: string) =>
+    follower
+      .tasks(folder, runner)
+      .filter(({ name }) => name.replace(/[-_]/g, ":") === wanted)
+      .map(({ name, source }) => ({ command: call(name), folder, source }));
+  const doesTheJob = ({ command }: Candidate) => {
+    const steps = follower.programsOf(command, folder);
+    const runs = (job: Role) => steps.some((step) => does(step, job));
+    return runs(role) && (role === "test" || (role !== "build" && !runs("test")));
+  };
+  return [...USUAL_NAMES[role].flatMap(called), ...VAGUE_NAMES.flatMap(called).filter(doesTheJob)];
+}
+
+export function fromManifest(follower: Follower, part: Part, role: Role): Candidate[] {
+  const { family, packageManager = "", place, runner } = part;
+  const from = (kind: Runner, call: string) => named(follower, place.folder, role, kind, (name) => `${call} ${name}`);
+  if (packageManager === "deno") return from("deno", "deno task");
+  if (family === "php") return from("composer", "composer");
+  if (family === "python")
+    return [...from("pdm", "pdm run"), ...from("poe", runner ? `${runner} poe` : "poe"), ...from("hatch", "hatch run")];
+  if (family !== "js") return [];
+
+  const scripts = named(follower, place.folder, role, "npm", (name) => scriptCall(packageManager, name));
+  const all = [...scripts, ...(place.folder ? [] : inEveryMember(follower, packageManager, place, role))];
+  return role === "test" ? [...all, ...all.flatMap((one) => toldNotToWatch(follower, one))] : all;
+}
+
+/** `bun test` is Bun's own runner, not the script. */
+const scriptCall = (manager: string, name: string): string =>
+  name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
+
+function inEveryMember(follower: Follower, manager: string, place: Place, role: Role): Candidate[] {
+  const calls: Record<string, string | false> = {
+    npm: "npm run % --workspaces --if-present",
+    pnpm: "pnpm -r run %",
+    bun: "bun run --filter '*' %",
+    // Yarn 1 fails at a member without the script.
+    yarn: place.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
+  };
+  const call = calls[manager];
+  const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
+  const task = USUAL_NAMES[role].flatMap((name) => tasks.find((one) => one.name.replace(/[-_]/g, ":") === name) ?? [])[0];
+  return call && task ? [{ command: call.replace("%", task.name), folder: "", source: task.source }] : [];
+}
+
+function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
+  const { command, folder } = candidate;
+  const watcher = follower.programsOf(command, folder).find(watches);
+  if (!watcher) return [];
+  const withFlag = `${command}${command.startsWith("npm") ? " --" : ""} ${onceFlag(watcher)}`;
+  return [withFlag, `CI=true ${command}`].map((one) => ({ ...candidate, command: one }));
+}
+
+/** `scripts/test`, `bin/lint.sh` and the like. */
+export function fromScriptFiles({ place, family, runner }: Part, role: Role): Candidate[] {
+  const names = ["scripts", "script", "bin"].flatMap((folder) => [`${folder}/${role}`, `${folder}/${role}.sh`]);
+  return names
+    .filter((name) => place.has(name))
+    .flatMap((name) => {
+      const source = place.path(name);
+      const mode = statSync(path.join(place.files.root, source), { throwIfNoEntry: false })?.mode ?? 0;
+      const isProgram = mode & 0o100;
+      if (!isProgram && !name.endsWith(".sh")) return [];
+      const call = isProgram ? name : `bash ${name}`;
+      const needsRunner = family === "python" && runner && !place.text(name).includes(runner);
+      return { command: needsRunner ? `${runner} ${call}` : call, folder: place.folder, source };
+    });
+}
+
+/** The plainest comes first: the others add coverage, reports or a special setting. */
+export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Role): Candidate[] {
+  const doesTheJob = ({ text, folder }: CiStep) => {
+    const programs = follower.programsOf(text, folder);
+    const own = programs.filter((step) => step.folder === part.place.folder && does(step, role, part.family));
+    if (role === "test") return own.some((step) => !isNarrowed(step));
+    return own.length > 0 && !programs.some((step) => does(step, "test"));
+  };
+  return steps
+    .filter(doesTheJob)
+    .sort((a, b) => a.text.split(" ").length - b.text.split(" ").length)
+    .map(({ text, folder, source }) => ({ command: withRunner(text, part), folder, source }));
+}
+
+/** CI often has the project's tools on its PATH. The user's shell does not. */
+const INSTALLED_TOOL =
+  /^(python[\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright|rspec|rake|rails|rubocop|standardrb|phpunit|pest|phpcs|phpstan|psalm|vitest|jest|mocha|eslint|biome|tsc)( |$)/;
+
+function withRunner(text: string, { runner }: Part): string {
+  const [, variables = "", command = ""] = /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
+  return runner && INSTALLED_TOOL.test(command) ? `${variables}${runner} ${command}` : text;
+}

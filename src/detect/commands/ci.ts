@@ -1,0 +1,53 @@
+// The commands that a project's CI runs on a change.
+import { asMap, asTexts, readManifest } from "../manifest.ts";
+import type { ProjectFiles } from "../project-files.ts";
+import { inFolder, type Step, stepsOf } from "./steps.ts";
+
+export interface CiStep extends Step {
+  source: string;
+}
+
+const WORKFLOW_FOLDERS = [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
+const OTHER_FILES = [".gitlab-ci.yml", ".circleci/config.yml", ".travis.yml", "azure-pipelines.yml"];
+const NOT_A_CHECK = /release|publish|deploy|nightly|codeql|docs|pages|bench|fuzz|e2e|label|stale/i;
+const MOST_WORKFLOWS = 12;
+
+/** It means something only inside CI, or on Windows. */
+const NEEDS_CI = /[$`\\<>]|%\w+%|(^|[\s=])(\/|~|\.\.\/)/;
+
+export function ciSteps(files: ProjectFiles): CiStep[] {
+  const isLikely = (file: string) => Number(/test|\bci\b|check|lint|build|main/i.test(file));
+  const workflows = WORKFLOW_FOLDERS.flatMap((folder) =>
+    files
+      .namesIn(folder)
+      .filter((name) => /\.ya?ml$/.test(name) && (!NOT_A_CHECK.test(name) || /\bci\b/.test(name)))
+      .map((name) => `${folder}/${name}`),
+  ).sort((a, b) => isLikely(b) - isLikely(a));
+
+  return [...workflows.slice(0, MOST_WORKFLOWS), ...OTHER_FILES].flatMap((source) => {
+    const get = readManifest(files, source);
+    const triggers = JSON.stringify(get("on") ?? "push");
+    if (!/push|pull_request|merge_group|workflow_call/.test(triggers)) return [];
+    return stepsIn(get(""), "")
+      .map((step) => ({ ...step, source, text: tidy(step.text) }))
+      .filter(({ text, folder }) => !NEEDS_CI.test(`${text} ${folder}`) && !text.includes("\n"));
+  });
+}
+
+/** Every service keeps its shell text under one of a few keys, at some depth. */
+function stepsIn(node: unknown, outer: string): Step[] {
+  if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer));
+  const map = asMap(node);
+  const [named] = asTexts(map["working-directory"] ?? asMap(asMap(map.defaults).run)["working-directory"]);
+  const folder = named === undefined ? outer : inFolder("", named);
+  return Object.entries(map).flatMap(([key, value]) => {
+    if (/^(with|env|strategy|on)$/.test(key)) return [];
+    const lines = /^(run|script|command)$/.test(key) ? asTexts(value) : [];
+    if (lines.length === 0) return stepsIn(value, folder);
+    return stepsOf(lines.join("\n").replace(/\$\{\{.*?\}\}/g, "$$CI_VALUE"), folder);
+  });
+}
+
+/** Without the options that count on an earlier step: they would test a stale build. */
+const tidy = (text: string): string =>
+  text.replace(/\s*\\\n\s*/g, " ").replace(/ --no-(build|restore)\b/g, "");
