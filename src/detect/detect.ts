@@ -3,13 +3,13 @@ import { reservedProjectNames } from "../answers/names.ts";
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../render/modules.ts";
 import { templateValues } from "../render/values.ts";
+import { detectToolchain } from "./commands/choose.ts";
 import { Folder } from "./folder.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { detectStack, type Stack } from "./stacks.ts";
 
 /** In the order that Pi looks for them. It loads only the first. */
 const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
@@ -26,16 +26,12 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const found: Found[] = [];
   const folder = new Folder(root);
 
-  const stack: Partial<Stack> = detectStack(folder) ?? {};
-  const { language, packageManager, test, lint } = stack;
-  const built = {
-    stack: language ? { language, packageManager } : undefined,
-    commands: test || lint ? { test, lint } : undefined,
-  };
+  const toolchain = detectToolchain(files);
+  found.push(...toolchain.found);
 
   const taken = reservedProjectNames(catalog, given);
-  const name = safeName([stack.name, path.basename(root)], (candidate) => taken.has(candidate));
-  const description = described(stack.description);
+  const name = safeName([toolchain.name, path.basename(root)], (candidate) => taken.has(candidate));
+  const description = described(toolchain.description);
 
   const conventionFiles = CONTEXT_FILES.filter(
     (file) => files.has(file) && files.text(file).trim(),
@@ -51,7 +47,8 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
     version: 1,
     name,
     description,
-    ...built,
+    stack: toolchain.stack,
+    commands: toolchain.commands,
     conventionFiles: conventionFiles.length ? conventionFiles : undefined,
     guard,
     leads,

@@ -22,7 +22,11 @@ export type Manifest = (key: string) => unknown;
 export function readManifest(files: ProjectFiles, file: string): Manifest {
   try {
     const data = files.has(file) ? PARSERS[path.extname(file)]?.(files.text(file)) : undefined;
-    return (key) => key.split(".").filter(Boolean).reduce((value, name) => asMap(value)[name], data);
+    return (key) =>
+      key
+        .split(".")
+        .filter(Boolean)
+        .reduce((value, name) => asMap(value)[name], data);
   } catch {
     return () => undefined;
   }

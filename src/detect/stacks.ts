@@ -53,7 +53,8 @@ export function findParts(files: ProjectFiles): Part[] {
   const inner = [...new Set([...oneDown, ...workspaces(files)])]
     .filter((folder) => !NOT_THE_PRODUCT.test(folder))
     .flatMap((folder) => partsIn(new Place(files, folder)));
-  const rank = ({ family }: Part) => [...KINDS, ...LAST_RESORTS].findIndex(([one]) => one === family);
+  const rank = ({ family }: Part) =>
+    [...KINDS, ...LAST_RESORTS].findIndex(([one]) => one === family);
   return [...partsIn(new Place(files, "")), ...inner.sort((a, b) => rank(a) - rank(b))];
 }
 

@@ -16,24 +16,67 @@ export interface Candidate {
 
 /** In a task's name, `-` and `_` count as `:`. */
 const USUAL_NAMES: Record<Role, string[]> = {
-  test: ["test", "tests", "test:unit", "unit:test", "unit:tests", "unit", "test:run", "test:ci", "test:once", "test:all", "spec"],
+  test: [
+    "test",
+    "tests",
+    "test:unit",
+    "unit:test",
+    "unit:tests",
+    "unit",
+    "test:run",
+    "test:ci",
+    "test:once",
+    "test:all",
+    "spec",
+  ],
   lint: ["lint", "lint:check", "check:lint", "lint:ci", "test:lint", "eslint", "clippy", "vet"],
-  typecheck: ["typecheck", "type:check", "check:types", "types:check", "test:types", "lint:types", "ts:check", "tsc", "mypy"],
-  format: ["format", "fmt", "format:write", "format:fix", "fix:format", "prettier:write", "prettier:fix"],
+  typecheck: [
+    "typecheck",
+    "type:check",
+    "check:types",
+    "types:check",
+    "test:types",
+    "lint:types",
+    "ts:check",
+    "tsc",
+    "mypy",
+  ],
+  format: [
+    "format",
+    "fmt",
+    "format:write",
+    "format:fix",
+    "fix:format",
+    "prettier:write",
+    "prettier:fix",
+  ],
   build: ["build", "compile"],
 };
 
 /** Such a name counts only if the task runs a program for that job. */
 const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
 
-const TASK_RUNNERS: [Runner, string][] = [["make", "make"], ["just", "just"], ["task", "task"], ["mise", "mise run"]];
+const TASK_RUNNERS: [Runner, string][] = [
+  ["make", "make"],
+  ["just", "just"],
+  ["task", "task"],
+  ["mise", "mise run"],
+];
 
 /** From a Makefile or the like, which serves every stack in its folder. */
 export function fromTaskRunners(follower: Follower, folder: string, role: Role): Candidate[] {
-  return TASK_RUNNERS.flatMap(([runner, call]) => named(follower, folder, role, runner, (name) => `${call} ${name}`));
+  return TASK_RUNNERS.flatMap(([runner, call]) =>
+    named(follower, folder, role, runner, (name) => `${call} ${name}`),
+  );
 }
 
-function named(follower: Follower, folder: string, role: Role, runner: Runner, call: (name: string) => string): Candidate[] {
+function named(
+  follower: Follower,
+  folder: string,
+  role: Role,
+  runner: Runner,
+  call: (name: string) => string,
+): Candidate[] {
   const called = (wanted: string) =>
     follower
       .tasks(folder, runner)
@@ -49,15 +92,25 @@ function named(follower: Follower, folder: string, role: Role, runner: Runner, c
 
 export function fromManifest(follower: Follower, part: Part, role: Role): Candidate[] {
   const { family, packageManager = "", place, runner } = part;
-  const from = (kind: Runner, call: string) => named(follower, place.folder, role, kind, (name) => `${call} ${name}`);
+  const from = (kind: Runner, call: string) =>
+    named(follower, place.folder, role, kind, (name) => `${call} ${name}`);
   if (packageManager === "deno") return from("deno", "deno task");
   if (family === "php") return from("composer", "composer");
   if (family === "python")
-    return [...from("pdm", "pdm run"), ...from("poe", runner ? `${runner} poe` : "poe"), ...from("hatch", "hatch run")];
+    return [
+      ...from("pdm", "pdm run"),
+      ...from("poe", runner ? `${runner} poe` : "poe"),
+      ...from("hatch", "hatch run"),
+    ];
   if (family !== "js") return [];
 
-  const scripts = named(follower, place.folder, role, "npm", (name) => scriptCall(packageManager, name));
-  const all = [...scripts, ...(place.folder ? [] : inEveryMember(follower, packageManager, place, role))];
+  const scripts = named(follower, place.folder, role, "npm", (name) =>
+    scriptCall(packageManager, name),
+  );
+  const all = [
+    ...scripts,
+    ...(place.folder ? [] : inEveryMember(follower, packageManager, place, role)),
+  ];
   return role === "test" ? [...all, ...all.flatMap((one) => toldNotToWatch(follower, one))] : all;
 }
 
@@ -75,8 +128,12 @@ function inEveryMember(follower: Follower, manager: string, place: Place, role: 
   };
   const call = calls[manager];
   const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
-  const task = USUAL_NAMES[role].flatMap((name) => tasks.find((one) => one.name.replace(/[-_]/g, ":") === name) ?? [])[0];
-  return call && task ? [{ command: call.replace("%", task.name), folder: "", source: task.source }] : [];
+  const task = USUAL_NAMES[role].flatMap(
+    (name) => tasks.find((one) => one.name.replace(/[-_]/g, ":") === name) ?? [],
+  )[0];
+  return call && task
+    ? [{ command: call.replace("%", task.name), folder: "", source: task.source }]
+    : [];
 }
 
 function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
@@ -89,12 +146,16 @@ function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
 
 /** `scripts/test`, `bin/lint.sh` and the like. */
 export function fromScriptFiles({ place, family, runner }: Part, role: Role): Candidate[] {
-  const names = ["scripts", "script", "bin"].flatMap((folder) => [`${folder}/${role}`, `${folder}/${role}.sh`]);
+  const names = ["scripts", "script", "bin"].flatMap((folder) => [
+    `${folder}/${role}`,
+    `${folder}/${role}.sh`,
+  ]);
   return names
     .filter((name) => place.has(name))
     .flatMap((name) => {
       const source = place.path(name);
-      const mode = statSync(path.join(place.files.root, source), { throwIfNoEntry: false })?.mode ?? 0;
+      const mode =
+        statSync(path.join(place.files.root, source), { throwIfNoEntry: false })?.mode ?? 0;
       const isProgram = mode & 0o100;
       if (!isProgram && !name.endsWith(".sh")) return [];
       const call = isProgram ? name : `bash ${name}`;
@@ -107,7 +168,9 @@ export function fromScriptFiles({ place, family, runner }: Part, role: Role): Ca
 export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Role): Candidate[] {
   const doesTheJob = ({ text, folder }: CiStep) => {
     const programs = follower.programsOf(text, folder);
-    const own = programs.filter((step) => step.folder === part.place.folder && does(step, role, part.family));
+    const own = programs.filter(
+      (step) => step.folder === part.place.folder && does(step, role, part.family),
+    );
     if (role === "test") return own.some((step) => !isNarrowed(step));
     return own.length > 0 && !programs.some((step) => does(step, "test"));
   };
@@ -122,6 +185,7 @@ const INSTALLED_TOOL =
   /^(python[\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright|rspec|rake|rails|rubocop|standardrb|phpunit|pest|phpcs|phpstan|psalm|vitest|jest|mocha|eslint|biome|tsc)( |$)/;
 
 function withRunner(text: string, { runner }: Part): string {
-  const [, variables = "", command = ""] = /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
+  const [, variables = "", command = ""] =
+    /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
   return runner && INSTALLED_TOOL.test(command) ? `${variables}${runner} ${command}` : text;
 }

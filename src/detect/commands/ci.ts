@@ -8,7 +8,12 @@ export interface CiStep extends Step {
 }
 
 const WORKFLOW_FOLDERS = [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
-const OTHER_FILES = [".gitlab-ci.yml", ".circleci/config.yml", ".travis.yml", "azure-pipelines.yml"];
+const OTHER_FILES = [
+  ".gitlab-ci.yml",
+  ".circleci/config.yml",
+  ".travis.yml",
+  "azure-pipelines.yml",
+];
 const NOT_A_CHECK = /release|publish|deploy|nightly|codeql|docs|pages|bench|fuzz|e2e|label|stale/i;
 const MOST_WORKFLOWS = 12;
 
@@ -38,7 +43,9 @@ export function ciSteps(files: ProjectFiles): CiStep[] {
 function stepsIn(node: unknown, outer: string): Step[] {
   if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer));
   const map = asMap(node);
-  const [named] = asTexts(map["working-directory"] ?? asMap(asMap(map.defaults).run)["working-directory"]);
+  const [named] = asTexts(
+    map["working-directory"] ?? asMap(asMap(map.defaults).run)["working-directory"],
+  );
   const folder = named === undefined ? outer : inFolder("", named);
   return Object.entries(map).flatMap(([key, value]) => {
     if (/^(with|env|strategy|on)$/.test(key)) return [];

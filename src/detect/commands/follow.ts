@@ -61,11 +61,18 @@ export class Follower {
       case "npm-run-all":
         return operandsOf(args).flatMap((name) => this.scripts(step, name));
       case "concurrently":
-        return this.shell(step, args.map((arg) => arg.replace(/^(npm|pnpm|yarn|bun):/, "npm run ")));
+        return this.shell(
+          step,
+          args.map((arg) => arg.replace(/^(npm|pnpm|yarn|bun):/, "npm run ")),
+        );
       case "turbo":
       case "nx":
       case "lerna":
-        return this.inMembers(step, this.members, args.flatMap((arg) => arg.split(/[=,]/)));
+        return this.inMembers(
+          step,
+          this.members,
+          args.flatMap((arg) => arg.split(/[=,]/)),
+        );
       case "tox":
       case "nox":
         return this.sessions(step, program, args);
@@ -88,18 +95,22 @@ export class Follower {
   private shell(caller: Step, lines: string[]): Step[] {
     return lines
       .flatMap((line) => stepsOf(line, caller.folder))
-      .flatMap((step) => this.follow({ ...step, variables: [...caller.variables, ...step.variables] }));
+      .flatMap((step) =>
+        this.follow({ ...step, variables: [...caller.variables, ...step.variables] }),
+      );
   }
 
   private task(step: Step, runner: Runner, name: string, args: string[] = []): Step[] | undefined {
     const lines = this.tasks(step.folder, runner).find((task) => task.name === name)?.lines;
-    const passed = args.filter((arg) => arg !== "--").map((arg) => (/^[\w=-]+$/.test(arg) ? arg : shellPath(arg)));
+    const passed = args
+      .filter((arg) => arg !== "--")
+      .map((arg) => (/^[\w=-]+$/.test(arg) ? arg : shellPath(arg)));
     return lines && this.shell(step, [...lines.slice(0, -1), [lines.at(-1), ...passed].join(" ")]);
   }
 
   private targets(caller: Step, runner: Runner, args: string[]): Step[] {
-    const { operands, value } = parseArguments(args, VALUED);
-    const step = { ...caller, folder: inFolder(caller.folder, value(FOLDER_OPTIONS) ?? "") };
+    const { operands, values } = parseArguments(args, VALUED);
+    const step = { ...caller, folder: inFolder(caller.folder, values(FOLDER_OPTIONS)[0] ?? "") };
     const names = operands.filter((name) => !/=|^\d+$/.test(name));
     if (names.length === 0) return [unread(step)];
     return names.flatMap((name) => this.task(step, runner, name) ?? unread(step));
@@ -108,12 +119,13 @@ export class Follower {
   private packageScript(caller: Step, manager: string, args: string[]): Step[] {
     // To pnpm, -w is the workspace's root, and takes no value.
     const own = manager === "pnpm" ? args.filter((arg) => arg !== "-w") : args;
-    const { operands, value, has } = parseArguments(own, VALUED);
-    const step = { ...caller, folder: inFolder(caller.folder, value(FOLDER_OPTIONS) ?? "") };
+    const { operands, values, has } = parseArguments(own, VALUED);
+    const step = { ...caller, folder: inFolder(caller.folder, values(FOLDER_OPTIONS)[0] ?? "") };
     const [verb = "", next = ""] = operands;
-    if (!verb || MANAGER_VERBS.test(verb) || (manager === "bun" && /^(test|build)$/.test(verb))) return [step];
+    if (!verb || MANAGER_VERBS.test(verb) || (manager === "bun" && /^(test|build)$/.test(verb)))
+      return [step];
 
-    const member = verb === "workspace" ? next : value(MEMBER_OPTIONS);
+    const member = verb === "workspace" ? next : values(MEMBER_OPTIONS)[0];
     if (member || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
       return this.inMembers(step, this.membersNamed(member), operands);
 
@@ -122,39 +134,46 @@ export class Follower {
     const found = this.scripts(step, name, rest);
     const isScript = this.tasks(step.folder, "npm").some((task) => task.name === name);
     // With no such script, the manager runs the program of that name.
-    return isScript || found.length > 0 ? found : this.follow({ ...step, ...unwrap([name, ...rest], step.variables) });
+    return isScript || found.length > 0
+      ? found
+      : this.follow({ ...step, ...unwrap([name, ...rest], step.variables) });
   }
 
   private membersNamed(name: string | undefined): string[] {
-    const nameOf = (member: string) => new Place(this.files, member).manifest("package.json")("name");
-    const named = name ? this.members.filter((one) => [one, `./${one}`, nameOf(one)].includes(name)) : [];
+    const nameOf = (member: string) =>
+      new Place(this.files, member).manifest("package.json")("name");
+    const named = name
+      ? this.members.filter((one) => [one, `./${one}`, nameOf(one)].includes(name))
+      : [];
     return named.length > 0 ? named : this.members;
   }
 
   /** Any word that is a member's script counts as called. */
   private inMembers(step: Step, members: string[], words: string[]): Step[] {
-    const found = members.flatMap((folder) => words.flatMap((name) => this.scripts({ ...step, folder }, name)));
+    const found = members.flatMap((folder) =>
+      words.flatMap((name) => this.scripts({ ...step, folder }, name)),
+    );
     return [step, ...found];
   }
 
   /** The package scripts that a name, a glob or pnpm's /pattern/ picks, each with its pre and post script. */
   private scripts(step: Step, pattern: string, args: string[] = []): Step[] {
     const names = this.tasks(step.folder, "npm").map((task) => task.name);
-    return names.filter(picks(pattern)).flatMap((name) => [
-      ...(this.task(step, "npm", `pre${name}`) ?? []),
-      ...(this.task(step, "npm", name, args) ?? []),
-      ...(this.task(step, "npm", `post${name}`) ?? []),
-    ]);
+    return names
+      .filter(picks(pattern))
+      .flatMap((name) => [
+        ...(this.task(step, "npm", `pre${name}`) ?? []),
+        ...(this.task(step, "npm", name, args) ?? []),
+        ...(this.task(step, "npm", `post${name}`) ?? []),
+      ]);
   }
 
   private sessions(step: Step, runner: "tox" | "nox", args: string[]): Step[] {
     const option = "-e -s --session";
-    const names = parseArguments(args, option).value(option)?.split(",") ?? [];
+    const names = parseArguments(args, option).values(option)[0]?.split(",") ?? [];
     const usual = runner === "tox" ? [""] : ["test", "tests"];
-    const found = (names.length > 0 ? names : usual).flatMap(
-      (name) => this.task(step, runner, name) ?? (/^py\d*$/.test(name) && this.task(step, runner, "")) ?? [],
-    );
-    const steps = found.filter((one) => one !== false);
+    const wanted = names.length > 0 ? names.map((name) => name.replace(/^py[\d.]*$/, "")) : usual;
+    const steps = wanted.flatMap((name) => this.task(step, runner, name) ?? []);
     return steps.length > 0 ? steps : [unread(step)];
   }
 
@@ -166,7 +185,10 @@ export class Follower {
     if (found) return found;
     if (!hasVerb) return [step];
     if (runner !== "pdm" && runner !== "hatch") return [unread(step)];
-    return this.follow({ ...step, ...unwrap([name.replace(/^[\w-]+:/, ""), ...rest], step.variables) });
+    return this.follow({
+      ...step,
+      ...unwrap([name.replace(/^[\w-]+:/, ""), ...rest], step.variables),
+    });
   }
 
   private scriptFile(step: Step, name: string, isShell: boolean): Step[] {
@@ -183,7 +205,9 @@ const operandsOf = (args: string[]): string[] => parseArguments(args).operands;
 
 function picks(pattern: string): (name: string) => boolean {
   const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
-  if (!expression) return (name) => name === pattern || (pattern.includes("*") && picomatch.isMatch(name, pattern));
+  if (!expression)
+    return (name) =>
+      name === pattern || (pattern.includes("*") && picomatch.isMatch(name, pattern));
   try {
     const wanted = new RegExp(expression);
     return (name) => wanted.test(name);

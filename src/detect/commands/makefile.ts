@@ -25,7 +25,8 @@ export function makeRecipes(place: Place, file: string): Recipes {
 
   const recipes: Recipes = new Map();
   const needs: [lines: string[], name: string][] = [];
-  const rule = /^([^\s:=#][^:=#\n]*)::?(?![:=])([^;#\n]*)(?:;(.*)|#.*)?((?:\n(?:\t.*|#.*|(?:ifn?eq|ifn?def|else|endif)\b.*|(?=\n)))*)/gm;
+  const rule =
+    /^([^\s:=#][^:=#\n]*)::?(?![:=])([^;#\n]*)(?:;(.*)|#.*)?((?:\n(?:\t.*|#.*|(?:ifn?eq|ifn?def|else|endif)\b.*|(?=\n)))*)/gm;
   for (const [, targets = "", after = "", inline = "", body = ""] of text.matchAll(rule)) {
     if (after.includes("=")) continue;
     const own = [inline, ...body.split("\n").filter((line) => line.startsWith("\t"))];
@@ -43,18 +44,22 @@ export function makeRecipes(place: Place, file: string): Recipes {
 export function justRecipes(place: Place, file: string): Recipes {
   const text = joinLines(place.text(file));
   const variables = new Map([["just_executable()", "just"]]);
-  for (const [, name = "", value = ""] of text.matchAll(/^(?:export +)?([\w-]+) *:= *["'](.*)["']/gm))
+  for (const [, name = "", value = ""] of text.matchAll(
+    /^(?:export +)?([\w-]+) *:= *["'](.*)["']/gm,
+  ))
     variables.set(name, value);
 
   const recipes: Recipes = new Map();
-  const recipe = /^@?([\w-]+)((?: +(?:"[^"\n]*"|'[^'\n]*'|[^\s:"'])+)*) *:(?!=)([^#\n]*).*((?:\n(?:[ \t].*|(?=\n)))*)/gm;
+  const recipe =
+    /^@?([\w-]+)((?: +(?:"[^"\n]*"|'[^'\n]*'|[^\s:"'])+)*) *:(?!=)([^#\n]*).*((?:\n(?:[ \t].*|(?=\n)))*)/gm;
   for (const [, name = "", signature = "", after = "", body = ""] of text.matchAll(recipe)) {
     const parameters = [...signature.matchAll(/([*+$]*)([\w-]+)(?:=("[^"]*"|'[^']*'|\S+))?/g)];
     const needsValue = parameters.some(([, mark, , value]) => !value && !mark?.includes("*"));
     if (needsValue) continue;
-    const valueOf = (key: string) =>
-      parameters.find((one) => one[2] === key)?.[3]?.replace(/^["']|["']$/g, "") ?? variables.get(key);
-    const filled = body.replace(/\{\{ *(.*?) *\}\}/g, (_, key: string) => valueOf(key) ?? "");
+    const lookUp = (key: string) =>
+      parameters.find((one) => one[2] === key)?.[3]?.replace(/^["']|["']$/g, "") ??
+      variables.get(key);
+    const filled = body.replace(/\{\{ *(.*?) *\}\}/g, (_, key: string) => lookUp(key) ?? "");
     const needs = after.replace(/\((\S+)[^)]*\)/g, "$1").match(/[\w-]+/g) ?? [];
     const lines = /^\s*#!/.test(filled) ? [filled] : filled.split("\n").map(unmarked);
     recipes.set(name, [...needs.map((needed) => `just ${needed}`), ...lines]);

@@ -54,7 +54,10 @@ export function stepsOf(script: string, start: string): Step[] {
 const moved = (folder: string, to: string): string =>
   to.includes("dirname") ? folder : inFolder(folder, to);
 
-export function unwrap(words: string[], variables: string[] = []): Pick<Step, "words" | "variables"> {
+export function unwrap(
+  words: string[],
+  variables: string[] = [],
+): Pick<Step, "words" | "variables"> {
   const [first = "", ...rest] = words;
   if (/^\w+=/.test(first)) return unwrap(rest, [...variables, first]);
   for (const length of [2, 1]) {

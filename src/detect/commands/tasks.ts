@@ -84,7 +84,9 @@ function denoLines(task: unknown): string[] {
 }
 
 function composerLines(task: unknown): string[] {
-  return asTexts(task).map((line) => line.replace(/^@(?=php |composer )/, "").replace(/^@/, "composer "));
+  return asTexts(task).map((line) =>
+    line.replace(/^@(?=php |composer )/, "").replace(/^@/, "composer "),
+  );
 }
 
 function pythonLines(runner: string): (task: unknown) => string[] {
@@ -97,10 +99,15 @@ function pythonLines(runner: string): (task: unknown) => string[] {
 
 function hatchScripts(place: Place, file: string): Recipes {
   const recipes: Recipes = new Map();
-  for (const [environment, settings] of Object.entries(asMap(place.manifest(file)("tool.hatch.envs")))) {
+  for (const [environment, settings] of Object.entries(
+    asMap(place.manifest(file)("tool.hatch.envs")),
+  )) {
     const prefix = environment === "default" ? "" : `${environment}:`;
     for (const [name, lines] of Object.entries(asMap(asMap(settings).scripts)))
-      recipes.set(prefix + name, asTexts(lines).map((line) => `hatch run ${prefix}${line}`));
+      recipes.set(
+        prefix + name,
+        asTexts(lines).map((line) => `hatch run ${prefix}${line}`),
+      );
   }
   return recipes;
 }
@@ -121,7 +128,11 @@ function toxEnvironments(place: Place, file: string): Recipes {
   const environments = { "": get(`${prefix}env_run_base`), ...asMap(get(`${prefix}env`)) };
   for (const [name, settings] of Object.entries(environments)) {
     const { commands } = asMap(settings);
-    if (Array.isArray(commands)) recipes.set(name, commands.map((words) => asTexts(words).join(" ")));
+    if (Array.isArray(commands))
+      recipes.set(
+        name,
+        commands.map((words) => asTexts(words).join(" ")),
+      );
   }
   return recipes;
 }
@@ -129,8 +140,12 @@ function toxEnvironments(place: Place, file: string): Recipes {
 /** A session's commands are the texts in its `session.run(…)` calls. */
 function noxSessions(place: Place, file: string): Recipes {
   const sessions = place.text(file).split(/^def /m).slice(1);
-  const lineOf = (call: string) => [...call.matchAll(/["'](.*?)["']/g)].map((one) => one[1]).join(" ");
+  const lineOf = (call: string) =>
+    [...call.matchAll(/["'](.*?)["']/g)].map((one) => one[1]).join(" ");
   return new Map(
-    sessions.map((text) => [text.replace(/\([\s\S]*/, ""), (text.match(/\.run\([^)]*/g) ?? []).map(lineOf)]),
+    sessions.map((text) => [
+      text.replace(/\([\s\S]*/, ""),
+      (text.match(/\.run\([^)]*/g) ?? []).map(lineOf),
+    ]),
   );
 }

@@ -108,7 +108,8 @@ export function changesFiles(step: Step): boolean {
 }
 
 export const onlyChecks = (step: Step): boolean =>
-  !changesFiles(step) && (CHECK_FLAG.test(lineOf(step)) || / (--list-different|-l)\b/.test(lineOf(step)));
+  !changesFiles(step) &&
+  (CHECK_FLAG.test(lineOf(step)) || / (--list-different|-l)\b/.test(lineOf(step)));
 
 const REACHES_OUT = starting(
   "(npm|pnpm|yarn|bun)( -\\S+)* (i|ci|install|add|publish)|yarn$|(uv )?pip3?( -\\S+)* install",
@@ -127,7 +128,8 @@ export const reachesOut = (step: Step): boolean => REACHES_OUT.test(lineOf(step)
 export const needsBrowser = (step: Step): boolean => /^(playwright|cypress) /.test(lineOf(step));
 
 /** It only prints or exits, as npm's "no test specified" does. */
-export const isIdle = (step: Step): boolean => /^(echo|printf|exit|true|false|:|set|)( |$)/.test(lineOf(step));
+export const isIdle = (step: Step): boolean =>
+  /^(echo|printf|exit|true|false|:|set|)( |$)/.test(lineOf(step));
 
 const NARROWED = [
   /^(rich)?go test(?!.* \.\/\.\.\.( |$))|^go test.* -(run|bench|fuzz|c)\b/,

@@ -1,7 +1,12 @@
 import { LOCKS, pinnedIn } from "../node.ts";
 import { firstOf, type Place, type Stack } from "./stack.ts";
 
-const RUNNERS: Record<string, string> = { npm: "npx", pnpm: "pnpm exec", yarn: "yarn", bun: "bunx" };
+const RUNNERS: Record<string, string> = {
+  npm: "npx",
+  pnpm: "pnpm exec",
+  yarn: "yarn",
+  bun: "bunx",
+};
 
 export function nodeManager(place: Place): string {
   const managerIn = (one: Place) =>

@@ -1,7 +1,8 @@
 import { firstOf, type Place, type Stack } from "./stack.ts";
 
 const MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
-const DECLARATIONS = /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/;
+const DECLARATIONS =
+  /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/;
 
 export function python(place: Place): Stack {
   const get = place.manifest("pyproject.toml");

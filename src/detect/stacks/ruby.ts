@@ -14,7 +14,10 @@ export function ruby(place: Place): Stack {
       test: firstOf(
         [place.has(".rspec") || (uses("rspec") && place.hasFolder("spec")), "bundle exec rspec"],
         [hasTests && place.has("bin/rails"), "bin/rails test"],
-        [hasTests && /TestTask|task\W+test\b/.test(place.text("Rakefile")), "bundle exec rake test"],
+        [
+          hasTests && /TestTask|task\W+test\b/.test(place.text("Rakefile")),
+          "bundle exec rake test",
+        ],
       ),
       lint: firstOf(
         [uses("standard"), "bundle exec standardrb --no-fix"],
