@@ -33,7 +33,7 @@ test("Node, Go and Rust projects give theirs", () => {
   expect(detect(SAMPLES.node)).toMatchObject({
     name: "shop",
     stack: { language: "TypeScript", packageManager: "pnpm" },
-    commands: { test: "pnpm test", lint: "pnpm run lint" },
+    commands: { test: "pnpm test --run", lint: "pnpm run lint" },
     guard: {
       noDelete: ["prisma/dev.db"],
       readOnly: ["pnpm-lock.yaml"],

@@ -166,13 +166,14 @@ export function fromScriptFiles({ place, family, runner }: Part, role: Role): Ca
 
 /** The plainest comes first: the others add coverage, reports or a special setting. */
 export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Role): Candidate[] {
+  const tools = part.family === "jvm" ? part.packageManager : part.family;
   const doesTheJob = ({ text, folder }: CiStep) => {
     const programs = follower.programsOf(text, folder);
     const own = programs.filter(
-      (step) => step.folder === part.place.folder && does(step, role, part.family),
+      (step) => step.folder === part.place.folder && does(step, role, tools),
     );
-    if (role === "test") return own.some((step) => !isNarrowed(step));
-    return own.length > 0 && !programs.some((step) => does(step, "test"));
+    if (own.every(isNarrowed)) return false;
+    return role === "test" || !programs.some((step) => does(step, "test"));
   };
   return steps
     .filter(doesTheJob)

@@ -24,9 +24,10 @@ const TOOLS: Record<string, Partial<Record<Role, string>>> = {
   },
   go: { test: "(rich)?go test|gotestsum|ginkgo", lint: "golangci-lint run|go vet|staticcheck" },
   rust: { test: `${CARGO} (test|nextest run)`, lint: `${CARGO} clippy` },
-  jvm: {
-    test: `${MAVEN} (test|verify|package)|${GRADLE} (test|check|build|test\\w*UnitTest)`,
-    lint: `${MAVEN} (spotless|checkstyle):check|${GRADLE} (spotlessCheck|ktlintCheck|detekt|lint)`,
+  maven: { test: `${MAVEN} (test|verify|package)`, lint: `${MAVEN} (spotless|checkstyle):check` },
+  gradle: {
+    test: `${GRADLE} (test|check|build|test\\w*UnitTest)`,
+    lint: `${GRADLE} (spotlessCheck|ktlintCheck|detekt|lint)`,
   },
   ruby: {
     test: "rspec|(rails|rake)( db:\\S+)* (test|spec)|rake$",
@@ -83,7 +84,7 @@ export function onceFlag(step: Step): string {
 }
 
 const WRITE_FLAG =
-  / --(fix(-only)?|write|apply(-unsafe)?|in-place|auto-?correct(-all)?|fix-layout|unsafe-fixes)(=(?!false)\S*)?( |$)/;
+  / --(fix(?!-dry-run|-type)[a-z-]*|write|apply(-unsafe)?|in-place|auto-?correct(-all)?)(=(?!false)\S*)?( |$)/;
 const WRITERS = starting(
   "(gofmt|gofumpt|goimports|golines|shfmt|prettier|yamlfmt|codespell|typos|misspell|buf)( \\S+)* -[ls]?w[ls]?",
   "(sed|perl|clang-format|autopep8|yapf|swift-format|swift format)( \\S+)* -p?i\\S*",
@@ -120,9 +121,10 @@ const REACHES_OUT = starting(
   "(wrangler|netlify|firebase|fly|flyctl|serverless|cdk|vercel) (deploy|publish|--prod)|gh-pages|gh release",
   "(kubectl|terraform) apply|helm (install|upgrade)|aws s3|rsync \\S*@|scp|codecov|coveralls",
   "prisma (migrate deploy|db push)",
+  "docker[ -]compose( \\S+)* down( \\S+)* (-v|--volumes)|docker (volume rm|\\w+ prune)",
 );
 
-/** It installs, deploys or publishes. */
+/** It installs, deploys, publishes, or drops the data of containers. */
 export const reachesOut = (step: Step): boolean => REACHES_OUT.test(lineOf(step));
 
 export const needsBrowser = (step: Step): boolean => /^(playwright|cypress) /.test(lineOf(step));
@@ -135,6 +137,7 @@ const NARROWED = [
   /^(rich)?go test(?!.* \.\/\.\.\.( |$))|^go test.* -(run|bench|fuzz|c)\b/,
   /^cargo .* (-p|--(package|test|bin|lib|doc|example|bench|target|manifest-path|no-default-features))\b/,
   /^cargo \+/,
+  /^dotnet .*(proj\b| tests?\/)/,
   / (-k|-pl|--(filter|tests|shard|only|grep|splits|partitions))\b| -Dtest=/,
   /^(pytest|rspec|vitest|jest|mix|rails) .*\w\.(py|rb|[jt]sx?|exs)\b/,
   /\b(e2e|integration|smoke|bench\w*|fuzz\w*|system)\b/,
