@@ -45,7 +45,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
       `${model ?? "Your Pi's model"} is reading the project. It stops at $${dollars}, ${turns} turns or ${minutes} minutes.\n`,
     );
   }
-  const task = studyTask(values, budget);
+  const task = studyTask(root, values, budget);
   const { draft, spent } = await study({
     root,
     answers: stored,

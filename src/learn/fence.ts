@@ -22,7 +22,7 @@ export function studyRules(root: string, answers: Answers): Rules {
     : defaults;
   if (own.problem) throw new UserError(own.problem);
   const inside = [...defaults.zeroAccessPaths, ...own.zeroAccessPaths].filter(
-    (glob) => !/^![~/$]|^!.*\.\./.test(glob),
+    (glob, at, all) => all.lastIndexOf(glob) === at && !/^![~/$]|^!.*\.\./.test(glob),
   );
   const top = `${path.parse(root).root.replace("\\", "/")}*`;
   return { ...defaults, zeroAccessPaths: [top, `!${quote(placeAt(root).root)}`, ...inside] };

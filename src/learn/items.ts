@@ -12,6 +12,8 @@ import type { Draft } from "./draft.ts";
 
 export interface Item {
   kind: "convention" | "lead" | "skill" | "prompt" | "claim" | "empty lead";
+  /** A lead's folders and files. */
+  owns?: string[];
   name?: string;
   /** All that it would add, a line each. */
   lines: string[];
@@ -126,20 +128,18 @@ function leadItem(
   const sound = lead.lessons.filter(({ text, files }) =>
     isSound({ kind: "lead", name, lines: [text], files }),
   );
-  const owns = lead.owns.filter((path) => checks.isThere(path.replace(/\/\*.*/, "")));
+  const present = lead.owns.filter((path) => checks.isThere(path.replace(/\/\*.*/, "")));
   if (sound.length === 0) return [];
   const lessons = sound.map(({ text }) => text);
   const files = plus([], ...sound.flatMap((lesson) => lesson.files));
+  const known = values.leads?.find((one) => one.name === name);
+  const owns = known?.owns ?? (present.length > 0 ? present : files);
   const apply = ({ leads = values.leads ?? [] }: AnswerFields) => {
     const old = leads.find((one) => one.name === name);
-    const fresh = {
-      name,
-      owns: old?.owns ?? (owns.length > 0 ? owns : files),
-      lessons: plus(old?.lessons, ...lessons),
-    };
+    const fresh = { name, owns, lessons: plus(old?.lessons, ...lessons) };
     return { leads: old ? leads.map((one) => (one === old ? fresh : one)) : [...leads, fresh] };
   };
-  return [{ kind: "lead", name, lines: lessons, files, apply }];
+  return [{ kind: "lead", name, owns, lines: lessons, files, apply }];
 }
 
 /** A lead that is still only its placeholder, and of which the study found nothing to say. */

@@ -1,8 +1,18 @@
 import type { Values } from "../render/values.ts";
+import { gitList } from "../runtime/rules/checkout.ts";
 import type { Budget } from "./study.ts";
 
+const RECENT_COMMITS = 40;
+
+/** The agent cannot run git, so it is shown what the project has been changing. */
+function recentChanges(root: string): string {
+  const log = ["log", `-${RECENT_COMMITS}`, "--no-merges", "--no-show-signature", "--format=%s"];
+  const subjects = gitList(root, [...log, "--", "."]).map((line) => `- ${line.slice(0, 120)}`);
+  return subjects.length > 0 ? `\n\nThe latest commits:\n${subjects.join("\n")}` : "";
+}
+
 /** What the studying agent is asked. */
-export function studyTask(values: Values, { turns }: Budget): string {
+export function studyTask(root: string, values: Values, { turns }: Budget): string {
   const {
     stack,
     commands = {},
@@ -22,7 +32,7 @@ export function studyTask(values: Values, { turns }: Budget): string {
     ...leads.map(
       ({ name, owns = [] }) => `Lead ${name}, who owns ${owns.join(", ") || "nothing yet"}`,
     ),
-    `Skills: ${names(skills)}. Prompts: ${names(prompts)}.`,
+    `Names that are taken: the skills ${names(skills)}, and the prompts ${names(prompts)}.`,
   ];
   return `Study this repository, and draft what a coding agent that is new to it should be told.
 You can only read. You have at most ${turns} turns, so make several tool calls in each. Pass over .pi/.
@@ -33,14 +43,14 @@ Already known, so do not repeat it, nor anything in AGENTS.md or CLAUDE.md:
 ${known
   .filter(Boolean)
   .map((fact) => `- ${fact}`)
-  .join("\n")}
+  .join("\n")}${recentChanges(root)}
 
 Draft these. Leave out whatever would be true of most projects, and whatever a formatter or linter enforces.
 - conventions: three to five rules that the code follows in at least two places, and that a newcomer would break. One sentence each, naming the helper or pattern to use.
-- leads: a lead is an agent that looks after one area of the code. Give each lead above that owns real code, under its name, and add one only for a large area that has none. Each gets the folders or files that it owns, and two to four lessons: facts that take reading to find, such as where a thing is registered or what must change together.
-- skill: the kind of change that this project makes most often, as steps that name the files to touch. Its description says when to use it.
+- leads: a lead is an agent that looks after one area of the code. Give each lead above under its name, unless the project has nothing for it, and add one only for a large area that has none. Each gets the folders or files that it owns (no globs), and two to four lessons: facts that take reading to find, such as where a thing is registered or what must change together.
+- skill: the kind of change that this project makes most often, as steps that name the files to touch. Its description says when to use it. It may be the only skill, so prefer the common change to a rare one.
 - prompt: one request that a maintainer would make again and again. Write $ARGUMENTS where its subject goes.
-- claims: two to four things that must be true whenever work here is called done, and that reading the diff can show to be false.
+- claims: two to four things that must be true whenever work here is called done, and that reading the diff can show to be false. None repeats a convention or a lesson.
 
 Each item cites, in "files", paths from the project's root that you have read and that show it. An item that cites a path which is not there is dropped.
 Name no shell command but those above or those of the project's own build files, and no URL.

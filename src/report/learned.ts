@@ -9,6 +9,7 @@ export function learnedText(items: Item[], dropped: Dropped[], { dollars, turns 
   const shown = items.map((item, index) =>
     [
       paint("bold", `${index + 1}. ${titleOf(item)}`),
+      ...(item.owns ? [wrap(printable(`Owns ${item.owns.join(", ")}`), "   ")] : []),
       ...item.lines.map((line) => wrap(printable(line), "   ")),
       ...(item.files.length > 0
         ? [paint("dim", wrap(printable(`From ${item.files.join(", ")}`), "   "))]

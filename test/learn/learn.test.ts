@@ -64,6 +64,7 @@ test("a read-only child studies under the guard, and with all kept no lead is a 
     ".pi/agents/expertise/tests-lead.md",
     `${app.read(".pi/agents/expertise/tests-lead.md")}- My own lesson.\n`,
   );
+  await app.run("sh", ["-c", "git init -q && git add src && git commit -qm 'Add a discount'"]);
   model.script({ calls: ["src/orders.py", ".env", "../outside.txt"].map(read) }, say(GOOD));
   const { code, stdout } = await app.cli("learn", "--yes");
   expect([code, stdout]).toEqual([
@@ -71,6 +72,8 @@ test("a read-only child studies under the guard, and with all kept no lead is a 
     expect.stringMatching(/stops at \$2, 30 turns[\s\S]*From src\/orders\.py\n/),
   ]);
 
+  expect(stdout).toContain("Owns tests/");
+  expect(model.requests[0].messages.at(-1).text).toContain("- Add a discount");
   expect(model.requests[0].tools.sort()).toEqual(["find", "grep", "ls", "read"]);
   expect(model.requests[1].messages.slice(-3).map(({ text }) => text.slice(0, 11))).toEqual([
     "cents = 100",

@@ -4,7 +4,7 @@ import type { Rules } from "./rules.ts";
 const MOST_NAMED = 12;
 
 /** Paths outside the project, and git's own folder, are not where a model means to work. */
-const GOES_WITHOUT_SAYING = /^[!~$]|^\.\/\.git\b/;
+const GOES_WITHOUT_SAYING = /^[!~$/]|^\.\/\.git\b/;
 
 export function rulesSummary(rules: Rules): string {
   const lists = {
