@@ -10,6 +10,7 @@ import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
 import { ProjectFiles } from "./project-files.ts";
+import { workspaces } from "./workspaces.ts";
 
 /** In the order that Pi looks for them. It loads only the first. */
 const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
@@ -40,8 +41,9 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
     ...conventionFiles.map((file) => ({ key: "conventionFiles", value: file, source: file })),
   );
 
-  const guard = detectGuarded(folder);
-  const leads = detectLeads(folder, name);
+  const { guard, found: forGuard } = detectGuarded(files);
+  const { leads, found: forLeads } = detectLeads(files, workspaces(files));
+  found.push(...forGuard, ...forLeads);
 
   const detected: Answers = {
     version: 1,

@@ -1,29 +1,33 @@
 import type { Answers } from "../answers/schema.ts";
-import type { Folder } from "./folder.ts";
+import type { Found } from "./found.ts";
+import { DATABASE, DJANGO, findDatabases } from "./guarded/databases.ts";
+import { Evidence } from "./guarded/evidence.ts";
+import { findGenerated, GENERATED_NAMES } from "./guarded/generated.ts";
+import { findMigrations, MIGRATION_SIGNS } from "./guarded/migrations.ts";
+import { findSecretFiles, SECRET_NAMES } from "./guarded/secrets.ts";
+import type { ProjectFiles } from "./project-files.ts";
 
-const DATABASE = /\.(db|sqlite3?|duckdb)$/i;
-const NOT_DATA = /(^|\/)(thumbs\.db$|(tests?|fixtures|testdata)\/)/i;
-const SECRETS = /(^|\/)\.env(\.(?!(.*\.)?(example|sample|template|dist|defaults)$).+)?$/i;
-const MIGRATIONS = /(^|\/)(migrations|db\/migrate|alembic\/versions)$/;
-const LOCK_FILE =
-  /^((uv|poetry|pdm|Pipfile|yarn|bun|deno|Cargo|Gemfile|composer|flake)\.lock|bun\.lockb|package-lock\.json|pnpm-lock\.yaml|go\.sum)$/;
+const NAMES = [MIGRATION_SIGNS, ...GENERATED_NAMES, DATABASE, DJANGO, ...SECRET_NAMES];
 
-/** The paths worth guarding, at the root and one folder down. */
-export function detectGuarded(folder: Folder): Answers["guard"] {
-  const top = folder.folders();
-  const files = ["", ...top].flatMap((name) => folder.files(name));
-  const folders = [...top, ...top.flatMap((name) => folder.folders(name))];
-  const found = {
-    noDelete: files.filter((file) => DATABASE.test(file) && !NOT_DATA.test(file)),
-    readOnly: files.filter((file) => LOCK_FILE.test(file)),
-    addOnly: folders.filter((name) => MIGRATIONS.test(name)).map((name) => `${name}/`),
-    noAccess: files.filter((file) => SECRETS.test(file)),
+/** The paths worth guarding, at any depth. In each list, an exception comes after what it is an exception to. */
+export function detectGuarded(files: ProjectFiles): { guard: Answers["guard"]; found: Found[] } {
+  const evidence = new Evidence(files, NAMES);
+  const migrations = findMigrations(evidence);
+  const rules = {
+    noDelete: findDatabases(evidence),
+    addOnly: migrations.globs,
+    readOnly: findGenerated(evidence, migrations.roots),
+    noAccess: findSecretFiles(evidence),
   };
-  const lists = Object.entries(found).filter(([, paths]) => paths.length > 0);
-  return lists.length
-    ? Object.fromEntries(lists.map(([rule, paths]) => [rule, paths.map(asGlob)]))
-    : undefined;
-}
 
-/** Rules are globs, so a character that a glob would act on becomes "any one character". */
-const asGlob = (file: string): string => file.replace(/^[!~]|[*[\]{}\\]/g, "?");
+  const guard: Record<string, string[]> = {};
+  const found: Found[] = [];
+  for (const [rule, guarded] of Object.entries(rules)) {
+    for (const { glob, source } of guarded) {
+      if (guard[rule]?.includes(glob)) continue;
+      guard[rule] = [...(guard[rule] ?? []), glob];
+      found.push({ key: `guard.${rule}`, value: glob, source });
+    }
+  }
+  return { guard: found.length > 0 ? guard : undefined, found };
+}

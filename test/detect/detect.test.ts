@@ -5,7 +5,6 @@ import { SAMPLES } from "../support/samples.ts";
 
 const detect = (files, folder = "app", given = {}) =>
   withDetected({ version: 1, ...given }, project(files, folder).root, catalog);
-const leadsOf = (files) => detect(files).leads.map((lead) => lead.name);
 
 test("a Python project gives its name, commands, guarded paths and leads", () => {
   expect(detect(SAMPLES.python)).toEqual({
@@ -24,7 +23,6 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
     leads: [
       { name: "feed-reader", owns: ["feed_reader/"] },
       { name: "tests", owns: ["tests/"] },
-      { name: "docs" },
     ],
   });
 });
@@ -49,12 +47,6 @@ test("Node, Go and Rust projects give theirs", () => {
     commands: { test: "cargo test" },
     guard: { readOnly: ["Cargo.lock"] },
   });
-});
-
-test("there are three leads, after the code's folders and never its build output", () => {
-  expect(leadsOf(SAMPLES.node)).toEqual(["src", "api", "tests"]);
-  expect(leadsOf(SAMPLES.go)).toEqual(["cmd", "internal", "pkg"]);
-  expect(leadsOf(SAMPLES.rust)).toEqual(["src", "tests", "docs"]);
 });
 
 test("nothing is made up for an empty folder, or from a tool's own placeholders", () => {

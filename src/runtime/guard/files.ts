@@ -23,6 +23,8 @@ interface Usage {
   passesOn?: boolean;
   /** It may change files besides its operands. */
   opaque?: boolean;
+  /** It changes only how the code is laid out. */
+  formats?: boolean;
 }
 
 const USAGES: Record<string, Usage> = {
@@ -63,9 +65,15 @@ const USAGES: Record<string, Usage> = {
     does: "read",
     or: ["-w -i --write --fix", "write"],
     opaque: true,
+    formats: true,
   },
-  "black isort rustfmt": { does: "write", or: ["--check --diff", "read"], opaque: true },
-  ruff: { does: "read", or: ["format --fix", "write"], opaque: true },
+  "black isort rustfmt": {
+    does: "write",
+    or: ["--check --diff", "read"],
+    opaque: true,
+    formats: true,
+  },
+  ruff: { does: "read", or: ["format --fix", "write"], opaque: true, formats: true },
   "pg_dump pg_dumpall": { does: "list", outputs: "-f --file" },
   "ssh-add ssh-keygen": { does: "list", opaque: true },
 };
@@ -122,7 +130,8 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
       "replace",
       args.flatMap((arg) => SED_WRITES.exec(arg)?.[1] ?? []),
     );
-  shell.touch(does, files, { inPlace: does === "write" && usage.does !== "replace" });
+  const formatted = usage.formats ? files.map((file) => shell.path(file)) : undefined;
+  shell.touch(does, files, { inPlace: does === "write" && usage.does !== "replace", formatted });
   if (usage.opaque) shell.activity.opaque = true;
   if (!usage.passesOn) return;
   if (does === "replace")

@@ -263,9 +263,13 @@ function judgeEffect(
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));
+  // `gofmt -w *.go` takes in generated files just as `gofmt -w .` does.
+  const isInPassing = effect.formatted?.some(
+    (file) => !matchPath(rules.readOnlyPaths, resolve(file), place) && lstat(file),
+  );
   const ruled =
     (destroys && against("noDeletePaths")) ||
-    against("readOnlyPaths") ||
+    (!isInPassing && against("readOnlyPaths")) ||
     against("zeroAccessPaths");
   if (ruled) return ruled;
   const settled = settledFile(effect, target, rules.addOnlyPaths, place);

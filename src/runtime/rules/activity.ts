@@ -19,6 +19,8 @@ export interface Effect {
   sweeping?: boolean;
   /** A write that may drop some of what the file held, as `sed -i` may and `>>` cannot. */
   inPlace?: boolean;
+  /** A formatter does it, and these are all the paths that it was given. */
+  formatted?: string[];
   /** A delete that is one half of a move. */
   moved?: boolean;
   /** Git does it, so `discards` says what is lost. */

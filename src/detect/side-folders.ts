@@ -1,0 +1,28 @@
+// Folders that lie beside a project's own code. Each pattern takes a path from the project's root.
+
+/** The name of a Java package, such as `com/example`, says nothing of this kind. */
+const NO_PACKAGE = "(?<!src/(main|test)/(java|kotlin|scala)/.*)";
+const anyOf = (names: string): RegExp => new RegExp(`(^|/)(${names})(?=/|$)${NO_PACKAGE}`, "i");
+
+export const TESTS = anyOf(
+  "tests?|__tests__|specs?|e2e|cypress|playwright|[^/]+[._-](e2e|tests?)|[^/]+\\.\\w+tests",
+);
+
+/** What tests and readers are given to work on. */
+export const FIXTURES = anyOf(
+  "_*fixtures?_*|[^/]+[_-]fixtures|test[_-]?(data|files|cases|apps?|projects?)|__mocks__|__snapshots__|stubs?",
+);
+
+export const EXAMPLES = anyOf("_?(examples?|samples?|demos?)|playgrounds?|starters?|boilerplates?");
+
+export const DOCS = anyOf("docs?|docs[_-][^/]+|documentation|tutorials?");
+
+/** Build output, which may be committed but is thrown away and made again. */
+export const OUTPUT = anyOf("dist|build|out|target|obj|_build|coverage");
+
+/** What is in such a place only looks like the real thing. */
+export const isMadeUp = (file: string): boolean =>
+  TESTS.test(file) || FIXTURES.test(file) || EXAMPLES.test(file);
+
+export const CODE =
+  /\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|rb|java|kts?|scala|swift|mm?|c|cc|cpp|h|hpp|cs|fs|php|exs?|erl|dart|lua|zig|hs|ml|clj|jl|tf)$/;
