@@ -161,7 +161,13 @@ test("installing, generating, formatting and staging stay free, and editing by h
     ...["npm install", "rm -rf node_modules && npm ci", "cargo build", "go mod tidy"],
     ...["make generate", "go generate ./...", "protoc --go_out=. api.proto"],
     "git add package-lock.json go.sum api.pb.go src/generated",
-    ...["gofmt -w .", "gofmt -w *.go", "npx prettier --write .", "black app"],
+    ...[
+      "gofmt -w .",
+      "gofmt -w *.go",
+      "npx prettier --write .",
+      "black app",
+      "black app/migrations/*.py app/*.py",
+    ],
     "npx prettier --write src/*/*.ts src/b.ts",
   ];
   expect(stopped([...everyday, ...byHand])).toEqual(byHand);

@@ -263,16 +263,13 @@ function judgeEffect(
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));
-  // `gofmt -w *.go` takes in generated files just as `gofmt -w .` does.
-  const isInPassing = effect.formatted?.some(
-    (file) => !matchPath(rules.readOnlyPaths, resolve(file), place) && lstat(file),
-  );
+  const isInPassing = formatsInPassing(effect, rules, place);
   const ruled =
     (destroys && against("noDeletePaths")) ||
     (!isInPassing && against("readOnlyPaths")) ||
     against("zeroAccessPaths");
   if (ruled) return ruled;
-  const settled = settledFile(effect, target, rules.addOnlyPaths, place);
+  const settled = !isInPassing && settledFile(effect, target, rules.addOnlyPaths, place);
   if (settled)
     return {
       decision: settled.certain ? "block" : "ask",
@@ -295,6 +292,13 @@ function judgeEffect(
     reason: `${would(target)}${all} (not in disposablePaths)`,
     sweep: true,
   };
+}
+
+/** `gofmt -w *.go` takes in guarded files just as `gofmt -w .` does. It is not aimed at them. */
+function formatsInPassing({ formatted = [] }: Effect, rules: Rules, place: Place): boolean {
+  const isGuarded = (file: string) =>
+    [rules.readOnlyPaths, rules.addOnlyPaths].some((globs) => matchPath(globs, file, place));
+  return formatted.some((file) => lstat(file) && !isGuarded(real(file)));
 }
 
 /** The path as it was written, and where it leads. An unknown folder is taken to be the working one. */
