@@ -61,7 +61,14 @@ export function findMigrations(evidence: Evidence): { roots: string[]; globs: Gu
     const source = all.find((file) => pattern.test(file));
     return source ? except({ glob, source }) : [];
   });
-  const globs = [...folders(roots, others), ...general, ...found.flatMap(exceptionsFor)];
+  // A bare name matches at any depth, so it serves only while no other folder has it.
+  const hasNamesake = (glob: string) =>
+    evidence.folders.some((folder) => `${folder}/`.includes(glob.slice(1)));
+  const wanted = folders(roots, others).map(({ glob, source }) => ({
+    glob: /^\.\/[\w-]+\/$/.test(glob) && !hasNamesake(glob) ? glob.slice(2) : glob,
+    source,
+  }));
+  const globs = [...wanted, ...general, ...found.flatMap(exceptionsFor)];
   return { roots, globs };
 }
 
