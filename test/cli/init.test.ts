@@ -40,11 +40,12 @@ test("the stash answers give exactly the 18 files, and Pi loads them with no nod
 });
 
 test.each(Object.keys(SAMPLES))(
-  "--yes in the %s project gives 18 files that load, and no placeholder reaches the model",
+  "--yes in the %s project gives 15 files and one for each lead, which load, and no placeholder reaches the model",
   async (kind) => {
     const app = project(SAMPLES[kind]);
     expect(await app.cli("--yes")).toMatchObject({ code: 0, stderr: "" });
-    expect(harnessFiles(app.tree())).toHaveLength(18);
+    const leads = { empty: 3, python: 2, node: 2, go: 4, rust: 1 };
+    expect(harnessFiles(app.tree())).toHaveLength(15 + leads[kind]);
     const { request, commands } = await load(app);
     expect(commands).toEqual(expect.arrayContaining(["review", "skill:add-feature"]));
     expect(JSON.stringify(request.body)).not.toContain("TODO(harness)");

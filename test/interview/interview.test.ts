@@ -19,7 +19,7 @@ async function withModels(app) {
   app.write(`${app.agent}/models.json`, JSON.stringify({ providers }));
 }
 
-test("Enter all the way gives the 18 files, routed to the models that the user's Pi has", async () => {
+test("Enter all the way gives the files, with two leads, routed to the models that the user's Pi has", async () => {
   const app = project(SAMPLES.python);
   await withModels(app);
   const { answer, see } = start(app, { rows: 100 });
@@ -51,7 +51,7 @@ test("Enter all the way gives the 18 files, routed to the models that the user's
     "/tilldone off",
   ])
     expect(screen).toContain(words);
-  expect(harnessFiles(app.tree())).toHaveLength(18);
+  expect(harnessFiles(app.tree())).toHaveLength(17);
   expect(parse(app.read(".pi/harness.yaml")).routing).toEqual({
     strong: "acme/big",
     cheap: "acme/small",

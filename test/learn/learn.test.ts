@@ -23,7 +23,7 @@ const cite = (text, ...files) => ({ text, files: files.length > 0 ? files : ["sr
 const GOOD = {
   conventions: [cite("Keep money in whole cents.")],
   leads: [
-    { name: "src", owns: ["src/"], lessons: [cite("Orders are never deleted, only voided.")] },
+    { name: "core", owns: ["src/"], lessons: [cite("Orders are never deleted, only voided.")] },
     {
       name: "tests",
       owns: ["tests/"],
@@ -92,7 +92,7 @@ test("a read-only child studies under the guard, and with all kept no lead is a 
       .filter((file) => file.kind === kind)
       .map(({ path, status }) => `${path.replace(".pi/", "")} ${status}`);
   expect([statuses("expertise"), statuses("skill"), statuses("prompt")]).toEqual([
-    ["agents/expertise/src-lead.md built", "agents/expertise/tests-lead.md built"],
+    ["agents/expertise/core-lead.md built", "agents/expertise/tests-lead.md built"],
     ["skills/add-discount/SKILL.md built"],
     ["prompts/explain-order.md built", "prompts/review.md built"],
   ]);
