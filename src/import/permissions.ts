@@ -42,6 +42,8 @@ export function importPermissions(originals: Originals, settings: Record<string,
       }
     }
   }
+  if (Array.isArray(permissions.allow) && permissions.allow.length > 0)
+    originals.leave(`${SETTINGS} allow`, "Pi allows whatever the guard does not stop.", "Nothing.");
   return rules;
 }
 

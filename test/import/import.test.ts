@@ -31,6 +31,7 @@ const TEAM = {
         "Read(node_modules/**)",
       ],
       ask: ["Bash(git commit *)"],
+      allow: ["Bash(ls:*)"],
     },
     { hooks: { PostToolUse: [{ hooks: [{ type: "command", command: "touch hooked" }] }] } },
   ),
@@ -94,6 +95,7 @@ test("it points at what Pi can load, lists the rest, changes no original, and tw
     "agents/helper.md",
     "settings.json deny WebFetch",
     "settings.json deny Read(node_modules/**)",
+    "settings.json allow",
     "settings.json hooks.PostToolUse",
     ".mcp.json",
   ]);
