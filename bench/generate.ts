@@ -4,7 +4,7 @@ import fs from "fs-extra";
 import { playground } from "../scripts/playground.ts";
 import { inPackage } from "../src/package.ts";
 import { compare, HARNESS, type Row, timed } from "./measure.ts";
-import { addSources, stash } from "./projects.ts";
+import { addSources, commitAll, stash } from "./projects.ts";
 
 const harness = (...args: string[]) => [process.execPath, HARNESS, ...args];
 
@@ -106,6 +106,7 @@ export async function* scale(): AsyncGenerator<Row> {
   const [large, small] = [await playground(), await playground()];
   addSources(large.root, 100_000);
   addSources(small.root, 100);
+  for (const place of [large, small]) commitAll(place);
   const generating =
     ({ root, env }: typeof large) =>
     () => {

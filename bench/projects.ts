@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import path from "node:path";
 import fs from "fs-extra";
 import { type Playground, playground } from "../scripts/playground.ts";
@@ -23,4 +24,13 @@ export function addSources(root: string, amount: number): void {
       "",
     );
   }
+}
+
+/** Makes the project a git repository that tracks all its files. */
+export function commitAll({ root, env }: Pick<Playground, "root" | "env">): void {
+  const identity = "-c user.name=bench -c user.email=bench@example.invalid -c gc.auto=0";
+  execFileSync("sh", ["-c", `git init -q && git add -A && git ${identity} commit -qm all`], {
+    cwd: root,
+    env,
+  });
 }

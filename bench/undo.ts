@@ -1,9 +1,8 @@
-import { execFileSync } from "node:child_process";
 import path from "node:path";
 import fs from "fs-extra";
 import { playground } from "../scripts/playground.ts";
 import { compare, type Row } from "./measure.ts";
-import { addSources } from "./projects.ts";
+import { addSources, commitAll } from "./projects.ts";
 
 const CALLS = [
   { what: "`rm` of an untracked file", command: "rm notes.md", most: 2 },
@@ -16,11 +15,7 @@ export async function* undo(): AsyncGenerator<Row> {
   const { root, env, model, harness, startPi } = await playground();
   harness(["--yes", "--modules", "guard"], "pipe");
   addSources(root, 100_000);
-  const identity = "-c user.name=bench -c user.email=bench@example.invalid -c gc.auto=0";
-  execFileSync("sh", ["-c", `git init -q && git add -A && git ${identity} commit -qm all`], {
-    cwd: root,
-    env,
-  });
+  commitAll({ root, env });
 
   const [guarded, bare] = [startPi(["--no-session"]), startPi(["--no-session", "--no-extensions"])];
   for (const { what, command, most } of CALLS) {

@@ -1,6 +1,6 @@
 // A project's files, for the detectors: git's own list, and a short look at the disk for what git does not track.
 import path from "node:path";
-import { gitList } from "../runtime/rules/checkout.ts";
+import { gitBytes } from "../runtime/rules/checkout.ts";
 import { Folder } from "./folder.ts";
 import { repositoryTop } from "./repository.ts";
 
@@ -18,25 +18,23 @@ export class ProjectFiles {
   /** Each folder's file names. */
   private readonly tracked = new Map<string, string[]>();
   private readonly all: Map<string, string[]>;
+  private readonly searches = new Map<string, string[]>();
+  private sorted?: string[];
 
   constructor(root: string) {
     this.root = root;
     this.disk = new Folder(root);
-    for (const file of repositoryTop(root) ? gitList(root, ["ls-files", "-z"]) : []) {
-      const slash = file.lastIndexOf("/");
-      const folder = file.slice(0, Math.max(slash, 0));
-      const name = file.slice(slash + 1);
-      if (!this.tracked.get(folder)?.push(name)) this.tracked.set(folder, [name]);
-    }
+    if (repositoryTop(root)) this.listTracked();
     this.all = new Map([...this.tracked].filter(([folder]) => !NOT_THE_PROJECTS.test(folder)));
     this.lookAtDisk();
   }
 
   /** The folders that hold a file directly, shallowest first. */
   folders(): string[] {
-    return [...this.all]
-      .flatMap(([folder, names]) => (names.length > 0 ? folder : []))
-      .sort(byDepth);
+    this.sorted ??= shallowestFirst(
+      [...this.all.keys()].filter((one) => this.namesIn(one).length > 0),
+    );
+    return [...this.sorted];
   }
 
   /** The names of the files directly in a folder. */
@@ -46,10 +44,9 @@ export class ProjectFiles {
 
   /** The files, at any depth, whose own name matches. Shallowest first. It goes through every name, so call it sparingly. */
   named(pattern: RegExp): string[] {
-    const found = [...this.all].flatMap(([folder, names]) =>
-      names.filter((name) => pattern.test(name)).map((name) => path.posix.join(folder, name)),
-    );
-    return found.sort(byDepth);
+    const found = this.searches.get(String(pattern)) ?? this.search(pattern);
+    this.searches.set(String(pattern), found);
+    return [...found];
   }
 
   has(file: string): boolean {
@@ -63,6 +60,26 @@ export class ProjectFiles {
   /** Empty if it cannot be read. */
   text(file: string): string {
     return this.disk.text(file).replaceAll("\r\n", "\n");
+  }
+
+  private search(pattern: RegExp): string[] {
+    const found: string[] = [];
+    for (const [folder, names] of this.all)
+      for (const name of names)
+        if (pattern.test(name)) found.push(folder ? `${folder}/${name}` : name);
+    return shallowestFirst(found);
+  }
+
+  /** Git lists a folder's files together, so the pattern takes a whole run of them in one match. */
+  private listTracked(): void {
+    const listing = gitBytes(this.root, ["ls-files", "-z"])?.toString() ?? "";
+    for (const [run, prefix = ""] of listing.matchAll(
+      /([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g,
+    )) {
+      const folder = prefix.slice(0, -1);
+      const names = run.slice(prefix.length, -1).split(`\0${prefix}`);
+      if (!this.tracked.get(folder)?.push(...names)) this.tracked.set(folder, names);
+    }
   }
 
   private lookAtDisk(): void {
@@ -79,5 +96,12 @@ export class ProjectFiles {
 
 export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));
 
-const depthOf = (file: string): number => (file ? file.split("/").length : 0);
-const byDepth = (a: string, b: string): number => depthOf(a) - depthOf(b) || (a < b ? -1 : 1);
+function shallowestFirst(paths: string[]): string[] {
+  const levels: string[][] = [];
+  for (const one of paths) {
+    const depth = one ? one.split("/").length : 0;
+    levels[depth] ??= [];
+    levels[depth].push(one);
+  }
+  return levels.flatMap((level) => level.sort());
+}

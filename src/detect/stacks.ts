@@ -37,37 +37,59 @@ const KINDS: Kind[] = [
   ["js", /^deno\.jsonc?$/, deno],
 ];
 
+const REQUIREMENTS: Kind = ["python", /^requirements\.txt$/, python];
+
 /** These often serve another stack, so each counts only in a folder with no other. */
 const LAST_RESORTS: Kind[] = [
   ["cmake", /^CMakeLists\.txt$/, cmake],
-  ["python", /^requirements\.txt$/, python],
+  REQUIREMENTS,
   ["ruby", /^Gemfile$/, ruby],
 ];
 
 const NOT_THE_PRODUCT =
   /(^|\/)(\..*|_.*|docs?|documentation|website|(example|sample|demo|fixture|template|script|tool|test|benchmark|playground)s?|bench(es)?|e2e|fuzz|testdata|hack|contrib|deps|extern(al)?)(\/|$)/i;
 
+/** A phone app's shells, which the stack at the root builds. */
+const SHELLS = /^(android|ios|macos|windows|linux)$/;
+
+/** At the root, these build the folders below them too. */
+const BUILDS_ALL = ["rust", "jvm", "dotnet", "elixir", "cmake"];
+
+const MOST_FOLDERS = 40;
+
 /** The root's stacks, then those one folder down and in workspaces. */
 export function findParts(files: ProjectFiles): Part[] {
+  const atRoot = partsIn(new Place(files, ""), LAST_RESORTS);
+  const isAlone = atRoot.length === 0;
+  const isBuiltFromRoot = ({ family }: Part) =>
+    BUILDS_ALL.includes(family) && atRoot.some((part) => part.family === family);
+
   const oneDown = files.folders().filter((folder) => folder && !folder.includes("/"));
   const inner = [...new Set([...oneDown, ...workspaces(files)])]
-    .filter((folder) => !NOT_THE_PRODUCT.test(folder))
-    .flatMap((folder) => partsIn(new Place(files, folder)));
-  const rank = ({ family }: Part) =>
-    [...KINDS, ...LAST_RESORTS].findIndex(([one]) => one === family);
-  return [...partsIn(new Place(files, "")), ...inner.sort((a, b) => rank(a) - rank(b))];
+    .filter((folder) => !NOT_THE_PRODUCT.test(folder) && (isAlone || !SHELLS.test(folder)))
+    .map((folder) => new Place(files, folder))
+    .filter((place) => kindsIn(place, LAST_RESORTS).length > 0)
+    .slice(0, MOST_FOLDERS)
+    .flatMap((place) => partsIn(place, isAlone ? LAST_RESORTS : [REQUIREMENTS]))
+    .filter((part) => !isBuiltFromRoot(part));
+  return [...atRoot, ...inner.sort((a, b) => rank(a) - rank(b))];
 }
 
-function partsIn(place: Place): Part[] {
+const rank = ({ family }: Part): number =>
+  [...KINDS, ...LAST_RESORTS].findIndex(([one]) => one === family);
+
+function kindsIn(place: Place, lastResorts: Kind[]): Kind[] {
   const isHere = ([, marker]: Kind) => place.names(marker).length > 0;
   const here = KINDS.filter(isHere);
-  const kinds = here.length > 0 ? here : LAST_RESORTS.filter(isHere).slice(0, 1);
-  return kinds
-    .filter((kind) => kind === kinds.find(([family]) => family === kind[0]))
-    .map(([family, marker, read]) => ({
-      ...read(place),
-      family,
-      place,
-      source: place.path(place.names(marker)[0] ?? ""),
-    }));
+  if (here.length === 0) return lastResorts.filter(isHere).slice(0, 1);
+  return here.filter((kind) => kind === here.find(([family]) => family === kind[0]));
+}
+
+function partsIn(place: Place, lastResorts: Kind[]): Part[] {
+  return kindsIn(place, lastResorts).map(([family, marker, read]) => ({
+    ...read(place),
+    family,
+    place,
+    source: place.path(place.names(marker)[0] ?? ""),
+  }));
 }

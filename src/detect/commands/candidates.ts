@@ -6,7 +6,7 @@ import type { Part } from "../stacks.ts";
 import type { CiStep } from "./ci.ts";
 import type { Follower } from "./follow.ts";
 import type { Runner } from "./tasks.ts";
-import { does, isNarrowed, onceFlag, watches } from "./tools.ts";
+import { does, doesFor, isNarrowed, onceFlag, watches } from "./tools.ts";
 
 export interface Candidate {
   command: string;
@@ -34,6 +34,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
     "typecheck",
     "type:check",
     "check:types",
+    "check:type",
     "types:check",
     "test:types",
     "lint:types",
@@ -166,18 +167,15 @@ export function fromScriptFiles({ place, family, runner }: Part, role: Role): Ca
 
 /** The plainest comes first: the others add coverage, reports or a special setting. */
 export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Role): Candidate[] {
-  const tools = part.family === "jvm" ? part.packageManager : part.family;
   const doesTheJob = ({ text, folder }: CiStep) => {
     const programs = follower.programsOf(text, folder);
-    const own = programs.filter(
-      (step) => step.folder === part.place.folder && does(step, role, tools),
-    );
+    const own = programs.filter((step) => doesFor(step, role, part));
     if (own.every(isNarrowed)) return false;
     return role === "test" || !programs.some((step) => does(step, "test"));
   };
   return steps
     .filter(doesTheJob)
-    .sort((a, b) => a.text.split(" ").length - b.text.split(" ").length)
+    .sort((a, b) => a.text.length - b.text.length)
     .map(({ text, folder, source }) => ({ command: withRunner(text, part), folder, source }));
 }
 

@@ -15,6 +15,7 @@ import { Follower, UNREAD } from "./follow.ts";
 import {
   changesFiles,
   does,
+  doesFor,
   isIdle,
   needsBrowser,
   onlyChecks,
@@ -45,51 +46,57 @@ type Choice = Candidate & { part?: Part };
 export function detectToolchain(files: ProjectFiles): Toolchain {
   const parts = findParts(files);
   const evidence = { follower: new Follower(files), ci: ciSteps(files), parts };
+  const { stack, found } = describeStack(parts.filter((part) => !onlyBringsTools(evidence, part)));
+
   const commands: Commands = {};
-  const found: Found[] = [];
-  const working = new Set<Part | undefined>();
   for (const role of ROLES) {
     const choices = choose(evidence, role);
     if (choices.length === 0) continue;
-    const value = [...new Set(choices.map(fromRoot))].join(" && ");
+    const value = unique(choices.map(fromRoot)).join(" && ");
+    const source = unique(choices.map((one) => one.source)).join(", ");
     commands[role] = value;
-    found.push({
-      key: `commands.${role}`,
-      value,
-      source: listed(
-        choices.map((one) => one.source),
-        ", ",
-      ),
-    });
-    if (role === "test" || role === "build") for (const { part } of choices) working.add(part);
+    found.push({ key: `commands.${role}`, value, source });
   }
 
-  const [main] = parts;
-  // Beside the main stack, one with nothing to test or build only brings a tool.
-  const shown = parts.filter((part) => part === main || working.has(part) || main?.place.folder);
-  const languages = shown.map((part) => part.language);
-  const language = listed(
-    languages.filter((one) => one !== "JavaScript" || !languages.includes("TypeScript")),
-  );
-  const packageManager = listed(shown.flatMap((part) => part.packageManager ?? [])) || undefined;
-  const sources = shown.filter((part) => part === shown.find((one) => one.family === part.family));
-  if (main)
-    found.unshift({
-      key: "stack.language",
-      value: language,
-      source: listed(
-        sources.map((part) => part.source),
-        ", ",
-      ),
-    });
-
-  const root = main?.place.folder === "" ? main : undefined;
+  const root = parts.find((part) => !part.place.folder);
   return {
     name: root?.name,
     description: root?.description,
-    stack: main && { language, packageManager },
+    stack,
     commands: Object.keys(commands).length > 0 ? commands : undefined,
     found,
+  };
+}
+
+/** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */
+function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
+  if (part.family !== "js" || part.place.folder || parts.every(({ family }) => family === "js"))
+    return false;
+  const scripts = [
+    ...fromManifest(follower, part, "test"),
+    ...fromManifest(follower, part, "build"),
+  ];
+  return scripts.every((one) => !suits(follower, one, "test"));
+}
+
+function describeStack(parts: Part[]): Pick<Toolchain, "stack" | "found"> {
+  if (parts.length === 0) return { found: [] };
+  const isTyped = parts.some((part) => part.language === "TypeScript");
+  const languages = parts.map(({ language }) =>
+    isTyped && language === "JavaScript" ? "TypeScript" : language,
+  );
+  const firsts = parts.filter((part) => part === parts.find((one) => one.family === part.family));
+  const managers = firsts.flatMap((part) => part.packageManager ?? []);
+  const language = unique(languages).join(" and ");
+  return {
+    stack: { language, packageManager: managers.join(" and ") || undefined },
+    found: [
+      {
+        key: "stack.language",
+        value: language,
+        source: firsts.map((part) => part.source).join(", "),
+      },
+    ],
   };
 }
 
@@ -98,12 +105,13 @@ function choose(evidence: Evidence, role: Role): Choice[] {
   const forAll = fromTaskRunners(follower, "", role).find((one) => suits(follower, one, role));
   if (forAll) return [forAll];
 
+  const covers = (choice: Choice, part: Part) =>
+    (choice.part?.family === part.family && !choice.part.place.folder) ||
+    follower.programsOf(choice.command, choice.folder).some((step) => doesFor(step, role, part));
   const choices: Choice[] = [];
   for (const part of parts) {
-    const isCovered = choices.some(
-      (one) => one.part?.family === part.family && !one.part.place.folder,
-    );
-    const choice = isCovered ? undefined : chooseFor(evidence, part, role);
+    if (choices.some((one) => covers(one, part))) continue;
+    const choice = chooseFor(evidence, part, role);
     if (choice) choices.push({ ...choice, part });
     if (choices.length > MOST_PARTS) return choices.filter((one) => !one.folder);
   }
@@ -116,16 +124,8 @@ function chooseFor(
   role: Role,
 ): Candidate | undefined {
   const { folder } = part.place;
-  const isMain = part === parts[0];
   const isFirstHere = part === parts.find((one) => one.place.folder === folder);
-  // Beside a main stack at the root, a default needs more than a manifest: it may belong to a binding or a tool.
-  const usual =
-    isMain ||
-    parts[0]?.place.folder ||
-    follower.members.includes(folder) ||
-    (!folder && part.family !== "js")
-      ? part.defaults[role]
-      : undefined;
+  const usual = part.defaults[role];
   const sources = [
     () => (folder ? fromTaskRunners(follower, folder, role) : []),
     () => fromManifest(follower, part, role),
@@ -133,12 +133,11 @@ function chooseFor(
     () => fromCi(follower, ci, part, role),
     () => (usual ? [{ command: usual, folder, source: part.source }] : []),
   ];
-  const isBrowserTest = (one: Candidate) =>
-    follower.programsOf(one.command, one.folder).some(needsBrowser);
+  // Tests in a browser need a running server, so they are not added to another stack's tests.
+  const isExtra = (one: Candidate) =>
+    part !== parts[0] && follower.programsOf(one.command, one.folder).some(needsBrowser);
   for (const candidates of sources) {
-    const choice = candidates().find(
-      (one) => suits(follower, one, role) && (isMain || !isBrowserTest(one)),
-    );
+    const choice = candidates().find((one) => suits(follower, one, role) && !isExtra(one));
     if (choice) return choice;
   }
   return undefined;
@@ -161,5 +160,4 @@ function suits(follower: Follower, { command, folder }: Candidate, role: Role): 
 const fromRoot = ({ command, folder }: Candidate): string =>
   folder ? `(cd ${shellPath(folder)} && ${command})` : command;
 
-const listed = (names: string[], separator = " and "): string =>
-  [...new Set(names)].join(separator);
+const unique = (names: string[]): string[] => [...new Set(names)];

@@ -70,7 +70,7 @@ export class Follower {
       case "lerna":
         return this.inMembers(
           step,
-          this.members,
+          this.membersNamed(parseArguments(args, VALUED).values(MEMBER_OPTIONS)),
           args.flatMap((arg) => arg.split(/[=,]/)),
         );
       case "tox":
@@ -125,9 +125,9 @@ export class Follower {
     if (!verb || MANAGER_VERBS.test(verb) || (manager === "bun" && /^(test|build)$/.test(verb)))
       return [step];
 
-    const member = verb === "workspace" ? next : values(MEMBER_OPTIONS)[0];
-    if (member || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
-      return this.inMembers(step, this.membersNamed(member), operands);
+    const filters = verb === "workspace" ? [next] : values(MEMBER_OPTIONS);
+    if (filters.length > 0 || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
+      return this.inMembers(step, this.membersNamed(filters), operands);
 
     const name = /^run(-script)?$/.test(verb) ? next : verb;
     const rest = own.slice(own.indexOf(name) + 1);
@@ -139,12 +139,14 @@ export class Follower {
       : this.follow({ ...step, ...unwrap([name, ...rest], step.variables) });
   }
 
-  private membersNamed(name: string | undefined): string[] {
+  /** The members that filters pick, by name or by folder. All, if the filters are not understood. */
+  private membersNamed(filters: string[]): string[] {
+    const globs = filters.filter((one) => /^[^!]/.test(one)).map((one) => one.replace(/^\.\//, ""));
+    if (globs.length === 0) return this.members;
+    const isPicked = picomatch(globs.filter(Boolean));
     const nameOf = (member: string) =>
       new Place(this.files, member).manifest("package.json")("name");
-    const named = name
-      ? this.members.filter((one) => [one, `./${one}`, nameOf(one)].includes(name))
-      : [];
+    const named = this.members.filter((one) => isPicked(one) || isPicked(String(nameOf(one))));
     return named.length > 0 ? named : this.members;
   }
 

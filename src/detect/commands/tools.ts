@@ -1,5 +1,6 @@
 // What programs do, judged by their command lines.
 import type { Role } from "../stacks/stack.ts";
+import type { Part } from "../stacks.ts";
 import { lineOf, type Step } from "./steps.ts";
 
 /** Each pattern matches the start of a command line, up to the end of a word. */
@@ -52,6 +53,13 @@ export function does(step: Step, role: Role, family?: string): boolean {
   const tools = family ? [TOOLS[family]] : Object.values(TOOLS);
   const patterns = tools.flatMap((one) => one?.[role] ?? []);
   return patterns.length > 0 && starting(...patterns).test(line) && !SKIPS_TESTS.test(line);
+}
+
+/** Whether the step does this job for the part: with its tools, in its folder. */
+export function doesFor(step: Step, role: Role, { family, packageManager, place }: Part): boolean {
+  return (
+    step.folder === place.folder && does(step, role, family === "jvm" ? packageManager : family)
+  );
 }
 
 const WATCHERS = starting(
