@@ -4,7 +4,6 @@ import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../render/modules.ts";
 import { templateValues } from "../render/values.ts";
 import { detectToolchain } from "./commands/choose.ts";
-import { Folder } from "./folder.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
@@ -25,7 +24,6 @@ export interface Detection {
 export function detect(given: Answers, root: string, catalog: Catalog): Detection {
   const files = new ProjectFiles(root);
   const found: Found[] = [];
-  const folder = new Folder(root);
 
   const toolchain = detectToolchain(files);
   found.push(...toolchain.found);
