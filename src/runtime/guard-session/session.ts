@@ -105,18 +105,20 @@ export class GuardSession {
       return text === part.text ? part : { ...part, text };
     });
 
-    const reason = calls.restore();
+    const reason = calls.restore(event.toolCallId);
+    for (const notice of calls.netNotices()) ctx.ui.notify(notice, "warning");
     if (!reason)
       return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
-    ctx.ui.notify(reason, "warning");
+    ctx.ui.notify(`${reason} If you deleted it yourself, do so again between calls.`, "warning");
     this.record({
       toolCallId: event.toolCallId,
       tool: event.toolName,
       decision: "restore",
       reason,
     });
-    const text = `\n${reason} The rules forbid deleting it (noDeletePaths). ${this.options.noDetour}`;
-    return { content: [...content, { type: "text" as const, text }], isError: true };
+    // Nothing on disk says who deleted a file. So the call does not fail, and the model is not blamed.
+    const text = `\n${reason} The rules forbid deleting it (noDeletePaths). If this call did not do that, someone else did: carry on. If it did: ${this.options.noDetour}`;
+    return { content: [...content, { type: "text" as const, text }] };
   }
 
   /** Ends one call, or with no id all. If the engine did not load, no call began. */
@@ -151,7 +153,7 @@ export class GuardSession {
       this.warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     }
     const notice = calls.noticeOf(event.toolCallId);
-    if (notice) ctx.ui.notify(notice, "warning");
+    for (const text of [notice ?? [], calls.netNotices()].flat()) ctx.ui.notify(text, "warning");
     return refused;
   }
 

@@ -1,8 +1,8 @@
 // Commands that change the shell's own state, and those whose output later commands use as paths.
-import { tmpdir } from "node:os";
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
-import { child, entries, real } from "../rules/disk.ts";
+import { child, entries, isAbsolutePath, real, resolve, slashed } from "../rules/disk.ts";
+import { tempOf } from "../rules/paths.ts";
 import { type Call, type Program, parseArguments } from "./arguments.ts";
 
 /** What `mktemp` is taken to answer. */
@@ -49,14 +49,19 @@ export const BUILTINS: Record<string, Program> = {
   printf,
   pwd: ({ shell }) => shell.cwd,
   which: ({ args }) => args.at(-1),
-  dirname: ({ args: [file = ""] }) => (file.includes(UNKNOWN) ? UNKNOWN : path.dirname(file)),
-  basename: ({ args: [file = "", suffix] }) => path.basename(file, suffix),
+  dirname: ({ args: [file = ""] }) =>
+    file.includes(UNKNOWN) ? UNKNOWN : path.posix.dirname(slashed(file)),
+  basename: ({ args: [file = "", suffix] }) => path.posix.basename(slashed(file), suffix),
   "realpath readlink": ({ args, shell }) => {
     const files = parseArguments(args).operands.map((file) => shell.path(file));
     return files.map((file) => (file.includes(UNKNOWN) ? file : real(file))).join("\n");
   },
+  cygpath: ({ args, shell }) =>
+    parseArguments(args, "-t --type")
+      .operands.map((file) => shell.path(file))
+      .join("\n"),
   mktemp: ({ args, shell }) => {
-    const temp = child(shell.place.env.TMPDIR ?? tmpdir(), `${TEMP_NAME}${shell.folders.size}`);
+    const temp = child(tempOf(shell.place), `${TEMP_NAME}${shell.folders.size}`);
     shell.folders.set(temp, parseArguments(args).has("-d --directory"));
     return temp;
   },
@@ -81,12 +86,18 @@ function cd({ name, args, shell }: Call): string {
     shell.variables.set("DIRSTACK", [shell.cwd, ...(shell.variables.get("DIRSTACK") ?? [])]);
   shell.variables.set("OLDPWD", [shell.cwd]);
   // Unlike other programs, `cd ..` goes back along the path that it came by.
-  const lost =
-    folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !path.isAbsolute(folder));
+  const lost = folder.includes(UNKNOWN) || (shell.cwd.includes(UNKNOWN) && !isAbsolutePath(folder));
   const before = shell.possibleCwds;
-  shell.cwd = lost ? UNKNOWN : shell.path(path.resolve(shell.cwd, folder));
+  const next = isAbsolutePath(folder) ? withoutDots(slashed(folder)) : resolve(shell.cwd, folder);
+  shell.cwd = lost ? UNKNOWN : shell.path(next);
   if (!shell.isFolder(shell.cwd)) shell.ifCdFails = [...shell.ifCdFails, ...before];
   return "";
+}
+
+/** It keeps the two slashes that start a network path. */
+function withoutDots(folder: string): string {
+  const start = folder.startsWith("//") ? "/" : "";
+  return start + path.posix.normalize(folder).replace(/([^:])\/$/, "$1");
 }
 
 function parseEcho(args: string[]): string[] {

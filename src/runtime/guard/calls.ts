@@ -1,5 +1,6 @@
 // The tool calls that are under way. Those of one turn run at once, so they share the net.
-import { changesAnything, type Place } from "../rules/activity.ts";
+import { type Activity, type Effect, isChange, type Place, UNKNOWN } from "../rules/activity.ts";
+import { isFolder, lstat } from "../rules/disk.ts";
 import type { Rules } from "../rules/rules.ts";
 import { type Kept, keep } from "../undo/keep.ts";
 import type { Verdict } from "./judge.ts";
@@ -7,7 +8,6 @@ import { Net } from "./net.ts";
 import { withoutClosedLines } from "./search.ts";
 
 const SEARCH = /^(git grep|[efz]?grep|rg|ag|ack)\b/;
-const MOVES_HEAD = /^git (checkout|switch|merge|pull|rebase|reset|revert|cherry-pick|bisect)\b/;
 
 interface RunningCall {
   toolCallId: string;
@@ -19,8 +19,11 @@ interface RunningCall {
 export class Calls {
   private readonly running = new Map<string, Verdict>();
   private readonly kept = new Map<string, Kept>();
+  /** The calls that may delete a guarded file, and have given no result yet. */
+  private readonly risky = new Set<string>();
   private readonly place: Place;
   private readonly net: Net;
+  private owesLastLook = false;
 
   constructor(place: Place) {
     this.place = place;
@@ -33,18 +36,18 @@ export class Calls {
 
   /** After each judged call; `verdict` is absent if it was refused. Gives the files that the net could not hold. */
   begin(call: RunningCall, verdict: Verdict | undefined, rules: Rules): string[] {
-    const changing = () =>
-      [...this.running.values()].some(({ activity }) => changesAnything(activity));
+    this.net.tidy();
     // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
-    const midway = call.parentToolCallId && changing();
+    const midway = call.parentToolCallId && this.risky.size > 0;
     if (verdict) this.running.set(call.toolCallId, verdict);
+    if (verdict && mayDeleteUnseen(verdict.activity)) this.risky.add(call.toolCallId);
     const kept =
       verdict && isFirstToKeep(call) && keep(labelOf(call), verdict.activity, rules, this.place);
     if (kept) this.kept.set(call.toolCallId, kept);
 
     // What the user approved is never undone.
     if ([...this.running.values()].some(({ consentsToLoss }) => consentsToLoss)) this.net.release();
-    else if (changing() && !midway) return this.net.hold(rules.noDeletePaths);
+    else if (this.risky.size > 0 && !midway) return this.net.hold(rules.noDeletePaths);
     return [];
   }
 
@@ -66,10 +69,17 @@ export class Calls {
       : output;
   }
 
-  /** Puts back what is gone, and says so. Empty if nothing was. */
-  restore(): string {
-    const commands = [...this.running.values()].flatMap(({ activity }) => activity.texts);
-    return this.net.restore(commands.some(({ text }) => MOVES_HEAD.test(text))).join(" ");
+  /** Puts back what is gone once the call `id` has its result, and says so. Empty if nothing was. */
+  restore(id?: string): string {
+    if (id !== undefined) this.risky.delete(id);
+    const midway = this.risky.size > 0 && (id !== undefined || this.running.size > 1);
+    this.owesLastLook = midway;
+    return this.net.restore(midway).join(" ");
+  }
+
+  /** What the user should know of files that the net has set aside. Each is given once. */
+  netNotices(): string[] {
+    return this.net.notices.splice(0);
   }
 
   /** Ends one call, or with no id all. Between calls nothing is held. */
@@ -81,8 +91,22 @@ export class Calls {
     }
     if (id === undefined) this.running.clear();
     else this.running.delete(id);
-    if (this.running.size === 0) this.net.release();
+    for (const one of this.risky) if (!this.running.has(one)) this.risky.delete(one);
+    if (this.running.size > 0) return;
+    if (this.owesLastLook) this.net.notices.push(...this.net.restore());
+    this.owesLastLook = false;
+    this.net.release();
   }
+}
+
+/** If not, the guard has judged all that the call deletes, and a file that goes meanwhile is someone else's doing. */
+function mayDeleteUnseen({ opaque, doubts, unseen, effects }: Activity): boolean {
+  return opaque || doubts.length > 0 || unseen.length > 0 || effects.some(mayReachFurther);
+}
+
+function mayReachFurther(effect: Effect): boolean {
+  if (effect.action === "delete") return !lstat(effect.path)?.isFile();
+  return isChange(effect) && (effect.path.includes(UNKNOWN) || isFolder(effect.path));
 }
 
 // On the process, since the project's guard and the personal one each load their own engine.

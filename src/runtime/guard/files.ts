@@ -1,7 +1,7 @@
 // What programs do to the files that they are given.
 import path from "node:path";
 import { type Action, UNKNOWN } from "../rules/activity.ts";
-import { child, lstat, resolve, walk } from "../rules/disk.ts";
+import { child, isAbsolutePath, lstat, resolve, walk } from "../rules/disk.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
 import { type Call, type Program, parseArguments } from "./arguments.ts";
 
@@ -233,7 +233,7 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
     "-f --file -C --directory --exclude -X -T",
   );
   const [folder = "."] = values("-C --directory");
-  const members = operands.map((file) => (path.isAbsolute(file) ? file : child(folder, file)));
+  const members = operands.map((file) => (isAbsolutePath(file) ? file : child(folder, file)));
   if (has("-c --create -r --append -u --update")) {
     shell.touch(has("-c --create") ? "replace" : "write", values("-f --file"));
     shell.touch(has("--remove-files") ? "delete" : "read", members);

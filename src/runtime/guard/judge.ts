@@ -1,5 +1,4 @@
 // Holds what a call would do against the rules.
-import { basename, dirname } from "node:path";
 import {
   type Activity,
   type Allowed,
@@ -14,6 +13,7 @@ import {
   isFolder,
   lstat,
   real,
+  realButLast,
   resolve,
   walk,
   within,
@@ -306,7 +306,7 @@ function formsOf({ action, path }: Effect, { cwd }: Place): string[] {
   const file = path.startsWith(UNKNOWN) ? child(cwd, path.replace(`${UNKNOWN}/`, "")) : path;
   const plain = resolve(file);
   if (path.includes(UNKNOWN)) return [plain.replace(/\/?$/, "")];
-  const own = child(real(dirname(plain)), basename(plain));
+  const own = realButLast(plain);
   const followsLink = (action !== "delete" || file.endsWith("/")) && lstat(own)?.isSymbolicLink();
   return [...new Set([plain, own, followsLink ? real(own) : own])];
 }

@@ -1,6 +1,8 @@
 // PowerShell is not parsed. Each statement is cut into words and followed as the nearest Unix command.
 import { UNKNOWN } from "../rules/activity.ts";
+import { isWindows } from "../rules/disk.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
+import { profileOf } from "../rules/paths.ts";
 import { byName } from "./arguments.ts";
 import { followCode } from "./code.ts";
 import type { Shell } from "./shell.ts";
@@ -56,9 +58,11 @@ export function followPowerShell(script: string, shell: Shell): void {
 function toWords(token: string, shell: Shell): string[] {
   const word = token
     .replace(/^["']|["']$/g, "")
+    .replace(/^~(?=[\\/]|$)|^\$HOME\b/i, () => profileOf(shell.place))
+    .replace(/^\$PWD\b(\.Path\b)?/i, () => shell.cwd)
+    .replace(/^\$env:(\w+)/i, (_, name) => shell.place.env[name.toUpperCase()] ?? UNKNOWN)
     .replaceAll("\\", "/")
-    .replace(/^(~|\$HOME\b)/i, () => shell.place.home)
     .replace(/\$[\w:.]+/g, UNKNOWN);
-  const matches = isGlob(word) ? expandGlob(word, shell.cwd, true) : [];
+  const matches = isGlob(word) ? expandGlob(word, shell.cwd, true, isWindows() ? "i" : "") : [];
   return matches.length > 0 ? matches : [word];
 }

@@ -3,6 +3,7 @@
 // harm-table.ts if it does harm beyond this disk.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
+import { child, ignoresCase, slashed } from "../rules/disk.ts";
 import { byName } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
@@ -30,13 +31,24 @@ const PROGRAMS = byName({
 const GNU_PREFIXED =
   /^g(rm|rmdir|mv|cp|ln|install|find|xargs|dd|shred|unlink|truncate|tee|touch|mkdir|chmod|chown|cat|tac|head|tail|sort|cut|base64|grep|ls|env|nice|nohup|stdbuf|kill|echo|printf|mktemp|realpath|readlink)$/;
 
+/** On a disk that ignores case, `RM` starts `rm`. The shell's own `cd` is no file, and has one spelling. */
+function fileNameOf(program: string, shell: Shell): string {
+  const name = path.basename(slashed(program));
+  if (!/[A-Z]/.test(name) || PROGRAMS.has(name) || /^(cd|pushd|popd)$/i.test(name)) return name;
+  const isFolded = ["/bin/sh", child(shell.place.cwd, name)].some(ignoresCase);
+  return isFolded ? name.toLowerCase() : name;
+}
+
 export function runProgram(
   program: string,
   args: string[],
   input: string | undefined,
   shell: Shell,
 ): string {
-  const name = path.basename(program).replace(/\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/, "");
+  const name = fileNameOf(program, shell).replace(
+    /\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/,
+    "",
+  );
   shell.activity.texts.push({ kind: "command", text: shownWords(name, args) });
   const written = program.includes("/") ? shell.textOf(program) : undefined;
   const interpreter =

@@ -1,6 +1,5 @@
 // Follows a shell script without running it, and notes what each command in it would do.
 // Every branch is taken. Where branches disagree on a variable or the working folder, it becomes UNKNOWN.
-import path from "node:path";
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
 import {
@@ -12,8 +11,18 @@ import {
   type Place,
   UNKNOWN,
 } from "../rules/activity.ts";
-import { child, isFolder, real, resolve, slashed } from "../rules/disk.ts";
+import {
+  child,
+  isAbsolutePath,
+  isFolder,
+  isWindows,
+  lstat,
+  real,
+  resolve,
+  slashed,
+} from "../rules/disk.ts";
 import { isGlob } from "../rules/glob.ts";
+import { tempOf } from "../rules/paths.ts";
 import { TEMP_NAME } from "./builtins.ts";
 import { runProgram } from "./programs.ts";
 import { shownWords } from "./texts.ts";
@@ -93,12 +102,24 @@ export class Shell implements Scope {
   /** An argument as an absolute path. A trailing slash stays, since it makes `rm` follow a link. */
   path(argument: string): string {
     if (argument.startsWith(UNKNOWN)) return argument;
-    const file = path.isAbsolute(argument) ? slashed(argument) : child(this.cwd, argument);
+    const text = slashed(argument);
+    const file = isAbsolutePath(text) ? this.fromRoot(text) : child(this.cwd, text);
     if (file.includes(UNKNOWN)) return file;
     // The kernel follows a symlink before it goes up from it.
     const [, upward, rest = ""] = (file.includes("/..") && /^(.*\/\.\.)(\/.*|$)/s.exec(file)) || [];
     const plain = resolve(upward ? real(upward) + rest : file);
-    return /.\/\.?$/.test(argument) ? child(plain, "") : plain;
+    // Windows has a short name, such as PROGRA~1, for each long one.
+    const isShort = isWindows() && /~\d/.test(plain) && !lstat(plain)?.isSymbolicLink();
+    const long = isShort ? real(plain) : plain;
+    return /.\/\.?$/.test(text) ? child(long, "") : long;
+  }
+
+  /** On Windows, `/c/a` is on drive C, `/tmp` is the user's temporary folder, and `/a` is on the project's drive. */
+  private fromRoot(file: string): string {
+    if (!isWindows()) return file;
+    const hasDrive = /^(\w:|\/\/)/.test(this.place.cwd);
+    if (hasDrive && /^\/tmp(\/|$)/.test(file)) return tempOf(this.place) + file.slice(4);
+    return resolve(this.place.cwd, file);
   }
 
   isFolder(argument: string): boolean {

@@ -1,7 +1,8 @@
 // What a call of any tool would do.
 import { fileURLToPath } from "node:url";
 import { type Action, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
-import { resolve } from "../rules/disk.ts";
+import { child, isWindows, lstat, resolve, slashed } from "../rules/disk.ts";
+import { profileOf } from "../rules/paths.ts";
 import { followCode } from "./code.ts";
 import { withDeadline } from "./deadline.ts";
 import { followPowerShell } from "./powershell.ts";
@@ -50,19 +51,27 @@ export function activityOf(call: ToolCall, place: Place): Activity {
 }
 
 /** A path as Pi's own tools resolve it. */
-function toolPath(given: unknown, { cwd, home }: Place): string {
+function toolPath(given: unknown, place: Place): string {
   const text = `${given ?? "."}`
     .replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ")
     .replace(/^@/, "");
-  return resolve(
-    cwd,
-    text.startsWith("file://") ? fileURLToPath(text) : text.replace(/^~(?=\/|$)/, () => home),
-  );
+  if (text.startsWith("file://")) return resolve(fileURLToPath(text, { windows: isWindows() }));
+  const inHome = /^~(\/|$)/.test(slashed(text));
+  return resolve(place.cwd, inHome ? child(profileOf(place), text.slice(2)) : text);
+}
+
+/** If a file is not there, Pi's `read` tries its name as macOS would have written it. */
+function asRead(file: string): string {
+  const decomposed = file.normalize("NFD");
+  const curly = [file, decomposed].map((name) => name.replaceAll("'", "\u2019"));
+  const spellings = [file, file.replace(/ ([AP]M\.)/gi, "\u202F$1"), decomposed, ...curly];
+  return spellings.find(lstat) ?? file;
 }
 
 export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
   const action = PATH_TOOLS.get(toolName);
-  if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
+  if (toolName === "read") shell.touch("read", [asRead(toolPath(input.path, shell.place))]);
+  else if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
   else if (toolName === "bash" || toolName === "powershell") {
     const command = `${input.command ?? ""}`;
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");

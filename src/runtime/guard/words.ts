@@ -1,6 +1,7 @@
 // Turns a shell word into the arguments that a program would get: variables, substitutions, braces, ~ and globs.
 import type { HereDocBody, ParameterExpansionPart, Word, WordPart } from "unbash";
 import { UNKNOWN } from "../rules/activity.ts";
+import { isWindows, slashed } from "../rules/disk.ts";
 import { expandBraces, expandGlob, globSource, isGlob, quote, unquote } from "../rules/glob.ts";
 import type { Shell } from "./shell.ts";
 
@@ -11,6 +12,9 @@ const SPLIT = "\uE001";
 const PLAIN = /^[\w./:=,+-]+$/;
 const ONLY_QUOTED = /^('[^']*'|"[^"\\$`]*")$/;
 
+/** Bash would drop these backslashes, but what the word means is plain. */
+const BARE_WINDOWS_PATH = /^(~|[a-z]:)(\\[\w.~*-]+)+\\?$/i;
+
 const MAX_VALUE_LENGTH = 1_000_000;
 
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
@@ -19,7 +23,8 @@ const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)
 export function expandWord(word: Word, shell: Shell): string[] {
   if (PLAIN.test(word.text)) return [word.text];
   if (ONLY_QUOTED.test(word.text)) return [word.text.slice(1, -1)];
-  const whole = patternOf(word, shell);
+  const isBarePath = isWindows() && BARE_WINDOWS_PATH.test(word.text);
+  const whole = isBarePath ? slashed(word.text) : patternOf(word, shell);
   const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
   const kept = fields.filter(
     (field) => field || (/["']/.test(word.text) && !word.text.includes("@")),

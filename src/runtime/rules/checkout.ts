@@ -1,8 +1,7 @@
 // The git checkout that a path lies in, and a way to ask git about it.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import path from "node:path";
-import { attempt, child, isFolder, lstat, resolve } from "./disk.ts";
+import { attempt, child, isFolder, lstat, parentOf, resolve } from "./disk.ts";
 
 export interface Checkout {
   top: string;
@@ -17,7 +16,7 @@ export function checkoutOf(folder: string): Checkout | undefined {
   const text = lstat(dotGit) && attempt(() => readFileSync(dotGit, "utf8"));
   const named = /^gitdir: *(.*\S)/.exec(text || "")?.[1];
   if (named) return { top: folder, gitFolder: resolve(folder, named) };
-  return path.dirname(folder) === folder ? undefined : checkoutOf(path.dirname(folder));
+  return parentOf(folder) === folder ? undefined : checkoutOf(parentOf(folder));
 }
 
 // Left alone, git refreshes its index as it looks, and runs the programs that its configuration and hooks name.
@@ -30,8 +29,13 @@ const LOOK_ONLY = [
 ];
 
 /** What git prints, or undefined if it fails or is not installed. */
-export function gitBytes(cwd: string, args: string[], input?: string | Buffer): Buffer | undefined {
-  const options = { cwd, input, maxBuffer: 500_000_000 };
+export function gitBytes(
+  cwd: string,
+  args: string[],
+  input?: string | Buffer,
+  env?: Record<string, string>,
+): Buffer | undefined {
+  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 500_000_000 };
   const { status, stdout } = spawnSync("git", [...LOOK_ONLY, ...args], options);
   return status === 0 ? stdout : undefined;
 }

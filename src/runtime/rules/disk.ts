@@ -24,13 +24,54 @@ export function attempt<T>(look: () => T): T | undefined {
   }
 }
 
-export const slashed = (file: string): string =>
-  path.sep === "/" ? file : file.replaceAll(path.sep, "/");
-export const resolve = (...parts: string[]): string => slashed(path.resolve(...parts));
+/** Read at each call, as Pi does. */
+export const isWindows = (): boolean => process.platform === "win32" || path.sep === "\\";
+const systemPaths = () => (isWindows() ? path.win32 : path);
+
+export const slashed = (file: string): string => (isWindows() ? file.replaceAll("\\", "/") : file);
+export const isAbsolutePath = (file: string): boolean => systemPaths().isAbsolute(file);
+export const parentOf = (file: string): string => systemPaths().dirname(file);
 export const child = (folder: string, name: string): string =>
   (folder.endsWith("/") ? folder : `${folder}/`) + name;
-export const within = (file: string, folder: string): boolean =>
-  file === folder || file.startsWith(child(folder, ""));
+
+/** An absolute path in one spelling. On Windows that is `C:/a/b` or `//server/share/a`. */
+export function resolve(...parts: string[]): string {
+  if (!isWindows()) return path.resolve(...parts);
+  // Git Bash has devices of its own, which lie on no drive.
+  const fromRoot = parts.slice(Math.max(parts.findLastIndex(isAbsolutePath), 0));
+  if (/^\/dev(\/|$)/.test(fromRoot[0] ?? "")) return path.posix.join(...fromRoot);
+  return slashed(path.win32.resolve(...parts.map(withDrive)))
+    .replace(/^\/\/[?.]\/UNC\//i, "//")
+    .replace(/^\/\/(?:[?.]\/([a-z]):|localhost\/([a-z])\$)(?:\/|$)/i, "$1$2:/")
+    .replace(/^[a-z]:/, (drive) => drive.toUpperCase())
+    .replace(/::\$DATA$/i, "");
+}
+
+/** Git Bash, WSL and Cygwin write `C:/` as `/c/`, `/mnt/c/` and `/cygdrive/c/`. */
+function withDrive(file: string): string {
+  if (file.includes("\\")) return file;
+  return file.replace(/^(?:\/mnt|\/cygdrive)?\/([a-z])(?:\/|$)/i, "$1:/");
+}
+
+export function within(file: string, folder: string): boolean {
+  const start = file.slice(0, folder.length);
+  const endsThere = folder.endsWith("/") || (file[folder.length] ?? "/") === "/";
+  if (!endsThere || start === folder) return endsThere;
+  return start.toLowerCase() === folder.toLowerCase() && ignoresCase(start);
+}
+
+/** Whether the folder that holds this path takes `A` for `a`. Linux and macOS each have disks of both kinds. */
+export function ignoresCase(file: string): boolean {
+  if (isWindows()) return true;
+  const folder = parentOf(file);
+  const names = entries(folder).map(({ name }) => name);
+  const name = names.find((one) => /[a-z]/i.test(one));
+  if (!name) return folder !== file && ignoresCase(folder);
+  const other = name.replace(/[a-z]/i, (one) =>
+    one < "a" ? one.toLowerCase() : one.toUpperCase(),
+  );
+  return !names.includes(other) && !!lstat(child(folder, other));
+}
 
 /** While the disk is taken to stand still: what each kind of look has seen at each path. */
 let sights: Map<unknown, Map<string, unknown>> | undefined;
@@ -69,16 +110,22 @@ export const entries = (folder: string): readonly Dirent[] => listing(folder) ??
 /** Follows every symlink, also where the path's end does not exist yet. */
 export const real = (file: string): string => realPath(file) ?? file;
 
+/** The same, but a symlink at the path's end stays as it is. */
+export function realButLast(file: string): string {
+  const folder = parentOf(file);
+  return folder === file ? file : child(real(folder), path.basename(file));
+}
+
 const realPath = remembered((file) => followLinks(file, 0));
 
 function followLinks(file: string, hops: number): string {
   const found = stat(file) && attempt(() => realpathSync.native(file));
-  if (found) return slashed(found);
-  const folder = path.dirname(file);
+  if (found) return isWindows() ? resolve(found) : found;
+  const folder = parentOf(file);
   if (folder === file) return file;
   const own = resolve(hops > 0 ? followLinks(folder, hops) : real(folder), path.basename(file));
   const dangling = hops < 8 && lstat(own)?.isSymbolicLink();
-  return dangling ? followLinks(resolve(path.dirname(own), readlinkSync(own)), hops + 1) : own;
+  return dangling ? followLinks(resolve(parentOf(own), readlinkSync(own)), hops + 1) : own;
 }
 
 /** What is inside these folders, nearest first. */

@@ -69,7 +69,7 @@ function choices(group: string): string[] {
 }
 
 /** The files that a pattern names, written as the pattern wrote them. */
-export function expandGlob(pattern: string, cwd: string, hidden = false): string[] {
+export function expandGlob(pattern: string, cwd: string, hidden = false, flags = ""): string[] {
   let found = [""];
   const segments = pattern.split("/");
   for (const [index, segment] of segments.entries()) {
@@ -86,7 +86,7 @@ export function expandGlob(pattern: string, cwd: string, hidden = false): string
         const paths = below.map(([file]) => `${file.slice(child(folder, "").length)}/`);
         return ["", ...paths.filter((name) => hidden || !/(^|\/)\./.test(name))];
       }
-      const regex = globRegExp(segment);
+      const regex = globRegExp(segment, flags);
       const shown = (name: string) => hidden || segment.startsWith(".") || !name.startsWith(".");
       const matches = entries(folder).filter(({ name }) => shown(name) && regex.test(name));
       return matches.map(({ name }) => name + slash);

@@ -2,18 +2,28 @@
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import type { Place } from "./activity.ts";
-import { child, lstat, real, resolve, within } from "./disk.ts";
-import { escapeRegExp, expandBraces, globSource, isGlob, quote, unquote } from "./glob.ts";
+import {
+  child,
+  ignoresCase,
+  isAbsolutePath,
+  isWindows,
+  lstat,
+  real,
+  resolve,
+  within,
+} from "./disk.ts";
+import { escapeRegExp, expandBraces, globSource, isGlob, unquote } from "./glob.ts";
 
 /** SQLite keeps part of a database in these files beside it. */
 export const SIDECARS = ["-wal", "-shm", "-journal"];
 
-const FLAGS = process.platform === "linux" ? "s" : "si";
+const HOME_PREFIX = /^(~|\$HOME|\$USERPROFILE|%USERPROFILE%)(\/+|$)/;
 
 interface PathRule {
   glob: string;
   exception: boolean;
   regex: RegExp;
+  anyCase: RegExp;
   /** Where to look first for what it guards: its path, up to the first wildcard. */
   starts: string[];
 }
@@ -22,32 +32,48 @@ export function placeAt(cwd: string, root = cwd, env: Place["env"] = process.env
   return {
     root: real(resolve(root)),
     cwd: real(resolve(cwd)),
-    home: real(resolve(env.HOME ?? homedir())),
+    home: real(resolve(env.HOME || profileIn(env) || homedir())),
     env,
   };
+}
+
+const profileIn = (env: Place["env"]) => (isWindows() ? env.USERPROFILE : undefined);
+
+/** What `~` is to Pi's own tools and to PowerShell. On Windows, Git Bash may have another HOME. */
+export function profileOf({ home, env }: Place): string {
+  const profile = profileIn(env);
+  return profile ? real(resolve(profile)) : home;
+}
+
+export function tempOf({ env }: Place): string {
+  return resolve(env.TMPDIR || (isWindows() && (env.TEMP || env.TMP)) || tmpdir());
 }
 
 /** The glob that covers this absolute path or a folder above it. A later line overrules an earlier one. */
 export function matchPath(globs: string[], file: string, place: Place): string | undefined {
   const { rules, anyRule } = compiled(globs, place);
   if (!anyRule.test(file)) return;
-  const rule = rules.findLast(({ regex }) => regex.test(file));
+  const loose = rules.findLast(({ anyCase }) => anyCase.test(file));
+  const exact = rules.findLast(({ regex }) => regex.test(file));
+  const rule = loose === exact || ignoresCase(file) ? loose : exact;
   return rule && !rule.exception ? rule.glob : undefined;
 }
 
-/** The places that the globs name outright, inside a folder. They are found however large the project is. */
-export function namedInside(globs: string[], folder: string, place: Place): string[] {
+/** The places that the globs name outright, inside a folder or anywhere. They are found however large the project is. */
+export function namedInside(globs: string[], folder: string | undefined, place: Place): string[] {
   const starts = compiled(globs, place).rules.flatMap((rule) =>
     rule.exception ? [] : rule.starts,
   );
-  return [...new Set(starts)].filter((start) => within(start, folder) && lstat(start));
+  return [...new Set(starts)].filter(
+    (start) => (folder === undefined || within(start, folder)) && lstat(start),
+  );
 }
 
 /** Inside the system's temporary folder, and no neighbour of a project that happens to live there. */
 export function isTemporary(file: string, place: Place): boolean {
-  return [place.env.TMPDIR ?? tmpdir(), "/tmp", "/var/tmp"].some((name) => {
+  return [tempOf(place), "/tmp", "/var/tmp"].some((name) => {
     const temp = child(real(resolve(name)), "");
-    if (!file.startsWith(temp) || file === temp) return false;
+    if (!within(file, temp) || file.length === temp.length) return false;
     const top = temp + file.slice(temp.length).split("/")[0];
     return ![place.root, place.cwd, place.home].some((own) => within(own, top));
   });
@@ -55,7 +81,7 @@ export function isTemporary(file: string, place: Place): boolean {
 
 /** A path as its owner would write it. */
 export function shortPath(file: string, { cwd, home }: Place): string {
-  if (within(file, cwd)) return file.slice(cwd.length + 1) || ".";
+  if (within(file, cwd)) return file.slice(child(cwd, "").length) || ".";
   return within(file, home) ? `~${file.slice(home.length)}` : file;
 }
 
@@ -71,12 +97,14 @@ function compiled(globs: string[], place: Place): Compiled {
   const cached = cache.get(globs);
   if (cached?.root === place.root && cached.cwd === place.cwd && cached.home === place.home)
     return cached;
-  const rules = globs.flatMap((glob) => expandBraces(glob).map((one) => compile(one, glob, place)));
+  const rules = globs.flatMap((glob) =>
+    expandBraces(withSlashes(glob)).map((one) => compile(one, glob, place)),
+  );
   const sources = rules.flatMap(({ exception, regex }) => (exception ? [] : regex.source));
   const made = {
     ...place,
     rules,
-    anyRule: new RegExp(`^(?:${sources.join("|")})`, rules[0]?.regex.flags),
+    anyRule: new RegExp(`^(?:${sources.join("|")})`, "si"),
   };
   cache.set(globs, made);
   return made;
@@ -87,19 +115,34 @@ function anchorsOf({ root, cwd, personal }: Place): string[] {
   return personal?.inWorktree === false ? [root] : [...new Set([root, cwd])];
 }
 
+/** On Windows a backslash parts folders, unless it makes a bracket, a brace, a comma or a tilde plain. */
+function withSlashes(glob: string): string {
+  return isWindows() ? glob.replace(/\\(?![[\]{},~])/g, "/") : glob;
+}
+
 function compile(one: string, glob: string, place: Place): PathRule {
-  const text = one.replace(/^!/, "").replace(/(.)\/(\*\*)?$/, "$1");
-  const absolute = text.replace(/^(~|\$HOME)(?=\/|$)/, () => quote(place.home));
-  const bare = !absolute.includes("/") && text !== ".";
-  const bases = path.isAbsolute(absolute) ? ["/"] : anchorsOf(place);
+  const text = one.replace(/^!/, "").replace(/([^:])\/(\*\*)?$/, "$1");
+  const inHome = HOME_PREFIX.test(text);
+  const relative = text.replace(HOME_PREFIX, "");
+  const bare = !inHome && !text.includes("/") && text !== ".";
+  const anchors = inHome ? [...new Set([place.home, profileOf(place)])] : anchorsOf(place);
+  // The anchor is never part of a pattern, so its name may hold any character.
+  const segments = relative.split("/");
+  const wild = segments.findIndex(isGlob);
+  const plain = unquote(
+    wild < 0
+      ? relative
+      : segments
+          .slice(0, wild)
+          .map((name) => `${name}/`)
+          .join(""),
+  );
+  const rest = wild < 0 ? "" : `/${globSource(path.posix.join(...segments.slice(wild)))}`;
 
   const sources: string[] = [];
   const starts: string[] = [];
-  for (const base of bases) {
-    const segments = resolve(quote(base), absolute).split("/");
-    const wild = segments.findIndex(isGlob);
-    const start = unquote(segments.slice(0, wild < 0 ? undefined : wild).join("/")) || "/";
-    const rest = wild < 0 ? "" : `/${globSource(segments.slice(wild).join("/"))}`;
+  for (const base of isAbsolutePath(relative) ? [place.root] : anchors) {
+    const start = resolve(base, plain);
     // A rule that goes through a symlink also guards where the link leads.
     for (const form of new Set([start, real(start)])) {
       starts.push(form);
@@ -107,8 +150,9 @@ function compile(one: string, glob: string, place: Place): PathRule {
     }
     if (bare) sources.push(`${escapeRegExp(child(base, ""))}(?:.*/)?${globSource(text)}`);
     // A name such as app/[id].ts is meant as it is written.
-    if (text.includes("[")) sources.push(escapeRegExp(resolve(base, text)));
+    if (text.includes("[")) sources.push(escapeRegExp(resolve(base, relative)));
   }
-  const regex = new RegExp(`^(?:${sources.join("|")})(?:$|/|(?:${SIDECARS.join("|")})$)`, FLAGS);
-  return { glob, exception: one.startsWith("!"), regex, starts };
+  const source = `^(?:${sources.join("|")})(?:$|/|(?:${SIDECARS.join("|")})$)`;
+  const [regex, anyCase] = [new RegExp(source, "s"), new RegExp(source, "si")];
+  return { glob, exception: one.startsWith("!"), regex, anyCase, starts };
 }

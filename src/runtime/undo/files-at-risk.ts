@@ -1,8 +1,6 @@
-// Which files a call would destroy, of those that git cannot give back.
-import path from "node:path";
 import { type Activity, type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitList } from "../rules/checkout.ts";
-import { child, entries, lstat, real, resolve, within } from "../rules/disk.ts";
+import { child, entries, lstat, real, realButLast, resolve, within } from "../rules/disk.ts";
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
@@ -66,7 +64,7 @@ function pathsOf({ path: file }: Effect, { cwd }: Place): string[] {
 function whereItLands({ action }: Effect, file: string): string {
   const plain = resolve(file);
   if (action !== "delete" || file.endsWith("/")) return real(plain);
-  return child(real(path.dirname(plain)), path.basename(plain));
+  return realButLast(plain);
 }
 
 const DESTROYS_WHAT_IT_FINDS =

@@ -1,0 +1,92 @@
+// Where the net keeps its links, and the clearing of those that a killed Pi left.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import { hostname } from "node:os";
+import path from "node:path";
+import type { Place } from "../rules/activity.ts";
+import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
+import { checkoutOf } from "../rules/checkout.ts";
+import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../rules/disk.ts";
+import { SIDECARS, shortPath } from "../rules/paths.ts";
+import { storeFolder } from "../shared/store.ts";
+
+const NET_PREFIX = "guard-net-";
+/** A folder from another machine or an older guard names no process that could be asked. */
+const UNOWNED_FOR_MS = 24 * 60 * 60 * 1000;
+
+const thisMachine = (): string => createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
+
+/** Inside git's folder if there is one, since a clean-up script that empties the working tree leaves that alone. */
+export function makeNetFolder(place: Place): string {
+  const git = checkoutOf(place.root)?.gitFolder;
+  const canLink = git && stat(git)?.dev === stat(place.root)?.dev;
+  const parent = canLink ? git : outsideGit(place);
+  return slashed(fs.mkdtempSync(child(parent, `${NET_PREFIX}${thisMachine()}-${process.pid}-`)));
+}
+
+/** The personal guard leaves nothing in the folder that it works in. */
+function outsideGit({ root, personal }: Place): string {
+  if (!personal) return storeFolder(root);
+  const folder = inAgentFolder(PERSONAL.data);
+  fs.mkdirSync(folder, { recursive: true });
+  return folder;
+}
+
+/** Moves a link and its sidecars to a folder that the guard never clears, and gives its new path. */
+export function keepForGood(link: string): string {
+  const folder = slashed(fs.mkdtempSync(child(parentOf(parentOf(link)), "guard-kept-")));
+  const kept = child(folder, path.basename(link).replace(/^\d+-/, ""));
+  for (const suffix of ["", ...SIDECARS])
+    if (lstat(link + suffix)) fs.renameSync(link + suffix, kept + suffix);
+  return kept;
+}
+
+/** Gives a sentence for each file of which only a link was left. */
+export function clearAbandonedLinks(place: Place): string[] {
+  const parents = [
+    checkoutOf(place.root)?.gitFolder ?? [],
+    child(place.root, ".harness"),
+    place.personal ? inAgentFolder(PERSONAL.data) : [],
+  ].flat();
+  const folders = parents.flatMap((parent) =>
+    entries(parent)
+      .filter((entry) => entry.isDirectory() && entry.name.startsWith(NET_PREFIX))
+      .map(({ name }) => child(parent, name)),
+  );
+  // Another Pi may be clearing the same folder.
+  const kept = folders.filter(isAbandoned).flatMap((one) => attempt(() => clearFolder(one)) ?? []);
+  return kept.map(
+    (file) =>
+      `An earlier Pi was killed while the guard held ${path.basename(file)}. The only copy of that version is ${shortPath(file, place)}: move it back, or delete it.`,
+  );
+}
+
+function isAbandoned(folder: string): boolean {
+  const [machine, pid] = path.basename(folder).slice(NET_PREFIX.length).split("-");
+  if (machine !== thisMachine())
+    return Date.now() - (lstat(folder)?.mtimeMs ?? Date.now()) > UNOWNED_FOR_MS;
+  try {
+    process.kill(Number(pid), 0);
+    return false;
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+function clearFolder(folder: string): string[] {
+  const names = entries(folder).map(({ name }) => name);
+  const links = names.filter((name) => /^\d+-/.test(name) && !/-(wal|shm|journal)$/.test(name));
+  const kept = links
+    .map((name) => child(folder, name))
+    .filter(isLastCopy)
+    .map(keepForGood);
+  fs.rmSync(folder, { recursive: true, force: true });
+  return kept;
+}
+
+/** The file has no other name, or its log has none and holds rows that the database lacks. */
+function isLastCopy(link: string): boolean {
+  const [file, log] = [lstat(link), lstat(`${link}-wal`)];
+  if (!file || file.nlink === 1) return !!file;
+  return log?.nlink === 1 && log.size > 0 && log.mtimeMs > file.mtimeMs;
+}
