@@ -102,7 +102,8 @@ export class GitWatch {
   private partInReplacing({ file, copy }: Loss, was?: IndexEntry, is?: IndexEntry): GitsPart {
     const [old, now] = [this.objectOf(file, copy, was), this.objectOf(file, file)];
     const isRewritten = !!is && (is.object !== was?.object || is.mtime !== was.mtime);
-    if (this.has(old)) return isRewritten || this.has(now) ? "stands" : "other";
+    const mayBeRewritten = isRewritten || is?.mtime === NEVER_SEEN;
+    if (this.has(old)) return mayBeRewritten || this.has(now) ? "stands" : "other";
     return isRewritten && is.object === now ? "overwrote" : "other";
   }
 
