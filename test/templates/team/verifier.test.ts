@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { parseVerdict } from "../../../src/runtime/team/verdict.ts";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { project } from "../../support/project.ts";
 import { bash, resultsIn, runs, taskOf, team, verdict } from "./support.ts";
 
 test("the verifier gets the session log and the project's checks, cannot write, and a PASS ends there", async () => {
@@ -49,6 +50,23 @@ test("the verifier gets the session log and the project's checks, cannot write, 
     node: "verifier-1",
     verdict: "PASS",
   });
+});
+
+test("the verifier can run the typecheck command that was found, and cannot run format", async () => {
+  const scripts = { typecheck: "echo types-$((6*7))", format: "touch formatted" };
+  const app = project({ "package.json": JSON.stringify({ scripts }) });
+  await app.cli("--yes", "--modules", "verifier");
+  expect(app.read(".pi/harness.yaml")).toContain("format: npm run format");
+  const { pi, model } = await startPi(app);
+  const calls = ["typecheck", "format"].map((name) => ({ call: "run_check", args: { name } }));
+  model.script({ calls: [...calls, bash("npm run format")] }, { say: verdict("PASS") });
+  await pi.prompt("/verify the types");
+
+  const [typecheck, format, shell] = resultsIn(model.requests.at(-1));
+  expect(typecheck).toMatch(/types-42.*exit code 0/s);
+  expect(format).toContain("Validation failed");
+  expect(shell).toContain("not found");
+  expect(app.exists("formatted")).toBe(false);
 });
 
 test("a FAIL goes back to the builder, also under pi -p, and a verifier that could not answer does not", async () => {
