@@ -23,7 +23,7 @@ export async function redetect(
 
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, (now) => withProposals(now, taken, left));
-  const found = taken.map(({ key, value, source }) => ({ key, value, source }));
+  const found = taken.map(({ key, value, source, owns }) => ({ key, value, source, owns }));
   const preface = isTicking ? "" : foundText(found, "New", Infinity) || "Nothing new was found.";
   await carryOut({ ...request, answers }, { ...options, preface, more: { found } }, asking);
 }

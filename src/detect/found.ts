@@ -5,6 +5,8 @@ export interface Found {
   value: string;
   /** The file that shows it, and where in it if that helps: `Makefile`, `package.json scripts.test:unit`. */
   source: string;
+  /** For a lead, its paths. */
+  owns?: string[];
 }
 
 /** The keys of `guard` that hold paths. */

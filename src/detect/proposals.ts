@@ -77,7 +77,7 @@ function leads({ answers, stored, values, found, standing }: Look): Proposal[] {
     .filter(({ name, owns = [] }) => owns.length > 0 && !standing.hasLead(name, owns))
     .map((lead) => ({
       ...evidence(found, "leads", lead.name),
-      value: `${lead.name}: ${lead.owns?.join(", ")}`,
+      owns: lead.owns,
       id: `leads.${lead.name}`,
       // A list in the answers replaces the default leads, which may have learned something by now.
       apply: (now) => ({ leads: [...(now.leads ?? values.leads ?? []), lead] }),
@@ -98,12 +98,7 @@ function paths({ answers, stored, values, found, standing }: Look): Proposal[] {
 }
 
 function evidence(found: Found[], key: string, value: string): Found {
-  const ofKey = found.filter((one) => one.key === key);
-  // A lead's finding has its paths after its name.
-  const match =
-    ofKey.find((one) => one.value === value) ??
-    ofKey.find((one) => one.value.split(/[: ]/)[0] === value);
-  return { key, value, source: match?.source ?? "" };
+  return found.find((one) => one.key === key && one.value === value) ?? { key, value, source: "" };
 }
 
 /** An empty list is an answer too. */

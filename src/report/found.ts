@@ -28,14 +28,20 @@ export const NO_TEST = `No test command was found. Add one to ${ANSWERS}, as \`c
 
 export const labelOf = (key: string): string => LABELS[key] ?? key;
 
+function valueText({ value, owns: [first, ...more] = [] }: Found): string {
+  const owned = first ? `: ${first}${more.length > 0 ? ` +${more.length}` : ""}` : "";
+  return printable(value + owned);
+}
+
 /** A line for each, in the order given: what it is, its value and its source, in columns. */
 export function foundLines(found: Found[]): string[] {
   const widest = (texts: string[]) => Math.max(0, ...texts.map((text) => text.length));
   const labelWidth = widest(found.map(({ key }) => labelOf(key)));
-  const values = found.map(({ value }) => printable(value));
+  const values = found.map(valueText);
   const valueWidth = widest(values.filter((value) => value.length <= VALUE_COLUMN));
-  return found.map(({ key, value, source }) => {
-    const what = `${labelOf(key).padEnd(labelWidth)}  ${printable(value).padEnd(valueWidth)}`;
+  return found.map((one) => {
+    const { key, source } = one;
+    const what = `${labelOf(key).padEnd(labelWidth)}  ${valueText(one).padEnd(valueWidth)}`;
     return source ? `${what}  ${paint("dim", printable(source))}` : what.trimEnd();
   });
 }
