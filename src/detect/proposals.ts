@@ -86,15 +86,20 @@ function leads({ answers, stored, values, found, standing }: Look): Proposal[] {
 
 function paths({ answers, stored, values, found, standing }: Look): Proposal[] {
   if (!values.has.guard) return [];
-  return PATH_RULES.filter((rule) => !saysNone(stored.guard?.[rule])).flatMap((rule) =>
-    (answers.guard?.[rule] ?? [])
-      .filter((glob) => !standing.hasRuleFor(glob, values.guard?.[rule]))
-      .map((glob) => ({
-        ...evidence(found, `guard.${rule}`, glob),
-        id: glob,
-        apply: (now) => ({ guard: { ...now.guard, [rule]: added(now.guard?.[rule], glob) } }),
-      })),
-  );
+  return PATH_RULES.flatMap((rule) => {
+    const globs = (answers.guard?.[rule] ?? []).filter(
+      (glob) =>
+        !stored.declined?.includes(glob) && !standing.hasRuleFor(glob, values.guard?.[rule]),
+    );
+    // An exception needs a new line to be taken out of. Those of noAccess have the built-in `.env.*`.
+    const areIdle = rule !== "noAccess" && globs.every((glob) => glob.startsWith("!"));
+    if (areIdle || saysNone(stored.guard?.[rule])) return [];
+    return globs.map((glob) => ({
+      ...evidence(found, `guard.${rule}`, glob),
+      id: glob,
+      apply: (now) => ({ guard: { ...now.guard, [rule]: added(now.guard?.[rule], glob) } }),
+    }));
+  });
 }
 
 function evidence(found: Found[], key: string, value: string): Found {

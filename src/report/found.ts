@@ -28,21 +28,27 @@ export const NO_TEST = `No test command was found. Add one to ${ANSWERS}, as \`c
 
 export const labelOf = (key: string): string => LABELS[key] ?? key;
 
-function valueText({ value, owns: [first, ...more] = [] }: Found): string {
+function cellsOf({ key, value, source, owns: [first, ...more] = [] }: Found): string[] {
+  if (key.startsWith("guard.") && value.startsWith("!")) {
+    const label = key === "guard.noAccess" ? "May be read" : "  except";
+    return [label, value.slice(1), value.length > VALUE_COLUMN ? "" : source];
+  }
   const owned = first ? `: ${first}${more.length > 0 ? ` +${more.length}` : ""}` : "";
-  return printable(value + owned);
+  return [labelOf(key), value + owned, source];
 }
 
 /** A line for each, in the order given: what it is, its value and its source, in columns. */
 export function foundLines(found: Found[]): string[] {
-  const widest = (texts: string[]) => Math.max(0, ...texts.map((text) => text.length));
-  const labelWidth = widest(found.map(({ key }) => labelOf(key)));
-  const values = found.map(valueText);
-  const valueWidth = widest(values.filter((value) => value.length <= VALUE_COLUMN));
-  return found.map((one) => {
-    const { key, source } = one;
-    const what = `${labelOf(key).padEnd(labelWidth)}  ${valueText(one).padEnd(valueWidth)}`;
-    return source ? `${what}  ${paint("dim", printable(source))}` : what.trimEnd();
+  const rows = found.map((one) => cellsOf(one).map(printable));
+  const widthOf = (column: number) =>
+    Math.max(
+      0,
+      ...rows.map((row) => row[column]?.length ?? 0).filter((width) => width <= VALUE_COLUMN),
+    );
+  const [labels, values] = [widthOf(0), widthOf(1)];
+  return rows.map(([label = "", value = "", source]) => {
+    const what = `${label.padEnd(labels)}  ${value.padEnd(values)}`;
+    return source ? `${what}  ${paint("dim", source)}` : what.trimEnd();
   });
 }
 

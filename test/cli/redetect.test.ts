@@ -62,8 +62,10 @@ test("what is new is shown with its source and written, and twice is the same as
 
 test("a plain update and a dry run write nothing that was found", async () => {
   const app = await grown();
+  const answers = app.read(ANSWERS);
+  expect((await app.cli("update", "--yes")).code).toBe(0);
+  expect(app.read(ANSWERS)).toBe(answers);
   const before = app.tree();
-  expect((await app.cli("update", "--yes")).stdout).toBe("Nothing to change.\n");
   expect(await app.detect("--dry-run")).toContain("commands.test npm test");
   expect(app.tree()).toEqual(before);
 });
@@ -114,6 +116,14 @@ test("what is declined, an empty list and a module that is off get no proposals"
   expect(await bare.detect()).not.toMatch(/guard|leads/);
 });
 
+test("exceptions come only with the path that they are taken out of", async () => {
+  const app = await grown();
+  app.write(".gitignore", "*.db\n");
+  expect(await app.detect("--dry-run")).toMatch(/noDelete \*\.db\n.*noDelete !/);
+  app.write(ANSWERS, `${app.read(ANSWERS)}declined: ["*.db"]\n`);
+  expect(await app.detect()).not.toContain("noDelete");
+});
+
 test("rules that cannot be read stop it, and nothing is written", async () => {
   const app = await grown();
   app.write(RULES, "readOnlyPaths: [");
@@ -141,6 +151,6 @@ test("in a terminal, what is unticked is left out and not proposed again", async
   await answer("Write these files?");
   await see("[exit 0]");
   expect(app.answers().declined).toEqual(["commands.test"]);
-  expect(Object.keys(app.answers().commands)).toEqual(["lint", "typecheck"]);
+  expect(app.answers().commands).toEqual({ lint: "npm run lint", typecheck: "npm run typecheck" });
   expect(await app.detect()).toBe("");
 });

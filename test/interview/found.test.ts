@@ -34,6 +34,11 @@ test("findings are in columns, control characters are shown, and a long list is 
   expect(lines.at(-1)).toBe("  Never change  and 3 more");
 });
 
+test("an exception is not shown as a guarded path", () => {
+  const found = ["*.db", "!test.db"].map((value) => ({ key: "guard.noDelete", value, source: "" }));
+  expect(foundText(found)).toBe("Found:\n  Never delete  *.db\n    except      test.db");
+});
+
 test("--yes says that no test command was found, and how to add one", async () => {
   expect((await project().cli("--yes")).stdout).toMatch(
     /No test command was found.*harness\.yaml.*update/s,

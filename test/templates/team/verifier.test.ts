@@ -53,8 +53,11 @@ test("the verifier gets the session log and the project's checks, cannot write, 
 });
 
 test("the verifier can run the typecheck command that was found, and cannot run format", async () => {
-  const scripts = { typecheck: "echo types-$((6*7))", format: "touch formatted" };
-  const app = project({ "package.json": JSON.stringify({ scripts }) });
+  const scripts = { typecheck: "node types.js", format: "touch formatted" };
+  const app = project({
+    "package.json": JSON.stringify({ scripts }),
+    "types.js": "console.log('types-' + 6 * 7);",
+  });
   await app.cli("--yes", "--modules", "verifier");
   expect(app.read(".pi/harness.yaml")).toContain("format: npm run format");
   const { pi, model } = await startPi(app);
