@@ -39,7 +39,7 @@ export function detectLeads(
   const chosen = withOwnNames(testsLast);
   return {
     leads: chosen.map(({ name, owns }) => ({ name, owns })),
-    found: chosen.map(({ name, source }) => ({ key: "leads", value: name, source })),
+    found: chosen.map(({ name, owns, source }) => ({ key: "leads", value: name, source, owns })),
   };
 }
 
