@@ -16,6 +16,11 @@ zeroAccessPaths:
   - ~/.ssh/id_*
   - "!~/.ssh/*.pub"
   - ~/.aws/credentials
+  - ~/.pi/agent/{auth,mcp-auth}.json
+  - ~/{.npmrc,.netrc,_netrc,.git-credentials,.pypirc,.pgpass,.my.cnf,.vault-token}
+  - ~/{.docker/config.json,.kube/config,.config/gh/hosts.yml,.config/gcloud/*credentials*}
+  - ~/{.cargo,.gem,.terraform.d}/credentials*
+  - ~/{.claude/.credentials.json,.codex/auth.json}
 
 # May only be read.
 readOnlyPaths: []

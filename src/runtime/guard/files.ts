@@ -174,7 +174,9 @@ function copy({ name, args, shell }: Call): string {
   const target = into ?? (operands.length > 1 ? operands.pop() : ".") ?? ".";
   const moves = name === "mv" || has("--remove-source-files");
   const keeps =
-    has("--no-clobber --ignore-existing") || (name === "ln" ? !has("-f --force") : has("-n"));
+    has("--no-clobber --ignore-existing") ||
+    args.some((arg) => arg.startsWith("--update=none")) ||
+    (name === "ln" ? !has("-f --force") : has("-n"));
   const isFolder =
     !has("-T --no-target-directory") && (!!into || target.endsWith("/") || shell.isFolder(target));
   const mirrors = args.some((arg) => arg.startsWith("--del"));
@@ -194,7 +196,12 @@ function copy({ name, args, shell }: Call): string {
     if (remote && target.includes(":")) shell.activity.opaque = true;
     else if (mirrors)
       shell.touch("delete", [destination], { sweeping: shell.isFolder(destination) });
-    else shell.touch(keeps ? "update" : "replace", landed);
+    else if (!keeps) shell.touch("replace", landed);
+    else
+      shell.touch(
+        "update",
+        landed.filter((file) => !shell.stillHasFile(file)),
+      );
     if (name === "ln") {
       const link = shell.path(destination);
       shell.links.set(link, has("-s --symbolic") ? resolve(path.dirname(link), source) : from);
@@ -274,7 +281,7 @@ function download({ name, args, shell }: Call): void {
   const outputs = name === "curl" ? "-o --output -D --dump-header -c" : "-O --output-document -o";
   const uploads = "-T --upload-file --post-file";
   const data = "-d --data --data-binary --data-raw --data-urlencode --json -F --form --post-data";
-  const valued = `${outputs} ${uploads} ${data} -X --request -H -u -A -w`;
+  const valued = `${outputs} ${uploads} ${data} --netrc-file -X --request -H -u -A -w`;
   const { operands, has, values } = parseArguments(
     args,
     name === "curl" ? valued : `${outputs} --post-file`,

@@ -1,6 +1,7 @@
 // What git does to the files of the working tree. What it asks about is in git-harms.ts.
 import { UNKNOWN } from "../rules/activity.ts";
-import { lstat, walk } from "../rules/disk.ts";
+import { checkoutOf, gitBytes } from "../rules/checkout.ts";
+import { lstat, walk, within } from "../rules/disk.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
 import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
@@ -46,11 +47,17 @@ const SUBCOMMANDS = byName<Subcommand>({
     shell.touch("delete", orHere(verb === "save" ? [] : files), { maybe: true });
   },
   log: ({ operands, has }, shell) => has("-p -u --patch") && shell.touch("read", operands),
-  "add diff show blame cat-file": ({ operands }, shell) => {
-    const files = operands
-      .filter((file) => !/^:[!^(]/.test(file))
-      .map((file) => file.replace(/^[^:]*:/, ""));
-    shell.touch("read", files);
+  "add show blame cat-file": ({ operands }, shell) => shell.touch("read", namedFiles(operands)),
+  // It shows only files that git tracks, unless it compares two paths as plain `diff` does.
+  diff: ({ operands, has }, shell) => {
+    const top = checkoutOf(shell.cwd)?.top;
+    const isInside = (operand: string) => !!top && within(shell.path(operand), top);
+    const isPlain = !has("--no-index") && operands.every((one) => isInside(one) && !/:/.test(one));
+    const isTracked = (file: string) =>
+      !top || gitBytes(top, ["ls-files", "--", file])?.length !== 0;
+    // An earlier command, such as `git add -f .`, may have it tracked by then.
+    const mayTrack = shell.activity.opaque;
+    shell.touch("read", namedFiles(operands), isPlain && !mayTrack ? { reveals: isTracked } : {});
   },
   grep: ({ operands, has }, shell) =>
     shell.touch("read", [".", ...operands.slice(has("-e") ? 0 : 1)]),
@@ -95,6 +102,10 @@ export function git({ args, shell }: Call): string {
 
 const isGuarded = (file: string, shell: Shell): boolean =>
   shell.guarded.some((globs) => matchPath(globs, shell.path(file), shell.place));
+
+/** The files among pathspecs and names such as `HEAD:a.ts`. */
+const namedFiles = (operands: string[]): string[] =>
+  operands.filter((file) => !/^:[!^(]/.test(file)).map((file) => file.replace(/^[^:]*:/, ""));
 
 const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."]);
 

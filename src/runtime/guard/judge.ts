@@ -25,6 +25,7 @@ import type { Rules } from "../rules/rules.ts";
 import { tooLargeToKeep } from "../undo/at-risk.ts";
 import { settledFile } from "./add-only.ts";
 import { withDeadline } from "./deadline.ts";
+import { isMadeFromExample } from "./examples.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
 
@@ -163,7 +164,9 @@ function* findingsOf(
 ): Generator<Finding> {
   for (const effect of withoutRepeats(effects)) {
     const forms = formsOf(effect, place);
-    const finding = judgeEffect(effect, forms, rules, place);
+    const isOpen = isMadeFromExample(effect, effects, place);
+    const inForce = isOpen ? { ...rules, zeroAccessPaths: [] } : rules;
+    const finding = judgeEffect(effect, forms, inForce, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
   for (const { group, reason, key } of harms) {
@@ -222,7 +225,9 @@ function judgeEffect(
   const [known = ""] = unknown ? effect.path.split(UNKNOWN) : [target];
   const would = (file: string) => {
     const name = shortPath(file, place).replaceAll(UNKNOWN, "…");
-    return `it ${effect.maybe || unknown ? "may" : "would"} ${ACTION_WORDS[action]} ${name}`;
+    const creates = isChange(effect) && action !== "delete" && !unknown && !lstat(file);
+    const verb = creates ? "create" : ACTION_WORDS[action];
+    return `it ${effect.maybe || unknown ? "may" : "would"} ${verb} ${name}`;
   };
   const reached = reachOf(effect, forms, place);
   const covered = (globs: string[]) => {

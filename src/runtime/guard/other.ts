@@ -10,7 +10,8 @@ const OUTPUT_OPTION =
   /^(-o|--?(out|output|outfile|out-file|output-file|log-file|result-file|junit-?xml|report))$/;
 const FOLDER_OPTION = /^--(out-?dir|output-dir|outDir|dest|destination|target)$/;
 /** The program loads this file and does not show it. */
-const LOADED_OPTION = /^--(env-file|envfile|dotenv|exclude|ignore|ignore-pattern)$/;
+const LOADED_OPTION =
+  /^--(env-file|envfile|dotenv|kubeconfig|userconfig|config-file|defaults-(extra-)?file|exclude|ignore|ignore-pattern)$/;
 /** It picks tests by name. */
 const FILTER_OPTION = /^(-k|-t|-g|--testNamePattern|--filter)$/;
 const DELETE_WORD = /^(rm|rimraf|delete|remove|purge|trash|unlink)$/;

@@ -20,10 +20,13 @@ import {
   real,
   resolve,
   slashed,
+  stat,
+  within,
 } from "../rules/disk.ts";
 import { isGlob } from "../rules/glob.ts";
 import { tempOf } from "../rules/paths.ts";
 import { TEMP_NAME } from "./builtins.ts";
+import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
 import { runProgram } from "./programs.ts";
 import { shownWords } from "./texts.ts";
 import { expandHereDoc, expandText, expandWord } from "./words.ts";
@@ -65,6 +68,8 @@ export class Shell implements Scope {
   /** Shell text that runs when the script ends. */
   readonly traps: string[] = [];
   private readonly functions = new Map<string, Bash.SyntaxNode>();
+  /** Files that a test has found absent, on the way to the command that is being followed. */
+  private absent: string[] = [];
   private depth = 0;
 
   constructor(place: Place, guarded: string[][] = []) {
@@ -135,9 +140,19 @@ export class Shell implements Scope {
         const through = file.startsWith(`${link}/`) || (file === link && action !== "delete");
         if (through) file = target + file.slice(link.length);
       }
+      const writes = action === "replace" || action === "write" || action === "update";
+      // The file is there, so this branch will not run.
+      if (writes && this.absent.includes(file) && this.stillHasFile(file)) continue;
       this.activity.effects.push({ action, path: file, ...details });
       if (action === "delete") this.folders.set(file, false);
     }
+  }
+
+  /** It is on the disk, and no earlier command of this script has deleted it. */
+  stillHasFile(argument: string): boolean {
+    const file = this.path(argument);
+    const isDeleted = [...this.folders].some(([path, isThere]) => !isThere && within(file, path));
+    return !isDeleted && !!stat(file)?.isFile();
   }
 
   /** A file's text, if this script wrote it. */
@@ -211,6 +226,14 @@ export class Shell implements Scope {
     return output;
   }
 
+  private visitWithout(absent: string[], node: Bash.SyntaxNode, input: Input): string {
+    const outer = this.absent;
+    this.absent = [...outer, ...absent];
+    const output = this.visit(node, input);
+    this.absent = outer;
+    return output;
+  }
+
   private follow(node: Bash.SyntaxNode, input: Input): string {
     switch (node.type) {
       case "Script":
@@ -243,9 +266,12 @@ export class Shell implements Scope {
       case "Function":
         this.functions.set(node.name.value, node.body);
         return "";
-      case "If":
+      case "If": {
+        const { ifTrue, ifFalse } = absentAfter(node.clause, this);
         this.visit(node.clause, input);
-        return this.branches([node.then, ...node.elif, node.else], input);
+        const absentIn = (branch: Bash.SyntaxNode) => (branch === node.then ? ifTrue : ifFalse);
+        return this.branches([node.then, ...node.elif, node.else], input, absentIn);
+      }
       case "Case":
         expandText(node.word, this);
         return this.branches([...node.items, undefined], input);
@@ -368,28 +394,37 @@ export class Shell implements Scope {
     let output = "";
     // The states in which the list may stop.
     let stops: Scope[] = [];
+    let proved = NONE_ABSENT;
     for (const [index, command] of commands.entries()) {
       const afterFailure = operators[index - 1] === "||";
       if (afterFailure && leaves(command)) {
         this.subshell(() => this.visit(command, input));
         stops = [];
+        proved = NONE_ABSENT;
         continue;
       }
       if (afterFailure) this.merge(stops);
       if (afterFailure) this.mayAlsoBeIn(this.ifCdFails);
       if (index > 0 && !alwaysSucceeds(commands[index - 1], afterFailure)) stops.push(this.scope());
-      output += this.visit(command, input);
+      const absent = afterFailure ? proved.ifFalse : proved.ifTrue;
+      const own = absentAfter(command, this);
+      proved = index === 0 ? own : joined(proved, operators[index - 1], own);
+      output += this.visitWithout(absent, command, input);
     }
     this.merge(stops);
     return output;
   }
 
   /** Follows each from the same start. An absent one does nothing. */
-  private branches(nodes: (Bash.SyntaxNode | undefined)[], input: Input): string {
+  private branches(
+    nodes: (Bash.SyntaxNode | undefined)[],
+    input: Input,
+    absentIn: (branch: Bash.SyntaxNode) => string[] = () => [],
+  ): string {
     const ends: Scope[] = [];
     const outputs = nodes.map((node) =>
       this.subshell(() => {
-        const output = node ? this.visit(node, input) : "";
+        const output = node ? this.visitWithout(absentIn(node), node, input) : "";
         ends.push(this.scope());
         return output;
       }),

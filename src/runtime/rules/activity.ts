@@ -27,7 +27,7 @@ export interface Effect {
   byGit?: boolean;
   /** Git gives the file the text that is committed or staged. */
   restores?: boolean;
-  /** Whether a search would print lines of this file. */
+  /** Whether a search or a diff would print lines of this file. */
   reveals?: (file: string) => boolean;
 }
 

@@ -10,14 +10,17 @@ import {
   lstat,
   real,
   resolve,
+  slashed,
   within,
 } from "./disk.ts";
-import { escapeRegExp, expandBraces, globSource, isGlob, unquote } from "./glob.ts";
+import { escapeRegExp, expandBraces, globSource, isGlob, quote, unquote } from "./glob.ts";
 
 /** SQLite keeps part of a database in these files beside it. */
 export const SIDECARS = ["-wal", "-shm", "-journal"];
 
 const HOME_PREFIX = /^(~|\$HOME|\$USERPROFILE|%USERPROFILE%)(\/+|$)/;
+
+const IN_AGENT_FOLDER = /^(!?)~\/\.pi\/agent\/(?=.)/;
 
 interface PathRule {
   glob: string;
@@ -98,7 +101,9 @@ function compiled(globs: string[], place: Place): Compiled {
   if (cached?.root === place.root && cached.cwd === place.cwd && cached.home === place.home)
     return cached;
   const rules = globs.flatMap((glob) =>
-    expandBraces(withSlashes(glob)).map((one) => compile(one, glob, place)),
+    expandBraces(withSlashes(glob))
+      .flatMap((one) => withMovedAgentFolder(one, place))
+      .map((one) => compile(one, glob, place)),
   );
   const sources = rules.flatMap(({ exception, regex }) => (exception ? [] : regex.source));
   const made = {
@@ -108,6 +113,14 @@ function compiled(globs: string[], place: Place): Compiled {
   };
   cache.set(globs, made);
   return made;
+}
+
+/** A rule for something in `~/.pi/agent/` also holds where the user has moved that folder. */
+function withMovedAgentFolder(glob: string, { env }: Place): string[] {
+  const moved = env.PI_CODING_AGENT_DIR;
+  if (!moved || !IN_AGENT_FOLDER.test(glob)) return [glob];
+  const folder = HOME_PREFIX.test(slashed(moved)) ? slashed(moved) : quote(resolve(moved));
+  return [glob, glob.replace(IN_AGENT_FOLDER, (_, sign) => sign + child(folder, ""))];
 }
 
 /** A worktree is a second root. A subfolder is not. */

@@ -1,0 +1,80 @@
+// What a condition such as `[ -f .env ]` proves, so that `[ -f .env ] || cp .env.example .env` overwrites nothing.
+import type * as Bash from "unbash";
+import type { Shell } from "./shell.ts";
+import { expandText } from "./words.ts";
+
+/** The files that are known to be absent or empty after a command, by how it ended. */
+export interface Absent {
+  ifTrue: string[];
+  ifFalse: string[];
+}
+
+export const NONE_ABSENT: Absent = { ifTrue: [], ifFalse: [] };
+
+const ASKS_IF_THERE = /^-[efs]$/;
+
+const negated = ({ ifTrue, ifFalse }: Absent): Absent => ({ ifTrue: ifFalse, ifFalse: ifTrue });
+
+/** What `first && second` or `first || second` proves. */
+export function joined(first: Absent, operator: string | undefined, second: Absent): Absent {
+  return operator === "&&"
+    ? { ifTrue: [...first.ifTrue, ...second.ifTrue], ifFalse: [] }
+    : { ifTrue: [], ifFalse: [...first.ifFalse, ...second.ifFalse] };
+}
+
+/** What a node proves, if it is a file test or a list of them. Ask before it is followed, in its own folder. */
+export function absentAfter(node: Bash.SyntaxNode | undefined, shell: Shell): Absent {
+  switch (node?.type) {
+    case "CompoundList":
+      return node.commands.length === 1 ? absentAfter(node.commands[0], shell) : NONE_ABSENT;
+    case "Statement":
+      return node.background ? NONE_ABSENT : absentAfter(node.command, shell);
+    case "Pipeline": {
+      const inner = node.commands.length === 1 ? absentAfter(node.commands[0], shell) : NONE_ABSENT;
+      const negations = node.prefixes.filter(({ type }) => type !== "Time");
+      return negations.reduce(negated, inner);
+    }
+    case "AndOr":
+      // Any other command may change the folder that a later test looks in.
+      if (!node.commands.every(isTest)) return NONE_ABSENT;
+      return node.commands
+        .map((command) => absentAfter(command, shell))
+        .reduce((sum, next, at) => joined(sum, node.operators[at - 1], next));
+    case "Command":
+      return isTest(node) ? afterTestCommand(node, shell) : NONE_ABSENT;
+    case "TestCommand":
+    case "TestGroup":
+      return absentAfter(node.expression, shell);
+    case "TestLogical":
+      return node.operands
+        .map((operand) => absentAfter(operand, shell))
+        .reduce((sum, next) => joined(sum, node.operator, next));
+    case "TestNot":
+      return node.negations.reduce(negated, absentAfter(node.operand, shell));
+    case "TestUnary":
+      return afterAsking(node.operator, node.operand, shell);
+    default:
+      return NONE_ABSENT;
+  }
+}
+
+function isTest(node: Bash.SyntaxNode): boolean {
+  if (node.type === "Pipeline") return node.commands.every(isTest);
+  if (node.type === "Command") return ["test", "["].includes(node.name?.value ?? "");
+  return node.type === "TestCommand";
+}
+
+function afterTestCommand({ args }: Bash.Command, shell: Shell): Absent {
+  const words = args.filter((word) => word.type === "Word").filter(({ text }) => text !== "]");
+  const isNegated = words[0]?.value === "!";
+  const [operator, file, extra] = words.slice(isNegated ? 1 : 0);
+  if (!operator || !file || extra) return NONE_ABSENT;
+  const absent = afterAsking(operator.value, file, shell);
+  return isNegated ? negated(absent) : absent;
+}
+
+function afterAsking(operator: string, file: Bash.Word, shell: Shell): Absent {
+  // A substitution must be followed only once, when its command is.
+  if (!ASKS_IF_THERE.test(operator) || /`|\$\(|[<>]\(/.test(file.text)) return NONE_ABSENT;
+  return { ifTrue: [], ifFalse: [shell.path(expandText(file, shell))] };
+}
