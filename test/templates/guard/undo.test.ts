@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
+import { inPackage } from "../../../src/package.ts";
 import { startPi } from "../../support/pi.ts";
 import { harness, project } from "../../support/project.ts";
 import { sh, shop } from "./shop.ts";
@@ -235,4 +236,14 @@ describe("its limits", () => {
   test("that are not numbers are a mistake in the rules", () => {
     expect(limited({ days: "many" }).rules().problem).toMatch(/rules.yaml:\d+ +undo takes numbers/);
   });
+});
+
+// The fixture is never refreshed: every release must open it.
+test("an entry of the first format is put back whole, in a repository that has none of its objects", async () => {
+  const app = harness({ modules: ["guard"] });
+  sh(app, "git init -qb main && git add -A && git commit -qm other");
+  fs.cpSync(inPackage("test/fixtures/undo-1"), app.at(".git/harness-undo"), { recursive: true });
+  expect(await app.cli("undo", "--yes")).toMatchObject({ code: 0 });
+  const look = "cat link; git show :staged.txt spike:spike.txt; git stash list --format=%gs";
+  expect(sh(app, look).stdout).toBe("notes\nstaged\nspiked\nOn main: half an idea\n");
 });
