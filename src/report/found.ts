@@ -1,7 +1,7 @@
 // What the detectors found, each with where it came from.
 import type { Found } from "../detect/found.ts";
 import { ANSWERS } from "../paths.ts";
-import { paint, printable } from "./style.ts";
+import { linesOf, paint, printable } from "./style.ts";
 
 /** In the order that they are shown. */
 const LABELS: Record<string, string> = {
@@ -21,7 +21,7 @@ const LABELS: Record<string, string> = {
 };
 
 const MOST_OF_A_KEY = 6;
-/** A longer value is shown whole, and pushes its own source to the right. */
+/** A longer value is shown whole, and pushes its own source to the right or down. */
 const VALUE_COLUMN = 34;
 
 export const NO_TEST = `No test command was found. Add one to ${ANSWERS}, as \`commands: { test: make test }\`,\nthen run \`npx create-harness update\`.`;
@@ -37,8 +37,22 @@ function cellsOf({ key, value, source, owns: [first, ...more] = [] }: Found): st
   return [labelOf(key), value + owned, source];
 }
 
-/** A line for each, in the order given: what it is, its value and its source, in columns. */
-export function foundLines(found: Found[]): string[] {
+/** What stands before a row in the interview: its frame and a tick box. */
+const MARGIN = 6;
+const NARROWEST = 20;
+
+/** Piped output is not broken. */
+const roomForRow = (): number =>
+  process.stdout.isTTY ? process.stdout.columns - MARGIN : Infinity;
+
+/** Between the parts of a chain or a list where it can, and else between words. */
+function broken(text: string, joint: RegExp, width: number): string[] {
+  if (text.length <= width) return [text];
+  return text.split(joint).flatMap((part) => linesOf(part, Math.max(width, NARROWEST)));
+}
+
+/** A row for each, in the order given: what it is, its value and its source. One that is too long takes several lines. */
+export function foundLines(found: Found[], room = roomForRow()): string[] {
   const rows = found.map((one) => cellsOf(one).map(printable));
   const widthOf = (column: number) =>
     Math.max(
@@ -46,9 +60,19 @@ export function foundLines(found: Found[]): string[] {
       ...rows.map((row) => row[column]?.length ?? 0).filter((width) => width <= VALUE_COLUMN),
     );
   const [labels, values] = [widthOf(0), widthOf(1)];
-  return rows.map(([label = "", value = "", source]) => {
-    const what = `${label.padEnd(labels)}  ${value.padEnd(values)}`;
-    return source ? `${what}  ${paint("dim", source)}` : what.trimEnd();
+  const width = room - labels - 2;
+  return rows.map(([label = "", value = "", source = ""]) => {
+    const padded = value.padEnd(values);
+    const lines =
+      source && `${padded}  ${source}`.length <= width
+        ? [`${padded}  ${paint("dim", source)}`]
+        : [
+            ...broken(value, / (?=&& \(cd )|(?<=\)) (?=&& )/, width),
+            ...(source ? broken(`from ${source}`, /(?<=,) /, width) : []).map((line) =>
+              paint("dim", line),
+            ),
+          ];
+    return `${label.padEnd(labels)}  ${lines.join(`\n${" ".repeat(labels + 2)}`)}`;
   });
 }
 
@@ -61,5 +85,5 @@ export function foundText(found: Found[], heading = "Found", most = MOST_OF_A_KE
     if (all.length <= most + 1) return all;
     return [...all.slice(0, most), { key, value: `and ${all.length - most} more`, source: "" }];
   });
-  return [`${heading}:`, ...foundLines(shown).map((line) => `  ${line}`)].join("\n");
+  return [`${heading}:`, ...foundLines(shown).map((row) => row.replace(/^/gm, "  "))].join("\n");
 }

@@ -35,11 +35,15 @@ export function wrap(text: string, indent: string): string {
   const width = process.stdout.isTTY
     ? Math.max(20, process.stdout.columns - indent.length - 1)
     : text.length;
-  const lines =
-    text.length <= width
-      ? [text]
-      : (text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? []);
-  return lines.map((line) => indent + line).join("\n");
+  return linesOf(text, width)
+    .map((line) => indent + line)
+    .join("\n");
+}
+
+/** Broken between words. A word that is wider stays whole. */
+export function linesOf(text: string, width: number): string[] {
+  if (text.length <= width) return [text];
+  return text.match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S+`, "g")) ?? [];
 }
 
 export const printableLines = (text: string): string => text.split("\n").map(printable).join("\n");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { foundText } from "../../src/report/found.ts";
+import { foundLines, foundText } from "../../src/report/found.ts";
 import { CLI, project } from "../support/project.ts";
 import { conversation } from "../support/terminal.ts";
 
@@ -32,6 +32,24 @@ test("findings are in columns, control characters are shown, and a long list is 
     "  Never change  a           lock",
   ]);
   expect(lines.at(-1)).toBe("  Never change  and 3 more");
+});
+
+test("a command that is too long is broken between its parts, under its own column", () => {
+  const value = "(cd server && go test ./...) && (cd web && yarn test --run)";
+  const source = "server/go.mod, web/package.json scripts.test";
+  const rows = foundLines(
+    [
+      { key: "commands.test", value, source },
+      { key: "commands.lint", value: "make lint", source: "Makefile lint" },
+    ],
+    60,
+  );
+  expect(rows.join("\n").split("\n")).toEqual([
+    "Test  (cd server && go test ./...)",
+    "      && (cd web && yarn test --run)",
+    `      from ${source}`,
+    "Lint  make lint  Makefile lint",
+  ]);
 });
 
 test("an exception is not shown as a guarded path", () => {
