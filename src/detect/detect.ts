@@ -9,6 +9,7 @@ import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
 import { ProjectFiles } from "./project-files.ts";
+import { remoteName } from "./repository.ts";
 import { workspaces } from "./workspaces.ts";
 
 /** In the order that Pi looks for them. It loads only the first. */
@@ -29,7 +30,8 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   found.push(...toolchain.found);
 
   const taken = reservedProjectNames(catalog, given);
-  const name = safeName([toolchain.name, path.basename(root)], (candidate) => taken.has(candidate));
+  const names = [toolchain.name, path.basename(root), remoteName(root)];
+  const name = safeName(names, (candidate) => taken.has(candidate));
   const description = described(toolchain.description);
 
   const conventionFiles = CONTEXT_FILES.filter(

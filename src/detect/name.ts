@@ -7,11 +7,16 @@ export function toSlug(text: string): string {
     .replace(/^-|-$/g, "");
 }
 
-/** The first usable candidate, changed if it is taken. A detected name is never refused. */
+/** These name a part of any project, as the end of the Go module `example.io/api` does. */
+const GENERIC =
+  /^(api|app|backend|cli|client|code|core|frontend|main|monorepo|repo|root|server|service|src|ui|web|workspace)$/;
+
+/** The first telling candidate, changed if it is taken. A detected name is never refused. */
 export function safeName(candidates: unknown[], isTaken: (name: string) => boolean): string {
-  let name =
-    candidates.map((text) => (typeof text === "string" ? toSlug(text) : "")).find(Boolean) ??
-    "project";
+  const slugs = candidates
+    .map((text) => (typeof text === "string" ? toSlug(text) : ""))
+    .filter(Boolean);
+  let name = slugs.find((slug) => !GENERIC.test(slug)) ?? slugs[0] ?? "project";
   while (isTaken(name)) name += "-app";
   return name;
 }

@@ -40,6 +40,12 @@ export function personalSettings(top: string): PersonalSettings {
   };
 }
 
+/** The last part of `origin`'s address, if this folder is the top of a repository. */
+export function remoteName(folder: string): string | undefined {
+  const config = new Map(settingsIn(path.join(gitFolder(folder), "config")));
+  return /([^/:@]+?)(\.git)?\/*$/.exec(config.get('remote "origin".url') ?? "")?.[1];
+}
+
 /** In a work tree or a submodule, `.git` is a file that points to the folder. */
 function gitFolder(top: string): string {
   const pointer = /^gitdir: (.*)/.exec(textOrNone(path.join(top, ".git")))?.[1];

@@ -38,6 +38,23 @@ describe("what the team wrote down comes before a default", () => {
       "make test",
       { ...GO, Makefile: "include rules.mk\n", "rules.mk": "test:\n\tgo test ./...\n" },
     ],
+    [
+      "make unittest",
+      { ...GO, Makefile: "unittest:\n\tsh scripts/test.sh\n", "scripts/test.sh": "go test $ALL\n" },
+    ],
+    [
+      "just test",
+      { ...GO, justfile: "test: ui\n  go test ./...\nui:\n  cd ui && npm install --silent\n" },
+    ],
+    [
+      "just test",
+      { ...GO, justfile: "[unix]\ntest:\n  go test ./...\n\n[windows]\ntest:\n  echo no\n" },
+    ],
+    [
+      "cargo test --workspace -- --test-threads 1",
+      { "Cargo.toml": "", ...ci("cargo llvm-cov --workspace --lcov -- --test-threads 1") },
+    ],
+    ["mvn test", { "pom.xml": "", ...ci("mvn -B -Pci,release package") }],
     ["just test", { ...GO, justfile: "test *args:\n  go test {{args}} ./...\n" }],
     ["task test", { ...GO, "Taskfile.yml": "tasks:\n  test:\n    cmds:\n      - go test ./...\n" }],
     ["mise run test", { ...GO, "mise.toml": '[tasks.test]\nrun = "go test ./..."\n' }],
@@ -101,6 +118,8 @@ describe("what the team wrote down comes before a default", () => {
       "installs first",
       { Makefile: "test: tools\n\tgo test ./...\ntools:\n\tgo install x@latest\n" },
     ],
+    ["adds a package", { Makefile: "test:\n\tnpm install --global tap\n\tgo test ./...\n" }],
+    ["only installs", { Makefile: "test:\n\tnpm ci\n" }],
     ["drops volumes", { Makefile: "test:\n\tdocker compose down -v\n\tgo test ./...\n" }],
     ["watches further down", { Makefile: "test: loop\nloop:\n\twatchexec go test ./...\n" }],
     ["needs an argument", { justfile: "test name:\n  go test -run {{name}}\n" }],
@@ -121,7 +140,7 @@ test.each([
   [{ test: "jest --watchAll", "test:ci": "jest --ci" }, "npm run test:ci"],
   [{ test: "npm run loop", loop: "nodemon --exec mocha" }, undefined],
   [{ test: 'echo "Error: no test specified" && exit 1' }, undefined],
-  [{ pretest: "npm ci", test: "mocha" }, undefined],
+  [{ pretest: "npm ci", test: "mocha" }, "npm test"],
 ])("the tests of %j run once, as %s", (scripts, command) => {
   expect(commandsOf(npm(scripts)).test).toBe(command);
 });
@@ -132,6 +151,7 @@ describe("lint changes no file", () => {
     "npx prettier -w .",
     "biome check --write",
     "black .",
+    "npm install && eslint .",
     "uv run ruff format",
     "cargo fmt",
     "bundle exec rubocop -a",
@@ -188,6 +208,8 @@ describe("lint changes no file", () => {
 
   test("a format task that only checks is not the formatter", () => {
     expect(commandsOf(npm({ format: "prettier --check ." })).format).toBeUndefined();
+    expect(commandsOf(npm({ prettier: "prettier -c ." })).format).toBeUndefined();
+    expect(commandsOf(npm({ prettier: "prettier -w ." })).format).toBe("npm run prettier");
   });
 });
 
@@ -195,6 +217,15 @@ describe("stacks", () => {
   test.each([
     ["Java", "mvn test", { "pom.xml": "<project/>" }],
     ["Kotlin", "./gradlew test", { "build.gradle.kts": "", gradlew: "", "src/A.kt": "" }],
+    ["Java", "mvn test", { "pom.xml": "", "A.java": "", "B.java": "", "Sample.kt": "" }],
+    [
+      "C++",
+      "cmake -B build -DZIP_BUILD_TESTS=ON && cmake --build build && ctest --test-dir build --output-on-failure",
+      {
+        "CMakeLists.txt":
+          'option(ZIP_BUILD_TESTS\n  "Tests" OFF)\noption(ZIP_FUZZ_TESTS "" OFF)\noption(BUILD_TESTING "" ON)\nenable_testing()\n',
+      },
+    ],
     ["Ruby", "bundle exec rspec", { Gemfile: "", ".rspec": "" }],
     ["Ruby", "bin/rails test", { "config.ru": "", "bin/rails": "", "test/models/a_test.rb": "" }],
     ["PHP", "php artisan test", { "composer.json": "{}", artisan: "", "phpunit.xml": "" }],
@@ -257,6 +288,26 @@ describe("stacks", () => {
       stack: { language: "Go and TypeScript", packageManager: "go and yarn" },
       commands: { test: "(cd server && go test ./...) && (cd web && yarn test)" },
     });
+  });
+
+  test("the root's tasks for each side are joined, and one for the front end does not stand for all", () => {
+    const testOf = (Makefile) =>
+      commandsOf({ Makefile, "server/go.mod": "", "web/package.json": "{}" }).test;
+    const front = "test-ci:\n\tcd web && jest\n";
+    expect(testOf(front)).toBe("(cd server && go test ./...) && make test-ci");
+    expect(testOf(`${front}go-test:\n\tcd server && go test ./...\n`)).toBe(
+      "make go-test && make test-ci",
+    );
+    expect(testOf("test:\n\tcd web && jest\n")).toBe("make test");
+  });
+
+  test("a script that two stacks call runs once", () => {
+    const layout = {
+      ...GO,
+      ...npm({ build: "sh bin/build.sh" }),
+      "bin/build.sh": "esbuild a.ts\n",
+    };
+    expect(commandsOf(layout).build).toBe("bash bin/build.sh");
   });
 
   test.each(["it's $(touch x) here", "-p"])("the folder %s stays a name in the shell", (folder) => {

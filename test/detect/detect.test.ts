@@ -76,6 +76,16 @@ test.each([
   expect(detect({}, folder).name).toBe(name);
 });
 
+test("a name that any project could have gives way to the folder's or the remote's", () => {
+  const api = { "go.mod": "module code.example.io/api\n" };
+  const from = (url) => ({ ...api, ".git/config": `[remote "origin"]\n\turl = ${url}\n` });
+  expect(detect(api, "tasks").name).toBe("tasks");
+  expect(detect(from("git@example.io:acme/tasks.git"), "src").name).toBe("tasks");
+  expect(detect(from("https://me:secret@example.io/acme/tasks/"), "api").name).toBe("tasks");
+  expect(detect(api, "src").name).toBe("api");
+  expect(detect({ "pom.xml": "<artifactId>tasks-parent</artifactId>" }).name).toBe("tasks");
+});
+
 test("a manifest with a BOM and CRLF is read, and a broken one is passed over", () => {
   expect(detect({ "Cargo.toml": '\uFEFF[package]\r\nname = "tally"\r\n' }).name).toBe("tally");
   expect(detect({ "package.json": '\uFEFF{"name":"shop"}' }).name).toBe("shop");

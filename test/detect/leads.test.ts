@@ -63,6 +63,7 @@ test.each([
   expect(detectLeads(new ProjectFiles(app.root), []).found[0]).toEqual({
     key: "leads",
     value: "checkout",
+    owns: ["cart/", "pay/"],
     source: file,
   });
 });

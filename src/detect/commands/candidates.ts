@@ -5,7 +5,7 @@ import type { Place, Role } from "../stacks/stack.ts";
 import type { Part } from "../stacks.ts";
 import type { CiStep } from "./ci.ts";
 import type { Follower } from "./follow.ts";
-import type { Runner } from "./tasks.ts";
+import type { Runner, Task } from "./tasks.ts";
 import { does, doesFor, isNarrowed, onceFlag, watches } from "./tools.ts";
 
 export interface Candidate {
@@ -22,6 +22,8 @@ const USUAL_NAMES: Record<Role, string[]> = {
     "test:unit",
     "unit:test",
     "unit:tests",
+    "unittest",
+    "unittests",
     "unit",
     "test:run",
     "test:ci",
@@ -50,6 +52,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
     "fix:format",
     "prettier:write",
     "prettier:fix",
+    "prettier",
   ],
   build: ["build", "compile"],
 };
@@ -71,6 +74,34 @@ export function fromTaskRunners(follower: Follower, folder: string, role: Role):
   );
 }
 
+/** What a task's name calls one side of a project, besides its folder and its language. */
+const SIDES = ["backend", "server", "api", "frontend", "client", "web", "ui"];
+
+/** The root's tasks that do the job for this part, such as `go:test` and `test-web`. */
+export function fromRootTasks(follower: Follower, part: Part, role: Role): Candidate[] {
+  const sides = [path.posix.basename(part.place.folder), part.family, ...SIDES].filter((side) =>
+    /^\w[\w-]*$/.test(side),
+  );
+  const names = USUAL_NAMES[role].flatMap((name) => [
+    ...sides.map(withColons).flatMap((side) => [`${side}:${name}`, `${name}:${side}`]),
+    name,
+  ]);
+  return TASK_RUNNERS.flatMap(([runner, call]) =>
+    tasksCalled(follower.tasks("", runner), names).map(({ name, source }) => ({
+      command: `${call} ${name}`,
+      folder: "",
+      source,
+    })),
+  ).filter(({ command }) =>
+    follower.programsOf(command, "").some((step) => doesFor(step, role, part)),
+  );
+}
+
+const withColons = (name: string): string => name.replace(/[-_]/g, ":");
+
+const tasksCalled = (tasks: Task[], names: string[]): Task[] =>
+  names.flatMap((wanted) => tasks.filter(({ name }) => withColons(name) === wanted));
+
 function named(
   follower: Follower,
   folder: string,
@@ -78,17 +109,18 @@ function named(
   runner: Runner,
   call: (name: string) => string,
 ): Candidate[] {
-  const called = (wanted: string) =>
-    follower
-      .tasks(folder, runner)
-      .filter(({ name }) => name.replace(/[-_]/g, ":") === wanted)
-      .map(({ name, source }) => ({ command: call(name), folder, source }));
+  const called = (names: string[]) =>
+    tasksCalled(follower.tasks(folder, runner), names).map(({ name, source }) => ({
+      command: call(name),
+      folder,
+      source,
+    }));
   const doesTheJob = ({ command }: Candidate) => {
     const steps = follower.programsOf(command, folder);
     const runs = (job: Role) => steps.some((step) => does(step, job));
     return runs(role) && (role === "test" || (role !== "build" && !runs("test")));
   };
-  return [...USUAL_NAMES[role].flatMap(called), ...VAGUE_NAMES.flatMap(called).filter(doesTheJob)];
+  return [...called(USUAL_NAMES[role]), ...called(VAGUE_NAMES).filter(doesTheJob)];
 }
 
 export function fromManifest(follower: Follower, part: Part, role: Role): Candidate[] {
@@ -129,9 +161,7 @@ function inEveryMember(follower: Follower, manager: string, place: Place, role: 
   };
   const call = calls[manager];
   const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
-  const task = USUAL_NAMES[role].flatMap(
-    (name) => tasks.find((one) => one.name.replace(/[-_]/g, ":") === name) ?? [],
-  )[0];
+  const [task] = tasksCalled(tasks, USUAL_NAMES[role]);
   return call && task
     ? [{ command: call.replace("%", task.name), folder: "", source: task.source }]
     : [];

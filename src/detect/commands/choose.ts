@@ -7,6 +7,7 @@ import {
   type Candidate,
   fromCi,
   fromManifest,
+  fromRootTasks,
   fromScriptFiles,
   fromTaskRunners,
 } from "./candidates.ts";
@@ -16,6 +17,7 @@ import {
   changesFiles,
   does,
   doesFor,
+  installsDependencies,
   isIdle,
   needsBrowser,
   onlyChecks,
@@ -103,16 +105,21 @@ function describeStack(parts: Part[]): Pick<Toolchain, "stack" | "found"> {
 function choose(evidence: Evidence, role: Role): Choice[] {
   const { follower, parts } = evidence;
   const forAll = fromTaskRunners(follower, "", role).find((one) => suits(follower, one, role));
-  if (forAll) return [forAll];
-
+  const programsOf = ({ command, folder }: Choice) => follower.programsOf(command, folder);
   const covers = (choice: Choice, part: Part) =>
     (choice.part?.family === part.family && !choice.part.place.folder) ||
-    follower.programsOf(choice.command, choice.folder).some((step) => doesFor(step, role, part));
+    programsOf(choice).some((step) => doesFor(step, role, part));
+  // `make test` is the team's word for all of it. `make test-ci` may be for the front end alone.
+  const skipsMainPart = (task: Choice) =>
+    !task.command.endsWith(` ${role}`) && parts.findIndex((part) => covers(task, part)) > 0;
+  if (forAll && !skipsMainPart(forAll)) return [forAll];
+
+  const workOf = (choice: Choice) => JSON.stringify(programsOf(choice));
   const choices: Choice[] = [];
   for (const part of parts) {
     if (choices.some((one) => covers(one, part))) continue;
     const choice = chooseFor(evidence, part, role);
-    if (choice) choices.push({ ...choice, part });
+    if (choice && !choices.map(workOf).includes(workOf(choice))) choices.push({ ...choice, part });
     if (choices.length > MOST_PARTS) return choices.filter((one) => !one.folder);
   }
   return choices;
@@ -128,6 +135,7 @@ function chooseFor(
   const usual = part.defaults[role];
   const sources = [
     () => (folder ? fromTaskRunners(follower, folder, role) : []),
+    () => fromRootTasks(follower, part, role),
     () => fromManifest(follower, part, role),
     () => (isFirstHere ? fromScriptFiles(part, role) : []),
     () => fromCi(follower, ci, part, role),
@@ -146,7 +154,10 @@ function chooseFor(
 function suits(follower: Follower, { command, folder }: Candidate, role: Role): boolean {
   const steps = follower.programsOf(command, folder);
   const isPlaceholder = steps.some(({ text }) => text.includes("no test specified"));
-  if (isPlaceholder || steps.every(isIdle) || steps.some(watches) || steps.some(reachesOut))
+  // Tests and builds may first fetch what the manifest lists, as cargo and uv do unasked.
+  const mayInstall = role === "test" || role === "build";
+  const work = steps.filter((step) => !(mayInstall && installsDependencies(step)));
+  if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(reachesOut))
     return false;
 
   const writes = steps.some(changesFiles);

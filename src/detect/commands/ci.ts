@@ -34,7 +34,7 @@ export function ciSteps(files: ProjectFiles): CiStep[] {
     const triggers = JSON.stringify(get("on") ?? "push");
     if (!/push|pull_request|merge_group|workflow_call/.test(triggers)) return [];
     return stepsIn(get(""), "")
-      .map((step) => ({ ...step, source, text: tidy(step.text) }))
+      .map((step) => ({ ...step, source, text: withoutCoverage(tidy(step.text)) }))
       .filter(({ text, folder }) => !NEEDS_CI.test(`${text} ${folder}`) && !text.includes("\n"));
   });
 }
@@ -58,3 +58,10 @@ function stepsIn(node: unknown, outer: string): Step[] {
 /** Without the options that count on an earlier step: they would test a stale build. */
 const tidy = (text: string): string =>
   text.replace(/\s*\\\n\s*/g, " ").replace(/ --no-(build|restore)\b/g, "");
+
+/** Cargo's coverage tools hand what follows `--` to the tests, which need it under `cargo test` too. */
+function withoutCoverage(text: string): string {
+  const [, own = "", forTests] = /^cargo (?:llvm-cov|tarpaulin)(.*?)( -- .+)/.exec(text) ?? [];
+  const scope = own.match(/ --(workspace|all-features|features[ =]\S+)/g) ?? [];
+  return forTests ? `cargo test${scope.join("")}${forTests}` : text;
+}

@@ -41,8 +41,11 @@ export function makeRecipes(place: Place, file: string): Recipes {
   return recipes;
 }
 
+/** Such a recipe has a twin of the same name for the other systems. */
+const FOR_WINDOWS = /^\[windows\]\n(\[.*\n)*.*(\n([ \t].*|(?=\n)))*/gm;
+
 export function justRecipes(place: Place, file: string): Recipes {
-  const text = joinLines(place.text(file));
+  const text = joinLines(place.text(file)).replace(FOR_WINDOWS, "");
   const variables = new Map([["just_executable()", "just"]]);
   for (const [, name = "", value = ""] of text.matchAll(
     /^(?:export +)?([\w-]+) *:= *["'](.*)["']/gm,

@@ -125,6 +125,7 @@ const REACHES_OUT = starting(
   "(uv|poetry|pdm|pipenv|hatch) (sync|install|add|publish)|go (get|install)|mix (deps\\.get|hex\\.publish)",
   "(bundle|gem|composer|cargo|brew|apt|apt-get|pipx|playwright|uv tool)( -\\S+)* (install|update|publish|push)",
   `${MAVEN} (install|deploy|release:\\S+)|${GRADLE} (publish\\w*|jib)|(dotnet nuget|docker|git) push`,
+  `${MAVEN} -P ?\\S*(release|publi(sh|cation)|deploy)\\S*`,
   "docker( \\S+)* --push|twine upload|(changeset|lerna|deno|jsr) publish|semantic-release|goreleaser release",
   "(wrangler|netlify|firebase|fly|flyctl|serverless|cdk|vercel) (deploy|publish|--prod)|gh-pages|gh release",
   "(kubectl|terraform) apply|helm (install|upgrade)|aws s3|rsync \\S*@|scp|codecov|coveralls",
@@ -135,6 +136,12 @@ const REACHES_OUT = starting(
 /** It installs, deploys, publishes, or drops the data of containers. */
 export const reachesOut = (step: Step): boolean => REACHES_OUT.test(lineOf(step));
 
+const INSTALLS =
+  /^((npm|pnpm|yarn|bun) (i|ci|install)|yarn|(uv|poetry|pdm|pipenv) (sync|install)|(bundle|composer) install|mix deps\.get)( --(?!global)\S+)*$/;
+
+/** It installs what the project's manifest lists, and nothing else. */
+export const installsDependencies = (step: Step): boolean => INSTALLS.test(lineOf(step));
+
 export const needsBrowser = (step: Step): boolean => /^(playwright|cypress) /.test(lineOf(step));
 
 /** It only prints or exits, as npm's "no test specified" does. */
@@ -143,7 +150,7 @@ export const isIdle = (step: Step): boolean =>
 
 const NARROWED = [
   /^(rich)?go test(?!.* \.\/\.\.\.( |$))|^go test.* -(run|bench|fuzz|c)\b/,
-  /^cargo .* (-p|--(package|test|bin|lib|doc|example|bench|target|manifest-path|no-default-features))\b/,
+  /^cargo .* (-p|--(package|test(?!-threads)|bin|lib|doc|example|bench|target|manifest-path|no-default-features))\b/,
   /^cargo \+/,
   /^dotnet .*(proj\b| tests?\/)/,
   / (-k|-pl|--(filter|tests|shard|only|grep|splits|partitions))\b| -Dtest=/,

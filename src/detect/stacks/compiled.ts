@@ -74,16 +74,23 @@ export function swift(place: Place): Stack {
   };
 }
 
+/** An option that builds the tests, and is off unless it is asked for. */
+const TESTS_OFF =
+  /option\s*\(\s*((?:\w+_)?(?:BUILD|ENABLE|WITH)_?(?:UNIT_?)?TEST(?:S|ING)?|[a-z\d]+_TESTS?)\s+"[^"]*"\s*(?:OFF\b|\))/gi;
+
 export function cmake(place: Place): Stack {
   const text = place.text("CMakeLists.txt").replace(/#.*/g, "");
-  const build = "cmake -B build && cmake --build build";
+  const build = (...flags: string[]) =>
+    `${["cmake -B build", ...flags].join(" ")} && cmake --build build`;
+  const testsOn = [...text.matchAll(TESTS_OFF)].map(([, option]) => `-D${option}=ON`);
+  const test = `${build(...testsOn)} && ctest --test-dir build --output-on-failure`;
   const hasTests = /\b(enable_testing\s*\(|include\s*\(\s*CTest)/i.test(text);
   return {
     language: place.holds(/\.(cc|cpp|cxx|hpp)$/) || !place.holds(/\.c$/) ? "C++" : "C",
     name: /\bproject\s*\(\s*"?([\w.-]+)/i.exec(text)?.[1],
     defaults: {
-      test: firstOf([hasTests, `${build} && ctest --test-dir build --output-on-failure`]),
-      build,
+      test: firstOf([hasTests, test]),
+      build: build(),
     },
   };
 }

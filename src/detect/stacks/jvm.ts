@@ -1,6 +1,7 @@
 import { firstOf, type Place, type Stack } from "./stack.ts";
 
-const languageOf = (place: Place): string => (place.holds(/\.kt$/) ? "Kotlin" : "Java");
+const languageOf = (place: Place): string =>
+  place.count(/\.kt$/) > place.count(/\.java$/) ? "Kotlin" : "Java";
 
 export function maven(place: Place): Stack {
   const pom = place.text("pom.xml").replace(/<!--[\s\S]*?-->|<parent>[\s\S]*?<\/parent>/g, "");
@@ -9,7 +10,7 @@ export function maven(place: Place): Stack {
   const spotless = pom.includes("spotless-maven-plugin");
   return {
     language: languageOf(place),
-    name: /<artifactId>([^<$]+)</.exec(own)?.[1],
+    name: /<artifactId>([^<$]+?)(-parent)?</.exec(own)?.[1],
     description: /<description>([^<$&]+)</.exec(own)?.[1]?.replace(/\s+/g, " "),
     packageManager: "maven",
     defaults: {

@@ -41,10 +41,14 @@ export class Place {
     return this.files.folders().some((folder) => `${folder}/`.startsWith(inside));
   }
 
-  /** Whether a file at any depth has such a name. */
-  holds(name: RegExp): boolean {
+  /** How many files, at any depth, have such a name. */
+  count(name: RegExp): number {
     const inside = this.folder && `${this.folder}/`;
-    return this.files.named(name).some((file) => file.startsWith(inside));
+    return this.files.named(name).filter((file) => file.startsWith(inside)).length;
+  }
+
+  holds(name: RegExp): boolean {
+    return this.count(name) > 0;
   }
 
   names(pattern: RegExp): string[] {
