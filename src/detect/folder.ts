@@ -26,6 +26,13 @@ export class Folder {
     return this.names(folder, (entry) => !entry.isDirectory());
   }
 
+  /** The same without their folder, and in no order. */
+  fileNames(folder: string): string[] {
+    return this.entries(folder)
+      .filter((entry) => !entry.isDirectory())
+      .map(({ name }) => name);
+  }
+
   folders(folder = ""): string[] {
     return this.names(folder, (entry) => entry.isDirectory() && !NOT_SOURCE.test(entry.name)).slice(
       0,
@@ -52,7 +59,7 @@ const NOT_SOURCE =
 function list(folder: string, most: number): Dirent[] {
   const entries: Dirent[] = [];
   try {
-    const directory = opendirSync(folder);
+    const directory = opendirSync(folder, { bufferSize: 300 });
     for (
       let entry = directory.readSync();
       entry && entries.length < most;

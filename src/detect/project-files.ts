@@ -85,7 +85,7 @@ export class ProjectFiles {
   private lookAtDisk(): void {
     const queue = [""];
     for (const folder of queue) {
-      const names = this.disk.files(folder).map((file) => path.posix.basename(file));
+      const names = this.disk.fileNames(folder);
       this.all.set(folder, [...new Set([...this.namesIn(folder), ...names])].sort());
       const inner = this.disk.folders(folder);
       if (folder === "") inner.unshift(".github", ".github/workflows");

@@ -115,12 +115,14 @@ function sampled(evidence: Evidence, isOpen: (file: string) => boolean): Guarded
 
   return chosen.flatMap((folder) => {
     const names = evidence.files.namesIn(folder).slice(0, MOST_HEADERS);
-    const code = names
-      .filter((name) => CODE.test(name))
-      .map((name) => path.posix.join(folder, name));
-    const open = code.filter(isOpen);
-    const tried = open.slice(0, LIKELY_FOLDER.test(folder) ? 4 : 1);
-    if (![...new Set([...tried, ...open.slice(-1)])].some(isGenerated)) return [];
+    const paths = names.map((name) => (folder ? `${folder}/${name}` : name));
+    const isOpenCode = (file: string) => CODE.test(file) && isOpen(file);
+    const first = LIKELY_FOLDER.test(folder)
+      ? paths.filter(isOpenCode).slice(0, 4)
+      : [paths.find(isOpenCode)];
+    const tried = new Set([...first, paths.findLast(isOpenCode)]);
+    if (![...tried].some((file) => file && isGenerated(file))) return [];
+    const open = paths.filter(isOpenCode);
     return shortest(folder, open.filter(isGenerated), open);
   });
 }
