@@ -90,6 +90,10 @@ function partsIn(place: Place, lastResorts: Kind[]): Part[] {
     ...read(place),
     family,
     place,
-    source: place.path(place.names(marker)[0] ?? ""),
+    source: place.path(manifestAmong(place.names(marker))),
   }));
 }
+
+/** Django's manage.py gives a project away, but declares none of its tools. */
+const manifestAmong = (names: string[]): string =>
+  names.find((name) => name !== "manage.py") ?? names[0] ?? "";

@@ -75,6 +75,10 @@ describe("what the team wrote down comes before a default", () => {
       "go test -race ./...",
       { ...GO, ".gitlab-ci.yml": "unit:\n  script:\n    - go test -race ./...\n" },
     ],
+    [
+      "go test -race ./...",
+      { ...GO, ".woodpecker.yml": "steps:\n  unit:\n    commands:\n      - go test -race ./...\n" },
+    ],
     ["uv run pytest tests", { ...UV, ...ci("uv sync && pytest tests") }],
     ["tox -e py", { ...UV, ...ci("tox -e py"), "tox.ini": "[testenv]\ncommands =\n  pytest\n" }],
     [
@@ -120,6 +124,7 @@ describe("what the team wrote down comes before a default", () => {
     ],
     ["adds a package", { Makefile: "test:\n\tnpm install --global tap\n\tgo test ./...\n" }],
     ["only installs", { Makefile: "test:\n\tnpm ci\n" }],
+    ["resets a database", { Makefile: "test:\n\tnpx prisma migrate reset -f\n\tgo test ./...\n" }],
     ["drops volumes", { Makefile: "test:\n\tdocker compose down -v\n\tgo test ./...\n" }],
     ["watches further down", { Makefile: "test: loop\nloop:\n\twatchexec go test ./...\n" }],
     ["needs an argument", { justfile: "test name:\n  go test -run {{name}}\n" }],
@@ -299,6 +304,15 @@ describe("stacks", () => {
       "make go-test && make test-ci",
     );
     expect(testOf("test:\n\tcd web && jest\n")).toBe("make test");
+  });
+
+  test("a Django project's tools are credited to the file that lists them", () => {
+    const sources = detect({ ...UV, "manage.py": "" }).found.map(({ source }) => source);
+    expect(sources).toEqual(["pyproject.toml", "pyproject.toml"]);
+  });
+
+  test("a step that only prepares Dialyzer is no typecheck", () => {
+    expect(commandsOf({ "mix.exs": "", ...ci("mix dialyzer --plt") }).typecheck).toBeUndefined();
   });
 
   test("a script that two stacks call runs once", () => {

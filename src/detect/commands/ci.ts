@@ -7,11 +7,19 @@ export interface CiStep extends Step {
   source: string;
 }
 
-const WORKFLOW_FOLDERS = [".github/workflows", ".forgejo/workflows", ".gitea/workflows"];
+const WORKFLOW_FOLDERS = [
+  ".github/workflows",
+  ".forgejo/workflows",
+  ".gitea/workflows",
+  ".woodpecker",
+];
 const OTHER_FILES = [
   ".gitlab-ci.yml",
   ".circleci/config.yml",
   ".travis.yml",
+  ".woodpecker.yml",
+  ".woodpecker.yaml",
+  ".drone.yml",
   "azure-pipelines.yml",
 ];
 const NOT_A_CHECK = /release|publish|deploy|nightly|codeql|docs|pages|bench|fuzz|e2e|label|stale/i;
@@ -49,7 +57,7 @@ function stepsIn(node: unknown, outer: string): Step[] {
   const folder = named === undefined ? outer : inFolder("", named);
   return Object.entries(map).flatMap(([key, value]) => {
     if (/^(with|env|strategy|on)$/.test(key)) return [];
-    const lines = /^(run|script|command)$/.test(key) ? asTexts(value) : [];
+    const lines = /^(run|script|commands?)$/.test(key) ? asTexts(value) : [];
     if (lines.length === 0) return stepsIn(value, folder);
     return stepsOf(lines.join("\n").replace(/\$\{\{.*?\}\}/g, "$$CI_VALUE"), folder);
   });

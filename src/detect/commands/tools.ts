@@ -41,7 +41,11 @@ const TOOLS: Record<string, Partial<Record<Role, string>>> = {
     typecheck: "phpstan|psalm",
   },
   dotnet: { test: "dotnet test", lint: "dotnet format", build: "dotnet build" },
-  elixir: { test: "mix test", lint: "mix (credo|format)", typecheck: "mix dialyzer" },
+  elixir: {
+    test: "mix test",
+    lint: "mix (credo|format)",
+    typecheck: "mix dialyzer(?!.* --plt( |$))",
+  },
   swift: { test: "swift test", lint: "swiftlint" },
 };
 
@@ -129,11 +133,11 @@ const REACHES_OUT = starting(
   "docker( \\S+)* --push|twine upload|(changeset|lerna|deno|jsr) publish|semantic-release|goreleaser release",
   "(wrangler|netlify|firebase|fly|flyctl|serverless|cdk|vercel) (deploy|publish|--prod)|gh-pages|gh release",
   "(kubectl|terraform) apply|helm (install|upgrade)|aws s3|rsync \\S*@|scp|codecov|coveralls",
-  "prisma (migrate deploy|db push)",
+  "prisma (migrate (deploy|reset)|db push)",
   "docker[ -]compose( \\S+)* down( \\S+)* (-v|--volumes)|docker (volume rm|\\w+ prune)",
 );
 
-/** It installs, deploys, publishes, or drops the data of containers. */
+/** It installs, deploys, publishes, or drops data. */
 export const reachesOut = (step: Step): boolean => REACHES_OUT.test(lineOf(step));
 
 const INSTALLS =
