@@ -26,6 +26,8 @@ import { tooLargeToKeep } from "../undo/at-risk.ts";
 import { settledFile } from "./add-only.ts";
 import { withDeadline } from "./deadline.ts";
 import { isMadeFromExample } from "./examples.ts";
+import { scriptClause } from "./named-scripts.ts";
+import { isRoutine, markScriptOutput } from "./script-output.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
 
@@ -96,6 +98,7 @@ function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed)
     HARNESS,
     place.personal?.harness ?? [],
   ]);
+  shell.scripts = { names: [], followed: new Set(), closed: rules.zeroAccessPaths };
   const { activity } = shell;
   const findings: Finding[] = [];
   const excused: Finding[] = [];
@@ -108,6 +111,7 @@ function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed)
   const failure = withDeadline(() => {
     try {
       followCall(call, shell);
+      markScriptOutput(activity.effects, rules.disposablePaths, place);
     } finally {
       // What was seen before a failure still counts.
       for (const finding of findingsOf(activity, rules, place)) {
@@ -169,20 +173,29 @@ function* findingsOf(
     const finding = judgeEffect(effect, forms, inForce, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
-  for (const { group, reason, key } of harms) {
+  for (const { group, reason, key, script } of harms) {
     if (!rules.askBefore.includes(group)) continue;
     // A yes to harm elsewhere is no yes to losing a guarded file here.
     const sweep = group !== "git" && group !== "databases";
     const harm = key.includes(UNKNOWN) ? undefined : key;
-    yield { decision: "ask", reason: `${reason} (askBefore: ${group})`, harm, sweep };
+    yield {
+      decision: "ask",
+      reason: `${reason} (askBefore: ${group})${scriptClause(script)}`,
+      harm,
+      sweep,
+    };
   }
   for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
     const matching = texts.filter(({ kind, text }) =>
       kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
     );
-    for (const { kind, text } of matching) {
+    for (const { kind, text, script } of matching) {
       const harm = `${regex.source} ${kind === "command" ? operandsOf(text) : text}`;
-      yield { decision: ask ? "ask" : "block", reason: `${reason} (bashToolPatterns)`, harm };
+      yield {
+        decision: ask ? "ask" : "block",
+        reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
+        harm,
+      };
     }
   }
 }
@@ -207,10 +220,11 @@ function operandsOf(command: string): string {
 
 function aboutEffect(finding: Finding, effect: Effect, target: string, place: Place): Finding {
   const decision = effect.maybe ? "ask" : finding.decision;
-  if (target.includes(UNKNOWN)) return { ...finding, decision };
+  const reason = finding.reason + scriptClause(effect.script);
+  if (target.includes(UNKNOWN)) return { ...finding, decision, reason };
   const isAlwaysGuarded = DISK_DEVICE.test(target) || within(place.home, target);
   const harm = `${effect.action} ${target} ${/\(\w+: .*/.exec(finding.reason)?.[0] ?? ""}`;
-  return { ...finding, decision, harm, target: isAlwaysGuarded ? undefined : target };
+  return { ...finding, decision, reason, harm, target: isAlwaysGuarded ? undefined : target };
 }
 
 function judgeEffect(
@@ -271,7 +285,7 @@ function judgeEffect(
   const isInPassing = formatsInPassing(effect, rules, place);
   const ruled =
     (destroys && against("noDeletePaths")) ||
-    (!isInPassing && against("readOnlyPaths")) ||
+    (!isInPassing && !effect.rebuilt && against("readOnlyPaths")) ||
     against("zeroAccessPaths");
   if (ruled) return ruled;
   const settled = !isInPassing && settledFile(effect, target, rules.addOnlyPaths, place);
@@ -289,6 +303,7 @@ function judgeEffect(
   if (action !== "delete" || !(unknown || effect.sweeping)) return;
   if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place)))
     return;
+  if (unknown && isRoutine(effect)) return;
   if (unknown)
     return { decision: "ask", reason: "what it would delete is known only once it runs" };
   const all = isFolder(target) ? " and all that is in it" : "";

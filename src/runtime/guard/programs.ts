@@ -4,14 +4,17 @@
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { child, ignoresCase, slashed } from "../rules/disk.ts";
-import { byName } from "./arguments.ts";
+import { byName, type Program } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { noteHarms } from "./harms.ts";
+import { just } from "./just.ts";
+import { make } from "./make.ts";
 import { otherProgram } from "./other.ts";
+import { PACKAGE_RUNNERS } from "./package-scripts.ts";
 import { RUNNERS } from "./runners.ts";
 import { SEARCHERS } from "./search.ts";
 import type { Shell } from "./shell.ts";
@@ -26,6 +29,9 @@ const PROGRAMS = byName({
   find,
   git,
 });
+
+/** They run what the project names. One that gives true has followed the call as that of another program. */
+const SCRIPT_RUNNERS = byName<Program>({ ...PACKAGE_RUNNERS, "make gmake": make, just });
 
 /** Homebrew installs GNU's tools under these names. */
 const GNU_PREFIXED =
@@ -61,10 +67,14 @@ export function runProgram(
   if (name.includes(UNKNOWN)) {
     if (args.length === 0)
       shell.activity.doubts.push("what it would run is known only once it runs");
-    // It might be `rm`.
-    else shell.touch("delete", args, { maybe: true });
+    // It might be `rm`. In a script it is far more often a compiler or a tool, such as `$(CC)`.
+    else if (!shell.scripts?.names.length) shell.touch("delete", args, { maybe: true });
   }
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
+  if (shell.scripts && SCRIPT_RUNNERS.get(call.name)?.(call) === true) {
+    shell.activity.opaque = true;
+    return UNKNOWN;
+  }
   noteHarms(call);
   const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;

@@ -27,6 +27,7 @@ import { isGlob } from "../rules/glob.ts";
 import { tempOf } from "../rules/paths.ts";
 import { TEMP_NAME } from "./builtins.ts";
 import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
+import { type ScriptTrail, scriptOnlyLoads } from "./named-scripts.ts";
 import { runProgram } from "./programs.ts";
 import { shownWords } from "./texts.ts";
 import { expandHereDoc, expandText, expandWord } from "./words.ts";
@@ -58,6 +59,10 @@ export class Shell implements Scope {
   ifCdFails: string[] = [];
   /** What is printed now goes to another command or a file. If not, there is no need to work it out. */
   outputIsUsed = false;
+  /** What is printed now ends up in `$(…)`. */
+  inSubstitution = false;
+  /** Absent: the project's scripts are not opened. */
+  scripts?: ScriptTrail;
   readonly options = new Set<string>();
   /** Arguments that came from a glob or from `find`, not by name. */
   readonly unnamed = new Set<string>();
@@ -143,6 +148,7 @@ export class Shell implements Scope {
       const writes = action === "replace" || action === "write" || action === "update";
       // The file is there, so this branch will not run.
       if (writes && this.absent.includes(file) && this.stillHasFile(file)) continue;
+      if (scriptOnlyLoads(action, file, this)) continue;
       this.activity.effects.push({ action, path: file, ...details });
       if (action === "delete") this.folders.set(file, false);
     }
@@ -176,13 +182,21 @@ export class Shell implements Scope {
   }
 
   substitute(script: Bash.ParsedScript | undefined): string {
-    if (script) return this.subshell(() => this.usingOutput(true, () => this.visit(script)));
+    if (script)
+      return this.subshell(() => {
+        this.inSubstitution = true;
+        return this.usingOutput(true, () => this.visit(script));
+      });
     this.activity.doubts.push("it is nested too deeply to follow");
     return UNKNOWN;
   }
 
   subshell(run: () => string): string {
-    const before = { ...this.scope(), ifCdFails: this.ifCdFails };
+    const before = {
+      ...this.scope(),
+      ifCdFails: this.ifCdFails,
+      inSubstitution: this.inSubstitution,
+    };
     this.ifCdFails = [];
     const outer = this.traps.length;
     const output = run();

@@ -9,7 +9,12 @@ export const UNKNOWN = "\uE000";
  */
 export type Action = "list" | "search" | "read" | "update" | "write" | "replace" | "delete";
 
-export interface Effect {
+export interface FromScript {
+  /** The project's scripts that lead to it, outermost first. Absent: the call says it outright. */
+  script?: string[];
+}
+
+export interface Effect extends FromScript {
   action: Action;
   /** Absolute, unless it starts with UNKNOWN. */
   path: string;
@@ -23,6 +28,8 @@ export interface Effect {
   formatted?: string[];
   /** A delete that is one half of a move. */
   moved?: boolean;
+  /** It clears a script's own output, which the next build makes again. */
+  rebuilt?: boolean;
   /** Git does it, so `discards` says what is lost. */
   byGit?: boolean;
   /** Git gives the file the text that is committed or staged. */
@@ -55,7 +62,7 @@ export const GROUPS = [
 ] as const;
 export type Group = (typeof GROUPS)[number];
 
-export interface Harm {
+export interface Harm extends FromScript {
   group: Group;
   reason: string;
   /** The program, its verb and its target. It holds UNKNOWN if the target is known only once the call runs. */
@@ -71,7 +78,7 @@ export interface Activity {
   /** It leaves something running in the background. */
   outlivesCall?: boolean;
   /** What `bashToolPatterns` see. */
-  texts: { kind: "command" | "sql" | "code"; text: string }[];
+  texts: ({ kind: "command" | "sql" | "code"; text: string } & FromScript)[];
   /** Why the call could not be followed to its end. */
   doubts: string[];
   /** It runs a program that may change more than `effects` says. */

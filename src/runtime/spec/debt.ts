@@ -27,9 +27,10 @@ async function whyNotRunnable(
 ): Promise<string | undefined> {
   const refusal = refusalOf(check, cwd);
   if (refusal) return refusal;
-  // A program with a / in its name may be what the work is to create.
+  // A program with a / in its name may be what the work is to create. A script finds programs of its own.
   const programs = judge(check, cwd).activity.texts.flatMap(
-    ({ kind, text }) => (kind === "command" && /^[\w.+-]+(?= |$)/.exec(text)) || [],
+    ({ kind, text, script }) =>
+      (kind === "command" && !script && /^[\w.+-]+(?= |$)/.exec(text)) || [],
   );
   for (const program of new Set(programs.filter((name) => !check.includes(`/${name}`)))) {
     if (!(await runShell(`command -v -- ${program}`, { cwd })).ok)

@@ -9,6 +9,7 @@ import {
   isKeepable,
   MOST_FILES,
   namedTargets,
+  smallOutput,
   unnamedTargets,
   withoutCommitted,
 } from "./files-at-risk.ts";
@@ -41,7 +42,13 @@ export function atRisk(
     ...unnamed.filter((folder) => !inGit.includes(folder)),
   ];
   return {
-    files: [...new Set([...withoutCommitted(named, place), ...filesBelow(others, rules, place)])],
+    files: [
+      ...new Set([
+        ...withoutCommitted(named, place),
+        ...filesBelow(others, rules, place),
+        ...smallOutput(activity, rules, place),
+      ]),
+    ],
     staged: byGit
       .flatMap(({ staged }) => staged)
       .filter(({ path }) => isKeepable(path, rules, place)),

@@ -1,9 +1,10 @@
 import { type Activity, type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitList } from "../rules/checkout.ts";
-import { child, entries, lstat, real, realButLast, resolve, within } from "../rules/disk.ts";
+import { child, entries, lstat, real, realButLast, resolve, walk, within } from "../rules/disk.ts";
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
+import { MEGABYTE } from "./store.ts";
 
 /** Past this many files in one call, the rest is not looked at. */
 export const MOST_FILES = 10_000;
@@ -24,7 +25,7 @@ const isLoss = ({ action, inPlace }: Effect): boolean =>
 
 /** The files and folders that the call names, that are there, and that it would delete or overwrite. */
 export function namedTargets({ effects }: Activity, rules: Rules, place: Place): string[] {
-  const losses = effects.filter((effect) => isLoss(effect) && !effect.byGit);
+  const losses = effects.filter((effect) => isLoss(effect) && !effect.byGit && !effect.rebuilt);
   if (losses.length === 0) return [];
   const targets = new Set<string>();
   for (const effect of isOnlyRenaming(losses, rules, place) ? [] : losses) {
@@ -37,6 +38,19 @@ export function namedTargets({ effects }: Activity, rules: Rules, place: Place):
     }
   }
   return [...targets];
+}
+
+/** A script's own output is kept only where it is small, or a few builds would push all other copies out. */
+export function smallOutput({ effects }: Activity, rules: Rules, place: Place): string[] {
+  const targets = effects
+    .filter(({ rebuilt }) => rebuilt)
+    .map((effect) => whereItLands(effect, effect.path));
+  return targets.flatMap((target) => {
+    if (!isKeepable(target, rules, place) || !walk([target]).complete) return [];
+    const files = filesBelow([target], rules, place);
+    const bytes = files.reduce((sum, file) => sum + (lstat(file)?.size ?? 0), 0);
+    return bytes <= MEGABYTE ? files : [];
+  });
 }
 
 /** A move loses nothing, so long as each file goes to a free, lasting place, and stays there. */

@@ -1,0 +1,85 @@
+// Follows one script or recipe that the project names. What cannot be read of it is no reason to ask.
+import { type Action, type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
+import { attempt } from "../rules/disk.ts";
+import { matchPath } from "../rules/paths.ts";
+import { Shell } from "./shell.ts";
+
+const DEEPEST_SCRIPT = 12;
+const MOST_SCRIPTS = 500;
+const SHOWS_FILES =
+  /^(cat|tac|head|tail|less|more|bat|nl|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|base64|xxd|strings|diff|curl|wget|cp|scp|rsync|tar|zip)( |$)/;
+
+export interface ScriptTrail {
+  /** The scripts that the shell is in, outermost first. */
+  names: string[];
+  /** All that the call has followed so far. */
+  followed: Set<string>;
+  /** The no-access globs. */
+  closed: string[];
+}
+
+interface NamedScript {
+  name: string;
+  folder: string;
+  /** What else tells this run of it from another, such as its arguments. */
+  given?: string;
+}
+
+/** `follow` gets a shell of the script's own. A script is followed once in a call, which also ends any cycle. */
+export function inScript(
+  { name, folder, given }: NamedScript,
+  outer: Shell,
+  follow: (shell: Shell) => void,
+): void {
+  if (!outer.scripts) return;
+  const { names, followed } = outer.scripts;
+  const key = [folder, name, given].join("\0");
+  if (followed.has(key) || followed.size >= MOST_SCRIPTS || names.length >= DEEPEST_SCRIPT) return;
+  followed.add(key);
+
+  const shell = new Shell(outer.place, outer.guarded);
+  shell.scripts = { ...outer.scripts, names: [...names, name] };
+  shell.cwd = folder;
+  shell.variables = new Map(outer.variables);
+  shell.variables.set("ARGV", []);
+  copyDiskChanges(outer, shell);
+  attempt(() => follow(shell));
+  copyDiskChanges(shell, outer);
+  takeWhatIsKnown(shell.activity, shell.scripts.names, outer.activity);
+}
+
+function copyDiskChanges(from: Shell, to: Shell): void {
+  for (const [folder, exists] of from.folders) to.folders.set(folder, exists);
+  for (const [file, text] of from.written) to.written.set(file, text);
+  for (const [link, target] of from.links) to.links.set(link, target);
+}
+
+function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): void {
+  const named = <T>(item: T) => ({ script, ...item });
+  // A delete that cannot be placed still tells undo to keep the uncommitted work.
+  const counts = ({ path, action, maybe }: Effect) =>
+    !path.includes(UNKNOWN) || (action === "delete" && !maybe);
+  outer.effects.push(...inner.effects.filter(counts).map(named));
+  outer.harms.push(...inner.harms.map(named));
+  outer.texts.push(...inner.texts.map(named));
+  outer.discards.push(...inner.discards);
+  outer.unseen.push(...inner.unseen);
+  outer.outlivesCall ||= inner.outlivesCall;
+  outer.opaque = true;
+}
+
+/** A project's scripts load its secrets, as in `source .env`. That counts as a read only if it shows or copies them. */
+export function scriptOnlyLoads(action: Action, file: string, shell: Shell): boolean {
+  if (!shell.scripts?.names.length || (action !== "read" && action !== "search")) return false;
+  const program = shell.activity.texts.at(-1)?.text ?? "";
+  const shows = !shell.inSubstitution && SHOWS_FILES.test(program);
+  return !shows && !!matchPath(shell.scripts.closed, file, shell.place);
+}
+
+/** The end of a reason, such as ", in the script fresh > wipe". */
+export const scriptClause = (names?: string[]): string =>
+  names ? `, in the script ${names.join(" > ").replaceAll(UNKNOWN, "…")}` : "";
+
+/** An argument as shell text. */
+export const asShellWord = (word: string): string =>
+  /^[\w./:=,+-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;

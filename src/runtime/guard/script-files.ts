@@ -1,0 +1,33 @@
+// Finds and reads the files in which a project names its scripts. Each is parsed once, until it changes.
+import { readFileSync } from "node:fs";
+import { UNKNOWN } from "../rules/activity.ts";
+import { attempt, parentOf, stat } from "../rules/disk.ts";
+import { matchPath } from "../rules/paths.ts";
+import type { Shell } from "./shell.ts";
+
+const LARGEST_SCRIPT_FILE = 1_000_000;
+
+export type ScriptReader<T> = (file: string, shell: Shell) => T | undefined;
+
+/** What it gives is the same object until the file changes. A no-access file is not read, or a reason could show it. */
+export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {
+  const parsed = new Map<string, { stamp: string; value: T | undefined }>();
+  const parseClean = (text: string) => parse(text.replace(/^\uFEFF|\r(?=\n)/g, ""));
+  return (file, shell) => {
+    const written = shell.written.get(file);
+    if (written !== undefined) return attempt(() => parseClean(written));
+    const found = stat(file);
+    if (!found?.isFile() || found.size > LARGEST_SCRIPT_FILE) return;
+    if (matchPath(shell.scripts?.closed ?? [], file, shell.place)) return;
+    const stamp = `${found.mtimeMs} ${found.ctimeMs} ${found.size}`;
+    if (parsed.get(file)?.stamp !== stamp)
+      parsed.set(file, { stamp, value: attempt(() => parseClean(readFileSync(file, "utf8"))) });
+    return parsed.get(file)?.value;
+  };
+}
+
+/** A folder and those above it, nearest first. None if it is not known. */
+export function foldersUpFrom(folder: string): string[] {
+  if (folder.includes(UNKNOWN)) return [];
+  return parentOf(folder) === folder ? [folder] : [folder, ...foldersUpFrom(parentOf(folder))];
+}
