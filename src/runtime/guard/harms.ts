@@ -14,7 +14,7 @@ import type { Shell } from "./shell.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
 
-const ONLY_TRIES = "--help -help --version --dry-run -dry-run --dryrun --what-if --pretend";
+const ONLY_TRIES = "--help -help --dry-run -dry-run --dryrun --what-if --pretend";
 /** These flags do not change what is harmed. Any other may. */
 const ONLY_INSISTS =
   /^(-[fyq]+|-9|-(SIG)?(KILL|TERM)|--?(force|yes|quiet|auto-approve|no-?input|skip-seed))$/;
@@ -73,7 +73,8 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   if (!check && !LISTED.has(listedAs) && !LAUNCHER.test(listedAs) && !CARRIER.test(listedAs))
     return;
   const line = readLine(args, input);
-  const asksForHelp = args.at(-1) === "-h" || args.at(-1) === "help" || args[0] === "help";
+  // Before another word these take a value, as in `cargo yank --version 1.0.0`.
+  const asksForHelp = ["-h", "help", "--version"].includes(args.at(-1) ?? "") || args[0] === "help";
   if (asksForHelp || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag))) return;
 
   const note = (group: TableGroup, verb: string) => {

@@ -118,6 +118,7 @@ publishing:
   - yarn npm publish
   - npm unpublish app@1.0.0
   - cargo +nightly publish
+  - cargo yank --version 1.0.0
   - python3 -m twine upload dist/*
   - ./gradlew clean publish
   - mvn -B clean deploy
