@@ -37,13 +37,13 @@ function cellsOf({ key, value, source, owns: [first, ...more] = [] }: Found): st
   return [labelOf(key), value + owned, source];
 }
 
-/** What stands before a row in the interview: its frame and a tick box. */
+/** What stands before a row in the interview: its frame and an indent. */
 const MARGIN = 6;
 const NARROWEST = 20;
 
 /** Piped output is not broken. */
-const roomForRow = (): number =>
-  process.stdout.isTTY ? process.stdout.columns - MARGIN : Infinity;
+export const roomForRow = (margin = MARGIN): number =>
+  process.stdout.isTTY ? process.stdout.columns - margin : Infinity;
 
 /** Between the parts of a chain or a list where it can, and else between words. */
 function broken(text: string, joint: RegExp, width: number): string[] {
@@ -68,8 +68,8 @@ export function foundLines(found: Found[], room = roomForRow()): string[] {
         ? [`${padded}  ${paint("dim", source)}`]
         : [
             ...broken(value, / (?=&& \(cd )|(?<=\)) (?=&& )/, width),
-            ...(source ? broken(`from ${source}`, /(?<=,) /, width) : []).map((line) =>
-              paint("dim", line),
+            ...(source && source !== value ? broken(`from ${source}`, /(?<=,) /, width) : []).map(
+              (line) => paint("dim", line),
             ),
           ];
     return `${label.padEnd(labels)}  ${lines.join(`\n${" ".repeat(labels + 2)}`)}`;
