@@ -173,7 +173,7 @@ test("a name of ours or the user's is never taken, and a link out of the project
 });
 
 test("the interview offers it", async () => {
-  const app = project({ ...TEAM, Makefile: "test:\n\ttrue\n" });
+  const app = project({ ...TEAM, Makefile: "test:\n\tpytest\n" });
   const shell = conversation(app, [process.execPath, CLI, "--modules", "statusline"]);
   await shell.answer("Project name");
   await shell.answer("Bring over");

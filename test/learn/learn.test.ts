@@ -104,7 +104,10 @@ test("a malformed answer gets one retry, and --dry-run writes nothing", async ()
   model.script({ say: "It is a shop." }, say(GOOD));
   const result = JSON.parse((await app.cli("learn", "--dry-run", "--json")).stdout);
   expect(model.requests[1].messages.at(-1).text).toContain("it is not one JSON object");
-  expect([result.items.length, result.spent.turns, app.tree()]).toEqual([7, 2, before]);
+  expect(result.items.map(({ kind }) => kind).join(", ")).toBe(
+    "convention, claim, lead, lead, empty lead, empty lead, skill, prompt",
+  );
+  expect([result.spent.turns, app.tree()]).toEqual([2, before]);
 });
 
 test.each([

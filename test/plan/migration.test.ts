@@ -252,7 +252,9 @@ describe("any other edit in lib/", () => {
     app.edit(".pi/lib/runner.ts", "Do this task yourself", "Do it yourself");
     app.release("damage-control-rules.yaml.hbs", (text) => `${text}\nlaterKey: []\n`);
     const { actions, warnings } = await app.update();
-    expect([actions[FILE.guard], actions[FILE.rules]]).toEqual(["update", "wait"]);
+    expect([actions[FILE.guard], actions[FILE.rules]]).toEqual(["update", "merge"]);
+    expect(app.read(FILE.rules)).toContain(".npmrc");
+    expect(app.read(FILE.rules)).not.toContain("laterKey");
     expect(warnings.find(({ code }) => code === "rules-held").message).toContain("laterKey");
     await app.update({ choose: () => "theirs" });
     expect(app.read(FILE.rules)).toContain("laterKey");
