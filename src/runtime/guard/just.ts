@@ -33,14 +33,15 @@ interface JustRun {
   overrides: Map<string, string>;
 }
 
-export function just({ args, shell }: Call): void {
+/** True if it runs no recipe. */
+export function just({ args, shell }: Call): true | undefined {
   const line = [...args];
   // `--set name value` is `name=value`.
   const settings: string[] = [];
   while (line.includes("--set"))
     settings.push(line.splice(line.indexOf("--set"), 3).slice(1).join("="));
   const { operands: words, has, values } = parseArguments(line, JUST_VALUED, true);
-  if (has(JUST_ONLY_SHOWS)) return;
+  if (has(JUST_ONLY_SHOWS)) return true;
   while (/^[\w-]+=/.test(words[0] ?? "")) settings.push(words.shift() ?? "");
   const overrides = new Map(
     settings.map((one) => [one.replace(/=.*/s, ""), one.replace(/.*?=/s, "")]),
@@ -132,9 +133,11 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
     (shell) => {
       const values = new Map(run.overrides);
       const scope = justScope(values, run, shell);
-      for (const [at, { name, fallback = "", takesRest }] of parameters.entries()) {
+      for (const [at, { name, fallback, takesRest }] of parameters.entries()) {
         const given = args.slice(at, takesRest ? undefined : at + 1);
-        values.set(name, given.length > 0 ? given.join(" ") : evaluateJust(fallback, scope));
+        const usual =
+          fallback === undefined && !takesRest ? UNKNOWN : evaluateJust(fallback ?? "", scope);
+        values.set(name, given.length > 0 ? given.join(" ") : usual);
       }
       for (const [needed = "", ...given] of dependencies) {
         const found = recipeNamed(needed, run.justfile);

@@ -17,7 +17,9 @@ const MAKE_VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W"
 const RUNS_NO_RECIPE =
   "-n --dry-run --just-print --recon -q --question -t --touch -h --help -v --version";
 const MAKEFILE_NAMES = ["GNUmakefile", "makefile", "Makefile"];
-const MOST_TARGETS = 300;
+const MOST_TARGETS = 2000;
+/** A project may have thousands, and their recipes only compile. */
+const OBJECT_FILE = /\.(o|obj|lo|xo|class)$/;
 const MOST_MAKEFILES_KEPT = 100;
 
 interface MakeRun {
@@ -29,10 +31,12 @@ interface MakeRun {
   remade: Map<string, boolean>;
 }
 
-export function make({ args, shell }: Call): void {
+/** True if it runs no recipe, so that even the name of its target does no harm. */
+export function make({ args, shell }: Call): true | undefined {
   const { operands, has, values } = parseArguments(args, MAKE_VALUED);
   const folder = resolve(shell.cwd, ...values("-C --directory"));
-  if (has(RUNS_NO_RECIPE) || folder.includes(UNKNOWN)) return;
+  if (has(RUNS_NO_RECIPE)) return true;
+  if (folder.includes(UNKNOWN)) return;
   const named = values("-f --file --makefile");
   const isThere = (name: string) => readMakeLines(child(folder, name), shell);
   const files = named.length > 0 ? named : [MAKEFILE_NAMES.find(isThere) ?? "Makefile"];
@@ -72,6 +76,7 @@ function loadMakefile(start: MakeStart, shell: Shell): Makefile {
 
 /** False if the target is up to date, so that its recipe would not run. */
 function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: Shell): boolean {
+  if (OBJECT_FILE.test(target)) return true;
   const { makefile, start, remade } = run;
   if (remade.has(target) || remade.size >= MOST_TARGETS) return remade.get(target) ?? false;
   remade.set(target, false);

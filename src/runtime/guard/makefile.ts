@@ -112,6 +112,8 @@ export class Makefile {
 
   private include(name: string): void {
     const file = resolve(this.start.folder, name);
+    // A compiler writes these, and they only list headers.
+    if (name.endsWith(".d")) return;
     if (this.included.includes(name) || this.included.length >= MOST_INCLUDES) return;
     const lines = this.relyOn(file, (shell) => readMakeLines(file, shell));
     if (!lines && (name.includes(UNKNOWN) || lstat(file))) this.isWhole = false;

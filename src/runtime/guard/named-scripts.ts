@@ -25,7 +25,7 @@ interface NamedScript {
   given?: string;
 }
 
-/** `follow` gets a shell of the script's own. A script is followed once in a call, which also ends any cycle. */
+/** `follow` gets a shell of the script's own. The same run of it is followed once in a call, which ends a cycle. */
 export function inScript(
   { name, folder, given }: NamedScript,
   outer: Shell,
@@ -33,7 +33,7 @@ export function inScript(
 ): void {
   if (!outer.scripts) return;
   const { names, followed } = outer.scripts;
-  const key = [folder, name, given].join("\0");
+  const key = [folder, name, given, ...outer.variables].join("\0");
   if (followed.has(key) || followed.size >= MOST_SCRIPTS || names.length >= DEEPEST_SCRIPT) return;
   followed.add(key);
 
@@ -42,16 +42,10 @@ export function inScript(
   shell.cwd = folder;
   shell.variables = new Map(outer.variables);
   shell.variables.set("ARGV", []);
-  copyDiskChanges(outer, shell);
+  // Both act on the same disk.
+  Object.assign(shell, { folders: outer.folders, written: outer.written, links: outer.links });
   attempt(() => follow(shell));
-  copyDiskChanges(shell, outer);
   takeWhatIsKnown(shell.activity, shell.scripts.names, outer.activity);
-}
-
-function copyDiskChanges(from: Shell, to: Shell): void {
-  for (const [folder, exists] of from.folders) to.folders.set(folder, exists);
-  for (const [file, text] of from.written) to.written.set(file, text);
-  for (const [link, target] of from.links) to.links.set(link, target);
 }
 
 function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): void {

@@ -60,7 +60,7 @@ export const PACKAGE_RUNNERS: Record<string, Program> = {
   ...Object.fromEntries(
     Object.entries(MANAGERS).map(([name, manager]) => [
       name,
-      (call: Call) => inSubshell(call.shell, () => manage(manager, call)),
+      (call: Call) => manage(manager, call),
     ]),
   ),
   corepack: ({ args, input, shell }) => {
@@ -108,15 +108,6 @@ export const PACKAGE_RUNNERS: Record<string, Program> = {
     }
   },
 };
-
-function inSubshell(shell: Shell, run: () => boolean): boolean {
-  let result = false;
-  shell.subshell(() => {
-    result = run();
-    return "";
-  });
-  return result;
-}
 
 function manage(manager: Manager, call: Call): boolean {
   const { input, shell } = call;

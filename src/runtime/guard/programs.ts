@@ -1,21 +1,19 @@
 // Finds what the guard knows about a program. To teach it one, add a row to the table that fits:
 // files.ts for what it does to its arguments, runners.ts if it runs other commands, code.ts if it runs code or SQL,
-// harm-table.ts if it does harm beyond this disk.
+// harm-table.ts if it does harm beyond this disk, script-runners.ts if it runs scripts that the project names.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { child, ignoresCase, slashed } from "../rules/disk.ts";
-import { byName, type Program } from "./arguments.ts";
+import { byName } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { noteHarms } from "./harms.ts";
-import { just } from "./just.ts";
-import { make } from "./make.ts";
 import { otherProgram } from "./other.ts";
-import { PACKAGE_RUNNERS } from "./package-scripts.ts";
 import { RUNNERS } from "./runners.ts";
+import { followScripts } from "./script-runners.ts";
 import { SEARCHERS } from "./search.ts";
 import type { Shell } from "./shell.ts";
 import { shownWords } from "./texts.ts";
@@ -29,9 +27,6 @@ const PROGRAMS = byName({
   find,
   git,
 });
-
-/** They run what the project names. One that gives true has followed the call as that of another program. */
-const SCRIPT_RUNNERS = byName<Program>({ ...PACKAGE_RUNNERS, "make gmake": make, just });
 
 /** Homebrew installs GNU's tools under these names. */
 const GNU_PREFIXED =
@@ -71,10 +66,7 @@ export function runProgram(
     else if (!shell.scripts?.names.length) shell.touch("delete", args, { maybe: true });
   }
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
-  if (shell.scripts && SCRIPT_RUNNERS.get(call.name)?.(call) === true) {
-    shell.activity.opaque = true;
-    return UNKNOWN;
-  }
+  if (followScripts(call)) return UNKNOWN;
   noteHarms(call);
   const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;

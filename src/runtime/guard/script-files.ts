@@ -1,7 +1,7 @@
 // Finds and reads the files in which a project names its scripts. Each is parsed once, until it changes.
 import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
-import { attempt, parentOf, stat } from "../rules/disk.ts";
+import { attempt, parentOf, real, stat } from "../rules/disk.ts";
 import { matchPath } from "../rules/paths.ts";
 import type { Shell } from "./shell.ts";
 
@@ -14,11 +14,21 @@ export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {
   const parsed = new Map<string, { stamp: string; value: T | undefined }>();
   const parseClean = (text: string) => parse(text.replace(/^\uFEFF|\r(?=\n)/g, ""));
   return (file, shell) => {
-    const written = shell.written.get(file);
-    if (written !== undefined) return attempt(() => parseClean(written));
     const found = stat(file);
-    if (!found?.isFile() || found.size > LARGEST_SCRIPT_FILE) return;
-    if (matchPath(shell.scripts?.closed ?? [], file, shell.place)) return;
+    const isReadable =
+      found?.isFile() &&
+      found.size <= LARGEST_SCRIPT_FILE &&
+      ![file, real(file)].some((form) => matchPath(shell.scripts?.closed ?? [], form, shell.place));
+    const written = shell.written.get(file);
+    if (written !== undefined) {
+      // After `>>`, the shell knows only what was added.
+      const isAdded =
+        shell.activity.effects.findLast(({ path }) => path === file)?.action === "write";
+      return attempt(() =>
+        parseClean((isAdded && isReadable ? readFileSync(file, "utf8") : "") + written),
+      );
+    }
+    if (!found || !isReadable) return;
     const stamp = `${found.mtimeMs} ${found.ctimeMs} ${found.size}`;
     if (parsed.get(file)?.stamp !== stamp)
       parsed.set(file, { stamp, value: attempt(() => parseClean(readFileSync(file, "utf8"))) });

@@ -18,6 +18,7 @@ const SCRIPTS = {
   ping: "npm run pong",
   pong: "npm run ping && pkill node",
   remove: "rm",
+  clear: "rm -rf $DIR",
   compose: "docker compose",
   all: "run-s build db:*",
   both: "concurrently 'npm:build' 'npm:down'",
@@ -103,16 +104,17 @@ const CASES = {
   block: `pnpm fresh; npm run wipe; pnpm db:wipe; yarn db:wipe; bun run wipe; node --run wipe; npm run -s all
     cd src && npm run wipe; npm run remove -- data/app.db; yarn remove-nothing || pnpm run remove data/app.db
     npm run show; npm run leak; make wipe; make together; make clean BUILD_DIR=data; BUILD_DIR=data make
+    which x && cd src || true && npm run wipe; DIR=dist npm run clear && DIR=data npm run clear; npm.cmd run wipe
     just wipe; just w; just again; just build wipe; just remove data; just through; just script; cd src && just wipe`,
   ask: `npm run down; npm run seed; npm run pack; npm run ping; npm run both; npm run cross; npm run scrub
     npm run compose -- down -v; pnpm compose down -v; npm --prefix apps/api run reset; pnpm -C apps/api reset
     npm run reset -w apps/api; npm run reset --workspaces; pnpm --filter @shop/api reset; pnpm -r reset
     yarn workspace @shop/api reset; yarn --cwd apps/api reset; cd apps/api && bun reset; turbo run reset
     make nuke; make -j 4 again; make inner; make -C apps/api; make -f tasks.mk; make included; make round
-    make stop-shop; make -B notes.md; make stage ENV=prod; make nuke-all`,
+    make stop-shop; make -B notes.md; make stage ENV=prod; make nuke-all; echo 'more:' >> Makefile && make nuke`,
   allow: `npm run build; npm run clean; npm run dev; npm start; npm run serve; npm run odd; npm run; npm run missing
     npm install; npm run seed --ignore-scripts; npm run compose -- up; pnpm --filter web reset; npm run reset -w web
-    make; make clean; make -n nuke; make --dry-run wipe; make apart; make notes.md; make stage; make missing; make tidy
+    make; make clean; make -n nuke; make -n db-reset; make --dry-run wipe; make apart; make notes.md; make stage; make missing; make tidy
     just; just remove; just --list; just --dry-run wipe; just db=dist/x wipe; just --set db dist/x wipe`,
 };
 

@@ -1,0 +1,24 @@
+// The programs that run a script which the project names.
+import { byName, type Call, type Program } from "./arguments.ts";
+import { just } from "./just.ts";
+import { make } from "./make.ts";
+import { PACKAGE_RUNNERS } from "./package-scripts.ts";
+
+const SCRIPT_RUNNERS = byName<Program>({ ...PACKAGE_RUNNERS, "make gmake": make, just });
+
+/** True if there is no more to say of the call: it is a dry run, or was followed as that of another program. */
+export function followScripts(call: Call): boolean {
+  const { shell } = call;
+  const name = call.name.replace(/\.cmd$/, "");
+  const runner = shell.scripts && SCRIPT_RUNNERS.get(name);
+  if (!runner) return false;
+  let isDone = false;
+  shell.inEachCwd([], () =>
+    shell.subshell(() => {
+      isDone = runner({ ...call, name }) === true;
+      return "";
+    }),
+  );
+  shell.activity.opaque ||= isDone;
+  return isDone;
+}
