@@ -51,8 +51,21 @@ export function nearestWorkspace(shell: Shell): { folder: string; globs: string[
   }
 }
 
+/** Where a package of some name was last found from some folder. Looking through a large workspace is slow. */
+const lastFoundIn = new Map<string, string>();
+
 /** The packages that the filters choose, by name or by folder. With no filter, all but the root. */
 export function workspacePackages(filters: string[], shell: Shell): Package[] {
+  const key = [shell.cwd, ...filters].join("\0");
+  const folder = lastFoundIn.get(key);
+  const last = folder && packageIn(folder, shell);
+  if (last && last.name === filters[0]) return [last];
+  const found = searchWorkspace(filters, shell);
+  if (filters.length === 1 && found.length === 1 && found[0]) lastFoundIn.set(key, found[0].folder);
+  return found;
+}
+
+function searchWorkspace(filters: string[], shell: Shell): Package[] {
   const { folder: root, globs } = nearestWorkspace(shell) ?? { folder: shell.cwd, globs: [] };
   const [wanted, unwanted] = splitExceptions(globs).map((list) =>
     list

@@ -189,6 +189,14 @@ test("a manifest is read as it is now, and one that is missing or invalid is no 
   expect(app.judge(written).decision).toBe("ask");
 });
 
+test("a package is found again after it has moved", () => {
+  const app = scripted();
+  expect(app.judge("pnpm --filter web reset").decision).toBe("allow");
+  app.write("apps/web/package.json", manifest({ name: "old" }));
+  app.write("apps/site/package.json", manifest({ name: "web", scripts: { reset: "dropdb shop" } }));
+  expect(app.judge("pnpm --filter web reset").decision).toBe("ask");
+});
+
 test("reading a Makefile runs none of it, and shows nothing of a closed file", () => {
   const app = scripted();
   app.write(
