@@ -67,7 +67,7 @@ type Tools = Awaited<ReturnType<typeof playground>> & {
 
 await record("interview", "The interview", 38, async ({ keep, type, enter }) => {
   const steps: [shows: string, typed?: string][] = [
-    ["\\$", "npm create harness"],
+    ["\\$", "npx create-harness"],
     ["◆  Project name"],
     ["◆  A convention", "Use httpx for every request."],
     ["◆  Another convention"],
