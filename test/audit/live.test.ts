@@ -27,7 +27,7 @@ test("the stash harness is 18 built, and what can run has run, from a subfolder 
   expect([report.mode, report.code, report.codes]).toEqual([
     "live",
     0,
-    ["untrusted", "model-unknown"],
+    ["untrusted", "model-unknown", "unguarded"],
   ]);
   expect(report.rent.map((file) => file.path)).toEqual(
     expect.arrayContaining([FILE.conventions, FILE.plan, FILE.skill, FILE.gate]),
