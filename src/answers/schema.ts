@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { formatVersion } from "../input/version.ts";
+import { GATES, MODEL_ID, spellGate } from "../runtime/shared/settings-format.ts";
 
 const text = z.string().regex(/\S/, "is empty. Fill it in or remove it.");
 const texts = z.array(text);
@@ -24,7 +25,7 @@ const identifier = z
   );
 export const modelId = z
   .string()
-  .regex(/^[^/\s]+\/\S.*$/, "must be provider/id, as `pi --list-models` shows them.");
+  .regex(MODEL_ID, "must be provider/id, as `pi --list-models` shows them.");
 export const accent = z
   .string()
   .regex(/^#([0-9a-f]{3}){1,2}$/i, 'must be a hex colour in quotes, such as "#e0a458".');
@@ -123,6 +124,16 @@ export const answerFields = z
       })
       .partial()
       .describe("Guarded paths, as globs, and guarded commands."),
+    tasks: z
+      .strictObject({
+        gate: z
+          .preprocess(spellGate, z.enum(GATES))
+          .describe(
+            "What waits for a task in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
+          ),
+      })
+      .partial()
+      .describe("The task gate."),
     plan: z
       .strictObject({
         goal: text.describe("What the work is for."),

@@ -1,35 +1,8 @@
-// Turns a persona into the model and the arguments that its Pi starts with.
+// Turns a persona into the arguments that its Pi starts with.
 import fs from "node:fs";
 import path from "node:path";
-import {
-  type ExtensionAPI,
-  type ExtensionContext,
-  getAgentDir,
-} from "@earendil-works/pi-coding-agent";
-import { assignment } from "../shared/lineage.ts";
-import { type Persona, ROLES } from "./personas.ts";
-
-export const modelRoles = (pi: ExtensionAPI): Record<string, string> =>
-  assignment?.roles ?? Object(pi.getSettings()).harness ?? {};
-
-/** Gives provider/id. `--model` would settle for a near match, so the exact one is looked up here. */
-export function chooseModel(
-  pi: ExtensionAPI,
-  ctx: ExtensionContext,
-  { name, model }: Persona,
-): string {
-  const isRole = model !== undefined && ROLES.includes(model);
-  const wanted =
-    (isRole ? modelRoles(pi)[model] : model) ||
-    (ctx.model && `${ctx.model.provider}/${ctx.model.id}`);
-  if (!wanted) throw new Error(`${name} has no model to run on. Choose one with /model.`);
-  if (ctx.modelRegistry.getAvailable().some(({ provider, id }) => `${provider}/${id}` === wanted))
-    return wanted;
-  const place = isRole ? `harness.${model} in .pi/settings.json` : "the persona's model";
-  throw new Error(
-    `${name} needs ${wanted}, which Pi does not have. Log in to its provider, or change ${place}.`,
-  );
-}
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { Persona } from "./personas.ts";
 
 export function toolArgs({ tools }: Persona): string[] {
   if (!tools) return ["--no-mcp", "--exclude-tools", "dispatch,tilldone,mcp__*"];

@@ -9,8 +9,8 @@ import type {
 import { projectRoot } from "../shared/lineage.ts";
 import { chains, findAgent, findChain, findLead, leads } from "./agents.ts";
 import { fillPrompt } from "./chains.ts";
-import { chooseModel } from "./child-setup.ts";
 import { type Job, type JobOptions, runCommandJob, runJob } from "./job.ts";
+import { chooseModel } from "./models.ts";
 import { runChild } from "./runner.ts";
 
 export const COMMANDS = { lead, verify, chain };

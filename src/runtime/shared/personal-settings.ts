@@ -1,0 +1,61 @@
+// One person's settings: `.pi/harness.local.yaml` over `harness.yaml` in Pi's agent folder, key by key.
+// They are read at each use, so an edit needs no `update` and no /reload.
+import fs from "node:fs";
+import path from "node:path";
+import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { tell } from "./command.ts";
+import { depth, projectRoot } from "./lineage.ts";
+import {
+  AGENT_SETTINGS,
+  type Gate,
+  LOCAL_SETTINGS,
+  type PersonalSettings,
+  readSettings,
+} from "./settings-format.ts";
+import { oneLine } from "./text.ts";
+import { parseYaml } from "./yaml.ts";
+
+/** Never throws. The user is told of a mistake once, and the key that has it is passed over. */
+export function personalSettings(ctx: ExtensionContext): PersonalSettings {
+  const everywhere = settingsIn(path.join(getAgentDir(), AGENT_SETTINGS));
+  const here = settingsIn(path.join(projectRoot(ctx.cwd), LOCAL_SETTINGS), LOCAL_SETTINGS);
+  const mistakes = [...here.mistakes, ...everywhere.mistakes];
+  const lines = mistakes.slice(0, 10).map((mistake) => oneLine(mistake, 500));
+  if (lines.length > 0) tellOnce(ctx, `${lines.join("\n")}\nUntil then, that is passed over.`);
+  return {
+    routing: { ...everywhere.routing, ...here.routing },
+    gate: here.gate ?? everywhere.gate,
+    mistakes,
+  };
+}
+
+export const personalGate = (ctx: ExtensionContext): Gate | undefined => personalSettings(ctx).gate;
+
+const lastRead = new Map<string, { text: string; settings: PersonalSettings }>();
+
+function settingsIn(file: string, label = file): PersonalSettings {
+  let text: string;
+  try {
+    if (!fs.existsSync(file)) return { routing: {}, mistakes: [] };
+    text = fs.readFileSync(file, "utf8");
+  } catch (error) {
+    return { routing: {}, mistakes: [`${label}  cannot be read (${error}). Mend or delete it.`] };
+  }
+  const last = lastRead.get(file);
+  if (last?.text === text) return last.settings;
+  const settings = readSettings(text, label, parseYaml);
+  lastRead.set(file, { text, settings });
+  return settings;
+}
+
+// Each extension gets its own copy of this file, and they must not repeat each other.
+const allExtensions = globalThis as { harnessTold?: Set<string> };
+
+/** A warning that the user sees once in a session. A child has no user, and its parent has said it. */
+export function tellOnce(ctx: ExtensionContext, text: string): void {
+  const key = `${ctx.sessionManager.getSessionId()} ${text}`;
+  allExtensions.harnessTold ??= new Set();
+  if (depth > 0 || allExtensions.harnessTold.has(key)) return;
+  allExtensions.harnessTold.add(key);
+  tell(ctx, text, "warning");
+}
