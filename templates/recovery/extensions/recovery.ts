@@ -3,7 +3,7 @@
 // Reads git and the session log. Delete this file to get Pi's own compaction back.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { bullets, once, reply, reportingErrors, tell } from "../lib/harness-shared.ts";
+import { bullets, once, refuseBlank, reply, reportingErrors, tell } from "../lib/harness-shared.ts";
 
 const recovery = once(() => import("../lib/harness-recovery.ts"));
 
@@ -46,8 +46,9 @@ export default function (pi: ExtensionAPI) {
     label: "Search sessions",
     description:
       "Searches this project's past sessions for tool calls, results and messages that hold all the words.",
-    parameters: Type.Object({ words: Type.String({ pattern: "\\S" }) }),
+    parameters: Type.Object({ words: Type.String() }),
     annotations: { readOnlyHint: true },
+    prepareArguments: refuseBlank("words"),
     async execute(_id, { words }, signal, _onUpdate, { cwd, sessionManager }) {
       const { searchSessions, sessionFolder, formatMatches } = await recovery();
       const folder =

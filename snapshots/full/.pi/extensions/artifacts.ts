@@ -3,14 +3,14 @@
 // Delete this file to turn both off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { once, projectRoot, reply, reportingErrors } from "../lib/harness-shared.ts";
+import { once, projectRoot, refuseBlank, reply, reportingErrors } from "../lib/harness-shared.ts";
 
 const MOST_CANDIDATES = 8;
 const FORGETTABLE = ["tests", "docs", "changelog", "migration"];
 
 const artifacts = once(() => import("../lib/harness-artifacts.ts"));
 
-const text = (description: string) => Type.String({ pattern: "\\S", description });
+const text = (description: string) => Type.String({ description });
 const asJson = (value: object) => ({ ...reply(JSON.stringify(value)), details: value });
 
 export default function (pi: ExtensionAPI) {
@@ -24,6 +24,7 @@ export default function (pi: ExtensionAPI) {
     label: "Start run",
     description: "Starts a run to archive artifacts in, and gives its run_id.",
     parameters: Type.Object({ request: text("What the run is for") }),
+    prepareArguments: refuseBlank("request"),
     execute: async (_id, { request }, _signal, _onUpdate, ctx) =>
       asJson((await artifacts()).start(projectRoot(ctx.cwd), request)),
   });
@@ -43,6 +44,7 @@ export default function (pi: ExtensionAPI) {
         Type.Boolean({ description: "Replace a file that a person has edited" }),
       ),
     }),
+    prepareArguments: refuseBlank("run_id", "stage_id", "kind", "relative_path"),
     execute: async (_id, artifact, _signal, _onUpdate, ctx) =>
       asJson(await (await artifacts()).archive(projectRoot(ctx.cwd), artifact)),
   });
@@ -57,6 +59,7 @@ export default function (pi: ExtensionAPI) {
       not_applicable: Type.Optional(Type.Array(Type.String({ enum: FORGETTABLE }))),
     }),
     executionMode: "sequential",
+    prepareArguments: refuseBlank("run_id", "summary"),
     execute: async (_id, ending, _signal, _onUpdate, ctx) =>
       asJson(await (await artifacts()).finish(projectRoot(ctx.cwd), ending)),
   });

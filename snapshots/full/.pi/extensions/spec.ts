@@ -4,7 +4,14 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
-import { completions, projectRoot, reply, reportingErrors, textOf } from "../lib/harness-shared.ts";
+import {
+  completions,
+  projectRoot,
+  refuseBlank,
+  reply,
+  reportingErrors,
+  textOf,
+} from "../lib/harness-shared.ts";
 import {
   COMMANDS,
   draft,
@@ -18,7 +25,7 @@ import {
   writeAdr,
 } from "../lib/harness-spec.ts";
 
-const words = (description: string) => Type.String({ pattern: "\\S", description });
+const words = (description: string) => Type.String({ description });
 const streamTo = (onUpdate?: (result: ReturnType<typeof reply>) => void) => (text: string) =>
   onUpdate?.(reply(text));
 
@@ -35,6 +42,7 @@ export default function (pi: ExtensionAPI) {
     promptSnippet: "Draft a spec before you change anything",
     parameters: Type.Object({ request: words("All that the user asked for") }),
     executionMode: "sequential",
+    prepareArguments: refuseBlank("request"),
     execute: async (_id, { request }, signal, onUpdate, ctx) =>
       reply(await draft(session, ctx, request, { signal, onProgress: streamTo(onUpdate) })),
   });
@@ -67,6 +75,7 @@ export default function (pi: ExtensionAPI) {
       ),
     }),
     executionMode: "sequential",
+    prepareArguments: refuseBlank("title", "decision", "deny"),
     execute: async (_id, record, _signal, _onUpdate, ctx) =>
       reply(`Wrote ${writeAdr(projectRoot(ctx.cwd), record)}`),
   });
@@ -80,6 +89,7 @@ export default function (pi: ExtensionAPI) {
       message: words("What you need, and why"),
     }),
     executionMode: "sequential",
+    prepareArguments: refuseBlank("message"),
     execute: async (_id, { kind, message }, signal, _onUpdate, ctx) =>
       reply(await escalate(session, ctx, kind, message, signal)),
   });

@@ -3,7 +3,7 @@
 // Delete this file to turn it off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { once, reportingErrors, setLimits } from "../lib/harness-shared.ts";
+import { once, refuseBlank, reportingErrors, setLimits } from "../lib/harness-shared.ts";
 
 // What stops a runaway child agent. A persona can set its own, such as `limits: { turns: 20, dollars: 0.5 }`.
 const CHILD_LIMITS = {
@@ -41,11 +41,11 @@ export default async function (pi: ExtensionAPI) {
       "Gives a task to an agent with a fresh context and returns its answer. Calls in one turn run side by side.",
     parameters: Type.Object({
       task: Type.String({
-        pattern: "\\S",
         description: "All that it needs to know: it cannot see this conversation",
       }),
       agent: Type.Optional(Type.String({ description: "Default: worker" })),
     }),
+    prepareArguments: refuseBlank("task"),
     async execute(_id, { task, agent }, signal, onUpdate, ctx) {
       const onProgress = (text: string) =>
         onUpdate?.({ content: [{ type: "text", text }], details: {} });
