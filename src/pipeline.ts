@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "./answers/check.ts";
-import type { Answers } from "./answers/schema.ts";
+import type { Answers, Routing } from "./answers/schema.ts";
 import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
 import { landing } from "./apply/inside.ts";
@@ -31,6 +31,8 @@ export interface Request
   root: string;
   catalog: Catalog;
   imported?: Imported;
+  /** Roles to save in the personal settings. One that is undefined is unset there. */
+  personal?: Routing;
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
   answers(current: string | undefined): string | Promise<string>;
 }
@@ -100,6 +102,10 @@ export async function preview(request: Request): Promise<Outcome> {
     rebuilding,
   });
   const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
+  if (request.personal) {
+    const { planPersonal } = await import("./plan/personal-settings.ts");
+    changes.push(...planPersonal(request.personal, modules, disk));
+  }
   for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
 
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));

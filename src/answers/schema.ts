@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isRecord } from "../input/record.ts";
 import { formatVersion } from "../input/version.ts";
 import { GATES, MODEL_ID, spellGate } from "../runtime/shared/settings-format.ts";
 
@@ -45,8 +46,12 @@ const action = z.strictObject({
   run: text.describe("A shell command. Each {parameter} becomes one argument, never shell text."),
 });
 
+const models = z.union([modelId, z.array(modelId).min(1)], {
+  error: "must be provider/id or a list of them, as `pi --list-models` shows them.",
+});
+
 const localModel = z.strictObject({
-  model: modelId.describe("A local model, as provider/id."),
+  model: models.describe("A local model, or a list. No other model ever stands in for it."),
   contextCeiling: z
     .int()
     .min(1000)
@@ -56,7 +61,7 @@ const localModel = z.strictObject({
     .int()
     .min(1000)
     .optional()
-    .describe("The model's whole window in tokens. A ceiling needs it."),
+    .describe("The model's whole window in tokens. A ceiling needs it. A list shares one."),
 });
 
 const chainStep = z.strictObject({
@@ -99,13 +104,17 @@ export const answerFields = z
     ),
     routing: z
       .strictObject({
-        strong: modelId.describe("The model that Pi starts on, for judgment."),
-        cheap: modelId.describe("The model for workers."),
-        local: localModel.describe("A local model and its context ceiling."),
+        strong: models.describe("The model that Pi starts on, for judgment."),
+        cheap: models.describe("The model for workers."),
+        local: z
+          .preprocess((local) => (isRecord(local) ? local : { model: local }), localModel)
+          .describe(
+            "A local model and its context ceiling. Without a ceiling, the model alone will do.",
+          ),
       })
       .partial()
       .describe(
-        "Models as provider/id. They go into committed settings. An unset role uses the parent's model.",
+        "The team's models, each as provider/id or a list, of which the first that Pi has is used. Each person can override them in .pi/harness.local.yaml.",
       ),
     guard: z
       .strictObject({
@@ -236,4 +245,5 @@ export const answersSchema = z.strictObject({
 
 export type AnswerFields = z.output<typeof answerFields>;
 export type Answers = z.output<typeof answersSchema>;
+export type Routing = NonNullable<Answers["routing"]>;
 export type Action = z.output<typeof action>;

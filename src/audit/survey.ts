@@ -11,10 +11,19 @@ import { withoutSecrets } from "./redact.ts";
 import { clashes, unguardedChildren } from "./warn/extensions.ts";
 import { gitWarnings } from "./warn/git.ts";
 import { idleRules } from "./warn/guarded.ts";
+import { personalWarnings } from "./warn/personal.ts";
 import { deadSettings } from "./warn/settings.ts";
 import { unsettled } from "./warn/unsettled.ts";
 
-const WARNINGS = [unsettled, clashes, unguardedChildren, idleRules, deadSettings, gitWarnings];
+const WARNINGS = [
+  unsettled,
+  clashes,
+  unguardedChildren,
+  idleRules,
+  deadSettings,
+  gitWarnings,
+  personalWarnings,
+];
 
 const UNTRUSTED: Warning = {
   code: "untrusted",

@@ -5,6 +5,7 @@ import { editAnswers } from "../answers/edit.ts";
 import { formatAnswers } from "../answers/format.ts";
 import type { AnswerFields } from "../answers/schema.ts";
 import { withDetected } from "../detect/detect.ts";
+import type { Replies } from "../interview/questions.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText, requireAnswers } from "../pipeline.ts";
 import { findModule, moduleNames } from "../render/modules.ts";
@@ -23,17 +24,18 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
   const adopting = !existsSync(path.join(root, LOCK));
   const detected = () =>
     withDetected({ version: 1, from: catalog.from, modules: [] }, root, catalog);
-  let asked: AnswerFields = {};
+  let replies: Replies = {};
   if (asking) {
     const text = readAnswersText(root);
     const stored = text === undefined ? detected() : parseAnswers(text, ANSWERS, catalog);
-    asked = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+    replies = await (await import("../interview/revisit.ts")).revisit(stored, added, {
       root,
       catalog,
       pi: options.pi,
     });
   }
 
+  const { personal, ...asked } = replies;
   const extend = ({ modules }: AnswerFields) => ({
     ...asked,
     modules: moduleNames(catalog, modules, added),
@@ -44,5 +46,5 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
       : editAnswers(requireAnswers(current), catalog, extend);
   const choose = ({ module }: { module: string }) =>
     options.force && added.includes(module) ? "replace" : undefined;
-  await carryOut({ root, catalog, answers, restore: added, choose }, options, asking);
+  await carryOut({ root, catalog, answers, personal, restore: added, choose }, options, asking);
 }

@@ -2,6 +2,7 @@
 import { parseAnswers } from "../answers/check.ts";
 import { editAnswers } from "../answers/edit.ts";
 import type { AnswerFields } from "../answers/schema.ts";
+import type { Replies } from "../interview/questions.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
 import { type Catalog, moduleNames } from "../render/modules.ts";
@@ -18,15 +19,16 @@ interface Again {
 }
 
 export async function again({ root, catalog, given, added, asking, pi }: Again): Promise<Request> {
-  let changes = given ?? {};
+  let replies: Replies = given ?? {};
   if (asking) {
     const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
-    changes = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+    replies = await (await import("../interview/revisit.ts")).revisit(stored, added, {
       root,
       catalog,
       pi,
     });
   }
+  const { personal, ...changes } = replies;
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, (stored) => {
       const more = [...(changes.modules ?? []), ...(added ?? [])];
@@ -35,5 +37,5 @@ export async function again({ root, catalog, given, added, asking, pi }: Again):
         modules: more.length > 0 ? moduleNames(catalog, stored.modules, more) : stored.modules,
       };
     });
-  return { root, catalog, answers, copyAnswers: given !== undefined };
+  return { root, catalog, answers, personal, copyAnswers: given !== undefined };
 }

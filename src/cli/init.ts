@@ -2,12 +2,21 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseAnswers } from "../answers/check.ts";
 import { formatAnswers } from "../answers/format.ts";
+import type { Answers } from "../answers/schema.ts";
 import { detect, lacksTest } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
 import { readText } from "../input/text.ts";
+import type { Replies } from "../interview/questions.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
-import { type Catalog, moduleNames, type Preset, presetModules } from "../render/modules.ts";
+import {
+  type Catalog,
+  moduleNames,
+  type Preset,
+  presetModules,
+  withNeeds,
+} from "../render/modules.ts";
+import { templateValues } from "../render/values.ts";
 import { foundText, NO_TEST } from "../report/found.ts";
 import { printable } from "../report/style.ts";
 import { openCatalog } from "./catalog.ts";
@@ -53,19 +62,20 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     catalog,
   );
   const { found } = detection;
-  let { answers } = detection;
+  let replies: Answers & Replies = given ? detection.answers : withGate(detection.answers, catalog);
   const above = harnessAbove(root);
   if (asking)
-    answers = await (await import("../interview/interview.ts")).interview(answers, {
+    replies = await (await import("../interview/interview.ts")).interview(replies, {
       root,
       catalog,
       pi: options.pi,
       found,
     });
+  const { personal, ...answers } = replies;
   const imported = asking
     ? await (await import("../interview/import.ts")).offerImport(root, answers, catalog)
     : undefined;
-  answers = { ...answers, ...imported?.answers };
+  Object.assign(answers, imported?.answers);
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
   const notes = [
     !asking && foundText(found),
@@ -75,12 +85,18 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   ];
   const preface = notes.filter(Boolean).join("\n\n");
   await carryOut(
-    { root, catalog, answers: (current) => current ?? text, choose, imported },
+    { root, catalog, answers: (current) => current ?? text, choose, imported, personal },
     { ...options, preface, more: { found, harnessAbove: above } },
     asking,
   );
   if (asking && !options.dryRun)
     await (await import("../interview/extras.ts")).offerExtras(root, options.pi);
+}
+
+/** An absent gate means `on`, as stored answers expect, so a new harness spells out the lighter one. A team's default stands. */
+function withGate(answers: Answers, catalog: Catalog): Answers {
+  const { tasks } = templateValues(answers, withNeeds(catalog, answers.modules));
+  return tasks?.gate ? answers : { ...answers, tasks: { gate: "changes" } };
 }
 
 /** The working folder, or the project above it whose harness the user picks. */

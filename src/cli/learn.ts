@@ -1,5 +1,6 @@
 import { parseAnswers } from "../answers/check.ts";
 import { editAnswers } from "../answers/edit.ts";
+import { readPersonal } from "../answers/personal.ts";
 import type { AnswerFields } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { studyRules } from "../learn/fence.ts";
@@ -37,7 +38,8 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
   const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
   const values = templateValues(stored, withNeeds(catalog, stored.modules));
   const rules = studyRules(root, stored);
-  const model = options.model ?? (await ifReachable(values.routing?.strong, command));
+  const strong = readPersonal(root).routing.strong?.models ?? [values.routing?.strong ?? []].flat();
+  const model = options.model ?? (await firstReachable(strong, command));
 
   if (!options.json) {
     const { dollars, turns, minutes } = budget;
@@ -88,12 +90,10 @@ function budgetOf(options: LearnOptions): Budget {
 }
 
 /** `--model` would settle for a near match, so a model that this Pi lacks is not asked for. */
-async function ifReachable(
-  model: string | undefined,
-  command: string[],
-): Promise<string | undefined> {
-  const models = model ? await reachableModels(command, new AbortController().signal) : [];
-  return models.find(({ name }) => name === model)?.name;
+async function firstReachable(wanted: string[], command: string[]): Promise<string | undefined> {
+  const models =
+    wanted.length > 0 ? await reachableModels(command, new AbortController().signal) : [];
+  return wanted.find((name) => models.some((model) => model.name === name));
 }
 
 /** A lead's file is the user's after the first write, so lessons are added to it as /lead adds them. */

@@ -4,10 +4,12 @@ import { lacksTest } from "../detect/detect.ts";
 import type { Found } from "../detect/found.ts";
 import { findPi } from "../pi/locate.ts";
 import { type PiModel, reachableModels } from "../pi/models.ts";
+import { openDisk } from "../plan/disk.ts";
+import { personalToEdit } from "../plan/personal-settings.ts";
 import { type Catalog, type Module, presetModules, withNeeds } from "../render/modules.ts";
 import { foundText } from "../report/found.ts";
 import { begin } from "./ask.ts";
-import { QUESTIONS } from "./questions.ts";
+import { QUESTIONS, type Replies } from "./questions.ts";
 
 /** The project that is asked about, the modules on offer, and the Pi that --pi names. */
 export interface Setting {
@@ -19,7 +21,7 @@ export interface Setting {
 }
 
 /** The whole interview for a new harness. `detected` holds the defaults, and the modules if flags named them. */
-export function interview(detected: Answers, setting: Setting): Promise<Answers> {
+export function interview(detected: Answers, setting: Setting): Promise<Answers & Replies> {
   const { catalog, found = [] } = setting;
   begin();
   // The guard's question shows its own.
@@ -44,10 +46,13 @@ export async function askAll(
   start: Answers,
   keysFor: (answers: Answers) => string[],
   { root, catalog, pi, found = [] }: Setting,
-): Promise<Answers> {
+): Promise<Answers & Replies> {
   // Pi takes a second to start, so it is asked for its models while the user answers the first questions.
   const finished = new AbortController();
-  const command = keysFor(start).includes("routing") ? findPi(pi) : undefined;
+  const asksModels = keysFor(start).includes("routing");
+  // A file that the models cannot be saved in stops the interview now, not after its last question.
+  if (asksModels) personalToEdit(openDisk(root));
+  const command = asksModels ? findPi(pi) : undefined;
   const models: Promise<PiModel[]> = command
     ? reachableModels(command, finished.signal)
     : Promise.resolve([]);

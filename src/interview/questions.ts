@@ -2,7 +2,7 @@
 
 import { log } from "@clack/prompts";
 import { reservedProjectNames } from "../answers/names.ts";
-import { type AnswerFields, type Answers, accent, slug } from "../answers/schema.ts";
+import { type AnswerFields, type Answers, accent, type Routing, slug } from "../answers/schema.ts";
 import type { Found } from "../detect/found.ts";
 import { guessSource } from "../detect/source.ts";
 import { readSurroundings } from "../detect/surroundings.ts";
@@ -20,7 +20,10 @@ export interface Context {
   models(): Promise<PiModel[]>;
 }
 
-export type Question = (answers: Answers, context: Context) => Promise<AnswerFields>;
+/** What a question gives: answers for the team's file, and roles for the user's personal one. */
+export type Replies = AnswerFields & { personal?: Routing };
+
+export type Question = (answers: Answers, context: Context) => Promise<Replies>;
 
 export const QUESTIONS: Record<string, Question> = {
   async name(answers, { catalog }) {
@@ -62,9 +65,7 @@ export const QUESTIONS: Record<string, Question> = {
     }
   },
 
-  routing: async ({ routing }, { models }) => ({
-    routing: await askRouting(routing, await models()),
-  }),
+  routing: async ({ routing }, { root, models }) => askRouting(routing, root, await models()),
 
   guard: (answers, { found }) => askGuard(answers, found),
 

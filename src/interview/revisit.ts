@@ -1,18 +1,18 @@
 // The interview in a project that has a harness. It asks only what is new, or what the user picks.
 import { log } from "@clack/prompts";
-import type { AnswerFields, Answers } from "../answers/schema.ts";
+import type { Answers } from "../answers/schema.ts";
 import { moduleNames, withNeeds } from "../render/modules.ts";
 import { modulesText } from "../report/modules.ts";
 import * as ask from "./ask.ts";
 import { askAll, questionsOf, type Setting } from "./interview.ts";
-import { moduleChoices } from "./questions.ts";
+import { moduleChoices, type Replies } from "./questions.ts";
 
 /** Gives the keys that were asked. `added` skips the menu. */
 export async function revisit(
   stored: Answers,
   added: string[] | undefined,
   setting: Setting,
-): Promise<AnswerFields> {
+): Promise<Replies> {
   ask.begin();
   if (added) return askForModules(stored, added, setting);
   const { catalog } = setting;
@@ -46,7 +46,7 @@ export async function revisit(
   return askKeys(stored, picked, setting);
 }
 
-function askForModules(stored: Answers, added: string[], setting: Setting): Promise<AnswerFields> {
+function askForModules(stored: Answers, added: string[], setting: Setting): Promise<Replies> {
   const { catalog } = setting;
   const installed = moduleNames(catalog, stored.modules);
   const arriving = withNeeds(catalog, added).filter((module) => !installed.includes(module.name));
@@ -55,8 +55,9 @@ function askForModules(stored: Answers, added: string[], setting: Setting): Prom
   return askKeys(stored, keys, setting);
 }
 
-async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<AnswerFields> {
+async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<Replies> {
   const answers = await askAll(stored, () => keys, setting);
   const changed = keys.includes("guard") ? [...keys, "declined"] : keys;
-  return Object.fromEntries(changed.map((key) => [key, answers[key as keyof Answers]]));
+  const fields = Object.fromEntries(changed.map((key) => [key, answers[key as keyof Answers]]));
+  return { ...fields, personal: answers.personal };
 }

@@ -8,6 +8,7 @@ import { textOrNone } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import type { RenderedFile } from "../render/render.ts";
 import type { Warning } from "../report/warning.ts";
+import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
 import { SKIP_CONFIGS } from "../runtime/shared/skip-configs.ts";
 import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
@@ -48,7 +49,11 @@ export function withHousekeeping(
   const locked = planned.filter(({ entry }) => entry && entry.module !== YOURS);
   const ours = files.length > 0 ? [...locked.map((change) => change.path), ANSWERS, LOCK] : [];
   const paths = [...ours, ...forChecks, ATTRIBUTES];
-  const lines = files.length > 0 ? ignoreLines(paths, planned, project) : [];
+  // Personal settings outlive the last module, and must not turn up in git then.
+  const leftBehind = existsSync(path.join(root, LOCAL_SETTINGS))
+    ? [patternFor(LOCAL_SETTINGS)]
+    : [];
+  const lines = files.length > 0 ? ignoreLines(paths, planned, project) : leftBehind;
   const gitignore = planBlock(GITIGNORE, lines, disk);
   const small = [...forChecks, ...(lines.length > 0 ? [GITIGNORE] : []), ATTRIBUTES];
   const attributes = planBlock(ATTRIBUTES, generatedMarks(small, planned, project), disk);

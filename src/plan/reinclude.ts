@@ -1,4 +1,4 @@
-// The lines of `.pi/.gitignore` that bring back what the project's ignore rules drop by accident.
+// Our lines of `.pi/.gitignore`. They keep personal settings out, and bring back what the project's rules drop by accident.
 import {
   ANY_FILE,
   type GitIgnores,
@@ -7,6 +7,7 @@ import {
   ignoresAll,
 } from "../detect/git-ignores.ts";
 import { importedBy } from "../render/imports.ts";
+import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
 import { linesInBlock, outsideBlock, patternFor } from "./block.ts";
 
 export const GITIGNORE = ".pi/.gitignore";
@@ -35,7 +36,7 @@ export function reincluded(harness: Harness, text: string): string[] {
   const [everyone, here] = [view(true), view(false)];
   if (ignoresAll(everyone([]), paths)) return [];
 
-  const shared = complete([], everyone, harness);
+  const shared = complete(forLocalSettings(everyone([])), everyone, harness);
   const earlier = linesInBlock(text);
   const kept = earlier
     .slice(earlier.includes(PERSONAL) ? earlier.indexOf(PERSONAL) + 1 : earlier.length)
@@ -45,6 +46,10 @@ export function reincluded(harness: Harness, text: string): string[] {
   const personal = all.slice(shared.length);
   return personal.length > 0 ? [...shared, PERSONAL, ...personal] : shared;
 }
+
+/** The one file that must stay out, unless the project's own rules already see to that. */
+const forLocalSettings = (ruleFor: GitIgnores): string[] =>
+  ruleFor(LOCAL_SETTINGS) ? [] : [patternFor(LOCAL_SETTINGS)];
 
 /** It is about a path that the harness still has, and that the team has not chosen to ignore. */
 function isStillUseful(line: string, ruleFor: GitIgnores, harness: Harness): boolean {

@@ -67,6 +67,9 @@ export const helpers = {
   shade,
   concat: (...parts: unknown[]): string => parts.slice(0, -1).join(""),
   join: (...lists: unknown[]): unknown[] => lists.slice(0, -1).flat().filter(Boolean),
+  /** Of a list, or of one value that stands for a list of one. */
+  head: (list: unknown): unknown => [list].flat()[0],
+  tail: (list: unknown): unknown[] => [list].flat().slice(1),
   eq: (a: unknown, b: unknown): boolean => a === b,
   or: (...values: unknown[]): unknown => values.slice(0, -1).find((value) => !isEmpty(value)),
   and: (...values: unknown[]): boolean => !values.slice(0, -1).some(isEmpty),

@@ -11,17 +11,23 @@ export function templateValues(answers: Answers, modules: Module[]): Values {
   const has = Object.fromEntries(modules.map((module) => [module.name, true]));
   const release = { version: manifest.version, pi: TESTED_PI.newest };
   const layers = [...modules.map((module) => module.defaults), answers, { has, release }];
-  return layers.reduce<unknown>(over, { name: "project" }) as Values;
+  return layers.reduce<unknown>((lower, upper) => over(lower, upper), {
+    name: "project",
+  }) as Values;
 }
 
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((entry) => typeof entry === "string");
 
 /** Maps merge by key and lists of text add up, so a project's conventions join its team's. All else is replaced. */
-function over(lower: unknown, upper: unknown): unknown {
-  if (isTexts(lower) && isTexts(upper)) return [...new Set([...lower, ...upper])];
+function over(lower: unknown, upper: unknown, addsUp = true): unknown {
+  if (addsUp && isTexts(lower) && isTexts(upper)) return [...new Set([...lower, ...upper])];
   if (!isRecord(lower) || !isRecord(upper)) return upper ?? lower;
   return Object.fromEntries(
-    Object.keys({ ...lower, ...upper }).map((key) => [key, over(lower[key], upper[key])]),
+    Object.keys({ ...lower, ...upper }).map((key) => [
+      key,
+      // A list of models is an order of choice, so the project's replaces the team's.
+      over(lower[key], upper[key], addsUp && key !== "routing"),
+    ]),
   );
 }

@@ -117,7 +117,7 @@ function summary(changes: Change[], dryRun: boolean): string {
     .join("\n");
 }
 
-function nextSteps(root: string, { changes, modules, imported }: Outcome): string {
+function nextSteps(root: string, { changes, modules, answers, imported }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started =
     !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
@@ -128,12 +128,14 @@ function nextSteps(root: string, { changes, modules, imported }: Outcome): strin
       ? "In a running Pi, type /reload."
       : "";
   const folder = path.relative(process.cwd(), root);
+  const gate = answers.tasks?.gate;
   const steps = [
     `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
     "Trust the folder when Pi asks. Until then `pi -p` silently skips it all.",
     "In a Pi that is running, and after you edit a file, type /reload.",
     modules.includes("tasks") &&
-      "Tools wait until a task is in progress. /tilldone off lifts that.",
+      gate !== "off" &&
+      `${gate === "changes" ? "Changes" : "Tools"} wait until a task is in progress. /tilldone off lifts that.`,
     "Prove that it works: npx create-harness audit",
   ];
   return ["Next:", ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join(

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { CONFLICT } from "../../paths.ts";
 import { HOUSEKEEPING } from "../../plan/housekeeping.ts";
+import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Kind } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 import { namesFolderOf } from "../read/program.ts";
@@ -72,7 +73,7 @@ export function addLeftovers(harness: Harness): void {
   const unexplained = new Map<string, string[]>();
   for (const file of [...atRoot, ...leftovers]) {
     if (entries.has(file) || isOpenConflict(file) || isIgnored(file)) continue;
-    if (HOUSEKEEPING.includes(file)) continue;
+    if (HOUSEKEEPING.includes(file) || file === LOCAL_SETTINGS) continue;
     const entry = moved(harness, file, gone) ?? explain(harness, file);
     if (entry) entries.set(file, entry);
     else {

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
+import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Kind } from "../finding.ts";
 import { stray, type Verdict } from "../read/verdict.ts";
 import type { Files } from "./files.ts";
@@ -43,6 +44,10 @@ function misnamed(file: string): Stray | undefined {
       `Pi reads ${name} only in the user's own Pi folder.`,
       "Move it to ~/.pi/agent/.",
     );
+  }
+  if (nearest(file.replace(/\.(yml|json)$/, ".yaml"), [LOCAL_SETTINGS], 1)) {
+    const reason = `Personal settings are read, and ignored by git, only as ${LOCAL_SETTINGS}.`;
+    return found("settings", reason, "Rename it.");
   }
   const usual = name
     .replace(/\.(jsonc|json5|ya?ml|toml)$/, ".json")

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { isScript } from "../../input/script-name.ts";
 import { isProjectPath } from "../../paths.ts";
+import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { foldersAbove } from "../inventory/files.ts";
 import type { Ledger } from "./ledger.ts";
 
@@ -32,8 +33,9 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
   const read = facts
     .flatMap(({ reads }) => reads)
     .filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
+  // Probes prove the team's harness, whatever one person has set.
   const data = [...read, ...listed.map((finding) => finding.path)].filter(
-    (file) => !CODE(file) && file !== SETTINGS,
+    (file) => !CODE(file) && file !== SETTINGS && file !== LOCAL_SETTINGS,
   );
   const beside = (files: string[], names: string[]) =>
     [...new Set(files.flatMap(foldersAbove))].flatMap((folder) =>

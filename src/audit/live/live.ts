@@ -1,4 +1,5 @@
 // The part of an audit that starts Pi.
+import { readPersonal } from "../../answers/personal.ts";
 import { isRecord } from "../../input/record.ts";
 import { versionWarnings } from "../../pi/version.ts";
 import type { Catalog } from "../../render/modules.ts";
@@ -46,7 +47,8 @@ export async function auditLive(
   const settings = isRecord(parsed) ? parsed : {};
   const routing = planRouting(
     settings,
-    personasOf(survey).flatMap(({ value }) => (value.model?.includes("/") ? value.model : [])),
+    personasOf(survey).flatMap(({ value }) => value.model ?? []),
+    readPersonal(survey.root).routing,
   );
   const discovered = new Map(
     [...copy.files.keys()]

@@ -1,7 +1,17 @@
 // The models of the scratch Pi: every one that the harness names, each served by the scripted model.
+import { isRecord } from "../../input/record.ts";
 import { readSettings, registersProviders } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
 import type { Warning } from "../../report/warning.ts";
+import {
+  type CommittedRoles,
+  committedModels,
+  LOCAL_SETTINGS,
+  MODEL_ROLES,
+  type ModelRole,
+  type PersonalSettings,
+  type RoleSetting,
+} from "../../runtime/shared/settings-format.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { SETTINGS } from "./copy.ts";
 
@@ -12,7 +22,11 @@ export interface Routing {
   roles: Record<string, string | undefined>;
   /** The model that the project's settings ask Pi to start on. */
   wanted?: string;
-  /** Every model that the project's settings name. */
+  /** What each role is for this user. Probes go by `roles`, which are the team's. */
+  own: Record<ModelRole, RoleSetting>;
+  /** A persona runs on the local model. */
+  needsLocal: boolean;
+  /** Every model that the project's settings or the user's name. */
   routed: string[];
   windows: Record<string, number>;
   /** Those of the user's global settings that take part in choosing a model. */
@@ -24,29 +38,39 @@ export interface Routing {
 const isModel = (name: unknown): name is string =>
   typeof name === "string" && /^[^/\s]+\/\S/.test(name);
 
-export function planRouting(settings: Record<string, unknown>, ofPersonas: string[]): Routing {
+/** `ofPersonas` holds each persona's role or model. */
+export function planRouting(
+  settings: Record<string, unknown>,
+  ofPersonas: string[],
+  personal: PersonalSettings["routing"],
+): Routing {
   const global = readSettings(agentFolder());
-  const roles = Object.fromEntries(
-    ["strong", "cheap", "local"]
-      .map((role) => [role, Object(settings.harness)[role]])
-      .filter(([, name]) => isModel(name)),
-  );
+  const committed: CommittedRoles = isRecord(settings.harness) ? settings.harness : {};
+  const listOf = (role: ModelRole) => committedModels(committed, role).filter(isModel);
+  const ownOf = (role: ModelRole) => personal[role] ?? { models: listOf(role) };
+  const own = { strong: ownOf("strong"), cheap: ownOf("cheap"), local: ownOf("local") };
   const provider = settings.defaultProvider ?? global.defaultProvider;
   const wanted = settings.defaultModel
     ? [provider, settings.defaultModel].filter(Boolean).join("/")
     : undefined;
-  const routed = [...new Set([wanted, ...Object.values(roles)].filter(isModel))];
+  const scripted = `${FALLBACK.defaultProvider}/${FALLBACK.defaultModel}`;
+  // A team may leave the local model to each person, and its personas must still be probed.
+  const standIn = { local: isModel(wanted) ? wanted : scripted };
+  const roles = {
+    strong: listOf("strong")[0],
+    cheap: listOf("cheap")[0],
+    local: listOf("local")[0] ?? standIn.local,
+  };
+  const ofUser = MODEL_ROLES.flatMap((role) => own[role].models);
+  const routed = [...new Set([wanted, ...ofUser].filter(isModel))];
 
   const enabled = [settings.enabledModels, global.enabledModels]
     .flat()
     .filter(isModel)
     .filter((name) => !/[*?]/.test(name));
-  const names = [
-    `${FALLBACK.defaultProvider}/${FALLBACK.defaultModel}`,
-    ...routed,
-    ...enabled,
-    ...ofPersonas,
-  ];
+  const names = [scripted, wanted, ...Object.values(roles), ...enabled, ...ofPersonas].filter(
+    isModel,
+  );
   // A ceiling reserves most of a model's window, so a smaller window here would compact at every turn.
   const windows = Object.fromEntries(names.map((name) => [name, 4_000_000]));
   const inherited = wanted
@@ -55,9 +79,11 @@ export function planRouting(settings: Record<string, unknown>, ofPersonas: strin
   return {
     roles,
     wanted,
+    own,
+    needsLocal: ofPersonas.includes("local"),
     routed,
     windows,
-    agentSettings: { ...FALLBACK, ...inherited },
+    agentSettings: { ...FALLBACK, ...inherited, harness: standIn },
     userModels: userModels(),
   };
 }
@@ -82,22 +108,41 @@ function userModels(): string {
   return JSON.stringify({ providers: Object.fromEntries(providers) });
 }
 
-export function routingWarnings(
-  { wanted, roles }: Routing,
-  { model, unknownModels }: Inspection,
-): Warning[] {
-  const warnings: Warning[] = [];
-  if (unknownModels.length > 0) {
-    const unless = registersProviders(agentFolder())
-      ? " (unless one of your global extensions adds it)"
-      : "";
-    const message = `${SETTINGS} names ${unknownModels.join(", ")}, which your Pi does not have${unless}. Pi falls back to another model without a word. \`pi --list-models\` shows what it has.`;
-    warnings.push({ code: "model-unknown", message });
-  }
+export function routingWarnings(routing: Routing, { model, unknownModels }: Inspection): Warning[] {
+  const { wanted, roles } = routing;
+  const warnings = lacking(routing, unknownModels).map((message) => ({
+    code: "model-unknown",
+    message,
+  }));
   const meant = [wanted, roles.strong].find((name) => name && name !== model);
   if (meant) {
     const message = `${SETTINGS} routes to ${meant}, but Pi does not start on it. defaultModel must be a bare id beside defaultProvider, and enabledModels must include it.`;
     warnings.push({ code: "model-not-chosen", message });
   }
   return warnings;
+}
+
+/** A role lacks a model only when Pi has none of its list. */
+function lacking({ wanted, roles, own, needsLocal }: Routing, unknown: string[]): string[] {
+  const unless = registersProviders(agentFolder())
+    ? " (unless one of your global extensions adds it)"
+    : "";
+  const lacks = (file: string, names: string[]) =>
+    `${file} names ${names.join(", ")}, which your Pi does not have${unless}.`;
+  const messages = MODEL_ROLES.flatMap((role) => {
+    const { models, file } = own[role];
+    if (models.length === 0 || !models.every((name) => unknown.includes(name))) return [];
+    const then =
+      role === "local" ? "Agents that need it will not run" : "The session's model stands in";
+    return `${lacks(file ?? SETTINGS, models)} ${then}. Set routing.${role} in ${file ?? LOCAL_SETTINGS} to one that \`pi --list-models\` shows.`;
+  });
+  if (wanted && wanted !== roles.strong && !own.strong.file && unknown.includes(wanted))
+    messages.push(
+      `${lacks(SETTINGS, [wanted])} Pi falls back to another model without a word. \`pi --list-models\` shows what it has.`,
+    );
+  if (needsLocal && own.local.models.length === 0)
+    messages.push(
+      `A persona needs a local model, and none is set. Set routing.local in ${LOCAL_SETTINGS}.`,
+    );
+  return messages;
 }

@@ -11,10 +11,11 @@ import { strings } from "../inventory/resources.ts";
 import type { Harness } from "../read/harness.ts";
 import { lineOfKey, type Schema, SETTINGS_SCHEMA } from "../read/json.ts";
 
+const EACH_ROLE = Object.fromEntries(ROLES.map((role) => [role, {}]));
 const KNOWN: Schema = {
   properties: {
     ...SETTINGS_SCHEMA.properties,
-    harness: { properties: Object.fromEntries(ROLES.map((role) => [role, {}])) },
+    harness: { properties: { ...EACH_ROLE, fallbacks: { properties: EACH_ROLE } } },
   },
 };
 const MOST_KEYS = 20;

@@ -1,11 +1,13 @@
 // What a Pi knows of its parent, which tells it through the environment.
+import type { CommittedRoles } from "./settings-format.ts";
+
 export interface Assignment {
   run: { id: string; folder: string };
   node: string;
   tools: string[];
   commands: Record<string, string>;
   /** A child in a worktree does not read the project's settings. */
-  roles: Record<string, string>;
+  roles: CommittedRoles;
 }
 
 /** 0 in the user's own Pi. */

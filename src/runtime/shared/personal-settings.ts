@@ -11,6 +11,7 @@ import {
   LOCAL_SETTINGS,
   type PersonalSettings,
   readSettings,
+  stackSettings,
 } from "./settings-format.ts";
 import { oneLine } from "./text.ts";
 import { parseYaml } from "./yaml.ts";
@@ -19,14 +20,10 @@ import { parseYaml } from "./yaml.ts";
 export function personalSettings(ctx: ExtensionContext): PersonalSettings {
   const everywhere = settingsIn(path.join(getAgentDir(), AGENT_SETTINGS));
   const here = settingsIn(path.join(projectRoot(ctx.cwd), LOCAL_SETTINGS), LOCAL_SETTINGS);
-  const mistakes = [...here.mistakes, ...everywhere.mistakes];
-  const lines = mistakes.slice(0, 10).map((mistake) => oneLine(mistake, 500));
+  const settings = stackSettings(here, everywhere);
+  const lines = settings.mistakes.slice(0, 10).map((mistake) => oneLine(mistake, 500));
   if (lines.length > 0) tellOnce(ctx, `${lines.join("\n")}\nUntil then, that is passed over.`);
-  return {
-    routing: { ...everywhere.routing, ...here.routing },
-    gate: here.gate ?? everywhere.gate,
-    mistakes,
-  };
+  return settings;
 }
 
 export const personalGate = (ctx: ExtensionContext): Gate | undefined => personalSettings(ctx).gate;
@@ -37,9 +34,12 @@ function settingsIn(file: string, label = file): PersonalSettings {
   let text: string;
   try {
     if (!fs.existsSync(file)) return { routing: {}, mistakes: [] };
-    text = fs.readFileSync(file, "utf8");
+    // Reading a pipe would hang the session.
+    if (!fs.statSync(file).isFile()) throw new Error("It is not a file");
+    text = new TextDecoder("utf-8", { fatal: true }).decode(fs.readFileSync(file));
   } catch (error) {
-    return { routing: {}, mistakes: [`${label}  cannot be read (${error}). Mend or delete it.`] };
+    const mistake = `${label}  cannot be read (${error}). Save it as UTF-8 text, or delete it.`;
+    return { routing: {}, mistakes: [mistake] };
   }
   const last = lastRead.get(file);
   if (last?.text === text) return last.settings;

@@ -1,4 +1,5 @@
-// What a file of personal settings may hold. Nothing here needs Pi or the disk, so audit reads it the same way.
+// What the personal settings and the committed roles may hold.
+// Nothing here needs Pi or the disk, so audit reads it the same way.
 
 /** From the project's root. Git ignores it. */
 export const LOCAL_SETTINGS = ".pi/harness.local.yaml";
@@ -26,6 +27,29 @@ export interface PersonalSettings {
   gate?: Gate;
   /** Each with file, line and fix. A key with a mistake is left out, and the others hold. */
   mistakes: string[];
+}
+
+/** `harness` in `.pi/settings.json`. A role holds only the first of its list, which is all that older code can read. */
+export interface CommittedRoles extends Partial<Record<ModelRole, string>> {
+  fallbacks?: Partial<Record<ModelRole, string[]>>;
+}
+
+const isModelId = (model: unknown): model is string =>
+  typeof model === "string" && MODEL_ID.test(model);
+
+/** People edit the settings, so a role may be a list there too, or anything else. */
+export function committedModels(roles: CommittedRoles, role: ModelRole): string[] {
+  const models: unknown[] = [roles[role], roles.fallbacks?.[role]].flat();
+  return models.filter((model): model is string => typeof model === "string" && model !== "");
+}
+
+/** Key by key, the upper file over the lower. */
+export function stackSettings(upper: PersonalSettings, lower: PersonalSettings): PersonalSettings {
+  return {
+    routing: { ...lower.routing, ...upper.routing },
+    gate: upper.gate ?? lower.gate,
+    mistakes: [...upper.mistakes, ...lower.mistakes],
+  };
 }
 
 /** YAML 1.1 tools write `on` and `off` back as `true` and `false`. */
@@ -63,8 +87,7 @@ export function readSettings(
 
   const toRole = (value: unknown, keys: string[]): RoleSetting | undefined => {
     const models = [value].flat().filter((model) => model !== null && model !== undefined);
-    const isModel = (model: unknown): model is string => MODEL_ID.test(`${model}`);
-    if (models.length > 0 && models.every(isModel)) return { models: models.map(String), file };
+    if (models.length > 0 && models.every(isModelId)) return { models, file };
     return refuse(keys, "must be provider/id or a list of them, as `pi --list-models` shows them.");
   };
 
@@ -96,7 +119,7 @@ export function readSettings(
   for (const name of MODEL_ROLES) {
     const value = roles[name];
     if (value === undefined) continue;
-    const isLong = name === "local" && value instanceof Object && !Array.isArray(value);
+    const isLong = name === "local" && typeof value === "object" && value && !Array.isArray(value);
     const role = isLong ? toLocal(value, ["routing", name]) : toRole(value, ["routing", name]);
     if (role) routing[name] = role;
   }

@@ -1,9 +1,16 @@
 // Hands work to child agents: the dispatch tool, and /lead, /verify and /chain. Each run is recorded in .harness/.
-// Reads personas, chains and the leads' expertise from .pi/agents/, and the model roles from .pi/settings.json.
-// Delete this file to turn it off.
+// Reads personas, chains and the leads' expertise from .pi/agents/, and the model roles from .pi/settings.json
+// and your own .pi/harness.local.yaml. Delete this file to turn it off.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { once, refuseBlank, reportingErrors, setLimits } from "../lib/harness-shared.ts";
+import {
+  once,
+  personalCeiling,
+  refuseBlank,
+  reportingErrors,
+  setLimits,
+  startOnStrong,
+} from "../lib/harness-shared.ts";
 
 // What stops a runaway child agent. A persona can set its own, such as `limits: { turns: 20, dollars: 0.5 }`.
 const CHILD_LIMITS = {
@@ -67,6 +74,11 @@ export default async function (pi: ExtensionAPI) {
     if (!pi.getActiveTools().includes("dispatch")) return;
     systemPromptOptions.sections.agents = `Agents for dispatch:\n${(await team()).roster(ctx.cwd)}`;
   });
+
+  pi.on("session_start", (event, ctx) => startOnStrong(pi, event, ctx));
+  pi.on("turn_end", async (event, ctx) =>
+    personalCeiling(ctx) ? (await team()).keepUnderCeiling(pi, event, ctx) : undefined,
+  );
 
   for (const [name, description] of COMMANDS) {
     pi.registerCommand(name, {
