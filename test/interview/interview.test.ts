@@ -2,11 +2,13 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { scriptedModel } from "../support/pi.ts";
+import { generated } from "../support/pipeline.ts";
 import { CLI, project } from "../support/project.ts";
 import { SAMPLES } from "../support/samples.ts";
 import { harnessFiles } from "../support/stash.ts";
 import { conversation } from "../support/terminal.ts";
 
+const LOCAL = ".pi/harness.local.yaml";
 const start = (app, options) => conversation(app, [process.execPath, CLI], options);
 
 async function withModels(app) {
@@ -52,10 +54,9 @@ test("Enter all the way gives the files, with two leads, routed to the models th
   ])
     expect(screen).toContain(words);
   expect(harnessFiles(app.tree())).toHaveLength(17);
-  expect(parse(app.read(".pi/harness.yaml")).routing).toEqual({
-    strong: "acme/big",
-    cheap: "acme/small",
-  });
+  expect(parse(app.read(LOCAL))).toEqual({ routing: { strong: "acme/big", cheap: "acme/small" } });
+  expect(app.read(".pi/harness.yaml") + app.read(".pi/settings.json")).not.toContain("acme");
+  expect(parse(app.read(".pi/harness.yaml")).tasks).toEqual({ gate: "changes" });
   expect(fs.readdirSync(app.env.TMPDIR).filter((name) => name.startsWith("harness-"))).toEqual([]);
 });
 
@@ -69,6 +70,8 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("The command that runs the tests");
   await answer("A convention", "Use `httpx`: always");
   await answer("Another convention");
+  await answer("Strong model", ["Down", "Down"]);
+  await see("committed and holds for everyone");
   await answer("Strong model", ["Down"]);
   await answer("Cheap model");
   await answer("Local model", ["Down"]);
@@ -96,6 +99,7 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
     conventions: ["Use `httpx`: always"],
     routing: { local: { model: "ollama/tiny", contextCeiling: 9999, contextWindow: 32_768 } },
     guard: { noDelete: ["a.db", "b.{db,wal}"], noAccess: ["keys/"] },
+    tasks: { gate: "changes" },
     plan: { goal: "Ship" },
     theme: { apply: false },
   });
@@ -104,8 +108,27 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
     "compaction",
     "harness",
   ]);
+  expect(app.exists(LOCAL)).toBe(false);
   expect(app.read("PLAN.md")).toContain("Ship");
   expect(app.read(".harness/backup/PLAN.md")).toBe("my plan\n");
+});
+
+test("changing the models of a team's harness saves only what differs, and only for this user", async () => {
+  const routing = { strong: ["other/huge", "acme/big"], cheap: "other/mini" };
+  const app = await generated({ modules: ["routing"], routing }, { [LOCAL]: "# Mine\n" });
+  const committed = app.read(".pi/harness.yaml");
+  const { answer, see } = start(app, { rows: 100, env: { HARNESS_PI: "/nonexistent/pi" } });
+  await answer("What next?", ["Up"]);
+  await answer("Answers to change", ["Down", "Space"]);
+  await answer("Whom are the models for?");
+  await answer("Strong model");
+  await answer("Cheap model", "-2");
+  await see("only with the team module");
+  await answer("Write these files?");
+  await see("[exit 0]");
+  expect(app.read(".pi/harness.yaml")).toBe(committed);
+  expect(app.read(LOCAL)).toContain("# Mine");
+  expect(parse(app.read(LOCAL))).toEqual({ routing: { cheap: "other/mini-2" } });
 });
 
 test("Ctrl-C at the first question or the last writes nothing and exits 130", async () => {

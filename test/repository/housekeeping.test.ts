@@ -32,7 +32,11 @@ test.each([
   [{ ".oxlintrc.json": "{}", ".oxfmtrc.json": "{}" }, [".oxlintrc.json", ".oxfmtrc.json"]],
   [{ ".eslintrc.json": "{}" }, []],
 ])("only what %j calls for is written", async (files, expected) => {
-  expect(written(await generated(MINIMAL, files))).toEqual([".gitattributes", ...expected]);
+  expect(written(await generated(MINIMAL, files))).toEqual([
+    ".gitignore",
+    ".gitattributes",
+    ...expected,
+  ]);
 });
 
 test("update follows the project's tools as they come and go", async () => {
@@ -40,7 +44,7 @@ test("update follows the project's tools as they come and go", async () => {
   app.remove(".prettierrc");
   app.write("biome.json", "{}");
   await app.update();
-  expect(written(app)).toEqual([".gitattributes", "biome.json"]);
+  expect(written(app)).toEqual([".gitignore", ".gitattributes", "biome.json"]);
 });
 
 test.each([

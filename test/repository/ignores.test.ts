@@ -49,12 +49,12 @@ test.each([
   expect((await app.update()).actions).toEqual({});
 });
 
-test("the block goes when the rule behind it does", async () => {
+test("a line goes when the rule behind it does", async () => {
   const app = await repository({ ".gitignore": "lib/\n" });
   expect(app.read(".pi/.gitignore")).toContain("\n!/lib/\n");
   app.write(".gitignore", "dist/\n");
   await app.update();
-  expect(app.exists(".pi/.gitignore")).toBe(false);
+  expect(app.read(".pi/.gitignore")).not.toContain("lib");
 });
 
 test("a package of a monorepo heeds the rules above it", async () => {

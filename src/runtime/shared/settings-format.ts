@@ -132,10 +132,11 @@ export function readSettings(
 
 /** Pi's parser gives no places, so each key is looked for after the one above it. */
 function lineOfKey(text: string, keys: string[]): number {
-  const code = text.toLowerCase().replace(/(^|\s)#.*/g, "$1");
-  const offset = keys.reduce(
-    (from, key) => Math.max(from, code.indexOf(key.toLowerCase(), from)),
-    0,
-  );
+  const code = text.replace(/(^|\s)#.*/g, "$1");
+  let offset = 0;
+  for (const key of keys) {
+    const written = new RegExp(`(?<![^\\s{,"'])${key.replace(/\W/g, "\\$&")}["']?\\s*:`, "i");
+    offset += Math.max(0, code.slice(offset).search(written));
+  }
   return code.slice(0, offset).split("\n").length;
 }

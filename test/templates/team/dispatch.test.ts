@@ -90,22 +90,19 @@ test("a persona's limits on turns, cost, time and output stop it", async () => {
 
 test("a wrong agent, model, tool or persona file is named with its fix, and no model is called", async () => {
   const app = team(
-    { routing: { cheap: "acme/smal" } },
+    {},
     {
+      ".pi/agents/near.md": persona("model: acme/smal"),
       ".pi/agents/typo.md": persona("tools: read, gerp"),
       ".pi/agents/torn.md": persona("tools: [read"),
       ".pi/agents/open.md": "---\ntools: read\nRead only.",
     },
   );
   const { pi, model } = await startPi(app);
-  const calls = ["nobody", "worker", "typo", "torn", "open"].map((agent) =>
-    dispatch("task", agent),
-  );
+  const calls = ["nobody", "near", "typo", "torn", "open"].map((agent) => dispatch("task", agent));
   const { texts } = await send(pi, model, calls, () => ({ say: "ran" }));
-  expect(texts[0]).toMatch(/There is no agent nobody .* Use worker, typo, verifier/);
-  expect(texts[1]).toMatch(
-    /acme\/smal, which Pi does not have.*harness\.cheap in \.pi\/settings\.json/,
-  );
+  expect(texts[0]).toMatch(/There is no agent nobody .* Use worker, near, typo, verifier/);
+  expect(texts[1]).toMatch(/acme\/smal, which Pi does not have.*\.pi\/harness\.local\.yaml/);
   expect(texts[2]).toContain("lists the tool gerp");
   expect(texts[3]).toMatch(/^\.pi\/agents\/torn\.md: .*line \d/);
   expect(texts[4]).toMatch(/^\.pi\/agents\/open\.md: .*not closed/);
