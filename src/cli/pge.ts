@@ -6,7 +6,7 @@ import { type PiEvent, PiSession } from "../pi/session.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { firstDeparture } from "../plan/pristine.ts";
 import { print, printableLines, printJson, showProgress } from "../report/style.ts";
-import type { PgeResult } from "../runtime/pge/request.ts";
+import { type PgeResult, UNATTENDED } from "../runtime/pge/request.ts";
 import { requireRoot } from "./root.ts";
 
 interface Options {
@@ -61,14 +61,18 @@ export async function pge(feature: string | undefined, options: Options): Promis
   const ask = async ({ title, message: detail }: PiEvent) => {
     if (!interactive) return null;
     const { confirm } = await import("../interview/ask.ts");
-    return confirm(`${title} ${detail}`, true).catch(() => interrupt() ?? null);
+    return confirm(`${title} ${detail}`, true).catch(() => {
+      // A no ends the run. Closing Pi instead would lose its word on where the plan has gone.
+      interrupted = true;
+      return null;
+    });
   };
 
   const pi = new PiSession({
     command,
     args: ["--approve", "--no-session"],
     cwd: root,
-    env: process.env,
+    env: { ...process.env, [UNATTENDED]: interactive ? "" : "1" },
     ask,
     onEvent,
   });

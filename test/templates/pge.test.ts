@@ -1,11 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
+import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
 import { parseRequest } from "../../src/runtime/pge/request.ts";
-import { ROUTING, scriptedModel } from "../support/pi.ts";
+import { PI, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
 import { CLI } from "../support/project.ts";
-import { conversation } from "../support/terminal.ts";
+import { conversation, terminal } from "../support/terminal.ts";
 import { bash, resultsIn, runs, taskOf, verdict } from "./team/support.ts";
 
 const ROLES = {
@@ -169,6 +170,45 @@ test("on a terminal it shows the plan and waits, and an edit made meanwhile is w
   await answer("Build this plan?");
   expect(await see("[exit 0]")).toContain("Verdict: PASS");
   expect(taskOf(sentTo("generator")[0])).toContain("farewell.txt");
+});
+
+describe("a plan that is not approved", () => {
+  const OLD = Buffer.from("\xef\xbb\xbf# Old\r\n\xff", "latin1");
+
+  test("gives way to the old one, or to none, and can still be built by its run's id", async () => {
+    const planner = [{ say: "First plan" }, { say: "Second plan" }];
+    const { app, model, sentTo } = await looping({ planner });
+    app.write("PLAN.md", OLD);
+    const { pi } = await startPi(app, { model });
+    const { shown } = await pi.prompt("/pge --no-evaluator Greet", [false]);
+    const [{ id }] = runs(app);
+    expect(fs.readFileSync(app.at("PLAN.md"))).toEqual(OLD);
+    expect(shown).toContain(`.harness/${id}/plan.rejected.md`);
+
+    app.remove("PLAN.md");
+    await pi.prompt("/pge Greet", [null]);
+    expect(app.exists("PLAN.md")).toBe(false);
+
+    await pi.prompt(`/pge --resume ${id}`);
+    expect(taskOf(sentTo("generator")[0])).toContain("First plan");
+    expect(app.read("PLAN.md")).toBe("First plan\n");
+  });
+
+  test.each([
+    ["Escape in Pi", [PI, "/pge Greet"], "Escape"],
+    ["Ctrl-C in the command", [process.execPath, CLI, "pge", "Greet"], "C-c"],
+  ])("is kept with the user's edit after %s", async (_how, command, key) => {
+    const { app } = await looping({});
+    app.write("PLAN.md", OLD);
+    const screen = terminal(app, command, { columns: 200 });
+    await screen.see("Build this plan?");
+    app.edit("PLAN.md", "greeting.txt", "farewell.txt");
+    screen.press(key);
+    await vi.waitUntil(() => runs(app)[0].status !== "running", { timeout: 20_000 });
+    expect(fs.readFileSync(app.at("PLAN.md"))).toEqual(OLD);
+    expect(app.read(`${runs(app)[0].folder}/plan.rejected.md`)).toContain("farewell.txt");
+    await screen.see("plan.rejected.md");
+  });
 });
 
 test("outside git, the evaluator's search does not show the generator's log", async () => {

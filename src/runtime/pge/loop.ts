@@ -14,9 +14,16 @@ import { updateRun } from "../team/run-store.ts";
 import { runChild } from "../team/runner.ts";
 import { overrule, runTests } from "../team/tests.ts";
 import { formatVerdict } from "../team/verdict.ts";
-import { type PgeOptions, type PgeResult, parseRequest } from "./request.ts";
+import {
+  PLAN,
+  putPlan,
+  REJECTED_PLAN,
+  reinstatePlan,
+  wasRejected,
+  withdrawPlan,
+} from "./plan-file.ts";
+import { type PgeOptions, type PgeResult, parseRequest, UNATTENDED } from "./request.ts";
 
-const PLAN = "PLAN.md";
 const ROLES = ["planner", "generator", "evaluator"] as const;
 type Team = Record<(typeof ROLES)[number], Persona>;
 type Ending = Outcome & Pick<PgeResult, "outcome" | "revisions">;
@@ -54,6 +61,7 @@ export async function pge(
 
   await runCommandJob(pi, ctx, { kind: "pge", request, run: earlier }, async (job) => {
     updateRun(job.run, { status: "running", pid: process.pid, pge: { options } });
+    if (wasRejected(job.run.folder)) reinstatePlan(root, job.run.folder);
     const ending =
       (earlier ? undefined : await plan(job, team, request, options)) ??
       (await build(job, team, options));
@@ -69,19 +77,29 @@ export async function pge(
   });
 }
 
-/** A run that has a plan and no result: it waits, was cut off, or lost a child. Resuming it approves PLAN.md as it is. */
+/** A run that has a plan and no result: it waits, was cut off, or lost a child. Resuming it approves PLAN.md as it is, or else the plan that was turned down. */
 function resumable(root: string, id: string) {
   const planned = listRuns(root).filter(
     ({ kind, folder }) => kind === "pge" && fs.existsSync(path.join(folder, "plan.md")),
   );
-  const run = planned.findLast((candidate) => candidate.id.startsWith(id));
+  // The others' plans are no longer in PLAN.md, so they are taken up only by name.
+  const standing = planned.filter(({ folder }) => !wasRejected(folder));
+  const run = id
+    ? planned.findLast((candidate) => candidate.id.startsWith(id))
+    : (standing.at(-1) ?? planned.at(-1));
   if (!run)
     throw new Error(`There is no planned pge run ${id}. \`harness trace --list\` shows the runs.`);
   const { outcome } = Object(run.pge);
   if (run.status === "running") throw new Error(`${run.id} is still running.`);
   if (["PASS", "FAIL", "built"].includes(outcome))
     throw new Error(`${run.id} has ended (${outcome}). Start a new run.`);
-  const latest = planned.at(-1) ?? run;
+  if (wasRejected(run.folder)) {
+    if (id) return run;
+    throw new Error(
+      `The plan of ${run.id} was turned down. To build it, use /pge --resume ${run.id}`,
+    );
+  }
+  const latest = standing.at(-1) ?? run;
   if (latest !== run && readPlan(root) === readPlan(latest.folder, "plan.md")) {
     throw new Error(
       `${PLAN} is now the plan of ${latest.id}. Copy .harness/${run.id}/plan.md over it first.`,
@@ -106,24 +124,28 @@ async function plan(
   const planned = await runChild(job, planner, `Plan this feature:\n\n${feature}`, as("planner"));
   if (!planned.ok) return failed(planned);
 
-  const file = path.join(root, PLAN);
-  if (fs.existsSync(file)) fs.copyFileSync(file, path.join(run.folder, "plan.before.md"));
-  for (const place of [path.join(run.folder, "plan.md"), file])
-    fs.writeFileSync(place, `${planned.answer}\n`);
+  fs.writeFileSync(path.join(run.folder, "plan.md"), `${planned.answer}\n`);
+  putPlan(root, run.folder, `${planned.answer}\n`);
   if (yes) return undefined;
 
   // The plan goes into the transcript: in the dialog, a long one would push Yes and No off the screen.
   ctx.ui.notify(planned.text);
-  if (
-    await ctx.ui.confirm(
-      "Build this plan?",
-      `It is in ${PLAN}. You can edit the file before you answer.`,
-      { signal },
-    )
-  )
-    return undefined;
-  const text = `The plan is in ${PLAN}. Read it, edit it, and build it with\n\n    /pge --resume ${run.id}`;
-  return { ok: true, status: "waiting", text, outcome: "waiting", revisions: 0 };
+  const waiting = (words: string): Ending => ({
+    ok: true,
+    status: "waiting",
+    text: `${words}\n\n    /pge --resume ${run.id}`,
+    outcome: "waiting",
+    revisions: 0,
+  });
+  if (!ctx.hasUI || process.env[UNATTENDED])
+    return waiting(`The plan is in ${PLAN}. Read it, edit it, and build it with`);
+
+  const hint = `It is in ${PLAN}. You can edit the file before you answer.`;
+  if (await ctx.ui.confirm("Build this plan?", hint, { signal })) return undefined;
+  const restored = withdrawPlan(root, run.folder);
+  return waiting(
+    `${restored} The plan that you turned down is in .harness/${run.id}/${REJECTED_PLAN}. To build that file after all, use`,
+  );
 }
 
 async function build(

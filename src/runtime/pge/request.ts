@@ -19,6 +19,9 @@ export interface PgeResult {
   revisions: number;
 }
 
+/** Set by `harness pge` with no terminal. Over RPC, a question that nobody saw looks the same as a no. */
+export const UNATTENDED = "HARNESS_PGE_UNATTENDED";
+
 export const USAGE =
   "Use /pge [--yes] [--no-evaluator] [--max-revisions N] <feature>, or /pge --resume [run].";
 
