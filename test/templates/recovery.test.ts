@@ -157,3 +157,58 @@ test("a log far larger than the heap is searched, past a huge line and a broken 
   expect(JSON.parse(stdout).matches.map((match) => match.session)).toEqual(["ours"]);
   expect(sessionFolder(app.root, "logs")).toBe(app.at("logs"));
 });
+
+test("the handoff is asked for as Pi's own summary is: routed, retried, with an id of its own and no cache write", async () => {
+  const spy = `import fs from "node:fs";
+import { streamSimple } from "@earendil-works/pi-ai";
+export default function (pi) {
+  pi.registerProvider("spy", {
+    baseUrl: JSON.parse(fs.readFileSync(process.env.PI_CODING_AGENT_DIR + "/models.json")).providers.acme.baseUrl,
+    api: "spy", apiKey: "key", headers: { "x-team": "ours" },
+    models: [{ id: "real", name: "real", reasoning: true, input: ["text"], contextWindow: 200000, maxTokens: 4096, cost: { input: 1, output: 1, cacheRead: 0, cacheWrite: 0 } }],
+    streamSimple(model, context, options) {
+      fs.appendFileSync("calls.jsonl", JSON.stringify(options) + "\\n");
+      return streamSimple({ ...model, api: "openai-completions" }, context, options);
+    },
+  });
+  pi.registerVirtualModel({
+    provider: "router", id: "auto", name: "Auto", thinkingLevels: ["low", "high"],
+    route: ({ thinkingLevel }, ctx) => ({ model: ctx.modelRegistry.find("spy", "real"), thinkingLevel }),
+  });
+}`;
+  const app = harness({ modules: ["recovery"] }, { ".pi/extensions/spy.ts": spy });
+  const { pi, model } = await startPi(app, {
+    args: ["--model", "router/auto", "--thinking", "high"],
+    settings: { compaction: { keepRecentTokens: 1 } },
+  });
+  await pi.prompt("Fix the dates.");
+  model.script({ status: 503 }, account("- The cache"));
+  expect((await pi.prompt("/handoff")).shown).not.toContain("only the facts");
+  expect(JSON.stringify(await pi.send("get_entries"))).toMatch(
+    /"provider":"spy","model":"real"[^{]*"usage"[^\]]*"handoff"/,
+  );
+  // An answer that is no handoff, so Pi then makes its own call.
+  await pi.send("compact");
+
+  const calls = app
+    .read("calls.jsonl")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+  const [turn, , ours, , pis] = calls;
+  const shared = ({ cacheRetention, reasoning, apiKey, headers, timeoutMs, maxRetryDelayMs }) => ({
+    cacheRetention,
+    reasoning,
+    apiKey,
+    headers,
+    timeoutMs,
+    maxRetryDelayMs,
+  });
+  expect(shared(ours)).toEqual(shared(pis));
+  expect(ours).toMatchObject({
+    cacheRetention: "none",
+    reasoning: "high",
+    sessionId: expect.any(String),
+  });
+  expect(ours.sessionId).not.toBe(turn.sessionId);
+});

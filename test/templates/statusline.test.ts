@@ -66,3 +66,22 @@ test("a narrow terminal keeps every item", async () => {
     "guard on",
   ]);
 });
+
+test("a virtual model has the window of the model that answered, and a subscription has Pi's mark", async () => {
+  const router = `export default function (pi) {
+  const oauth = { name: "Acme", isSubscription: true, login() {}, refreshToken: (old) => old, getApiKey: () => "key" };
+  pi.registerProvider("acme", { oauth });
+  pi.registerVirtualModel({
+    provider: "acme", id: "auto", name: "Auto",
+    route: (_request, ctx) => ({ model: ctx.modelRegistry.find("ollama", "tiny"), thinkingLevel: "off" }),
+  });
+}`;
+  const app = harness({ modules: ["statusline"] }, { ".pi/extensions/router.ts": router });
+  const model = await scriptedModel(app);
+  const acme = { type: "oauth", access: "a", refresh: "r", expires: Date.now() + 1e9 };
+  app.write(`${app.agent}/auth.json`, JSON.stringify({ acme }));
+  model.script({ say: "one", tokens: 8192 });
+  await terminal(app, [PI, "--model", "acme/auto", "first"]).see(
+    "auto → tiny · context 25% · $0.008 (sub)",
+  );
+});

@@ -3,12 +3,14 @@ import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { Usage } from "@earendil-works/pi-ai";
 import {
   convertToLlm,
+  type ExtensionAPI,
   type ExtensionContext,
   serializeConversation,
 } from "@earendil-works/pi-coding-agent";
 import { readGit } from "../read-git/read-git.ts";
 import { bullets, fenced, textOf } from "../shared/text.ts";
 import { callsIn, type HandoffDetails, rejectedIn, requestsIn } from "./evidence.ts";
+import { summaryCall } from "./summary-call.ts";
 
 /** Characters. A handoff is in every later request. */
 const MOST_DIFF = 4000;
@@ -37,6 +39,8 @@ export interface Account {
   rejected: string[];
   next: string;
   usage?: Usage;
+  /** The model that answered. Under a virtual model it is not the selected one. */
+  by?: { provider: string; model: string };
 }
 
 /** The text under a heading, at any level or in bold. */
@@ -71,25 +75,26 @@ export async function askModel(
   messages: AgentMessage[],
   note: string | undefined,
   signal?: AbortSignal,
+  pi?: ExtensionAPI,
 ): Promise<Account> {
-  if (!ctx.model) throw new Error("There is no model.");
   const conversation = `<conversation>\n${serializeConversation(convertToLlm(messages))}\n</conversation>`;
   const content = [conversation, note, INSTRUCTIONS].filter(Boolean).join("\n\n");
-  const request = { messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
-  const { stopReason, errorMessage, usage, ...answer } = await ctx.modelRegistry.complete(
-    ctx.model,
-    request,
-    {
-      signal,
-    },
-  );
+  const answer = await summaryCall(pi, ctx, content, signal);
+  const { stopReason, errorMessage, usage, provider, model } = answer;
   if (stopReason !== "stop") throw new Error(`The model failed: ${errorMessage ?? stopReason}`);
 
   const text = textOf(answer.content);
   const [good, rejected, next] = [GOOD, REJECTED, NEXT].map((title) => section(text, title));
   if (!good || !next || rejected === undefined)
     throw new Error("The model's answer did not have the three sections.");
-  return { background: backgroundOf(text), good, rejected: listIn(rejected), next, usage };
+  return {
+    background: backgroundOf(text),
+    good,
+    rejected: listIn(rejected),
+    next,
+    usage,
+    by: { provider, model },
+  };
 }
 
 export async function writeHandoff(

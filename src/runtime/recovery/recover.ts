@@ -19,15 +19,17 @@ const CHOICES = 10;
 /** They change things or keep books. Their results show nothing about the project. */
 const NO_EVIDENCE = ["edit", "write", "tilldone"];
 
+/** Without `pi`, as an extension of release 0.1 calls it, retries and timeouts are Pi's defaults. */
 export async function compaction(
   event: SessionBeforeCompactEvent,
   ctx: ExtensionContext,
+  pi?: ExtensionAPI,
 ): Promise<CompactionResult> {
   const { preparation, customInstructions, signal } = event;
   const { firstKeptEntryId, tokensBefore } = preparation;
   // The recent messages too, though they stay: what last worked and what comes next are in them.
   const { messages } = buildSessionContext(event.branchEntries);
-  const account = await askModel(ctx, messages, customInstructions, signal);
+  const account = await askModel(ctx, messages, customInstructions, signal, pi);
   return { ...(await writeHandoff(ctx, account)), firstKeptEntryId, tokensBefore };
 }
 
@@ -40,12 +42,14 @@ async function handoffNow(
 ) {
   const { messages } = buildSessionContext(ctx.sessionManager.getBranch());
   return cancellable(pi, ctx, label, async (signal) => {
-    const account = await askModel(ctx, messages, note, signal).catch((error: Error): Account => {
-      if (!signal.aborted)
-        tell(ctx, `The handoff holds only the facts. ${error.message}`, "warning");
-      return { background: "", good: "Unknown.", rejected: [], next: "Unknown." };
-    });
-    return signal.aborted ? undefined : writeHandoff(ctx, account);
+    const account = await askModel(ctx, messages, note, signal, pi).catch(
+      (error: Error): Account => {
+        if (!signal.aborted)
+          tell(ctx, `The handoff holds only the facts. ${error.message}`, "warning");
+        return { background: "", good: "Unknown.", rejected: [], next: "Unknown." };
+      },
+    );
+    return signal.aborted ? undefined : { ...(await writeHandoff(ctx, account)), by: account.by };
   });
 }
 
@@ -57,9 +61,8 @@ export async function handoff(
   await ctx.waitForIdle();
   const written = await handoffNow(pi, ctx, "/handoff", focus);
   if (!written) return;
-  const { usage } = written;
-  if (usage && ctx.model)
-    pi.appendUsage({ kind: "handoff", provider: ctx.model.provider, model: ctx.model.id, usage });
+  const { usage, by } = written;
+  if (usage && by) pi.appendUsage({ kind: "handoff", ...by, usage });
 
   const name = `handoff-${stampOf(new Date().toISOString())}-${crypto.randomUUID().slice(0, 4)}.md`;
   const file = path.join(storeFolder(ctx.cwd), name);
