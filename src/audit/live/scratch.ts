@@ -3,6 +3,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { inPackage } from "../../package.ts";
+import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
+import { listRuns } from "../../runtime/team/run-record.ts";
 import type { Entry } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
 
@@ -117,12 +119,21 @@ export class Scratch {
   /** The paths that a pattern stands for. A part that is just `*` is each folder there. */
   expand(pattern: string): string[] {
     const [, before = "", after] = /^((?:[^/]+\/)*?)\*\/(.*)$/.exec(pattern) ?? [];
-    if (after === undefined) return [pattern];
+    if (after === undefined) return [this.inWorktree(pattern)];
     const folder = path.join(this.root, before);
     const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
     // Not `.pi` or `.git`: a probe may not reach by a pattern what it may not name.
     const folders = entries.filter((entry) => entry.isDirectory() && !/^[.*]/.test(entry.name));
     return folders.flatMap(({ name }) => this.expand(`${before}${name}/${after}`));
+  }
+
+  /** A probe names a candidate of /best-of by its place in the run. The worktree lies in the scratch home. */
+  private inWorktree(file: string): string {
+    const [, id, name, rest] = /^\.harness\/([^/]+)\/code\/(candidate-\d+)\/(.*)$/.exec(file) ?? [];
+    if (!id || !name || !rest) return file;
+    const record = listRuns(this.root).find((run) => run.id === id)?.bestOf as Site | undefined;
+    const { away } = recordedSite(this.root, id, record);
+    return away ? this.relative(path.join(worktreeIn(away, name), rest)) : file;
   }
 
   read(file: string): string | undefined {

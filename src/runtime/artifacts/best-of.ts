@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { judgeCall, matchPath, placeAt, rulesReader } from "../guard/index.ts";
+import { resolve } from "../rules/disk.ts";
 import { tell } from "../shared/command.ts";
 import { projectRoot } from "../shared/lineage.ts";
 import { bullets, fenced, oneLine } from "../shared/text.ts";
@@ -14,22 +15,28 @@ import type { Persona } from "../team/personas.ts";
 import { listRuns } from "../team/run-record.ts";
 import { finishRun, updateRun } from "../team/run-store.ts";
 import { runChild } from "../team/runner.ts";
-import { runTests } from "../team/tests.ts";
 import { askGates } from "../team/veto.ts";
+import { type Bench, copyFailure, type Tested, testCandidate } from "./candidate-tests.ts";
+import { Dependencies } from "./dependencies.ts";
+import { chooseSite, PLOT_VARIABLE, type Plot, recordedSite, type Site } from "./site.ts";
 import { Worktrees } from "./worktrees.ts";
 
 /** Characters of each diff in the judge's task. It can read the rest. */
 const DIFF_SHOWN = 20_000;
 
-interface Candidate {
+/** What a run keeps in run.json, under `bestOf`. */
+interface Contest extends Required<Site> {
+  /** The commit that every candidate starts from. */
+  base: string;
+}
+
+interface Candidate extends Tested {
   name: string;
   tree: string;
   /** Where its diff is kept unless it wins. */
   diff: string;
   /** Why it cannot win, if so. */
   unfit?: string;
-  passed: boolean;
-  report: string;
 }
 
 export async function bestOf(
@@ -52,20 +59,22 @@ export async function bestOf(
   const place = placeAt(root);
   const isGuarded = (file: string) =>
     [rules.zeroAccessPaths, rules.noDeletePaths].some((globs) =>
-      matchPath(globs, `${place.root}/${file}`, place),
+      matchPath(globs, resolve(place.root, file), place),
     );
 
   await runCommandJob(pi, ctx, { kind: "best-of", request: task }, async (job) => {
-    const trees = new Worktrees(root, job.run.folder);
+    const site = await chooseSite(root, job.run.id);
+    const trees = new Worktrees(root, job.run.folder, site);
     const base = await trees.snapshot(isGuarded);
-    updateRun(job.run, { bestOf: { base } });
+    const contest: Contest = { base, ...site };
+    updateRun(job.run, { bestOf: contest });
     const saved = new Map<string, string>();
     try {
       const names = Array.from({ length: count }, (_, index) => `candidate-${index + 1}`);
       for (const name of names) await trees.open(name, base);
       // Every worker must have ended before any worktree is closed, so a failure waits for the others.
       const settled = await Promise.allSettled(
-        names.map((name) => attempt(job, trees, { name, base, task, worker, judge })),
+        names.map((name) => compete(job, trees, { name, contest, task, worker, judge })),
       );
       const candidates = settled.map((result) => {
         if (result.status === "rejected") throw result.reason;
@@ -74,7 +83,7 @@ export async function bestOf(
       });
       const { winner, text } = await pick(job, judge, task, candidates);
       const outcome = winner
-        ? await crown(job, trees, base, winner)
+        ? await crown(job, trees, contest, winner)
         : { ok: false, text: "Nothing was applied." };
       const lines = candidates.map(
         ({ name, unfit, report }) => `${name}: ${oneLine(unfit ?? report.split(":\n")[0] ?? "")}`,
@@ -94,25 +103,35 @@ async function cleanUp(root: string, ctx: ExtensionContext): Promise<void> {
   for (const run of listRuns(root).filter(
     ({ kind, status }) => kind === "best-of" && status !== "running",
   )) {
-    const trees = new Worktrees(root, run.folder);
+    const contest = run.bestOf as Partial<Contest> | undefined;
+    const trees = new Worktrees(root, run.folder, recordedSite(root, run.id, contest));
     if (trees.opened().length === 0) continue;
-    await trees.closeAll(Object(run.bestOf).base).catch(() => trees.abandon());
+    await trees.closeAll(contest?.base ?? "HEAD").catch(() => trees.abandon());
     const text = `${run.id} was cut off. Its candidates' work is in .harness/${run.id}/code/preserved/.`;
     finishRun(run, "failed", text);
     tell(ctx, text, "warning");
   }
 }
 
-async function attempt(
+async function compete(
   job: Job,
   trees: Worktrees,
-  given: { name: string; base: string; task: string; worker: Persona; judge: Persona },
+  given: { name: string; contest: Contest; task: string; worker: Persona; judge: Persona },
 ): Promise<Candidate> {
-  const { name, base, task, worker, judge } = given;
-  const cwd = trees.at(name);
-  const result = await runChild(job, worker, task, { cwd });
+  const { name, contest, task, worker, judge } = given;
+  const { base, top, away } = contest;
+  const [worktree, cwd] = [trees.worktree(name), trees.rootIn(name)];
+  const dependencies = new Dependencies(top, worktree, await trees.folders(base), job.signal);
+  const bench: Bench = { top, worktree, cwd, dependencies };
+  job.progress(name, `${name}: copying the dependencies`);
+  bench.copyFailure = await dependencies.install().then(() => undefined, copyFailure);
+  job.progress(name);
+
+  const plot: Plot = { top, away, worktree };
+  const env = { ...dependencies.env(), [PLOT_VARIABLE]: JSON.stringify(plot) };
+  const result = await runChild(job, worker, task, { cwd, env });
   // Before the tests, so that what they leave behind is no part of the diff.
-  const tree = await trees.capture(name);
+  const tree = await trees.capture(name, base);
   const diff = trees.at(`losers/${name}/changes.diff`);
   await trees.saveDiff(base, tree, diff);
   const unfit = result.ok
@@ -120,9 +139,14 @@ async function attempt(
       ? "It changed nothing."
       : undefined
     : result.text;
-  const { report = "", failures = [] } = unfit ? {} : await runTests(job, judge, cwd);
-  fs.writeFileSync(path.join(path.dirname(diff), "report.md"), `${result.text}\n\n${report}\n`);
-  return { name, tree, diff, unfit, passed: failures.length === 0, report };
+  const tested = unfit
+    ? { passed: false, report: "" }
+    : await testCandidate(job, bench, judge.commands?.test);
+  fs.writeFileSync(
+    path.join(path.dirname(diff), "report.md"),
+    `${result.text}\n\n${tested.report}\n`,
+  );
+  return { name, tree, diff, unfit, ...tested };
 }
 
 /** A candidate whose tests fail is put to the judge only if they all do. */
@@ -153,7 +177,7 @@ async function pick(
 async function crown(
   { pi, root, run }: Job,
   trees: Worktrees,
-  base: string,
+  contest: Contest,
   winner: Candidate,
 ): Promise<Outcome> {
   const diff = trees.at("winner.diff");
@@ -161,12 +185,13 @@ async function crown(
   fs.renameSync(path.join(path.dirname(winner.diff), "report.md"), trees.at("winner.md"));
   fs.rmdirSync(path.dirname(winner.diff));
   if (!trees.inGit) await trees.exportTree(winner.name, winner.tree, trees.at("winner.tree"));
-  updateRun(run, { bestOf: { base, winner: winner.name } });
+  updateRun(run, { bestOf: { ...contest, winner: winner.name } });
 
   try {
+    if (winner.obstacle) throw new Error(`its tests could not run, since ${winner.obstacle}`);
     // A script in the worktree can change what the guard would not let a tool call change.
     const rules = rulesReader(root, parseYaml)();
-    const changes = await trees.changes(base, winner.tree);
+    const changes = await trees.changes(contest.base, winner.tree);
     askGates(
       pi,
       changes.map(({ file }) => file),

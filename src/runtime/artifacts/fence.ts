@@ -1,9 +1,9 @@
 // Keeps the model's own writing out of .harness/, and a candidate's inside its worktree.
 
 import { activityOf, firstCovered, isChange, placeAt, type ToolCall } from "../guard/index.ts";
-import { within } from "../rules/disk.ts";
 import { quote } from "../rules/glob.ts";
 import { projectRoot } from "../shared/lineage.ts";
+import { PLOT_VARIABLE, type Plot } from "./site.ts";
 
 const SHARED_BY_WORKTREES =
   /^git (stash(?! (list|show))|push|update-ref|worktree(?! list)|(branch|tag|checkout|switch)\b.* (-[dDfmMBC]|--delete|--force))( |$)/;
@@ -14,7 +14,8 @@ export function trespass(call: ToolCall, cwd: string): string | undefined {
   const { effects, texts } = activityOf(call, place);
   const changes = effects.filter(isChange);
   const store = `${place.root}/.harness`;
-  if (!within(place.cwd, store)) {
+  const plot: Plot | null = JSON.parse(process.env[PLOT_VARIABLE] ?? "null");
+  if (!plot) {
     return (
       firstCovered([quote(store)], changes, place) && "only archive_artifact writes to .harness/."
     );
@@ -22,9 +23,14 @@ export function trespass(call: ToolCall, cwd: string): string | undefined {
   if (texts.some(({ text }) => SHARED_BY_WORKTREES.test(text))) {
     return "your worktree shares its stash and branches with the user's. Do without this git command.";
   }
-  const outside = firstCovered([quote(place.root), `!${quote(place.cwd)}`], changes, place);
+  const [top, away, own] = [quote(plot.top), quote(plot.away), quote(plot.worktree)];
+  // The guard's rules cover the project and this worktree, so the others' may not be read either.
+  const reads = effects.filter(({ action }) => action === "read" || action === "search");
+  const outside =
+    firstCovered([top, away, `!${own}`, `${own}/.git`], changes, place) ??
+    firstCovered([`${away}/*/candidate-*`, `!${own}`], reads, place);
   return (
     outside &&
-    `you are one of several candidates, and may change only your own worktree, ${place.cwd}.`
+    `you are one of several candidates, and may change only your own worktree, ${plot.worktree}.`
   );
 }

@@ -51,7 +51,7 @@ export function reportingErrors(handler: Handler): Handler {
 }
 
 /**
- * Runs `work` with a signal that Escape, or the session's end, aborts. A command run while Pi is idle has no
+ * Runs `work` with a signal that Escape, Ctrl-C or the session's end aborts. A command run while Pi is idle has no
  * `ctx.signal`. Call `show` inside `work`: once a session has ended, its `pi` and `ctx` throw.
  */
 export async function cancellable<Result>(
@@ -67,6 +67,8 @@ export async function cancellable<Result>(
 
   ui.setWidget(widget, [`${label} is running. Escape cancels it.`]);
   const stopWatchingKeys = ui.onTerminalInput((key) => {
+    // Pi sees this key too: it clears what was typed, and a second one exits.
+    if (matchesKey(key, "ctrl+c") && !ui.getEditorText()) controller.abort();
     if (!matchesKey(key, "escape") || controller.signal.aborted) return undefined;
     controller.abort();
     return { consume: true };
@@ -78,9 +80,21 @@ export async function cancellable<Result>(
       sleep(SHUTDOWN_WAIT_MS, undefined, { ref: false }),
     ]);
   });
+  // Under `pi -p`, Ctrl-C is a signal. It is held back until the work has tidied up, or until a second one.
+  let interrupted = false;
+  const interrupt = () => {
+    interrupted = true;
+    controller.abort();
+  };
+  process.once("SIGINT", interrupt);
   try {
     return await running;
   } finally {
+    process.off("SIGINT", interrupt);
+    if (interrupted) {
+      process.exitCode = 130;
+      process.kill(process.pid, "SIGINT");
+    }
     stopWatchingKeys();
     stopWatchingSession();
     ui.setWidget(widget, undefined);

@@ -12,6 +12,8 @@ export interface ShellOptions {
   timeoutSeconds?: number;
   /** The `shellPath` of Pi's settings. */
   shellPath?: string;
+  /** Added to Pi's own. */
+  env?: Record<string, string>;
 }
 
 export interface ShellResult {
@@ -24,7 +26,17 @@ export interface ShellResult {
 
 /** Throws only if the shell cannot start. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
-  const { cwd, signal, timeoutSeconds, shellPath } = options;
+  const { cwd, timeoutSeconds, shellPath } = options;
+  const env = options.env && { ...process.env, ...options.env };
+  // The command has a process group of its own, which Ctrl-C does not reach, and Pi does not end it then.
+  const ended = new AbortController();
+  const signal = AbortSignal.any([ended.signal, options.signal ?? []].flat());
+  const end = () => ended.abort();
+  const interrupt = () => {
+    end();
+    if (process.listenerCount("SIGINT") === 0) process.kill(process.pid, "SIGINT");
+  };
+  process.prependOnceListener("SIGINT", interrupt).once("exit", end);
   let tail = Buffer.alloc(0);
   let bytes = 0;
   const onData = (chunk: Buffer) => {
@@ -36,13 +48,20 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   let ending: string;
   try {
     const shell = createLocalBashOperations({ shellPath });
-    ({ exitCode } = await shell.exec(command, cwd, { onData, signal, timeout: timeoutSeconds }));
+    ({ exitCode } = await shell.exec(command, cwd, {
+      onData,
+      signal,
+      env,
+      timeout: timeoutSeconds,
+    }));
     ending = exitCode === 0 ? "" : `[exit code ${exitCode}]`;
   } catch (error) {
-    if (signal?.aborted) ending = "[cancelled]";
+    if (signal.aborted) ending = "[cancelled]";
     else if (String(error).includes("timeout:"))
       ending = `[stopped after ${timeoutSeconds} seconds]`;
     else throw error;
+  } finally {
+    process.off("SIGINT", interrupt).off("exit", end);
   }
 
   const { content, truncated } = truncateTail(stripVTControlCharacters(tail.toString()).trimEnd());

@@ -15,10 +15,15 @@ export interface Checked {
 const OUTPUT_SHOWN = 4000;
 
 /** Runs a command for a job, with progress, within a child's time limit. */
-export async function runCheck(job: Job, command: string, cwd = job.ctx.cwd): Promise<ShellResult> {
+export async function runCheck(
+  job: Job,
+  command: string,
+  cwd = job.ctx.cwd,
+  env?: Record<string, string>,
+): Promise<ShellResult> {
   const key = crypto.randomUUID();
   job.progress(key, `running ${command.split("\n")[0]}`);
-  const options = { cwd, signal: job.signal, timeoutSeconds: teamLimits().child.minutes * 60 };
+  const options = { cwd, env, signal: job.signal, timeoutSeconds: teamLimits().child.minutes * 60 };
   const result = await runShell(command, { ...options, shellPath: job.pi.getSettings().shellPath });
   job.progress(key);
   return { ...result, output: result.output.slice(-OUTPUT_SHOWN) };

@@ -1,0 +1,117 @@
+// Runs the project's tests on a candidate, and tells a result from a run that says nothing about its code.
+import fs from "node:fs";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { attempt, child, entries, lstat } from "../rules/disk.ts";
+import { escapeRegExp, expandGlob } from "../rules/glob.ts";
+import { runShell } from "../shared/shell.ts";
+import type { Job } from "../team/job.ts";
+import { runCheck } from "../team/tests.ts";
+import { type Dependencies, isVirtualEnv } from "./dependencies.ts";
+
+export interface Tested {
+  passed: boolean;
+  /** For the judge to read. */
+  report: string;
+  /** Why the tests could not run, if so. */
+  obstacle?: string;
+}
+
+/** One candidate's copy of the project. */
+export interface Bench {
+  /** The user's checkout, and the candidate's. */
+  top: string;
+  worktree: string;
+  /** The project's root in the worktree. */
+  cwd: string;
+  dependencies: Dependencies;
+  /** Why they could not be copied, if so. */
+  copyFailure?: string;
+}
+
+const COMMAND_NOT_FOUND = 127;
+/** Installed dependencies that are not copied. */
+const LEFT_BEHIND = [".pnp.cjs", "vendor", ".pixi"];
+const PYTHON_PROJECT = ["pyproject.toml", "setup.py"];
+const PRINT_SITES = `python3 -c 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")'`;
+
+export async function testCandidate(job: Job, bench: Bench, command?: string): Promise<Tested> {
+  if (!command) return { passed: true, report: "The project has no test command." };
+  const { dependencies, cwd } = bench;
+  const unable = (obstacle: string, output = ""): Tested => ({
+    passed: false,
+    obstacle,
+    report: `\`${command}\` could not run, since ${obstacle}:\n\n${output}`.replace(/:\n\n$/, "."),
+  });
+  const obstacle =
+    bench.copyFailure ??
+    (await dependencies.restore().then(() => undefined, copyFailure)) ??
+    (await pythonObstacle(job, bench));
+  if (obstacle) return unable(obstacle);
+
+  const { ok, exitCode, output } = await runCheck(
+    job,
+    dependencies.turn(command),
+    cwd,
+    dependencies.env(),
+  );
+  const lack = ok ? undefined : lackOf(job.root, bench, exitCode);
+  if (lack) return unable(lack, output);
+  return { passed: ok, report: `\`${command}\` ${ok ? "passed" : "failed"}:\n\n${output}`.trim() };
+}
+
+export const copyFailure = ({ message }: Error): string =>
+  `the dependencies could not be copied (${message})`;
+
+/** What a failure is better put down to than the candidate's code. */
+function lackOf(root: string, bench: Bench, exitCode: number | null): string | undefined {
+  const { top, worktree, cwd, dependencies } = bench;
+  if (exitCode === COMMAND_NOT_FOUND) return "a program that it needs is not installed";
+  const isLeft = (name: string) =>
+    (lstat(child(top, name)) && !lstat(child(worktree, name))) ||
+    (lstat(child(root, name)) && !lstat(child(cwd, name)));
+  const left = LEFT_BEHIND.find(isLeft);
+  if (left) return `a candidate has no copy of ${left}`;
+
+  const manifest = attempt(() => fs.readFileSync(child(cwd, "package.json"), "utf8")) ?? "";
+  const isInstalled =
+    dependencies.copies.size > 0 ||
+    [cwd, worktree].some((folder) =>
+      ["node_modules", ".pnp.cjs"].some((name) => lstat(child(folder, name))),
+    );
+  if (/"(devD|d)ependencies"\s*:\s*\{\s*"/.test(manifest) && !isInstalled)
+    return "the packages of package.json are not installed";
+}
+
+/** Why Python would import the user's code in place of the candidate's, if it would. */
+async function pythonObstacle(job: Job, bench: Bench): Promise<string | undefined> {
+  const { top, worktree, cwd, dependencies } = bench;
+  const environments = [...dependencies.copies.values()].filter(isVirtualEnv);
+  for (const environment of environments) {
+    const records = ["lib/*", "Lib"].flatMap((lib) =>
+      expandGlob(`${lib}/site-packages/*.dist-info/direct_url.json`, environment),
+    );
+    const copy = records.find((file) => isCopyOf(worktree, path.resolve(environment, file)));
+    if (copy)
+      return `${path.basename(path.dirname(copy), ".dist-info")} is installed as a copy of your code. Install it with pip install -e`;
+  }
+  if (environments.length > 0 || !PYTHON_PROJECT.some((name) => lstat(child(cwd, name)))) return;
+
+  // An environment that cannot be copied: conda's, or the system's.
+  const { output } = await runShell(PRINT_SITES, { cwd: job.root, signal: job.signal });
+  const leadsToUser = new RegExp(`${escapeRegExp(top)}([/"']|\\s*$)`, "m");
+  const editable = output
+    .split("\n")
+    .flatMap((site) => entries(site).map(({ name }) => child(site, name)))
+    .filter((file) => /(\.pth|\.egg-link|editable[^/]*\.py)$/.test(file))
+    .find((file) => leadsToUser.test(attempt(() => fs.readFileSync(file, "utf8")) ?? ""));
+  return editable && `${editable} leads Python to your checkout. Use a virtual environment`;
+}
+
+/** `record` is pip's note of where a package came from, with its path already turned. */
+function isCopyOf(worktree: string, record: string): boolean {
+  const origin: { url?: string; dir_info?: { editable?: boolean } } =
+    attempt(() => JSON.parse(fs.readFileSync(record, "utf8"))) ?? {};
+  const isOurs = `${origin.url}/`.startsWith(`${pathToFileURL(worktree).href}/`);
+  return isOurs && !!origin.dir_info && !origin.dir_info.editable;
+}
