@@ -10,7 +10,7 @@ const recovery = once(() => import("../lib/harness-recovery.ts"));
 export default function (pi: ExtensionAPI) {
   pi.on("session_before_compact", async (event, ctx) => {
     try {
-      return { compaction: await (await recovery()).compaction(event, ctx) };
+      return { compaction: await (await recovery()).compaction(event, ctx, pi) };
     } catch (error) {
       if (!event.signal.aborted)
         tell(

@@ -18,6 +18,8 @@ interface Totals {
   cost: number;
   /** The context's size at the last reply. Unknown between a compaction and the next reply. */
   tokens: number | undefined;
+  /** Who gave that reply. A virtual model has the window of the model that it routed to. */
+  reply?: { provider: string; model: string };
 }
 
 const NOTHING: Totals = { leafId: null, cost: 0, tokens: 0 };
@@ -31,13 +33,16 @@ export default function (pi: ExtensionAPI) {
       render(width) {
         totals = catchUp(totals, ctx.sessionManager);
         const { theme } = ctx.ui;
+        const reply = ctx.model?.api === "pi-virtual" ? totals.reply : undefined;
+        const routed = reply && ctx.modelRegistry.find(reply.provider, reply.model);
         const thinking = ctx.model?.reasoning ? ` ${ctx.thinkingLevel}` : "";
+        const route = routed ? ` → ${routed.id}` : "";
         const gitBranch = footer.getGitBranch();
         const statuses = [...footer.getExtensionStatuses()].sort(([a], [b]) => a.localeCompare(b));
         const items = [
-          theme.fg("accent", ctx.model?.id ?? "no model") + theme.fg("muted", thinking),
-          contextUse(totals.tokens, ctx),
-          theme.fg("muted", `$${totals.cost.toFixed(3)}`),
+          theme.fg("accent", ctx.model?.id ?? "no model") + theme.fg("muted", thinking + route),
+          contextUse(totals.tokens, (routed ?? ctx.model)?.contextWindow, ctx),
+          theme.fg("muted", `$${totals.cost.toFixed(3)}${isSubscription(ctx) ? " (sub)" : ""}`),
           ...(gitBranch ? [theme.fg("muted", gitBranch)] : []),
           ...statuses.map(([, status]) => status.replace(/\s+/g, " ").trim()),
         ];
@@ -63,18 +68,26 @@ function count(totals: Totals, entry: SessionEntry): Totals {
   // Replies, tool results, compactions, branch summaries and child agents can all carry a cost.
   const source = entry.type === "message" ? entry.message : entry;
   const usage = "usage" in source ? source.usage : undefined;
-  let { tokens } = totals;
+  let { tokens, reply } = totals;
   if (entry.type === "compaction") tokens = undefined;
   if (entry.type === "message" && entry.message.role === "assistant") {
     // A failed or cancelled reply reports no tokens.
     tokens = calculateContextTokens(entry.message.usage) || tokens;
+    if (!["error", "aborted"].includes(entry.message.stopReason)) reply = entry.message;
   }
-  return { leafId: entry.id, cost: totals.cost + (usage?.cost.total ?? 0), tokens };
+  return { leafId: entry.id, cost: totals.cost + (usage?.cost.total ?? 0), tokens, reply };
 }
 
-function contextUse(tokens: number | undefined, { model, ui }: ExtensionContext): string {
-  if (tokens === undefined || !model?.contextWindow) return ui.theme.fg("muted", "context ?");
-  const percent = Math.round((100 * tokens) / model.contextWindow);
+/** As in Pi's own footer. Kimi Coding is a subscription that uses a key. */
+function isSubscription({ model, modelRegistry: models }: ExtensionContext): boolean {
+  if (model?.provider === "kimi-coding") return true;
+  const oauth = model && models.getProvider(model.provider)?.auth.oauth;
+  return !!oauth?.isSubscription && !!model && models.isUsingOAuth(model);
+}
+
+function contextUse(tokens: number | undefined, window = 0, { ui }: ExtensionContext): string {
+  if (tokens === undefined || !window) return ui.theme.fg("muted", "context ?");
+  const percent = Math.round((100 * tokens) / window);
   const colour =
     percent >= ERROR_PERCENT ? "error" : percent >= WARNING_PERCENT ? "warning" : "muted";
   return ui.theme.fg(colour, `context ${percent}%`);
