@@ -1,6 +1,7 @@
 // `npm run bench [name…]`: prints a Markdown table of ratios, each measured within this one run.
 import os from "node:os";
 import { audit } from "./audit.ts";
+import { cost } from "./cost.ts";
 import { generate, scale, update } from "./generate.ts";
 import { falseAlarms, guard, rivals } from "./guard.ts";
 import { inPi } from "./in-pi.ts";
@@ -14,6 +15,7 @@ const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   audit,
   scale,
   inPi,
+  cost,
   guard,
   falseAlarms,
   rivals,

@@ -205,8 +205,13 @@ function toResponse({ method, options }: PiEvent, answer: DialogAnswer): object 
 }
 
 function toTurn(events: PiEvent[]): Turn {
+  // The calls of one turn end in any order, but start in the order that the model gave them.
+  const started = events
+    .filter((event) => event.type === "tool_execution_start")
+    .map((event) => event.toolCallId);
   const results = events
     .filter((event) => event.type === "tool_execution_end")
+    .sort((a, b) => started.indexOf(a.toolCallId) - started.indexOf(b.toolCallId))
     .map(({ toolCallId, toolName = "", isError = false, result }) => ({
       id: String(toolCallId),
       tool: toolName,
@@ -228,7 +233,10 @@ function shownBy(event: PiEvent): unknown[] {
       event.widgetLines,
     ];
   }
-  if (event.type === "entry_appended") return [Object(event.entry).data];
+  if (event.type === "entry_appended") {
+    const { customType = "", data } = Object(event.entry);
+    return customType.startsWith("for-model:") ? [] : [data];
+  }
   const message = Object(event.message);
   return event.type === "message_end" && message.role === "custom" && message.display
     ? [message.content]

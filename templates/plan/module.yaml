@@ -1,4 +1,4 @@
-summary: the plan, re-read from disk for every model call
+summary: the plan, and each change to it, before the next model call
 order: 60
 preset: default
 questions: [plan]

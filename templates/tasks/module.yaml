@@ -1,7 +1,7 @@
-summary: no other tool until exactly one task is in progress
+summary: no work until exactly one task is in progress
 order: 50
 preset: default
 commands: [tilldone]
 tools: [tilldone]
 files:
-  - from: extensions/tilldone.ts
+  - from: extensions/tilldone.ts.hbs

@@ -45,7 +45,7 @@ const CODE = [
     file: FILE.gate,
     how: "never opening",
     onlyLive: true,
-    change: edit(" || state.tasks.some(isInProgress)) return;", ") return;"),
+    change: edit("if (turn.hasTask || ", "if ("),
   },
   {
     file: FILE.gate,
@@ -69,7 +69,7 @@ const CODE = [
     file: FILE.injector,
     how: "reading the plan only once",
     onlyLive: true,
-    change: edit("const plan = readPlan(", "const plan = last?.plan ?? readPlan("),
+    change: edit("const plan = readPlan(", "const plan = updates[0]?.plan ?? readPlan("),
   },
   { file: FILE.injector, how: "with a bad import", change: edit('"node:path"', '"path-utils"') },
   { file: FILE.injector, ...deleted },

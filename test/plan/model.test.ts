@@ -24,7 +24,7 @@ const ANSWERS = [
 ];
 
 const TEMPLATES = {
-  "tilldone.ts": "//",
+  "tilldone.ts.hbs": "//",
   "statusline.ts": "//",
   "lib/harness-shared.ts": "//",
   "tools.ts.hbs": "//",

@@ -107,7 +107,7 @@ describe("after a formatter's pass", () => {
     const app = await formatted(["skills", "theme", "tasks"]);
     expect((await app.update()).actions).toEqual({});
     expect(JSON.parse((await app.cli("diff", "--json")).stdout).edits).toEqual([]);
-    app.release("tilldone.ts", (text) => text.replace('"no task"', '"idle"'));
+    app.release("tilldone.ts.hbs", (text) => text.replace('"no task"', '"idle"'));
     expect((await app.update()).actions[FILE.gate]).toBe("update");
     await app.answer({ modules: [] });
     expect(Object.keys(app.tree())).toEqual([LOCK, ".pi/harness.yaml"]);

@@ -100,7 +100,7 @@ test("a deleted file stays deleted until its module is added again", async () =>
   const app = await generated({ modules: ["tasks"] });
   app.remove(GATE);
   app.remove(".pi/lib");
-  app.release("tilldone.ts", swap("no task", "idle"));
+  app.release("tilldone.ts.hbs", swap("no task", "idle"));
   await app.update();
   await app.add("conventions");
   expect(app.exists(GATE)).toBe(false);
@@ -122,7 +122,7 @@ describe("a conflict", () => {
     const app = await generated({ modules: ["tasks", "conventions"] });
     app.edit(GATE, '"no task"', '"my words"');
     app.write(GATE, `${app.read(GATE)}// my note\n`);
-    app.release("tilldone.ts", (text) =>
+    app.release("tilldone.ts.hbs", (text) =>
       text.replace('"no task"', '"new words"').replace("There are no tasks.", "None."),
     );
     return { app, mine: app.read(GATE) };
@@ -183,14 +183,14 @@ export default (pi) => pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.no
   test("is also an edit that uses a name which the template has dropped", async () => {
     const app = await generated({ modules: ["tasks"] });
     app.write(GATE, `${app.read(GATE)}export const mine = () => READING_TOOLS;\n`);
-    app.release("tilldone.ts", swap(/READING_TOOLS/g, "FREE_TOOLS"));
+    app.release("tilldone.ts.hbs", swap(/READING_TOOLS/g, "FREE_TOOLS"));
     expect((await app.update()).actions[GATE]).toBe("conflict");
   });
 
   test("is also a merge by line that would not parse", async () => {
     const app = await generated({ modules: ["tasks"] });
     app.write(GATE, `${app.read(GATE)}const limit = 1;\n`);
-    app.release("tilldone.ts", swap("const MODES", "const limit = 2;\nconst MODES"));
+    app.release("tilldone.ts.hbs", swap("const MODES", "const limit = 2;\nconst MODES"));
     expect((await app.update()).actions[GATE]).toBe("conflict");
   });
 });
@@ -223,7 +223,7 @@ test("an edited file that outlived its module is merged again when the module co
   app.write(GATE, `${app.read(GATE)}// mine\n`);
   await app.answer({ modules: [] });
   expect((await app.update()).actions[GATE]).toBeUndefined();
-  app.release("tilldone.ts", swap("no task", "idle"));
+  app.release("tilldone.ts.hbs", swap("no task", "idle"));
   await app.add("tasks");
   expect(app.read(GATE)).toMatch(/"idle"[\s\S]*\/\/ mine/);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { startPi } from "../support/pi.ts";
 import { harness } from "../support/project.ts";
 
@@ -40,8 +40,55 @@ test("every other tool is blocked until a task is in progress, and again once it
     tilldone("done", { id: 1 }),
     BASH,
   );
-  expect(results.map(({ isError }) => isError)).toEqual([false, true, false, false, false, true]);
-  expect(results[5].text).toContain("1. [done] Fix it\n2. [todo] Test it");
+  // The turn that closes a task may still work.
+  expect(results.map(({ isError }) => isError)).toEqual([false, true, false, false, false, false]);
+  const [blocked] = await turn(session, BASH);
+  expect(blocked).toMatchObject({ isError: true });
+  expect(blocked.text).toContain("1. [done] Fix it\n2. [todo] Test it");
+});
+
+test("one call adds tasks and starts the first, and a start that fails opens nothing", async () => {
+  const session = await startPi(withTasks());
+  const failed = await turn(session, tilldone("start", { id: 9 }), BASH);
+  expect(failed.map(({ isError }) => isError)).toEqual([true, true]);
+  await turn(session, tilldone("add", { tasks: ["Older"] }));
+  expect(await turn(session, tilldone("start", { tasks: ["a", "b"] }), BASH)).toMatchObject([
+    { text: "1. [todo] Older\n2. [doing] a\n3. [todo] b" },
+    { text: "ran\n" },
+  ]);
+});
+
+test("tilldone does not make the dispatches of its turn wait for each other", async () => {
+  const { pi, model } = await startPi(harness({ modules: ["tasks", "team"] }));
+  const dispatch = { call: "dispatch", args: { task: "Work." } };
+  model.respond(async ({ tools }) => {
+    if (model.requests.length === 1)
+      return { calls: [tilldone("start", { tasks: ["Split"] }), dispatch, dispatch, dispatch] };
+    // No worker gets its answer until all three have asked.
+    if (!tools.includes("dispatch"))
+      await vi.waitUntil(() => model.requests.length >= 4, { timeout: 60_000 });
+    return { say: "ok" };
+  });
+  const { results } = await pi.prompt("go");
+  expect(results.map(({ isError }) => isError)).toEqual([false, false, false, false]);
+});
+
+test("with tasks.gate: changes the shell may read, and one person's settings override it", async () => {
+  const app = harness({ modules: ["tasks"], tasks: { gate: "changes" } }, { "notes.txt": "notes" });
+  await app.git("init", "-q");
+  const session = await startPi(app);
+  const bash = (command) => ({ call: "bash", args: { command } });
+  const reads = ["git diff", "git status -s | head", "rg notes", "cd .pi && ls; cat ../notes.txt"];
+  const changes = ["echo x > new.txt", "rg -l notes | xargs rm", "git commit -m x", "./script"];
+  const results = await turn(session, ...[...reads, ...changes].map(bash));
+  expect(results.map(({ isError }) => isError)).toEqual([
+    ...reads.map(() => false),
+    ...changes.map(() => true),
+  ]);
+  app.write(".pi/harness.local.yaml", "tasks: { gate: on }");
+  expect(await isBlocked(session, bash("git diff"))).toBe(true);
+  await session.pi.prompt("/tilldone off");
+  expect(await isBlocked(session, bash("touch new.txt"))).toBe(false);
 });
 
 test("only one task is ever in progress, ids are never reused, and a bad call changes nothing", async () => {
@@ -81,7 +128,7 @@ test("changes leaves reading and read-only tools free, off lifts the gate, and o
     READ,
     { call: "app_view", args: { view: "hi" } },
     { call: "act" },
-    BASH,
+    { call: "bash", args: { command: "touch new.txt" } },
   );
   const blocked = results.filter(({ isError }) => isError).map(({ tool }) => tool);
   expect(blocked.sort()).toEqual(["act", "bash"]);
@@ -127,7 +174,7 @@ test("the tasks and the mode are right after /tree, compaction, resume, /fork an
   const beforeStart = entries.filter((entry) => entry.message?.role === "user")[1];
   await resumed.pi.send("fork", { entryId: beforeStart.id });
   expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: on\n1. [todo] Fix it");
-  expect(await isBlocked(resumed)).toBe(true);
+  expect(await isBlocked(resumed, READ)).toBe(true);
   await resumed.pi.send("new_session");
   expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: on\nThere are no tasks.");
 });

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { LIB_FOLDER } from "../../paths.ts";
 import { agentFolder, expandHome } from "../../pi/locate.ts";
-import { FORMER_PATHS } from "../../render/runtime.ts";
+import { FORMER_PATHS, isBundle } from "../../render/runtime.ts";
 import type { ExtensionFacts } from "../finding.ts";
 import { type Files, foldersAbove, isOutside } from "../inventory/files.ts";
 import type { Source } from "./sources.ts";
@@ -31,6 +31,13 @@ export function runsOurs({ imports }: Program, name: string): boolean {
 
 /** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
 export const isOurTeam = (program: Program): boolean => runsOurs(program, "child-setup");
+
+/** Like our task gate, it asks the guard's engine what a call would do, and never reads the rules. */
+function onlySortsCalls({ sources }: Program): boolean {
+  const own = sources.filter(({ file }) => !isBundle(file));
+  const has = (name: string) => own.some(({ names }) => names.has(name));
+  return has("activityOf") && !["rulesReader", "parseRules", "GuardSession"].some(has);
+}
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
@@ -90,10 +97,11 @@ export function readProgram(
     needs: [],
   };
   const absent = absentData(files, program);
-  if (!isOurTeam(program)) program.role = roleOf(files, program, absent);
+  if (!isOurTeam(program) && !onlySortsCalls(program))
+    program.role = roleOf(files, program, absent);
   const isWary =
     uses(program, /^(existsSync|exists|access|stat)/) ||
-    sources.some(({ file }) => /\bcatch\b/.test(files.text(file) ?? ""));
+    sources.some(({ file }) => isBundle(file) || /\bcatch\b/.test(files.text(file) ?? ""));
   program.needs = isWary ? [] : absent.filter((file) => file.startsWith(".pi/"));
   return program;
 }

@@ -3,6 +3,7 @@
 // It is not a sandbox. To turn it off: `npx create-harness remove --global`, or delete this file.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { PersonalSession } from "../lib/harness-personal.ts";
+import { setSection } from "../lib/harness-shared.ts";
 
 const NO_DETOUR =
   "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
@@ -18,8 +19,9 @@ export default function personalGuard(pi: ExtensionAPI) {
   // This also offers /guard and /undo, unless the project's guard is loaded or the names are taken.
   pi.on("session_start", (_event, ctx) => session.start(ctx));
 
-  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => {
-    systemPromptOptions.sections.guard ??= session.summary(ctx);
+  pi.on("before_agent_start", (event, ctx) => {
+    if (event.systemPromptOptions.sections.guard !== undefined) return;
+    return setSection(pi, event, ctx, "guard", session.summary(ctx));
   });
 
   pi.on("tool_call", async (event, ctx) => {

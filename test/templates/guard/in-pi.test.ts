@@ -32,13 +32,7 @@ async function guarded({ app = fixture(), args = [], env = {} } = {}) {
   const attempt = async (calls, answers = []) => {
     model.script({ calls });
     const turn = await pi.prompt("go", answers);
-    // Calls of one turn end in any order.
-    const ids = (type) =>
-      turn.events.filter((event) => event.type === type).map((event) => event.toolCallId);
-    const texts = ids("tool_execution_start").map(
-      (id) => turn.results[ids("tool_execution_end").indexOf(id)].text,
-    );
-    return { ...turn, texts };
+    return { ...turn, texts: turn.results.map(({ text }) => text) };
   };
   const statuses = () =>
     pi.events.filter((event) => event.statusKey === "guard").map((event) => event.statusText);

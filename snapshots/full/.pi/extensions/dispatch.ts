@@ -9,6 +9,7 @@ import {
   refuseBlank,
   reportingErrors,
   setLimits,
+  setSection,
   startOnStrong,
 } from "../lib/harness-shared.ts";
 
@@ -70,9 +71,10 @@ export default async function (pi: ExtensionAPI) {
     },
   });
 
-  pi.on("before_agent_start", async ({ systemPromptOptions }, ctx) => {
+  pi.on("before_agent_start", async (event, ctx) => {
     if (!pi.getActiveTools().includes("dispatch")) return;
-    systemPromptOptions.sections.agents = `Agents for dispatch:\n${(await team()).roster(ctx.cwd)}`;
+    const roster = (await team()).roster(ctx.cwd);
+    return setSection(pi, event, ctx, "agents", `Agents for dispatch:\n${roster}`);
   });
 
   pi.on("session_start", (event, ctx) => startOnStrong(pi, event, ctx));

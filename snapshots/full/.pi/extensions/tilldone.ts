@@ -1,13 +1,14 @@
 // Makes the model name its task before it works: other tools are blocked until one task is in progress.
 // The list is kept in the session, so it follows resume, /fork, /tree and compaction.
 // `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Type } from "typebox";
-import { completions, tell } from "../lib/harness-shared.ts";
+import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import { type Static, Type } from "typebox";
+import { completions, once, personalGate, tell } from "../lib/harness-shared.ts";
 
-/** What a new session starts with: "on", "changes" or "off". */
+/** "on", "changes" or "off". One person can override it with `tasks.gate` in .pi/harness.local.yaml. */
 const DEFAULT_MODE: Mode = "on";
 const READING_TOOLS = ["read", "grep", "find", "ls"];
+const SHELLS = ["bash", "powershell"];
 
 const MODES = ["on", "changes", "off"] as const;
 type Mode = (typeof MODES)[number];
@@ -27,22 +28,26 @@ interface State {
 
 const parameters = Type.Object({
   action: Type.String({ enum: ["add", "start", "done", "drop", "list"] }),
-  tasks: Type.Optional(
-    Type.Array(Type.String(), { description: "For add: one short line for each task" }),
-  ),
+  tasks: Type.Optional(Type.Array(Type.String(), { description: "New tasks, a line each" })),
   id: Type.Optional(
     Type.Integer({ description: "Absent: the task in progress, or for start the next one to do" }),
   ),
 });
+type Request = Static<typeof parameters>;
+
+/** The guard's engine tells a command that only reads from one that may change something. */
+const engine = once(() => import("../lib/harness-guard.ts"));
 
 export default function (pi: ExtensionAPI) {
   let state: State = { version: 1, tasks: [] };
-  const mode = () => state.mode ?? DEFAULT_MODE;
+  // Pi checks all the calls of a turn before it runs any. So the gate works out what the turn's tilldone calls will do.
+  let turn: { tasks: Task[]; hasTask: boolean } = { tasks: [], hasTask: false };
+  const mode = (ctx: ExtensionContext) => state.mode ?? personalGate(ctx) ?? DEFAULT_MODE;
 
   function setState(next: State, ctx: ExtensionContext) {
     state = next;
     const task = state.tasks.find(isInProgress);
-    const idle = mode() === "off" ? "tasks off" : "no task";
+    const idle = mode(ctx) === "off" ? "tasks off" : "no task";
     ctx.ui.setStatus("tilldone", task ? `task ${task.id}: ${task.text}` : idle);
   }
 
@@ -51,8 +56,21 @@ export default function (pi: ExtensionAPI) {
     pi.appendEntry("tilldone", state);
   }
 
-  function isReading(toolName: string): boolean {
+  function foresee(request: Request) {
+    try {
+      turn.tasks = apply(turn.tasks, request);
+      turn.hasTask ||= turn.tasks.some(isInProgress);
+    } catch {
+      // The call itself tells the model what is wrong.
+    }
+  }
+
+  async function isReading({ toolName, input }: ToolCallEvent, cwd: string): Promise<boolean> {
     if (READING_TOOLS.includes(toolName)) return true;
+    if (SHELLS.includes(toolName)) {
+      const { activityOf, changesAnything, placeAt } = await engine();
+      return !changesAnything(activityOf({ toolName, input: { ...input } }, placeAt(cwd)));
+    }
     return pi
       .getAllTools()
       .some((tool) => tool.name === toolName && tool.annotations?.readOnlyHint);
@@ -61,33 +79,34 @@ export default function (pi: ExtensionAPI) {
   pi.on("session_start", (_event, ctx) => setState(storedState(ctx), ctx));
   pi.on("session_tree", (_event, ctx) => setState(storedState(ctx), ctx));
 
-  pi.on("tool_call", ({ toolName }) => {
-    if (toolName === "tilldone" || mode() === "off" || state.tasks.some(isInProgress)) return;
-    if (mode() === "changes" && isReading(toolName)) return;
+  pi.on("turn_start", () => {
+    turn = { tasks: state.tasks, hasTask: state.tasks.some(isInProgress) };
+  });
+
+  pi.on("tool_call", async (event, ctx) => {
+    const { toolName, input } = event;
+    if (toolName === "tilldone") return void foresee(input as Request);
+    if (turn.hasTask || mode(ctx) === "off") return;
     // An agent that was not given the tool could never open the gate.
     if (!pi.getActiveTools().includes("tilldone")) return;
-    const next = state.tasks.some(isOpen) ? '"start"' : '"add", then "start"';
-    const reason = `No task is in progress. Call tilldone with ${next}, then call ${toolName} again.`;
-    return { block: true, reason: `${reason}\n${describe(state.tasks)}` };
+    if (mode(ctx) === "changes" && (await isReading(event, ctx.cwd))) return;
+    const start = turn.tasks.some(isOpen) ? '"start"' : '"start" and a task in tasks';
+    const reason = `No task is in progress. Call tilldone with ${start}, then ${toolName} again, in one turn.`;
+    return { block: true, reason: `${reason}\n${describe(turn.tasks)}` };
   });
 
   pi.registerTool({
     name: "tilldone",
     label: "tilldone",
     description:
-      "Your task list. Other tools are blocked until a task is in progress: add tasks, start one, and mark it done " +
-      "when it is. add, start and your first other call can go in one turn.",
-    promptSnippet: "Add and start a task before you use other tools",
+      "Your task list. start with tasks adds them and starts the first. " +
+      "Send start with your first other call, and done with your last.",
+    promptSnippet: "Start a task before you work",
     parameters,
-    // Otherwise Pi checks every call of a turn before it runs any, and the gate would not see `start`.
-    executionMode: "sequential",
     // Keeps it in the model's hands under code mode, whose own tool is behind the gate.
     exposure: "model-only",
-    async execute(_id, { action, tasks, id }, _signal, _onUpdate, ctx) {
-      if (action === "add") save({ tasks: add(state.tasks, tasks ?? []) }, ctx);
-      if (action === "start") save({ tasks: move(state.tasks, id, "doing") }, ctx);
-      if (action === "done") save({ tasks: move(state.tasks, id, "done") }, ctx);
-      if (action === "drop") save({ tasks: move(state.tasks, id, "dropped") }, ctx);
+    async execute(_id, request, _signal, _onUpdate, ctx) {
+      if (request.action !== "list") save({ tasks: apply(state.tasks, request) }, ctx);
       return { content: [{ type: "text", text: describe(state.tasks) }], details: undefined };
     },
   });
@@ -101,7 +120,7 @@ export default function (pi: ExtensionAPI) {
       if (wanted && !chosen)
         return tell(ctx, `${wanted} is not a mode. Usage: /tilldone on|changes|off`, "warning");
       if (chosen) save({ mode: chosen }, ctx);
-      tell(ctx, `tilldone: ${mode()}\n${describe(state.tasks)}`);
+      tell(ctx, `tilldone: ${mode(ctx)}\n${describe(state.tasks)}`);
     },
   });
 }
@@ -118,11 +137,22 @@ function storedState(ctx: ExtensionContext): State {
   return { version: 1, tasks: [] };
 }
 
+function apply(tasks: Task[], { action, tasks: texts = [], id }: Request): Task[] {
+  if (action === "add") return add(tasks, texts);
+  if (action === "done") return move(tasks, id, "done");
+  if (action === "drop") return move(tasks, id, "dropped");
+  if (action !== "start") return tasks;
+  if (texts.length === 0) return move(tasks, id, "doing");
+  return move(add(tasks, texts), id ?? nextId(tasks), "doing");
+}
+
+const nextId = (tasks: Task[]) => (tasks.at(-1)?.id ?? 0) + 1;
+
 function add(tasks: Task[], texts: string[]): Task[] {
   const lines = texts.map((text) => text.replace(/\s+/g, " ").trim()).filter(Boolean);
   if (lines.length === 0)
     throw new Error('Nothing was added. Pass tasks, such as ["Fix the parser"].');
-  const firstId = (tasks.at(-1)?.id ?? 0) + 1;
+  const firstId = nextId(tasks);
   const added = lines.map((text, index): Task => ({ id: firstId + index, text, status: "todo" }));
   // Closed tasks leave here, so the list stays short however long the session gets.
   return [...tasks.filter(isOpen), ...added];

@@ -4,6 +4,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { GuardSession, guardCommand, offerUndo } from "../lib/harness-guard-session.ts";
 import { rulesSummary } from "../lib/harness-rules.ts";
+import { setSection } from "../lib/harness-shared.ts";
 
 const NO_DETOUR =
   "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
@@ -21,9 +22,9 @@ export default function guard(pi: ExtensionAPI) {
     offerUndo(session);
   });
 
-  pi.on("before_agent_start", ({ systemPromptOptions }, ctx) => {
-    systemPromptOptions.sections.guard = rulesSummary(session.rules(ctx));
-  });
+  pi.on("before_agent_start", (event, ctx) =>
+    setSection(pi, event, ctx, "guard", rulesSummary(session.rules(ctx))),
+  );
 
   pi.on("tool_call", async (event, ctx) => {
     const reason = await session.check(event, ctx);

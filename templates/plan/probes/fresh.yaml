@@ -1,5 +1,5 @@
 version: 1
-name: Every request holds one copy of the plan as it is on disk.
+name: The model gets the plan once, and gets it again when it changes.
 covers: [.pi/extensions/plan-injector.ts]
 alone: true
 files: { PLAN.md: "# Plan\n\nThe old plan.\nTODO(harness): a note to the owner\n" }
@@ -11,4 +11,4 @@ steps:
       - { request: 2, once: The old plan. }
   - prompt: Go on.
     files: { PLAN.md: "# Plan\n\nThe new plan.\n" }
-    expect: [{ request: 1, once: The new plan., lacks: The old plan. }]
+    expect: [{ request: 1, once: The new plan. }]
