@@ -29,6 +29,8 @@ export interface ModelRequest {
   /** The system prompt and every message. */
   text: string;
   body: WireRequest;
+  /** The Authorization header. */
+  authorization?: string;
 }
 
 interface WireRequest {
@@ -54,6 +56,7 @@ export class ScriptedModel {
     try {
       const provider = decodeURIComponent(request.url?.split("/")[1] ?? "");
       const parsed = parseRequest(provider, (await json(request)) as WireRequest);
+      parsed.authorization = request.headers.authorization;
       this.requests.push(parsed);
       this.onRequest();
       this.send(response, await this.responder(parsed), parsed);

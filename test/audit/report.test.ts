@@ -75,7 +75,9 @@ test("on a terminal there is progress and colour, and no colour under NO_COLOR",
 });
 
 test("a Pi older or newer than the tested ones gets a warning", () => {
-  expect(versionWarnings("0.99.1")[0].message).toContain("older");
+  expect(versionWarnings("0.99.1")[0].message).toContain("needs Pi 1.6.0 or newer");
+  expect(versionWarnings("1.5.2")).toHaveLength(1);
+  expect(versionWarnings("1.6.0")).toEqual([]);
   expect(versionWarnings("1.100.0")[0].message).toContain("newer");
   expect(versionWarnings("1.10.0")).toEqual([]);
 });

@@ -4,7 +4,14 @@ import { nearest } from "../../input/suggest.ts";
 import { frontmatter } from "../../input/syntax.ts";
 import { yamlValue } from "../../merge/yaml.ts";
 import { type Step, toChains } from "../../runtime/team/chains.ts";
-import { type Persona, toLead, toPersona, WORKER } from "../../runtime/team/personas.ts";
+import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
+import {
+  CHILD_ONLY_TOOLS,
+  type Persona,
+  toLead,
+  toPersona,
+  WORKER,
+} from "../../runtime/team/personas.ts";
 import type { Kind, Survey } from "../finding.ts";
 import { sampleOf } from "./sample.ts";
 
@@ -50,13 +57,10 @@ function parsed<Value>(survey: Survey, kind: Kind, parse: (text: string, name: s
 
 export function personasOf(survey: Survey): { path: string; module: string; value: Persona }[] {
   return parsed(survey, "persona", (text, name) => {
-    const { yaml, body } = frontmatter(text.trimStart());
+    const { yaml, body } = frontmatter(frontmatterFirst(text));
     return [toPersona(name, yamlValue(yaml) ?? {}, body)];
   }).filter((persona) => path.posix.dirname(persona.path) === ".pi/agents");
 }
-
-/** Only in a child does the team's extension register these. */
-const CHILD_TOOLS = ["read_git", "run_check"];
 
 /** `tools` maps each tool of the scratch Pi to its extension. `modelOf` resolves a role. */
 export function teamFacts(
@@ -68,7 +72,7 @@ export function teamFacts(
     { value, ...file }: { value: Persona; path?: string; module?: string },
     text = value.prompt,
   ): AgentFacts[] => {
-    const wanted = (value.tools ?? []).filter((tool) => !CHILD_TOOLS.includes(tool));
+    const wanted = (value.tools ?? []).filter((tool) => !CHILD_ONLY_TOOLS.includes(tool));
     // A tool from a package or a global extension is not in the copy.
     if (!wanted.every((tool) => tools.has(tool))) return [];
     const [check] = Object.entries(value.commands ?? {}).map(([name, command]) => ({

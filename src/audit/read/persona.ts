@@ -6,29 +6,36 @@ import { messageOf } from "../../errors.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
-import { toPersona } from "../../runtime/team/personas.ts";
+import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
+import { CHILD_ONLY_TOOLS, toPersona } from "../../runtime/team/personas.ts";
 import type { Harness } from "./harness.ts";
 import { namesFolderOf, parsesYaml, runsOurs, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
-import { broken, built, lineWith, refused, unparsable, type Verdict } from "./verdict.ts";
-
-/** Our dispatch registers these only inside a child. */
-const CHILD_TOOLS = ["read_git", "run_check"];
+import {
+  broken,
+  built,
+  lineWith,
+  placeholderIn,
+  refused,
+  unparsable,
+  type Verdict,
+} from "./verdict.ts";
 
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
   [...records.lock.values()].some(({ module }) => module === "team") ||
   programs.some((program) => runsOurs(program, "personas"));
 
 /** A key's value, also from frontmatter that only a hand-written parser would take. */
-export function looseKey(text: string, key: string): unknown {
+export function looseKey(source: string, key: string): unknown {
+  const text = frontmatterFirst(source);
   return (
     keysOf(text)[key] ?? new RegExp(`^${key}:(.+)`, "m").exec(frontmatter(text).yaml)?.[1]?.trim()
   );
 }
 
 export function readPersona(file: string, source: string, harness: Harness): Verdict {
-  const text = source.trimStart();
   const isOurs = hasOurTeam(harness) && path.posix.dirname(file) === ".pi/agents";
+  const text = isOurs ? frontmatterFirst(source) : source.trimStart();
   const readers = harness.programs.filter(
     (program) => program.reads.includes(file) || namesFolderOf(program, file),
   );
@@ -49,14 +56,18 @@ export function readPersona(file: string, source: string, harness: Harness): Ver
         toPersona(path.posix.parse(file).name, parse(yaml, { logLevel: "error" }) ?? {}, body)
           .tools ?? [];
     } catch (error) {
-      return refused(messageOf(error), lineWith(text, `${messageOf(error).split(" ")[0]}:`));
+      return (
+        unclosed(text) ??
+        refused(messageOf(error), lineWith(text, `${messageOf(error).split(" ")[0]}:`))
+      );
     }
   }
   const arePassed = isOurs || readers.some((reader) => says(reader, /--tools\b/));
   return (
     unclosed(text) ??
     unknownTool(tools, text, arePassed, harness) ??
-    unwritten(source, "Write its instructions below the frontmatter.") ??
+    placeholderIn(source) ??
+    unwritten(isOurs ? text : source, "Write its instructions below the frontmatter.") ??
     built("It has instructions.")
   );
 }
@@ -107,7 +118,7 @@ function registeredTools(harness: Harness) {
     ...PI_TOOLS,
     ...all.flatMap(({ tools }) => tools),
     ...listed,
-    ...(hasOurTeam(harness) ? CHILD_TOOLS : []),
+    ...(hasOurTeam(harness) ? CHILD_ONLY_TOOLS : []),
     ...(records.answers ? toolsOf(records.answers, catalog) : []),
     ...global.registrations.filter(({ kind }) => kind === "tool").map(({ name }) => name),
   ];

@@ -9,6 +9,7 @@ import type * as Engine from "../guard/index.ts";
 import type { Place } from "../rules/activity.ts";
 import { placeAt } from "../rules/paths.ts";
 import { type Rules, rulesReader } from "../rules/rules.ts";
+import { warnOfOldPi } from "../shared/pi-version.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { type Allowances, allowancesOf } from "./allowances.ts";
 
@@ -41,6 +42,7 @@ export class GuardSession {
   constructor(pi: ExtensionAPI, options: GuardOptions) {
     this.pi = pi;
     this.options = options;
+    warnOfOldPi(pi);
     // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
     process.env.HARNESS_FIRST_PI ??= String(process.pid);
   }

@@ -1,9 +1,28 @@
 // What a Pi knows of its parent, which tells it through the environment.
 import type { CommittedRoles } from "./settings-format.ts";
 
+/** The tools that the user's flags leave to child agents. Each entry is a name, or a pattern with `*`. */
+export interface Bounds {
+  /** Absent: all. */
+  allowed?: string[];
+  denied: string[];
+  /** With --no-extensions, all the tools that there are. */
+  loaded?: string[];
+}
+
+/** The same for every descendant of one Pi. */
+export interface Inheritance {
+  bounds: Bounds;
+  /** Those of -e. */
+  extensions: string[];
+  noExtensions: boolean;
+}
+
 export interface Assignment {
   run: { id: string; folder: string };
   node: string;
+  parentPid?: number;
+  inherited?: Inheritance;
   tools: string[];
   commands: Record<string, string>;
   /** A child in a worktree does not read the project's settings. */

@@ -5,6 +5,7 @@ import { parseFrontmatter } from "@earendil-works/pi-coding-agent";
 import { depth, projectRoot } from "../shared/lineage.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { CHAIN_FILE, type Chain, toChains } from "./chains.ts";
+import { frontmatterFirst } from "./persona-file.ts";
 import { type Persona, toLead, toPersona, WORKER } from "./personas.ts";
 
 /** A file that cannot be read gives an entry with its `problem`, so it stops only those who ask for it. */
@@ -52,9 +53,7 @@ export const leads = (root: string) =>
 /** Personas and leads. A `worker.md` replaces the built-in worker. */
 export function agents(root: string): Entry<Persona>[] {
   const personas = load(root, ".pi/agents", /\.md$/i, (text, name) => {
-    const { frontmatter, body } = parseFrontmatter(text.trimStart());
-    if (body.startsWith("---"))
-      throw new Error("The frontmatter is empty or not closed. End it with a --- line.");
+    const { frontmatter, body } = parseFrontmatter(frontmatterFirst(text));
     return [toPersona(name, frontmatter, body)];
   });
   const replaced = personas.some(({ name }) => name.toLowerCase() === WORKER.name);

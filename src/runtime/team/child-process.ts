@@ -28,6 +28,8 @@ export function startPi(
   cwd: string,
   env: NodeJS.ProcessEnv,
   onEvent: (event: ChildEvent) => void,
+  /** All that the child prints goes through this first. */
+  screen = (text: string) => text,
 ) {
   // A process group of its own, so that whatever its extensions start can be ended with it.
   const detached = process.platform !== "win32";
@@ -41,12 +43,15 @@ export function startPi(
     stderr = (stderr + text).slice(-2000);
   });
   child.stdin.on("error", () => {}); // `exited` reports a dead child.
-  readEvents(child.stdout, onEvent);
+  readLinesOf(child.stdout, (line) => {
+    const event = toEvent(screen(line));
+    if (event) onEvent(event);
+  });
 
   /** Gives how it ended. */
   const exited = new Promise<string>((resolve) => {
     const report = () =>
-      resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${stderr}`.trim());
+      resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${screen(stderr)}`.trim());
     child.on("error", (error) => resolve(error.message));
     child.on("close", report);
     child.on("exit", () => setTimeout(report, 200)); // No "close" comes while a process that it left holds the pipes.
@@ -80,14 +85,13 @@ export function startPi(
 }
 
 /** Splits on LF only (readline also splits on U+2028, which JSON allows) and holds no more than MAX_LINE. */
-function readEvents(stream: Readable, onEvent: (event: ChildEvent) => void): void {
+function readLinesOf(stream: Readable, onLine: (line: string) => void): void {
   let line = "";
   stream.setEncoding("utf8").on("data", (text: string) => {
     for (const [index, piece] of text.split("\n").entries()) {
       if (index > 0) {
-        const event = toEvent(line);
+        onLine(line);
         line = "";
-        if (event) onEvent(event);
       }
       if (line.length <= MAX_LINE) line += piece;
     }

@@ -2,16 +2,25 @@
 import fs from "node:fs";
 import path from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { Bounds, Inheritance } from "../shared/lineage.ts";
 import type { Persona } from "./personas.ts";
 
-export function toolArgs({ tools }: Persona): string[] {
-  if (!tools) return ["--no-mcp", "--exclude-tools", "dispatch,tilldone,mcp__*"];
-  if (tools.length === 0) return ["--no-mcp", "--no-tools"];
+/** A persona's list must be within the bounds already. Pi holds its patterns, and an absent list, to them. */
+export function toolArgs({ tools }: Persona, bounds: Bounds = { denied: [] }): string[] {
   // --tools keeps every MCP tool within reach, unless it names one of them.
-  const mcp = tools.some((tool) => tool.startsWith("mcp__"))
-    ? []
-    : ["--no-mcp", "--exclude-tools", "mcp__*"];
-  return [...mcp, "--tools", tools.join(",")];
+  const hasMcp = tools?.some((tool) => tool.startsWith("mcp__"));
+  const excluded = [
+    ...(tools ? [] : ["dispatch", "tilldone"]),
+    ...(hasMcp ? [] : ["mcp__*"]),
+    ...bounds.denied,
+  ];
+  const listed = tools ?? bounds.allowed;
+  return [
+    ...(hasMcp ? [] : ["--no-mcp"]),
+    ...(excluded.length > 0 ? ["--exclude-tools", excluded.join(",")] : []),
+    ...(listed?.length ? ["--tools", listed.join(",")] : []),
+    ...(listed?.length === 0 ? ["--no-tools"] : []),
+  ];
 }
 
 /** --append-system-prompt replaces APPEND_SYSTEM.md, so the conventions have to be named again. */
@@ -24,19 +33,37 @@ export function promptArgs(root: string, personaFile: string): string[] {
 }
 
 /** Away from the root, as in a worktree, `.pi/` may be absent or stale. The child gets the project's own instead. */
-export function harnessArgs(root: string, cwd: string): string[] {
-  if (cwd === root) return ["--approve"];
+export function harnessArgs(root: string, cwd: string, inherited?: Inheritance): string[] {
+  const { extensions = [], noExtensions = false } = inherited ?? {};
+  const isAway = cwd !== root;
+  let own: string[] = [];
+  if (noExtensions) own = essentialExtensions(root);
+  else if (isAway) own = projectExtensions(root);
+  // Under --no-extensions Pi would load a file twice if two paths lead to it.
+  const files = [...extensions, ...own.filter(fs.existsSync)];
+  const real = (file: string) => (fs.existsSync(file) ? fs.realpathSync(file) : file);
+  const distinct = files.filter((file, at) => files.map(real).indexOf(real(file)) === at);
+  const skills = isAway ? [path.join(root, ".pi/skills")].filter(fs.existsSync) : [];
+  return [
+    isAway ? "--no-approve" : "--approve",
+    ...(noExtensions ? ["--no-extensions"] : []),
+    ...distinct.flatMap((file) => ["-e", file]),
+    ...skills.flatMap((dir) => ["--skill", dir]),
+  ];
+}
+
+/** Nobody watches a child, so it has the guards even under --no-extensions. dispatch.ts makes it a child. */
+const essentialExtensions = (root: string) => [
+  path.join(root, ".pi/extensions/damage-control.ts"),
+  path.join(root, ".pi/extensions/dispatch.ts"),
+  path.join(getAgentDir(), "extensions/personal-guard.ts"),
+];
+
+function projectExtensions(root: string): string[] {
   const folder = path.join(root, ".pi/extensions");
-  const extensions = fs
+  return fs
     .readdirSync(folder)
     .sort()
     .flatMap((name) => (/\.[jt]s$/.test(name) ? [name] : [`${name}/index.ts`, `${name}/index.js`]))
-    .map((name) => path.join(folder, name))
-    .filter(fs.existsSync);
-  const skills = [path.join(root, ".pi/skills")].filter(fs.existsSync);
-  return [
-    "--no-approve",
-    ...extensions.flatMap((file) => ["-e", file]),
-    ...skills.flatMap((dir) => ["--skill", dir]),
-  ];
+    .map((name) => path.join(folder, name));
 }

@@ -1,10 +1,14 @@
 // Gives a child Pi its task and follows it to its answer: logs it, counts it, and holds it to its limits.
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import type { Limits } from "../shared/limits.ts";
+import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
 import type { Job, Outcome } from "./job.ts";
+import { type Keys, withoutKeys } from "./keys.ts";
+import { askParent, type Question, questionIn } from "./parent-link.ts";
 import { type Counts, count, DIALOGS } from "./run-record.ts";
 import { log } from "./run-store.ts";
+import { slotsOfChild } from "./slots.ts";
 
 export interface Launch {
   node: string;
@@ -13,6 +17,8 @@ export interface Launch {
   args: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
+  /** Given when the child asks, and taken out of all that it reports. */
+  keys?: Keys;
   limits: Limits;
   /** Kept up to date as the child works. */
   counts: Counts;
@@ -24,20 +30,22 @@ export const CANCELLED = failure("It was cancelled.");
 
 /** Gives the whole answer, or the cause of the failure. By then the child has gone. */
 export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
-  const { args, cwd, env, limits } = launch;
+  const { args, cwd, env, keys = {}, limits } = launch;
+  const slots = slotsOfChild(job.signal, job.ctx.ui);
   let end: (outcome: Outcome) => void = () => {};
   const ended = new Promise<Outcome>((resolve) => {
     end = resolve;
   });
-  const follow = follower(job, launch, (command) => child.send(command));
-  const child = startPi(args, cwd, env, (event) => {
+  const follow = follower(job, launch, slots, (command) => child.send(command));
+  const onEvent = (event: ChildEvent) => {
     try {
       const outcome = follow(event);
       if (outcome) end(outcome);
     } catch (error) {
       end(failure(String(error))); // Thrown from a stream's listener, it would crash the parent.
     }
-  });
+  };
+  const child = startPi(args, cwd, env, onEvent, (text) => withoutKeys(text, keys));
   const cancel = () => end(CANCELLED);
   const ms = Math.min(limits.minutes * 60_000, 2 ** 31 - 1); // A longer timer fires at once.
   const timer = setTimeout(
@@ -52,13 +60,15 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
   clearTimeout(timer);
   job.signal?.removeEventListener("abort", cancel);
   await child.stop();
+  await slots.close();
   return outcome;
 }
 
 /** Makes the function that takes each of a child's events, and gives an outcome once there is one. */
 function follower(
   job: Job,
-  { node, model, task, limits, counts }: Launch,
+  { node, model, task, keys = {}, limits, counts }: Launch,
+  slots: ReturnType<typeof slotsOfChild>,
   send: (command: object) => void,
 ) {
   const calls = new Map<string, string>();
@@ -68,13 +78,16 @@ function follower(
 
   // Each Pi passes its children's spending up as it happens, so every budget and the footer see all of it.
   function spend(usage: Usage, by: { provider: string; model: string }): void {
-    job.pi.appendUsage({
+    const spending = {
       kind: "subagent",
       provider: by.provider,
       model: by.model,
       usage,
       note: node,
-    });
+    };
+    appendUsage(job.pi, job.ctx, spending);
+    // Before Pi 1.8, no entry_appended event tells this Pi's parent.
+    if (!job.pi.appendUsage) void askParent(job.ctx.ui, "spent", JSON.stringify(spending));
     spent += usage.cost.total;
   }
 
@@ -85,7 +98,20 @@ function follower(
       : undefined;
   }
 
+  function answer({ id, topic, text }: Question): Outcome | undefined {
+    const respond = (value = "") => send({ type: "extension_ui_response", id, value });
+    if (topic === "take-slot") return void slots.take().then(() => respond());
+    respond(topic === "keys" ? JSON.stringify(keys) : "");
+    if (topic === "give-slot") slots.give();
+    if (topic !== "spent") return undefined;
+    const spending: Spending = JSON.parse(text);
+    spend(spending.usage, spending);
+    return overBudget();
+  }
+
   return (event: ChildEvent): Outcome | undefined => {
+    const question = questionIn(event);
+    if (question) return answer(question);
     if (isWorthLogging(event)) log(job.run, node, event);
     count(counts, event);
     if (trackCalls(calls, event)) {
@@ -100,7 +126,7 @@ function follower(
         if (event.command === "prompt" && event.data.disposition === "handled")
           return failure(notice);
         if (event.command === "get_state") {
-          // A provider that only the parent loaded, with -e, is unknown to the child.
+          // A provider that only the parent has, such as an SDK host's, is unknown to the child.
           const actual = `${event.data.model?.provider}/${event.data.model?.id}`;
           if (actual !== model)
             return failure(`It does not have ${model}, and would have run on ${actual}.`);

@@ -7,6 +7,7 @@ import { assignment } from "../shared/lineage.ts";
 import { runShell } from "../shared/shell.ts";
 import { reply } from "../shared/text.ts";
 import { EXIT_GRACE_MS } from "./child-process.ts";
+import { takeKeys } from "./keys.ts";
 
 export function setUpChild(pi: ExtensionAPI): void {
   if (!assignment) return;
@@ -14,6 +15,17 @@ export function setUpChild(pi: ExtensionAPI): void {
   if (tools.includes("read_git")) registerReadGit(pi);
   if (tools.includes("run_check") && Object.keys(commands).length > 0)
     registerRunCheck(pi, commands);
+
+  // Without its parent's key, a child would fail or spend on another account.
+  pi.on("input", async (_event, ctx) => {
+    try {
+      await takeKeys(ctx);
+      return { action: "continue" };
+    } catch (error) {
+      ctx.ui.notify(`It could not take the key of --api-key. ${error}`, "error");
+      return { action: "handled" };
+    }
+  });
 
   // Pi passes over a name in --tools that it does not know. Those of MCP servers may still be on their way.
   pi.on("input", (_event, ctx) => {

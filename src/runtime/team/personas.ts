@@ -1,6 +1,7 @@
 // A persona says who a child agent is: its instructions, tools and model. Nothing here needs Pi or the disk.
 import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
+import { refuseStrayKeys } from "./persona-file.ts";
 
 export interface Persona {
   name: string;
@@ -10,6 +11,8 @@ export interface Persona {
   tools?: string[];
   /** A role or provider/id. Absent: the parent's model. */
   model?: string;
+  /** One of Pi's thinking levels. Absent: the parent's. */
+  thinking?: string;
   /** What `run_check` can run, by name. */
   commands?: Record<string, string>;
   limits?: Partial<Limits>;
@@ -20,6 +23,11 @@ export interface Persona {
 }
 
 export const ROLES = ["strong", "cheap", "local"];
+
+export const BUILT_IN_TOOLS = "read bash powershell edit write grep find ls".split(" ");
+export const CHILD_ONLY_TOOLS = ["read_git", "run_check"];
+
+const THINKING_LEVELS = ["off", "minimal", "low", "medium", "high", "xhigh", "max"];
 
 export const WORKER: Persona = {
   name: "worker",
@@ -55,6 +63,9 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
   );
   // Passing over this one would hand a read-only persona every tool.
   if ("tool" in keys) throw new Error("tool is not a key. Did you mean tools?");
+  if (body.trimStart().startsWith("---"))
+    throw new Error("The frontmatter is empty or not closed. End it with a --- line.");
+  if (keys.tools === undefined) refuseStrayKeys(body, Object.keys(keys).length > 0);
   const verdict = keys.verdict ?? false;
   if (typeof verdict !== "boolean") throw new Error("verdict must be true or false.");
   return {
@@ -63,6 +74,7 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
     prompt: withoutPlaceholders(body),
     tools: keys.tools === undefined ? undefined : toTools(keys.tools ?? []),
     model: keys.model ? toModel(String(keys.model)) : undefined,
+    thinking: toThinking(keys.thinking ?? true),
     commands: toCommands(keys.commands ?? {}),
     limits: toLimits(keys.limits ?? {}),
     verdict,
@@ -70,11 +82,21 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
 }
 
 function toTools(value: unknown): string[] {
-  const tools = typeof value === "string" ? value.split(",").filter(isText) : value;
+  const tools = typeof value === "string" ? [value].filter(isText) : value;
   if (!Array.isArray(tools) || !tools.every(isText))
     throw new Error("tools must be a list, such as [read, grep].");
-  const builtIn = /^(read|bash|powershell|edit|write|grep|find|ls)$/i;
-  return tools.map((tool) => tool.trim().replace(builtIn, (name) => name.toLowerCase()));
+  return tools
+    .flatMap((entry) => entry.split(",").filter(isText))
+    .map((tool) => tool.trim())
+    .map((tool) => BUILT_IN_TOOLS.find((name) => name === tool.toLowerCase()) ?? tool);
+}
+
+/** Personas written for other extensions have true, false or inherit here. */
+function toThinking(value: unknown): string | undefined {
+  const level = value === false ? "off" : String(value).toLowerCase();
+  if (THINKING_LEVELS.includes(level)) return level;
+  if (level === "true" || level === "inherit") return undefined;
+  throw new Error(`thinking is ${value}. It must be one of ${THINKING_LEVELS.join(", ")}.`);
 }
 
 function toModel(model: string): string {

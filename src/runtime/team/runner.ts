@@ -1,11 +1,16 @@
 // The one way to run a child agent: a fresh Pi with a persona, the conventions and the guard, recorded in a run.
 import fs from "node:fs";
 import path from "node:path";
+import { tell } from "../shared/command.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
+import { oldPiNotice } from "../shared/pi-version.ts";
+import { withinBounds } from "./bounds.ts";
 import { harnessArgs, promptArgs, toolArgs } from "./child-setup.ts";
 import { CANCELLED, type Launch, watchChild } from "./child-watch.ts";
+import { inheritance, thinkingLevel } from "./inheritance.ts";
 import type { Job, Outcome } from "./job.ts";
+import { keysInMemory } from "./keys.ts";
 import { keepLessons } from "./lessons.ts";
 import { chooseModel, modelRoles } from "./models.ts";
 import type { Persona } from "./personas.ts";
@@ -39,7 +44,15 @@ export async function runChild(
   task: string,
   options: ChildOptions = {},
 ) {
-  const result = await startAndFollow(job, persona, task, options);
+  if (oldPiNotice) throw new Error(oldPiNotice);
+  const { persona: bounded, lost } = withinBounds(persona, inheritance(job.pi).bounds);
+  const lack = `${persona.name} runs without ${lost.join(", ")}, because of the flags that Pi was started with.`;
+  if (lost.length > 0) {
+    tell(job.ctx, lack, "warning");
+    bounded.prompt += `\n\nYou do not have ${lost.join(", ")} this time. Say what you could not do or check without.`;
+  }
+  const result = await startAndFollow(job, bounded, task, options);
+  if (lost.length > 0) result.text += `\n\n[${lack}]`;
   // For other extensions, such as one that keeps a memory of verdicts and failures.
   if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
   return result;
@@ -55,7 +68,9 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
   }
   const model = chooseModel(job.pi, job.ctx, persona);
 
-  return withSlot(job.signal, async (): Promise<ChildResult> => {
+  const keys = await keysInMemory(job.ctx);
+
+  const work = async (): Promise<ChildResult> => {
     const launch = prepare(
       job,
       persona,
@@ -69,7 +84,9 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     const began = Date.now();
     trace(job.run, { type: "start", ...start });
     job.progress(node, `${node}: starting`);
-    const { ok, text } = job.signal?.aborted ? CANCELLED : await watchChild(job, launch);
+    const { ok, text } = job.signal?.aborted
+      ? CANCELLED
+      : await watchChild(job, { ...launch, keys });
     const failure = job.signal?.aborted ? "cancelled" : "failed";
     const ending = {
       status: ok ? "done" : failure,
@@ -95,11 +112,12 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     trace(job.run, { type: "verdict", node, ...verdict });
     const shown = cut(formatVerdict(verdict), limits.output, file);
     return { ok: verdict.verdict === "PASS", node, answer: text, text: shown, verdict };
-  });
+  };
+  return withSlot(job.signal, work, job.ctx.ui);
 }
 
 function prepare(
-  { pi, root, run }: Job,
+  { pi, ctx, root, run }: Job,
   persona: Persona,
   model: string,
   task: string,
@@ -112,9 +130,21 @@ function prepare(
     persona.verdict ? `${persona.prompt}\n\n${VERDICT_FORMAT}\n` : `${persona.prompt}\n`,
   );
   const args = ["--no-session", "--model", model];
-  args.push(...toolArgs(persona), ...promptArgs(root, promptFile), ...harnessArgs(root, cwd));
+  const thinking = persona.thinking ?? thinkingLevel(pi, ctx);
+  if (thinking) args.push("--thinking", thinking);
+  const inherited = inheritance(pi);
+  args.push(...toolArgs(persona, inherited.bounds), ...promptArgs(root, promptFile));
+  args.push(...harnessArgs(root, cwd, inherited));
   const { tools = [], commands = {} } = persona;
-  const env = childEnv(root, { run, node, tools, commands, roles: modelRoles(pi) });
+  const env = childEnv(root, {
+    run,
+    node,
+    parentPid: process.pid,
+    inherited,
+    tools,
+    commands,
+    roles: modelRoles(pi),
+  });
   return {
     node,
     model,

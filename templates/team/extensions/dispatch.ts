@@ -11,6 +11,7 @@ import {
   setLimits,
   setSection,
   startOnStrong,
+  warnOfOldPi,
 } from "../lib/harness-shared.ts";
 
 // What stops a runaway child agent. A persona can set its own, such as `limits: { turns: 20, dollars: 0.5 }`.
@@ -27,7 +28,7 @@ const CHILD_LIMITS = {
 /** 2 lets a lead send workers, and no worker send anyone. */
 const MAX_DEPTH = 2;
 
-/** Children of one Pi that run at once. The rest wait their turn. */
+/** Agents at work at once, at all depths together. A lead that waits for its workers is not one. */
 const MAX_CONCURRENT = 8;
 
 const COMMANDS = [
@@ -39,6 +40,7 @@ const COMMANDS = [
 const team = once(() => import("../lib/harness-team.ts"));
 
 export default async function (pi: ExtensionAPI) {
+  warnOfOldPi(pi);
   setLimits({ child: CHILD_LIMITS, depth: MAX_DEPTH, concurrent: MAX_CONCURRENT });
   if (process.env.HARNESS_CHILD) (await team()).setUpChild(pi);
 

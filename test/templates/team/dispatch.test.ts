@@ -1,6 +1,16 @@
 import { expect, test, vi } from "vitest";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
-import { bash, dispatch, isAlive, persona, resultsIn, runs, taskOf, team } from "./support.ts";
+import {
+  bash,
+  dispatch,
+  IN_FOLDER,
+  isAlive,
+  persona,
+  resultsIn,
+  runs,
+  taskOf,
+  team,
+} from "./support.ts";
 
 test("a worker starts fresh on the cheap model, with the conventions, and its run is recorded", async () => {
   const app = team({ conventions: ["Store with sqlite3."] });
@@ -144,12 +154,6 @@ test("agents nest two deep, and the session's cost holds what all of them spent"
   expect(run.nodes[0].cost + run.nodes[1].cost).toBeCloseTo(spent, 8);
 });
 
-const IN_FOLDER = `
-import { runChild, runCommandJob, WORKER } from "../lib/harness-team.ts";
-export default (pi) => pi.registerCommand("in", {
-  handler: (cwd, ctx) => runCommandJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, WORKER, "in", { cwd })),
-});`;
-
 test("the cap on children at once holds across extensions", async () => {
   const app = team({}, { ".pi/extensions/in.ts": IN_FOLDER });
   app.edit(".pi/extensions/dispatch.ts", "MAX_CONCURRENT = 8", "MAX_CONCURRENT = 2");
@@ -238,6 +242,12 @@ test("a child reaches only the MCP tools that its persona lists", async () => {
   );
   const neither = "Tool mcp__db__peek not found; Tool mcp__db__wipe not found";
   expect(texts).toEqual(["called peek; Tool mcp__db__wipe not found", neither, neither]);
+
+  const without = await startPi(app, { model, args: ["--no-mcp"] });
+  const refused = await send(without.pi, model, [dispatch("try", "peeker")], () => ({
+    say: "ran",
+  }));
+  expect(refused.texts[0]).toContain("deny all its tools (mcp__db__peek)");
 });
 
 test("the guard holds in a worker, at the root and in a worktree, and no gate waits for a human", async () => {

@@ -53,3 +53,10 @@ export function isAlive(pid) {
     return false;
   }
 }
+
+/** An extension whose `/in <folder>` runs a worker there, as in a worktree. */
+export const IN_FOLDER = `
+import { runChild, runCommandJob, WORKER } from "../lib/harness-team.ts";
+export default (pi) => pi.registerCommand("in", {
+  handler: (cwd, ctx) => runCommandJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, WORKER, "in", { cwd })),
+});`;
