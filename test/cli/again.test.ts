@@ -85,7 +85,7 @@ describe("add, remove and list", () => {
     const added = Object.keys(app.tree()).filter(
       (file) => !(file in before) && !/^\.pi\/(lib\/|harness\.)/.test(file),
     );
-    expect(added).toEqual([".pi/.gitattributes", FILE.guard]);
+    expect(added).toEqual([".pi/.gitattributes", ".pi/.gitignore", FILE.guard]);
     const { pi, model } = await startPi(app, { args: ["--model", "acme/plain"] });
     model.script({ call: "bash", args: { command: "rm *.txt" } });
     expect((await pi.prompt("Go.")).results[0].text).toContain("notes.txt");

@@ -110,10 +110,8 @@ function userModels(): string {
 
 export function routingWarnings(routing: Routing, { model, unknownModels }: Inspection): Warning[] {
   const { wanted, roles } = routing;
-  const warnings = lacking(routing, unknownModels).map((message) => ({
-    code: "model-unknown",
-    message,
-  }));
+  const lacks = lacking(routing, unknownModels).join(" ");
+  const warnings: Warning[] = lacks ? [{ code: "model-unknown", message: lacks }] : [];
   const meant = [wanted, roles.strong].find((name) => name && name !== model);
   if (meant) {
     const message = `${SETTINGS} routes to ${meant}, but Pi does not start on it. defaultModel must be a bare id beside defaultProvider, and enabledModels must include it.`;
@@ -129,13 +127,20 @@ function lacking({ wanted, roles, own, needsLocal }: Routing, unknown: string[])
     : "";
   const lacks = (file: string, names: string[]) =>
     `${file} names ${names.join(", ")}, which your Pi does not have${unless}.`;
-  const messages = MODEL_ROLES.flatMap((role) => {
-    const { models, file } = own[role];
-    if (models.length === 0 || !models.every((name) => unknown.includes(name))) return [];
-    const then =
-      role === "local" ? "Agents that need it will not run" : "The session's model stands in";
-    return `${lacks(file ?? SETTINGS, models)} ${then}. Set routing.${role} in ${file ?? LOCAL_SETTINGS} to one that \`pi --list-models\` shows.`;
+  const without = MODEL_ROLES.filter(
+    (role) =>
+      own[role].models.length > 0 && own[role].models.every((name) => unknown.includes(name)),
+  );
+  const files = new Set(without.map((role) => own[role].file));
+  const messages = [...files].map((file) => {
+    const unmet = without.filter((role) => own[role].file === file);
+    const names = new Set(unmet.flatMap((role) => own[role].models));
+    const keys = unmet.map((role) => `routing.${role}`).join(", ");
+    return `${lacks(file ?? SETTINGS, [...names])} Set ${keys} in ${file ?? LOCAL_SETTINGS} to what \`pi --list-models\` shows.`;
   });
+  if (without.some((role) => role !== "local"))
+    messages.push("Until then, the session's model stands in for strong and cheap.");
+  if (without.includes("local")) messages.push("No model stands in for local.");
   if (wanted && wanted !== roles.strong && !own.strong.file && unknown.includes(wanted))
     messages.push(
       `${lacks(SETTINGS, [wanted])} Pi falls back to another model without a word. \`pi --list-models\` shows what it has.`,
