@@ -9,10 +9,13 @@ const OTHER_EXTENSION = `export default function (pi) {
     ctx.ui.setStatus("guard", "guard on");
   });
   pi.registerCommand("child", {
-    async handler() {
+    async handler(_args, ctx) {
       const none = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
       const usage = { ...none, input: 9000, totalTokens: 9000, cost: { ...none, total: 2 } };
-      pi.appendUsage({ kind: "subagent", provider: "acme", model: "small", usage });
+      if (pi.appendUsage) return pi.appendUsage({ kind: "subagent", provider: "acme", model: "small", usage });
+      // Before Pi 1.8, which then has to be made to draw the footer again.
+      ctx.sessionManager.appendUsage("subagent", "acme", "small", usage);
+      ctx.ui.setStatus("guard", "guard on");
     },
   });
   pi.registerCommand("back", {

@@ -10,6 +10,7 @@ import {
   type SessionBeforeCompactEvent,
 } from "@earendil-works/pi-coding-agent";
 import { cancellable, tell } from "../shared/command.ts";
+import { appendUsage } from "../shared/pi-version.ts";
 import { stampOf, storeFolder } from "../shared/store.ts";
 import { oneLine } from "../shared/text.ts";
 import { callsIn, type HandoffDetails } from "./evidence.ts";
@@ -62,7 +63,7 @@ export async function handoff(
   const written = await handoffNow(pi, ctx, "/handoff", focus);
   if (!written) return;
   const { usage, by } = written;
-  if (usage && by) pi.appendUsage({ kind: "handoff", ...by, usage });
+  if (usage && by) appendUsage(pi, ctx, { kind: "handoff", ...by, usage });
 
   const name = `handoff-${stampOf(new Date().toISOString())}-${crypto.randomUUID().slice(0, 4)}.md`;
   const file = path.join(storeFolder(ctx.cwd), name);

@@ -1,9 +1,21 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { audit } from "../../support/audit.ts";
-import { scriptedModel, startPi } from "../../support/pi.ts";
+import { ROUTING, scriptedModel, startPi } from "../../support/pi.ts";
+import { generated } from "../../support/pipeline.ts";
 import { readTree } from "../../support/project.ts";
-import { bash, dispatch, IN_FOLDER, persona, resultsIn, runs, taskOf, team } from "./support.ts";
+import { drafting } from "../spec/support.ts";
+import {
+  bash,
+  dispatch,
+  IN_FOLDER,
+  persona,
+  resultsIn,
+  runs,
+  taskOf,
+  team,
+  verdict,
+} from "./support.ts";
 
 const ALL = persona(
   "tools: [read, bash, powershell, write, grep, read_git, run_check]\ncommands: { test: 'true' }",
@@ -190,4 +202,25 @@ test("frontmatter below the top is read or refused, by dispatch and by audit ali
   expect(faulted.map(({ path, status }) => [path, status])).toEqual(
     paths.toSorted().map((path) => [path, "broken"]),
   );
+});
+
+test("no child of pge, best-of or spec has a shell that the user denied", async () => {
+  const app = await generated({
+    modules: ["routing", "plan", "pge", "artifacts", "spec"],
+    routing: ROUTING,
+    commands: { test: "true" },
+  });
+  for (const args of ["init -q", "add -A", "commit -qm start"]) await app.git(...args.split(" "));
+  const { pi, model } = await startPi(app, { args: ["-xt", "bash"] });
+  model.script(...drafting());
+  await pi.prompt("go");
+  await pi.prompt("/spec gate off", [true]);
+  model.respond(() => ({ say: verdict("PASS") }));
+  await pi.prompt("/best-of 2 Greet");
+  await pi.prompt("/pge --yes Greet");
+
+  const started = runs(app).map(({ nodes }) => nodes.length);
+  expect(started).toEqual([1, 2, 3]);
+  const tools = new Set(model.requests.flatMap((request) => request.tools));
+  expect(["write", "bash", "run_check"].filter((tool) => tools.has(tool))).toEqual(["write"]);
 });
