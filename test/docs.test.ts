@@ -47,7 +47,9 @@ test.each(PAGES)(
     }
     if (examples.length === 0) return;
     const report = await audit(app, "--timeout", "60");
-    for (const file of examples)
+    // Personal settings get no line in the report, only a warning if they have a mistake.
+    expect(report.codes).not.toContain("personal-settings");
+    for (const file of examples.filter((file) => file !== ".pi/harness.local.yaml"))
       expect(report.file(file), report.reasons).toMatchObject({ status: "built", evidence: "ran" });
     expect(report.summary.broken).toBe(0);
   },

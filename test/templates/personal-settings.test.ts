@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { PI, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
-import { dispatch, persona, taskOf, team } from "./team/support.ts";
+import { project } from "../support/project.ts";
+import { bash, dispatch, persona, taskOf, team } from "./team/support.ts";
 
 const LOCAL = ".pi/harness.local.yaml";
 const ELSEWHERE = { strong: "other/huge", cheap: "other/mini" };
@@ -161,4 +162,19 @@ test("a personal ceiling holds the local model under it, and no other", async ()
   const after = model.requests.findLast((request) => !isSummary(request));
   expect(after.text).toContain("What came before.");
   expect(after.system).toContain("Agents for dispatch");
+});
+
+test("after a plain --yes reading is free, and each personal file overrides the gate with no update", async () => {
+  const app = project();
+  await app.cli("--yes", "--modules", "tasks");
+  const { pi, model } = await startPi(app);
+  const allowed = async () => {
+    model.script(bash("ls"), bash("touch made"));
+    return (await pi.prompt("go")).results.map(({ isError }) => !isError);
+  };
+  expect(await allowed()).toEqual([true, false]);
+  app.write(`${app.agent}/harness.yaml`, "tasks: { gate: on }");
+  expect(await allowed()).toEqual([false, false]);
+  app.write(LOCAL, "tasks: { gate: off }");
+  expect(await allowed()).toEqual([true, true]);
 });
