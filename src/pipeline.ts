@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { parseAnswers } from "./answers/check.ts";
+import { idleAnswers, parseAnswers } from "./answers/check.ts";
 import type { Answers, Routing } from "./answers/schema.ts";
 import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
@@ -110,6 +110,7 @@ export async function preview(request: Request): Promise<Outcome> {
 
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
+  warnings.push(...idleAnswers(answers, modules));
   warnings.push(...workflowWarnings(changes, leftBehind));
   warnings.push(...leftoverWarnings(changes, disk));
   if (rebuilding) {

@@ -2,7 +2,9 @@
 
 import { suggest } from "../input/suggest.ts";
 import { type Problem, parseYaml } from "../input/yaml.ts";
+import { ANSWERS } from "../paths.ts";
 import type { Catalog } from "../render/modules.ts";
+import type { Warning } from "../report/warning.ts";
 import { placeholderProblem } from "../runtime/actions/placeholder-arguments.ts";
 import {
   reservedCommands,
@@ -24,6 +26,7 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   collisions,
   ceiling,
   actions,
+  doneChecks,
 ];
 
 function unknownModules({ modules = [] }: Answers, catalog: Catalog): Problem[] {
@@ -73,6 +76,24 @@ function ceiling({ routing }: Answers): Problem[] {
     ? `must be below contextWindow (${contextWindow}). Lower it.`
     : "needs contextWindow beside it. `pi --list-models` shows the model's window.";
   return [{ path: ["routing", "local", "contextCeiling"], message }];
+}
+
+function doneChecks({ done, commands = {} }: Answers): Problem[] {
+  const known = Object.keys(commands);
+  return (done?.checks ?? []).flatMap((name, index) => {
+    if (known.includes(name)) return [];
+    const canBeAdded = name in answersSchema.shape.commands.unwrap().shape;
+    const fix =
+      canBeAdded || known.length === 0 ? "Add it there, or remove it here." : suggest(name, known);
+    return { path: ["done", "checks", index], message: `${name} is not in commands. ${fix}` };
+  });
+}
+
+/** Not an error, or `remove tools` would be refused. */
+export function idleAnswers({ done }: Answers, modules: string[]): Warning[] {
+  if (!done || modules.includes("tools")) return [];
+  const message = `${ANSWERS} has done, but no check runs without the tools module. Run \`npx create-harness add tools\`, or remove done.`;
+  return [{ code: "done-without-tools", message }];
 }
 
 function actions({ tools }: Answers): Problem[] {

@@ -22,6 +22,7 @@ const EXAMPLES: AnswerFields = {
       },
     ],
   },
+  done: { checks: ["lint", "test"], retries: 2 },
   prompts: [{ name: "explain", description: "Explain some code", body: "Explain $ARGUMENTS" }],
   skills: [{ name: "release", description: "Use to cut a release", steps: ["Run the tests."] }],
   theme: { accent: "#e0a458" },

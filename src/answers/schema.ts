@@ -64,6 +64,17 @@ const localModel = z.strictObject({
     .describe("The model's whole window in tokens. A ceiling needs it. A list shares one."),
 });
 
+export const DEFAULT_RETRIES = 2;
+
+const done = z.strictObject({
+  checks: z.array(slug).min(1).describe("Names from `commands`, run in this order."),
+  retries: z
+    .int()
+    .min(0)
+    .optional()
+    .describe(`How often a failure goes back to the model. Absent: ${DEFAULT_RETRIES}.`),
+});
+
 const chainStep = z.strictObject({
   agent: slug.describe("worker, or a persona in .pi/agents/."),
   prompt: text.describe("$INPUT is the last step's output, $ORIGINAL what the user typed."),
@@ -157,6 +168,9 @@ export const answerFields = z
       })
       .partial()
       .describe("The project's own commands. Absent: the test, lint and typecheck commands."),
+    done: done.describe(
+      "Checks that run when the model stops after changing files. Absent: nothing runs.",
+    ),
     prompts: z
       .array(
         z.strictObject({

@@ -90,7 +90,11 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("../interview/extras.ts")).offerExtras(root, options.pi);
+    await (await import("../interview/extras.ts")).offerExtras(answers, {
+      root,
+      catalog,
+      pi: options.pi,
+    });
 }
 
 /** An absent gate means `on`, as stored answers expect, so a new harness spells out the lighter one. A team's default stands. */

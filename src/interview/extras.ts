@@ -1,13 +1,20 @@
 // The last question, once the harness is written.
+import { editAnswers } from "../answers/edit.ts";
+import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
 import { changeGlobal } from "../cli/global.ts";
 import { DEFAULT_BUDGET, learn } from "../cli/learn.ts";
+import { carryOut } from "../cli/write.ts";
 import { Cancelled } from "../errors.ts";
 import { hasPersonalGuard } from "../personal/installed.ts";
 import { agentFolder, findPi } from "../pi/locate.ts";
+import { requireAnswers } from "../pipeline.ts";
+import { moduleNames } from "../render/modules.ts";
 import { type Choice, multiselect } from "./ask.ts";
+import { usualChecks } from "./done.ts";
+import type { Setting } from "./interview.ts";
 
-/** One writes outside the repository and the other costs money, so Enter takes neither. Nor does Escape. */
-export async function offerExtras(root: string, pi?: string): Promise<void> {
+/** Each writes outside the repository, or costs money or time, so Enter takes none. Nor does Escape. */
+export async function offerExtras(answers: Answers, { root, catalog, pi }: Setting): Promise<void> {
   const offers: Choice<string>[] = [];
   if (!hasPersonalGuard())
     offers.push({
@@ -21,6 +28,13 @@ export async function offerExtras(root: string, pi?: string): Promise<void> {
       label: `Have your Pi's model study the project, for at most $${DEFAULT_BUDGET.dollars}`,
       hint: "it drafts conventions, leads and a skill, and you tick what to keep",
     });
+  const checks = usualChecks(answers);
+  if (checks.length > 0 && moduleNames(catalog, answers.modules).includes("tools"))
+    offers.push({
+      value: "done",
+      label: `Check "done": run ${checks.join(", ")} when the model stops`,
+      hint: "only after it changed files; a failure goes back to it",
+    });
   if (offers.length === 0) return;
 
   const question = "Anything more? (Space to tick, Enter to finish)";
@@ -28,6 +42,12 @@ export async function offerExtras(root: string, pi?: string): Promise<void> {
     if (error instanceof Cancelled) return [];
     throw error;
   });
+  if (wanted.includes("done")) {
+    const done = { checks, retries: DEFAULT_RETRIES };
+    const withDone = (current: string | undefined) =>
+      editAnswers(requireAnswers(current), catalog, () => ({ done }));
+    await carryOut({ root, catalog, answers: withDone }, {}, false);
+  }
   if (wanted.includes("guard")) await changeGlobal("init", [], { yes: true });
   if (wanted.includes("learn")) await learn({ pi }, root);
 }

@@ -10,6 +10,7 @@ import type { PiModel } from "../pi/models.ts";
 import { type Catalog, PRESETS, presetModules } from "../render/modules.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
+import { askDone } from "./done.ts";
 import { askGuard } from "./guard.ts";
 import { askRouting } from "./routing.ts";
 
@@ -68,6 +69,8 @@ export const QUESTIONS: Record<string, Question> = {
   routing: async ({ routing }, { root, models }) => askRouting(routing, root, await models()),
 
   guard: (answers, { found }) => askGuard(answers, found),
+
+  done: askDone,
 
   async modules(_answers, { catalog }) {
     const [minimal = [], usual = [], full = []] = PRESETS.map((preset) =>

@@ -39,6 +39,8 @@ export async function revisit(
   const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter(
     (key) => key !== "plan",
   );
+  if (installed.includes("tools") && Object.keys(stored.commands ?? {}).length > 0)
+    keys.push("done");
   const picked = await ask.multiselect(
     "Answers to change (Space to toggle)",
     keys.map((key) => ({ value: key, label: key })),

@@ -1,5 +1,5 @@
 // What the answers say about the project, in the shape that the templates' prose needs.
-import type { Answers } from "../answers/schema.ts";
+import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
 import { codes } from "./helpers.ts";
 
 const LOCK_FILE = /(\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
@@ -37,6 +37,8 @@ export interface ProjectValues {
   checks: Record<string, string>;
   /** The checks but `build`, for a prompt to name. */
   quotableChecks: string[];
+  /** The `done` answer, with a command for each name. */
+  done?: { checks: Record<string, string | undefined>; retries: number };
   mistakes: string[];
   lockFiles: string[];
   /** The other read-only paths, such as generated code. */
@@ -58,6 +60,7 @@ export function projectValues(answers: Answers): ProjectValues {
   const values = {
     checks: Object.fromEntries(checks),
     quotableChecks: quotable([typecheck, lint, test]),
+    done: doneValues(answers),
     mistakes: MISTAKES.flatMap(([language, text]) =>
       language.test(stack?.language ?? "") ? text : [],
     ),
@@ -67,6 +70,13 @@ export function projectValues(answers: Answers): ProjectValues {
     parts: leads.filter(({ owns }) => owns?.length),
   };
   return { ...values, stepNotes: stepNotes(values, commands) };
+}
+
+function doneValues({ done, commands }: Answers): ProjectValues["done"] {
+  if (!done) return undefined;
+  const byName: Record<string, string | undefined> = { ...commands };
+  const checks = Object.fromEntries(done.checks.map((name) => [name, byName[name]]));
+  return { checks, retries: done.retries ?? DEFAULT_RETRIES };
 }
 
 function stepNotes(

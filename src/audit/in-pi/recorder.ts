@@ -1,6 +1,7 @@
 // Loaded before every other extension. From then on a program that anything in this Pi starts, the bash tool
 // included, is logged and not run. The exceptions are child Pis, which get this file too, and a few that stay in the copy.
 import childProcess, { type ChildProcess } from "node:child_process";
+import { existsSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
@@ -11,10 +12,10 @@ const here = (file: string): string => fileURLToPath(new URL(file, import.meta.u
 const SCRATCH = here("..");
 const INSTALLED = Symbol.for("create-harness.recorder");
 
-const STAND_IN =
+const standIn = (exitCode: number) =>
   process.platform === "win32"
-    ? [process.execPath, "-p", `"${RECORDED}"`]
-    : ["/bin/sh", "-c", `echo "${RECORDED}"`];
+    ? [process.execPath, "-p", `process.exitCode = ${exitCode}, "${RECORDED}"`]
+    : ["/bin/sh", "-c", `echo "${RECORDED}"; exit ${exitCode}`];
 
 interface SpawnRequest {
   file: string;
@@ -24,7 +25,7 @@ interface SpawnRequest {
 
 function record(command: string[]): string[] {
   log({ ran: command.join(" ") });
-  return STAND_IN;
+  return standIn(existsSync(`${process.env.HARNESS_AUDIT_LOG}.fail`) ? 1 : 0);
 }
 
 /** The program and arguments that run in place of the ones asked for. */

@@ -86,6 +86,7 @@ export class Scratch {
 
   /** Takes the copy back to how it was made. */
   reset(): void {
+    this.makeProgramsFail(false);
     for (const name of fs.readdirSync(this.root))
       fs.rmSync(path.join(this.root, name), { recursive: true });
     const { files, links, linked } = this.copy;
@@ -104,6 +105,12 @@ export class Scratch {
 
   write(files: Record<string, string | Buffer>, folder = this.root): void {
     write(folder, Object.entries(files));
+  }
+
+  /** The recorder looks for this file beside its log. */
+  makeProgramsFail(fail: boolean): void {
+    if (fail) fs.writeFileSync(`${this.log}.fail`, "");
+    else fs.rmSync(`${this.log}.fail`, { force: true });
   }
 
   commitAll(): void {

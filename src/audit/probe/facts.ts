@@ -88,6 +88,17 @@ export function probeFacts(
   };
 }
 
+/** The checks that the project's tools file still has. Its owner may have changed them, or taken them all out. */
+function doneFacts(code: string, answers: Survey["answers"]) {
+  const [, listed = ""] = /^const CHECKS\b.*?= \{(.*?)^\}/ms.exec(code) ?? [];
+  const lines = listed.split("\n").filter((line) => /^\s*["'\w]/.test(line));
+  if (!code.includes("/harness-done.ts") || lines.length === 0) return undefined;
+  const commands = Object.values(answers?.commands ?? {}).filter((command) =>
+    lines.some((line) => line.includes(`: ${JSON.stringify(command)}`)),
+  );
+  return { commands, retries: /\bRETRIES = [1-9]/.test(code) };
+}
+
 /** The command, views and actions that the project's tools file registers, or still names and so should. */
 function projectTools(survey: Survey, file: string, inspection: Inspection) {
   const name =
@@ -122,6 +133,7 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
   );
   return {
     name,
+    done: doneFacts(survey.texts.get(file) ?? "", survey.answers),
     viewTool: viewer?.name,
     views:
       offered.length > 0

@@ -37,6 +37,7 @@ export async function play(
 async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; turn: Turn }> {
   const { model, scratch } = stage;
   scratch.write(step.files ?? {});
+  scratch.makeProgramsFail(step.programsFail ?? false);
   scratch.takeLog();
 
   const identified = (call: ToolCall) => ({ ...call, id: model.nextCallId() });

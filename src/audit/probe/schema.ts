@@ -104,6 +104,10 @@ const step = z.strictObject({
     .array(reply)
     .default([])
     .describe('The model\'s replies, in order, to Pi and its children. Then it says "ok".'),
+  programsFail: z
+    .boolean()
+    .optional()
+    .describe("In this step, each recorded program exits 1 and not 0."),
   dialogs: z
     .array(z.union([z.string(), z.boolean()]))
     .default([])

@@ -6,7 +6,7 @@ import { Files } from "../inventory/files.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { type Records, readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
-import { isOurTeam, type Program, readProgram } from "./program.ts";
+import { isOurTeam, onlyBorrowsFromGuard, type Program, readProgram } from "./program.ts";
 import { type Source, sourceReader } from "./sources.ts";
 
 /** All that is known of a harness before any file is judged. */
@@ -83,7 +83,8 @@ export function openHarness(root: string, catalog: Catalog): Harness {
 /** The extension that a rules file or a plan is for. */
 export function readerOf(file: string, { programs, absentees }: Harness): Program | undefined {
   const readers = [...programs, ...absentees].filter(
-    (program) => program.reads.includes(file) && !isOurTeam(program),
+    (program) =>
+      program.reads.includes(file) && !isOurTeam(program) && !onlyBorrowsFromGuard(program),
   );
   return readers.find(({ role }) => role?.file === file) ?? readers[0];
 }

@@ -32,11 +32,12 @@ export function runsOurs({ imports }: Program, name: string): boolean {
 /** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
 export const isOurTeam = (program: Program): boolean => runsOurs(program, "child-setup");
 
-/** Like our task gate, it asks the guard's engine what a call would do, and never reads the rules. */
-function onlySortsCalls({ sources }: Program): boolean {
+/** It uses the guard's code and never its rules: our task gate to sort calls, our checks to mask secrets. */
+export function onlyBorrowsFromGuard({ sources }: Program): boolean {
   const own = sources.filter(({ file }) => !isBundle(file));
   const has = (name: string) => own.some(({ names }) => names.has(name));
-  return has("activityOf") && !["rulesReader", "parseRules", "GuardSession"].some(has);
+  const borrows = has("activityOf") || has("checkWhenDone");
+  return borrows && !["rulesReader", "parseRules", "GuardSession"].some(has);
 }
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
@@ -97,7 +98,7 @@ export function readProgram(
     needs: [],
   };
   const absent = absentData(files, program);
-  if (!isOurTeam(program) && !onlySortsCalls(program))
+  if (!isOurTeam(program) && !onlyBorrowsFromGuard(program))
     program.role = roleOf(files, program, absent);
   const isWary =
     uses(program, /^(existsSync|exists|access|stat)/) ||

@@ -50,5 +50,12 @@ export function findSecrets(text: string): Secret[] {
     });
 }
 
+/** Every line of a private key. Its shape above holds only the first. */
+const KEY_BODY =
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,40})[\w+/=]{20,}(?:(?:\s|\\n){1,40}(?:[\w+/=]{20,}|[\w+/=]+(?=(?:\s|\\n){1,40}-----END)))*/g;
+
 export const maskSecrets = (text: string): string =>
-  findSecrets(text).reduce((safe, { value }) => safe.replaceAll(value, "[secret]"), text);
+  findSecrets(text).reduce(
+    (safe, { value }) => safe.replaceAll(value, "[secret]"),
+    text.replace(KEY_BODY, "$1[secret]"),
+  );

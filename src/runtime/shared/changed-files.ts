@@ -1,4 +1,4 @@
-import { git, names } from "./git.ts";
+import { git, headOf, names } from "./git.ts";
 
 export interface Touch {
   /** From the project's root. */
@@ -6,16 +6,30 @@ export interface Touch {
   how: "created" | "changed" | "deleted";
 }
 
-/** What git shows as uncommitted in a project. Outside git, nothing. */
-export async function changedFiles(cwd: string): Promise<Touch[]> {
-  const list = async (how: Touch["how"], ...args: string[]) =>
-    (await git([...args, "-z"], { cwd }).then(names, () => [])).map((file) => ({ file, how }));
-  const diff = ["diff", "HEAD", "--relative", "--no-renames", "--name-only"];
-  const lists = await Promise.all([
-    list("created", ...diff, "--diff-filter=A"),
-    list("created", "ls-files", "--others", "--exclude-standard"),
-    list("changed", ...diff, "--diff-filter=M"),
-    list("deleted", ...diff, "--diff-filter=D"),
+/** An entry of `git diff --raw -z`: the old mode, the kind of change and the path. */
+const RAW_CHANGE = /:(\d+) [^\0]* ([A-Z])\0([^\0]+)\0/g;
+const SUBMODULE_MODE = "160000";
+
+/** The files of a project that differ from a commit, by default the last. Outside git, nothing. */
+export async function changedFiles(cwd: string, commit?: string): Promise<Touch[]> {
+  const ask = (...args: string[]) => git(args, { cwd }).catch(() => "");
+  const base = commit ?? (await headOf(cwd).catch(() => undefined));
+  if (!base) return [];
+  const diff = ["diff", "-z", "--relative", "--no-renames"];
+  const [raw, untracked] = await Promise.all([
+    ask(...diff, "--raw", base, "--"),
+    ask("ls-files", "-z", "--others", "--exclude-standard"),
   ]);
-  return lists.flat();
+  const entries = [...raw.matchAll(RAW_CHANGE)];
+
+  // With its index not refreshed, the diff also lists files that were only touched. These two go by content.
+  const byContent = entries.some(([, , kind]) => kind === "M")
+    ? [ask("ls-files", "-z", "--modified"), ask(...diff, "--name-only", "--cached", base, "--")]
+    : [];
+  const edited = new Set((await Promise.all(byContent)).flatMap(names));
+  const tracked = entries.flatMap(([, mode, kind, file = ""]): Touch[] => {
+    if (kind === "M" && mode !== SUBMODULE_MODE && !edited.has(file)) return [];
+    return [{ file, how: kind === "A" ? "created" : kind === "D" ? "deleted" : "changed" }];
+  });
+  return [...names(untracked).map((file): Touch => ({ file, how: "created" })), ...tracked];
 }

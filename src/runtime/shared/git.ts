@@ -25,3 +25,12 @@ export function git(args: string[], { cwd, signal, env, input }: GitOptions): Pr
 
 /** For output asked for with -z. */
 export const names = (output: string): string[] => output.split("\0").filter(Boolean);
+
+/** The last commit, or before the first one the empty tree. Throws outside git. */
+export async function headOf(cwd: string): Promise<string> {
+  const head = await git(["rev-parse", "--verify", "HEAD"], { cwd }).catch(async () => {
+    await git(["rev-parse", "--git-dir"], { cwd });
+    return git(["hash-object", "-t", "tree", "--stdin"], { cwd });
+  });
+  return head.trim();
+}

@@ -14,6 +14,8 @@ export interface ShellOptions {
   shellPath?: string;
   /** Added to Pi's own. */
   env?: Record<string, string>;
+  /** Sees all of the output as it comes. */
+  onData?(chunk: Buffer): void;
 }
 
 export interface ShellResult {
@@ -40,6 +42,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   let tail = Buffer.alloc(0);
   let bytes = 0;
   const onData = (chunk: Buffer) => {
+    options.onData?.(chunk);
     bytes += chunk.length;
     tail = Buffer.concat([tail, chunk]).subarray(-2 * DEFAULT_MAX_BYTES);
   };
