@@ -173,6 +173,18 @@ test.each([
   expect(repo.read("a.txt")).toBe("old\n");
 });
 
+test("an editable install outside a virtual environment is not taken for the candidate's", async () => {
+  const installed = {
+    "../system/python3": '#!/bin/sh\necho "$(dirname "$0")"',
+    "../system/app.pth": "TOP/src\n",
+  };
+  const { repo, script, run } = await repository("true", { "pyproject.toml": "" }, { installed });
+  script([["echo new > a.txt"], []]);
+  expect(await run({ PATH: `${repo.at("../system")}:${repo.env.PATH}` })).toMatch(
+    /not applied.*could not run.*app\.pth leads Python to your checkout/,
+  );
+});
+
 test("the project's test runner collects no candidate's file, during a run or from what is kept", async () => {
   const { repo, script, run } = await repository("true", {
     ".gitignore": ".pi/\nscratch/\n",
@@ -226,3 +238,17 @@ test.each(["Ctrl-C in pi -p", "C-c", "Escape"])(
     expect((await repo.git("worktree", "list")).split("\n")).toHaveLength(1);
   },
 );
+
+test("Ctrl-C also ends a command that runs outside any job, and Pi with it", async () => {
+  const { repo } = await repository("true", {
+    ".pi/extensions/slow.ts": `import { runShell } from "../lib/harness-shared.ts";
+export default (pi) => pi.registerCommand("slow", {
+  handler: (_args, { cwd }) => runShell("sleep 60 & echo $! > new; mv new pid; wait", { cwd }),
+});`,
+  });
+  const pi = spawn(PI, ["-p", "/slow"], { cwd: repo.root, env: repo.env, stdio: "ignore" });
+  await vi.waitUntil(() => repo.exists("pid"), { timeout: 100_000 });
+  pi.kill("SIGINT");
+  expect(await once(pi, "exit")).toEqual([null, "SIGINT"]);
+  await vi.waitUntil(() => !isAlive(repo.read("pid")), { timeout: 10_000 });
+});

@@ -26,19 +26,28 @@ export interface ShellResult {
   output: string;
 }
 
+/** Each has a process group of its own, which Ctrl-C does not reach, and Pi does not end it then. */
+const liveCommands = new Set<AbortController>();
+
+function endCommands(): void {
+  for (const command of liveCommands) command.abort();
+}
+
+function interruptCommands(): void {
+  endCommands();
+  // Listening for the signal has kept it from ending Pi.
+  if (process.listenerCount("SIGINT") === 0) process.kill(process.pid, "SIGINT");
+}
+
 /** Throws only if the shell cannot start. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
   const { cwd, timeoutSeconds, shellPath } = options;
   const env = options.env && { ...process.env, ...options.env };
-  // The command has a process group of its own, which Ctrl-C does not reach, and Pi does not end it then.
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, options.signal ?? []].flat());
-  const end = () => ended.abort();
-  const interrupt = () => {
-    end();
-    if (process.listenerCount("SIGINT") === 0) process.kill(process.pid, "SIGINT");
-  };
-  process.prependOnceListener("SIGINT", interrupt).once("exit", end);
+  if (liveCommands.size === 0)
+    process.prependOnceListener("SIGINT", interruptCommands).once("exit", endCommands);
+  liveCommands.add(ended);
   let tail = Buffer.alloc(0);
   let bytes = 0;
   const onData = (chunk: Buffer) => {
@@ -64,7 +73,8 @@ export async function runShell(command: string, options: ShellOptions): Promise<
       ending = `[stopped after ${timeoutSeconds} seconds]`;
     else throw error;
   } finally {
-    process.off("SIGINT", interrupt).off("exit", end);
+    liveCommands.delete(ended);
+    if (liveCommands.size === 0) process.off("SIGINT", interruptCommands).off("exit", endCommands);
   }
 
   const { content, truncated } = truncateTail(stripVTControlCharacters(tail.toString()).trimEnd());
