@@ -78,8 +78,11 @@ function ceiling({ routing }: Answers): Problem[] {
   return [{ path: ["routing", "local", "contextCeiling"], message }];
 }
 
-function doneChecks({ done, commands = {} }: Answers): Problem[] {
-  const known = Object.keys(commands);
+function doneChecks({ done, commands, modules }: Answers, catalog: Catalog): Problem[] {
+  const chosen = catalog.modules.filter(({ name }) => modules?.includes(name) ?? true);
+  const known = Object.keys(
+    Object.assign({}, ...chosen.map(({ defaults }) => defaults?.commands), commands),
+  );
   return (done?.checks ?? []).flatMap((name, index) => {
     if (known.includes(name)) return [];
     const canBeAdded = name in answersSchema.shape.commands.unwrap().shape;

@@ -79,6 +79,16 @@ const chainStep = z.strictObject({
   agent: slug.describe("worker, or a persona in .pi/agents/."),
   prompt: text.describe("$INPUT is the last step's output, $ORIGINAL what the user typed."),
   approve: z.boolean().optional().describe("Ask the user before this step starts."),
+  model: z
+    .string()
+    .regex(/^(strong|cheap|local|[^/\s]+\/\S.*)$/i, "must be strong, cheap, local or provider/id.")
+    .optional()
+    .describe("A role or provider/id, in place of the agent's."),
+  tools: texts.min(1).optional().describe("Its tools, in place of the agent's."),
+  verdict: z
+    .boolean()
+    .optional()
+    .describe("true: it must answer with a verdict. false: no answer of its stops the chain."),
 });
 
 /** Every key but `version`: what a module's `defaults` and the detectors may also supply. */

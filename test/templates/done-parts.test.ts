@@ -115,7 +115,7 @@ test("audit proves the checks, and sees when they are never set up", async () =>
   const good = await audit(app);
   expect(good.faults, good.reasons).toEqual({});
   app.edit(TOOLS, "  checkWhenDone(", "  if (!process.pid) checkWhenDone(");
-  expect((await audit(app)).faults).toEqual({ [TOOLS]: "broken" });
+  expect((await audit(app, "--approve")).faults).toEqual({ [TOOLS]: "broken" });
 });
 
 test("the interview's last question offers it", async () => {

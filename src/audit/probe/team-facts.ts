@@ -3,7 +3,7 @@ import path from "node:path";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter } from "../../input/syntax.ts";
 import { yamlValue } from "../../merge/yaml.ts";
-import { type Step, toChains } from "../../runtime/team/chains.ts";
+import { personaFor, type Step, toChains } from "../../runtime/team/chains.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import {
   CHILD_ONLY_TOOLS,
@@ -13,6 +13,8 @@ import {
   WORKER,
 } from "../../runtime/team/personas.ts";
 import type { Kind, Survey } from "../finding.ts";
+import { Files } from "../inventory/files.ts";
+import { hasFormerChains } from "../read/chain.ts";
 import { sampleOf } from "./sample.ts";
 
 export interface AgentFacts {
@@ -62,6 +64,11 @@ export function personasOf(survey: Survey): { path: string; module: string; valu
   }).filter((persona) => path.posix.dirname(persona.path) === ".pi/agents");
 }
 
+const leadsOf = (survey: Survey) =>
+  parsed(survey, "expertise", (text, name) =>
+    name.endsWith("-lead") ? [toLead(name, text, "")] : [],
+  );
+
 /** `tools` maps each tool of the scratch Pi to its extension. `modelOf` resolves a role. */
 export function teamFacts(
   survey: Survey,
@@ -94,17 +101,23 @@ export function teamFacts(
     ];
   };
   const personas = personasOf(survey).flatMap((persona) => toFacts(persona));
-  const leads = parsed(survey, "expertise", (text, name) =>
-    name.endsWith("-lead") ? [toLead(name, text, "")] : [],
-  ).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)));
+  const leads = leadsOf(survey).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)));
   const agents = [...personas, ...leads, ...toFacts({ value: WORKER })];
   const agentNamed = (name: string) =>
     agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
 
+  const sources = [...personasOf(survey), ...leadsOf(survey), { value: WORKER }];
+  const heedsStepKeys = !hasFormerChains(new Files(survey.root));
+  const agentOf = (step: Step) => {
+    const own = sources.find(({ value }) => value.name.toLowerCase() === step.agent.toLowerCase());
+    if (!own) return undefined;
+    return toFacts(heedsStepKeys ? { ...own, value: personaFor(step, own.value) } : own)[0];
+  };
+
   const chains = parsed(survey, "chain", (text) => toChains(yamlValue(text))).flatMap(
     ({ path: file, value }) => {
       const steps = value.steps.flatMap((step, index) => {
-        const agent = agentNamed(step.agent);
+        const agent = agentOf(step);
         const answer = `Answer ${index + 1} of the probe`;
         const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
         // A chain in which no step takes the last one's answer is not doing a chain's job.
@@ -116,6 +129,7 @@ export function teamFacts(
               answer,
               say: agent.verdict ? PASS(answer) : answer,
               given: takes ? [input] : [],
+              denied: heedsStepKeys ? writersNotIn(step.tools) : [],
             }
           : [];
       });
@@ -136,6 +150,9 @@ export function teamFacts(
     pass: PASS("Seen by the probe."),
   };
 }
+
+const writersNotIn = (tools?: string[]): string[] =>
+  tools ? ["bash", "edit", "write"].filter((tool) => !tools.includes(tool)) : [];
 
 /** A misspelt $INPUT was meant as one. */
 function takesInput({ prompt }: Step): boolean {

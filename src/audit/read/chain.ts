@@ -2,7 +2,8 @@
 import path from "node:path";
 import { messageOf } from "../../errors.ts";
 import { nearest } from "../../input/suggest.ts";
-import { CHAIN_FILE, toChains } from "../../runtime/team/chains.ts";
+import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
+import type { Files } from "../inventory/files.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
 import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
@@ -71,8 +72,9 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
   if (value === null)
     return design("It has no steps yet.", "Write its steps, each with an agent and a prompt.");
   if (!driver && !isOurs) return undriven(file, harness);
+  let steps: Step[] = [];
   try {
-    if (isOurs) toChains(value);
+    if (isOurs) steps = toChains(value).flatMap((chain) => chain.steps);
   } catch (error) {
     return refused(messageOf(error));
   }
@@ -86,8 +88,10 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
           harness.files.shape(`${folder}/${name}.md`),
         );
   const [lost] = [...agents].find(([name, persona]) => !persona && !isElsewhere(name)) ?? [];
-  if (lost === undefined)
-    return built(`Its agents exist, and ${driver?.entry ?? "/chain"} runs it.`);
+  if (lost === undefined) {
+    const runs = `Its agents exist, and ${driver?.entry ?? "/chain"} runs it.`;
+    return built([runs, ...keysPassedOver(steps, harness.files)].join(" "));
+  }
   const personas = [...harness.entries]
     .filter(([, { kind }]) => kind === "persona")
     .map(([file]) => path.posix.parse(file).name);
@@ -96,6 +100,19 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
     ? `Did you mean ${meant}?`
     : `Write .pi/agents/${lost}.md, or name another agent.`;
   return broken(`It names the agent ${lost}, which does not exist.`, next, lineWith(text, lost));
+}
+
+/** An edit can hold the team at the runtime of release 0.1, whose steps have only agent, prompt and approve. */
+export function hasFormerChains(files: Files): boolean {
+  const isHeld = files.text(".pi/lib/chains.ts")?.includes("function toChains") ?? false;
+  return isHeld && !files.text(".pi/extensions/dispatch.ts")?.includes("/harness-team.ts");
+}
+
+function keysPassedOver(steps: Step[], files: Files): string[] {
+  if (!hasFormerChains(files)) return steps.flatMap(({ notice }) => notice ?? []);
+  return steps.some(({ model, tools, verdict }) => model || tools || verdict)
+    ? ["But the runtime that is held in .pi/lib/ passes over a step's model, tools and verdict."]
+    : [];
 }
 
 function undriven(file: string, { launchers, packages, global }: Harness): Verdict {

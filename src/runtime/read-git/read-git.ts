@@ -4,10 +4,11 @@ import { type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent
 import { Type } from "typebox";
 import { matchPath, placeAt } from "../rules/paths.ts";
 import { rulesReader } from "../rules/rules.ts";
-import { type GitOptions, git, names } from "../shared/git.ts";
+import { type GitOptions, git, headOf, names } from "../shared/git.ts";
 import { projectRoot } from "../shared/lineage.ts";
-import { reply } from "../shared/text.ts";
+import { counted, reply } from "../shared/text.ts";
 import { parseYaml } from "../shared/yaml.ts";
+import { newFilePatches } from "./new-files.ts";
 
 const DIFF = [
   "--no-ext-diff",
@@ -29,7 +30,7 @@ export function registerReadGit(pi: ExtensionAPI): void {
     name: "read_git",
     label: "Read git",
     description:
-      "Reads the repository. status: changed and new files. diff: the working tree against a commit. " +
+      "Reads the repository. status: changed and new files. diff: the working tree, with new files, against a commit. " +
       "log: commits, newest first. show: what one commit changed.",
     parameters: Type.Object({
       action: StringEnum(["status", "diff", "log", "show"]),
@@ -56,11 +57,19 @@ export async function readGit(
 ): Promise<string> {
   const run = (...args: string[]) => git(args, options);
   const only = ["--", `:(literal)${path || "."}`];
-  if (action === "status") return run("status", "--short", "--branch", ...only);
+  const untracked =
+    action === "status" || action === "diff"
+      ? names(await run("ls-files", "-z", "--others", "--exclude-standard", ...only))
+      : [];
+  const closed = new Set(noAccess(untracked, options.cwd));
+  const added = untracked.filter((file) => !closed.has(file));
+  if (action === "status") {
+    const tracked = await run("status", "--short", "--branch", "--untracked-files=no", ...only);
+    return tracked + added.map((file) => `?? ${file}\n`).join("");
+  }
 
-  // Only a commit will do: `HEAD:.env`, or a blob's hash, would print a file.
-  const named = await run("rev-parse", "--verify", "--end-of-options", commit || "HEAD");
-  const hash = (await run("rev-parse", "--verify", `${named.trim()}^{commit}`)).trim();
+  const hash =
+    action === "diff" && !commit ? await headOf(options.cwd) : await hashOfCommit(commit, options);
   if (action === "log") return run("log", "-n50", "--format=%h %as %an: %s", hash, ...only);
 
   const diff =
@@ -70,10 +79,24 @@ export async function readGit(
     options.cwd,
   );
   const patch = await run(...diff, ...only, ...hidden.map((file) => `:(exclude,literal)${file}`));
-  return hidden.length ? `[Left out, as no-access: ${hidden.join(", ")}]\n${patch}` : patch;
+  return [
+    hidden.length > 0 ? `[Left out, as no-access: ${hidden.join(", ")}]\n` : "",
+    added.length > 0
+      ? `[${counted(added.length, "new file")}, shown last. status lists them.]\n`
+      : "",
+    patch,
+    newFilePatches(added, options.cwd),
+  ].join("");
+}
+
+/** Only a commit will do: `HEAD:.env`, or a blob's hash, would print a file. */
+async function hashOfCommit(commit: string | undefined, options: GitOptions): Promise<string> {
+  const named = await git(["rev-parse", "--verify", "--end-of-options", commit || "HEAD"], options);
+  return (await git(["rev-parse", "--verify", `${named.trim()}^{commit}`], options)).trim();
 }
 
 function noAccess(files: string[], cwd: string): string[] {
+  if (files.length === 0) return [];
   const place = placeAt(cwd, projectRoot(cwd));
   const { zeroAccessPaths, problem } = rulesReader(place.root, parseYaml)();
   if (problem) throw new Error(problem);

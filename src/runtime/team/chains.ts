@@ -1,13 +1,21 @@
 // A chain is steps that hand their output on. Nothing here needs Pi or the disk.
 
 import { withoutPlaceholders } from "../shared/placeholders.ts";
-import { isMapping, isText } from "./personas.ts";
+import { HOW_TO_FAIL } from "./giving-up.ts";
+import { isMapping, isText, type Persona, toModel, toTools } from "./personas.ts";
 
 export interface Step {
   agent: string;
   prompt: string;
   /** Ask the user before it starts. */
   approve: boolean;
+  /** These two replace the agent's own. */
+  model?: string;
+  tools?: string[];
+  /** true: it must answer with a verdict. false: nothing that it says stops the chain. Absent: as its agent. */
+  verdict?: boolean;
+  /** For the user: a key that is passed over. */
+  notice?: string;
 }
 
 export interface Chain {
@@ -18,6 +26,9 @@ export interface Chain {
 
 /** The files of `.pi/agents/` that hold chains, such as `build-chain.yaml` or `agent-chain.yaml`. */
 export const CHAIN_FILE = /chain.*\.ya?ml$/i;
+
+/** Other extensions add keys of their own. But without one of these a step runs unasked, with every tool, or unjudged. */
+const RISKY_TO_MISSPELL = { approve: /^ap+r/i, tools: /^tools?$/i, verdict: /^verdi[ck]*ts?$/i };
 
 /** Takes a parsed chain file. Throws what is wrong and how to fix it. */
 export function toChains(file: unknown): Chain[] {
@@ -33,15 +44,46 @@ export function toChains(file: unknown): Chain[] {
 }
 
 function toStep(step: unknown, place: string): Step {
-  const { agent, prompt, approve = false, ...others } = isMapping(step) ? step : {};
+  const {
+    agent,
+    prompt,
+    approve = false,
+    model,
+    tools,
+    verdict,
+    ...others
+  } = isMapping(step) ? step : {};
   if (!isText(agent)) throw new Error(`${place} needs an agent, such as worker.`);
   if (!isText(prompt) || !isText(withoutPlaceholders(prompt)))
     throw new Error(`${place} needs a prompt.`);
   if (typeof approve !== "boolean") throw new Error(`${place}: approve must be true or false.`);
-  // Other extensions add keys of their own, but a misspelt approve would run a step unasked.
-  const misspelt = Object.keys(others).find((key) => /^ap+r/i.test(key));
-  if (misspelt) throw new Error(`${place}: ${misspelt} is not a key. Did you mean approve?`);
-  return { agent, prompt: withoutPlaceholders(prompt), approve };
+  if (verdict !== undefined && typeof verdict !== "boolean")
+    throw new Error(`${place}: verdict must be true or false.`);
+  for (const [meant, spelling] of Object.entries(RISKY_TO_MISSPELL)) {
+    const misspelt = Object.keys(others).find((key) => spelling.test(key));
+    if (misspelt) throw new Error(`${place}: ${misspelt} is not a key. Did you mean ${meant}?`);
+  }
+  const read: Step = { agent, prompt: withoutPlaceholders(prompt), approve, verdict };
+  try {
+    if (tools !== undefined) read.tools = toTools(tools ?? []);
+  } catch (error) {
+    throw new Error(`${place}: ${(error as Error).message}`);
+  }
+  try {
+    if (model) read.model = toModel(String(model));
+  } catch (error) {
+    // A chain that was written for another extension may name a model in its own way, and must still run.
+    read.notice = `${place} runs on its agent's model: ${(error as Error).message}`;
+  }
+  return read;
+}
+
+/** The agent as this step runs it. */
+export function personaFor(step: Step, agent: Persona): Persona {
+  const { model = agent.model, tools = agent.tools, verdict = agent.verdict } = step;
+  const mayGiveUp = !verdict && step.verdict !== false;
+  const prompt = mayGiveUp ? `${agent.prompt}\n\n${HOW_TO_FAIL}` : agent.prompt;
+  return { ...agent, model, tools, verdict, prompt };
 }
 
 /** One pass, so a `$ORIGINAL` or `$&` inside a value stays as it is. */

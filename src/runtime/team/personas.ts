@@ -81,7 +81,7 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
   };
 }
 
-function toTools(value: unknown): string[] {
+export function toTools(value: unknown): string[] {
   const tools = typeof value === "string" ? [value].filter(isText) : value;
   if (!Array.isArray(tools) || !tools.every(isText))
     throw new Error("tools must be a list, such as [read, grep].");
@@ -99,7 +99,7 @@ function toThinking(value: unknown): string | undefined {
   throw new Error(`thinking is ${value}. It must be one of ${THINKING_LEVELS.join(", ")}.`);
 }
 
-function toModel(model: string): string {
+export function toModel(model: string): string {
   if (ROLES.includes(model.toLowerCase())) return model.toLowerCase();
   if (model.includes("/")) return model;
   throw new Error(`model is ${model}. It must be ${ROLES.join(", ")} or provider/id.`);

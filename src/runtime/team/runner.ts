@@ -26,6 +26,8 @@ export interface ChildOptions {
   env?: Record<string, string>;
   /** Has the last word on a verdict, before it is recorded. */
   review?(verdict: Verdict): Verdict;
+  /** Whether an answer means that the task was not done. The child is then recorded as failed. */
+  isFailure?(answer: string): boolean;
 }
 
 /** `ok`: it answered, and a verdict was PASS. `text`: the answer within its limit, or the cause of the failure. */
@@ -88,8 +90,9 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
       ? CANCELLED
       : await watchChild(job, { ...launch, keys });
     const failure = job.signal?.aborted ? "cancelled" : "failed";
+    const succeeded = ok && !options.isFailure?.(text);
     const ending = {
-      status: ok ? "done" : failure,
+      status: succeeded ? "done" : failure,
       ms: Date.now() - began,
       output: text.slice(0, 500),
     } as const;
@@ -106,7 +109,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
       note = `\n\nIts lessons could not be saved. ${error}`;
     }
     if (!persona.verdict)
-      return { ok, node, answer: text, text: cut(text, limits.output, file) + note };
+      return { ok: succeeded, node, answer: text, text: cut(text, limits.output, file) + note };
 
     const verdict = options.review?.(parseVerdict(text)) ?? parseVerdict(text);
     trace(job.run, { type: "verdict", node, ...verdict });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { toChains } from "../../../src/runtime/team/chains.ts";
+import { saysItFailed } from "../../../src/runtime/team/giving-up.ts";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { persona, runs, taskOf, team, verdict } from "./support.ts";
 
@@ -8,9 +9,15 @@ const steps = (...prompts) => prompts.map((prompt) => ({ agent: "worker", prompt
 test("pi -p runs the default chain to its end, substituting once and as text", async () => {
   const app = team();
   const model = await scriptedModel(app);
-  model.script({ say: "plan $ORIGINAL $&" }, { say: "changed" }, { say: "reviewed" });
+  model.script({ say: "plan $ORIGINAL $&" }, { say: "changed" }, { say: verdict("PASS") });
   const { code, stdout } = await app.run(PI, ["-p", "/chain build add $INPUT $1"]);
-  expect([code, stdout]).toEqual([0, `reviewed\n\nRecord: .harness/${runs(app)[0].id}/\n`]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^\*\*Verdict: PASS.*Record: /s)]);
+  expect(model.requests.map(({ model, tools }) => [model, tools.includes("bash")])).toEqual([
+    ["acme/big", false],
+    ["acme/small", true],
+    ["acme/big", false],
+  ]);
+  expect(model.requests[0].tools.sort()).toEqual(["find", "grep", "ls", "read", "read_git"]);
   expect(model.requests.map(taskOf)).toEqual([
     expect.stringMatching(/\n\nadd \$INPUT \$1$/),
     expect.stringContaining("Request: add $INPUT $1\n\nPlan: plan $ORIGINAL $&"),
@@ -35,6 +42,66 @@ test("a chain stops at a step that fails, and at a verifier's FAIL", async () =>
   expect(model.requests.map(taskOf)).toEqual(["one x", "check y"]);
   expect(runs(app).map(({ status }) => status)).toEqual(["failed", "failed"]);
 });
+
+test("a step that gives up fails the chain: in the result, the record, trace and the exit code", async () => {
+  const app = team({ modules: ["routing", "chain"] }, { ".pi/harness.yaml": "version: 1\n" });
+  const model = await scriptedModel(app);
+  model.script({ say: "The test `sum` is failing. Fix it." }, { say: "I gave up." });
+  const { code, stdout } = await app.run(PI, ["-p", "/chain build it"]);
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/stopped at step 2 of 3.*I gave up/s)]);
+  expect(model.requests[1].system).toContain("make FAIL the first line");
+  expect(JSON.parse((await app.cli("trace", "--json")).stdout)).toMatchObject({
+    status: "failed",
+    nodes: [{ status: "done" }, { status: "failed" }],
+  });
+
+  // With no verifier, the default chain's last step still has to give a verdict.
+  model.script({ say: "plan" }, { say: "changed" }, { say: "Looks fine." });
+  expect((await app.run(PI, ["-p", "/chain build it"])).code).toBe(1);
+  expect(runs(app)[1].nodes.map(({ status }) => status)).toEqual(["done", "done", "failed"]);
+});
+
+test("verdict: false hands a FAIL on, and a model in another extension's words is passed over with a notice", async () => {
+  const app = team({
+    chains: [{ name: "c", steps: [{ ...steps("test")[0], verdict: false }, ...steps("$INPUT")] }],
+  });
+  app.write(".pi/agents/c-chain.yaml", `${app.read(".pi/agents/c-chain.yaml")}      model: opus\n`);
+  const { pi, model } = await startPi(app);
+  model.script({ say: "FAIL" });
+  expect((await pi.prompt("/chain c")).shown).toContain("Step 2 of c runs on its agent's model");
+  expect(model.requests.map(taskOf)).toEqual(["test", "FAIL"]);
+  expect(runs(app)[0].status).toBe("done");
+});
+
+test.each([
+  "FAIL",
+  "**FAIL**\r\nThe schema is locked.",
+  "FAIL: the build is broken",
+  "FAIL - no such table",
+  "I looked at it.\n\n## Verdict: FAIL",
+  "Status: failed",
+  "I gave up",
+  "I gave up: the tests still fail.",
+  "I tried three ways.\nNone worked, so I’m giving up.",
+  "Sorry, I could not complete the task.",
+  verdict("FAIL"),
+])("%j is a step's failure", (answer) => expect(saysItFailed(answer)).toBe(true));
+
+test.each([
+  "The failing test passes now.",
+  "Two tests FAIL before the change, and none after.",
+  "FAIL src/sum.test.ts was the cause. It is fixed.",
+  "FAIL: test_sum (tests.Sum)\nThat is the one to fix.",
+  "FAILED tests/test_a.py::test_b is what I saw",
+  "The output was:\n```\nFAIL\n```",
+  "It printed\nFAIL\nand I fixed that.",
+  "Done. It prints:\n> FAIL",
+  'It now logs "I gave up." after three tries.',
+  "I gave up on the regex and wrote a parser.",
+  "Failures are logged now.",
+  "I could not find any other caller.",
+  verdict("PASS"),
+])("%j is no failure", (answer) => expect(saysItFailed(answer)).toBe(false));
 
 test("a step can wait for approval, and does not run when refused or when nobody is there", async () => {
   const file = "ship:\n  steps:\n    - { agent: worker, prompt: ship $INPUT, approve: true }\n";
@@ -82,6 +149,9 @@ test("a chain file from before the harness runs unchanged, and a faulty chain is
 
 test.each([
   [{ aprove: true }, "Did you mean approve?"],
+  [{ tool: "read" }, "Did you mean tools?"],
+  [{ tools: 3 }, "Step 1 of c: tools must be a list"],
+  [{ verdict: "yes" }, "verdict must be true or false"],
   [{ approve: "yes" }, "approve must be true or false"],
   [{ prompt: "TODO(harness): write it" }, "needs a prompt"],
   [{ agent: null }, "needs an agent"],

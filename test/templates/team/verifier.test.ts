@@ -1,10 +1,11 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parseVerdict } from "../../../src/runtime/team/verdict.ts";
 import { PI, scriptedModel, startPi } from "../../support/pi.ts";
 import { project } from "../../support/project.ts";
 import { bash, resultsIn, runs, taskOf, team, verdict } from "./support.ts";
 
-test("the verifier gets the session log and the project's checks, cannot write, and a PASS ends there", async () => {
+test("the verifier gets the session and the project's checks, cannot write, and a PASS ends there", async () => {
   const app = team({
     commands: { test: "echo 2 failed; exit 3" },
     tools: { views: { undated: "echo none undated", test: "echo a view" } },
@@ -17,11 +18,9 @@ test("the verifier gets the session log and the project's checks, cannot write, 
   const check = (name) => ({ call: "run_check", args: { name } });
   model.respond((request) => {
     if (resultsIn(request).length) return { say: verdict("PASS") };
-    const log = { call: "read", args: { path: taskOf(request).match(/\S+session\.jsonl/)[0] } };
     const write = { call: "write", args: { path: "made", content: "" } };
     return {
       calls: [
-        log,
         ...["test", "undated", "test view", "touch made"].map(check),
         write,
         bash("touch made"),
@@ -33,8 +32,8 @@ test("the verifier gets the session log and the project's checks, cannot write, 
   const last = model.requests.at(-1);
   expect(last.tools.sort()).toEqual(["find", "grep", "ls", "read", "read_git", "run_check"]);
   expect(last.system).toContain("- No article is saved twice");
-  const [log, ...checks] = resultsIn(last);
-  expect(log).toMatch(/build it.*built-42.*All done\./s);
+  const checks = resultsIn(last);
+  expect(taskOf(last)).toMatch(/build it.*All done\..*\(ok\)\n {2}built-42/s);
   expect(checks.slice(0, 3)).toEqual([
     "2 failed\n[exit code 3]",
     "none undated\n[exit code 0]",
@@ -50,6 +49,34 @@ test("the verifier gets the session log and the project's checks, cannot write, 
     node: "verifier-1",
     verdict: "PASS",
   });
+});
+
+test("the digest of a long session is bounded, and has the first request, the latest work and no secret", async () => {
+  const app = team({}, { "old.txt": "old\n" });
+  await app.git("init");
+  await app.git("add", "-A");
+  await app.git("commit", "-m", "start");
+  const { pi, model } = await startPi(app);
+  const token = `ghp_${"a1B2".repeat(9)}`;
+  model.script({ calls: Array.from({ length: 20 }, () => bash("seq 1000 2900")) });
+  await pi.prompt("the first request");
+  const commit =
+    "echo x > made.txt; git add made.txt; GIT_COMMITTER_DATE=2090-01-01T00:00 git commit -m x";
+  model.script(
+    { calls: [{ call: "write", args: { path: "new.txt", content: "n" } }, bash(commit)] },
+    bash(`seq 3000; echo ${token} last-$((6*7)); exit 1`),
+    { say: "The last claim." },
+    { say: verdict("PASS") },
+  );
+  await pi.prompt("the second request");
+  await pi.prompt("/verify");
+
+  const task = taskOf(model.requests.at(-1));
+  expect(task).toMatch(/- the first request\n- the second request\n.*- The last claim\./s);
+  expect(task).toMatch(/wrote\n- new\.txt\n.*- made\.txt \(created\)/s);
+  expect(task).toMatch(/more left out.*\(failed\).*\[secret\] last-42/s);
+  expect(task).not.toMatch(/ghp_|old\.txt/);
+  expect(task.length).toBeLessThan(12_000);
 });
 
 test("the verifier can run the typecheck command that was found, and cannot run format", async () => {
@@ -121,6 +148,9 @@ test("read_git shows status, log and patches, but writes nothing and shows no cl
   await app.git("config", "diff.external", "touch made");
   app.write(".env", "KEY=hidden3\n");
   app.write("a b.txt", "two\n");
+  app.write("src/new.ts", "fresh\n");
+  app.write("web/.env", "hidden4\n");
+  fs.symlinkSync(".env", app.at("link"));
   const blob = await app.git("rev-parse", "HEAD:.env");
   const index = app.read(".git/index");
   const calls = [
@@ -128,6 +158,9 @@ test("read_git shows status, log and patches, but writes nothing and shows no cl
     { action: "log" },
     { action: "diff" },
     { action: "show" },
+    { action: "diff", path: "src" },
+    { action: "diff", path: "link" },
+    { action: "diff", path: "web" },
     { action: "show", path: "api" },
     { action: "diff", path: ".env" },
     { action: "diff", path: ":(glob).en*" },
@@ -142,12 +175,16 @@ test("read_git shows status, log and patches, but writes nothing and shows no cl
 
   const results = resultsIn(model.requests[1]);
   expect(results).toHaveLength(calls.length);
-  const [status, log, diff, show] = results;
+  const [status, log, diff, show, added] = results;
+  expect(diff).toContain("+++ b/link\n[A link to .env]");
+  expect(added).toContain("+++ b/src/new.ts\n+fresh");
   expect(status).toContain('M "a b.txt"');
+  expect(status).toContain("?? src/new.ts");
+  expect(status).not.toContain("web/");
   expect(log).toContain("test: start");
   expect(diff).toMatch(/^\[Left out, as no-access: \.env\].*-one\n\+two/s);
   expect(show).toMatch(/^\[Left out, as no-access: \.env, api\/\.env\].*\+one/s);
-  expect(results.join()).not.toContain("hidden");
+  expect(results.join()).not.toMatch(/hidden\d/);
   expect(app.exists("made")).toBe(false);
   expect(app.read(".git/index")).toBe(index);
 });

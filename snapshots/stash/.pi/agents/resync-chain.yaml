@@ -1,6 +1,6 @@
 # Run with /chain resync <input>. Each step is a fresh agent, and the first failure stops the chain.
 # $INPUT is the last step's answer (at first, what you typed). $ORIGINAL is always what you typed.
-# Add `approve: true` to a step to be asked before it starts.
+# A step may have its own `model` and `tools`, `verdict: true` to end in PASS or FAIL, and `approve: true` to ask you first.
 resync:
   description: Audit the import URLs, sync them for the first time, and verify the rows
   steps:
