@@ -1,5 +1,6 @@
 // inventory → read → load → run, and the report that comes of them.
 import { findPi } from "../pi/locate.ts";
+import { whyUnusable } from "../pi/version.ts";
 import type { Catalog } from "../render/modules.ts";
 import { type Report, STATUSES, type Survey } from "./finding.ts";
 import { userTrials } from "./probe/collect.ts";
@@ -50,11 +51,7 @@ export async function audit(
   } catch (error) {
     if (!(error instanceof UnusablePi)) throw error;
     // Read afresh: what such a Pi seemed to show is no evidence.
-    return toReport(
-      (await read()).found,
-      null,
-      `${command.at(-1)} does not run (Pi needs Node 22.19 or newer). ${error.message}`,
-    );
+    return toReport((await read()).found, null, whyUnusable(command, error.message));
   }
 }
 

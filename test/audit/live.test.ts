@@ -206,11 +206,15 @@ test("it warns of a model that Pi does not choose, and not of one that the user'
 test.each([
   ["there is none", () => "/nonexistent/pi", "There is no Pi"],
   ["it crashes", (app) => app.at("crash"), "does not run"],
+  ["it is too old to inspect", (app) => app.at("old"), "needs Pi 1.6.0 or newer"],
 ])(
   "when %s, the audit is static, says so first, and claims to have run nothing",
   async (_when, pi, words) => {
-    const app = project({ crash: "#!/bin/sh\necho 'SyntaxError: too new' >&2; exit 1\n" });
-    fs.chmodSync(app.at("crash"), 0o755);
+    const app = project({
+      crash: "#!/bin/sh\necho 'SyntaxError: too new' >&2; exit 1\n",
+      old: "#!/bin/sh\necho 0.74.2\n",
+    });
+    for (const script of ["crash", "old"]) fs.chmodSync(app.at(script), 0o755);
     await app.cli("--yes", "--preset", "minimal");
     app.env.HARNESS_PI = pi(app);
     const report = await audit(app);

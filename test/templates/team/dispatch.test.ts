@@ -121,10 +121,13 @@ test("a wrong agent, model, tool or persona file is named with its fix, and no m
 
 test("a persona saved with a BOM and CRLF gets its tools, no placeholder, and the parent's model for an unset role", async () => {
   const file = persona(
-    "Name: Scout\ntools: Read, grep\nmodel: local",
+    "Name: Scout\ntools: Read, grep\nmodel: cheap",
     "Look around.\nTODO(harness): say more",
   );
-  const app = team({}, { ".pi/agents/s.md": `\uFEFF${file.replaceAll("\n", "\r\n")}` });
+  const app = team(
+    { routing: { strong: "acme/big" } },
+    { ".pi/agents/s.md": `\uFEFF${file.replaceAll("\n", "\r\n")}` },
+  );
   const { pi, model } = await startPi(app);
   const long = "word ".repeat(60_000);
   await send(pi, model, [dispatch(long, "scout")], () => ({ say: "seen" }));
