@@ -2,6 +2,7 @@
 import os from "node:os";
 import { audit } from "./audit.ts";
 import { cost } from "./cost.ts";
+import { done } from "./done.ts";
 import { generate, scale, update } from "./generate.ts";
 import { falseAlarms, guard, rivals } from "./guard.ts";
 import { inPi } from "./in-pi.ts";
@@ -20,6 +21,7 @@ const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   falseAlarms,
   rivals,
   undo,
+  done,
   team,
 };
 

@@ -51,7 +51,8 @@ test("evaluation runs the checks, a fresh grader judges, and the packet has the 
     "tests/test_a.py": "a",
     "tests/test_b.py": "b",
     "dirty.txt": "",
-    "tidy.sh": "rm tests/test_b.py",
+    // What is only touched raises no flag.
+    "tidy.sh": "rm tests/test_b.py; touch -t 200101010000 tidy.sh",
   };
   const app = withSpecs(files);
   app.edit(".pi/spec/spec-001.json", '"debt":[]', '"debt":["An old debt."]');
