@@ -1,6 +1,4 @@
 // Stands before every tool call: decision records first, then the signature. Afterwards it notes what the call did.
-import fs from "node:fs";
-import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
   activityOf,
@@ -10,7 +8,6 @@ import {
   isChange,
   type Place,
   placeAt,
-  UNKNOWN,
 } from "../guard/index.ts";
 import type { Touch } from "../shared/changed-files.ts";
 import { depth } from "../shared/lineage.ts";
@@ -21,6 +18,7 @@ import { masked } from "./memory.ts";
 import { choose } from "./pager.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, SPEC_FOLDER, type Stored } from "./store.ts";
+import { type Planned, planTouches, touchesMade } from "./touches.ts";
 import { flagTouches, RETRY_STORM, raise } from "./trajectory.ts";
 
 export const SIGN = "Sign";
@@ -29,7 +27,7 @@ export const BLOCK = "Block";
 const OWN_FILES = [`./${SPEC_FOLDER}/`];
 
 export function installGate(pi: ExtensionAPI, session: Session): void {
-  const pending = new Map<string, Touch[]>();
+  const pending = new Map<string, Planned[]>();
   const failures = new Map<string, number>();
   /** A file that this session created is not an old test, however often it is edited. */
   const created = new Set<string>();
@@ -56,15 +54,12 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
       !session.isSigned(stored) &&
       (await askToSign(session, ctx, stored, call));
     if (refusal) return block(refusal);
-    pending.set(
-      toolCallId,
-      changes.flatMap((effect) => toTouch(effect, place.cwd)),
-    );
+    pending.set(toolCallId, planTouches(changes, place.cwd));
   });
 
   // Only a call that no extension blocked has a result.
   pi.on("tool_result", ({ toolCallId, toolName, input, isError }) => {
-    const touches = pending.get(toolCallId) ?? [];
+    const touches = touchesMade(pending.get(toolCallId) ?? []);
     for (const { file, how } of touches) if (how === "created") created.add(file);
     const own = touches.map(
       (touch): Touch => (created.has(touch.file) ? { ...touch, how: "created" } : touch),
@@ -103,12 +98,6 @@ function closedPath(changes: Effect[], place: Place): string | undefined {
   return (
     denial && `${denial.file} denies changes to ${denial.glob}. If the work needs one, escalate.`
   );
-}
-
-function toTouch({ action, path: file, maybe }: Effect, cwd: string): Touch[] {
-  if (maybe || file.includes(UNKNOWN)) return [];
-  const how = action === "delete" ? "deleted" : fs.existsSync(file) ? "changed" : "created";
-  return [{ file: path.relative(cwd, file).replaceAll(path.sep, "/"), how }];
 }
 
 /** Gives the reason to block the call, if there is one. */

@@ -191,3 +191,12 @@ describe("distilling", () => {
     expect(app.read(".pi/spec/memory.jsonl")).toContain("Again.");
   });
 });
+
+test("a call that leaves a file as it was raises no flag", async () => {
+  const tests = { "tests/a.py": "x", "tests/b.py": "x", "tests/c.py": "x", "README.md": "r" };
+  const { turn, memory } = await working(withSpecs({ ...stored(), ...tests }));
+  const calls = [bash("touch tests/a.py README.md"), write("tests/b.py", "x")];
+  await turn([...calls, write("tests/c.py", "y")], ["Sign"]);
+  const flagged = memory().filter(({ type }) => type === "flag");
+  expect(new Set(flagged.map(({ text }) => text))).toEqual(new Set(["tests/c.py"]));
+});
