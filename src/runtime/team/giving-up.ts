@@ -3,8 +3,14 @@ import { jsonIn } from "./verdict.ts";
 
 export const HOW_TO_FAIL = `You are a step of a chain. If you could not do your task, make FAIL the first line of your last message and say why below it: that stops the chain. Tests that you were asked to find or report as failing are no such case.`;
 
-/** FAIL by itself, or with a reason that is not the name of a test or a file, as a test runner would print it. */
-const FAIL_MARK = /^FAIL(ED)?($|[.!,]( |$)|:$|(:| [-–—]+) (?!\S*(\w[_/.:]+\w|[a-z][A-Z])))/;
+const FAIL_MARK = /^(FAIL(ED)?\b(?![-']\w)|Fail(ed)?($|[.!:]| [-–—]))/;
+/** A test runner names a test or a file next. After a colon, such a name may also begin a reason. */
+const RUNNER_LINE =
+  /^\w+(\s+(\S*(\w[_/.:]+\w|[a-z][A-Z]))|:\s+\S*(\w[_/.:]+\w|[a-z][A-Z])\S*( \(.*\))?$)/;
+/** "Failed: 0" counts tests. */
+const TALLY = /^\w+:? (\d+|none)\.?$/i;
+/** An answer may open with the word as code. */
+const MARK_AS_CODE = /^\s*(`+)(\w*\n)?FAIL\s*\1/;
 const FAIL_LABEL = /^(final )?(verdict|status|result|outcome): fail(ed)?($|[.!,:]| [-–—(])/i;
 
 const GAVE_UP =
@@ -17,6 +23,7 @@ const COULD_NOT =
 /** Only its first and last line count, outside code and quotes. In between it may tell of any failure. */
 export function saysItFailed(answer: string): boolean {
   if (/^\s*(```\w*\s*)?\{/.test(answer) && jsonIn(answer).verdict === "FAIL") return true;
+  if (MARK_AS_CODE.test(answer)) return true;
   const lines = answer
     .replace(/^[ \t]*(```|~~~)[\s\S]*?^[ \t]*\1/gm, "(code)")
     .split("\n")
@@ -30,6 +37,7 @@ export function saysItFailed(answer: string): boolean {
       .trim();
     const rest = GAVE_UP.exec(words)?.groups?.rest;
     if (rest !== undefined && !WENT_ON.test(rest)) return true;
-    return [FAIL_MARK, FAIL_LABEL, COULD_NOT].some((pattern) => pattern.test(words));
+    if (FAIL_MARK.test(words)) return !RUNNER_LINE.test(words) && !TALLY.test(words);
+    return FAIL_LABEL.test(words) || COULD_NOT.test(words);
   });
 }

@@ -28,7 +28,7 @@ export function refuseStrayKeys(body: string, hasFrontmatter: boolean): void {
   // A persona that writes personas may show one in a code block.
   const prose = hasFrontmatter ? body.replace(/^```[\s\S]*?^```/gm, "") : body;
   const isStray =
-    new RegExp(`^${blockWith("tools?")}`, "im").test(prose) ||
+    new RegExp(`^${blockWith(hasFrontmatter ? "tools?" : ANY_KEY)}`, "im").test(prose) ||
     (!hasFrontmatter && /^tools:/m.test(prose));
   if (isStray)
     throw new Error(

@@ -173,6 +173,8 @@ test("frontmatter below the top is read or refused, by dispatch and by audit ali
     unopened: reader.slice(4),
     unclosed: "# Reader\n---\ntools: [read]\nAnswer with files.\n",
     second: persona("description: Reads", `Be brief.\n${reader}`),
+    private: `For private data only.\n\n${persona("model: local")}`,
+    wide: Buffer.from(`\uFEFF${reader}`, "utf16le"),
     level: persona("thinking: hard"),
   };
   const files = Object.entries({ ...read, ...refused });
