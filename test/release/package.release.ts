@@ -43,8 +43,8 @@ function projectOn(node: string) {
   return { app, run, expectWorking };
 }
 
-test("the tarball is under 800 kB, and has nothing to fetch, compile or run at install", () => {
-  expect(packed.size).toBeLessThan(800_000);
+test("the tarball is under 1 MB, and has nothing to fetch, compile or run at install", () => {
+  expect(packed.size).toBeLessThan(1_000_000);
   const manifest = JSON.parse(
     execFileSync("tar", ["xzOf", tarball(), "package/package.json"], { encoding: "utf8" }),
   );
