@@ -68,3 +68,23 @@ test.each(Object.keys(APIS))(
       expect(requests[at + 1].slice(0, earlier.length), `request ${at + 2}`).toEqual(earlier);
   },
 );
+
+const COMPACT_IN_RUN = `export default (pi) => pi.on("turn_end", ({ toolResults, entries }, ctx) => {
+  if (!JSON.stringify(toolResults).includes("SQUEEZE")) return;
+  const kept = ctx.sessionManager.getBranch().findLast(({ message }) => message?.role === "assistant");
+  return { entries: [...entries, { type: "compaction", summary: "Earlier work.", firstKeptEntryId: kept.id }] };
+});`;
+
+test("news that a compaction in mid-run has dropped is appended again, under the same system prompt", async () => {
+  const app = harness({ modules: ["team"] }, { ".pi/extensions/compact.ts": COMPACT_IN_RUN });
+  const { pi, model } = await startPi(app);
+  await pi.prompt("one");
+  app.write(".pi/agents/scout.md", "---\ndescription: Looks around\n---\nLook.");
+  model.script(bash("echo SQUEEZE"));
+  await pi.prompt("two");
+  await pi.prompt("three");
+  const [compacted, next] = model.requests.slice(-2).map(({ body }) => body.messages);
+  expect(JSON.stringify(compacted)).toContain("Earlier work.");
+  expect(next.slice(0, compacted.length)).toEqual(compacted);
+  expect(JSON.stringify(next)).toContain("scout: Looks around");
+});

@@ -3,7 +3,7 @@ import { expect, test, vi } from "vitest";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { harness } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
-import { bash, dispatch, isAlive } from "./team/support.ts";
+import { bash, dispatch, isAlive, verdict } from "./team/support.ts";
 
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 /** Each run adds a line to runs.log, in the project: what a check writes must not set off another run. */
@@ -42,9 +42,38 @@ test("the checks run once after a change, by whatever means, in the top Pi, and 
   expect(await runsAfter(bash("true"))).toBe(0);
   expect(await runsAfter(bash("echo b > b.txt; git add -A; git commit -m b"))).toBe(1);
   expect(await runsAfter(dispatch("write"), bash("echo c > c.txt"))).toBe(1);
-  expect(await runsAfter(bash("echo d > d.txt"), { status: 400 })).toBe(0);
-  expect(await runsAfter(bash("echo e > e.txt"), { say: "I wi", finish: "length" })).toBe(0);
-  expect(app.read("runs.log")).toBe("run \n".repeat(3));
+  for (const cut of [{ status: 400 }, { say: "I wi", finish: "length" }]) {
+    expect(await runsAfter(bash("echo d >> d.txt"), cut)).toBe(0);
+    expect(statuses(pi).at(-1)).toBe("not checked");
+    expect([await runsAfter(), await runsAfter()]).toEqual([1, 0]);
+  }
+  expect(app.read("runs.log")).toBe("run \n".repeat(5));
+});
+
+test("checks, views and a child's run_check start as Pi's bash does, with shellCommandPrefix", async () => {
+  const commands = { test: 'echo "ready=$READY" >> runs.log' };
+  const app = checked({ modules: ["tools", "verifier"], commands });
+  const { pi, model } = await startPi(app, { settings: { shellCommandPrefix: "READY=yes" } });
+  model.script(bash("echo a > a.txt"));
+  await pi.prompt("go");
+  await pi.prompt("/app test");
+  model.script({ call: "run_check", args: { name: "test" } }, { say: verdict("PASS") });
+  await pi.prompt("/verify it works");
+  const lines = app.read("runs.log").trim().split("\n");
+  expect(lines.length).toBeGreaterThanOrEqual(3);
+  expect(new Set(lines)).toEqual(new Set(["ready=yes"]));
+});
+
+test("after an abort the changes are not checked, then or later, and the footer says so", async () => {
+  const app = checked();
+  const { pi, model } = await startPi(app);
+  model.script(bash("echo a > a.txt; sleep 60"));
+  const turn = pi.prompt("go");
+  await vi.waitFor(() => expect(app.exists("a.txt")).toBe(true), 30_000);
+  await pi.send("abort");
+  await turn;
+  await pi.prompt("What did you do?");
+  expect([statuses(pi), runsIn(app)]).toEqual([["not checked"], 0]);
 });
 
 test("a failure goes back trimmed, a fix passes, and doing nothing ends with the user told", async () => {

@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { startPi } from "../support/pi.ts";
 import { harness, project } from "../support/project.ts";
@@ -112,9 +113,16 @@ test("a long plan is cut and one that is not text is left out, with one notice t
   app.write("PLAN.md", Buffer.from("\uFEFFShip the fix", "utf16le"));
   const leftOut = "PLAN.md is left out, since it is not UTF-8 text.";
   expect(await told()).toEqual([leftOut, expect.stringMatching(/earlier copy\.\n.* left out/)]);
+  app.write("PLAN.md", Buffer.from("Open the caf\xe9", "latin1"));
+  expect(await told()).toEqual(["", "ok"]);
   app.remove("PLAN.md");
   app.write("PLAN.md/notes.md", "A folder");
   expect(await told()).toEqual(["", "ok"]);
+
+  app.remove("PLAN.md");
+  fs.symlinkSync("PLAN.md", app.at("PLAN.md"));
+  expect((await told())[0]).toBe("PLAN.md is left out, since it cannot be read (ELOOP).");
+  expectEachToExtendTheLast(model.requests);
 });
 
 test("a finished plan is not sent to a worker, but one that the worker finishes is", async () => {

@@ -49,12 +49,12 @@ export async function testCandidate(job: Job, bench: Bench, command?: string): P
     (await pythonObstacle(job, bench));
   if (obstacle) return unable(obstacle);
 
-  const { ok, exitCode, output } = await runCheck(
-    job,
-    dependencies.turn(command),
-    cwd,
-    dependencies.env(),
-  );
+  const { shellPath, shellCommandPrefix = "" } = job.pi.getSettings();
+  const { ok, exitCode, output } = await runCheck(job, dependencies.turn(command), cwd, {
+    env: dependencies.env(),
+    // It may activate the user's environment by its full path.
+    settings: { shellPath, shellCommandPrefix: dependencies.turn(shellCommandPrefix) },
+  });
   const lack = ok ? undefined : lackOf(job.root, bench, exitCode);
   if (lack) return unable(lack, output);
   return { passed: ok, report: `\`${command}\` ${ok ? "passed" : "failed"}:\n\n${output}`.trim() };

@@ -27,7 +27,7 @@ interface Work {
   before?: Promise<Snapshot>;
   failures: Failure[];
   retried: number;
-  /** A failure went back, so the checks run again even if no file changes. */
+  /** The checks run even if no file changes: a failure went back, or an error cut the work short. */
   mustRecheck?: boolean;
   usedTools?: boolean;
   /** The model stopped by itself, and nobody has cancelled since. */
@@ -52,7 +52,11 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
   pi.on("agent_end", async (event, ctx) => {
     const { signal } = ctx;
     work.finished = stoppedByItself(event) && !signal?.aborted;
-    if (!work.finished || !(await needsChecks(work, ctx))) return;
+    if (!(await needsChecks(work, ctx))) return;
+    if (!work.finished) {
+      work.mustRecheck = !signal?.aborted;
+      return ctx.ui.setStatus("done", "not checked");
+    }
     work.before = undefined;
     work.mustRecheck = false;
     work.failures = await checkWithStatus(pi, ctx, policy);
@@ -81,8 +85,8 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
 
   // A notice and not a message: `pi -p` prints the model's answer only if that is the last message.
   pi.on("agent_settled", (_event, ctx) => {
-    const { failures, finished, retried } = work;
-    work = { failures: [], retried: 0 };
+    const { failures, finished, retried, mustRecheck } = work;
+    work = { failures: [], retried: 0, mustRecheck };
     if (!finished || failures.length === 0) return;
     const after = retried > 0 ? ` after ${retried} ${retried === 1 ? "retry" : "retries"}` : "";
     const outputs = failures.map((failure) => `${headingOf(failure)}\n${failure.output}`);
@@ -108,7 +112,7 @@ async function checkWithStatus(
   { cwd, signal, ui }: ExtensionContext,
   { checks, timeoutSeconds }: DonePolicy,
 ): Promise<Failure[]> {
-  const options = { cwd, signal, timeoutSeconds, shellPath: pi.getSettings().shellPath };
+  const options = { cwd, signal, timeoutSeconds, settings: pi.getSettings() };
   let status = "checks could not run";
   try {
     const failures = await runChecks(checks, options, (name) =>

@@ -23,8 +23,8 @@ interface Section {
 }
 
 /**
- * Sets a section of the system prompt, from `before_agent_start`. The section keeps its first text until
- * the next compaction. A newer text goes into the message that this returns.
+ * Sets a section of the system prompt, from `before_agent_start`. The section keeps its first text.
+ * A newer text goes into the message that this returns, and goes again after a compaction.
  */
 export function setSection(
   pi: ExtensionAPI,
@@ -34,11 +34,15 @@ export function setSection(
   text: string,
 ): BeforeAgentStartEventResult | undefined {
   const customType = `for-model:${name}`;
-  const told = storedEntries<Section>(ctx, customType);
-  systemPromptOptions.sections[name] = told[0]?.text ?? text;
-  if (told.at(-1)?.text === text) return;
+  const first = ctx.sessionManager
+    .getBranch()
+    .find((entry) => entry.type === "custom" && entry.customType === customType);
+  const inPrompt = first?.type === "custom" ? (first.data as Section).text : undefined;
+  systemPromptOptions.sections[name] = inPrompt ?? text;
+  const known = storedEntries<Section>(ctx, customType).at(-1)?.text ?? inPrompt;
+  if (known === text) return;
   pi.appendEntry(customType, { version: 1, text } satisfies Section);
-  if (told.length === 0) return;
+  if (known === undefined) return;
   const content = `This replaces the ${name} section of the system prompt.\n<${name}>\n${text}\n</${name}>`;
   return { message: { customType, content, display: false } };
 }

@@ -10,8 +10,8 @@ export interface ShellOptions {
   cwd: string;
   signal?: AbortSignal;
   timeoutSeconds?: number;
-  /** The `shellPath` of Pi's settings. */
-  shellPath?: string;
+  /** Pi's, from `pi.getSettings()`. */
+  settings?: { shellPath?: string; shellCommandPrefix?: string };
   /** Added to Pi's own. */
   env?: Record<string, string>;
   /** Sees all of the output as it comes. */
@@ -41,7 +41,9 @@ function interruptCommands(): void {
 
 /** Throws only if the shell cannot start. */
 export async function runShell(command: string, options: ShellOptions): Promise<ShellResult> {
-  const { cwd, timeoutSeconds, shellPath } = options;
+  const { cwd, timeoutSeconds } = options;
+  const { shellPath, shellCommandPrefix } = options.settings ?? {};
+  const script = shellCommandPrefix ? `${shellCommandPrefix}\n${command}` : command;
   const env = options.env && { ...process.env, ...options.env };
   const ended = new AbortController();
   const signal = AbortSignal.any([ended.signal, options.signal ?? []].flat());
@@ -60,7 +62,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   let ending: string;
   try {
     const shell = createLocalBashOperations({ shellPath });
-    ({ exitCode } = await shell.exec(command, cwd, {
+    ({ exitCode } = await shell.exec(script, cwd, {
       onData,
       signal,
       env,

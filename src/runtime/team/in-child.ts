@@ -56,11 +56,10 @@ function registerRunCheck(pi: ExtensionAPI, commands: Record<string, string>): v
     description: `Runs one of the project's commands, by name:\n${list.join("\n")}`,
     parameters: Type.Object({ name: StringEnum(Object.keys(commands)) }),
     async execute(_id, { name }, signal, _onUpdate, ctx) {
-      const { shellPath } = pi.getSettings();
       const { ok, output } = await runShell(commands[String(name)] ?? "", {
         cwd: ctx.cwd,
         signal,
-        shellPath,
+        settings: pi.getSettings(),
       });
       return reply(ok ? `${output}\n[exit code 0]`.trim() : output);
     },

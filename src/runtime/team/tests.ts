@@ -1,7 +1,7 @@
 // A judge's word does not outweigh a command that fails.
 
 import { teamLimits } from "../shared/limits.ts";
-import { runShell, type ShellResult } from "../shared/shell.ts";
+import { runShell, type ShellOptions, type ShellResult } from "../shared/shell.ts";
 import type { Job } from "./job.ts";
 import type { Persona } from "./personas.ts";
 import type { Criterion, Verdict } from "./verdict.ts";
@@ -19,12 +19,12 @@ export async function runCheck(
   job: Job,
   command: string,
   cwd = job.ctx.cwd,
-  env?: Record<string, string>,
+  shell: Pick<ShellOptions, "env" | "settings"> = { settings: job.pi.getSettings() },
 ): Promise<ShellResult> {
   const key = crypto.randomUUID();
   job.progress(key, `running ${command.split("\n")[0]}`);
-  const options = { cwd, env, signal: job.signal, timeoutSeconds: teamLimits().child.minutes * 60 };
-  const result = await runShell(command, { ...options, shellPath: job.pi.getSettings().shellPath });
+  const options = { cwd, signal: job.signal, timeoutSeconds: teamLimits().child.minutes * 60 };
+  const result = await runShell(command, { ...options, ...shell });
   job.progress(key);
   return { ...result, output: result.output.slice(-OUTPUT_SHOWN) };
 }

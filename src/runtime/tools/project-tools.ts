@@ -33,7 +33,7 @@ export function registerProjectTools(
       cwd: ctx.cwd,
       signal,
       timeoutSeconds,
-      shellPath: pi.getSettings().shellPath,
+      settings: pi.getSettings(),
     });
     return { ...result, output: result.output || "[no output]" };
   };

@@ -1,6 +1,7 @@
 // Keeps the model's copy of PLAN.md up to date. It gets the plan once, and after that each change, before its next call.
 // What it was told is stored in the session and never rewritten, so the provider's cache stays valid.
 // A plan with nothing but headings and placeholders is not sent. Empty or delete PLAN.md to turn this off.
+import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
 import { type ExtensionAPI, generateUnifiedPatch } from "@earendil-works/pi-coding-agent";
@@ -80,13 +81,18 @@ function news({ text, notice }: Plan, earlier: Plan = { text: "" }): string | un
 }
 
 function readPlan(file: string): Plan {
-  const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return { text: "" };
-  const saved = stats.isFile() ? readFileSync(file, "utf8") : undefined;
-  if (saved === undefined || saved.includes("\0"))
+  let saved: Buffer | undefined;
+  try {
+    if (statSync(file).isFile()) saved = readFileSync(file);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "ENOENT") return { text: "" };
+    return { text: "", notice: `${PLAN_FILE} is left out, since it cannot be read (${code}).` };
+  }
+  if (!saved || !isUtf8(saved) || saved.includes(0))
     return { text: "", notice: `${PLAN_FILE} is left out, since it is not UTF-8 text.` };
 
-  const clean = saved.replace(/\r\n?/g, "\n").trim();
+  const clean = saved.toString().replace(/\r\n?/g, "\n").trim();
   const text = hasContent(clean) ? withoutPlaceholders(clean) : "";
   if (text.length <= MAX_LENGTH) return { text };
   // At the end of a line if there is one, and never inside a character.
