@@ -15,12 +15,23 @@ const CONSTANTS = /^(export )?const CHILD_LIMITS\b[\s\S]*^(export )?const MAX_CO
 const defaultLimits = ({ files }: PlanInput): string | undefined =>
   CONSTANTS.exec(files.find(({ path }) => path === DISPATCH)?.text ?? "")?.[0];
 
+/** The cap now holds across nesting, so this comment of ours is no longer true. */
+const OUTDATED_COMMENT = "/** Children of one Pi that run at once. The rest wait their turn. */";
+
+/** The former constants, as dispatch.ts would have them. */
+function formerLimits(input: PlanInput): string | undefined {
+  const comment = /.*(?=\r?\nconst MAX_CONCURRENT)/.exec(defaultLimits(input) ?? "")?.[0];
+  return CONSTANTS.exec(input.disk.read(FORMER_LIMITS)?.text ?? "")?.[0]
+    .replace(/^export /gm, "")
+    .replace(OUTDATED_COMMENT, (outdated) => comment ?? outdated);
+}
+
 /** Whether the former limits differ from the defaults. They may though the lock has them, if a team's module wrote them. */
 export async function hasOtherLimits(input: PlanInput): Promise<boolean> {
   const defaults = defaultLimits(input);
-  const former = CONSTANTS.exec(input.disk.read(FORMER_LIMITS)?.text ?? "")?.[0];
+  const former = formerLimits(input);
   if (!defaults || !former) return false;
-  return !(await isSame(DISPATCH, defaults, former.replace(/^export /gm, "")));
+  return !(await isSame(DISPATCH, defaults, former));
 }
 
 /** The changes, with the user's limits written into dispatch.ts. Undefined if they cannot be moved there. */
@@ -30,11 +41,10 @@ export async function withLimitsMoved(
 ): Promise<Change[] | undefined> {
   const { lock, disk } = input;
   const former = disk.read(FORMER_LIMITS)?.text ?? "";
-  const constants = CONSTANTS.exec(former)?.[0];
+  const moved = formerLimits(input);
   const theRest = (text = "") => text.replace(CONSTANTS, "");
   const base = lock.get(FORMER_LIMITS)?.base;
-  if (!constants || !(await isSame(FORMER_LIMITS, theRest(base), theRest(former))))
-    return undefined;
+  if (!moved || !(await isSame(FORMER_LIMITS, theRest(base), theRest(former)))) return undefined;
 
   const dispatch = afterwards(changes, disk)(DISPATCH) ?? "";
   const [present] = CONSTANTS.exec(dispatch) ?? [];
@@ -43,7 +53,6 @@ export async function withLimitsMoved(
   if (CONSTANTS.test(lock.get(DISPATCH)?.base ?? "")) return changes;
   const defaults = defaultLimits(input);
   const isSetByHand = !(await isSame(DISPATCH, defaults, present));
-  const moved = constants.replace(/^export /gm, "");
   if (isSetByHand || !(await hasOtherLimits(input))) return changes;
 
   const text = dispatch.replace(present, () => moved);

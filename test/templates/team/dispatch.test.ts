@@ -298,7 +298,7 @@ test("a reload in the middle of a command ends its child, and Pi goes on", async
   const reload = `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`;
   const app = team({}, { ".pi/extensions/again.ts": reload });
   const { pi, model } = await startPi(app);
-  model.script(bash("echo $PPID > p && mv p pid; sleep 100"));
+  model.script({ say: "A plan." }, bash("echo $PPID > p && mv p pid; sleep 100"));
   const chain = pi.send("prompt", { message: "/chain build it" });
   const pid = await vi.waitFor(() => app.read("pid"), { timeout: 60_000 });
   await Promise.all([pi.prompt("/again"), chain]);
