@@ -149,7 +149,7 @@ test("with no edits, any order of add gives the bytes of one init", async () => 
     numRuns: 3,
   });
   for (const [first, ...rest] of orders) {
-    const app = await generated({ modules: [first] });
+    const app = await generated({ modules: [first], tasks: { gate: "changes" } });
     for (const name of rest) await app.add(name);
     expect(app.tree()).toEqual(once.tree());
   }

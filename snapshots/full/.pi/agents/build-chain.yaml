@@ -6,7 +6,7 @@ build:
   steps:
     - agent: worker
       model: strong
-      tools: ["read","grep","find","ls","read_git"]
+      tools: ["read", "grep", "find", "ls", "read_git"]
       prompt: "Read the code that this request touches and write a short plan, naming files and tests. Change nothing yet.\n\n$INPUT"
     - agent: worker
       model: cheap
