@@ -29,6 +29,8 @@ export async function scriptedModel(project: Project, settings = {}) {
       defaultProvider: "acme",
       defaultModel: "plain",
       retry: { baseDelayMs: 10 },
+      // At its first start, Pi 1.9.1 would cover the terminal with an announcement.
+      radiusIntroShown: true,
       ...settings,
     }),
   );
