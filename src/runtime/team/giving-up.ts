@@ -37,7 +37,7 @@ export function saysItFailed(answer: string): boolean {
       .trim();
     const rest = GAVE_UP.exec(words)?.groups?.rest;
     if (rest !== undefined && !WENT_ON.test(rest)) return true;
-    if (FAIL_MARK.test(words)) return !RUNNER_LINE.test(words) && !TALLY.test(words);
-    return FAIL_LABEL.test(words) || COULD_NOT.test(words);
+    const isMark = FAIL_MARK.test(words) && !RUNNER_LINE.test(words) && !TALLY.test(words);
+    return isMark || FAIL_LABEL.test(words) || COULD_NOT.test(words);
   });
 }

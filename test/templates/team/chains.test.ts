@@ -83,6 +83,7 @@ test.each([
   "FAIL (no network)",
   "FAIL I could not do it",
   "Failed: no network",
+  "FAIL src/sum.test.ts is still there. I could not complete the task.",
   "`FAIL`\nNo network.",
   "```\nFAIL\n```\nNo network.",
   "I looked at it.\n\n## Verdict: FAIL",
