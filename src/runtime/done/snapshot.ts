@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../rules/disk.ts";
 import { changedFiles } from "../shared/changed-files.ts";
 import { git, headOf } from "../shared/git.ts";
 
@@ -125,13 +126,4 @@ function isSame(file: string, before: FileState | undefined): boolean {
   const now = stateOf(file);
   if (now?.stamp === before?.stamp) return true;
   return !!before?.hash && now?.size === before.size && hashOf(file) === before.hash;
-}
-
-/** A file may vanish while we look, or be closed to us. */
-function attempt<Result>(look: () => Result): Result | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

@@ -61,7 +61,7 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
   const keys = Object.fromEntries(
     Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]),
   );
-  // Passing over this one would hand a read-only persona every tool.
+  // Passing over any of these would hand a read-only persona every tool.
   if (body.includes("\0")) throw new Error("It is not UTF-8 text. Save it as UTF-8.");
   if ("tool" in keys) throw new Error("tool is not a key. Did you mean tools?");
   if (body.trimStart().startsWith("---"))
