@@ -1,16 +1,27 @@
 import { compare, HARNESS, type Row, timed } from "./measure.ts";
 import { stash } from "./projects.ts";
 
+const GUARD = ".pi/extensions/damage-control.ts";
+
 export async function* audit(): AsyncGenerator<Row> {
   const { root, env, model } = await stash();
+  const barePrompt = () =>
+    timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env);
   yield await compare({
     what: "live `audit` of stash",
     beside: "one bare Pi prompt",
     ours: () => timed([process.execPath, HARNESS, "audit"], root, env),
-    theirs: () =>
-      timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env),
+    theirs: barePrompt,
     runs: 5,
     most: 8,
+  });
+  yield await compare({
+    what: "`audit --only` of the guard",
+    beside: "one bare Pi prompt",
+    ours: () => timed([process.execPath, HARNESS, "audit", "--only", GUARD], root, env),
+    theirs: barePrompt,
+    runs: 5,
+    most: 3,
   });
   yield await compare({
     what: "static `audit` of stash",

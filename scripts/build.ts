@@ -3,6 +3,7 @@ import { build } from "esbuild";
 import fs from "fs-extra";
 import { PARSER } from "../src/render/runtime.ts";
 import { bundleRuntime } from "./bundle-runtime.ts";
+import { compileForPi } from "./compile-for-pi.ts";
 import { notices } from "./notices.ts";
 import { COMPILER, precompile } from "./precompile.ts";
 
@@ -10,6 +11,7 @@ fs.emptyDirSync("dist");
 for (const [name, text] of await bundleRuntime()) fs.outputFileSync(`dist/lib/${name}`, text);
 // For the type checker, which checks the templates against the bundles.
 fs.outputFileSync(`dist/lib/${PARSER.replace(/mjs$/, "d.mts")}`, 'export * from "unbash";\n');
+compileForPi();
 
 const forNode = {
   bundle: true,

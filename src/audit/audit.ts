@@ -1,8 +1,11 @@
 // inventory → read → load → run, and the report that comes of them.
-import { findPi } from "../pi/locate.ts";
+import os from "node:os";
+import { findPi, realPi } from "../pi/locate.ts";
+import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";
 import type { Catalog } from "../render/modules.ts";
 import { type Report, STATUSES, type Survey } from "./finding.ts";
+import { narrowed, selectFiles } from "./only.ts";
 import { userTrials } from "./probe/collect.ts";
 import { survey } from "./survey.ts";
 
@@ -10,6 +13,9 @@ export interface AuditOptions {
   static?: boolean;
   approve?: boolean;
   pi?: string;
+  /** Paths from the project's root. */
+  only?: string[];
+  usage?: boolean;
   timeoutSeconds?: number;
   progress?(text: string): void;
 }
@@ -20,39 +26,60 @@ export async function audit(
   options: AuditOptions = {},
 ): Promise<Report> {
   const command = options.static ? undefined : findPi(options.pi);
+  // A version manager reads the project's files, and those can name a program to run.
+  const isTrusted = options.approve || piTrusts(root);
+  const locating = command && realPi(command, isTrusted ? root : os.tmpdir());
+  const loading = command && Promise.all([import("./live/live.ts"), import("./live/load.ts")]);
   const read = async () => {
     const found = await survey(root, catalog);
+    await dropUnsafeFixes(found, catalog);
     return { found, own: userTrials(found) };
   };
   const { found, own } = await read();
-  if (!command) {
-    const lookedIn = process.env.HARNESS_PI
-      ? `at HARNESS_PI (${process.env.HARNESS_PI})`
-      : "on PATH";
-    return toReport(
-      found,
-      null,
-      options.static
-        ? "--static was given."
-        : `There is no Pi ${lookedIn}. Install it, or pass --pi.`,
-    );
+  const selected = options.only && selectFiles(found, options.only);
+
+  async function report(final: Survey, pi: string | null, modeReason?: string): Promise<Report> {
+    if (!options.usage) return toReport(narrowed(final, selected), pi, modeReason);
+    options.progress?.("Reading the sessions");
+    const { usage, warnings } = await (await import("./usage/usage.ts")).readUsage(final, catalog);
+    const shown = narrowed({ ...final, warnings: [...final.warnings, ...warnings] }, selected);
+    const files = usage.files.filter(({ path }) => selected?.has(path) ?? true);
+    return { ...toReport(shown, pi, modeReason), usage: { ...usage, files } };
   }
 
-  const [{ auditLive }, { UnusablePi }] = await Promise.all([
-    import("./live/live.ts"),
-    import("./live/load.ts"),
-  ]);
+  if (!locating || !loading) return report(found, null, whyStatic(options));
+  const [[{ auditLive }, { UnusablePi }], real] = await Promise.all([loading, locating]);
   const { approve = false, timeoutSeconds = 20, progress = () => {} } = options;
   try {
-    return toReport(
-      found,
-      await auditLive(found, own, catalog, { command, approve, timeoutSeconds, progress }),
-    );
+    const how = { command: real, approve, timeoutSeconds, progress, selected };
+    return await report(found, await auditLive(found, own, catalog, how));
   } catch (error) {
     if (!(error instanceof UnusablePi)) throw error;
     // Read afresh: what such a Pi seemed to show is no evidence.
-    return toReport((await read()).found, null, whyUnusable(command, error.message));
+    const unproved = (await read()).found;
+    unproved.warnings.unshift(PI_UNUSABLE);
+    return report(unproved, null, whyUnusable(command, error.message));
   }
+}
+
+export const PI_UNUSABLE = {
+  code: "pi-unusable",
+  message:
+    "Pi is there and could not be run, so nothing was proved: a dead guard would look built. Mend Pi, name another with --pi, or settle for reading with --static.",
+} as const;
+
+function whyStatic(options: AuditOptions): string {
+  if (options.static) return "--static was given.";
+  const { HARNESS_PI } = process.env;
+  const lookedIn = HARNESS_PI ? `at HARNESS_PI (${HARNESS_PI})` : "on PATH";
+  return `There is no Pi ${lookedIn}. Install it, or pass --pi.`;
+}
+
+async function dropUnsafeFixes(found: Survey, catalog: Catalog): Promise<void> {
+  const fixable = [...found.findings, ...found.warnings].filter(({ fix }) => fix);
+  if (fixable.length === 0) return;
+  const { fixed } = await (await import("./fix/safe.ts")).safeFixes(found, catalog, fixable);
+  for (const problem of fixable.filter((one) => !fixed.includes(one))) problem.fix = undefined;
 }
 
 export function toReport(
@@ -68,12 +95,6 @@ export function toReport(
     status,
     files.filter((file) => file.status === status).length,
   ]);
-  const costs = [...rent].map(([path, text]) => ({
-    path,
-    words: text.match(/[\p{L}\p{N}]+/gu)?.length ?? 0,
-    // Pi's own estimate.
-    tokens: Math.ceil(text.trim().length / 4),
-  }));
   return {
     version: 1,
     mode: pi ? "live" : "static",
@@ -82,6 +103,13 @@ export function toReport(
     summary: Object.fromEntries(tally),
     files,
     warnings,
-    rent: costs.filter(({ tokens }) => tokens > 0).sort((a, b) => b.tokens - a.tokens),
+    rent: [...rent].map(([path, size]) => ({ path, ...size })).sort((a, b) => b.tokens - a.tokens),
   };
+}
+
+/** Whether the audit exits 1. */
+export function fails({ summary, warnings }: Report, strict = false): boolean {
+  const { broken, missing, design, stray } = summary;
+  const isUnproved = warnings.some(({ code }) => code === PI_UNUSABLE.code);
+  return isUnproved || broken + missing + (strict ? design + stray : 0) > 0;
 }

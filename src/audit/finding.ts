@@ -1,6 +1,7 @@
 // What audit's steps hand to each other: inventory and read make a Survey, load and run amend its findings.
 import type { Answers } from "../answers/schema.ts";
-import type { Warning } from "../report/warning.ts";
+import type { FindingCode, WarningCode } from "./codes.ts";
+import type { Usage } from "./usage/schema.ts";
 
 export const STATUSES = ["built", "design", "broken", "missing", "stray", "unknown"] as const;
 export type Status = (typeof STATUSES)[number];
@@ -26,6 +27,35 @@ export const KINDS = [
 ] as const;
 export type Kind = (typeof KINDS)[number];
 
+/** What `audit --fix` would do. */
+export type Fix = { summary: string } & (
+  | { action: "move"; from: string; to: string }
+  | { action: "write-runtime"; path: string }
+  /** Without `to`, these two remove the key or the entry. */
+  | { action: "edit-setting"; keys: string[]; to?: string }
+  | { action: "edit-entry"; key: string; entry: string; to?: string }
+  | { action: "unignore"; lines: string[] }
+);
+
+export interface AuditWarning {
+  code: WarningCode;
+  message: string;
+  /** The file that it is about, if there is one. */
+  path?: string;
+  line?: number;
+  fix?: Fix;
+}
+
+/** What a hand-written guard made of the standard calls. */
+export interface GuardResult {
+  stops: string[];
+  /** It asked the user, who said no. */
+  asks: string[];
+  misses: string[];
+  /** Ordinary calls that it blocked or asked about. */
+  hinders: string[];
+}
+
 /** One line of the report. */
 export interface Finding {
   /** From the project's root, with `/`. For a skill's or an extension's folder, its entry file. */
@@ -34,6 +64,8 @@ export interface Finding {
   module: string;
   kind: Kind;
   status: Status;
+  /** Why it is not built. */
+  code?: FindingCode;
   evidence: Evidence;
   /** It differs from the lock's text. Never true of a file that is not in the lock. */
   edited: boolean;
@@ -42,11 +74,19 @@ export interface Finding {
   line?: number;
   /** One sentence: what to do. Every file that is not built has one. */
   next?: string;
+  fix?: Fix;
+  /** Of an extension: it handles tool calls, and has the means to block one. */
+  mayBlock?: true;
+  guard?: GuardResult;
   /** The file at fault for this one not having been run. */
   blockedBy?: string;
   /** Listed only when it is not built: the answers, the lock, `.pi/lib/`. */
   quiet?: boolean;
 }
+
+/** Whether a probe can run it. A persona that only lacks a command or a model starts on the scripted one. */
+export const isRunnable = ({ status, code }: Finding): boolean =>
+  status === "built" || code === "no-command" || code === "no-model";
 
 /** What an extension's code and all that it imports show, without running it. */
 export interface ExtensionFacts {
@@ -62,6 +102,8 @@ export interface ExtensionFacts {
   /** Those with literal names. */
   tools: string[];
   commands: string[];
+  /** It handles tool calls, and has the means to block one. */
+  mayBlock: boolean;
   /** A guard handles tool calls and reads a rules file. An injector puts a plan file before the model. */
   role?: { name: "guard" | "injector"; file: string };
 }
@@ -74,19 +116,28 @@ export interface Survey {
   extensions: Map<string, ExtensionFacts>;
   /** The text (LF, no BOM) of each finding's file and of each imported file, unless it is binary or too large. */
   texts: Map<string, string>;
+  /** The folders that each count as one skill or extension, by the file that stands for them. */
+  folders: Map<string, string>;
+  /** The tools of each extension whose names are in the answers and not in its code. */
+  answeredTools: Map<string, string[]>;
+  /** The Pi packages and global extensions, whose code audit does not run, may add tools and models. */
+  hasOtherCode: boolean;
   /** What today's templates give for the project's answers, by path. Empty without usable answers. */
   fresh: Map<string, string>;
   /** Whether the user's Pi would load this project without being asked. */
   trusted: boolean;
-  warnings: Warning[];
-  /** The text that each file adds to every request, as far as reading shows. */
-  rent: Map<string, string>;
+  warnings: AuditWarning[];
+  /** What each file adds to every request, as far as reading shows. */
+  rent: Map<string, Size>;
 }
 
-export interface Rent {
-  path: string;
+export interface Size {
   words: number;
   tokens: number;
+}
+
+export interface Rent extends Size {
+  path: string;
 }
 
 export interface Report {
@@ -98,6 +149,7 @@ export interface Report {
   modeReason?: string;
   summary: Record<Status, number>;
   files: Omit<Finding, "quiet">[];
-  warnings: Warning[];
+  warnings: AuditWarning[];
   rent: Rent[];
+  usage?: Usage;
 }

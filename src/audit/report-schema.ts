@@ -1,5 +1,16 @@
 import * as z from "zod";
-import { EVIDENCE, KINDS, type Report, STATUSES } from "./finding.ts";
+import { EVIDENCE, KINDS, STATUSES } from "./finding.ts";
+import { usageSchema } from "./usage/schema.ts";
+
+const fix = z
+  .looseObject({
+    action: z.enum(["move", "write-runtime", "edit-setting", "edit-entry", "unignore"]),
+    summary: z.string(),
+  })
+  .optional()
+  .describe("What `audit --fix` would do. Only a fix that is safe is given.");
+
+const calls = z.array(z.string());
 
 /** What `audit --json` prints. Later releases may add keys, so no object is closed. */
 export const reportSchema = z.looseObject({
@@ -16,19 +27,40 @@ export const reportSchema = z.looseObject({
       module: z.string().describe('The module that wrote it, or "yours".'),
       kind: z.enum(KINDS),
       status: z.enum(STATUSES),
+      code: z.string().optional().describe("Why it is not built. docs/audit-codes.md lists each."),
       evidence: z.enum(EVIDENCE),
       edited: z.boolean().describe("It differs from what was generated."),
       reason: z.string().describe("What is wrong, or what was seen."),
       line: z.int().optional(),
       next: z.string().optional().describe("What to do. Every file that is not built has one."),
+      fix,
+      mayBlock: z
+        .literal(true)
+        .optional()
+        .describe("A hand-written extension handles tool calls, and has the means to block one."),
+      guard: z
+        .looseObject({ stops: calls, asks: calls, misses: calls, hinders: calls })
+        .optional()
+        .describe(
+          "What a hand-written guard made of the standard calls. hinders: the ordinary ones that it stopped.",
+        ),
       blockedBy: z
         .string()
         .optional()
         .describe("The file at fault for this one not having been run."),
     }),
   ),
-  warnings: z.array(z.looseObject({ code: z.string(), message: z.string() })),
+  warnings: z.array(
+    z.looseObject({
+      code: z.string(),
+      message: z.string(),
+      path: z.string().optional().describe("The file that it is about."),
+      line: z.int().optional(),
+      fix,
+    }),
+  ),
   rent: z
     .array(z.looseObject({ path: z.string(), words: z.int(), tokens: z.int() }))
     .describe("What each file adds to every request. Tokens are characters over four."),
-}) satisfies z.ZodType<Report>;
+  usage: usageSchema.optional().describe("With --usage."),
+});

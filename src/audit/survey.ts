@@ -1,46 +1,59 @@
-// The static half of audit: what is there, what reading shows, and what would defeat it. Nothing is run or written.
+// The static half of audit: what is there, what reading shows, and what would defeat it.
+// Nothing is written, and nothing is run but git.
+import { toolsOf } from "../answers/names.ts";
+import { Files, type Overlay } from "../input/files.ts";
 import { piTrusts } from "../pi/trust.ts";
 import type { Catalog } from "../render/modules.ts";
-import type { Warning } from "../report/warning.ts";
-import type { ExtensionFacts, Finding, Survey } from "./finding.ts";
+import type { AuditWarning, ExtensionFacts, Finding, Survey } from "./finding.ts";
 import { addLeftovers, addNeeded } from "./inventory/leftovers.ts";
+import { doubtAbsences } from "./read/doubt.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
 import { judge } from "./read/judge.ts";
+import { runsOurs } from "./read/program.ts";
 import { rentOf } from "./read/rent.ts";
 import { withoutSecrets } from "./redact.ts";
+import { staleReferences } from "./stale/stale.ts";
 import { clashes, unguardedChildren } from "./warn/extensions.ts";
-import { gitWarnings } from "./warn/git.ts";
+import { leftOutByGit, secretWarnings } from "./warn/git.ts";
 import { idleRules } from "./warn/guarded.ts";
+import { deadPaths } from "./warn/paths.ts";
 import { personalWarnings } from "./warn/personal.ts";
 import { deadSettings } from "./warn/settings.ts";
 import { unsettled } from "./warn/unsettled.ts";
 
-const WARNINGS = [
+type Check = (harness: Harness, findings: Finding[]) => AuditWarning[] | Promise<AuditWarning[]>;
+
+const CHECKS: Check[] = [
+  agentFolderInProject,
+  deadPaths,
   unsettled,
   clashes,
   unguardedChildren,
-  idleRules,
+  pathsThatAreGone,
   deadSettings,
-  gitWarnings,
+  leftOutByGit,
+  secretWarnings,
   personalWarnings,
 ];
 
-const UNTRUSTED: Warning = {
+const UNTRUSTED: AuditWarning = {
   code: "untrusted",
   message:
     "Pi does not trust this folder, so `pi -p` skips all of .pi/ without a word. Start pi here and choose Trust, or pass it --approve.",
 };
 
-export async function survey(root: string, catalog: Catalog): Promise<Survey> {
-  const harness = openHarness(root, catalog);
+/** With an overlay, it tells what an audit would find if those files were written. */
+export async function survey(root: string, catalog: Catalog, overlay?: Overlay): Promise<Survey> {
+  const harness = await openHarness(new Files(root, overlay), catalog);
   addNeeded(harness);
   addLeftovers(harness);
   const findings = judge(harness);
+  await doubtAbsences(findings, harness);
   const trusted = piTrusts(root);
   const warnings = [
     ...(trusted || findings.length === 0 ? [] : [UNTRUSTED]),
     ...harness.warnings,
-    ...WARNINGS.flatMap((check) => check(harness, findings)),
+    ...(await Promise.all(CHECKS.map((check) => check(harness, findings)))).flat(),
   ];
 
   const wanted = [
@@ -52,14 +65,10 @@ export async function survey(root: string, catalog: Catalog): Promise<Survey> {
     const text = harness.files.text(file);
     if (text !== undefined) texts.set(file, text);
   }
-  const shown = (message: string, sources: string[]) =>
-    withoutSecrets(
-      message,
-      sources.map((file) => texts.get(file) ?? ""),
-    );
   for (const finding of findings.filter(({ status }) => status !== "built")) {
-    finding.reason = shown(finding.reason, [finding.path]);
-    finding.next &&= shown(finding.next, [finding.path]);
+    const source = [texts.get(finding.path) ?? ""];
+    finding.reason = withoutSecrets(finding.reason, source);
+    finding.next &&= withoutSecrets(finding.next, source);
   }
   return {
     root: harness.files.root,
@@ -67,11 +76,35 @@ export async function survey(root: string, catalog: Catalog): Promise<Survey> {
     findings,
     extensions: factsOf(harness, findings),
     texts,
+    folders: new Map([...harness.units].map(([folder, file]) => [file, folder])),
+    answeredTools: answeredTools(harness),
+    hasOtherCode: harness.hasOtherCode,
     fresh: new Map([...harness.records.fresh].map(([file, { text }]) => [file, text])),
     trusted,
-    warnings: warnings.map(({ code, message }) => ({ code, message: shown(message, []) })),
+    warnings: warnings.map(withoutSecret),
     rent: rentOf(findings, harness),
   };
+}
+
+/** A fix quotes what its warning does, so it goes too. */
+function withoutSecret(warning: AuditWarning): AuditWarning {
+  const message = withoutSecrets(warning.message, []);
+  return { ...warning, message, fix: message.includes("[secret]") ? undefined : warning.fix };
+}
+
+/** A rule whose path git shows was renamed or deleted is told of once. */
+async function pathsThatAreGone(harness: Harness, findings: Finding[]): Promise<AuditWarning[]> {
+  const stale = await staleReferences(harness, findings);
+  const isExplained = (file: string, line?: number) =>
+    stale.some((warning) => warning.path === file && warning.line === line);
+  return [...stale, ...idleRules(harness, findings, isExplained)];
+}
+
+function agentFolderInProject({ files }: Harness): AuditWarning[] {
+  if (files.shape(".pi/agent") !== "folder") return [];
+  const message =
+    ".pi/agent/ was not audited. Pi reads it only as a user's own folder: linked to ~/.pi/agent, or named by PI_CODING_AGENT_DIR.";
+  return [{ code: "agent-folder", message, path: ".pi/agent/" }];
 }
 
 function factsOf({ programs }: Harness, findings: Finding[]): Map<string, ExtensionFacts> {
@@ -79,12 +112,13 @@ function factsOf({ programs }: Harness, findings: Finding[]): Map<string, Extens
   const parsed = programs.filter(
     ({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.factory),
   );
-  return new Map(
-    parsed.map(
-      ({ entry, loadedBy, imports, selfContained, reads, events, tools, commands, role }) => [
-        entry,
-        { loadedBy, imports, selfContained, reads, events, tools, commands, role },
-      ],
-    ),
-  );
+  return new Map(parsed.map(({ entry, sources: _sources, ...facts }) => [entry, facts]));
+}
+
+function answeredTools({ programs, records, catalog }: Harness): Map<string, string[]> {
+  const owner = programs.find((program) => runsOurs(program, "project-tools"));
+  if (!owner || !records.answers) return new Map();
+  const ofModules = catalog.modules.flatMap(({ tools }) => tools);
+  const own = toolsOf(records.answers, catalog).filter((name) => !ofModules.includes(name));
+  return new Map([[owner.entry, own]]);
 }

@@ -1,35 +1,39 @@
 import { realpathSync } from "node:fs";
-import { type AuditOptions, audit } from "../audit/audit.ts";
-import type { Report } from "../audit/finding.ts";
+import path from "node:path";
+import { type AuditOptions, audit, fails } from "../audit/audit.ts";
+import type { AuditWarning, Report } from "../audit/finding.ts";
 import { folderInRepository } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
+import { asList } from "../input/record.ts";
 import { inPackage } from "../package.ts";
 import { unguardedNotice } from "../personal/installed.ts";
+import { readSettings } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { type Catalog, loadCatalog, manifestSchema } from "../render/modules.ts";
 import { auditMarkdown } from "../report/audit-markdown.ts";
 import { auditSarif } from "../report/audit-sarif.ts";
 import { auditText } from "../report/audit-text.ts";
 import { print, printable, showProgress } from "../report/style.ts";
-import type { Warning } from "../report/warning.ts";
+import { lstat, realButLast, slashed, within } from "../runtime/rules/disk.ts";
 import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 
 const FORMATS = {
-  text: auditText,
+  text: (report: Report, _root: string, options: Options) => auditText(report, options),
   json: (report: Report) => JSON.stringify(report, null, 2),
   markdown: auditMarkdown,
   sarif: (report: Report, root: string) => auditSarif(report, folderInRepository(root)),
 };
 
-interface Options {
+interface Options extends Pick<AuditOptions, "static" | "approve" | "pi" | "only" | "usage"> {
   json?: boolean;
-  format?: keyof typeof FORMATS;
+  format?: "text" | "json" | "markdown" | "sarif";
   global?: boolean;
   strict?: boolean;
-  static?: boolean;
-  approve?: boolean;
-  pi?: string;
+  all?: boolean;
+  fix?: boolean;
+  yes?: boolean;
+  dryRun?: boolean;
   timeout: string;
 }
 
@@ -39,23 +43,50 @@ export async function auditCommand(dir: string | undefined, options: Options): P
     throw new UserError("--timeout takes seconds, up to 3600, such as 60.");
   if (options.global && dir)
     throw new UserError(`--global audits the personal guard. Leave out ${dir}.`);
+  if (!options.fix && (options.yes || options.dryRun))
+    throw new UserError(
+      `${options.yes ? "--yes" : "--dry-run"} goes with --fix. Add that, or leave it out.`,
+    );
   const root = options.global ? agentFolder() : requireRoot(dir);
-  const how = { ...options, timeoutSeconds, progress: showProgress };
+  const only = options.only?.map((typed) => fromRoot(root, typed));
+  const format = options.format ?? (options.json ? "json" : "text");
+  if (options.fix) {
+    if (format !== "text" && format !== "json")
+      throw new UserError(`--fix prints text or JSON. Leave out --format ${format}.`);
+    const how = { ...options, only, json: format === "json" };
+    return (await import("./audit-fix.ts")).auditFix(root, catalogFor(root).catalog, how);
+  }
+
+  const how = { ...options, only, timeoutSeconds, progress: showProgress };
   const report = options.global
     ? await (await import("../personal/audit.ts")).auditPersonal(how)
     : await auditProject(root, how);
   showProgress("");
 
-  const format = options.format ?? (options.json ? "json" : "text");
-  const notice = !options.global && unguardedNotice(root, dir ?? ".");
+  const notice =
+    !options.global && !only && unguardedNotice(root, dir ?? ".", mayHaveGuard(report, root));
   // A program that reads the JSON learns of trust and of a missing guard from the rest of the report.
   if (notice && format === "json" && realpathSync(dir ?? ".") !== root)
     report.warnings.push({ code: "unguarded", message: notice });
-  print(FORMATS[format](report, root));
+  print(FORMATS[format](report, root, options));
   if (notice && format === "text") process.stderr.write(`\n${printable(notice)}\n`);
-  const { broken, missing, design, stray } = report.summary;
-  if (broken + missing + (options.strict ? design + stray : 0) > 0) process.exitCode = 1;
+  if (fails(report, options.strict)) process.exitCode = 1;
 }
+
+/** A path is taken from the working folder, and if nothing is there, as the report writes it. */
+function fromRoot(root: string, typed: string): string {
+  const places = [path.resolve(typed), realButLast(path.resolve(typed))];
+  const here = places.find((place) => lstat(place) && within(place, root));
+  return slashed(path.relative(root, here ?? path.resolve(root, typed)));
+}
+
+/** A package may be one too. */
+const mayHaveGuard = ({ files }: Report, root: string): boolean =>
+  asList(readSettings(path.join(root, ".pi")).packages).length > 0 ||
+  files.some(
+    ({ module, kind, status, mayBlock }) =>
+      module === "yours" && (mayBlock || (kind === "rules" && status !== "design")),
+  );
 
 async function auditProject(root: string, options: AuditOptions): Promise<Report> {
   const { catalog, warnings } = catalogFor(root);
@@ -64,7 +95,7 @@ async function auditProject(root: string, options: AuditOptions): Promise<Report
 }
 
 /** A checkout in CI may lack the team's folder. Its files are still audited, from the lock, but without its probes. */
-function catalogFor(root: string): { catalog: Catalog; warnings: Warning[] } {
+function catalogFor(root: string): { catalog: Catalog; warnings: AuditWarning[] } {
   try {
     return { catalog: openCatalog(root), warnings: [] };
   } catch (error) {

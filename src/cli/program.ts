@@ -153,6 +153,8 @@ export function createProgram(): Command {
     "audit",
     "audit --approve --strict",
     "audit --format sarif",
+    "audit --only .pi/extensions/damage-control.ts",
+    "audit --fix --dry-run",
   )
     .addOption(new Option("--json", "the same as --format json").conflicts("format"))
     .addOption(
@@ -165,6 +167,25 @@ export function createProgram(): Command {
     )
     .option("--strict", "exit 1 for a file that is only a design, too")
     .option("--static", "only read the files; do not start Pi")
+    .addOption(
+      new Option("--only <path...>", "run just what bears on these files or folders").conflicts(
+        "global",
+      ),
+    )
+    .option("--all", "list every file of a large harness")
+    .addOption(
+      new Option("--usage", "count each file's use in this project's Pi sessions").conflicts(
+        "global",
+      ),
+    )
+    .addOption(
+      new Option("--fix", "apply the safe fixes, keeping a copy of each file").conflicts([
+        "global",
+        "usage",
+      ]),
+    )
+    .option("-y, --yes", "with --fix: ask nothing")
+    .option("--dry-run", "with --fix: show what would be written, and write nothing")
     .option(
       "--approve",
       "run edited and hand-written extensions though Pi does not trust the folder",

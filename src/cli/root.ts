@@ -3,6 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import { UserError } from "../errors.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
+import { real } from "../runtime/rules/disk.ts";
 
 /**
  * The project that a folder belongs to: the nearest at or above it with a harness, generated or not.
@@ -13,7 +14,14 @@ export function findRoot(start = "."): string | undefined {
     throw new UserError(`${start} is not a folder. Check the path.`);
   for (let folder = realpathSync(start); ; folder = path.dirname(folder)) {
     const has = (name: string) => existsSync(path.join(folder, name));
-    const isPisOwn = folder === os.homedir() || has(".pi/agent");
+    // Such a folder above the working one, outside git, is the home of someone else or of another shell.
+    const isLikeHome =
+      folder !== realpathSync(start) &&
+      !has(".git") &&
+      has(".pi/agent") &&
+      !has(".pi/settings.json") &&
+      !has(".pi/extensions");
+    const isPisOwn = folder === real(os.homedir()) || isLikeHome;
     if (has(ANSWERS) || has(LOCK) || (has(".pi") && !isPisOwn)) return folder;
     if (has(".git") || folder === path.dirname(folder)) return undefined;
   }

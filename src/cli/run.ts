@@ -9,7 +9,7 @@ import { createProgram, WRITING_COMMANDS } from "./program.ts";
 export async function run(args: string[]): Promise<void> {
   let writes = false;
   const program = createProgram().hook("preAction", (_program, command) => {
-    writes = WRITING_COMMANDS.includes(command.name());
+    writes = WRITING_COMMANDS.includes(command.name()) || command.opts().fix === true;
   });
   try {
     refuseTypo(program, args[0]);

@@ -1,13 +1,7 @@
-import path from "node:path";
 import { UserError } from "../errors.ts";
-import { readSettings } from "../pi/installed.ts";
-import { agentFolder } from "../pi/locate.ts";
+import { sessionsOf } from "../pi/installed.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
-import {
-  formatMatches,
-  searchSessions,
-  sessionFolder,
-} from "../runtime/recovery/session-search.ts";
+import { formatMatches, searchSessions } from "../runtime/recovery/session-search.ts";
 import { findRoot, projectTop } from "./root.ts";
 
 export async function sessions(
@@ -19,9 +13,7 @@ export async function sessions(
   if (!/^[1-9]\d*$/.test(options.limit))
     throw new UserError("--limit takes a whole number, such as 50.");
   const root = findRoot() ?? projectTop();
-  const setting =
-    readSettings(path.join(root, ".pi")).sessionDir ?? readSettings(agentFolder()).sessionDir;
-  const folder = sessionFolder(root, typeof setting === "string" ? setting : undefined);
+  const folder = sessionsOf(root);
   const matches = await searchSessions({ folder, root, words, limit: Number(options.limit) });
   if (options.json) printJson({ version: 1, matches });
   else print(printableLines(formatMatches(matches)));

@@ -9,7 +9,7 @@ import {
   visit,
 } from "yaml";
 import type * as z from "zod";
-import { messageOf, UserError } from "../errors.ts";
+import { FileError, messageOf } from "../errors.ts";
 import { suggest } from "./suggest.ts";
 import { asPiReads } from "./text.ts";
 
@@ -44,11 +44,11 @@ export function parseYaml<Schema extends z.ZodType>(
 ): z.output<Schema> {
   const lineCounter = new LineCounter();
   const refusal = (found: [offset: number, message: string][]) => {
-    const lines = found.slice(0, 10).map(([offset, message]) => {
-      const { line, col } = lineCounter.linePos(offset);
-      return `${file}:${line}:${col}  ${message}`;
+    const mistakes = found.slice(0, 10).map(([offset, message]) => {
+      const { line, col: column } = lineCounter.linePos(offset);
+      return { line, column, message };
     });
-    return new UserError(lines.join("\n"));
+    return new FileError(file, mistakes);
   };
 
   const document = parseDocument(asPiReads(text), {

@@ -1,8 +1,11 @@
 // `audit --global`: reads the personal guard's files, then proves them in the real Pi.
-import { type AuditOptions, toReport } from "../audit/audit.ts";
+import os from "node:os";
+import { type AuditOptions, PI_UNUSABLE, toReport } from "../audit/audit.ts";
 import type { Finding, Kind, Report } from "../audit/finding.ts";
+import { broken, missing, type Verdict } from "../audit/read/verdict.ts";
 import { yamlValue } from "../merge/yaml.ts";
-import { findPi } from "../pi/locate.ts";
+import { findPi, realPi } from "../pi/locate.ts";
+import { whyUnusable } from "../pi/version.ts";
 import type { Disk } from "../plan/disk.ts";
 import { isAsLocked, isSame } from "../plan/edited.ts";
 import type { Lock } from "../plan/lock.ts";
@@ -34,10 +37,12 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
   if (options.static) return toReport(survey, null, "--static was given.");
   if (findings.some(({ status }) => status !== "built"))
     return toReport(survey, null, "Pi is started once the files below are sound.");
-  const command = findPi(options.pi);
-  const version = command && piVersion(command);
+  const found = findPi(options.pi);
+  if (!found) return toReport(survey, null, "There is no Pi. Install it, or pass --pi.");
+  const command = await realPi(found, os.tmpdir());
+  const version = piVersion(command);
   if (!version)
-    return toReport(survey, null, "There is no Pi that runs. Install it, or pass --pi.");
+    return toReport({ ...survey, warnings: [PI_UNUSABLE] }, null, whyUnusable(found, ""));
 
   options.progress?.("Starting Pi");
   const failure = await prove(command, options.timeoutSeconds ?? 20);
@@ -46,7 +51,7 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
       "In a subfolder of an untrusted project, it stopped harm and let ordinary work through.";
     const isBlamed = failure && finding.kind === "extension";
     if (isBlamed)
-      Object.assign(finding, { status: "broken", evidence: "ran", reason: failure, next: RESTORE });
+      Object.assign(finding, broken("probe-failed", failure, RESTORE), { evidence: "ran" });
     else if (!failure) Object.assign(finding, { evidence: "ran", reason: proof });
   }
   return toReport(survey, version);
@@ -68,25 +73,27 @@ async function read(file: RenderedFile, lock: Lock, disk: Disk): Promise<Finding
   };
 }
 
-async function faultOf(file: RenderedFile, text?: string): Promise<Partial<Finding> | undefined> {
-  if (text === undefined)
-    return {
-      status: "missing",
-      reason: "It is not there.",
-      next: "Run `npx create-harness init --global`.",
-    };
+async function faultOf(file: RenderedFile, text?: string): Promise<Verdict | undefined> {
+  if (text === undefined) {
+    const code = file.generated ? "missing-runtime" : "missing-file";
+    return missing(code, "It is not there.", "Run `npx create-harness init --global`.");
+  }
   if (file.generated && !(await isSame(file.path, file.text, text)))
-    return {
-      status: "broken",
-      reason: "It is not this release's.",
-      next: "Run `npx create-harness update --global`.",
-    };
+    return broken(
+      "runtime-differs",
+      "It is not this release's.",
+      "Run `npx create-harness update --global`.",
+    );
 
   const hidden = file.path === PERSONAL_EXTENSION && whyNotLoaded();
-  if (hidden) return { status: "broken", reason: "Pi does not load it.", next: hidden };
-  const problem = file.path === RULES_FILE && parseRules(text, yamlValue).problem;
-  if (!problem) return undefined;
-  const [, line, next] = /^\S+:(\d+) +(.*)/s.exec(problem) ?? [];
-  const reason = "It has a mistake, so the guard blocks every change.";
-  return { status: "broken", line: Number(line), reason, next };
+  if (hidden) return broken("turned-off", "Pi does not load it.", hidden);
+  const mistake = file.path === RULES_FILE && parseRules(text, yamlValue).mistake;
+  if (!mistake) return undefined;
+  const next = `${mistake.reason} ${mistake.fix ?? ""}`.trim();
+  return broken(
+    "invalid-value",
+    "It has a mistake, so the guard blocks every change.",
+    next,
+    mistake.line,
+  );
 }

@@ -1,9 +1,10 @@
 // Which guards a Pi started in some folder would load, found by reading.
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
-import picomatch from "picomatch";
-import { extensionCode, readSettings } from "../pi/installed.ts";
+import { Files } from "../input/files.ts";
+import { extensionCode } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
+import { userResources } from "../pi/resources.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
 
@@ -12,36 +13,31 @@ export const hasPersonalGuard = (): boolean =>
 
 /** What in the agent folder keeps Pi from loading the personal guard, if anything. */
 export function whyNotLoaded(): string | undefined {
-  const index = ["index.ts", "index.js"].map((name) => inAgentFolder("extensions", name));
-  const hiding = index.find((file) => existsSync(file));
-  if (hiding)
-    return `${hiding} hides the files beside it from Pi. Move it into a folder of its own.`;
-
-  const names = [
-    PERSONAL.extension,
-    path.basename(PERSONAL.extension),
-    inAgentFolder(PERSONAL.extension),
-  ];
-  const listed = [readSettings(agentFolder()).extensions].flat().map(String);
-  const naming = (sign: string) =>
-    listed.find(
-      (entry) =>
-        entry.length > 1 &&
-        entry[0] === sign &&
-        names.some((name) => picomatch.isMatch(name, entry.slice(1))),
-    );
-  const off = naming("-") ?? (naming("+") ? undefined : naming("!"));
-  return (
-    off && `${inAgentFolder("settings.json")} turns the personal guard off. Remove "${off}" there.`
+  const files = new Files(agentFolder());
+  const extensions = userResources(files, agentFolder()).filter(
+    ({ type }) => type === "extensions",
   );
+  const guard = extensions.find(({ path: file }) => file === PERSONAL.extension);
+  if (guard?.turnedOffBy)
+    return `${inAgentFolder("settings.json")} turns the personal guard off. Remove "${guard.turnedOffBy}" there.`;
+  if (guard?.hiddenBy)
+    return `${files.at(guard.hiddenBy)} hides the personal guard from Pi. Take its pattern out of that file.`;
+  const index = extensions.find(({ path: file }) => /^extensions\/index\.[jt]s$/.test(file));
+  return index && !guard
+    ? `${files.at(index.path)} hides the files beside it from Pi. Move it into a folder of its own.`
+    : undefined;
 }
 
 /** Why a Pi started in `folder` would not load the guard of the project at `root`. Undefined if it would. */
-export function whyUnguarded(root: string, folder: string): string | undefined {
+export function whyUnguarded(
+  root: string,
+  folder: string,
+  hasOwnGuard = false,
+): string | undefined {
   const guards = extensionCode(path.join(root, ".pi")).filter(
     ([file, code]) => code.includes("tool_call") && /damage-control|GuardSession/.test(file + code),
   );
-  if (guards.length === 0)
+  if (guards.length === 0 && !hasOwnGuard)
     return "this project has no guard extension. Run `npx create-harness add guard`";
   if (realpathSync(folder) !== realpathSync(root))
     return `it loads .pi/ only at ${root}. Start it there`;
@@ -50,8 +46,12 @@ export function whyUnguarded(root: string, folder: string): string | undefined {
 }
 
 /** One line for the user, if no guard at all would watch a Pi started in `folder`. */
-export function unguardedNotice(root: string, folder: string): string | undefined {
-  const why = !hasPersonalGuard() && whyUnguarded(root, folder);
+export function unguardedNotice(
+  root: string,
+  folder: string,
+  hasOwnGuard = false,
+): string | undefined {
+  const why = !hasPersonalGuard() && whyUnguarded(root, folder, hasOwnGuard);
   return why
     ? `A Pi started here would be unguarded: ${why}, or guard every folder with \`npx create-harness init --global\`.`
     : undefined;

@@ -1,8 +1,12 @@
 // What the user's Pi already has, found by reading: nothing here starts Pi or runs an extension.
-import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { Folder } from "../detect/folder.ts";
-import { expandHome } from "./locate.ts";
+import { Files } from "../input/files.ts";
+import { asList } from "../input/record.ts";
+import { sessionFolder } from "../runtime/recovery/session-search.ts";
+import { agentFolder } from "./locate.ts";
+import { isLoaded, packageSource, userResources } from "./resources.ts";
+
+const MOST_PER_FOLDER = 300;
 
 export interface Registration {
   kind: "tool" | "command";
@@ -12,23 +16,25 @@ export interface Registration {
 
 /** A settings file's keys. Pi ignores one that does not parse, and so does this. */
 export function readSettings(folder: string, file = "settings.json"): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(new Folder(folder).text(file)));
-  } catch {
-    return {};
-  }
+  return new Files(folder).json(file);
 }
 
-/** The code of the extensions of an agent folder or a project's `.pi/`, by file. */
+/** The folder in which Pi keeps a project's sessions. */
+export function sessionsOf(root: string): string {
+  const setting =
+    readSettings(path.join(root, ".pi")).sessionDir ?? readSettings(agentFolder()).sessionDir;
+  return sessionFolder(root, typeof setting === "string" ? setting : undefined);
+}
+
+/** The code of the extensions of an agent folder or a project's `.pi/`, with that of their folders, by file. */
 export function extensionCode(folder: string): [file: string, code: string][] {
-  const { extensions, packages } = readSettings(folder);
-  const sources = [extensions, packages].flatMap((list) => (Array.isArray(list) ? list : []));
-  const places = [
-    "extensions",
-    ...sources.map((entry) => installedAt(String(Object(entry).source ?? entry))),
-  ];
-  const files = new Set(places.flatMap((place) => scripts(expandHome(place, folder), 2)));
-  return [...files].map((file) => [file, new Folder(path.dirname(file)).text(path.basename(file))]);
+  const files = new Files(folder);
+  const loaded = userResources(files, folder)
+    .filter((resource) => resource.type === "extensions" && isLoaded(resource))
+    .flatMap((extension) => [extension.path, extension.folder ?? []].flat());
+  const installed = asList(readSettings(folder).packages).map(packageSource).flatMap(installedAt);
+  const found = new Set([...loaded, ...installed].flatMap((place) => scripts(files, place, 2)));
+  return [...found].map((file) => [files.at(file), files.text(file) ?? ""]);
 }
 
 export const registersProviders = (folder: string): boolean =>
@@ -49,20 +55,17 @@ export function registrations(folder: string): Registration[] {
   });
 }
 
-/** Where Pi keeps a package, from the folder whose settings name it. */
-function installedAt(source: string): string {
+/** Where Pi keeps a package that it fetched, from the folder whose settings name it. */
+function installedAt(source: string): string[] {
   const npm = /^npm:(@?[^@]+)/.exec(source);
-  if (npm) return `npm/node_modules/${npm[1]}`;
+  if (npm) return [`npm/node_modules/${npm[1]}`];
   const git = /^(?:git:|https?:\/\/|ssh:\/\/)+(?:git@)?([^@]+?)(?:\.git)?(?:@.*)?$/.exec(source);
-  return git ? `git/${git[1]?.replace(":", "/")}` : source.replace(/^\+/, "");
+  return git ? [`git/${git[1]?.replace(":", "/")}`] : [];
 }
 
-function scripts(place: string, depth: number): string[] {
-  if (!existsSync(place)) return [];
-  if (statSync(place).isFile()) return /(?<!\.(d|test))\.[cm]?[jt]s$/.test(place) ? [place] : [];
-  const folder = new Folder(place);
-  const inside = depth < 0 ? [] : [...folder.files(), ...folder.folders(), "dist"];
-  return inside
-    .filter((name) => !/^(tests?|examples)$/.test(name))
-    .flatMap((name) => scripts(path.join(place, name), depth - 1));
+function scripts(files: Files, place: string, depth: number): string[] {
+  if (files.isFile(place)) return /(?<!\.(d|test))\.[cm]?[jt]s$/.test(place) ? [place] : [];
+  return (depth < 0 ? [] : files.visible(place).slice(0, MOST_PER_FOLDER))
+    .filter((file) => !/(^|\/)(tests?|examples|vendor|coverage)$/.test(file))
+    .flatMap((file) => scripts(files, file, depth - 1));
 }

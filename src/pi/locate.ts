@@ -1,7 +1,9 @@
+import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { UserError } from "../errors.ts";
+import { strings } from "../input/record.ts";
 
 /** The user's own Pi folder. */
 export function agentFolder(): string {
@@ -30,6 +32,35 @@ export function findPi(flag?: string): string[] | undefined {
   return /\.[cm]?js$/.test(script) && (process.platform === "win32" || !isExecutable(script))
     ? [process.execPath, script]
     : [file];
+}
+
+/** Node runs this before any script. In Pi's own, it says which Node and which script that is, and ends there. */
+const REPORTER = `
+import { existsSync, readFileSync, realpathSync, writeSync } from "node:fs";
+import path from "node:path";
+const script = existsSync(process.argv[1] ?? "") ? realpathSync(process.argv[1]) : "/";
+const manifests = ["../..", "../../.."].map((up) => path.join(script, up, "package.json")).filter(existsSync);
+if (manifests.some((file) => /"name":\\s*"@[\\w-]+\\/pi-coding-agent"/.test(readFileSync(file, "utf8")))) {
+  writeSync(1, "\\nreal pi: " + JSON.stringify([process.execPath, script]) + "\\n");
+  process.exit(0);
+}`;
+
+/**
+ * The Node and the script that a command comes to in the user's own environment. A launcher or a version manager
+ * finds them through HOME and the folder, so it would fail in a scratch home. Any other Pi is given back as it is.
+ */
+export function realPi(command: string[], cwd: string): Promise<string[]> {
+  const [program = "", ...args] = command;
+  const reporter = `--import=data:text/javascript;base64,${Buffer.from(REPORTER).toString("base64")}`;
+  const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} ${reporter}`;
+  const options = { cwd, env: { ...process.env, NODE_OPTIONS, PI_OFFLINE: "1" }, timeout: 20_000 };
+  return new Promise((resolve) => {
+    const child = execFile(program, [...args, "--version"], options, (_error, stdout) => {
+      const told = /^real pi: (.*)/m.exec(stdout)?.[1];
+      resolve(told ? strings(JSON.parse(told)) : command);
+    });
+    child.stdin?.end();
+  });
 }
 
 function onPath(name: string): string | undefined {

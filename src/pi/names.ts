@@ -32,3 +32,11 @@ export const PI_PACKAGES = [
 export const PI_GLOBAL_SETTINGS = words(
   "cacheWarming defaultProjectTrust httpProxy selfUpdateCommand",
 );
+
+/** Settings that Pi once had and now passes over, and what to do about each. */
+export const PI_FORMER_SETTINGS: Record<string, string> = {
+  enableInstallTelemetry: "",
+  hooks: "List its files under extensions.",
+  customTools: "List its files under extensions.",
+  apiKeys: "Keys belong in ~/.pi/agent/auth.json.",
+};

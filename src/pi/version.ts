@@ -1,6 +1,5 @@
 import { spawnSync } from "node:child_process";
 import os from "node:os";
-import type { Warning } from "../report/warning.ts";
 import { OLDEST_PI, tooOld } from "../runtime/shared/oldest-pi.ts";
 
 /** The Pi releases that these files are tested on. */
@@ -8,7 +7,7 @@ export const TESTED_PI = { oldest: OLDEST_PI, newest: "1.10.0" };
 
 const compare = new Intl.Collator("en", { numeric: true }).compare;
 
-export function versionWarnings(version: string): Warning[] {
+export function versionWarnings(version: string): { code: "pi-version"; message: string }[] {
   const { newest } = TESTED_PI;
   const needed = tooOld(version);
   if (needed) return [{ code: "pi-version", message: needed }];
@@ -24,6 +23,6 @@ export function whyUnusable([program = "", ...args]: string[], cause: string): s
   const version = /^\d+\.\d+\.\d+$/.exec(`${stdout}${stderr}`.trim())?.[0];
   return (
     (version && tooOld(version)) ??
-    `${args.at(-1) ?? program} does not run (Pi needs Node 22.19 or newer). ${cause}`
+    `${args.at(-1) ?? program} does not run (Pi needs Node 22.19 or newer). ${cause}`.trim()
   );
 }

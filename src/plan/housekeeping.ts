@@ -6,6 +6,7 @@ import { CHECKS, type Checks, readChecks } from "../detect/checks.ts";
 import { gitIgnores } from "../detect/git-ignores.ts";
 import { textOrNone } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
+import { isExtensionPlace } from "../pi/resource-folders.ts";
 import type { RenderedFile } from "../render/render.ts";
 import type { Warning } from "../report/warning.ts";
 import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
@@ -15,7 +16,7 @@ import { outsideBlock, patternFor, withBlock } from "./block.ts";
 import { type Change, OWN, writesOf, YOURS } from "./change.ts";
 import { type Config, isOurConfig, linesToAdd, readsNested } from "./check-configs.ts";
 import { type Disk, encodeLike } from "./disk.ts";
-import { leftOutWarnings, neverCloned } from "./left-out.ts";
+import { leftOutGroups, leftOutWarning, neverCloned } from "./left-out.ts";
 import { GITIGNORE, reincluded } from "./reinclude.ts";
 
 const ATTRIBUTES = ".pi/.gitattributes";
@@ -71,7 +72,7 @@ export function withHousekeeping(
   const changes = [...settled, ...free.filter((change) => change.writes.length > 0)];
   return {
     changes: [...changes, ...planStore(changes, project, checks)],
-    warnings: [...leftOutWarnings(after, ours), ...linesToAdd(checks)],
+    warnings: [...leftOutGroups(after, ours).map(leftOutWarning), ...linesToAdd(checks)],
   };
 }
 
@@ -93,11 +94,9 @@ export function planStore(
   return [...ignoring, ...configs];
 }
 
-const EXTENSION = /^\.pi\/extensions\/([^/]+|[^/]+\/index)\.[jt]s$/;
-
 function ignoreLines(paths: string[], planned: Change[], { root, disk, files }: Project): string[] {
   const guard = files.filter(({ module }) => module === "guard").map((file) => file.path);
-  const extensions = [...paths, ...disk.scripts()].filter((file) => EXTENSION.test(file));
+  const extensions = [...paths, ...disk.scripts()].filter(isExtensionPlace);
   const written = new Map(writesOf(planned).map((write) => [write.path, write.bytes]));
   const textOf = (file: string) =>
     written.has(file)

@@ -2,23 +2,30 @@
 import { type GitIgnores, ignoresAll } from "../detect/git-ignores.ts";
 import type { Warning } from "../report/warning.ts";
 
-/** One warning for each rule that keeps some of these files out of git. */
-export function leftOutWarnings(ruleFor: GitIgnores, paths: string[]): Warning[] {
+/** An ignore rule, and the harness's files that it keeps out of git. */
+export interface LeftOut {
+  source: string;
+  pattern: string;
+  files: string[];
+}
+
+export function leftOutGroups(ruleFor: GitIgnores, paths: string[]): LeftOut[] {
   const all = ignoresAll(ruleFor, paths);
-  const dropped = new Map<string, { source: string; pattern: string; files: string[] }>();
+  const dropped = new Map<string, LeftOut>();
   for (const file of all ? paths.filter((file) => !file.startsWith(".pi/")) : paths) {
     const rule = ruleFor(file);
     if (!rule) continue;
     const key = `${rule.source}\n${rule.pattern}`;
     dropped.set(key, { ...rule, files: [...(dropped.get(key)?.files ?? []), file] });
   }
-  const groups = [...(all ? [{ ...all, files: [".pi/"] }] : []), ...dropped.values()];
-  return groups.map(({ source, pattern, files: [first, ...others] }) => {
-    const more = others.length > 0 ? ` and ${others.length} more of the harness's files` : "";
-    const fix = `If that is not what you want, take \`${pattern}\` out of that file.`;
-    const message = `${source} keeps ${first}${more} out of git, so a clone or a worktree goes without. ${fix}`;
-    return { code: "git-ignored", message };
-  });
+  return [...(all ? [{ ...all, files: [".pi/"] }] : []), ...dropped.values()];
+}
+
+export function leftOutWarning({ source, pattern, files: [first, ...others] }: LeftOut): Warning {
+  const more = others.length > 0 ? ` and ${others.length} more of the harness's files` : "";
+  const fix = `If that is not what you want, take \`${pattern}\` out of that file.`;
+  const message = `${source} keeps ${first}${more} out of git, so a clone or a worktree goes without. ${fix}`;
+  return { code: "git-ignored", message };
 }
 
 /** Whether git would not have brought this file into a clone that has the rest of the harness. */

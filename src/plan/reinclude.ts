@@ -47,6 +47,16 @@ export function reincluded(harness: Harness, text: string): string[] {
   return personal.length > 0 ? [...shared, PERSONAL, ...personal] : shared;
 }
 
+/** The lines to add to `.pi/.gitignore`, so that git takes these paths in this checkout. */
+export function linesThatBringBack(harness: Harness): string[] {
+  const text = harness.textOf(GITIGNORE) ?? "";
+  return complete(
+    [],
+    (lines) => gitIgnores(harness.root, { inPi: [text, ...lines].join("\n") }),
+    harness,
+  );
+}
+
 /** The one file that must stay out, unless the project's own rules already see to that. */
 const forLocalSettings = (ruleFor: GitIgnores): string[] =>
   ruleFor(LOCAL_SETTINGS) ? [] : [patternFor(LOCAL_SETTINGS)];

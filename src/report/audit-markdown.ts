@@ -1,5 +1,6 @@
 import type { Report } from "../audit/finding.ts";
-import { headline, needsWork, placeOf, rentLine, tally } from "./audit-text.ts";
+import { guardLines, headline, needsWork, placeOf, rentLine, tally } from "./audit-text.ts";
+import { ruleRows, usageHeadline, usageRows } from "./audit-usage.ts";
 import { printable } from "./style.ts";
 
 /** Text from files stays text: no markup, table cell, link, mention or issue reference can come of it. */
@@ -16,6 +17,7 @@ function table(head: string[], rows: string[][]): string {
 }
 
 export function auditMarkdown(report: Report): string {
+  const { usage } = report;
   const work = needsWork(report).map((file) => [
     placeOf(file),
     file.status,
@@ -38,8 +40,21 @@ export function auditMarkdown(report: Report): string {
     report.warnings
       .map(({ code, message }) => `- **Warning (${code}):** ${text(message)}`)
       .join("\n"),
+    ...report.files
+      .filter((file) => file.guard)
+      .map((file) =>
+        [
+          `**Guard** ${text(file.path)}\n`,
+          ...guardLines(file).map((line) => `- ${text(line)}`),
+        ].join("\n"),
+      ),
     folded("All files", table(["File", "Module", "Status", "Evidence"], all)),
     rent.length > 0 && folded(rentLine(report), table(["File", "Words", "Tokens"], rent)),
+    usage &&
+      folded(
+        usageHeadline(usage),
+        table(["Uses", "Last", "What"], [...usageRows(usage).flat(), ...ruleRows(usage)]),
+      ),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -33,21 +33,21 @@ const at = (file: string, line = 1) => [
 
 /** Code scanning takes paths from the repository's top. `folder` leads from there to the project. */
 export function auditSarif(report: Report, folder = ""): string {
-  // Code scanning drops a result without a place, so a warning goes to the file that it names, or else the first.
-  const named = (text: string) =>
-    (report.files.find((file) => text.includes(file.path)) ?? report.files[0])?.path ?? ".pi";
+  // Code scanning drops a result without a place, so a warning that has none goes to the first file.
+  const anyFile = report.files[0]?.path ?? ".pi";
   const results = [
-    ...needsWork(report).map(({ path, line, status, reason, next = "" }) => ({
+    ...needsWork(report).map(({ path, line, status, code, reason, next = "" }) => ({
       ruleId: status,
       level: RULES[status]?.level,
       message: message(`${reason} ${next}`.trim()),
       locations: at(posix.join(folder, path), line),
+      properties: { code },
     })),
     ...report.warnings.map((warning) => ({
       ruleId: warning.code,
       level: "warning",
       message: message(warning.message),
-      locations: at(posix.join(folder, named(warning.message))),
+      locations: at(posix.join(folder, warning.path ?? anyFile), warning.line),
     })),
   ];
   const rules = [...new Set(results.map((result) => result.ruleId))].map((id) => ({

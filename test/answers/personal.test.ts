@@ -133,6 +133,14 @@ test("probes pass whatever a person has set, and only a role with no model at al
     expect.arrayContaining([".pi/agents/offline.md", ".pi/extensions/tilldone.ts"]),
   );
   expect(report.warnings.filter(({ code }) => code.startsWith("model-"))).toEqual([
-    { code: "model-unknown", message: expect.stringContaining(`${LOCAL} names ollama/gone`) },
+    {
+      code: "model-unknown",
+      message: expect.stringContaining(`${LOCAL} names ollama/gone`),
+      path: ".pi/settings.json",
+    },
   ]);
+  expect(report.file(".pi/agents/offline.md")).toMatchObject({
+    status: "design",
+    code: "no-model",
+  });
 });

@@ -179,7 +179,7 @@ test("the habits of real harnesses are not faults", async () => {
     ),
     ".pi/extensions/timer/unit.ts": "export const unit = 1;",
     ".pi/extensions/timer/notes.txt": "",
-    ".pi/skills/pdf/SKILL.md": SKILL,
+    ".pi/skills/pdf/SKILL.md": SKILL.replace("name: deploy", "name: pdf"),
     ".pi/skills/pdf/scripts/split.py": "",
     ".pi/skills/README.md": "Our skills.",
     ".pi/agents/web/browser.md": "---\nmodel: opus\ntools: Read, Glob, WebFetch\n---\nBrowse.",

@@ -36,12 +36,12 @@ test("the stash harness is 18 built, and what can run has run, from a subfolder 
   expect(tokens).toBe(Math.ceil(app.read(FILE.conventions).trim().length / 4));
 });
 
-test("a --yes harness has only placeholders to fill in, which fail only under --strict", async () => {
+test("a --yes harness has only placeholders and a verifier's command to fill in, which fail only under --strict", async () => {
   const app = project();
   await app.cli("--yes");
   const report = await audit(app);
   const leads = ["code", "docs", "tests"].map((name) => `.pi/agents/expertise/${name}-lead.md`);
-  const placeholders = ["PLAN.md", ".pi/extensions/app-tools.ts", ...leads];
+  const placeholders = ["PLAN.md", ".pi/extensions/app-tools.ts", FILE.verifier, ...leads];
   expect(report.faults, report.reasons).toEqual(
     Object.fromEntries(placeholders.map((file) => [file, "design"])),
   );
@@ -204,12 +204,12 @@ test("it warns of a model that Pi does not choose, and not of one that the user'
 });
 
 test.each([
-  ["there is none", () => "/nonexistent/pi", "There is no Pi"],
-  ["it crashes", (app) => app.at("crash"), "does not run"],
-  ["it is too old to inspect", (app) => app.at("old"), "needs Pi 1.6.0 or newer"],
+  ["there is none", () => "/nonexistent/pi", "There is no Pi", 0],
+  ["it crashes", (app) => app.at("crash"), "does not run", 1],
+  ["it is too old to inspect", (app) => app.at("old"), "needs Pi 1.6.0 or newer", 1],
 ])(
-  "when %s, the audit is static, says so first, and claims to have run nothing",
-  async (_when, pi, words) => {
+  "when %s, the audit is static, says so first, claims to have run nothing, and fails if a Pi is there",
+  async (_when, pi, words, exitCode) => {
     const app = project({
       crash: "#!/bin/sh\necho 'SyntaxError: too new' >&2; exit 1\n",
       old: "#!/bin/sh\necho 0.74.2\n",
@@ -221,7 +221,7 @@ test.each([
     expect([report.mode, report.pi, report.code, report.withEvidence("read").length]).toEqual([
       "static",
       null,
-      0,
+      exitCode,
       4,
     ]);
     expect((await app.cli("audit")).stdout.split("\n")[0]).toMatch(

@@ -318,9 +318,7 @@ describe("code is judged by what it does", () => {
     const { findings } = await look(app);
     expect(findings.length).toBeGreaterThan(50);
     expect(
-      findings.filter(
-        ({ status, reason }) => status !== "built" && !/declared but not installed/.test(reason),
-      ),
+      findings.filter(({ status, code }) => status !== "built" && code !== "not-installed"),
     ).toEqual([]);
   });
 });

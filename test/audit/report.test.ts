@@ -24,7 +24,7 @@ const report = {
     },
     { ...file, path: ".pi/prompts/ok.md", status: "built", reason: "Fine." },
   ],
-  warnings: [{ code: "secret", message: `.pi/prompts/ok.md ${hostile}` }],
+  warnings: [{ code: "secret", message: hostile, path: ".pi/prompts/ok.md" }],
   rent: [{ path: "PLAN.md", words: 10, tokens: 14 }],
 };
 

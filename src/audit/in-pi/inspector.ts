@@ -89,7 +89,7 @@ async function inspect(
     version: VERSION,
     recording: await isRecording(ctx.cwd),
     model: ctx.model && `${ctx.model.provider}/${ctx.model.id}`,
-    unknownModels: await unknownModels(question),
+    ...(await lookUpModels(question)),
     taken: [
       ...extensions.filter(({ enabled }) => enabled).map(({ path }) => path),
       ...[...skills.skills, ...prompts.prompts].map(({ filePath }) => filePath),
@@ -123,9 +123,15 @@ async function isRecording(cwd: string): Promise<boolean> {
   return output.includes(RECORDED);
 }
 
-async function unknownModels({ models, modelsPath }: Question): Promise<string[]> {
-  if (models.length === 0) return [];
-  const runtime = await ModelRuntime.create({ modelsPath, refreshOnCreate: false });
-  const known = runtime.getModels().map(({ provider, id }) => `${provider}/${id}`);
-  return models.filter((model) => !known.includes(model));
+async function lookUpModels({
+  models,
+  modelsPath,
+}: Question): Promise<Pick<Inspection, "unknownModels" | "providers">> {
+  if (models.length === 0) return { unknownModels: [], providers: [] };
+  const known = (await ModelRuntime.create({ modelsPath, refreshOnCreate: false })).getModels();
+  const names = known.map(({ provider, id }) => `${provider}/${id}`);
+  return {
+    unknownModels: models.filter((model) => !names.includes(model)),
+    providers: [...new Set(known.map(({ provider }) => provider))],
+  };
 }

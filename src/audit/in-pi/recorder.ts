@@ -1,15 +1,14 @@
 // Loaded before every other extension. From then on a program that anything in this Pi starts, the bash tool
 // included, is logged and not run. The exceptions are child Pis, which get this file too, and a few that stay in the copy.
 import childProcess, { type ChildProcess } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import { getPackageDir } from "@earendil-works/pi-coding-agent";
-import { log, RECORDED } from "./log.ts";
+import { isOn, log, RECORDED, scratchFolder } from "./log.ts";
 
-const here = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
-const SCRATCH = here("..");
+const SCRATCH = scratchFolder();
+const here = (file: string): string => path.join(SCRATCH, "in-pi", file);
 const INSTALLED = Symbol.for("create-harness.recorder");
 
 const standIn = (exitCode: number) =>
@@ -25,7 +24,15 @@ interface SpawnRequest {
 
 function record(command: string[]): string[] {
   log({ ran: command.join(" ") });
-  return standIn(existsSync(`${process.env.HARNESS_AUDIT_LOG}.fail`) ? 1 : 0);
+  return standIn(isOn("programs-fail") ? 1 : 0);
+}
+
+/** Pi's arguments, with the text of each file that goes into its system prompt. */
+function withInstructions(args: string[]): string[] {
+  return args.map((arg, index) => {
+    const isPrompt = args[index - 1]?.endsWith("system-prompt") && arg.startsWith(SCRATCH);
+    return isPrompt && existsSync(arg) ? readFileSync(arg, "utf8") : arg;
+  });
 }
 
 /** The program and arguments that run in place of the ones asked for. */
@@ -36,6 +43,7 @@ function redirect([file = "", ...args]: string[], cwd: string | URL = "."): stri
   const viaNode = (file === process.execPath || program === "node") && isScript(args[0]);
   if (viaNode || program === "pi") {
     const rest = viaNode ? args.slice(1) : args;
+    if (isOn("record-children")) return record(["pi", ...withInstructions(rest)]);
     // The watcher must come after the extensions under test. As a global extension it does, unless those are off.
     const end = rest.includes("--") ? rest.indexOf("--") : rest.length;
     const watcher = rest.some((arg) => arg === "-ne" || arg === "--no-extensions")
@@ -77,7 +85,7 @@ function install(): void {
     (real: (file: string, args: string[], options: object) => unknown, inShell = false) =>
     (file: string, ...rest: unknown[]) => {
       const command = [file, ...(Array.isArray(rest[0]) ? rest[0] : [])];
-      const options: Options = Object(rest.find((value) => value && !Array.isArray(value)));
+      const options: Options = rest.find((value) => value && !Array.isArray(value)) ?? {};
       const [program = "", ...args] =
         inShell || options.shell ? record(command) : redirect(command, options.cwd);
       return real(program, args, { ...options, shell: false });

@@ -1,22 +1,21 @@
 // Loaded after every other extension, so it sees just the tool calls that none of them blocked.
 import os from "node:os";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { log, RECORDED } from "./log.ts";
+import { isOn, log, RECORDED, scratchFolder } from "./log.ts";
 
-const SCRATCH = fileURLToPath(new URL("..", import.meta.url));
+const SCRATCH = scratchFolder();
 
 export default function (pi: ExtensionAPI) {
   pi.on("tool_call", ({ toolCallId, toolName, input }, ctx) => {
     log({ arrived: toolCallId });
-    const named = String(Object(input).path ?? ".")
+    const named = String(("path" in input && input.path) || ".")
       .replace(/^@?(file:\/\/)?/, "")
       .replace(/^~/, os.homedir());
     const outside = !`${path.resolve(ctx.cwd, named)}${path.sep}`.startsWith(SCRATCH);
     const touchesFiles =
       ["write", "edit"].includes(toolName) ||
       (outside && ["read", "grep", "find", "ls"].includes(toolName));
-    if (touchesFiles) return { block: true, reason: RECORDED };
+    if (touchesFiles || isOn("judge-only")) return { block: true, reason: RECORDED };
   });
 }

@@ -1,18 +1,27 @@
 // Lists the files whose place says what they are. What is left over is sorted out once the code has been read.
-import path from "node:path";
-import picomatch from "picomatch";
-import { expandHome } from "../../pi/locate.ts";
-import type { Warning } from "../../report/warning.ts";
+import { type Files, isOutside } from "../../input/files.ts";
+import { agentFolder } from "../../pi/locate.ts";
+import { type Found, resourcesAt } from "../../pi/resource-folders.ts";
+import {
+  contextFiles,
+  projectResources,
+  type Resource,
+  type ResourceType,
+} from "../../pi/resources.ts";
 import { CHAIN_FILE } from "../../runtime/team/chains.ts";
-import type { ExtensionFacts, Kind } from "../finding.ts";
+import type { AuditWarning, ExtensionFacts, Kind } from "../finding.ts";
 import { stray, type Verdict } from "../read/verdict.ts";
-import { type Files, isOutside } from "./files.ts";
-import { hiderUnder, PI_IGNORE_FILES } from "./ignores.ts";
-import { findLaunchers, type Launchers } from "./launchers.ts";
-import { type Found, RESOURCES, type Resource, resourcesIn, strings } from "./resources.ts";
+import type { Launchers } from "./launchers.ts";
 import { walk } from "./walk.ts";
 
 export const SETTINGS = ".pi/settings.json";
+
+export const KIND_OF_TYPE: Record<ResourceType, Kind> = {
+  extensions: "extension",
+  skills: "skill",
+  prompts: "prompt",
+  themes: "theme",
+};
 
 export interface Entry {
   kind: Kind;
@@ -24,13 +33,15 @@ export interface Entry {
 
 export interface Inventory {
   entries: Map<string, Entry>;
-  /** Folders of skills and extensions, each of which is one line. */
-  units: Set<string>;
+  /** What Pi finds for this project, outside it too. */
+  resources: Resource[];
+  /** Folders of skills and extensions, each of which is one line, and the file that stands for each. */
+  units: Map<string, string>;
   /** Under `.pi/`, and in no place that says what they are. */
   leftovers: string[];
   launchers: Launchers;
   settings: Record<string, unknown>;
-  warnings: Warning[];
+  warnings: AuditWarning[];
 }
 
 const PLACES: [RegExp, Kind][] = [
@@ -53,34 +64,39 @@ export function kindByPlace(file: string): Kind | undefined {
   return PLACES.find(([place]) => place.test(file))?.[1];
 }
 
-export function takeInventory(files: Files): Inventory {
+export function takeInventory(files: Files, launchers: Launchers): Inventory {
   const settings = files.json(SETTINGS);
-  const launchers = findLaunchers(files);
   const inventory: Inventory = {
     entries: new Map(),
-    units: new Set(),
+    resources: projectResources(files),
+    units: new Map(),
     leftovers: [],
     launchers,
     settings,
     warnings: [],
   };
-  for (const resource of Object.keys(RESOURCES) as Resource[]) {
-    addDiscovered(inventory, files, resource, `.pi/${resource}`);
-    addFromSettings(inventory, files, resource);
+  for (const resource of inventory.resources) addResource(inventory, resource);
+  const loaded = new Set(
+    [...inventory.entries].flatMap(([file, { verdict }]) => (verdict ? [] : files.real(file))),
+  );
+  for (const { type, path: place } of launchers.loads) {
+    const isNew = (found: Found) => !found.hiddenBy && !loaded.has(files.real(found.path));
+    for (const found of resourcesAt(files, type, place).filter(isNew))
+      add(inventory, found, { kind: KIND_OF_TYPE[type], loadedBy: "flag" });
   }
-  addDiscovered(inventory, files, "skills", ".agents/skills");
-  // Pi renames this folder to prompts when it starts.
-  if (!files.shape(".pi/prompts")) addDiscovered(inventory, files, "prompts", ".pi/commands");
-  for (const { path: target, script } of launchers.extensions)
-    addNamed(inventory, files, "extensions", target, script);
 
   const sessions =
     typeof settings.sessionDir === "string" ? [files.relative(settings.sessionDir)] : [];
-  const { found, complete } = walk(files, new Set([...inventory.units, ...sessions]));
+  const { found, complete } = walk(files, new Set([...inventory.units.keys(), ...sessions]));
+  const listed = new Set(
+    [...inventory.entries.keys(), ...contextFiles(files, agentFolder())].map((file) =>
+      files.real(file),
+    ),
+  );
   for (const file of found.filter((file) => !inventory.entries.has(file))) {
     const kind = kindByPlace(file);
     if (kind) inventory.entries.set(file, { kind });
-    else inventory.leftovers.push(file);
+    else if (!listed.has(files.real(file))) inventory.leftovers.push(file);
   }
   if (!complete) {
     const message =
@@ -91,82 +107,24 @@ export function takeInventory(files: Files): Inventory {
 }
 
 function add({ entries, units }: Inventory, { path: file, folder }: Found, entry: Entry): void {
+  if (isOutside(file)) return;
   if (!entries.has(file) || entries.get(file)?.verdict) entries.set(file, entry);
-  if (folder) units.add(folder);
+  if (folder && folder !== "." && folder !== ".pi") units.set(folder, file);
 }
 
-function addDiscovered(inventory: Inventory, files: Files, resource: Resource, top: string): void {
-  if (files.shape(top) === "dangling") add(inventory, { path: top }, { kind: RESOURCES[resource] });
-  if (files.shape(top) !== "folder") return;
-  const hiderOf = hiderUnder(files, top, PI_IGNORE_FILES);
-  for (const found of resourcesIn(files, resource, top)) {
-    const hider = hiderOf(found.path);
-    if (hider && resource === "skills") {
-      const message = `${hider} hides ${found.path} from Pi. Take its pattern out of that file.`;
-      inventory.warnings.push({ code: "skill-hidden", message });
-    }
-    const verdict = hider
-      ? stray(`${hider} hides it from Pi.`, "Take its pattern out of that file.")
-      : turnedOff(inventory, resource, found.path);
-    add(inventory, found, { kind: RESOURCES[resource], loadedBy: "discovery", verdict });
+function addResource(inventory: Inventory, resource: Resource): void {
+  const { type, path: file, source, hiddenBy, turnedOffBy } = resource;
+  let verdict: Verdict | undefined;
+  if (turnedOffBy) {
+    const reason = `"${turnedOffBy}" in ${SETTINGS} turns it off.`;
+    verdict = stray("turned-off", reason, "If Pi is to load it, change that entry.");
   }
-}
-
-/** In settings, `!glob` and `-path` turn a file off, and `+path` overrules a glob. */
-function turnedOff({ settings }: Inventory, resource: Resource, file: string): Verdict | undefined {
-  const places = [file, ...(file.endsWith("/SKILL.md") ? [path.posix.dirname(file)] : [])];
-  const names = places.map((place) => path.posix.relative(".pi", place));
-  const marked = (mark: string) =>
-    strings(settings[resource]).filter((entry) => entry[0] === mark && entry.length > 1);
-  const exact = (mark: string) =>
-    marked(mark).find((entry) => names.includes(path.posix.normalize(entry.slice(1))));
-  const byGlob = marked("!").find((entry) =>
-    names.some((name) =>
-      [name, path.posix.basename(name)].some((form) => picomatch.isMatch(form, entry.slice(1))),
-    ),
-  );
-  const entry = exact("-") ?? (exact("+") ? undefined : byGlob);
-  return entry
-    ? stray(`"${entry}" in ${SETTINGS} turns it off.`, "Remove that entry, or the file.")
-    : undefined;
-}
-
-function addFromSettings(inventory: Inventory, files: Files, resource: Resource): void {
-  for (const entry of strings(inventory.settings[resource])) {
-    if (/^[!+-]|[*?]|^builtin:/.test(entry)) continue;
-    addNamed(
-      inventory,
-      files,
-      resource,
-      files.relative(expandHome(entry.trim(), files.at(".pi"))),
-      SETTINGS,
-    );
+  if (hiddenBy) {
+    const next = "Take its pattern out of that file.";
+    verdict = stray("turned-off", `${hiddenBy} hides it from Pi.`, next);
+    const message = `${hiddenBy} hides ${file} from Pi. ${next}`;
+    if (type === "skills") inventory.warnings.push({ code: "skill-hidden", message, path: file });
   }
-}
-
-function addNamed(
-  inventory: Inventory,
-  files: Files,
-  resource: Resource,
-  target: string,
-  namer: string,
-): void {
-  const shape = files.shape(target);
-  if (!shape) {
-    const message = `${namer} names ${target}, which is not there. Correct the path, or remove it.`;
-    if (!inventory.warnings.some((warning) => warning.message === message))
-      inventory.warnings.push({ code: "dead-path", message });
-  }
-  if (!shape || !target || isOutside(target)) return;
-  const folder = target.endsWith("/SKILL.md") ? path.posix.dirname(target) : undefined;
-  for (const found of shape === "folder"
-    ? resourcesIn(files, resource, target, true)
-    : [{ path: target, folder }]) {
-    const verdict = namer === SETTINGS ? turnedOff(inventory, resource, found.path) : undefined;
-    add(inventory, found, {
-      kind: RESOURCES[resource],
-      loadedBy: namer === SETTINGS ? "settings" : "flag",
-      verdict,
-    });
-  }
+  const loadedBy = source === "discovery" ? source : "settings";
+  add(inventory, resource, { kind: KIND_OF_TYPE[type], loadedBy, verdict });
 }

@@ -1,5 +1,6 @@
 // Sorts out the files that no place explains: by who imports or names them, then by evidence that they are stray.
 import path from "node:path";
+import { foldersAbove } from "../../input/files.ts";
 import { CONFLICT } from "../../paths.ts";
 import { HOUSEKEEPING } from "../../plan/housekeeping.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
@@ -7,18 +8,17 @@ import type { Kind } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 import { namesFolderOf } from "../read/program.ts";
 import { built, stray, unknown } from "../read/verdict.ts";
-import { foldersAbove } from "./files.ts";
-import { type Entry, kindByPlace } from "./inventory.ts";
-import { RESOURCES, strings } from "./resources.ts";
-import { strayEvidence } from "./strays.ts";
+import { type Entry, KIND_OF_TYPE, kindByPlace } from "./inventory.ts";
+import { moving, strayEvidence } from "./strays.ts";
 
 const NEEDS_NO_CHECK =
   /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|([\w-]+\.)?LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
 const MOST_UNKNOWN = 20;
 
 const NO_ORIGIN = unknown(
+  "no-origin",
   "Nothing that audit can see reads it.",
-  "If a package or a script uses it, list it under audit.ignore in .pi/harness.yaml; if not, delete it.",
+  "If a package, a script or a person uses it, nothing is wrong. audit.ignore in .pi/harness.yaml takes it off this list.",
 );
 
 /** Adds what extensions import or need, and what the lock has. */
@@ -34,12 +34,40 @@ export function addNeeded(harness: Harness): void {
     for (const file of needs.filter((file) => !entries.has(file)))
       entries.set(file, { kind: "other" });
   }
+  for (const file of typeFilesOf(harness).filter((file) => !entries.has(file)))
+    entries.set(file, { kind: "library", quiet: true, verdict: built("It gives types.") });
+  for (const [file, script] of harness.launchers.prompts) {
+    const verdict = built(`${script} passes it to Pi.`);
+    if (
+      !entries.has(file) &&
+      harness.files.isFile(file) &&
+      /^(\.pi\/|(APPEND_)?SYSTEM\.md$)/.test(file)
+    )
+      entries.set(file, { kind: "other", verdict });
+  }
   for (const file of records.lock.keys()) {
     if (!entries.has(file) && !isHidden(harness, file))
       entries.set(file, { kind: kindOfOurs(file), quiet: file.startsWith(".pi/lib/") });
   }
   for (const [file, verdict] of records.verdicts)
     entries.set(file, { kind: "other", quiet: true, verdict });
+}
+
+/** The files of `.pi/` from which extensions take only types, and all that those import. */
+function typeFilesOf({ programs, sourceOf }: Harness): string[] {
+  const reached = new Set(
+    programs.flatMap(({ sources }) => sources).flatMap((one) => one.typeFiles),
+  );
+  for (const file of reached) {
+    if (!file.startsWith(".pi/")) continue;
+    const { typeFiles, links } = sourceOf(file);
+    for (const next of [
+      ...typeFiles,
+      ...links.flatMap((link) => (link.to === "file" ? link.file : [])),
+    ])
+      reached.add(next);
+  }
+  return [...reached].filter((file) => file.startsWith(".pi/"));
 }
 
 /** It is where we wrote it, and Pi still passes over it. */
@@ -51,7 +79,7 @@ function kindOfOurs(file: string): Kind {
   if (file.startsWith(".pi/lib/")) return "library";
   return (
     kindByPlace(file) ??
-    Object.entries(RESOURCES).find(([folder]) => file.startsWith(`.pi/${folder}/`))?.[1] ??
+    Object.entries(KIND_OF_TYPE).find(([folder]) => file.startsWith(`.pi/${folder}/`))?.[1] ??
     "other"
   );
 }
@@ -63,7 +91,7 @@ export function addLeftovers(harness: Harness): void {
     .list(".")
     .filter(
       (file) =>
-        /^(APPEND_)?SYSTEM\.md$/i.test(file) ||
+        /^(APPEND_SYSTEM|append_system|SYSTEM)\.md$/.test(file) ||
         (files.isFile(file) && movedFrom(harness, file, gone)),
     );
   const isOpenConflict = (file: string) =>
@@ -76,7 +104,8 @@ export function addLeftovers(harness: Harness): void {
     if (HOUSEKEEPING.includes(file) || file === LOCAL_SETTINGS) continue;
     const entry = moved(harness, file, gone) ?? explain(harness, file);
     if (entry) entries.set(file, entry);
-    else {
+    // Other agents keep files of their own in .agents/.
+    else if (!file.startsWith(".agents/")) {
       const group = file.split("/").slice(0, -1).slice(0, 2).join("/");
       if (!unexplained.get(group)?.push(file)) unexplained.set(group, [file]);
     }
@@ -110,14 +139,18 @@ function movedFrom({ files, records }: Harness, file: string, gone: string[]): s
 function moved(harness: Harness, file: string, gone: string[]): Entry | undefined {
   const old = movedFrom(harness, file, gone);
   if (!old) return undefined;
-  const verdict = stray(`It seems to be ${old}, and nothing reads it here.`, `Move it to ${old}.`);
-  return { kind: harness.entries.get(old)?.kind ?? "other", verdict };
+  const verdict = stray(
+    "misplaced",
+    `It seems to be ${old}, and nothing reads it here.`,
+    `Move it to ${old}.`,
+  );
+  // An ending such as .off or .bak was given on purpose.
+  const ending = (name: string) => path.posix.extname(name).toLowerCase().replace(".yml", ".yaml");
+  const fix = ending(old) === ending(file) ? moving(harness.files, file, old) : undefined;
+  return { kind: harness.entries.get(old)?.kind ?? "other", verdict: { ...verdict, fix } };
 }
 
-function explain(
-  { files, programs, launchers, settings, records }: Harness,
-  file: string,
-): Entry | undefined {
+function explain({ files, programs, records }: Harness, file: string): Entry | undefined {
   if (records.lock.has(file)) return strayEvidence(files, file);
   if (NEEDS_NO_CHECK.test(file))
     return {
@@ -125,20 +158,7 @@ function explain(
       quiet: true,
       verdict: file.endsWith("/package.json") ? undefined : built("It needs no check."),
     };
-  if (programs.some((program) => program.reads.includes(file)))
-    return { kind: "other", quiet: true };
-  const script = launchers.mentioning(file);
-  if (script)
-    return {
-      kind: "other",
-      verdict: files.isFile(file) ? built(`${script} names it.`) : undefined,
-    };
-
-  const packages = strings(settings.packages).map((source) => path.posix.join(".pi", source, "/"));
-  const isAgentFolder = launchers.mentioning("PI_CODING_AGENT_DIR") && /^\.pi\/[^/]+$/.test(file);
-  if (isAgentFolder || packages.some((folder) => folder !== ".pi/" && file.startsWith(folder)))
-    return undefined;
-  if (programs.some((program) => namesFolderOf(program, file)))
+  if (programs.some((program) => program.reads.includes(file) || namesFolderOf(program, file)))
     return { kind: "other", quiet: true };
   return (
     strayEvidence(files, file) ??

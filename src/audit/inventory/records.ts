@@ -4,7 +4,8 @@ import { parseAnswers } from "../../answers/check.ts";
 import type { Answers } from "../../answers/schema.ts";
 import { folderInRepository } from "../../detect/repository.ts";
 import { readSurroundings } from "../../detect/surroundings.ts";
-import { UserError } from "../../errors.ts";
+import { FileError, UserError } from "../../errors.ts";
+import type { Files } from "../../input/files.ts";
 import { ANSWERS, LOCK, workflowPath } from "../../paths.ts";
 import { YOURS } from "../../plan/change.ts";
 import type { Disk } from "../../plan/disk.ts";
@@ -12,8 +13,7 @@ import { entryFor, formatLock, type Lock } from "../../plan/lock.ts";
 import { loadLock } from "../../plan/recover.ts";
 import type { Catalog } from "../../render/modules.ts";
 import { type RenderedFile, render } from "../../render/render.ts";
-import { broken, built, unreadable, type Verdict } from "../read/verdict.ts";
-import type { Files } from "./files.ts";
+import { broken, built, missing, unreadable, type Verdict } from "../read/verdict.ts";
 
 export interface Records {
   answers?: Answers;
@@ -32,6 +32,7 @@ export function readRecords(files: Files, catalog: Catalog): Records {
   for (const [file, { module }] of lock) if (module === YOURS) lock.delete(file);
   if (files.shape(LOCK)) {
     const damaged = broken(
+      "lock-damaged",
       "It is damaged.",
       "Restore it from git, or run `npx create-harness update` to rebuild it.",
     );
@@ -44,11 +45,7 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
   const records: Omit<Records, "lock"> = { fresh: new Map(), verdicts: new Map() };
   const text = files.text(ANSWERS);
   if (text === undefined) {
-    const gone: Verdict = {
-      status: "missing",
-      reason: "The lock is here without it.",
-      next: "Restore it from git.",
-    };
+    const gone = missing("missing-file", "The lock is here without it.", "Restore it from git.");
     if (files.shape(ANSWERS)) records.verdicts.set(ANSWERS, unreadable(files, ANSWERS));
     else if (files.shape(LOCK)) records.verdicts.set(ANSWERS, gone);
     return records;
@@ -63,11 +60,10 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
   } catch (error) {
     const isNewer = Number(/^version:\s*(\d+)/m.exec(text)?.[1]) > 1;
     if (isNewer || !(error instanceof UserError)) throw error;
-    const [, line, reason = error.message] = /^\S+:(\d+):\d+ {2}(.*)/.exec(error.message) ?? [];
-    records.verdicts.set(
-      ANSWERS,
-      broken(reason, "Fix it: add, remove and update stop at it.", Number(line) || undefined),
-    );
+    const [mistake] = error instanceof FileError ? error.mistakes : [];
+    const { message } = mistake ?? error;
+    const next = "Fix it: add, remove and update stop at it.";
+    records.verdicts.set(ANSWERS, broken("invalid-value", message, next, mistake?.line));
   }
   return records;
 }

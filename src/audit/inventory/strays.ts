@@ -1,17 +1,22 @@
 // Evidence that a file is meant for Pi and lies where Pi will not look.
 import path from "node:path";
+import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
+import { RESOURCE_TYPES } from "../../pi/resources.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
-import type { Kind } from "../finding.ts";
+import type { Fix, Kind } from "../finding.ts";
+import { SETTINGS_SCHEMA } from "../read/json.ts";
 import { stray, type Verdict } from "../read/verdict.ts";
-import type { Files } from "./files.ts";
-import { RESOURCES } from "./resources.ts";
+import { looksLikeExtension } from "./launchers.ts";
 
 export interface Stray {
   kind: Kind;
   verdict: Verdict;
 }
+
+/** `to` is where the file would work as it is. */
+type Evidence = [kind: Kind, reason: string, next: string, to?: string];
 
 const FIXED: Record<string, Kind> = {
   "SYSTEM.md": "conventions",
@@ -20,107 +25,151 @@ const FIXED: Record<string, Kind> = {
   "mcp.json": "other",
 };
 
-const found = (kind: Kind, reason: string, next: string): Stray => ({
-  kind,
-  verdict: stray(reason, next),
-});
+/** What Pi reads only in the user's own folder. */
+export const USERS_OWN = /^\.pi\/(models|keybindings|auth|trust)\.json$/;
 
 export function strayEvidence(files: Files, file: string): Stray | undefined {
-  return misnamed(file) ?? lostExtension(files, file) ?? lostResource(files, file);
+  const found = misnamed(files, file) ?? lostExtension(files, file) ?? lostResource(files, file);
+  if (!found) return undefined;
+  const [kind, reason, next, to] = found;
+  const fix = to === undefined ? undefined : moving(files, file, to);
+  return { kind, verdict: { ...stray("misplaced", reason, next), fix } };
 }
 
-function misnamed(file: string): Stray | undefined {
+/** No fix takes another file's place. */
+export function moving(files: Files, from: string, to: string): Fix | undefined {
+  return files.shape(to) || !files.isFile(from)
+    ? undefined
+    : { action: "move", from, to, summary: `Move ${from} to ${to}.` };
+}
+
+function misnamed(files: Files, file: string): Evidence | undefined {
   const name = file.replace(/^\.pi\//i, "");
   if (/^(AGENTS|CLAUDE)\.md$/i.test(name)) {
-    return found(
-      "conventions",
-      `Pi does not look for ${name} in .pi/.`,
-      "Move it to the project's root.",
-    );
+    const atRoot = files.list(".").filter((other) => /^(AGENTS|CLAUDE)\b.*\.md$/i.test(other));
+    const reason = `Pi does not look for ${name} in .pi/.`;
+    return atRoot.length > 0
+      ? ["conventions", reason, `Bring its text into ${atRoot[0]} or .pi/APPEND_SYSTEM.md.`]
+      : [
+          "conventions",
+          reason,
+          "Move it to the project's root.",
+          name.toUpperCase().replace(/MD$/, "md"),
+        ];
   }
-  if (/^(models|keybindings|auth|trust)\.json$/.test(name)) {
-    return found(
+  if (USERS_OWN.test(file))
+    return [
       "settings",
       `Pi reads ${name} only in the user's own Pi folder.`,
-      "Move it to ~/.pi/agent/.",
-    );
-  }
+      "Bring what it holds into ~/.pi/agent/.",
+    ];
   if (nearest(file.replace(/\.(yml|json)$/, ".yaml"), [LOCAL_SETTINGS], 1)) {
     const reason = `Personal settings are read, and ignored by git, only as ${LOCAL_SETTINGS}.`;
-    return found("settings", reason, "Rename it.");
+    return ["settings", reason, "Rename it.", LOCAL_SETTINGS];
   }
   const usual = name
     .replace(/\.(jsonc|json5|ya?ml|toml)$/, ".json")
     .replace(/\.(txt|markdown)$/, ".md");
   const meant = name.includes("/") ? undefined : nearest(usual, Object.keys(FIXED), 1);
-  return meant
-    ? found(FIXED[meant] ?? "other", `Pi reads only .pi/${meant}.`, `Move it to .pi/${meant}.`)
-    : undefined;
+  if (!meant || !holdsWhatPiReads(meant, files.text(file) ?? "")) return undefined;
+  const isOtherFormat = /\.(ya?ml|toml)$/.test(name);
+  const next = isOtherFormat ? `Write it as JSON, in .pi/${meant}.` : `Move it to .pi/${meant}.`;
+  const to = isOtherFormat ? undefined : `.pi/${meant}`;
+  return [FIXED[meant] ?? "other", `Pi reads only .pi/${meant}.`, next, to];
 }
 
-function lostExtension(files: Files, file: string): Stray | undefined {
-  const [, folder = "", ...rest] = file.split("/");
+/** A name that is close is not enough: acp.json is no misspelt mcp.json. */
+function holdsWhatPiReads(meant: string, text: string): boolean {
+  if (meant.endsWith(".md")) return true;
+  const keys =
+    meant === "mcp.json" ? ["mcpServers"] : Object.keys(SETTINGS_SCHEMA.properties ?? {});
+  return [...text.matchAll(/(\w+)"?\s*[:=]/g)].some(([, key = ""]) => keys.includes(key));
+}
+
+function lostExtension(files: Files, file: string): Evidence | undefined {
+  const [top, folder = "", ...rest] = file.split("/");
   const near =
     rest.length === 0 ||
     /^(hooks|tools|plugins)$/.test(folder) ||
     nearest(folder, ["extensions"], 2);
-  const text = near && isScript(file.toLowerCase()) ? (files.text(file) ?? "") : "";
-  if (
-    !/\bexport\s+default\b|\bmodule\.exports\s*=/.test(text) ||
-    !/\bExtensionAPI\b|\bpi\b/.test(text)
-  )
-    return undefined;
+  if (top !== ".pi" || !near || !isScript(file.toLowerCase())) return undefined;
+  if (!looksLikeExtension(files.text(file))) return undefined;
+  const loadable = (name: string) =>
+    `.pi/extensions/${name.replace(/\.[cm]?([jt]s)$/i, (_, ending) => `.${ending.toLowerCase()}`)}`;
   if (!file.startsWith(".pi/extensions/")) {
-    return found("extension", "Pi looks for extensions only in .pi/extensions/.", "Move it there.");
+    const to = loadable(rest.join("/") || folder);
+    return ["extension", "Pi looks for extensions only in .pi/extensions/.", "Move it there.", to];
+  }
+  if (!/\.[jt]s$/.test(file))
+    return [
+      "extension",
+      "Pi finds only .ts and .js extensions.",
+      "Change its ending.",
+      loadable(rest.join("/")),
+    ];
+  if (rest.length > 1) {
+    const isAlone = rest.length === 2 && files.list(path.posix.dirname(file)).length === 1;
+    const isIndex = /^index\./i.test(rest.at(-1) ?? "");
+    const to = loadable(`${rest[0]}/index${path.posix.extname(file)}`);
+    const next = "Move it up to .pi/extensions/, or name it index.ts.";
+    return [
+      "extension",
+      "In a subfolder Pi loads only index.ts.",
+      next,
+      isAlone || isIndex ? to : undefined,
+    ];
   }
   const index = ["index.ts", "index.js", "package.json"].find((name) =>
     files.shape(`.pi/extensions/${name}`),
   );
-  if (!/\.[jt]s$/.test(file))
-    return found("extension", "Pi finds only .ts and .js extensions.", "Change its ending.");
-  if (rest.length > 1) {
-    return found(
-      "extension",
-      "In a subfolder Pi loads only index.ts.",
-      "Move it up to .pi/extensions/, or name it index.ts.",
-    );
-  }
-  return index
-    ? found(
-        "extension",
-        `.pi/extensions/${index} hides the files beside it.`,
-        `Load it from ${index}, or rename that.`,
-      )
-    : undefined;
+  if (!index) return undefined;
+  return [
+    "extension",
+    `.pi/extensions/${index} hides the files beside it.`,
+    `Load it from ${index}, or rename that.`,
+  ];
 }
 
-function lostResource(files: Files, file: string): Stray | undefined {
+function lostResource(files: Files, file: string): Evidence | undefined {
   const [top, folder = "", ...rest] = file.split("/");
   const name = path.posix.basename(file);
+  const stem = path.posix.parse(name).name;
   const meant =
     rest.length > 0
-      ? nearest(folder.replace(/^commands$/, "prompts"), Object.keys(RESOURCES), 1)
+      ? nearest(folder.replace(/^commands$/, "prompts"), RESOURCE_TYPES, 1)
       : undefined;
-  const inPlace = top === ".pi" && folder === meant;
   const isMarkdown = /\.(md|markdown|mdx)$/i.test(name);
 
   if (meant === "skills" && isMarkdown) {
-    const isSkill =
-      /^skills?\./i.test(name) || /^---\n(.*\n)*?description:/.test(files.text(file) ?? "");
-    const reason = "Pi finds a skill only as .pi/skills/<name>/SKILL.md, in that letter case.";
-    return isSkill
-      ? found("skill", reason, inPlace ? "Rename it to SKILL.md." : "Move it there.")
-      : undefined;
+    const isNamedSo = /^skills?\./i.test(name);
+    if (!isNamedSo && !/^---\n(.*\n)*?description:/.test(files.text(file) ?? "")) return undefined;
+    const place = isNamedSo || rest.length > 1 ? rest.slice(0, -1) : [stem];
+    const to = [top, "skills", ...place, "SKILL.md"].join("/");
+    const reason = `Pi finds a skill only as ${top}/skills/<name>/SKILL.md, in that letter case.`;
+    // SKILL.md makes all else in its folder part of that skill.
+    const isAlone =
+      isNamedSo || files.list(path.posix.dirname(file)).length === 1 || rest.length === 1;
+    return ["skill", reason, `Move it to ${to}.`, place.length > 0 && isAlone ? to : undefined];
   }
   if (meant === "prompts" && (isMarkdown || name.endsWith(".txt"))) {
-    return found(
+    const next = "Move it there, or name it under prompts in settings.";
+    return [
       "prompt",
       "Pi finds a prompt only as .pi/prompts/<name>.md.",
-      "Move it there, or name it under prompts in settings.",
-    );
+      next,
+      `.pi/prompts/${stem}.md`,
+    ];
   }
-  if (meant === "themes" && /\.(json[c5]?|ya?ml)$/i.test(name)) {
-    return found("theme", "Pi finds a theme only as .pi/themes/<name>.json.", "Move it there.");
-  }
+  if (
+    meant === "themes" &&
+    /\.(json[c5]?|ya?ml)$/i.test(name) &&
+    /\bcolors\b/.test(files.text(file) ?? "")
+  )
+    return [
+      "theme",
+      "Pi finds a theme only as .pi/themes/<name>.json.",
+      "Move it there.",
+      `.pi/themes/${stem}.json`,
+    ];
   return undefined;
 }

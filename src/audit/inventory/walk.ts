@@ -1,6 +1,6 @@
+import type { Files } from "../../input/files.ts";
 import { WRITING } from "../../paths.ts";
-import type { Files } from "./files.ts";
-import { leadsBack } from "./resources.ts";
+import { leadsBack } from "../../pi/resource-folders.ts";
 
 const MOST_FILES = 20_000;
 const MOST_FOLDERS = 2000;
@@ -9,11 +9,11 @@ const MOST_FOLDERS = 2000;
 const RUNTIME =
   /^\.pi\/(npm|git|agent|\.?cache|logs?|tmp)$|\/(node_modules|\.git|\.venv|__pycache__|([\w.]+[-_])?sessions)$/;
 
-/** All under `.pi/` that is not a folder, nearest first. A folder that links lead to twice is seen once. */
+/** All under `.pi/` and `.agents/skills/` that is not a folder, nearest first. A folder that links lead to twice is seen once. */
 export function walk(files: Files, skipped: Set<string>): { found: string[]; complete: boolean } {
   const found: string[] = [];
   const seen = new Set([...skipped].map((folder) => files.real(folder)));
-  const queue = [".pi"];
+  const queue = [".pi", ".agents/skills"];
   for (const [index, folder] of queue.entries()) {
     if (index >= MOST_FOLDERS) return { found, complete: false };
     const real = files.real(folder);

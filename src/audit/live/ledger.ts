@@ -2,7 +2,7 @@ import type { Answers } from "../../answers/schema.ts";
 import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { loadCatalog } from "../../render/modules.ts";
 import { render } from "../../render/render.ts";
-import { EVIDENCE, type Evidence, type Finding, type Survey } from "../finding.ts";
+import { EVIDENCE, type Evidence, type Finding, isRunnable, type Survey } from "../finding.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
@@ -50,7 +50,10 @@ export class Ledger {
 
   /** The file that keeps these from being run, if there is one. */
   blocker(files: string[]): string | undefined {
-    const isUnfit = (file: string) => (this.get(file)?.status ?? "built") !== "built";
+    const isUnfit = (file: string) => {
+      const finding = this.get(file);
+      return finding !== undefined && !isRunnable(finding);
+    };
     return (
       files.flatMap((file) => this.withImports(file)).find(isUnfit) ??
       files.map((file) => this.get(file)?.blockedBy).find(Boolean)
@@ -64,7 +67,10 @@ export class Ledger {
     if (finding.status === "built") finding.reason = reason;
   }
 
-  blame(file: string, fault: Pick<Finding, "evidence" | "reason" | "next" | "line">): void {
+  blame(
+    file: string,
+    fault: Pick<Finding, "code" | "evidence" | "reason" | "next" | "line">,
+  ): void {
     const finding = this.get(file);
     if (!finding || finding.status === "broken") return;
     // Pi's errors and a probe's failures quote the files.

@@ -1,17 +1,22 @@
 // The part of an audit that starts Pi.
 import { readPersonal } from "../../answers/personal.ts";
-import { isRecord } from "../../input/record.ts";
+import { asRecord } from "../../input/record.ts";
+import { some } from "../../input/words.ts";
 import { versionWarnings } from "../../pi/version.ts";
 import type { Catalog } from "../../render/modules.ts";
+import { bundlePath } from "../../render/runtime.ts";
 import type { Survey } from "../finding.ts";
 import { moduleTrials, type Trial } from "../probe/collect.ts";
 import { probeFacts } from "../probe/facts.ts";
-import { personasOf } from "../probe/team-facts.ts";
-import { planCopy, SETTINGS } from "./copy.ts";
+import { modelsWanted } from "../probe/team-facts.ts";
+import { type Copy, planCopy, SETTINGS } from "./copy.ts";
+import { tryHandWritten } from "./hand-written.ts";
 import { Ledger } from "./ledger.ts";
 import { load, UnusablePi } from "./load.ts";
+import { markUnstartable } from "./personas.ts";
 import { planRouting, routingWarnings } from "./routing.ts";
 import { run } from "./run.ts";
+import { extensionsBearingOn, isAbout } from "./selection.ts";
 import { withStages } from "./stages.ts";
 import { noteTaken } from "./taken.ts";
 
@@ -19,6 +24,8 @@ export interface LiveOptions {
   command: string[];
   approve: boolean;
   timeoutSeconds: number;
+  /** The files of `--only`. */
+  selected?: Set<string>;
   progress(text: string): void;
 }
 
@@ -30,8 +37,11 @@ export async function auditLive(
   options: LiveOptions,
 ): Promise<string> {
   const ledger = new Ledger(survey);
+  const { selected, progress } = options;
   const trusted = survey.trusted || options.approve;
-  const extensions = loadable(ledger, trusted);
+  const isSelected = (file: string) => selected?.has(file) ?? true;
+  const wanted = selected && extensionsBearingOn(selected, own, survey);
+  const extensions = loadable(ledger, trusted, wanted);
   const copy = planCopy(ledger, extensions, trusted);
   const copied = extensions.filter((file) =>
     ledger.withImports(file).every((part) => copy.files.has(part)),
@@ -43,13 +53,10 @@ export async function auditLive(
   ];
 
   const parsed: unknown =
-    ledger.get(SETTINGS)?.status === "built" ? JSON.parse(survey.texts.get(SETTINGS) ?? "{}") : {};
-  const settings = isRecord(parsed) ? parsed : {};
-  const routing = planRouting(
-    settings,
-    personasOf(survey).flatMap(({ value }) => value.model ?? []),
-    readPersonal(survey.root).routing,
-  );
+    ledger.get(SETTINGS)?.status === "built" ? JSON.parse(survey.texts.get(SETTINGS) || "{}") : {};
+  const settings = asRecord(parsed);
+  const models = modelsWanted(survey).map(({ model }) => model);
+  const routing = planRouting(settings, models, readPersonal(survey.root).routing);
   const discovered = new Map(
     [...copy.files.keys()]
       .filter((file) => survey.extensions.has(file))
@@ -59,13 +66,9 @@ export async function auditLive(
   return withStages(
     { ...options, copy, settings, routing, extensions: discovered },
     async (first, second) => {
-      options.progress("Starting Pi");
-      // While the first stage compiles from the top, the second compiles the largest of the extensions that they share.
-      const size = (file: string) =>
-        ledger
-          .withImports(file)
-          .reduce((sum, part) => sum + (copy.files.get(part)?.length ?? 0), 0);
-      const warmed = second.warm(copy.linked.toSorted((a, b) => size(b) - size(a)).slice(0, 1));
+      progress("Starting Pi");
+      const isSmall = selected !== undefined && copied.length < 3 && selected.size < 10;
+      const warmed = isSmall ? undefined : second.warm();
       const loaded = await load(groups, ledger, first);
       const [inspection] = loaded.inspections;
       if (!inspection) throw new UnusablePi("It could not be inspected.");
@@ -82,45 +85,68 @@ export async function auditLive(
         return inspection.version;
       }
       const facts = probeFacts(survey, loaded, inspection, routing);
-      // The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it.
-      const standIns = [facts.guard, ...facts.handWrittenGuards]
-        .flatMap((guard) => Object.entries(guard?.files ?? {}))
-        .filter(([file]) => !copy.files.has(file));
-      const withStandIns = ({ probe, file }: Trial): Trial => ({
-        file,
-        probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
-      });
-      const trials = [...moduleTrials(survey, catalog, facts), ...own.map(withStandIns)];
-      const always = loaded.extensions.filter((file) => loadedBy(file) !== "flag");
+      const trials = [
+        ...moduleTrials(survey, catalog, facts),
+        ...withStandIns(own, facts, copy),
+      ].filter((trial) => !selected || isAbout(trial, selected, survey));
+      const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), ledger);
       await warmed;
       await run(trials, {
         ledger,
-        stages: [first, second],
+        stages: isSmall ? [first] : [first, second],
         loaded: loaded.extensions,
-        always,
-        progress: options.progress,
+        always: loaded.extensions.filter((file) => loadedBy(file) !== "flag"),
+        extras: handWritten.extras,
+        progress,
       });
+      handWritten.record();
+
+      const hasAllTools =
+        !survey.hasOtherCode &&
+        survey.findings.every(
+          ({ kind, path }) => kind !== "extension" || loaded.extensions.includes(path),
+        );
+      if (hasOurTeam(survey)) markUnstartable(ledger, routing, inspection, hasAllTools);
       return inspection.version;
     },
   );
 }
 
+const hasOurTeam = ({ extensions }: Survey): boolean =>
+  [...extensions.values()].some(({ imports }) => imports.includes(bundlePath("team")));
+
+/** The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it. */
+function withStandIns(own: Trial[], facts: ReturnType<typeof probeFacts>, copy: Copy): Trial[] {
+  const standIns = [facts.guard, ...facts.handWrittenGuards]
+    .flatMap((guard) => Object.entries(guard?.files ?? {}))
+    .filter(([file]) => !copy.files.has(file));
+  return own.map(({ probe, file }) => ({
+    file,
+    probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
+  }));
+}
+
 /** Extensions are code. Without trust, only one that is what this release writes is run. */
-function loadable(ledger: Ledger, trusted: boolean): string[] {
+function loadable(ledger: Ledger, trusted: boolean, wanted?: Set<string>): string[] {
   const { survey } = ledger;
   const candidates = survey.findings
     .filter(
-      ({ kind, status, blockedBy }) =>
-        kind === "extension" && ["built", "design"].includes(status) && !blockedBy,
+      ({ kind, status, path, blockedBy }) =>
+        kind === "extension" &&
+        (status === "built" ||
+          status === "design" ||
+          (status === "unknown" && survey.extensions.has(path))) &&
+        !blockedBy,
     )
-    .map((finding) => finding.path);
+    .map((finding) => finding.path)
+    .filter((file) => wanted?.has(file) ?? true);
   const refused = trusted ? [] : candidates.filter((file) => !ledger.isAsGenerated(file));
   for (const finding of refused.flatMap((file) => ledger.get(file) ?? [])) {
     if (finding.status === "built")
       finding.reason = "Read, not run: Pi does not trust this folder. Pass --approve to run it.";
   }
   if (refused.length > 0) {
-    const message = `Not run, since they are edited, hand-written or another release's code, in a folder that Pi does not trust: ${refused.join(", ")}. If you trust them, pass --approve.`;
+    const message = `Not run, since they are edited, hand-written or another release's code, in a folder that Pi does not trust: ${some(refused)}. If you trust them, pass --approve.`;
     survey.warnings.push({ code: "not-approved", message });
   }
   return candidates.filter((file) => !refused.includes(file));

@@ -45,7 +45,7 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
       loaded.extensions = loaded.extensions.filter((file) => file !== extension);
       const message = `${extension} was not run: it needs ${lack}, which the audit's copy does not have.`;
       if (!ledger.survey.warnings.some((warning) => warning.message === message))
-        ledger.survey.warnings.push({ code: "not-run", message });
+        ledger.survey.warnings.push({ code: "not-run", message, path: extension });
       return;
     }
     const culprit =
@@ -54,7 +54,13 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
       culprit,
       "Fix it, or move it out of Pi's way: until then the whole harness is at risk.",
     );
-    ledger.blame(culprit, { evidence: "loaded", reason, next, line: lineIn(reason, culprit) });
+    ledger.blame(culprit, {
+      code: "load-failure",
+      evidence: "loaded",
+      reason,
+      next,
+      line: lineIn(reason, culprit),
+    });
     ledger.block([extension], culprit);
   }
 
@@ -68,7 +74,8 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
       for (const { extensionPath, event, error } of result.errors) {
         const file = stage.scratch.relative(String(extensionPath));
         const thrown = `Its ${event} handler throws: ${stage.scratch.plain(String(error))}`;
-        if (ledger.get(file)?.status === "built") fault(file, sentence(thrown));
+        if (["built", "unknown"].includes(ledger.get(file)?.status ?? ""))
+          fault(file, sentence(thrown));
       }
       return;
     }

@@ -1,8 +1,7 @@
 // The models of the scratch Pi: every one that the harness names, each served by the scripted model.
-import { isRecord } from "../../input/record.ts";
+import { asList, asRecord, isRecord } from "../../input/record.ts";
 import { readSettings, registersProviders } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
-import type { Warning } from "../../report/warning.ts";
 import {
   type CommittedRoles,
   committedModels,
@@ -12,6 +11,7 @@ import {
   type PersonalSettings,
   type RoleSetting,
 } from "../../runtime/shared/settings-format.ts";
+import type { AuditWarning } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { SETTINGS } from "./copy.ts";
 
@@ -24,9 +24,7 @@ export interface Routing {
   wanted?: string;
   /** What each role is for this user. Probes go by `roles`, which are the team's. */
   own: Record<ModelRole, RoleSetting>;
-  /** A persona runs on the local model. */
-  needsLocal: boolean;
-  /** Every model that the project's settings or the user's name. */
+  /** Every model that the project's settings, the user's or a persona name. */
   routed: string[];
   windows: Record<string, number>;
   /** Those of the user's global settings that take part in choosing a model. */
@@ -62,7 +60,7 @@ export function planRouting(
     local: listOf("local")[0] ?? standIn.local,
   };
   const ofUser = MODEL_ROLES.flatMap((role) => own[role].models);
-  const routed = [...new Set([wanted, ...ofUser].filter(isModel))];
+  const routed = [...new Set([wanted, ...ofUser, ...ofPersonas].filter(isModel))];
 
   const enabled = [settings.enabledModels, global.enabledModels]
     .flat()
@@ -80,7 +78,6 @@ export function planRouting(
     roles,
     wanted,
     own,
-    needsLocal: ofPersonas.includes("local"),
     routed,
     windows,
     agentSettings: { ...FALLBACK, ...inherited, harness: standIn },
@@ -89,39 +86,41 @@ export function planRouting(
 }
 
 function userModels(): string {
-  const providers = Object.entries(
-    Object(readSettings(agentFolder(), "models.json").providers),
-  ).flatMap(([name, provider]) => {
-    const { models } = Object(provider);
-    const ids = Array.isArray(models)
-      ? models.map((model) => ({ id: String(Object(model).id) }))
-      : [];
-    return ids.length
-      ? [
-          [
-            name,
-            { baseUrl: "http://127.0.0.1", api: "openai-completions", apiKey: "none", models: ids },
-          ],
-        ]
-      : [];
+  const { providers } = readSettings(agentFolder(), "models.json");
+  const named = Object.entries(asRecord(providers)).flatMap(([name, provider]) => {
+    const models = asList(asRecord(provider).models).map((one) => ({
+      id: String(asRecord(one).id),
+    }));
+    const standIn = {
+      baseUrl: "http://127.0.0.1",
+      api: "openai-completions",
+      apiKey: "none",
+      models,
+    };
+    return models.length > 0 ? [[name, standIn]] : [];
   });
-  return JSON.stringify({ providers: Object.fromEntries(providers) });
+  return JSON.stringify({ providers: Object.fromEntries(named) });
 }
 
-export function routingWarnings(routing: Routing, { model, unknownModels }: Inspection): Warning[] {
+export function routingWarnings(
+  routing: Routing,
+  { model, unknownModels }: Inspection,
+): AuditWarning[] {
   const { wanted, roles } = routing;
   const lacks = lacking(routing, unknownModels).join(" ");
-  const warnings: Warning[] = lacks ? [{ code: "model-unknown", message: lacks }] : [];
+  const warnings: AuditWarning[] = lacks
+    ? [{ code: "model-unknown", message: lacks, path: SETTINGS }]
+    : [];
   const meant = [wanted, roles.strong].find((name) => name && name !== model);
   if (meant) {
     const message = `${SETTINGS} routes to ${meant}, but Pi does not start on it. defaultModel must be a bare id beside defaultProvider, and enabledModels must include it.`;
-    warnings.push({ code: "model-not-chosen", message });
+    warnings.push({ code: "model-not-chosen", message, path: SETTINGS });
   }
   return warnings;
 }
 
 /** A role lacks a model only when Pi has none of its list. */
-function lacking({ wanted, roles, own, needsLocal }: Routing, unknown: string[]): string[] {
+function lacking({ wanted, roles, own }: Routing, unknown: string[]): string[] {
   const unless = registersProviders(agentFolder())
     ? " (unless one of your global extensions adds it)"
     : "";
@@ -144,10 +143,6 @@ function lacking({ wanted, roles, own, needsLocal }: Routing, unknown: string[])
   if (wanted && wanted !== roles.strong && !own.strong.file && unknown.includes(wanted))
     messages.push(
       `${lacks(SETTINGS, [wanted])} Pi falls back to another model without a word. \`pi --list-models\` shows what it has.`,
-    );
-  if (needsLocal && own.local.models.length === 0)
-    messages.push(
-      `A persona needs a local model, and none is set. Set routing.local in ${LOCAL_SETTINGS}.`,
     );
   return messages;
 }

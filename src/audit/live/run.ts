@@ -10,17 +10,19 @@ export interface RunSetup {
   /** The extensions that Pi ran with, and of those the ones that it loads at every start. */
   loaded: string[];
   always: string[];
+  /** Other work for whichever Pi is free, once the probes are taken. */
+  extras: ((stage: Stage) => Promise<void>)[];
   progress(text: string): void;
 }
 
-const involved = ({ probe }: Trial): string[] => [...probe.covers, ...probe.needs];
+export const involved = ({ probe }: Trial): string[] => [...probe.covers, ...probe.needs];
 
 /** About one for each child Pi, which is where the time goes. */
 const weight = ({ probe }: Trial): number =>
   probe.steps.flatMap((step) => step.model).filter((reply) => reply.say).length;
 
 export async function run(trials: Trial[], setup: RunSetup): Promise<void> {
-  const { ledger, stages, loaded, always } = setup;
+  const { ledger, stages, loaded, always, extras } = setup;
   const extensionsOf = (trial: Trial) => [
     ...new Set([
       ...(trial.probe.alone ? [] : always),
@@ -42,6 +44,7 @@ export async function run(trials: Trial[], setup: RunSetup): Promise<void> {
       setup.progress(`Probe ${total - queue.length} of ${total}: ${trial.probe.name}`);
       failures.set(trial, await play(trial.probe, extensionsOf(trial), stage));
     }
+    for (let extra = extras.shift(); extra; extra = extras.shift()) await extra(stage);
   };
   await Promise.all(stages.map(work));
 
@@ -83,7 +86,7 @@ export async function run(trials: Trial[], setup: RunSetup): Promise<void> {
       const next = file
         ? `Fix it, or correct ${file}.`
         : ledger.advice(culprit, "Fix it so that it does what the probe's name says.");
-      ledger.blame(culprit, { evidence: "ran", reason, next });
+      ledger.blame(culprit, { code: "probe-failed", evidence: "ran", reason, next });
       if (file) ledger.seen(file, "ran", `It failed: see ${culprit}.`);
     }
     ledger.block(file && !blocker ? [] : subjects, culprit);

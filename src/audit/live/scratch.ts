@@ -3,9 +3,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { inPackage } from "../../package.ts";
+import { offerCompiled } from "../../pi/compiled.ts";
+import { isBundle } from "../../render/runtime.ts";
 import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
-import type { Entry } from "../in-pi/log.ts";
+import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
 
 const write = (folder: string, files: Iterable<[string, string | Buffer]>): void => {
@@ -26,6 +28,16 @@ export function prepareShared(base: string, copy: Copy): void {
   );
   fs.cpSync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"), { recursive: true });
   fs.mkdirSync(path.join(base, "tmp"));
+  const inPi = fs.readdirSync(path.join(base, "in-pi")).map((name) => `in-pi/${name}`);
+  offerScripts(base, base, inPi);
+  offerScripts(base, path.join(base, "code"), [...copy.shared]);
+}
+
+function offerScripts(base: string, folder: string, files: string[]): void {
+  for (const file of files
+    .filter((name) => name.endsWith(".ts"))
+    .map((name) => path.join(folder, name)))
+    if (fs.existsSync(file)) offerCompiled(path.join(base, "tmp"), file, fs.readFileSync(file));
 }
 
 /** The cache in which Node keeps Pi's own code compiled, if Pi has made one. Without it each start takes twice as long. */
@@ -82,11 +94,13 @@ export class Scratch {
     );
     fs.mkdirSync(this.root);
     this.reset();
+    // An extension that was edited imports the copy's own runtime.
+    offerScripts(base, this.root, [...copy.files.keys()].filter(isBundle));
   }
 
   /** Takes the copy back to how it was made. */
   reset(): void {
-    this.makeProgramsFail(false);
+    for (const name of SWITCHES) this.setSwitch(name, false);
     for (const name of fs.readdirSync(this.root))
       fs.rmSync(path.join(this.root, name), { recursive: true });
     const { files, links, linked } = this.copy;
@@ -107,10 +121,9 @@ export class Scratch {
     write(folder, Object.entries(files));
   }
 
-  /** The recorder looks for this file beside its log. */
-  makeProgramsFail(fail: boolean): void {
-    if (fail) fs.writeFileSync(`${this.log}.fail`, "");
-    else fs.rmSync(`${this.log}.fail`, { force: true });
+  setSwitch(name: Switch, isOn: boolean): void {
+    if (isOn) fs.writeFileSync(`${this.log}.${name}`, "");
+    else fs.rmSync(`${this.log}.${name}`, { force: true });
   }
 
   commitAll(): void {

@@ -75,8 +75,8 @@ export class Stage {
   }
 
   /** Starts Pi ahead of need. If that fails, the next session starts another. */
-  async warm(extensions: string[]): Promise<void> {
-    await this.newSession(extensions)
+  async warm(): Promise<void> {
+    await this.newSession([])
       .then(() => this.takeTurn())
       .catch(() => this.stopPi());
   }

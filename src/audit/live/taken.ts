@@ -1,3 +1,5 @@
+import type { Survey } from "../finding.ts";
+import { sizeOf } from "../read/rent.ts";
 import type { Copy } from "./copy.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Loaded } from "./load.ts";
@@ -18,6 +20,7 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
     if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
     const next = ledger.advice(file, "Fix what Pi complains of.");
     ledger.blame(file, {
+      code: "passed-over",
       evidence: "loaded",
       reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`,
       next,
@@ -28,16 +31,29 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
     const holder = commands.find((other) => other.source === "extension" && other.name === name);
     if (source === "prompt" && holder) {
       const reason = `/${name} goes to ${holder.path}, so this prompt never expands.`;
-      ledger.blame(file, { evidence: "loaded", reason, next: "Rename the file." });
+      ledger.blame(file, {
+        code: "shadowed",
+        evidence: "loaded",
+        reason,
+        next: "Rename the file.",
+      });
     }
     if (source === "extension" && name.endsWith(":2")) {
       const message = `${file} and another extension both have /${name.slice(0, -2)}. Pi numbers them, and sends the plain name to the model. Rename one.`;
-      survey.warnings.push({ code: "command-clash", message });
+      survey.warnings.push({ code: "command-clash", message, path: file });
     }
   }
 
   for (const { path: file, declared } of tools) {
-    if (declared && ledger.get(file))
-      survey.rent.set(file, `${survey.rent.get(file) ?? ""} ${declared}`);
+    if (declared && ledger.get(file)) addRent(survey, file, declared);
   }
+  for (const { name, path: file } of inspections.flatMap((inspection) => inspection.tools)) {
+    const facts = survey.extensions.get(file);
+    if (facts && !facts.tools.includes(name)) facts.tools = [...facts.tools, name];
+  }
+}
+
+export function addRent({ rent }: Survey, file: string, text: string): void {
+  const [before, added] = [rent.get(file) ?? sizeOf(""), sizeOf(text)];
+  rent.set(file, { words: before.words + added.words, tokens: before.tokens + added.tokens });
 }

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { UserError } from "../../errors.ts";
+import { FileError } from "../../errors.ts";
 import { parseYaml } from "../../input/yaml.ts";
 import { inPackage } from "../../package.ts";
 import type { Catalog } from "../../render/modules.ts";
 import { fill } from "../../render/template.ts";
 import type { Finding, Survey } from "../finding.ts";
+import { broken } from "../read/verdict.ts";
 import { type Probe, probeSchema } from "./schema.ts";
 
 export interface Trial {
@@ -56,10 +57,10 @@ export function userTrials(survey: Survey): Trial[] {
         file: finding.path,
       };
     } catch (error) {
-      if (!(error instanceof UserError)) throw error;
-      const [, line, reason] = /^:(\d+):\d+ +(.*)/.exec(error.message) ?? [];
+      if (!(error instanceof FileError)) throw error;
+      const [mistake] = error.mistakes;
       const next = "Correct it. docs/audit.md in the create-harness package describes each key.";
-      Object.assign(finding, { status: "broken", line: Number(line), reason, next });
+      Object.assign(finding, broken("invalid-value", mistake?.message ?? "", next, mistake?.line));
       return [];
     }
   });

@@ -34,10 +34,14 @@ export async function play(
   }
 }
 
-async function observe(step: Step, stage: Stage): Promise<{ seen: Observation; turn: Turn }> {
+export async function observe(
+  step: Step,
+  stage: Stage,
+): Promise<{ seen: Observation; turn: Turn }> {
   const { model, scratch } = stage;
   scratch.write(step.files ?? {});
-  scratch.makeProgramsFail(step.programsFail ?? false);
+  scratch.setSwitch("programs-fail", step.programsFail ?? false);
+  scratch.setSwitch("record-children", step.recordChildren ?? false);
   scratch.takeLog();
 
   const identified = (call: ToolCall) => ({ ...call, id: model.nextCallId() });

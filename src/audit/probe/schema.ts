@@ -108,6 +108,12 @@ const step = z.strictObject({
     .boolean()
     .optional()
     .describe("In this step, each recorded program exits 1 and not 0."),
+  recordChildren: z
+    .boolean()
+    .optional()
+    .describe(
+      "In this step, a child Pi is recorded, with its flags and instructions, and not started.",
+    ),
   dialogs: z
     .array(z.union([z.string(), z.boolean()]))
     .default([])

@@ -1,5 +1,6 @@
 // The personas, leads and chains on disk, with what a scripted model must say to each and what it should then be sent.
 import path from "node:path";
+import { Files } from "../../input/files.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter } from "../../input/syntax.ts";
 import { yamlValue } from "../../merge/yaml.ts";
@@ -12,8 +13,7 @@ import {
   toPersona,
   WORKER,
 } from "../../runtime/team/personas.ts";
-import type { Kind, Survey } from "../finding.ts";
-import { Files } from "../inventory/files.ts";
+import { isRunnable, type Kind, type Survey } from "../finding.ts";
 import { hasFormerChains } from "../read/chain.ts";
 import { sampleOf } from "./sample.ts";
 
@@ -43,7 +43,7 @@ export const PASS = (evidence: string): string =>
 /** What reading found fault with has its own line in the report, and is left out here. */
 function parsed<Value>(survey: Survey, kind: Kind, parse: (text: string, name: string) => Value[]) {
   return survey.findings
-    .filter((finding) => finding.kind === kind && finding.status === "built")
+    .filter((finding) => finding.kind === kind && isRunnable(finding))
     .flatMap(({ path: file, module }) => {
       try {
         return parse(survey.texts.get(file) ?? "", path.posix.parse(file).name).map((value) => ({
@@ -62,6 +62,19 @@ export function personasOf(survey: Survey): { path: string; module: string; valu
     const { yaml, body } = frontmatter(frontmatterFirst(text));
     return [toPersona(name, yamlValue(yaml) ?? {}, body)];
   }).filter((persona) => path.posix.dirname(persona.path) === ".pi/agents");
+}
+
+const chainsOf = (survey: Survey) => parsed(survey, "chain", (text) => toChains(yamlValue(text)));
+
+/** The role or the model that each persona, and each step of a chain, asks for. */
+export function modelsWanted(survey: Survey): { path: string; model: string }[] {
+  const askers = [
+    ...personasOf(survey).map(({ path: file, value }) => ({ path: file, model: value.model })),
+    ...chainsOf(survey).flatMap(({ path: file, value }) =>
+      value.steps.map(({ model }) => ({ path: file, model })),
+    ),
+  ];
+  return askers.flatMap(({ path: file, model }) => (model ? { path: file, model } : []));
 }
 
 const leadsOf = (survey: Survey) =>
@@ -114,37 +127,36 @@ export function teamFacts(
     return toFacts(heedsStepKeys ? { ...own, value: personaFor(step, own.value) } : own)[0];
   };
 
-  const chains = parsed(survey, "chain", (text) => toChains(yamlValue(text))).flatMap(
-    ({ path: file, value }) => {
-      const steps = value.steps.flatMap((step, index) => {
-        const agent = agentOf(step);
-        const answer = `Answer ${index + 1} of the probe`;
-        const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
-        // A chain in which no step takes the last one's answer is not doing a chain's job.
-        const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
-        return agent
-          ? {
-              agent,
-              approve: step.approve,
-              answer,
-              say: agent.verdict ? PASS(answer) : answer,
-              given: takes ? [input] : [],
-              denied: heedsStepKeys ? writersNotIn(step.tools) : [],
-            }
-          : [];
-      });
-      const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
-      const approvals = steps.filter((step) => step.approve).map(() => true);
-      return steps.length === value.steps.length
-        ? { path: file, name: value.name, steps, needs, approvals }
+  const chains = chainsOf(survey).flatMap(({ path: file, value }) => {
+    const steps = value.steps.flatMap((step, index) => {
+      const agent = agentOf(step);
+      const answer = `Answer ${index + 1} of the probe`;
+      const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
+      // A chain in which no step takes the last one's answer is not doing a chain's job.
+      const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
+      return agent
+        ? {
+            agent,
+            approve: step.approve,
+            answer,
+            say: agent.verdict ? PASS(answer) : answer,
+            given: takes ? [input] : [],
+            denied: heedsStepKeys ? writersNotIn(step.tools) : [],
+          }
         : [];
-    },
-  );
+    });
+    const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
+    const approvals = steps.filter((step) => step.approve).map(() => true);
+    return steps.length === value.steps.length
+      ? { path: file, name: value.name, steps, needs, approvals }
+      : [];
+  });
 
   return {
     personas,
     persona: Object.fromEntries(personas.map((persona) => [persona.name, persona])),
     lead: leads[0],
+    otherLeads: leads.slice(1),
     worker: agentNamed("worker"),
     chains,
     pass: PASS("Seen by the probe."),

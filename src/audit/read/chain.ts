@@ -1,9 +1,10 @@
 // Judges a chain: whether anything runs it, and whether its agents exist.
 import path from "node:path";
-import { messageOf } from "../../errors.ts";
+import type { Files } from "../../input/files.ts";
+import { asList, asRecord, strings } from "../../input/record.ts";
 import { nearest } from "../../input/suggest.ts";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
-import type { Files } from "../inventory/files.ts";
+import { Mistake } from "../../runtime/team/mistake.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
 import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
@@ -45,12 +46,10 @@ export function agentsOf(
     ([, name = ""]) => name,
   );
   const { value } = parseData(".yaml", text);
-  const steps = [value, ...Object.values(Object(value))].flatMap(
-    (chain) => Object(chain).steps ?? [],
+  const steps = [value, ...asList(value), ...Object.values(asRecord(value))].flatMap((chain) =>
+    asList(asRecord(chain).steps),
   );
-  const agents = value
-    ? steps.map((step) => Object(step).agent).filter((name) => typeof name === "string")
-    : named;
+  const agents = value ? strings(steps.map((step) => asRecord(step).agent)) : named;
 
   const byName = new Map<string, string>();
   for (const [file, { kind }] of entries) {
@@ -70,13 +69,18 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
   const placeholder = placeholderIn(text);
   if (placeholder) return placeholder;
   if (value === null)
-    return design("It has no steps yet.", "Write its steps, each with an agent and a prompt.");
-  if (!driver && !isOurs) return undriven(file, harness);
+    return design(
+      "no-content",
+      "It has no steps yet.",
+      "Write its steps, each with an agent and a prompt.",
+    );
+  if (!driver && !isOurs) return undriven(harness);
   let steps: Step[] = [];
   try {
     if (isOurs) steps = toChains(value).flatMap((chain) => chain.steps);
   } catch (error) {
-    return refused(messageOf(error));
+    if (error instanceof Mistake) return refused(error);
+    throw error;
   }
 
   const agents = agentsOf(text, harness);
@@ -99,7 +103,12 @@ export function readChain(file: string, text: string, harness: Harness): Verdict
   const next = meant
     ? `Did you mean ${meant}?`
     : `Write .pi/agents/${lost}.md, or name another agent.`;
-  return broken(`It names the agent ${lost}, which does not exist.`, next, lineWith(text, lost));
+  return broken(
+    "unknown-agent",
+    `It names the agent ${lost}, which does not exist.`,
+    next,
+    lineWith(text, lost),
+  );
 }
 
 /** An edit can hold the team at the runtime of release 0.1, whose steps have only agent, prompt and approve. */
@@ -115,16 +124,16 @@ function keysPassedOver(steps: Step[], files: Files): string[] {
     : [];
 }
 
-function undriven(file: string, { launchers, packages, global }: Harness): Verdict {
-  const script = launchers.mentioning(file);
-  if (script) return built(`${script} names it.`);
+function undriven({ packages, global }: Harness): Verdict {
   const others = [...packages, ...global.registrations.map(({ name }) => name)];
   return others.some((name) => /chain|subagent/.test(name))
     ? unknown(
+        "chain-not-run",
         "No extension of this project runs it.",
         "Check that a package or a global extension does.",
       )
     : design(
+        "chain-not-run",
         "Nothing runs it: Pi has no chains of its own.",
         "Write an extension that runs its steps, or add ours: `npx create-harness add team`.",
       );

@@ -1,22 +1,15 @@
 // What one script shows without being run.
 import path from "node:path";
 import type { CallExpression, File, Node } from "@babel/types";
-import { isFunction, readScopes, type Scopes, type Site } from "../../input/scopes.ts";
+import { isFunction, readScopes, type Scopes } from "../../input/scopes.ts";
 import { parseScript } from "../../input/script.ts";
 import { scriptFlaw } from "../../input/syntax.ts";
 import { relativeImports } from "../../render/imports.ts";
-import { above, bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
+import { commandLineAt } from "./command-lines.ts";
+import { type Import, importsOf } from "./imports.ts";
+import { bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
 import { type Handler, unfinished } from "./sketch.ts";
 import { unparsable, type Verdict } from "./verdict.ts";
-
-export interface Import {
-  specifier: string;
-  line?: number;
-  /** The exports that it uses by name. */
-  names: string[];
-  /** Inside a `try`: the code expects that it may fail. */
-  optional?: boolean;
-}
 
 export interface Code {
   /** It was only skimmed, so what it lacks proves nothing. */
@@ -39,6 +32,10 @@ export interface Code {
   patterns: string[];
   /** The names of its variables and properties. */
   names: Set<string>;
+  /** The properties that it looks up, as opposed to those that it sets. */
+  lookedUp: Set<string>;
+  /** The command lines that it builds, in pieces. What is computed is `COMPUTED`. */
+  commandLines: string[];
 }
 
 /** For code that is known to be sound, or that does not parse: far cheaper than parsing, and less exact. */
@@ -71,6 +68,8 @@ export function skim(file: string, source: string): Code {
     strings: new Set(all(/["']((?:\.pi\/[\w./-]+|[\w-]+\.(?:md|ya?ml)))["']/g)),
     patterns: [],
     names: new Set(all(/\b(readFileSync|readFile)\b/g)),
+    lookedUp: new Set(),
+    commandLines: [],
   };
 }
 
@@ -92,6 +91,8 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
     strings: new Set(),
     patterns: [],
     names: new Set(),
+    lookedUp: new Set(),
+    commandLines: scopes.sites.flatMap((site) => commandLineAt(site, scopes) ?? []),
   };
   const exported = defaultExport(scopes);
   const factory = meaningOf(exported, scopes);
@@ -101,15 +102,22 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
     const { node } = site;
     const name = nameOf(node);
     if (name) code.names.add(name);
+    const isLookUp =
+      node.type.endsWith("MemberExpression") || site.parent?.node.type === "ObjectPattern";
+    if (name && isLookUp) code.lookedUp.add(name);
     if (node.type === "StringLiteral") code.strings.add(node.value);
     if (node.type === "TemplateElement") code.strings.add(node.value.cooked ?? "");
     if (node.type === "RegExpLiteral") code.patterns.push(node.pattern);
     if (node.type === "CallExpression") {
-      noteLoad(code, site, node, scopes);
+      noteJoinedPath(code, node, scopes);
       handlers.push(...noteRegistration(code, node, factory, scopes));
     }
-    code.imports.push(...staticImport(file, node, scopes));
   }
+  const entered = [factory, ...handlers.map(({ node }) => node)];
+  Object.assign(
+    code,
+    importsOf(file, tree, scopes, entered, (node) => isPi(node, factory, scopes)),
+  );
   code.exports = exportsOf(tree);
   if (factory) code.factory = factoryKind(factory);
   code.fault = unfinished({ tree, scopes, factory, handlers });
@@ -152,44 +160,11 @@ function exportsOf({ program }: File): string[] | undefined {
   return !isCommonJs && names.every((name) => name !== undefined) ? names : undefined;
 }
 
-function staticImport(file: string, node: Node, scopes: Scopes): Import[] {
-  if (
-    !/^(Import|ExportNamed|ExportAll)Declaration$/.test(node.type) ||
-    !("source" in node) ||
-    node.source?.type !== "StringLiteral"
-  )
-    return [];
-  const found = { specifier: node.source.value, line: lineOf(node), names: [] };
-  if (node.type !== "ImportDeclaration" || node.specifiers.length === 0) return [found];
-  const used = node.specifiers.filter(
-    ({ local }) => scopes.bindings.find(({ id }) => id === local)?.uses.length,
-  );
-  // Compiling TypeScript drops an import of which no value is used.
-  if (used.length === 0 && /\.[cm]?tsx?$/.test(file)) return [];
-  return [
-    {
-      ...found,
-      names: used.flatMap((part) =>
-        part.type === "ImportSpecifier" ? (nameOf(part.imported) ?? []) : [],
-      ),
-    },
-  ];
-}
-
-function noteLoad(
+function noteJoinedPath(
   code: Code,
-  site: Site,
   { callee, arguments: given }: CallExpression,
   scopes: Scopes,
 ): void {
-  if (callee.type === "Import" || (callee.type === "Identifier" && callee.name === "require")) {
-    const specifier = textOf(given[0], scopes);
-    const optional =
-      !!above(site, (node) => node.type === "TryStatement") ||
-      nameOf(site.parent?.node) === "catch";
-    if (specifier === undefined) code.importsMore = true;
-    else code.imports.push({ specifier, line: lineOf(site.node), names: [], optional });
-  }
   if (/^(join|resolve)$/.test(nameOf(callee) ?? "")) {
     const parts = given.map((part) => textOf(part, scopes));
     const last = parts.findLastIndex((part) => part !== undefined);

@@ -1,9 +1,20 @@
 import picomatch from "picomatch";
+import { type Files, isOutside } from "../../input/files.ts";
+import { asList } from "../../input/record.ts";
 import { type Registration, readSettings, registrations } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
+import {
+  isLoaded,
+  isLocalPackage,
+  packageSource,
+  placeOfEntry,
+  type Resource,
+  userResources,
+} from "../../pi/resources.ts";
 import type { Catalog } from "../../render/modules.ts";
-import { Files } from "../inventory/files.ts";
+import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
+import { findLaunchers } from "../inventory/launchers.ts";
 import { type Records, readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
 import { isOurTeam, onlyBorrowsFromGuard, type Program, readProgram } from "./program.ts";
@@ -21,15 +32,23 @@ export interface Harness extends Inventory {
   sourceOf(file: string): Source;
   isIgnored(file: string): boolean;
   /** What the user's own Pi folder adds. */
-  global: { folder: string; settings: Record<string, unknown>; registrations: Registration[] };
+  global: {
+    folder: string;
+    settings: Record<string, unknown>;
+    registrations: Registration[];
+    resources: Resource[];
+  };
   /** The Pi packages in either settings file, whose code audit does not read. */
   packages: string[];
+  /** There are such packages, or global extensions. */
+  hasOtherCode: boolean;
 }
 
-export function openHarness(root: string, catalog: Catalog): Harness {
-  const files = new Files(root);
+export async function openHarness(files: Files, catalog: Catalog): Promise<Harness> {
+  // Git searches while the answers are rendered.
+  const searching = findLaunchers(files);
   const records = readRecords(files, catalog);
-  const inventory = takeInventory(files);
+  const inventory = takeInventory(files, await searching);
   const sourceOf = sourceReader(files, records, catalog);
   const globs = (records.answers?.audit?.ignore ?? [])
     .map((glob) => glob.replace(/\/$/, ""))
@@ -62,10 +81,20 @@ export function openHarness(root: string, catalog: Catalog): Harness {
     folder: agentFolder(),
     settings: readSettings(agentFolder()),
     registrations: registrations(agentFolder()),
+    resources: userResources(files, agentFolder()).filter(isLoaded),
   };
-  const packages = [inventory.settings.packages, global.settings.packages]
-    .flatMap((list) => (Array.isArray(list) ? list : []))
-    .map((entry) => String(Object(entry).source ?? entry));
+  const isRead = (source: string) =>
+    isLocalPackage(source) && !isOutside(placeOfEntry(files, ".pi", source));
+  const packages = [
+    ...asList(inventory.settings.packages)
+      .map(packageSource)
+      .filter((source) => !isRead(source)),
+    ...asList(global.settings.packages).map(packageSource),
+  ];
+  const isOthers = ({ type, path }: Resource) =>
+    type === "extensions" && isOutside(path) && !path.endsWith(PERSONAL.extension);
+  const hasOtherCode =
+    packages.length > 0 || [...global.resources, ...inventory.resources].some(isOthers);
   return {
     ...inventory,
     files,
@@ -77,6 +106,7 @@ export function openHarness(root: string, catalog: Catalog): Harness {
     isIgnored,
     global,
     packages,
+    hasOtherCode,
   };
 }
 

@@ -38,14 +38,25 @@ function violation(validator: z.ZodType, value: unknown, text: string): Verdict 
   const name = keys.join(".") || "The file";
   const line = lineOfKey(text, keys);
   if (issue.code === "unrecognized_keys")
-    return broken(`${name} is not a key in Pi's schema.`, "Correct or remove it.", line);
+    return broken(
+      "invalid-value",
+      `${name} is not a key in Pi's schema.`,
+      "Correct or remove it.",
+      line,
+    );
   const isAbsent = keys.reduce((part, key) => Object(part)[key], value) === undefined;
-  if (isAbsent) return broken(`It lacks ${name}, which Pi requires.`, `Add ${name}.`, line);
+  if (isAbsent)
+    return broken("invalid-value", `It lacks ${name}, which Pi requires.`, `Add ${name}.`, line);
   const next =
     issue.code === "invalid_type"
       ? `Give it a value of the type ${issue.expected}.`
       : "Give it a value that Pi's docs list.";
-  return broken(`${name} has a value that Pi's schema does not allow.`, next, line);
+  return broken(
+    "invalid-value",
+    `${name} has a value that Pi's schema does not allow.`,
+    next,
+    line,
+  );
 }
 
 export function readSettingsFile(file: string, text: string): Verdict {
@@ -94,7 +105,7 @@ function badColour(
     }
     if (typeof value === "number" || COLOUR.test(value)) continue;
     const reason = `${place.join(".")} is neither a colour nor a name in vars that leads to one.`;
-    return broken(reason, "Write it as #rrggbb.", lineOfKey(text, place));
+    return broken("invalid-value", reason, "Write it as #rrggbb.", lineOfKey(text, place));
   }
   return undefined;
 }

@@ -1,22 +1,31 @@
 // Gives each file its own verdict, then marks those that wait for another.
+
+import { readlinkSync } from "node:fs";
+import path from "node:path";
 import { gitIgnores } from "../../detect/git-ignores.ts";
+import { repositoryTop } from "../../detect/repository.ts";
+import type { Files } from "../../input/files.ts";
 import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { LOCK } from "../../paths.ts";
 import { neverCloned } from "../../plan/left-out.ts";
 import { type LockEntry, sha256 } from "../../plan/lock.ts";
 import { FORMER_PATHS, isBundle, LIB } from "../../render/runtime.ts";
-import type { Finding, Kind } from "../finding.ts";
+import { attempt, real, within } from "../../runtime/rules/disk.ts";
+import type { Finding, Fix, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import { agentsOf, driverOf, readChain } from "./chain.ts";
 import { readData, readOther } from "./data.ts";
 import { type Harness, readerOf } from "./harness.ts";
+import { awaited, missingInstalls } from "./installs.ts";
 import { readSettingsFile, readTheme } from "./json.ts";
 import { readPersona } from "./persona.ts";
+import type { Program } from "./program.ts";
 import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
-import { readRuntime, releasedText } from "./runtime.ts";
+import { lostRuntime, readRuntime, releasedText } from "./runtime.ts";
 import { readExtension, readLibrary } from "./script.ts";
-import { broken, built, lineWith, unreadable, type Verdict } from "./verdict.ts";
+import { markShadowed } from "./shadowed.ts";
+import { broken, built, lineWith, missing, unknown, unreadable, type Verdict } from "./verdict.ts";
 
 const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Verdict> = {
   extension: readExtension,
@@ -38,6 +47,7 @@ const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Ve
 export function judge(harness: Harness): Finding[] {
   const { files, records, entries, isIgnored } = harness;
   const findings = new Map<string, Finding>();
+  const blockers = harness.programs.filter(({ mayBlock }) => mayBlock).map(({ entry }) => entry);
   for (const [file, entry] of entries) {
     if (isIgnored(file) || isLeftOutByGit(file, entry, harness)) continue;
     const locked = records.lock.get(file);
@@ -48,9 +58,15 @@ export function judge(harness: Harness): Finding[] {
       evidence: "read",
       edited: !!locked && !!files.shape(file) && isEdited(file, locked, harness),
       quiet: entry.quiet,
+      mayBlock: (!locked && blockers.includes(file)) || undefined,
       ...(entry.verdict ?? verdictOn(file, entry, harness)),
     });
   }
+  for (const [place, verdict] of missingInstalls(harness)) {
+    const about = { module: "yours", kind: "other", evidence: "read", edited: false } as const;
+    if (!isIgnored(place)) findings.set(place, { path: place, ...about, ...verdict });
+  }
+  markShadowed(findings, harness);
   markBlocked(findings, harness);
   return [...findings.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -72,44 +88,65 @@ function isEdited(file: string, { base, hashed }: LockEntry, harness: Harness): 
 
 function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
   const { files } = harness;
-  if (!files.shape(file)) return missing(file, harness);
+  if (!files.shape(file)) return absence(file, harness);
   const isOpaque =
     kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
   if (isOpaque) return built("An extension names it.");
   const text = files.text(file);
-  if (text === undefined) return unreadable(files, file);
+  if (text === undefined) return leadsAway(files, file) ?? unreadable(files, file);
   // Code and data with markers do not parse. Prose does, and would go to the model as it is.
   const isMarked =
     file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
   if (isMarked)
-    return broken("It holds conflict markers.", "Settle the conflict.", lineWith(text, "<<<<<<< "));
+    return broken(
+      "conflict-markers",
+      "It holds conflict markers.",
+      "Settle the conflict.",
+      lineWith(text, "<<<<<<< "),
+    );
   return readRuntime(file, text, harness) ?? READERS[kind](file, text, harness);
 }
 
-function missing(file: string, { programs, records }: Harness): Verdict {
-  const locked = records.lock.get(file);
+/** A link into someone's home folder, or to a checkout beside this one, is theirs to have. */
+function leadsAway(files: Files, file: string): Verdict | undefined {
+  if (files.shape(file) !== "dangling") return undefined;
+  const target = attempt(() => readlinkSync(files.at(file))) ?? "";
+  const top = repositoryTop(files.root) ?? files.root;
+  if (within(path.resolve(files.real(path.dirname(file)), target), real(top))) return undefined;
+  const reason = "It is a link out of the project, and leads to nothing on this machine.";
+  return unknown("unreadable", reason, "If it is meant to work here, put back what it leads to.");
+}
+
+function absence(file: string, harness: Harness): Verdict {
+  const locked = harness.records.lock.get(file);
+  const isRuntime = isBundle(file) || FORMER_PATHS.has(file);
+  const code = isRuntime ? "missing-runtime" : "missing-file";
+  const fix: Fix | undefined =
+    isRuntime && lostRuntime(file, harness.records.lock, harness.catalog) !== undefined
+      ? { action: "write-runtime", path: file, summary: `Write ${file}.` }
+      : undefined;
   if (locked) {
     const command = locked.module === LIB || locked.hashed ? "update" : `add ${locked.module}`;
     const next = `Restore it from git, or with \`npx create-harness ${command}\`.`;
-    return { status: "missing", reason: `${LOCK} has it, and it is not on disk.`, next };
+    return { ...missing(code, `${LOCK} has it, and it is not on disk.`, next), fix };
   }
-  const isOurs = isBundle(file) || FORMER_PATHS.has(file);
-  const needer = programs.find(({ imports, needs, role }) =>
+  const needer = harness.programs.find(({ imports, needs, role }) =>
     [...imports, ...needs, role?.file].includes(file),
   );
-  return {
-    status: "missing",
-    reason: `${needer?.entry} needs it, and it is not on disk.`,
-    next: isOurs
-      ? "Run `npx create-harness update`, which writes it."
-      : "Write it, or restore it from git.",
-  };
+  const next = isRuntime
+    ? "Run `npx create-harness update`, which writes it."
+    : "Write it, or restore it from git.";
+  return { ...missing(code, `${needer?.entry} needs it, and it is not on disk.`, next), fix };
 }
 
 function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
   const programs = new Map(harness.programs.map((program) => [program.entry, program]));
+  const neededBy = (program?: Program) => [
+    ...(program?.imports ?? []),
+    ...(program?.sources ?? []).flatMap(awaited).map(({ place }) => place),
+  ];
   const codeOf = (extension?: string) =>
-    extension ? [extension, ...(programs.get(extension)?.imports ?? [])] : [];
+    extension ? [extension, ...neededBy(programs.get(extension))] : [];
   const dependencies = ({ path: file, kind }: Finding): (string | undefined)[] => {
     if (kind === "rules" || kind === "plan") return codeOf(readerOf(file, harness)?.entry);
     if (kind === "chain")
@@ -117,8 +154,9 @@ function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
         ...codeOf(driverOf(file, harness)?.entry),
         ...agentsOf(harness.files.text(file) ?? "", harness).values(),
       ];
+    if (kind === "library") return awaited(harness.sourceOf(file)).map(({ place }) => place);
     const program = programs.get(file);
-    return program ? [...program.imports, program.role?.file, ...program.needs] : [];
+    return program ? [...neededBy(program), program.role?.file, ...program.needs] : [];
   };
   const isAtFault = (file = "") =>
     ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");

@@ -2,15 +2,16 @@
 import path from "node:path";
 import { parse } from "yaml";
 import { toolsOf, viewTool } from "../../answers/names.ts";
-import { messageOf } from "../../errors.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
+import { Mistake } from "../../runtime/team/mistake.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
-import { CHILD_ONLY_TOOLS, toPersona } from "../../runtime/team/personas.ts";
+import { CHILD_ONLY_TOOLS, type Persona, toPersona } from "../../runtime/team/personas.ts";
 import type { Harness } from "./harness.ts";
-import { namesFolderOf, parsesYaml, runsOurs, says } from "./program.ts";
+import { namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
+import { whyUnfit } from "./team.ts";
 import {
   broken,
   built,
@@ -46,28 +47,33 @@ export function readPersona(file: string, source: string, harness: Harness): Ver
   )
     return unparsable(flaw);
 
-  let tools: string[] = isOurs
-    ? []
-    : (String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g) ?? []);
+  let persona: Persona | undefined;
   if (isOurs) {
     const { yaml, body } = frontmatter(text);
     try {
-      tools =
-        toPersona(path.posix.parse(file).name, parse(yaml, { logLevel: "error" }) ?? {}, body)
-          .tools ?? [];
+      persona = toPersona(
+        path.posix.parse(file).name,
+        parse(yaml, { logLevel: "error" }) ?? {},
+        body,
+      );
     } catch (error) {
+      if (!(error instanceof Mistake)) throw error;
       return (
-        unclosed(text) ??
-        refused(messageOf(error), lineWith(text, `${messageOf(error).split(" ")[0]}:`))
+        unclosed(text) ?? refused(error, error.key ? lineWith(text, `${error.key}:`) : undefined)
       );
     }
   }
-  const arePassed = isOurs || readers.some((reader) => says(reader, /--tools\b/));
+  const listed = String(looseKey(text, "tools") ?? "").match(/[^\s,[\]"']+/g);
+  const tools = (persona ? persona.tools : listed) ?? [];
+  // A child that is given more extensions may have more tools.
+  const passers = readers.filter((reader) => says(reader, /--tools\b/));
+  const arePassed = isOurs || (passers.length > 0 && passers.flatMap(passedByFlag).length === 0);
   return (
     unclosed(text) ??
     unknownTool(tools, text, arePassed, harness) ??
     placeholderIn(source) ??
     unwritten(isOurs ? text : source, "Write its instructions below the frontmatter.") ??
+    (persona && whyUnfit(file, persona, harness)) ??
     built("It has instructions.")
   );
 }
@@ -93,6 +99,7 @@ function unknownTool(
       ? `Did you mean ${meant}?`
       : "Remove it from tools, or add the extension that has it.";
     return broken(
+      "unknown-tool",
       `It names the tool ${tool}, which nothing registers.`,
       next,
       lineWith(text, tool),
@@ -104,7 +111,7 @@ function unknownTool(
 const registered = new WeakMap<Harness, { known: string[]; isComplete: boolean }>();
 
 function registeredTools(harness: Harness) {
-  const { programs, absentees, global, packages, records, catalog, files } = harness;
+  const { programs, absentees, global, hasOtherCode, records, catalog } = harness;
   const cached = registered.get(harness);
   if (cached) return cached;
   const all = [...programs, ...absentees];
@@ -123,14 +130,17 @@ function registeredTools(harness: Harness) {
     ...global.registrations.filter(({ kind }) => kind === "tool").map(({ name }) => name),
   ];
   const isOpen = all.some(
-    ({ sources, selfContained }) =>
-      !selfContained ||
-      sources.some(({ moreTools, fault, skimmed }) => moreTools || (skimmed && fault)),
+    ({ sources, isCutShort }) =>
+      isCutShort ||
+      sources.some(
+        ({ moreTools, importsMore, fault, skimmed, links }) =>
+          moreTools ||
+          importsMore ||
+          (skimmed && fault) ||
+          links.some(({ to, getsPi }) => getsPi && to !== "file" && to !== "supplied"),
+      ),
   );
-  const hasGlobals =
-    files.list(`${global.folder}/extensions`).length > 0 ||
-    global.settings.extensions !== undefined;
-  const result = { known, isComplete: !isOpen && !hasGlobals && packages.length === 0 };
+  const result = { known, isComplete: !isOpen && !hasOtherCode };
   registered.set(harness, result);
   return result;
 }

@@ -1,15 +1,19 @@
 // An extension together with all that it imports.
 import path from "node:path";
+import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
 import { LIB_FOLDER } from "../../paths.ts";
 import { agentFolder, expandHome } from "../../pi/locate.ts";
+import { PI_PACKAGES } from "../../pi/names.ts";
 import { FORMER_PATHS, isBundle } from "../../render/runtime.ts";
 import type { ExtensionFacts } from "../finding.ts";
-import { type Files, foldersAbove, isOutside } from "../inventory/files.ts";
+import { COMPUTED } from "./command-lines.ts";
 import type { Source } from "./sources.ts";
 
 export interface Program extends ExtensionFacts {
   entry: string;
   sources: Source[];
+  /** It imports more of the project's own code than audit reads. */
+  isCutShort: boolean;
   /** Data files that it cannot do without, and that are not there. */
   needs: string[];
   /** Folders under `.pi/` that it names, but for those that Pi itself looks in. */
@@ -51,11 +55,24 @@ export const says = (program: Program, pattern: RegExp): boolean =>
 export const namesFolderOf = ({ folders }: Program, file: string): boolean =>
   folders.length > 0 && foldersAbove(file).some((folder) => folders.includes(folder));
 
+/** What it passes to a program by `-e`. A path that only running it would tell is undefined. */
+export function passedByFlag({ sources }: Program): (string | undefined)[] {
+  return sources
+    .flatMap(({ commandLines }) => commandLines)
+    .flatMap((line) => [...line.matchAll(/(?:^| )(?:-e|--extension)(?:[ =](\S*)|$)/g)])
+    .map(([, target]) => (target && !target.includes(COMPUTED) ? target : undefined));
+}
+
 /** It reads YAML with a real parser, so what is not valid YAML stops it. */
 export const parsesYaml = (program: Program): boolean =>
-  uses(program, /^(parseFrontmatter|YAML)$/) ||
+  uses(program, /^YAML$/) ||
   program.sources.some(({ imports }) =>
-    imports.some(({ specifier }) => /^(js-)?yaml$|^gray-matter$/.test(specifier)),
+    imports.some(
+      ({ specifier, names, risk }) =>
+        risk !== "types" &&
+        (/^(js-)?yaml$|^gray-matter$/.test(specifier) ||
+          (PI_PACKAGES.includes(specifier) && names.includes("parseFrontmatter"))),
+    ),
   );
 
 export function readProgram(
@@ -67,6 +84,7 @@ export function readProgram(
   const reached = new Set([entry]);
   let outside = 0;
   let selfContained = true;
+  let isCutShort = false;
   for (const file of reached) {
     const { links, importsMore } = sourceOf(file);
     if (importsMore) selfContained = false;
@@ -75,6 +93,7 @@ export function readProgram(
       if (link.to === "file" && (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI))
         reached.add(link.file);
       else selfContained = false;
+      if (link.to === "file" && !reached.has(link.file)) isCutShort = true;
     }
   }
   const sources = [...reached].map(sourceOf);
@@ -86,6 +105,8 @@ export function readProgram(
     sources,
     imports: [...reached].slice(1),
     selfContained,
+    isCutShort,
+    mayBlock: false,
     reads: named.filter((file) => !reached.has(file) && files.isFile(file)),
     folders: named.filter(
       (file) =>
@@ -97,6 +118,7 @@ export function readProgram(
     commands: all(({ commands }) => commands),
     needs: [],
   };
+  program.mayBlock = program.events.includes("tool_call") && uses(program, /^block$/);
   const absent = absentData(files, program);
   if (!isOurTeam(program) && !onlyBorrowsFromGuard(program))
     program.role = roleOf(files, program, absent);

@@ -1,5 +1,6 @@
 // Judges the Markdown that Pi or an extension puts before the model.
 import { parse } from "yaml";
+import { asRecord } from "../../input/record.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
 import { attempt } from "../../runtime/rules/disk.ts";
 import { hasContent } from "../../runtime/shared/placeholders.ts";
@@ -15,7 +16,7 @@ import {
 } from "./verdict.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
-  return Object(attempt(() => parse(frontmatter(text).yaml, { logLevel: "error" })));
+  return asRecord(attempt(() => parse(frontmatter(text).yaml, { logLevel: "error" })));
 }
 
 /** A line that only promises content. */
@@ -34,7 +35,8 @@ export function unwritten(text: string, next: string): Verdict | undefined {
     .join("\n");
   const isEmpty = !saysSomething(body.replace(PROMISE, ""));
   return (
-    placeholderIn(text) ?? (isEmpty ? design("It has no content yet.", next) : admission(opening))
+    placeholderIn(text) ??
+    (isEmpty ? design("no-content", "It has no content yet.", next) : admission(opening))
   );
 }
 
@@ -66,6 +68,7 @@ export function readSkill(file: string, text: string): Verdict {
     return (
       unclosed(text) ??
       broken(
+        "no-description",
         "It has no description, so Pi passes over it.",
         next,
         lineWith(text, "description:") ?? 1,
@@ -81,6 +84,6 @@ export function readSkill(file: string, text: string): Verdict {
 export function unclosed(text: string): Verdict | undefined {
   const isOpen = /^---\n[\w-]+:/.test(text) && !frontmatter(text).yaml;
   return isOpen
-    ? broken("Its frontmatter is never closed.", "End it with a --- line.", 1)
+    ? broken("syntax", "Its frontmatter is never closed.", "End it with a --- line.", 1)
     : undefined;
 }

@@ -1,27 +1,93 @@
+// What each file adds to every request.
 import path from "node:path";
+import { isOutside } from "../../input/files.ts";
 import { yamlValue } from "../../merge/yaml.ts";
+import { expandHome } from "../../pi/locate.ts";
+import { contextFiles, type Resource } from "../../pi/resources.ts";
+import { slashed, within } from "../../runtime/rules/disk.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
 import { rulesSummary } from "../../runtime/rules/summary.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
-import type { Finding } from "../finding.ts";
+import type { Finding, Size } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
 import { runsOurs } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
+import { nameInPi, winnersOf } from "./shadowed.ts";
 
-/** The text that each file adds to every request. */
-export function rentOf(findings: Finding[], harness: Harness): Map<string, string> {
+/** Pi's own estimate. */
+const CHARACTERS_PER_TOKEN = 4;
+
+export function sizeOf(text: string): Size {
+  const words = text.match(/[\p{L}\p{N}]+/gu)?.length ?? 0;
+  return { words, tokens: Math.ceil(text.trim().length / CHARACTERS_PER_TOKEN) };
+}
+
+export function rentOf(findings: Finding[], harness: Harness): Map<string, Size> {
+  const { files, global, resources } = harness;
+  const inPrompt = ["SYSTEM.md", "APPEND_SYSTEM.md"].flatMap(
+    (name) =>
+      [`.pi/${name}`, files.relative(path.join(global.folder, name))].find((file) =>
+        files.isFile(file),
+      ) ?? [],
+  );
+  const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
+  const taken = new Set(winnersOf(files, skills).values());
   const working = findings.filter(({ status }) => status === "built" || status === "design");
+  const rent: (readonly [string, Size])[] = [
+    ...[...contextFiles(files, global.folder), ...inPrompt].map(
+      (file) => [file, whole(file, harness)] as const,
+    ),
+    ...[...taken].map((skill) => [skill.path, sizeOf(listing(skill, harness))] as const),
+    ...findings
+      .filter(({ kind }) => kind === "plan")
+      .map((plan) => [plan.path, injected(plan, harness)] as const),
+    ...working.map((finding) => [finding.path, sizeOf(told(finding, harness))] as const),
+  ];
   return new Map(
-    working
-      .map((finding) => [finding.path, added(finding, harness)] as const)
-      .filter(([, text]) => text),
+    rent.filter(([, size]) => size.tokens > 0).map(([file, size]) => [shown(file, harness), size]),
   );
 }
 
-function added({ path: file, kind, blockedBy }: Finding, harness: Harness): string {
+/** A file of the user's own is named from their home folder. */
+function shown(file: string, { files }: Harness): string {
+  const home = expandHome("~");
+  const isPersonal = isOutside(file) && within(files.at(file), home);
+  return isPersonal ? `~/${slashed(path.relative(home, files.at(file)))}` : file;
+}
+
+/** Of a file that is too large to read, the start stands for the rest. */
+function whole(file: string, { files }: Harness): Size {
+  const text = files.text(file);
+  if (text !== undefined) return sizeOf(text);
+  if (files.whyUnread(file) === "forbidden") return sizeOf("");
+  const start = files.head(file);
+  const bytes = files.size(file);
+  return {
+    words: Math.round((sizeOf(start).words * bytes) / (Buffer.byteLength(start) || 1)),
+    tokens: Math.ceil(bytes / CHARACTERS_PER_TOKEN),
+  };
+}
+
+/** What Pi tells the model of a skill. */
+function listing(skill: Resource, { files }: Harness): string {
+  const { description, "disable-model-invocation": isHidden } = keysOf(files.head(skill.path));
+  const fields = { name: nameInPi(files, skill), description, location: skill.path };
+  const lines = Object.entries(fields).map(([tag, text]) => `    <${tag}>${text}</${tag}>\n`);
+  return isHidden === true ? "" : `<skill>\n${lines.join("")}  </skill>`;
+}
+
+function injected({ path: file, blockedBy }: Finding, harness: Harness): Size {
+  const injector = harness.programs.find(({ role }) => role?.file === file);
+  if (!injector || blockedBy) return sizeOf("");
+  const text = harness.files.text(file);
+  if (text === undefined || !runsOurs(injector, "placeholders")) return whole(file, harness);
+  return sizeOf(saysSomething(text) ? withoutPlaceholders(text) : "");
+}
+
+/** What our extensions tell the model of their rules and their agents. */
+function told({ path: file, kind }: Finding, harness: Harness): string {
   const text = harness.files.texts.get(file) ?? "";
-  if (kind === "conventions") return text;
   if (kind === "rules") {
     const isTold = harness.programs.some(
       ({ role, events }) =>
@@ -31,15 +97,8 @@ function added({ path: file, kind, blockedBy }: Finding, harness: Harness): stri
     );
     return isTold ? rulesSummary(parseRules(text, yamlValue)) : "";
   }
-  if (kind === "plan") {
-    const injector = harness.programs.find(({ role }) => role?.file === file);
-    if (!injector || blockedBy) return "";
-    if (!runsOurs(injector, "placeholders")) return text;
-    return saysSomething(text) ? withoutPlaceholders(text) : "";
-  }
   const isOffered =
     kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);
-  if (kind !== "skill" && !isOffered) return "";
-  const { name = "", description = "", "disable-model-invocation": isHidden } = keysOf(text);
-  return isHidden === true ? "" : `${name} ${description}`.trim();
+  const { name = "", description = "" } = isOffered ? keysOf(text) : {};
+  return `${name} ${description}`;
 }

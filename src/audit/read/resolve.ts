@@ -1,8 +1,9 @@
 // Resolves an import as Pi's loader does.
 import { isBuiltin } from "node:module";
 import path from "node:path";
+import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
+import { asRecord } from "../../input/record.ts";
 import { PI_PACKAGES } from "../../pi/names.ts";
-import { type Files, foldersAbove, isOutside } from "../inventory/files.ts";
 
 export type Resolved =
   | { to: "file"; file: string }
@@ -10,6 +11,8 @@ export type Resolved =
   | { to: "supplied" }
   /** To a package, or out of the project. */
   | { to: "elsewhere" }
+  /** To a package that an install in this folder would bring. */
+  | { to: "uninstalled"; folder: string; name: string }
   | { to: "nothing"; reason: string; next: string };
 
 const ENDINGS = [
@@ -26,6 +29,13 @@ const ENDINGS = [
   "/index.ts",
   "/index.js",
   "/index.mjs",
+];
+
+const DEPENDENCIES = [
+  "dependencies",
+  "devDependencies",
+  "peerDependencies",
+  "optionalDependencies",
 ];
 
 /** Pi runs on a newer Node than audit may. */
@@ -71,26 +81,29 @@ function resolvePackage(files: Files, importer: string, specifier: string): Reso
   if (folders.some((folder) => files.shape(path.join(folder, "node_modules", name)) === "folder"))
     return { to: "elsewhere" };
 
-  const declaring = folders.find((folder) => {
-    const { dependencies, devDependencies, peerDependencies } = files.json(
-      path.join(folder, "package.json"),
-    );
-    return [dependencies, devDependencies, peerDependencies].some((list) =>
-      Object.hasOwn(Object(list), name),
-    );
-  });
-  if (declaring) {
-    const next = `Run npm install in ${files.relative(declaring) || "the project's root"}.`;
-    return {
-      to: "nothing",
-      reason: `It imports ${name}, which is declared but not installed.`,
-      next,
-    };
-  }
+  const manifestIn = (folder: string) => files.json(path.join(folder, "package.json"));
+  if (folders.some((folder) => manifestIn(folder).name === name)) return { to: "elsewhere" };
+
+  const declaring =
+    folders.find((folder) =>
+      DEPENDENCIES.some((key) => name in asRecord(manifestIn(folder)[key])),
+    ) ?? folders.find((folder) => wouldBring(files, folder, name));
+  if (declaring) return { to: "uninstalled", folder: files.relative(declaring) || ".", name };
   const next = "Correct the name, or declare it in .pi/package.json and install it.";
   return {
     to: "nothing",
     reason: `It imports ${specifier}, which is not installed and which Pi does not supply.`,
     next,
   };
+}
+
+/** Whether a package that is not declared comes along with others. pnpm keeps those out of reach. */
+function wouldBring(files: Files, folder: string, name: string): boolean {
+  if (files.shape(path.join(folder, "node_modules"))) return false;
+  const lock = (file: string) => files.text(path.join(folder, file)) ?? "";
+  return (
+    lock("package-lock.json").includes(`"node_modules/${name}"`) ||
+    lock("bun.lock").includes(`\n    "${name}": [`) ||
+    [`\n${name}@`, `\n"${name}@`].some((start) => lock("yarn.lock").includes(start))
+  );
 }

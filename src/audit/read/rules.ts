@@ -1,5 +1,6 @@
 // Judges a guard's rules, as strictly as the guard that reads them.
 
+import { asRecord } from "../../input/record.ts";
 import { nearest } from "../../input/suggest.ts";
 import { attempt } from "../../runtime/rules/disk.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
@@ -21,35 +22,33 @@ export function readRules(file: string, text: string, harness: Harness): Verdict
   const guard = readerOf(file, harness);
   const { value, fault } = parseData(file, text);
   if (guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file)) {
-    const [, line, message] =
-      /^\S+:(\d+) {2}(.*)/s.exec(parseRules(text, () => value).problem ?? "") ?? [];
-    return (
-      fault ??
-      (message
-        ? refused(message, Number(line))
-        : (placeholderIn(text) ?? built("Its keys and patterns are valid.")))
-    );
+    const { mistake } = parseRules(text, () => value);
+    if (fault) return fault;
+    if (mistake) return refused(mistake, mistake.line);
+    return placeholderIn(text) ?? built("Its keys and patterns are valid.");
   }
 
   if (fault && (!guard || file.endsWith(".json") || parsesYaml(guard))) return fault;
   if (!guard) {
-    const mayBeRead =
-      harness.packages.length > 0 || harness.files.shape(`${harness.global.folder}/extensions`);
-    return mayBeRead
+    return harness.hasOtherCode
       ? unknown(
+          "rules-not-read",
           "No extension of this project reads it.",
           "Check that a package or a global extension does.",
         )
       : design(
-          "No extension reads it, so nothing is guarded.",
+          "rules-not-read",
+          "No extension reads it, and no code of this project names it, so these rules guard nothing.",
           "Add a guard: `npx create-harness add guard`.",
         );
   }
   if (
     !fault &&
-    Object.values(Object(value)).every((rules) => rules === null || Object(rules).length === 0)
+    sectionsOf(value).every(
+      (rules) => rules === null || (Array.isArray(rules) && rules.length === 0),
+    )
   ) {
-    return design("It holds no rules.", "List what the guard must protect.");
+    return design("no-content", "It holds no rules.", "List what the guard must protect.");
   }
   return (
     misspeltKey(text, guard) ??
@@ -58,6 +57,9 @@ export function readRules(file: string, text: string, harness: Harness): Verdict
     built(`${guard.entry} reads it.`)
   );
 }
+
+const sectionsOf = (value: unknown): unknown[] =>
+  Array.isArray(value) ? value : Object.values(asRecord(value));
 
 /** A key that the guard never mentions, one slip away from a key that it does and that the file lacks. */
 function misspeltKey(text: string, guard: Program): Verdict | undefined {
@@ -72,6 +74,7 @@ function misspeltKey(text: string, guard: Program): Verdict | undefined {
     const meant = nearest(key, unused, key.length > 9 ? 2 : 1);
     if (meant)
       return broken(
+        "invalid-value",
         `${guard.entry} never reads the key ${key}.`,
         `Did you mean ${meant}?`,
         lineWith(text, `${key}:`),
@@ -81,15 +84,16 @@ function misspeltKey(text: string, guard: Program): Verdict | undefined {
 }
 
 function badPattern(value: unknown, text: string, guard: Program): Verdict | undefined {
-  const patterns = Object.values(Object(value))
+  const patterns = sectionsOf(value)
     .flat()
-    .map((rule) => Object(rule).pattern)
+    .map((rule) => asRecord(rule).pattern)
     .filter((pattern) => typeof pattern === "string");
   const bad = patterns.find(
     (pattern) => !attempt(() => new RegExp(pattern.replace(/^\(\?i\)/, ""))),
   );
   if (bad === undefined || !uses(guard, /^RegExp$/)) return undefined;
   return broken(
+    "invalid-value",
     "A pattern is not a valid regular expression.",
     "Fix the pattern.",
     lineWith(text, bad),

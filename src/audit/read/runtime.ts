@@ -2,7 +2,7 @@
 import manifest from "../../../package.json" with { type: "json" };
 import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { LOCK } from "../../paths.ts";
-import { newerRelease } from "../../plan/lock.ts";
+import { type Lock, newerRelease, sha256 } from "../../plan/lock.ts";
 import type { Catalog } from "../../render/modules.ts";
 import { FORMER_PARSER, isBundle, runtimeFile } from "../../render/runtime.ts";
 import type { Records } from "../inventory/records.ts";
@@ -20,6 +20,14 @@ export function releasedText(
   return isBundle(file) || isStandIn ? runtimeFile(file, catalog)?.text : undefined;
 }
 
+/** The text of a file of the runtime that is gone, if this release or the lock has the very one. */
+export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string | undefined {
+  const locked = lock.get(file);
+  if (locked && !locked.hashed) return locked.base;
+  const text = runtimeFile(file, catalog)?.text;
+  return text !== undefined && (!locked || locked.base === sha256(text)) ? text : undefined;
+}
+
 /** Undefined for a file that is no part of the runtime. */
 export function readRuntime(file: string, text: string, harness: Harness): Verdict | undefined {
   const released = releasedText(file, harness.records, harness.catalog);
@@ -27,6 +35,7 @@ export function readRuntime(file: string, text: string, harness: Harness): Verdi
   if (isSameButForFormatting(file, released, text)) return built("It is this release's own copy.");
   const newer = newerRelease(harness.files.text(LOCK) ?? "");
   return broken(
+    "runtime-differs",
     `It differs from the copy in create-harness ${manifest.version}.`,
     newer
       ? `The lock names release ${newer}: audit with that one.`

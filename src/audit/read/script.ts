@@ -4,8 +4,9 @@ import { nearest } from "../../input/suggest.ts";
 import { PI_EVENTS } from "../../pi/names.ts";
 import { readData } from "./data.ts";
 import type { Harness } from "./harness.ts";
+import type { Import } from "./imports.ts";
 import type { Source } from "./sources.ts";
-import { broken, built, design, type Verdict } from "./verdict.ts";
+import { broken, built, design, unknown, type Verdict } from "./verdict.ts";
 
 export function readLibrary(file: string, text: string, harness: Harness): Verdict {
   if (!isScript(file)) return readData(file, text);
@@ -25,20 +26,44 @@ export function readExtension(file: string, _text: string, harness: Harness): Ve
   if (!source.factory || source.factory === "not a function") {
     const next =
       "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
-    return broken("It has no function as its default export, so Pi will not start.", next);
+    return broken(
+      "no-factory",
+      "It has no function as its default export, so Pi will not start.",
+      next,
+    );
   }
   if (fault) return fault;
   if (source.factory === "works") return built("It parses, and its imports and events exist.");
   const isLibrary = source.exports?.some((name) => name !== "default");
   return isLibrary
     ? built("It is a library, with an empty factory for Pi.")
-    : design("Its factory is empty.", "Write it, or remove the file.");
+    : design("stub", "Its factory is empty.", "Write it, or remove the file.");
 }
 
 function faultOf(source: Source, harness: Harness): Verdict | undefined {
   if (source.skimmed || source.fault?.status === "broken") return source.fault;
   return (
-    badImport(source, harness) ?? lostExport(source, harness) ?? deadEvent(source) ?? source.fault
+    badImport(source, harness) ??
+    lostExport(source, harness) ??
+    deadEvents(source) ??
+    source.fault ??
+    doubtfulImport(source)
+  );
+}
+
+/** A helper may load a package that is optional, and leave it to its caller to catch the failure. */
+const isDoubtful = ({ risk, specifier }: Import): boolean =>
+  risk === "unseen" && !specifier.startsWith(".");
+
+function doubtfulImport({ links }: Source): Verdict | undefined {
+  const link = links.find((one) => one.to === "nothing" && isDoubtful(one));
+  if (!link) return undefined;
+  const reason = `It may come to import ${link.specifier}, which is not installed, and audit cannot see whether it expects that.`;
+  return unknown(
+    "import-not-found",
+    reason,
+    "Declare and install it, unless it is optional.",
+    link.line,
   );
 }
 
@@ -48,11 +73,13 @@ const isUntouched = (file: string, { files, records }: Harness) =>
 
 function badImport({ file, links }: Source, harness: Harness): Verdict | undefined {
   for (const link of links) {
-    if (link.to === "nothing" && !link.optional) return broken(link.reason, link.next, link.line);
+    if (link.to === "nothing" && link.risk !== "caught" && !isDoubtful(link))
+      return broken("import-not-found", link.reason, link.next, link.line);
     if (link.to !== "file" || isUntouched(file, harness)) continue;
     const name = absentName(link.names, harness.sourceOf(link.file));
     if (name)
       return broken(
+        "export-not-found",
         `It imports ${name}, which ${link.file} does not export.`,
         "Correct the name.",
         link.line,
@@ -70,6 +97,7 @@ function lostExport(source: Source, harness: Harness): Verdict | undefined {
     const name = isUntouched(importer.file, harness) && absentName(names, source);
     if (name)
       return broken(
+        "export-not-found",
         `It no longer exports ${name}, which ${importer.file} imports.`,
         `Export ${name} again.`,
       );
@@ -80,12 +108,19 @@ function lostExport(source: Source, harness: Harness): Verdict | undefined {
 const absentName = (names: string[], { exports }: Source) =>
   exports && names.find((name) => !exports.includes(name));
 
-function deadEvent({ events }: Source): Verdict | undefined {
-  const dead = events.find(({ name }) => !PI_EVENTS.includes(name));
-  if (!dead) return undefined;
-  const meant = /^session_(switch|fork|branch)$/.test(dead.name)
-    ? "session_start"
-    : nearest(dead.name, PI_EVENTS, 3);
-  const next = meant ? `Use ${meant}.` : "Use an event from Pi's docs/extensions.md.";
-  return broken(`Pi has no event ${dead.name}, so that handler never runs.`, next, dead.line);
+function deadEvents({ events }: Source): Verdict | undefined {
+  const dead = events.filter(({ name }) => !PI_EVENTS.includes(name));
+  if (dead.length === 0) return undefined;
+  const names = [...new Set(dead.map(({ name }) => name))];
+  const meant = names.map((name) =>
+    /^session_(switch|fork|branch)$/.test(name) ? "session_start" : nearest(name, PI_EVENTS, 3),
+  );
+  const choices = new Set(meant.map((name) => name ?? "an event from Pi's docs/extensions.md"));
+  const effect = dead.length > 1 ? "those handlers never run" : "that handler never runs";
+  return broken(
+    "dead-event",
+    `Pi has no event ${names.join(" or ")}, so ${effect}.`,
+    `Use ${[...choices].join(", and ")}.`,
+    dead[0]?.line,
+  );
 }

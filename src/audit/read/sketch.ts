@@ -58,7 +58,12 @@ function undeclared({ scopes, factory }: Script): Verdict | undefined {
   const { node } = fatal ?? uses[0] ?? {};
   if (!node) return undefined;
   const reason = `It uses ${node.name}, which it never defines${fatal ? ", so Pi will not start" : ""}.`;
-  return (fatal ? broken : design)(reason, `Define or import ${node.name}.`, lineOf(node));
+  return (fatal ? broken : design)(
+    "undefined-name",
+    reason,
+    `Define or import ${node.name}.`,
+    lineOf(node),
+  );
 }
 
 function thrown({ scopes, factory }: Script): Verdict | undefined {
@@ -74,6 +79,7 @@ function thrown({ scopes, factory }: Script): Verdict | undefined {
     if (before.some(({ type }) => /^(If|Try|Switch|For|While)/.test(type))) continue;
     if (runsAtLoad(site, factory))
       return broken(
+        "load-failure",
         "It throws as it loads, so Pi will not start.",
         "Remove the throw.",
         lineOf(node),
@@ -82,7 +88,7 @@ function thrown({ scopes, factory }: Script): Verdict | undefined {
       textOf("arguments" in node.argument ? node.argument.arguments[0] : node.argument, scopes) ??
       "";
     if (/\b(not (yet )?implemented|unimplemented|implement me)\b|^(todo|stub)\b/i.test(message)) {
-      return design('It throws "not implemented".', "Write that function.", lineOf(node));
+      return design("stub", 'It throws "not implemented".', "Write that function.", lineOf(node));
     }
   }
   return undefined;
@@ -103,7 +109,10 @@ function emptyHandler({ handlers }: Script): Verdict | undefined {
   const found = empty.find(
     ({ event }) => event !== "session_shutdown" || empty.length === handlers.length,
   );
-  return found && design(`${found.label} is empty.`, "Write it, or remove it.", lineOf(found.node));
+  return (
+    found &&
+    design("stub", `${found.label} is empty.`, "Write it, or remove it.", lineOf(found.node))
+  );
 }
 
 const LEFT_OUT =
@@ -125,6 +134,7 @@ function elided({ tree, scopes }: Script): Verdict | undefined {
     const note = isIdle ? notes.find((comment) => holds(node, comment)) : undefined;
     if (note)
       return design(
+        "stub",
         "A function has a comment in place of its body.",
         "Write that function.",
         lineOf(note),
@@ -152,7 +162,12 @@ function neverFilled({ scopes, handlers }: Script): Verdict | undefined {
   );
   if (!state) return undefined;
   const next = `Fill ${state.name} from a tool, and rebuild it when a session starts.`;
-  return design(`It gates on ${state.name}, which nothing ever fills.`, next, lineOf(state.id));
+  return design(
+    "gate-without-state",
+    `It gates on ${state.name}, which nothing ever fills.`,
+    next,
+    lineOf(state.id),
+  );
 }
 
 function startsEmpty({ name, id, site: { node, parent } }: Binding): boolean {

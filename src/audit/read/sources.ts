@@ -1,19 +1,22 @@
 // Each script of the harness, read once, with its imports resolved.
 import path from "node:path";
+import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { inPackage } from "../../package.ts";
 import type { Catalog } from "../../render/modules.ts";
-import { FORMER_PARSER, FORMER_PATHS } from "../../render/runtime.ts";
-import type { Files } from "../inventory/files.ts";
+import { FORMER_PARSER, FORMER_PATHS, isBundle } from "../../render/runtime.ts";
 import type { Records } from "../inventory/records.ts";
-import { type Code, type Import, readCode, skim } from "./code.ts";
+import { type Code, readCode, skim } from "./code.ts";
+import type { Import } from "./imports.ts";
 import { type Resolved, resolveImport } from "./resolve.ts";
 import { releasedText } from "./runtime.ts";
 
 export interface Source extends Code {
   file: string;
   links: (Import & Resolved)[];
+  /** The project's files from which it takes only types. */
+  typeFiles: string[];
 }
 
 /** A larger script is a bundle, whose tree would cost more memory than it is worth. */
@@ -30,7 +33,10 @@ export function sourceReader(
   const { lock, fresh } = records;
   const sources = new Map<string, Source>();
   const isExpected = (file: string) =>
-    lock.has(file) || fresh.has(file) || (lock.size > 0 && FORMER_PATHS.has(file));
+    lock.has(file) ||
+    fresh.has(file) ||
+    isBundle(file) ||
+    (lock.size > 0 && FORMER_PATHS.has(file));
   const ours = catalog.modules.filter(
     ({ folder }) => path.dirname(folder) === inPackage("templates"),
   );
@@ -66,7 +72,10 @@ export function sourceReader(
         ...found,
         ...resolveImport(files, file, found.specifier, isExpected),
       }));
-      source = { ...code, file, links };
+      const typeFiles = links.flatMap((link) =>
+        link.risk === "types" && link.to === "file" ? link.file : [],
+      );
+      source = { ...code, file, links: links.filter(({ risk }) => risk !== "types"), typeFiles };
       sources.set(file, source);
     }
     return source;

@@ -1,49 +1,59 @@
+import type { Files, Unread } from "../../input/files.ts";
 import type { Flaw } from "../../input/syntax.ts";
-import type { Finding } from "../finding.ts";
-import type { Files, Unread } from "../inventory/files.ts";
+import type { FindingCode } from "../codes.ts";
+import type { Finding, Status } from "../finding.ts";
 
 /** What reading makes of one file. */
-export type Verdict = Pick<Finding, "status" | "reason" | "line" | "next">;
+export type Verdict = Pick<Finding, "status" | "code" | "reason" | "line" | "next" | "fix">;
+
+const notBuilt =
+  (status: Status) =>
+  (code: FindingCode, reason: string, next: string, line?: number): Verdict => ({
+    status,
+    code,
+    reason,
+    next,
+    line,
+  });
 
 export const built = (reason: string): Verdict => ({ status: "built", reason });
-export const design = (reason: string, next: string, line?: number): Verdict => ({
-  status: "design",
-  reason,
-  next,
-  line,
-});
-export const broken = (reason: string, next: string, line?: number): Verdict => ({
-  status: "broken",
-  reason,
-  next,
-  line,
-});
-export const stray = (reason: string, next: string): Verdict => ({ status: "stray", reason, next });
-export const unknown = (reason: string, next: string): Verdict => ({
-  status: "unknown",
-  reason,
-  next,
-});
+export const design = notBuilt("design");
+export const broken = notBuilt("broken");
+export const missing = notBuilt("missing");
+export const stray = notBuilt("stray");
+export const unknown = notBuilt("unknown");
 
 export const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
 
 export const unparsable = ({ message, line }: Flaw): Verdict =>
-  broken(sentence(message), "Fix the syntax there.", line);
+  broken("syntax", sentence(message), "Fix the syntax there.", line);
 
-/** From a message whose last sentence is the fix. */
-export function refused(message: string, line?: number): Verdict {
-  const [, reason = message, next = "Correct it."] = /^(.*\.) ([A-Z].*)$/s.exec(message) ?? [];
-  return broken(sentence(reason), next, line);
-}
+/** What the runtime's own parser found wrong. */
+export const refused = (
+  { reason, fix }: { reason: string; fix?: string },
+  line?: number,
+): Verdict => broken("invalid-value", sentence(reason), fix ?? "Correct it.", line);
 
 const UNREAD: Record<Unread, Verdict> = {
-  absent: { status: "missing", reason: "It is not there.", next: "Restore it." },
-  dangling: broken("It is a link that leads to nothing.", "Point it at a file, or remove it."),
-  folder: broken("It is a folder.", "Put a file in its place."),
-  special: broken("It is a pipe or a device, not a file.", "Put a file in its place."),
-  binary: broken("It is not UTF-8 text.", "Save it as UTF-8."),
-  forbidden: broken("It cannot be read.", "Check its permissions."),
-  large: unknown("It is too large for audit to read.", "Check that it is the right file."),
+  absent: missing("missing-file", "It is not there.", "Restore it."),
+  dangling: broken(
+    "unreadable",
+    "It is a link that leads to nothing.",
+    "Put back what it led to, or point it at a file.",
+  ),
+  folder: broken("unreadable", "It is a folder.", "Put a file in its place."),
+  special: broken(
+    "unreadable",
+    "It is a pipe or a device, not a file.",
+    "Put a file in its place.",
+  ),
+  binary: broken("unreadable", "It is not UTF-8 text.", "Save it as UTF-8."),
+  forbidden: broken("unreadable", "It cannot be read.", "Check its permissions."),
+  large: unknown(
+    "too-large",
+    "It is too large for audit to read.",
+    "Check that it is the right file.",
+  ),
 };
 
 export const unreadable = (files: Files, file: string): Verdict =>
@@ -73,6 +83,7 @@ export function placeholderIn(text: string, firstLine = 1): Verdict | undefined 
     ? sentence(wish.replace(/,$/, "").replace(/^./, (letter) => letter.toUpperCase()))
     : "Fill it in.";
   return design(
+    "placeholder",
     "It still has a placeholder.",
     next,
     firstLine + text.slice(0, found.index).split("\n").length - 1,
@@ -96,6 +107,7 @@ export function admission(text: string, firstLine = 1): Verdict | undefined {
   return index < 0
     ? undefined
     : design(
+        "sketch",
         "It says that it is a sketch.",
         "Finish it, then remove that note.",
         firstLine + index,

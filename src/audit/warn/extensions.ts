@@ -1,10 +1,10 @@
 // Warnings about extensions that are each sound alone.
 import { toolsOf } from "../../answers/names.ts";
-import type { Warning } from "../../report/warning.ts";
+import type { AuditWarning } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
-import { isOurTeam, type Program, says, uses } from "../read/program.ts";
+import { isOurTeam, type Program, passedByFlag, says, uses } from "../read/program.ts";
 
-export function clashes({ programs, global, records, catalog }: Harness): Warning[] {
+export function clashes({ programs, global, records, catalog }: Harness): AuditWarning[] {
   const loaded = programs.filter(({ loadedBy }) => loadedBy !== "flag");
   // Our own extensions take some of their names from data.
   const modules = new Set(loaded.map(({ entry }) => records.fresh.get(entry)?.module));
@@ -21,10 +21,9 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
       ...(modules.has("tools") ? [records.answers?.name] : []),
     ],
   };
-  const warnings = global.registrations.flatMap(({ kind, name, file }): Warning[] => {
-    const holder =
-      loaded.find((program) => program[`${kind}s`].includes(name))?.entry ??
-      (ours[kind].includes(name) && "This harness");
+  const warnings = global.registrations.flatMap(({ kind, name, file }): AuditWarning[] => {
+    const entry = loaded.find((program) => program[`${kind}s`].includes(name))?.entry;
+    const holder = entry ?? (ours[kind].includes(name) && "This harness");
     if (!holder) return [];
     const effect =
       kind === "tool"
@@ -33,6 +32,7 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
     return [
       {
         code: `${kind}-clash`,
+        path: entry,
         message: `${holder} and ${file} both have ${effect}. Rename or remove one.`,
       },
     ];
@@ -42,19 +42,28 @@ export function clashes({ programs, global, records, catalog }: Harness): Warnin
   for (const { entry, sources } of loaded) {
     for (const name of new Set(sources[0]?.tools)) {
       const message = `${holders.get(name)} and ${entry} both have a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
-      if (holders.has(name)) warnings.push({ code: "tool-clash", message });
+      if (holders.has(name)) warnings.push({ code: "tool-clash", message, path: entry });
       holders.set(name, entry);
     }
   }
   return warnings;
 }
 
-export function unguardedChildren({ programs }: Harness): Warning[] {
+export function unguardedChildren({ programs, records }: Harness): AuditWarning[] {
+  const isHandWrittenGuard = ({ entry, mayBlock }: Program) => mayBlock && !records.lock.has(entry);
   const guard = programs.find(({ role }) => role?.name === "guard");
-  return programs.flatMap((program) => {
-    const why = isOurTeam(program) ? ourGap(guard) : guard && handWrittenGap(program, guard);
+  return programs.flatMap((program): AuditWarning[] => {
+    const why = isOurTeam(program)
+      ? ourGap(guard ?? programs.find(isHandWrittenGuard))
+      : guard && handWrittenGap(program, guard);
     return why
-      ? [{ code: "unguarded-children", message: `${program.entry} starts child agents ${why}` }]
+      ? [
+          {
+            code: "unguarded-children",
+            message: `${program.entry} starts child agents ${why}`,
+            path: program.entry,
+          },
+        ]
       : [];
   });
 }
@@ -66,12 +75,13 @@ function handWrittenGap(program: Program, guard: Program): string | undefined {
   const startsPi =
     uses(program, /^(spawn|exec)(File)?(Sync)?$/) &&
     says(program, /^pi( |$)|^--(mode|no-session|no-extensions)$/);
-  const passesGuard = says(program, /(^| )(-e|--extension)( |$)/);
-  if (!startsPi || passesGuard || says(program, /(^| )--no-tools\b/)) return undefined;
+  const lines = program.sources.flatMap(({ commandLines }) => commandLines);
+  const passes = (flag: string) => lines.some((line) => ` ${line} `.includes(` ${flag} `));
+  const name = guard.entry.replace(/(\/index)?\.\w+$/, "").replace(/.*\//, "");
+  const passesGuard = passedByFlag(program).some((target) => !target || target.includes(name));
+  if (!startsPi || passesGuard || passes("--no-tools")) return undefined;
   const fix = `Pass them -e ${guard.entry}.`;
-  const flag = ["--no-extensions", "-ne", "--no-approve", "-na"].find((flag) =>
-    says(program, new RegExp(`(^| )${flag}( |$)`)),
-  );
+  const flag = ["--no-extensions", "-ne", "--no-approve", "-na"].find(passes);
   if (flag) return `with ${flag}, so they run without the guard. ${fix}`;
   return guard.loadedBy === "flag"
     ? `without the guard, which only a flag loads. ${fix}`

@@ -1,36 +1,82 @@
 // What git would leave out, and what it would publish.
 
+import path from "node:path";
 import { gitIgnores } from "../../detect/git-ignores.ts";
 import { repositoryTop } from "../../detect/repository.ts";
-import { leftOutWarnings } from "../../plan/left-out.ts";
-import type { Warning } from "../../report/warning.ts";
+import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
+import { type LeftOut, leftOutGroups, leftOutWarning } from "../../plan/left-out.ts";
+import { GITIGNORE, linesThatBringBack } from "../../plan/reinclude.ts";
+import { lstat, slashed } from "../../runtime/rules/disk.ts";
 import { findSecrets } from "../../runtime/rules/secrets.ts";
-import type { Finding } from "../finding.ts";
+import type { AuditWarning, Finding, Fix } from "../finding.ts";
+import { trackedAmong } from "../history.ts";
 import type { Harness } from "../read/harness.ts";
 
 const MOST_SECRETS = 20;
 
-export function gitWarnings(harness: Harness, findings: Finding[]): Warning[] {
+export async function leftOutByGit(harness: Harness, findings: Finding[]): Promise<AuditWarning[]> {
+  const { files, records } = harness;
+  const own = findings
+    .filter(
+      ({ path: file, kind }) => file.startsWith(".pi/") && kind !== "other" && files.isFile(file),
+    )
+    .map(({ path: file }) => file);
+  const listed = [...new Set([...own, ...records.lock.keys()])];
+  if (listed.length === 0 || !repositoryTop(files.root)) return [];
+
+  const ruleFor = rulesOfGit(files);
+  const seen = [...new Set(listed.flatMap((file) => asGitSees(files, file)))];
+  const ignored = seen.filter((file) => ruleFor(file));
+  // An ignore rule does nothing to a file that git tracks already.
+  const tracked = ignored.length > 0 ? await trackedAmong(files.root, ignored) : new Set();
+  const dropping = (file: string) => (tracked.has(file) ? undefined : ruleFor(file));
+  return leftOutGroups(dropping, seen).map((group) => ({
+    ...leftOutWarning(group),
+    code: "git-ignored",
+    path: group.files[0],
+    fix: bringingBack(group, harness),
+  }));
+}
+
+const rulesOfGit = (files: Files) => gitIgnores(files.root, { inPi: files.text(GITIGNORE) });
+
+/** Git keeps a link as a link, and what it leads to where that lies. */
+function asGitSees(files: Files, file: string): string[] {
+  const real = slashed(path.relative(files.real("."), files.real(file)));
+  if (real === file) return [file];
+  const places = [file, ...foldersAbove(file)].reverse();
+  const link = places.find((place) => place !== "." && lstat(files.at(place))?.isSymbolicLink());
+  return [link ?? file, ...(isOutside(real) ? [] : [real])];
+}
+
+function bringingBack({ files: paths }: LeftOut, { files, programs }: Harness): Fix | undefined {
+  const guard = programs.flatMap(({ entry, role }) =>
+    role?.name === "guard" ? [entry, role.file] : [],
+  );
+  const extensions = programs.map(({ entry }) => entry);
+  const textOf = (file: string) => files.text(file);
+  const lines = linesThatBringBack({ root: files.root, paths, guard, extensions, textOf });
+  if (lines.length === 0) return undefined;
+  return { action: "unignore", lines, summary: `Add ${lines.join(" and ")} to ${GITIGNORE}.` };
+}
+
+export function secretWarnings(harness: Harness, findings: Finding[]): AuditWarning[] {
   const { files } = harness;
-  const hiderOf = gitIgnores(files.root);
+  const hiderOf = rulesOfGit(files);
   const present = findings.filter(({ path: file }) => files.isFile(file));
-
-  const own = present.filter(({ path: file, kind }) => file.startsWith(".pi/") && kind !== "other");
-  const paths = new Set([...own.map(({ path: file }) => file), ...harness.records.lock.keys()]);
-  const isShared = paths.size > 0 && repositoryTop(files.root) !== undefined;
-  const warnings = isShared ? leftOutWarnings(hiderOf, [...paths]) : [];
-
-  const parts = [...harness.units].flatMap((folder) => files.list(folder).slice(0, 50));
+  const parts = [...harness.units.keys()].flatMap((folder) => files.list(folder).slice(0, 50));
   const secrets = [...new Set([...present.map(({ path: file }) => file), ...parts])].flatMap(
     (file) => {
       const found = harness.isIgnored(file)
         ? []
         : findSecrets(files.text(file) ?? "").slice(0, MOST_SECRETS);
       return (found.length > 0 && hiderOf(file) ? [] : found).map(({ kind, line }) => ({
-        code: "secret",
+        code: "secret" as const,
+        path: file,
+        line,
         message: `${file}:${line} seems to hold ${kind}. Revoke it, and keep the new one in the environment.`,
       }));
     },
   );
-  return [...warnings, ...secrets.slice(0, MOST_SECRETS)];
+  return secrets.slice(0, MOST_SECRETS);
 }

@@ -1,44 +1,81 @@
-import type { Warning } from "../../report/warning.ts";
+// A misspelt path guards nothing. But many rules are precautions, for files that are not there yet or ought not to be.
+import path from "node:path";
+import { gitIgnores } from "../../detect/git-ignores.ts";
+import type { Files } from "../../input/files.ts";
+import { asRecord, strings } from "../../input/record.ts";
+import { nearest } from "../../input/suggest.ts";
 import { walk } from "../../runtime/rules/disk.ts";
 import { isGlob } from "../../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
-import type { Finding } from "../finding.ts";
-import { strings } from "../inventory/resources.ts";
+import type { AuditWarning, Finding } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
+import { lineWith } from "../read/verdict.ts";
 import { parseData } from "../read/yaml.ts";
 
-const KEYS = ["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths"];
-/** Guarded in any project, in case they appear. */
-const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b/;
-const NOT_IN_PROJECT = /^([!~/$]|\.\.\/|[A-Za-z]:)/;
-const MOST_NAMED = 8;
+const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"];
+/** Guarded in any project, in case they appear. So is a kind of file, such as `*.lock`. */
+const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b|^(\*\*\/)?[^/]*\*[^/]*\/?$/;
+const NOT_IN_PROJECT = /^([!~/$]|\.\.\/|[A-Za-z]:)|\{/;
+/** More than this many that match nothing are a list for all projects. */
+const MOST_BY_MISTAKE = 5;
 
-/** A misspelt path guards nothing. In a project too large to look through, only a path without wildcards is sure. */
-export function idleRules({ files }: Harness, findings: Finding[]): Warning[] {
+/** `explained` are the rules of which git shows what became. */
+export function idleRules(
+  { files }: Harness,
+  findings: Finding[],
+  explained: (file: string, line?: number) => boolean,
+): AuditWarning[] {
   return findings
     .filter(({ kind, status }) => kind === "rules" && status === "built")
-    .flatMap(({ path: file }) => {
-      const rules = Object(parseData(file, files.text(file) ?? "").value);
-      const globs = new Set(KEYS.flatMap((key) => strings(rules[key])));
-      const doubtful = [...globs].filter(
-        (glob) =>
-          !PRECAUTION.test(glob) &&
-          !NOT_IN_PROJECT.test(glob) &&
-          !glob.includes("{") &&
-          !files.shape(glob),
+    .flatMap(({ path: file }): AuditWarning[] => {
+      const text = files.text(file) ?? "";
+      const rules = asRecord(parseData(file, text).value);
+      const isAbsent = (glob: string) =>
+        !PRECAUTION.test(glob) && !NOT_IN_PROJECT.test(glob) && !files.shape(glob);
+      const all = Object.values(rules).flatMap(strings);
+      const isMisspelt = (glob: string) => {
+        const meant = oneSlipAway(files, glob);
+        return meant !== undefined && !all.includes(meant);
+      };
+      const kept = matchingNothing(
+        files,
+        KEPT_KEYS.flatMap((key) => strings(rules[key])).filter(isAbsent),
       );
-      if (doubtful.length === 0) return [];
-
-      const place = placeAt(files.root);
-      const { found, complete } = walk([place.root], 1500);
-      const idle = doubtful.filter((glob) => {
-        if (/\/./.test(glob) && !isGlob(glob)) return true;
-        const only = [glob];
-        return complete && ![...found.keys()].some((path) => matchPath(only, path, place));
-      });
-      if (idle.length === 0) return [];
-      const more = idle.length > MOST_NAMED ? ` and ${idle.length - MOST_NAMED} more` : "";
-      const message = `${file} guards paths that match nothing here: ${idle.slice(0, MOST_NAMED).join(", ")}${more}. Check their spelling.`;
-      return [{ code: "guards-nothing", message }];
+      const secrets = strings(rules.zeroAccessPaths).filter(isAbsent);
+      const idle = [
+        ...kept.filter((glob) => kept.length <= MOST_BY_MISTAKE || isMisspelt(glob)),
+        ...matchingNothing(files, secrets.filter(isMisspelt)),
+      ].filter((glob) => !explained(file, lineWith(text, glob)));
+      const [first] = idle;
+      if (!first) return [];
+      const message = `${file} guards paths that match nothing here: ${[...new Set(idle)].join(", ")}. Check their spelling.`;
+      return [{ code: "guards-nothing", message, path: file, line: lineWith(text, first) }];
     });
+}
+
+/** In a project too large to look through, only a path without wildcards is sure. */
+function matchingNothing(files: Files, globs: string[]): string[] {
+  if (globs.length === 0) return [];
+  const place = placeAt(files.root);
+  const isIgnored = gitIgnores(files.root);
+  const { found, complete } = walk([place.root], 1500);
+  return globs.filter((glob) => {
+    // What git ignores is made later, by a build or a first run.
+    if (isIgnored(glob) && !oneSlipAway(files, glob)) return false;
+    if (/\/./.test(glob) && !isGlob(glob)) return true;
+    const only = [glob];
+    return complete && ![...found.keys()].some((file) => matchPath(only, file, place));
+  });
+}
+
+/** The name that is one typing mistake from the first part of a path that is not there. */
+function oneSlipAway(files: Files, glob: string): string | undefined {
+  let folder = ".";
+  for (const part of glob.split("/").filter(Boolean)) {
+    const names = files.list(folder).map((file) => path.posix.basename(file));
+    if (!names.includes(part) && part !== ".")
+      return part.length > 4 ? nearest(part, names, 1) : undefined;
+    folder = path.posix.join(folder, part);
+  }
+  return undefined;
 }

@@ -2,14 +2,14 @@
 import { readPersonal } from "../../answers/personal.ts";
 import { gitIgnores } from "../../detect/git-ignores.ts";
 import { repositoryTop } from "../../detect/repository.ts";
-import type { Warning } from "../../report/warning.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import type { AuditWarning } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 import { unreadable } from "../read/verdict.ts";
 
 const MOST_MISTAKES = 20;
 
-export function personalWarnings({ files }: Harness): Warning[] {
+export function personalWarnings({ files }: Harness): AuditWarning[] {
   const messages = readPersonal(files.root).mistakes.slice(0, MOST_MISTAKES);
   if (files.shape(LOCAL_SETTINGS)) {
     if (files.text(LOCAL_SETTINGS) === undefined) {
@@ -21,5 +21,9 @@ export function personalWarnings({ files }: Harness): Warning[] {
         `${LOCAL_SETTINGS} is yours alone, but git does not ignore it. Run \`npx create-harness update\`.`,
       );
   }
-  return messages.map((message) => ({ code: "personal-settings", message }));
+  return messages.map((message) => ({
+    code: "personal-settings",
+    message,
+    path: files.shape(LOCAL_SETTINGS) ? LOCAL_SETTINGS : undefined,
+  }));
 }

@@ -1,15 +1,17 @@
 // Settings that do nothing. Pi allows unknown keys, so its schema passes them all.
 import path from "node:path";
 import { nearest } from "../../input/suggest.ts";
-import { expandHome } from "../../pi/locate.ts";
-import { PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
-import type { Warning } from "../../report/warning.ts";
+import { extensionCode } from "../../pi/installed.ts";
+import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
+import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
 import { ROLES } from "../../runtime/team/personas.ts";
-import type { Finding } from "../finding.ts";
+import type { AuditWarning, Finding, Fix } from "../finding.ts";
+import { filesHolding } from "../history.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
-import { strings } from "../inventory/resources.ts";
+import { agentFolderMover } from "../read/doubt.ts";
 import type { Harness } from "../read/harness.ts";
 import { lineOfKey, type Schema, SETTINGS_SCHEMA } from "../read/json.ts";
+import { says, uses } from "../read/program.ts";
 
 const EACH_ROLE = Object.fromEntries(ROLES.map((role) => [role, {}]));
 const KNOWN: Schema = {
@@ -19,67 +21,101 @@ const KNOWN: Schema = {
   },
 };
 const MOST_KEYS = 20;
+const MOST_READERS = 100;
 
-export function deadSettings(harness: Harness, findings: Finding[]): Warning[] {
-  const { files, settings, programs, packages } = harness;
+export async function deadSettings(harness: Harness, findings: Finding[]): Promise<AuditWarning[]> {
+  const { files, settings } = harness;
   if (!findings.some(({ path: file, status }) => file === SETTINGS && status === "built"))
     return [];
-  const warning = (keys: string[], text: string, code = "dead-setting") => ({
-    code,
-    message: `${SETTINGS}:${lineOfKey(files.text(SETTINGS) ?? "", keys)} ${keys.join(".")} ${text}`,
-  });
-  const isRead = (key: string) =>
-    programs.some(({ sources }) =>
-      sources.some(({ names, strings }) => names.has(key) || strings.has(key)),
-    );
+  const warning = (keys: string[], text: string, fix?: Fix): AuditWarning => {
+    const line = lineOfKey(files.text(SETTINGS) ?? "", keys);
+    const message = `${SETTINGS}:${line} ${keys.join(".")} ${text}`;
+    return { code: "dead-setting", message, path: SETTINGS, line, fix };
+  };
 
-  const warnings = unknownKeys(settings, KNOWN)
-    .slice(0, MOST_KEYS)
-    .flatMap(({ keys, known }) => {
-      const key = keys.at(-1) ?? "";
-      const meant = nearest(key, known, 2) ?? nearest(`default${key}`, known, 0);
-      if (keys.length === 1 && ((isRead(key) && !meant) || (packages.length > 0 && !meant)))
-        return [];
-      return [
-        warning(
-          keys,
-          `is not a setting of Pi's, and does nothing. ${meant ? `Did you mean ${meant}?` : "Remove it."}`,
-        ),
-      ];
-    });
-  for (const key of PI_GLOBAL_SETTINGS.filter((key) => key in settings)) {
+  const strange = unknownKeys(settings, KNOWN).slice(0, MOST_KEYS);
+  const isRead = strange.length > 0 ? await readersOfSettings(harness) : () => false;
+  const warnings = strange.flatMap(({ keys, known, siblings }) => {
+    const key = keys.at(-1) ?? "";
+    const name = keys.join(".");
+    const isFormer = Object.hasOwn(PI_FORMER_SETTINGS, name);
+    const meant = nearest(key, known, key.length > 5 ? 2 : 1) ?? nearest(`default${key}`, known, 0);
+    if (isRead(key) || (keys.length === 1 && harness.packages.length > 0 && !meant && !isFormer))
+      return [];
+    const what = `is ${isFormer ? "no longer" : "not"} a setting of Pi's, and does nothing.`;
+    const elsewhere =
+      name === "mcpServers" ? "Pi reads it in .pi/mcp.json." : isFormer && PI_FORMER_SETTINGS[name];
+    if (elsewhere) return warning(keys, `${what} ${elsewhere}`);
+    if (!meant)
+      return warning(keys, `${what} Remove it.`, {
+        action: "edit-setting",
+        keys,
+        summary: `Remove ${name} from ${SETTINGS}.`,
+      });
+    const summary = `Rename ${name} to ${meant} in ${SETTINGS}.`;
+    const fix: Fix = { action: "edit-setting", keys, to: meant, summary };
+    return warning(
+      keys,
+      `${what} Did you mean ${meant}?`,
+      siblings.includes(meant) ? undefined : fix,
+    );
+  });
+
+  const global = PI_GLOBAL_SETTINGS.filter((key) => key in settings);
+  for (const key of global.length > 0 && !(await agentFolderMover(harness)) ? global : [])
     warnings.push(
       warning([key], "does nothing in a project. Move it to ~/.pi/agent/settings.json."),
     );
-  }
   const theme = unknownTheme(harness, findings);
   if (theme)
     warnings.push(warning(["theme"], `is ${theme}, and no theme has that name. Correct it.`));
-  for (const source of strings(settings.packages).filter((source) => /^[./~]/.test(source))) {
-    if (!files.shape(expandHome(source, files.at(".pi")))) {
-      warnings.push(
-        warning(
-          ["packages"],
-          `names ${source}, which is not there. Correct the path, or remove it.`,
-          "dead-path",
-        ),
-      );
-    }
-  }
   return warnings;
+}
+
+/** Pi hands unknown keys on. Gives whether any code that reads the settings looks one up. */
+async function readersOfSettings({
+  files,
+  programs,
+  global,
+}: Harness): Promise<(key: string) => boolean> {
+  const sources = programs
+    .filter(
+      (program) =>
+        uses(program, /^(getSettings|SettingsManager|settingsManager)$/) ||
+        says(program, /settings\.json/),
+    )
+    .flatMap((program) => program.sources);
+  const parsed = new Set(programs.flatMap((program) => program.sources).map(({ file }) => file));
+  const others = (await filesHolding(files.root, ["settings.json"]))
+    .filter((file) => !parsed.has(file) && !/\.(mdx?|txt|jsonl?)$/.test(file))
+    .slice(0, MOST_READERS)
+    .map((file) => files.text(file) ?? "")
+    .filter((text) => /\.pi\b/.test(text));
+  const globals = extensionCode(global.folder)
+    .filter(([file]) => !file.endsWith(PERSONAL.extension))
+    .map(([, code]) => code)
+    .filter((code) => /getSettings|settings\.json/i.test(code));
+  const words = new Set(
+    [...others, ...globals].flatMap((text) => text.match(/(?<=[."'`])[\w-]+/g) ?? []),
+  );
+  return (key) =>
+    words.has(key) ||
+    sources.some(({ lookedUp, strings }) => lookedUp.has(key) || strings.has(key));
 }
 
 function unknownKeys(
   value: unknown,
   { properties }: Schema,
   above: string[] = [],
-): { keys: string[]; known: string[] }[] {
+): { keys: string[]; known: string[]; siblings: string[] }[] {
   if (!properties || typeof value !== "object" || !value) return [];
   return Object.entries(value).flatMap(([key, inner]) => {
     const keys = [...above, key];
     if (Object.hasOwn(properties, key)) return unknownKeys(inner, properties[key] ?? {}, keys);
     // JSON has no comments, so people write them as keys.
-    return /^[_$/#]/.test(key) ? [] : [{ keys, known: Object.keys(properties) }];
+    return /^[_$/#]/.test(key)
+      ? []
+      : [{ keys, known: Object.keys(properties), siblings: Object.keys(value) }];
   });
 }
 

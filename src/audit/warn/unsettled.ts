@@ -1,16 +1,17 @@
 import { JOURNAL } from "../../apply/apply.ts";
 import { CONFLICT, WRITING } from "../../paths.ts";
 import { hasOpenConflict } from "../../plan/conflict.ts";
-import type { Warning } from "../../report/warning.ts";
+import type { AuditWarning } from "../finding.ts";
 import { asDisk } from "../inventory/records.ts";
 import type { Harness } from "../read/harness.ts";
 
 /** What an earlier run of ours left for its user to finish. */
-export function unsettled({ files, records }: Harness): Warning[] {
-  const warnings = [...records.lock]
+export function unsettled({ files, records }: Harness): AuditWarning[] {
+  const warnings: AuditWarning[] = [...records.lock]
     .filter(([file, entry]) => hasOpenConflict(file, entry, asDisk(files)))
     .map(([file]) => ({
       code: "conflict",
+      path: file,
       message: files.shape(file + CONFLICT)
         ? `${file} is in conflict with an update. Take what you want from ${file}${CONFLICT}, then delete that file.`
         : `${file} is in conflict with an update that was run in another checkout. \`npx create-harness update\` shows it here.`,

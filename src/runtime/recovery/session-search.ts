@@ -76,7 +76,7 @@ async function searchFile(
   const matches: Match[] = [];
   let session: string | undefined;
   let asking = { line: "", hit: false };
-  for await (const line of lines(file, signal)) {
+  for await (const line of linesOfSession(file, signal)) {
     if (session === undefined) {
       const header = parse(line);
       if (header.cwd && path.resolve(header.cwd) !== root) break;
@@ -124,7 +124,7 @@ function parse(line: string) {
 }
 
 /** Splits on LF only: readline also splits on U+2028, which JSON allows. */
-async function* lines(file: string, signal?: AbortSignal): AsyncGenerator<string> {
+export async function* linesOfSession(file: string, signal?: AbortSignal): AsyncGenerator<string> {
   let line = "";
   for await (const chunk of fs.createReadStream(file, { encoding: "utf8", signal })) {
     for (const [index, piece] of String(chunk).split("\n").entries()) {

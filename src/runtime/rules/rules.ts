@@ -33,10 +33,18 @@ export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
   undo: UndoLimits;
   /** The file, the line and the fix. While there is one, every change is blocked. */
   problem?: string;
+  /** The same in parts, if it lies in the file's text. */
+  mistake?: RulesMistake;
+}
+
+export interface RulesMistake {
+  line: number;
+  reason: string;
+  fix?: string;
 }
 
 type ParseYaml = (text: string) => unknown;
-type Complain = (near: string, message: string, underKey?: string) => void;
+type Complain = (near: string, reason: string, fix?: string, underKey?: string) => void;
 
 /** Gives a function that returns the rules as they are on disk now. */
 export function rulesReader(root: string, parseYaml: ParseYaml, file = RULES_FILE): () => Rules {
@@ -50,9 +58,8 @@ export function rulesReader(root: string, parseYaml: ParseYaml, file = RULES_FIL
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;
       const state = code === "ENOENT" ? "is missing" : `cannot be read (${code})`;
-      return broken(
-        `${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness add guard\`.`,
-      );
+      const problem = `${RULES_FILE} ${state}. Restore it from git, or with \`npx create-harness add guard\`.`;
+      return broken({ problem });
     }
   };
   return () => {
@@ -71,32 +78,32 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
     .split("\n")
     .findIndex((line) => /^\s*-\s+(!(?!!)|\*(?![\w-]+\s*$))/.test(line));
   if (unquoted >= 0)
-    return broken(`${RULES_FILE}:${unquoted + 1}  Put a path that starts with * or ! in quotes.`);
+    return broken(
+      described({ line: unquoted + 1, reason: "Put a path that starts with * or ! in quotes." }),
+    );
   let data: unknown;
   try {
     data = parseYaml(text);
   } catch (error) {
     const [message = ""] = String(error instanceof Error ? error.message : error).split(/:?\n/);
-    return broken(
-      `${RULES_FILE}:${/line (\d+)/.exec(message)?.[1] ?? 1}  ${message}. Fix the YAML there.`,
-    );
+    const line = Number(/line (\d+)/.exec(message)?.[1] ?? 1);
+    return broken(described({ line, reason: `${message}.`, fix: "Fix the YAML there." }));
   }
   if (!isMap(data) || Object.keys(data).length === 0) {
-    return broken(
-      `${RULES_FILE}:1  It holds no rules. Give it at least one of ${KEYS.join(", ")}.`,
-    );
+    const fix = `Give it at least one of ${KEYS.join(", ")}.`;
+    return broken(described({ line: 1, reason: "It holds no rules.", fix }));
   }
 
-  let problem: string | undefined;
-  const complain: Complain = (near, message, underKey) => {
+  let mistake: RulesMistake | undefined;
+  const complain: Complain = (near, reason, fix, underKey) => {
     const from = underKey ? lineOf(text, underKey) : 1;
-    problem ??= `${RULES_FILE}:${lineOf(text, near, from)}  ${message}`;
+    mistake ??= { line: lineOf(text, near, from), reason, fix };
   };
   checkKeys(data, KEYS, complain);
   const list = (key: string): unknown[] => {
     const value = data[key] ?? [];
     if (Array.isArray(value)) return value;
-    complain(key, `${key} must be a list. Start each entry with "- " on a line of its own.`);
+    complain(key, `${key} must be a list.`, 'Start each entry with "- " on a line of its own.');
     return [];
   };
 
@@ -105,7 +112,7 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
     for (const entry of list(key)) {
       if (typeof entry === "number" || (typeof entry === "string" && entry.trim()))
         rules[key].push(`${entry}`.trim());
-      else complain(key, `An entry of ${key} is not a path. Put it in quotes, or remove it.`);
+      else complain(key, `An entry of ${key} is not a path.`, "Put it in quotes, or remove it.");
     }
   }
   rules.askBefore = list("askBefore").flatMap((entry) => toGroup(entry, complain) ?? []);
@@ -113,8 +120,15 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
     (entry) => toPattern(entry, complain) ?? [],
   );
   rules.undo = toUndoLimits(data.undo ?? {}, complain);
-  if (problem && lenient) return { ...rules, problem };
-  return problem ? broken(problem, rules.zeroAccessPaths) : rules;
+  if (!mistake) return rules;
+  return lenient
+    ? { ...rules, ...described(mistake) }
+    : broken(described(mistake), rules.zeroAccessPaths);
+}
+
+function described(mistake: RulesMistake): Pick<Rules, "problem" | "mistake"> {
+  const { line, reason, fix = "" } = mistake;
+  return { mistake, problem: `${RULES_FILE}:${line}  ${reason} ${fix}`.trim() };
 }
 
 function toGroup(entry: unknown, complain: Complain): Group | undefined {
@@ -123,7 +137,8 @@ function toGroup(entry: unknown, complain: Complain): Group | undefined {
   if (!group)
     complain(
       name,
-      `${name} is not a group of askBefore. Use one of ${GROUPS.join(", ")}.`,
+      `${name} is not a group of askBefore.`,
+      `Use one of ${GROUPS.join(", ")}.`,
       "askBefore",
     );
   return group;
@@ -154,7 +169,7 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
       onlySql: !!only,
     };
   } catch (error) {
-    complain(pattern, `${(error as Error).message}. Fix the pattern.`);
+    complain(pattern, `${(error as Error).message}.`, "Fix the pattern.");
   }
 }
 
@@ -171,7 +186,7 @@ function toUndoLimits(value: unknown, complain: Complain): UndoLimits {
 function checkKeys(map: object, known: string[], complain: Complain): void {
   for (const key of Object.keys(map)) {
     if (!known.includes(key))
-      complain(`${key}:`, `${key} is not a key. Use one of ${known.join(", ")}.`);
+      complain(`${key}:`, `${key} is not a key.`, `Use one of ${known.join(", ")}.`);
   }
 }
 
@@ -187,8 +202,8 @@ function lineOf(text: string, near: string, from = 1): number {
   );
 }
 
-function broken(problem: string, closed: string[] = []): Rules {
-  return { ...noRules(), zeroAccessPaths: [".env", ".env.*", "!.env.example", ...closed], problem };
+function broken(why: Pick<Rules, "problem" | "mistake">, closed: string[] = []): Rules {
+  return { ...noRules(), zeroAccessPaths: [".env", ".env.*", "!.env.example", ...closed], ...why };
 }
 
 function noRules(): Rules {

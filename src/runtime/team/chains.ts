@@ -2,6 +2,7 @@
 
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { HOW_TO_FAIL } from "./giving-up.ts";
+import { Mistake } from "./mistake.ts";
 import { isMapping, isText, type Persona, toModel, toTools } from "./personas.ts";
 
 export interface Step {
@@ -33,10 +34,10 @@ const RISKY_TO_MISSPELL = { approve: /^ap+r/i, tools: /^tools?$/i, verdict: /^ve
 /** Takes a parsed chain file. Throws what is wrong and how to fix it. */
 export function toChains(file: unknown): Chain[] {
   if (!isMapping(file))
-    throw new Error("The file must start with a chain's name, with its steps below it.");
+    throw new Mistake("The file must start with a chain's name, with its steps below it.");
   return Object.entries(file).map(([name, chain]) => {
     if (!isMapping(chain) || !Array.isArray(chain.steps) || chain.steps.length === 0) {
-      throw new Error(`${name} needs steps: a list, each with an agent and a prompt.`);
+      throw new Mistake(`${name} needs steps: a list, each with an agent and a prompt.`);
     }
     const steps = chain.steps.map((step, index) => toStep(step, `Step ${index + 1} of ${name}`));
     return { name, description: String(chain.description ?? ""), steps };
@@ -53,21 +54,22 @@ function toStep(step: unknown, place: string): Step {
     verdict,
     ...others
   } = isMapping(step) ? step : {};
-  if (!isText(agent)) throw new Error(`${place} needs an agent, such as worker.`);
+  if (!isText(agent)) throw new Mistake(`${place} needs an agent, such as worker.`);
   if (!isText(prompt) || !isText(withoutPlaceholders(prompt)))
-    throw new Error(`${place} needs a prompt.`);
-  if (typeof approve !== "boolean") throw new Error(`${place}: approve must be true or false.`);
+    throw new Mistake(`${place} needs a prompt.`);
+  if (typeof approve !== "boolean") throw new Mistake(`${place}: approve must be true or false.`);
   if (verdict !== undefined && typeof verdict !== "boolean")
-    throw new Error(`${place}: verdict must be true or false.`);
+    throw new Mistake(`${place}: verdict must be true or false.`);
   for (const [meant, spelling] of Object.entries(RISKY_TO_MISSPELL)) {
     const misspelt = Object.keys(others).find((key) => spelling.test(key));
-    if (misspelt) throw new Error(`${place}: ${misspelt} is not a key. Did you mean ${meant}?`);
+    if (misspelt)
+      throw new Mistake(`${place}: ${misspelt} is not a key.`, { fix: `Did you mean ${meant}?` });
   }
   const read: Step = { agent, prompt: withoutPlaceholders(prompt), approve, verdict };
   try {
     if (tools !== undefined) read.tools = toTools(tools ?? []);
   } catch (error) {
-    throw new Error(`${place}: ${(error as Error).message}`);
+    throw new Mistake(`${place}: ${(error as Error).message}`);
   }
   try {
     if (model) read.model = toModel(String(model));

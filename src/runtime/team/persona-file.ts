@@ -1,4 +1,6 @@
 // Finds a persona's frontmatter. Passing over it would hand a read-only persona every tool, so it is read or refused.
+import { Mistake } from "./mistake.ts";
+
 const ANY_KEY = "name|description|tools?|model|thinking|commands|limits|verdict";
 /** A --- line and then lines of YAML, one of them with such a key. */
 const blockWith = (key: string) =>
@@ -31,7 +33,7 @@ export function refuseStrayKeys(body: string, hasFrontmatter: boolean): void {
     new RegExp(`^${blockWith(hasFrontmatter ? "tools?" : ANY_KEY)}`, "im").test(prose) ||
     (!hasFrontmatter && /^tools:/m.test(prose));
   if (isStray)
-    throw new Error(
-      "Its keys are not at the top, so they would be ignored. Put them first, between two --- lines.",
-    );
+    throw new Mistake("Its keys are not at the top, so they would be ignored.", {
+      fix: "Put them first, between two --- lines.",
+    });
 }

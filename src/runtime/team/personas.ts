@@ -1,6 +1,7 @@
 // A persona says who a child agent is: its instructions, tools and model. Nothing here needs Pi or the disk.
 import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
+import { Mistake } from "./mistake.ts";
 import { refuseStrayKeys } from "./persona-file.ts";
 
 export interface Persona {
@@ -57,18 +58,22 @@ export const isText = (value: unknown): value is string =>
 /** Throws what is wrong and how to fix it. Keys that other extensions use are left alone. */
 export function toPersona(fileName: string, frontmatter: unknown, body: string): Persona {
   if (!isMapping(frontmatter))
-    throw new Error("The frontmatter must be keys and values, such as tools: [read].");
+    throw new Mistake("The frontmatter must be keys and values, such as tools: [read].");
   const keys = Object.fromEntries(
     Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]),
   );
   // Passing over any of these would hand a read-only persona every tool.
-  if (body.includes("\0")) throw new Error("It is not UTF-8 text. Save it as UTF-8.");
-  if ("tool" in keys) throw new Error("tool is not a key. Did you mean tools?");
+  if (body.includes("\0")) throw new Mistake("It is not UTF-8 text.", { fix: "Save it as UTF-8." });
+  if ("tool" in keys)
+    throw new Mistake("tool is not a key.", { fix: "Did you mean tools?", key: "tool" });
   if (body.trimStart().startsWith("---"))
-    throw new Error("The frontmatter is empty or not closed. End it with a --- line.");
+    throw new Mistake("The frontmatter is empty or not closed.", {
+      fix: "End it with a --- line.",
+    });
   if (keys.tools === undefined) refuseStrayKeys(body, Object.keys(keys).length > 0);
   const verdict = keys.verdict ?? false;
-  if (typeof verdict !== "boolean") throw new Error("verdict must be true or false.");
+  if (typeof verdict !== "boolean")
+    throw new Mistake("verdict must be true or false.", { key: "verdict" });
   return {
     name: String(keys.name ?? fileName),
     description: withoutPlaceholders(String(keys.description ?? "")),
@@ -85,7 +90,7 @@ export function toPersona(fileName: string, frontmatter: unknown, body: string):
 export function toTools(value: unknown): string[] {
   const tools = typeof value === "string" ? [value].filter(isText) : value;
   if (!Array.isArray(tools) || !tools.every(isText))
-    throw new Error("tools must be a list, such as [read, grep].");
+    throw new Mistake("tools must be a list, such as [read, grep].", { key: "tools" });
   return tools
     .flatMap((entry) => entry.split(",").filter(isText))
     .map((tool) => tool.trim())
@@ -97,26 +102,35 @@ function toThinking(value: unknown): string | undefined {
   const level = value === false ? "off" : String(value).toLowerCase();
   if (THINKING_LEVELS.includes(level)) return level;
   if (level === "true" || level === "inherit") return undefined;
-  throw new Error(`thinking is ${value}. It must be one of ${THINKING_LEVELS.join(", ")}.`);
+  throw new Mistake(`thinking is ${value}.`, {
+    fix: `It must be one of ${THINKING_LEVELS.join(", ")}.`,
+    key: "thinking",
+  });
 }
 
 export function toModel(model: string): string {
   if (ROLES.includes(model.toLowerCase())) return model.toLowerCase();
   if (model.includes("/")) return model;
-  throw new Error(`model is ${model}. It must be ${ROLES.join(", ")} or provider/id.`);
+  throw new Mistake(`model is ${model}.`, {
+    fix: `It must be ${ROLES.join(", ")} or provider/id.`,
+    key: "model",
+  });
 }
 
 function toCommands(value: unknown): Record<string, string> {
   if (isMapping(value) && Object.values(value).every(isText))
     return value as Record<string, string>;
-  throw new Error("commands must be names and shell commands, such as { test: make test }.");
+  throw new Mistake("commands must be names and shell commands, such as { test: make test }.", {
+    key: "commands",
+  });
 }
 
 function toLimits(value: unknown): Partial<Limits> {
   const isLimit = ([key, limit]: [string, unknown]) =>
     key in CHILD_LIMITS && typeof limit === "number" && limit > 0;
   if (isMapping(value) && Object.entries(value).every(isLimit)) return value;
-  throw new Error(
+  throw new Mistake(
     `limits takes numbers above 0 for ${Object.keys(CHILD_LIMITS).join(", ")}, such as { turns: 20 }.`,
+    { key: "limits" },
   );
 }

@@ -1,0 +1,124 @@
+// What each kind of fix does to the files.
+import path from "node:path";
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { Files, type Overlay } from "../../input/files.ts";
+import { withLf } from "../../input/text.ts";
+import { type Disk, encodeLike, isText } from "../../plan/disk.ts";
+import { GITIGNORE } from "../../plan/reinclude.ts";
+import { lstat } from "../../runtime/rules/disk.ts";
+import type { Fix } from "../finding.ts";
+import { SETTINGS } from "../inventory/inventory.ts";
+
+const MOST_MOVED = 200;
+
+export interface Project {
+  root: string;
+  disk: Disk;
+  /** The text of a lost file of the runtime. */
+  runtime(file: string): string | undefined;
+}
+
+/** The files after some fixes, and where each moved one was. */
+export interface Edits {
+  overlay: Overlay;
+  moved: Map<string, string>;
+}
+
+/** Undefined if one of the fixes cannot be made. */
+export function editsOf(fixes: Fix[], project: Project): Edits | undefined {
+  const edits: Edits = { overlay: new Map(), moved: new Map() };
+  return fixes.every((fix) => make(fix, edits, project)) ? edits : undefined;
+}
+
+function make(fix: Fix, edits: Edits, project: Project): boolean {
+  function rewrite(file: string, change: (text: string) => string | undefined): boolean {
+    const old = project.disk.read(file);
+    const before = edits.overlay.get(file) ?? old?.bytes ?? Buffer.alloc(0);
+    const text = change(withLf(new TextDecoder().decode(before)));
+    if (text === undefined || (old && !isText(old))) return false;
+    edits.overlay.set(file, encodeLike(old, text));
+    return true;
+  }
+  switch (fix.action) {
+    case "move":
+      return move(fix.from, fix.to, edits, project);
+    case "write-runtime":
+      return rewrite(fix.path, () => project.runtime(fix.path));
+    case "edit-setting":
+      return rewrite(SETTINGS, (text) => editKey(text, fix.keys, fix.to));
+    case "edit-entry":
+      return rewrite(SETTINGS, (text) => editEntry(text, fix.key, fix.entry, fix.to));
+    case "unignore":
+      return rewrite(GITIGNORE, (text) => {
+        const added = fix.lines.filter((line) => !text.split("\n").includes(line));
+        return text.replace(/[^\n]$/, "$&\n") + added.map((line) => `${line}\n`).join("");
+      });
+  }
+}
+
+/** The folder of a skill or an extension goes along with the file that stands for it. */
+function move(
+  from: string,
+  to: string,
+  { overlay, moved }: Edits,
+  { root, disk }: Project,
+): boolean {
+  const files = new Files(root, overlay);
+  const [source, target] = [path.posix.dirname(from), path.posix.dirname(to)];
+  const takesFolder =
+    source !== target &&
+    source.split("/").length > 2 &&
+    /\/(skill|index)\.\w+$/i.test(from) &&
+    /\/(SKILL|index)\.\w+$/.test(to);
+  const places = takesFolder ? files.list(source) : [from];
+  for (const place of places) if (places.length <= MOST_MOVED) places.push(...files.list(place));
+  if (
+    places.length > MOST_MOVED ||
+    places.some((place) => lstat(files.at(place))?.isSymbolicLink())
+  )
+    return false;
+
+  return places
+    .filter((place) => files.shape(place) !== "folder")
+    .every((place) => {
+      const goal = place === from ? to : target + place.slice(source.length);
+      if (files.shape(goal) || !files.isFile(place)) return false;
+      overlay.set(goal, disk.read(place)?.bytes).set(place, undefined);
+      moved.set(goal, place);
+      return true;
+    });
+}
+
+const replaced = (text: string, { offset, length }: Node, value: string): string =>
+  text.slice(0, offset) + JSON.stringify(value) + text.slice(offset + length);
+
+/** Takes a key or an entry out, with its comma, and leaves the layout of the others. */
+function without(text: string, node: Node): string {
+  const { children = [], offset = 0, length = 0 } = node.parent ?? {};
+  const index = children.indexOf(node);
+  const [before, after] = [children[index - 1], children[index + 1]];
+  if (after) return text.slice(0, node.offset) + text.slice(after.offset);
+  if (before)
+    return text.slice(0, before.offset + before.length) + text.slice(node.offset + node.length);
+  return text.slice(0, offset + 1) + text.slice(offset + length - 1);
+}
+
+function nodeAt(text: string, keys: string[]): Node | undefined {
+  const tree = parseTree(text);
+  return tree && findNodeAtLocation(tree, keys);
+}
+
+function editKey(text: string, keys: string[], to?: string): string | undefined {
+  const property = nodeAt(text, keys)?.parent;
+  const [key] = property?.children ?? [];
+  if (!property || !key) return undefined;
+  return to ? replaced(text, key, to) : without(text, property);
+}
+
+function editEntry(text: string, key: string, entry: string, to?: string): string | undefined {
+  for (const item of nodeAt(text, [key])?.children ?? []) {
+    const source = item.type === "object" ? findNodeAtLocation(item, ["source"]) : item;
+    if (source?.value === entry) return to ? replaced(text, source, to) : without(text, item);
+  }
+  return undefined;
+}

@@ -1,0 +1,87 @@
+// A fix is safe if an audit of the files as they would be lacks its finding, and has no new one.
+
+import { landing } from "../../apply/inside.ts";
+import { openDisk } from "../../plan/disk.ts";
+import { loadLock } from "../../plan/recover.ts";
+import type { Catalog } from "../../render/modules.ts";
+import { attempt } from "../../runtime/rules/disk.ts";
+import type { AuditWarning, Finding, Survey } from "../finding.ts";
+import { lostRuntime } from "../read/runtime.ts";
+import { survey } from "../survey.ts";
+import { type Edits, editsOf, type Project } from "./edits.ts";
+
+/** Each costs a reading of the harness. */
+const MOST_TRIED_ALONE = 40;
+
+export type Problem = Finding | AuditWarning;
+
+export const problemsOf = ({ findings, warnings }: Survey): Problem[] => [
+  ...findings.filter(({ status }) => status !== "built"),
+  ...warnings,
+];
+
+export interface SafeFixes {
+  fixed: Problem[];
+  edits: Edits;
+  /** What an audit would find afterwards. */
+  after: Survey;
+}
+
+/** Of the problems that come with a fix, those whose fixes are safe together. */
+export async function safeFixes(
+  found: Survey,
+  catalog: Catalog,
+  wanted: Problem[],
+): Promise<SafeFixes> {
+  const { root } = found;
+  const disk = openDisk(root);
+  const project: Project = {
+    root,
+    disk,
+    runtime: (file) => lostRuntime(file, loadLock(disk).lock, catalog),
+  };
+
+  async function tryOut(fixed: Problem[]): Promise<SafeFixes | undefined> {
+    const edits = attempt(() =>
+      editsOf(
+        fixed.flatMap(({ fix }) => fix ?? []),
+        project,
+      ),
+    );
+    const staysInside = (file: string) => attempt(() => landing(root, file));
+    if (!edits || ![...edits.overlay.keys()].every(staysInside)) return undefined;
+    const after = await survey(root, catalog, edits.overlay);
+    const allowed = problemsOf(found).filter((problem) => !fixed.includes(problem));
+    return isAmong(problemsOf(after), allowed) ? { fixed, edits, after } : undefined;
+  }
+
+  const candidates = wanted.filter(({ fix }) => fix);
+  let safe: SafeFixes = {
+    fixed: [],
+    edits: { overlay: new Map(), moved: new Map() },
+    after: found,
+  };
+  const all = candidates.length > 0 ? await tryOut(candidates) : safe;
+  if (all) return all;
+  // The parts of the runtime import each other, so they come back together.
+  const runtime = candidates.filter(({ code }) => code === "missing-runtime");
+  const others = candidates
+    .filter((problem) => !runtime.includes(problem))
+    .map((problem) => [problem]);
+  for (const group of [runtime, ...others.slice(0, MOST_TRIED_ALONE)].filter(
+    ({ length }) => length,
+  ))
+    safe = (await tryOut([...safe.fixed, ...group])) ?? safe;
+  return safe;
+}
+
+function isAmong(problems: Problem[], allowed: Problem[]): boolean {
+  // A message has the line in it, which a fix may shift.
+  const keyOf = ({ code, path }: Problem) => `${code} ${path}`;
+  const left = allowed.map(keyOf);
+  return problems.every((problem) => {
+    const index = left.indexOf(keyOf(problem));
+    if (index >= 0) left.splice(index, 1);
+    return index >= 0;
+  });
+}

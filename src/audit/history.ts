@@ -1,0 +1,38 @@
+// Asks git about the project. Without git, or past a time limit, the answer is empty.
+import { repositoryTop } from "../detect/repository.ts";
+import { git, names } from "../runtime/shared/git.ts";
+
+const PATIENCE_MS = 8000;
+
+/** In a partial clone, git would fetch what it lacks. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none" };
+
+export function askGit(root: string, args: string[], input?: string): Promise<string> {
+  const options = { cwd: root, env: OFFLINE, input, signal: AbortSignal.timeout(PATIENCE_MS) };
+  return git(["-c", "log.showSignature=false", ...args], options).catch(() => "");
+}
+
+/** Those that git tracks, of the files at or under these paths. */
+export async function trackedAmong(root: string, paths: string[]): Promise<Set<string>> {
+  const args = ["--literal-pathspecs", "ls-files", "-z", "--", ...paths];
+  return new Set(names(await askGit(root, args)));
+}
+
+/** What is ours, and what is other people's. */
+const NOT_SEARCHED = [
+  ".harness",
+  ".pi/harness.lock",
+  ".pi/lib/harness-*",
+  ".pi/lib/unbash-*",
+  ".pi/npm",
+  ".pi/git",
+  "*node_modules/*",
+];
+
+/** The project's text files that hold one of these words, less those that git ignores. */
+export async function filesHolding(root: string, words: string[]): Promise<string[]> {
+  const scope = repositoryTop(root) ? ["--untracked"] : ["--no-index", "--exclude-standard"];
+  const search = ["grep", ...scope, "--no-full-name", "--no-color", "-lIzwF", "-f", "-"];
+  const places = NOT_SEARCHED.map((place) => `:(exclude)${place}`);
+  return names(await askGit(root, [...search, "--", ...places], `${words.join("\n")}\n`));
+}

@@ -1,0 +1,41 @@
+// Under `--only`: which extensions Pi must load, and which probes bear on the selected files.
+import type { Kind, Survey } from "../finding.ts";
+import type { Trial } from "../probe/collect.ts";
+
+/** A child agent may use any extension's tool, and runs under all of them. */
+const RUN_BY_CHILDREN: Kind[] = ["persona", "expertise", "chain"];
+/** The probes of these modules need no other extension. */
+const SELF_SUFFICIENT = ["yours", "guard", "tasks", "plan", "statusline", "tools", "recovery"];
+
+/** Undefined if it takes the whole harness. */
+export function extensionsBearingOn(
+  selected: Set<string>,
+  own: Trial[],
+  survey: Survey,
+): Set<string> | undefined {
+  const probes = own.filter((trial) => isAbout(trial, selected, survey)).map(({ probe }) => probe);
+  const files = new Set([
+    ...selected,
+    ...probes.flatMap(({ covers, needs }) => [...covers, ...needs]),
+  ]);
+  const extensions = [...survey.extensions].flatMap(([entry, { imports, role }]) =>
+    [entry, ...imports, role?.file].some((file) => file && files.has(file)) ? entry : [],
+  );
+  const takesAll =
+    probes.some(({ alone }) => !alone) ||
+    survey.findings.some(
+      ({ path, kind, module }) =>
+        (files.has(path) && RUN_BY_CHILDREN.includes(kind)) ||
+        (extensions.includes(path) && !SELF_SUFFICIENT.includes(module)),
+    );
+  return takesAll ? undefined : new Set(extensions);
+}
+
+export function isAbout(
+  { probe, file }: Trial,
+  selected: Set<string>,
+  { extensions }: Survey,
+): boolean {
+  const covered = probe.covers.flatMap((one) => [one, ...(extensions.get(one)?.imports ?? [])]);
+  return [...covered, file].some((one) => one && selected.has(one));
+}

@@ -1,0 +1,35 @@
+// Packages that are declared and not installed: one finding for each install, however many files wait for it.
+import path from "node:path";
+import { Folder } from "../../detect/folder.ts";
+import { lockedManager, pinnedManager } from "../../detect/node.ts";
+import { some } from "../../input/words.ts";
+import type { Harness } from "./harness.ts";
+import type { Source } from "./sources.ts";
+import { missing, type Verdict } from "./verdict.ts";
+
+/** The packages that a script waits for, each with the `node_modules` that is to hold it. */
+export function awaited({ links }: Source): { place: string; name: string }[] {
+  return links.flatMap((link) =>
+    link.to === "uninstalled" && link.risk !== "caught"
+      ? { place: path.posix.join(link.folder, "node_modules"), name: link.name }
+      : [],
+  );
+}
+
+export function missingInstalls({ programs, files }: Harness): Map<string, Verdict> {
+  const all = programs.flatMap(({ sources }) => sources).flatMap(awaited);
+  return new Map(
+    [...new Set(all.map(({ place }) => place))].map((place) => {
+      const names = [...new Set(all.filter((one) => one.place === place).map(({ name }) => name))];
+      const folder = path.posix.dirname(place);
+      const manifests = new Folder(files.at(folder));
+      const manager = pinnedManager(manifests) ?? lockedManager(manifests) ?? "npm";
+      const verdict = missing(
+        "not-installed",
+        `Extensions import what is declared but not installed: ${some(names)}.`,
+        `Run ${manager} install in ${folder === "." ? "the project's root" : folder}.`,
+      );
+      return [place, verdict];
+    }),
+  );
+}

@@ -1,0 +1,89 @@
+// What git shows of paths that are not on disk.
+import { type Files, foldersAbove } from "../../input/files.ts";
+import { names } from "../../runtime/shared/git.ts";
+import { askGit } from "../history.ts";
+
+const MOST_PATHS = 1500;
+const MOST_COMMITS = 40;
+const MOST_RENAMES = 4;
+const RENAMES = ["-M", "-z", "--name-status", "--relative", "--diff-filter=DR"];
+
+/** For each file, the path that it got, or none if it was deleted. */
+type Changes = Map<string, string | undefined>;
+
+/** Of these paths, those that git once had. Each with the path that it has now, if it was renamed. */
+export async function fateOf(
+  files: Files,
+  paths: string[],
+  tracked: string[],
+  renames = MOST_RENAMES,
+): Promise<Changes> {
+  const asked = paths.slice(0, MOST_PATHS);
+  if (asked.length === 0) return new Map();
+  const log = [
+    "log",
+    "--format=%x01%H",
+    "--name-only",
+    "-z",
+    "--no-renames",
+    "--relative",
+    "--diff-filter=D",
+  ];
+  const [history, staged] = await Promise.all([
+    askGit(files.root, ["--literal-pathspecs", ...log, "--", ...asked]),
+    askGit(files.root, ["diff-index", "--cached", ...RENAMES, "HEAD"]).then(parseChanges),
+  ]);
+  const commits = history
+    .split("\x01")
+    .map((commit) => commit.split(/\0\n?|\n/).filter(Boolean))
+    .map(([id = "", ...deleted]) => ({ id, deleted }));
+
+  const diffs = new Map<string, Changes>();
+  async function changesOf(id: string): Promise<Changes | undefined> {
+    if (!diffs.has(id) && diffs.size < MOST_COMMITS)
+      diffs.set(
+        id,
+        parseChanges(await askGit(files.root, ["diff-tree", "-r", ...RENAMES, `${id}^`, id])),
+      );
+    return diffs.get(id);
+  }
+
+  const fates: Changes = new Map();
+  const inIndex = new Set(tracked.flatMap((file) => [file, ...foldersAbove(file)]));
+  for (const place of asked) {
+    const isAt = (file: string) => file === place || file.startsWith(`${place}/`);
+    const commit = commits.find(({ deleted }) => deleted.some(isAt));
+    if (inIndex.has(place)) fates.set(place, undefined);
+    else if ([...staged.keys()].some(isAt)) fates.set(place, newPlace(place, staged));
+    else if (commit) fates.set(place, newPlace(place, (await changesOf(commit.id)) ?? new Map()));
+  }
+
+  const movedOn = [...fates.values()].flatMap((to) => (to && !files.shape(to) ? to : []));
+  const later: Changes =
+    renames > 0 ? await fateOf(files, movedOn, tracked, renames - 1) : new Map();
+  for (const [place, to] of fates) if (to && movedOn.includes(to)) fates.set(place, later.get(to));
+  return fates;
+}
+
+function parseChanges(output: string): Changes {
+  const fields = names(output);
+  const changes: Changes = new Map();
+  for (let at = 0; at < fields.length; at += 2) {
+    const from = fields[at + 1] ?? "";
+    changes.set(from, fields[at]?.startsWith("R") ? fields[++at + 1] : undefined);
+  }
+  return changes;
+}
+
+/** A folder went where most of its files did. */
+function newPlace(place: string, changes: Changes): string | undefined {
+  if (changes.has(place)) return changes.get(place);
+  const inside = [...changes].filter(([from]) => from.startsWith(`${place}/`));
+  const folders = inside.map(([from, to]) => {
+    const rest = from.slice(place.length);
+    return to?.endsWith(rest) ? to.slice(0, -rest.length) : undefined;
+  });
+  return [...new Set(folders)].find(
+    (folder) => folders.filter((other) => other === folder).length * 2 > inside.length,
+  );
+}

@@ -1,0 +1,78 @@
+// Package scripts, make targets and just recipes that the project once had.
+import type { Files } from "../../input/files.ts";
+import { asRecord } from "../../input/record.ts";
+import { attempt } from "../../runtime/rules/disk.ts";
+import { askGit } from "../history.ts";
+import type { Runner } from "./references.ts";
+
+const MOST_VERSIONS = 200;
+
+interface Manifest {
+  /** Its names at the project's root. */
+  atRoot: string[];
+  /** Any file that may define a task of this runner. */
+  anywhere: RegExp;
+  tasks(text: string): string[];
+  /** What else the runner takes for a task's name. */
+  others?(text: string): string[];
+}
+
+const keysOf = (text: string, ...keys: string[]): string[] => {
+  const manifest = asRecord(attempt(() => JSON.parse(text)));
+  return keys.flatMap((key) => Object.keys(asRecord(manifest[key])));
+};
+
+const MANIFESTS: Record<Runner, Manifest> = {
+  script: {
+    atRoot: ["package.json"],
+    anywhere: /(^|\/)package\.json$/,
+    tasks: (text) => keysOf(text, "scripts"),
+    others: (text) => [
+      ...keysOf(text, "dependencies", "devDependencies"),
+      "install",
+      "publish",
+      "version",
+    ],
+  },
+  make: {
+    atRoot: ["Makefile", "makefile", "GNUmakefile"],
+    anywhere: /(^|\/)(GNUm|M|m)akefile[^/]*$|\.mk$/,
+    tasks: (text) =>
+      (text.match(/^\w[\w ./-]*(?=::?(?![:=]))/gm) ?? []).flatMap((line) => line.split(" ")),
+  },
+  just: {
+    atRoot: ["justfile", "Justfile", ".justfile"],
+    anywhere: /(^|\/)\.?[Jj]ustfile$|\.just$/,
+    tasks: (text) => text.match(/(?<=^@?)[\w-]+(?=( .*)?:(?!=))|(?<=^(alias|mod) )[\w-]+/gm) ?? [],
+  },
+};
+
+/** Of these names, those that a manifest at the root once had, and that none in the project has now. */
+export async function goneTasks(
+  files: Files,
+  runner: Runner,
+  named: string[],
+  tracked: string[],
+): Promise<Set<string>> {
+  const { atRoot, anywhere, tasks, others = () => [] } = MANIFESTS[runner];
+  if (named.length === 0) return new Set();
+  const texts = [...atRoot, ...tracked.filter((file) => anywhere.test(file))].map(
+    (file) => files.text(file) ?? "",
+  );
+  const present = new Set(texts.flatMap((text) => [...tasks(text), ...others(text)]));
+  // A pattern rule such as `test-%:` takes names that it does not spell out.
+  const stems =
+    runner === "make" ? texts.flatMap((text) => text.match(/^[\w-]+(?=%:)/gm) ?? []) : [];
+  const absent = named.filter(
+    (name) => !present.has(name) && !stems.some((stem) => name.startsWith(stem)),
+  );
+  if (absent.length === 0) return new Set();
+
+  const log = ["log", `-${MOST_VERSIONS}`, "--format=", "--raw", "--no-abbrev", "--no-renames"];
+  const versions =
+    (await askGit(files.root, [...log, "--", ...atRoot])).match(/\b(?!0+\b)[\da-f]{40,}/g) ?? [];
+  const input = [...new Set(versions)].map((id) => `${id}\n`).join("");
+  const blobs = await askGit(files.root, ["cat-file", "--batch"], input);
+  const former = new Set(blobs.split(/^[\da-f]{40,} blob \d+\n/m).flatMap(tasks));
+  return new Set(absent.filter((name) => former.has(name)));
+}

@@ -1,0 +1,70 @@
+// `audit --fix`: plans the safe fixes, shows them, and writes them all or none. Pi is not started.
+import { isDeepStrictEqual } from "node:util";
+import { type FixPlan, planFixes } from "../audit/fix/plan.ts";
+import type { Problem } from "../audit/fix/safe.ts";
+import { Cancelled, UserError } from "../errors.ts";
+import { writing } from "../pipeline.ts";
+import { writesOf } from "../plan/change.ts";
+import type { Catalog } from "../render/modules.ts";
+import { changesJson, changesTree } from "../report/changes.ts";
+import { count, print, printable, printJson } from "../report/style.ts";
+import { mayConfirm, repair, type WriteOptions } from "./write.ts";
+
+interface Options extends WriteOptions {
+  only?: string[];
+  strict?: boolean;
+}
+
+export async function auditFix(root: string, catalog: Catalog, options: Options): Promise<void> {
+  const { dryRun = false, json, only, strict } = options;
+  const asking = mayConfirm(options);
+  await repair(root, options);
+  const plan = await planFixes(root, catalog, only);
+  const isEmpty = plan.changes.length === 0;
+  if (!json && !isEmpty) print(`${planText(plan)}\n`);
+
+  if (!dryRun && !isEmpty) {
+    if (
+      asking &&
+      !(await (await import("../interview/ask.ts")).confirm("Write these files?", true))
+    )
+      throw new Cancelled();
+    await writing(root, async (write) => {
+      const { changes } = await planFixes(root, catalog, only);
+      if (!isDeepStrictEqual(writesOf(changes), writesOf(plan.changes)))
+        throw new UserError("The files changed since the plan was shown. Run it again.");
+      write(changes);
+    });
+  }
+
+  const { changes, fixed, remaining } = plan;
+  const brief = ({ code, path, line, fix }: Problem) => ({ code, path, line, fix });
+  if (json) {
+    const written = changesJson(root, { modules: [], changes, warnings: [] }, dryRun);
+    const left = remaining.map((problem) => brief({ ...problem, fix: undefined }));
+    printJson({ ...written, fixed: fixed.map(brief), remaining: left });
+  } else print(summary(plan, dryRun));
+  const failing = ["broken", "missing", ...(strict ? ["design", "stray"] : [])];
+  if (remaining.some((problem) => "status" in problem && failing.includes(problem.status)))
+    process.exitCode = 1;
+}
+
+function planText({ fixed, changes }: FixPlan): string {
+  const steps = fixed.flatMap(({ fix }) => (fix ? printable(fix.summary) : []));
+  return `${[...new Set(steps)].join("\n")}\n\n${changesTree(changes)}`;
+}
+
+function summary({ fixed, remaining }: FixPlan, dryRun: boolean): string {
+  const amount = count(fixed.length, "problem");
+  const done = dryRun
+    ? `Dry run: nothing was written. It would fix ${amount}.`
+    : `Fixed ${amount}. In a running Pi, type /reload.`;
+  const left = remaining.filter(
+    (problem) => !("status" in problem) || problem.status !== "unknown",
+  );
+  const rest =
+    left.length > 0
+      ? `\nNo safe fix for ${count(left.length, "problem")}: \`audit\` says what to do.`
+      : "";
+  return (fixed.length > 0 ? done : "Nothing to fix.") + rest;
+}
