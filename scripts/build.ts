@@ -5,7 +5,7 @@ import { PARSER } from "../src/render/runtime.ts";
 import { bundleRuntime } from "./bundle-runtime.ts";
 import { compileForPi } from "./compile-for-pi.ts";
 import { notices } from "./notices.ts";
-import { COMPILER, precompile } from "./precompile.ts";
+import { APART, precompile } from "./precompile.ts";
 
 fs.emptyDirSync("dist");
 for (const [name, text] of await bundleRuntime()) fs.outputFileSync(`dist/lib/${name}`, text);
@@ -35,12 +35,12 @@ const cli = await build({
     js: 'import{createRequire as _require}from"node:module";const require=_require(import.meta.url);',
   },
 });
-const compiler = await build({
-  ...forNode,
-  entryPoints: ["handlebars"],
-  outfile: `dist/${COMPILER}`,
-});
+const apart = await Promise.all(
+  Object.entries(APART).map(([name, bundle]) =>
+    build({ ...forNode, entryPoints: [name], outfile: `dist/${bundle}` }),
+  ),
+);
 fs.writeFileSync(
   "dist/NOTICES.txt",
-  notices(Object.keys({ ...cli.metafile.inputs, ...compiler.metafile.inputs })),
+  notices([cli, ...apart].flatMap(({ metafile }) => Object.keys(metafile.inputs))),
 );

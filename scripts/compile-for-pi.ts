@@ -4,21 +4,30 @@ import { transformSync } from "esbuild";
 import fs from "fs-extra";
 import { createJiti } from "jiti";
 import { compiledCopy, stampOf } from "../src/pi/compiled.ts";
+import { loadCatalog, presetModules } from "../src/render/modules.ts";
+import { render } from "../src/render/render.ts";
+import { GATES } from "../src/runtime/shared/settings-format.ts";
 
-const FOLDERS = ["dist/lib", "src/audit/in-pi", "templates"];
+const IN_PI = "src/audit/in-pi";
+
+/** The runtime, the extensions as they are rendered with no answers but the gate, and audit's own. */
+function sources(): Set<string> {
+  const catalog = loadCatalog();
+  const modules = presetModules(catalog, "full");
+  const rendered = GATES.flatMap((gate) =>
+    render({ version: 1, name: "app", modules, tasks: { gate } }, catalog),
+  );
+  return new Set([
+    ...rendered.filter((file) => file.path.endsWith(".ts")).map(({ text }) => text),
+    ...fs.readdirSync(IN_PI).map((name) => fs.readFileSync(path.join(IN_PI, name), "utf8")),
+  ]);
+}
 
 export function compileForPi(): void {
   const jiti = createJiti(import.meta.url, { fsCache: false });
-  const scripts = FOLDERS.flatMap((folder) =>
-    fs
-      .readdirSync(folder, { recursive: true, encoding: "utf8" })
-      .map((name) => path.join(folder, name)),
-  ).filter((file) => file.endsWith(".ts"));
-  for (const filename of scripts) {
-    const source = fs.readFileSync(filename, "utf8");
-    // jiti would write this machine's path in its place.
-    if (source.includes("import.meta")) continue;
-    const compiled = jiti.transform({ source, filename, ts: true, async: true });
+  // For import.meta, jiti would write this machine's path.
+  for (const source of [...sources()].filter((text) => !text.includes("import.meta"))) {
+    const compiled = jiti.transform({ source, filename: "script.ts", ts: true, async: true });
     const { code } = transformSync(compiled, { minifyWhitespace: true, legalComments: "none" });
     fs.outputFileSync(compiledCopy(source), code + stampOf(source));
   }

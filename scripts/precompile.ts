@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Plugin } from "esbuild";
 import Handlebars from "handlebars";
@@ -5,13 +6,20 @@ import { OPTIONS } from "../src/render/compile.ts";
 import { helpers } from "../src/render/helpers.ts";
 import { loadCatalog } from "../src/render/modules.ts";
 
-/** The whole compiler, bundled apart. It is loaded only for a template that is not ours, or a probe. */
-export const COMPILER = "handlebars.cjs";
+/** Packages that are bundled apart and loaded at need: Handlebars' compiler only for a team's template. */
+export const APART = {
+  handlebars: "handlebars.cjs",
+  "@babel/parser": "babel.cjs",
+  marked: "marked.cjs",
+};
 
 /** The bundle's `src/render/compile.ts`. Entries are keyed by their text, so a changed file is never served stale. */
 function source(): string {
   const { modules, read } = loadCatalog();
   const knownHelpers = Object.fromEntries(Object.keys(helpers).map((name) => [name, true]));
+  const probes = readdirSync("templates", { recursive: true, encoding: "utf8" }).filter((name) =>
+    /probes.*\.hbs$/.test(name),
+  );
   const templates = modules
     .flatMap(({ folder, files }) =>
       files.flatMap(({ from, to = "" }) => [
@@ -19,6 +27,7 @@ function source(): string {
         from.endsWith(".hbs") ? read(path.join(folder, from)) : "",
       ]),
     )
+    .concat(probes.map((name) => read(path.join("templates", name))))
     .filter((text) => text.includes("{{"))
     .map(
       (text) =>
@@ -38,13 +47,21 @@ function source(): string {
       const ready = templates.get(template);
       const compiled = ready
         ? runtime.template(ready())
-        : createRequire(import.meta.url)("./${COMPILER}").compile(template, ${JSON.stringify(OPTIONS)});
+        : createRequire(import.meta.url)("./${APART.handlebars}").compile(template, ${JSON.stringify(OPTIONS)});
       return (values) => compiled(values, { helpers });
     }`;
 }
 
 export const precompile: Plugin = {
   name: "precompile",
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() })),
+  setup(bundler) {
+    bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() }));
+    bundler.onLoad({ filter: /src[\\/]input[\\/]parsers\.ts$/ }, ({ path: file }) => ({
+      loader: "ts",
+      contents: Object.entries(APART).reduce(
+        (text, [name, bundle]) => text.replace(`load("${name}")`, `load("./${bundle}")`),
+        readFileSync(file, "utf8"),
+      ),
+    }));
+  },
 };

@@ -1,10 +1,10 @@
-import { parse } from "@babel/parser";
 import type { File, Node } from "@babel/types";
+import { babel } from "./parsers.ts";
 import { isRecord } from "./record.ts";
 
 /** Parses TypeScript or JavaScript with the parser that Pi's loader uses. Throws on a syntax error. */
 export function parseScript(file: string, text: string): File {
-  return parse(text, {
+  return babel().parse(text, {
     sourceType: "module",
     allowReturnOutsideFunction: true,
     allowUndeclaredExports: true,

@@ -37,9 +37,11 @@ export function resourcesFoundIn(files: Files, type: Type, top: string): Found[]
 /** At a file or a folder that settings, a package or a flag names. */
 export function resourcesAt(files: Files, type: Type, place: string): Found[] {
   if (!files.shape(place)) return [];
-  if (files.shape(place) !== "folder")
-    return [{ path: place, folder: isSkillFile(place) ? path.posix.dirname(place) : undefined }];
-  return type === "extensions" ? extensionsIn(files, place) : search(files, type, place, {});
+  if (files.shape(place) === "folder")
+    return type === "extensions" ? extensionsIn(files, place) : search(files, type, place, {});
+  if (type !== "extensions" && !ENDINGS[type].test(place)) return [];
+  const isSkill = type === "skills" && isSkillFile(place);
+  return [{ path: place, folder: isSkill ? path.posix.dirname(place) : undefined }];
 }
 
 /** In `.agents/skills`, where a skill of one file is found only in a subfolder. */

@@ -62,12 +62,14 @@ function resourcesOf(files: Files, config: string, shared: string[]): Resource[]
     const packaged = asList(settings.packages).flatMap((one) =>
       inPackage(files, config, one, type),
     );
-    return [
+    const others = [
       ...from("settings", named, entries.filter(isPattern)),
       ...from("discovery", resourcesFoundIn(files, type, folderOf(files, config, type)), filters),
       ...inShared,
-      ...from("package", packaged, []),
     ];
+    // What a package says of a path holds, though a package's files come last.
+    const inPackages = new Set(packaged.map((one) => one.path));
+    return [...others.filter((one) => !inPackages.has(one.path)), ...packaged];
   });
   return onceEach(files, all);
 }
@@ -94,7 +96,7 @@ export const packageSource = (entry: unknown): string => String(asRecord(entry).
 export const isLocalPackage = (source: string): boolean => !/^[a-z]{2,}:|^git@/.test(source);
 
 /** Only a package on this disk is looked into. */
-function inPackage(files: Files, config: string, entry: unknown, type: ResourceType): Found[] {
+function inPackage(files: Files, config: string, entry: unknown, type: ResourceType): Resource[] {
   const source = packageSource(entry);
   const { autoload, [type]: filter } = asRecord(entry);
   if (!isLocalPackage(source) || autoload === false) return [];
@@ -104,16 +106,22 @@ function inPackage(files: Files, config: string, entry: unknown, type: ResourceT
   const hasManifest = RESOURCE_TYPES.some((key) => key in manifest);
   if (!hasManifest && !RESOURCE_TYPES.some((key) => files.shape(inside(key)))) {
     const lone = [root, inside("index.ts"), inside("index.js")].find((file) => files.isFile(file));
-    return type === "extensions" && lone ? [{ path: lone }] : [];
+    return type === "extensions" && lone ? [{ type, source: "package", path: lone }] : [];
   }
   const byManifest = type in manifest || (hasManifest && typeof entry === "string");
   const listed = byManifest ? strings(manifest[type]) : [type];
-  const patterns = [...listed.filter(isFilter), ...strings(filter)];
-  return (Array.isArray(filter) && filter.length === 0 ? [] : listed)
+  const turnsOff = ({ path: file }: Found, patterns: string[]) =>
+    whatTurnsOff(files.at(file), patterns, files.at(root));
+  const takesNone = Array.isArray(filter) && filter.length === 0;
+  return listed
     .filter((place) => !isFilter(place))
     .flatMap((place) => files.glob(inside(place)))
     .flatMap((place) => resourcesAt(files, type, place))
-    .filter((one) => !one.hiddenBy && !whatTurnsOff(files.at(one.path), patterns, files.at(root)));
+    .filter((one) => !one.hiddenBy && !turnsOff(one, listed.filter(isFilter)))
+    .map((one) => {
+      const turnedOffBy = takesNone ? source : turnsOff(one, strings(filter));
+      return { ...one, type, source: "package", turnedOffBy };
+    });
 }
 
 const CONTEXT_NAMES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];

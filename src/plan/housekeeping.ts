@@ -4,6 +4,7 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { CHECKS, type Checks, readChecks } from "../detect/checks.ts";
 import { gitIgnores } from "../detect/git-ignores.ts";
+import { remember } from "../input/remember.ts";
 import { textOrNone } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { isExtensionPlace } from "../pi/resource-folders.ts";
@@ -98,10 +99,11 @@ function ignoreLines(paths: string[], planned: Change[], { root, disk, files }: 
   const guard = files.filter(({ module }) => module === "guard").map((file) => file.path);
   const extensions = [...paths, ...disk.scripts()].filter(isExtensionPlace);
   const written = new Map(writesOf(planned).map((write) => [write.path, write.bytes]));
-  const textOf = (file: string) =>
+  const textOf = remember((file) =>
     written.has(file)
       ? written.get(file)?.toString()
-      : textOrNone(path.join(root, file)) || undefined;
+      : textOrNone(path.join(root, file)) || undefined,
+  );
   return reincluded({ root, paths, guard, extensions, textOf }, disk.read(GITIGNORE)?.text ?? "");
 }
 

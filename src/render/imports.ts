@@ -1,12 +1,18 @@
 import path from "node:path";
+import { remember } from "../input/remember.ts";
 
 const RELATIVE_IMPORT =
   /\b(?:from|import|require)\s*\(?\s*(?:\/\*.*?\*\/\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
 
+/** A run asks this of the same large bundles several times. */
+const specifiersIn = remember((text) =>
+  [...text.matchAll(RELATIVE_IMPORT)].map(([, target = ""]) => target),
+);
+
 /** The project paths that a TypeScript or JavaScript file imports by relative path. */
 export function relativeImports(file: string, text: string): string[] {
   if (!/\.[cm]?[jt]sx?$/.test(file)) return [];
-  const targets = [...text.matchAll(RELATIVE_IMPORT)].map(([, target = ""]) =>
+  const targets = specifiersIn(text).map((target) =>
     path.posix.join(path.posix.dirname(file), target),
   );
   // Pi also finds a TypeScript file by its .js name, or by none.

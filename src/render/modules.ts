@@ -3,6 +3,7 @@ import path from "node:path";
 import * as z from "zod";
 import { answerFields } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
+import { remember } from "../input/remember.ts";
 import { suggest } from "../input/suggest.ts";
 import { readText, withLf } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
@@ -77,7 +78,7 @@ export interface Catalog {
 
 /** Loads folders laid out like `templates/`. A later folder's module replaces an earlier one of the same name. */
 export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog {
-  const read = (file: string) => withLf(readText(file));
+  const read = remember((file) => withLf(readText(file)));
   const modules = new Map<string, Module>();
   const libraries: Library[] = [];
   for (const folder of roots.flatMap((root) =>

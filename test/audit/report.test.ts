@@ -36,6 +36,23 @@ test("the text report has a line for each file, each fault's place and next step
   expect(text).not.toContain("\u001b");
 });
 
+test("in a large harness the problems come first, one for each cause, and the rest is folded unless --all", () => {
+  const skills = Array.from({ length: 700 }, (_, index) => ({
+    ...file,
+    path: `.pi/skills/s${index}/SKILL.md`,
+    ...(index < 30
+      ? { status: "broken", reason: "No description.", next: "Add one." }
+      : { status: "built", reason: "Fine." }),
+  }));
+  const large = { ...report, files: skills, warnings: [] };
+  const lines = auditText(large).split("\n");
+  expect(lines.slice(2, 4)).toEqual(["broken 30 files", "  .pi/skills/s0/SKILL.md"]);
+  expect(lines.filter((line) => line.includes("No description."))).toHaveLength(1);
+  expect(lines).toContain(".pi/skills/  670 built, 30 broken");
+  expect(lines.length).toBeLessThan(30);
+  expect(auditText(large, { all: true }).match(/SKILL\.md/g)).toHaveLength(730);
+});
+
 test("in Markdown, text from files makes no cell, tag, link or mention", () => {
   const row = auditMarkdown(report)
     .split("\n")

@@ -10,7 +10,7 @@ export async function audit(app: Project, ...flags: string[]) {
   expect(stderr).toBe("");
   const report = reportSchema.parse(JSON.parse(stdout));
   const notBuilt = report.files.filter((file) => file.status !== "built");
-  expect(notBuilt.filter((file) => !file.next)).toEqual([]);
+  expect(notBuilt.filter((file) => !file.next || !file.code)).toEqual([]);
   return {
     ...report,
     code,

@@ -53,3 +53,22 @@ export async function look(app) {
     file: (wanted) => found.findings.find((finding) => finding.path === wanted),
   };
 }
+
+/** A git repository with these files, none of them committed. */
+export async function repository(files) {
+  const app = project(files);
+  await app.git("init", "-q");
+  return app;
+}
+
+export async function commit(app) {
+  await app.git("add", "-A");
+  await app.git("commit", "-qm", "A step");
+}
+
+export const skill = (name, body = "Do it step by step.") =>
+  `---\nname: ${name}\ndescription: How to ${name}.\n---\n${body}\n`;
+
+export const GREETER = extension(
+  'pi.registerCommand("greet", { handler: (_, ctx) => ctx.ui.notify("Hello") });',
+);

@@ -114,6 +114,8 @@ function add({ entries, units }: Inventory, { path: file, folder }: Found, entry
 
 function addResource(inventory: Inventory, resource: Resource): void {
   const { type, path: file, source, hiddenBy, turnedOffBy } = resource;
+  // To take only a part of a package is a choice, and no fault of the other parts.
+  if (source === "package" && turnedOffBy && !file.startsWith(".pi/")) return;
   let verdict: Verdict | undefined;
   if (turnedOffBy) {
     const reason = `"${turnedOffBy}" in ${SETTINGS} turns it off.`;

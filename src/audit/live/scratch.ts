@@ -76,8 +76,6 @@ export class Scratch {
         ["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")]),
       ),
       NODE_COMPILE_CACHE: compileCache(),
-      // Pi allocates much as it starts. With more room for new objects it starts a tenth sooner.
-      NODE_OPTIONS: "--max-semi-space-size=64",
       HARNESS_AUDIT_LOG: this.log,
       PI_CODING_AGENT_DIR: this.agent,
       PI_OFFLINE: "1",

@@ -22,6 +22,7 @@ export class Stage {
   readonly model = new ScriptedModel();
   private readonly setup: StageSetup;
   private pi: PiSession | undefined;
+  private isClosed = false;
 
   constructor(base: string, setup: StageSetup) {
     this.scratch = new Scratch(base, setup.copy);
@@ -121,6 +122,8 @@ export class Stage {
   }
 
   stopPi(): void {
+    // A start that is under way fails once the stage is closed, when its folder is gone.
+    if (this.isClosed) return;
     this.pi?.kill();
     this.pi = undefined;
     for (const pid of this.scratch.leftovers()) killGroup(pid);
@@ -129,6 +132,7 @@ export class Stage {
   /** Synchronous, so that it can run as the process exits. */
   close(): void {
     this.stopPi();
+    this.isClosed = true;
     this.model.close();
   }
 

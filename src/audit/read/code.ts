@@ -67,7 +67,9 @@ export function skim(file: string, source: string): Code {
     commands: all(/\bregisterCommand\(\s*["']([\w:-]+)["']/g),
     strings: new Set(all(/["']((?:\.pi\/[\w./-]+|[\w-]+\.(?:md|ya?ml)))["']/g)),
     patterns: [],
-    names: new Set(all(/\b(readFileSync|readFile)\b/g)),
+    names: new Set(
+      all(/\b(readFileSync|readFile|activityOf|checkWhenDone|rulesReader|GuardSession)\b/g),
+    ),
     lookedUp: new Set(),
     commandLines: [],
   };

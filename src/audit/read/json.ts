@@ -8,6 +8,7 @@ import themeSchema from "../../../node_modules/@earendil-works/pi-coding-agent/s
   type: "json",
 };
 import { lineAt, syntaxError } from "../../input/syntax.ts";
+import type { Harness } from "./harness.ts";
 import { broken, built, unparsable, type Verdict } from "./verdict.ts";
 
 export interface Schema {
@@ -73,18 +74,19 @@ export function readSettingsFile(file: string, text: string): Verdict {
   return violation(validator, value, text) ?? built("It fits Pi's schema.");
 }
 
+const WHOLE_THEME = "It has every token in Pi's schema.";
 let themeValidator: z.ZodType | undefined;
 
-export function readTheme(_file: string, text: string): Verdict {
+export function readTheme(file: string, text: string, { records }: Harness): Verdict {
+  const fresh = records.fresh.get(file);
+  // Building the validator is slow, and our tests hold our own theme against the schema.
+  if (fresh?.module === "theme" && fresh.text === text && !records.answers?.from)
+    return built(WHOLE_THEME);
   const flaw = syntaxError(".json", text);
   if (flaw) return unparsable(flaw);
   const theme = JSON.parse(text);
   themeValidator ??= toValidator(themeSchema);
-  return (
-    violation(themeValidator, theme, text) ??
-    badColour(theme, text) ??
-    built("It has every token in Pi's schema.")
-  );
+  return violation(themeValidator, theme, text) ?? badColour(theme, text) ?? built(WHOLE_THEME);
 }
 
 type Colours = Record<string, string | number>;

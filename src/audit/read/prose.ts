@@ -1,8 +1,7 @@
 // Judges the Markdown that Pi or an extension puts before the model.
-import { parse } from "yaml";
+
 import { asRecord } from "../../input/record.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
-import { attempt } from "../../runtime/rules/disk.ts";
 import { hasContent } from "../../runtime/shared/placeholders.ts";
 import {
   admission,
@@ -14,9 +13,10 @@ import {
   unparsable,
   type Verdict,
 } from "./verdict.ts";
+import { yamlOrNone } from "./yaml.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
-  return asRecord(attempt(() => parse(frontmatter(text).yaml, { logLevel: "error" })));
+  return asRecord(yamlOrNone(frontmatter(text).yaml));
 }
 
 /** A line that only promises content. */

@@ -1,7 +1,6 @@
 // What each file adds to every request.
 import path from "node:path";
 import { isOutside } from "../../input/files.ts";
-import { yamlValue } from "../../merge/yaml.ts";
 import { expandHome } from "../../pi/locate.ts";
 import { contextFiles, type Resource } from "../../pi/resources.ts";
 import { slashed, within } from "../../runtime/rules/disk.ts";
@@ -14,6 +13,7 @@ import { hasOurTeam } from "./persona.ts";
 import { runsOurs } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
+import { parseData } from "./yaml.ts";
 
 /** Pi's own estimate. */
 const CHARACTERS_PER_TOKEN = 4;
@@ -95,7 +95,7 @@ function told({ path: file, kind }: Finding, harness: Harness): string {
         events.includes("before_agent_start") &&
         harness.records.lock.has(file),
     );
-    return isTold ? rulesSummary(parseRules(text, yamlValue)) : "";
+    return isTold ? rulesSummary(parseRules(text, () => parseData(file, text).value)) : "";
   }
   const isOffered =
     kind === "persona" && path.posix.dirname(file) === ".pi/agents" && hasOurTeam(harness);

@@ -11,6 +11,7 @@ import { type Code, readCode, skim } from "./code.ts";
 import type { Import } from "./imports.ts";
 import { type Resolved, resolveImport } from "./resolve.ts";
 import { releasedText } from "./runtime.ts";
+import { placeholderIn } from "./verdict.ts";
 
 export interface Source extends Code {
   file: string;
@@ -37,10 +38,10 @@ export function sourceReader(
     fresh.has(file) ||
     isBundle(file) ||
     (lock.size > 0 && FORMER_PATHS.has(file));
-  const ours = catalog.modules.filter(
-    ({ folder }) => path.dirname(folder) === inPackage("templates"),
-  );
-  const copied = new Set(ours.flatMap((module) => module.files.map(({ from }) => `.pi/${from}`)));
+  const isOurs = (name: string) =>
+    catalog.modules.some(
+      (module) => module.name === name && path.dirname(module.folder) === inPackage("templates"),
+    );
 
   const isParser = (file: string) =>
     file === FORMER_PATHS.get(FORMER_PARSER) ||
@@ -55,8 +56,13 @@ export function sourceReader(
     if (released) return { ...skim(file, released), factory: "works" };
     // What a lost file used to do still says which files are waiting for it.
     if (text === undefined) return skim(file, lock.get(file)?.base ?? "");
-    const template = copied.has(file) ? fresh.get(file)?.text : undefined;
-    if (template && isSameButForFormatting(file, template, text)) {
+    const { module = "", text: template } = fresh.get(file) ?? {};
+    if (
+      template &&
+      isOurs(module) &&
+      !placeholderIn(template) &&
+      isSameButForFormatting(file, template, text)
+    ) {
       return { ...skim(file, template), factory: "works" };
     }
     return text.length > LARGEST_PARSED

@@ -1,15 +1,20 @@
 import { parse } from "yaml";
+import { remember } from "../../input/remember.ts";
 import { syntaxError } from "../../input/syntax.ts";
 import { asPiReads } from "../../input/text.ts";
 import { attempt } from "../../runtime/rules/disk.ts";
 import { unparsable, type Verdict } from "./verdict.ts";
 
+export const yamlOrNone = remember((text): unknown =>
+  attempt(() => parse(text, { logLevel: "error" })),
+);
+
 /** A YAML or JSON file's value, or why it has none. */
 export function parseData(file: string, source: string): { value?: unknown; fault?: Verdict } {
   const text = asPiReads(source);
-  const value = attempt(() =>
-    file.endsWith(".json") ? JSON.parse(text) : parse(text, { logLevel: "error" }),
-  );
+  const value: unknown = file.endsWith(".json")
+    ? attempt(() => JSON.parse(text))
+    : yamlOrNone(text);
   const flaw = value === undefined ? syntaxError(file, text) : undefined;
   return { value, fault: flaw && unparsable(flaw) };
 }

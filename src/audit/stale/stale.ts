@@ -16,7 +16,9 @@ import { fateOf } from "./gone-paths.ts";
 import { goneTasks } from "./gone-tasks.ts";
 import { type Reference, type Runner, referencesIn } from "./references.ts";
 
-const INSTRUCTIONS: Kind[] = ["conventions", "skill", "prompt", "expertise", "persona", "chain"];
+const INSTRUCTIONS: Kind[] = ["conventions", "expertise", "persona", "chain"];
+/** Skills and prompts are often written for any project, and then speak of docs/ or PLAN.md in general. */
+const IN_ANY_PROJECT = /^([\w-]+|\.github\/\w+)\/$|^[A-Z_]+\.md$/;
 const TASKS: Record<Runner, string> = {
   script: "package script",
   make: "make target",
@@ -120,10 +122,13 @@ function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
       return places.length > 0 ? [{ ...reference, file, places }] : [];
     });
   const textOf = (file: string) => files.text(file) ?? "";
+  const inProse = (file: string) =>
+    from(file, referencesIn(textOf(file)), [".", path.posix.dirname(file)]);
   return [
-    ...[...context, ...ofKind(INSTRUCTIONS)].flatMap((file) =>
-      from(file, referencesIn(textOf(file)), [".", path.posix.dirname(file)]),
-    ),
+    ...[...context, ...ofKind(INSTRUCTIONS)].flatMap(inProse),
+    ...ofKind(["skill", "prompt"])
+      .flatMap(inProse)
+      .filter(({ name }) => !IN_ANY_PROJECT.test(name)),
     ...withTools.flatMap((file) => from(file, referencesIn(onlyStrings(textOf(file))), ["."])),
     ...ofKind(["rules"]).flatMap((file) => from(file, guardedPaths(file, textOf(file)), ["."])),
   ].filter(({ file }) => !isIgnored(file) && !/\/(CHANGE|HISTORY)\w*\.md$/.test(file));

@@ -6,6 +6,7 @@ import { repositoryTop } from "../../detect/repository.ts";
 import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
 import { type LeftOut, leftOutGroups, leftOutWarning } from "../../plan/left-out.ts";
 import { GITIGNORE, linesThatBringBack } from "../../plan/reinclude.ts";
+import { isBundle } from "../../render/runtime.ts";
 import { lstat, slashed } from "../../runtime/rules/disk.ts";
 import { findSecrets } from "../../runtime/rules/secrets.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
@@ -63,7 +64,9 @@ function bringingBack({ files: paths }: LeftOut, { files, programs }: Harness): 
 export function secretWarnings(harness: Harness, findings: Finding[]): AuditWarning[] {
   const { files } = harness;
   const hiderOf = rulesOfGit(files);
-  const present = findings.filter(({ path: file }) => files.isFile(file));
+  const present = findings.filter(
+    ({ path: file, status }) => files.isFile(file) && !(isBundle(file) && status === "built"),
+  );
   const parts = [...harness.units.keys()].flatMap((folder) => files.list(folder).slice(0, 50));
   const secrets = [...new Set([...present.map(({ path: file }) => file), ...parts])].flatMap(
     (file) => {

@@ -35,7 +35,9 @@ export function idleRules(
       const all = Object.values(rules).flatMap(strings);
       const isMisspelt = (glob: string) => {
         const meant = oneSlipAway(files, glob);
-        return meant !== undefined && !all.includes(meant);
+        // Another ending is another kind of file: bun.lockb is no misspelt bun.lock.
+        const isOtherKind = meant?.includes(".") && path.extname(meant) !== path.extname(glob);
+        return meant !== undefined && !all.includes(meant) && !isOtherKind;
       };
       const kept = matchingNothing(
         files,

@@ -1,4 +1,5 @@
-import { Lexer, type MarkedToken, type Token } from "marked";
+import type { MarkedToken, Token } from "marked";
+import { marked } from "../../input/parsers.ts";
 import { frontmatter } from "../../input/syntax.ts";
 import { canonicalYaml } from "./yaml.ts";
 
@@ -17,7 +18,7 @@ export function canonicalMarkdown(text: string, code: CanonicalCode): unknown[] 
   // A list's numbers are the formatter's to choose.
   const letters = body.replace(/\d+[.)](?!\S)|[^\p{L}\d]/gu, "");
   // Wrapping may bring a tag to the start of a line, where it would open a block of HTML.
-  const tokens = Lexer.lex(body.replace(/<(?=\/?[a-z])/gi, TAG));
+  const tokens = marked().Lexer.lex(body.replace(/<(?=\/?[a-z])/gi, TAG));
   return [canonicalYaml(yaml), blocks(tokens, code), letters];
 }
 

@@ -1,4 +1,5 @@
-import { Lexer, type MarkedToken } from "marked";
+import type { MarkedToken } from "marked";
+import { marked } from "../../input/parsers.ts";
 import { frontmatter, lineAt } from "../../input/syntax.ts";
 import { withoutFormatting } from "../formatting.ts";
 import type { List, Piece } from "./piece.ts";
@@ -41,7 +42,7 @@ export function outlineMarkdown(file: string, text: string): Piece {
     return { raw: token.raw, cut };
   }
 
-  const tokens = (Lexer.lex(body) as MarkedToken[]).filter(({ type }) => type !== "space");
+  const tokens = (marked().Lexer.lex(body) as MarkedToken[]).filter(({ type }) => type !== "space");
   const blocks = cutList("blocks", tokens.map(block), bodyStart, text.length);
   if (!yaml) return { shell: "", chunks: ["", ""], lists: [blocks], lead: "" };
 
