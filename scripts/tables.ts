@@ -2,6 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import * as z from "zod";
 import { answersSchema } from "../src/answers/schema.ts";
+import { FINDING_CODES, WARNING_CODES } from "../src/audit/codes.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
 import { inPackage } from "../src/package.ts";
 import { loadCatalog, manifestSchema } from "../src/render/modules.ts";
@@ -56,11 +57,19 @@ function modules(): string {
   return table(["module", "does", "preset", "needs", "files", "commands and tools"], rows);
 }
 
+const codes = (meanings: Record<string, string>): string =>
+  table(
+    ["code", "meaning"],
+    Object.entries(meanings).map(([code, meaning]) => [`\`${code}\``, meaning]),
+  );
+
 const TABLES: Record<string, () => string> = {
   answers: () => keys(answersSchema),
   probe: () => keys(probeSchema, ["calls"]),
   manifest: () => keys(manifestSchema, ["defaults"]),
   modules,
+  findings: () => codes(FINDING_CODES),
+  warnings: () => codes(WARNING_CODES),
 };
 
 export function pages(): [path: string, text: string][] {
