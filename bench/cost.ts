@@ -2,7 +2,7 @@
 import path from "node:path";
 import fs from "fs-extra";
 import { playground } from "../scripts/playground.ts";
-import type { ModelRequest, Reply, ToolCall } from "../src/pi/model.ts";
+import type { ModelRequest, Reply, ToolCall } from "../src/pi/scripted-model.ts";
 import type { Row } from "./measure.ts";
 
 const STEPS = 20;

@@ -3,8 +3,8 @@ import path from "node:path";
 import { transformSync } from "esbuild";
 import fs from "fs-extra";
 import { createJiti } from "jiti";
+import { loadCatalog, presetModules } from "../src/modules/catalog.ts";
 import { compiledCopy, stampOf } from "../src/pi/compiled.ts";
-import { loadCatalog, presetModules } from "../src/render/modules.ts";
 import { render } from "../src/render/render.ts";
 import { GATES } from "../src/runtime/shared/settings-format.ts";
 

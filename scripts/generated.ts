@@ -1,13 +1,14 @@
 // The committed files that are made from the source. `npm run snapshots` writes them, and a test compares them.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { parseAnswers } from "../src/answers/check.ts";
 import { answersSchema } from "../src/answers/schema.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
 import { reportSchema } from "../src/audit/report-schema.ts";
 import { createProgram } from "../src/cli/program.ts";
+import { loadCatalog, presetModules } from "../src/modules/catalog.ts";
+import { parseAnswers } from "../src/modules/check-answers.ts";
+import { manifestSchema } from "../src/modules/manifest.ts";
 import { inPackage } from "../src/package.ts";
-import { loadCatalog, manifestSchema, presetModules } from "../src/render/modules.ts";
 import { render } from "../src/render/render.ts";
 
 import { pages } from "./tables.ts";
@@ -18,7 +19,7 @@ type Entry = [path: string, text: string];
 export const GENERATED_FOLDERS = ["snapshots", "schemas"];
 
 export const generatedFiles = (): Record<string, string> =>
-  Object.fromEntries([...trees(), help(), ...schemas(), ...pages()]);
+  Object.fromEntries([...trees(), help(), ...schemas(), ...pages(), proseTools()]);
 
 /** The runtime stands in a tree only as a list of its files. */
 function trees(): Entry[] {
@@ -71,4 +72,14 @@ function schemas(): Entry[] {
     `schemas/${name}.schema.json`,
     `${JSON.stringify(z.toJSONSchema(schema, { io: "input" }), null, 2)}\n`,
   ]);
+}
+
+/** The personal guard runs where there is no project, so it has our modules' tools with it. */
+function proseTools(): Entry {
+  const names = loadCatalog().modules.flatMap((module) => module.proseTools);
+  const text = `// Made by \`npm run snapshots\` from proseTools in each templates/*/module.yaml. Do not edit it.
+export const MODULE_PROSE_TOOLS = [
+${names.map((name) => `  ${JSON.stringify(name)},\n`).join("")}];
+`;
+  return ["src/runtime/guard/module-tools.ts", text];
 }

@@ -3,7 +3,7 @@ import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
 import { inPackage } from "../src/package.ts";
-import { ScriptedModel } from "../src/pi/model.ts";
+import { ScriptedModel } from "../src/pi/scripted-model.ts";
 import { PiSession } from "../src/pi/session.ts";
 
 export interface Playground {

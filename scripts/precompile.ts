@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Plugin } from "esbuild";
 import Handlebars from "handlebars";
+import { loadCatalog } from "../src/modules/catalog.ts";
 import { OPTIONS } from "../src/render/compile.ts";
 import { helpers } from "../src/render/helpers.ts";
-import { loadCatalog } from "../src/render/modules.ts";
 
 /** Packages that are bundled apart and loaded at need: Handlebars' compiler only for a team's template. */
 export const APART = {
@@ -27,22 +27,18 @@ function source(): string {
         from.endsWith(".hbs") ? read(path.join(folder, from)) : "",
       ]),
     )
+    .concat(modules.flatMap(({ next }) => next))
     .concat(probes.map((name) => read(path.join("templates", name))))
     .filter((text) => text.includes("{{"))
     .map(
       (text) =>
         `[${JSON.stringify(text)}, () => (${Handlebars.precompile(text, { ...OPTIONS, knownHelpers })})]`,
     );
-  const manifests = modules.map(({ name: _name, folder, ...manifest }) => [
-    read(path.join(folder, "module.yaml")),
-    manifest,
-  ]);
   return `
     import { createRequire } from "node:module";
     import runtime from "handlebars/runtime.js";
     import { helpers } from "./helpers.ts";
     const templates = new Map([${templates}]);
-    export const parsedManifests = new Map(${JSON.stringify(manifests)});
     export function compile(template) {
       const ready = templates.get(template);
       const compiled = ready
@@ -52,9 +48,22 @@ function source(): string {
     }`;
 }
 
+/** The bundle's `src/modules/parsed.ts`. */
+function manifestsSource(): string {
+  const { modules, read } = loadCatalog();
+  const manifests = modules.map(({ name: _name, folder, ...manifest }) => [
+    read(path.join(folder, "module.yaml")),
+    manifest,
+  ]);
+  return `export const parsedManifests = new Map(${JSON.stringify(manifests)});`;
+}
+
 export const precompile: Plugin = {
   name: "precompile",
   setup(bundler) {
+    bundler.onLoad({ filter: /src[\\/]modules[\\/]parsed\.ts$/ }, () => ({
+      contents: manifestsSource(),
+    }));
     bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() }));
     bundler.onLoad({ filter: /src[\\/]input[\\/]parsers\.ts$/ }, ({ path: file }) => ({
       loader: "ts",

@@ -4,8 +4,9 @@ import * as z from "zod";
 import { answersSchema } from "../src/answers/schema.ts";
 import { FINDING_CODES, WARNING_CODES } from "../src/audit/codes.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
+import { loadCatalog } from "../src/modules/catalog.ts";
+import { manifestSchema } from "../src/modules/manifest.ts";
 import { inPackage } from "../src/package.ts";
-import { loadCatalog, manifestSchema } from "../src/render/modules.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -21,7 +22,9 @@ function table(head: string[], rows: string[][]): string {
 
 /** A row for each key, however deep. The keys under `except` are told of elsewhere. */
 function keys(schema: z.ZodType, except: string[] = []): string {
-  const rowsOf = ({ properties = {}, items }: JsonSchema, at: string): string[][] => {
+  const rowsOf = ({ properties = {}, items, anyOf = [] }: JsonSchema, at: string): string[][] => {
+    const map = at.endsWith("[]") && anyOf.find((form) => form.properties);
+    if (map) return rowsOf(map, at);
     if (items) return rowsOf(items as JsonSchema, `${at}[]`);
     return Object.entries(properties as Record<string, JsonSchema>).flatMap(([name, inner]) => {
       const key = at ? `${at}.${name}` : name;

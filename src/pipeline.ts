@@ -2,29 +2,31 @@
 
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { idleAnswers, parseAnswers } from "./answers/check.ts";
 import type { Answers, Routing } from "./answers/schema.ts";
 import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
-import { landing } from "./apply/inside.ts";
+import { writeTarget } from "./apply/inside.ts";
 import { clashes } from "./detect/clashes.ts";
-import { readSurroundings } from "./detect/surroundings.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import { UserError } from "./errors.ts";
 import type { Imported } from "./import/import.ts";
 import { readText, withLf } from "./input/text.ts";
+import { type Catalog, moduleNames } from "./modules/catalog.ts";
+import { idleAnswers, parseAnswers } from "./modules/check-answers.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
+import type { PlanInput } from "./plan/input.ts";
 import { leftoverWarnings } from "./plan/leftovers.ts";
 import { entryFor, newerRelease } from "./plan/lock.ts";
-import { type PlanInput, plan } from "./plan/plan.ts";
+import { plan } from "./plan/plan.ts";
 import { loadLock } from "./plan/recover.ts";
-import { type Catalog, moduleNames } from "./render/modules.ts";
-import { type RenderedFile, render } from "./render/render.ts";
+import { readSurroundings } from "./project/surroundings.ts";
+import type { RenderedFile } from "./render/file.ts";
+import { nextSteps, render } from "./render/render.ts";
 import { isBundle } from "./render/runtime.ts";
-import type { Warning } from "./report/warning.ts";
+import type { Warning } from "./warning.ts";
 
 export interface Request
   extends Pick<PlanInput, "restore" | "additions" | "choose" | "copyAnswers"> {
@@ -42,6 +44,8 @@ export interface Outcome {
   answers: Answers;
   changes: Change[];
   warnings: Warning[];
+  /** What the modules that this run adds have to tell the user. */
+  next?: string[];
   imported?: Imported;
 }
 
@@ -74,16 +78,18 @@ export async function preview(request: Request): Promise<Outcome> {
   let answersText = await request.answers(current);
   const answers = parseAnswers(answersText, ANSWERS, catalog);
   if (catalog.from !== answers.from) {
-    answersText = (await import("./answers/edit.ts")).editAnswers(answersText, catalog, () => ({
-      from: catalog.from,
-    }));
+    answersText = (await import("./modules/edit-answers.ts")).editAnswers(
+      answersText,
+      catalog,
+      () => ({
+        from: catalog.from,
+      }),
+    );
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
-  const files = [
-    ...render(answers, catalog, readSurroundings(root)),
-    ...(request.imported?.files ?? []),
-  ];
+  const surroundings = readSurroundings(root);
+  const files = [...render(answers, catalog, surroundings), ...(request.imported?.files ?? [])];
   if (rebuilding && current !== undefined && current !== answersText) {
     // Or a module that this run removes would be forgotten, and go on running.
     for (const file of renderedBefore(current, request)) {
@@ -106,7 +112,7 @@ export async function preview(request: Request): Promise<Outcome> {
     const { planPersonal } = await import("./plan/personal-settings.ts");
     changes.push(...planPersonal(request.personal, modules, disk));
   }
-  for (const write of writesOf(changes)) landing(root, write.path, !write.bytes);
+  for (const write of writesOf(changes)) writeTarget(root, write.path, !write.bytes);
 
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
@@ -123,7 +129,13 @@ export async function preview(request: Request): Promise<Outcome> {
       message: "A run was cut off. The next one that writes undoes it first.",
     });
   }
-  return { modules, answers, changes, warnings, imported: request.imported };
+  const added = modules.filter(
+    (name) =>
+      ![...lock.values()].some(({ module }) => module === name) &&
+      changes.some(({ module, writes }) => module === name && writes.length > 0),
+  );
+  const next = nextSteps(added, answers, catalog, surroundings);
+  return { modules, answers, changes, warnings, next, imported: request.imported };
 }
 
 /** None if the answers had a mistake, which this run may be replacing. */

@@ -1,7 +1,7 @@
 // The personal settings, read as the runtime reads them in Pi.
 import path from "node:path";
 import { asPiReads, textOrNone } from "../input/text.ts";
-import { yamlValue } from "../merge/yaml.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { agentFolder } from "../pi/locate.ts";
 import {
   AGENT_SETTINGS,

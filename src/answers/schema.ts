@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { isRecord } from "../input/record.ts";
 import { formatVersion } from "../input/version.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { GATES, MODEL_ID, spellGate } from "../runtime/shared/settings-format.ts";
 
 const text = z.string().regex(/\S/, "is empty. Fill it in or remove it.");
@@ -270,4 +270,3 @@ export const answersSchema = z.strictObject({
 export type AnswerFields = z.output<typeof answerFields>;
 export type Answers = z.output<typeof answersSchema>;
 export type Routing = NonNullable<Answers["routing"]>;
-export type Action = z.output<typeof action>;

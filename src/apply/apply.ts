@@ -7,7 +7,7 @@ import * as z from "zod";
 import { parseYaml } from "../input/yaml.ts";
 import { WRITING } from "../paths.ts";
 import type { Write } from "../plan/change.ts";
-import { discard, folderLanding, landing, missingFolders, removeEmpty } from "./inside.ts";
+import { discard, folderTarget, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
 export const JOURNAL = "journal.json";
 
@@ -25,7 +25,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
     .toSorted((a, b) => turnOf(a) - turnOf(b))
     .map((write, index) => ({
       ...write,
-      target: landing(root, write.path, !write.bytes),
+      target: writeTarget(root, write.path, !write.bytes),
       fresh: path.join(workspace, `${index}.new`),
       old: path.join(workspace, `${index}.old`),
     }));
@@ -94,7 +94,7 @@ export function undo(root: string, workspace: string): void {
       journalSchema,
     );
     for (const [index, step] of steps.entries()) {
-      const target = landing(root, step.path, true);
+      const target = writeTarget(root, step.path, true);
       const old = path.join(workspace, `${index}.old`);
       const now = fs.existsSync(target) ? sha256(fs.readFileSync(target)) : undefined;
       const done = now === step.sha256 && !fs.existsSync(path.join(workspace, `${index}.new`));
@@ -102,7 +102,7 @@ export function undo(root: string, workspace: string): void {
       if (fs.lstatSync(old, { throwIfNoEntry: false })) fs.renameSync(old, target);
       else if (now) fs.unlinkSync(target);
     }
-    removeEmpty(folders.map((folder) => folderLanding(root, folder)));
+    removeEmpty(folders.map((folder) => folderTarget(root, folder)));
     fs.unlinkSync(file);
   }
   clear(workspace);

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../errors.ts";
 import { WRITING } from "../paths.ts";
 import { isAlive } from "../runtime/team/run-record.ts";
-import { discard, landing, missingFolders, removeEmpty } from "./inside.ts";
+import { discard, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
 const PATIENCE_MS = 30_000;
 
@@ -20,7 +20,7 @@ export async function exclusively<Result>(
   root: string,
   work: (workspace: string) => Promise<Result>,
 ): Promise<Result> {
-  const workspace = landing(root, WRITING);
+  const workspace = writeTarget(root, WRITING);
   const made = [...missingFolders(workspace), workspace];
   const claim = path.join(workspace, `${process.pid}.${randomUUID()}.claim`);
   ours.add(path.basename(claim));

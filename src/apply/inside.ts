@@ -1,14 +1,14 @@
 import fs from "node:fs";
 import path from "node:path";
-import { folderInRepository, realPath } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
 import { CONFLICT, workflowPath } from "../paths.ts";
+import { folderInRepository, realPath } from "../project/repository.ts";
 
 /**
  * Where a write to a project's file really lands, or an error if that is outside the project and not its workflow.
  * A write goes through a link at the path itself; a delete removes that link.
  */
-export function landing(root: string, file: string, deleting = false): string {
+export function writeTarget(root: string, file: string, deleting = false): string {
   const full = path.resolve(realPath(root), file);
   const real = deleting
     ? path.join(realPath(path.dirname(full)), path.basename(full))
@@ -28,11 +28,11 @@ const workflowOf = (root: string): string =>
   path.resolve(realPath(root), workflowPath(folderInRepository(root)));
 
 /** Where a folder that we may make or remove really is: in the project, or one of the two that hold its workflow. */
-export function folderLanding(root: string, folder: string): string {
+export function folderTarget(root: string, folder: string): string {
   const full = path.resolve(realPath(root), folder);
   const workflows = path.dirname(workflowOf(root));
   const holdsWorkflow = [workflows, path.dirname(workflows)].includes(full);
-  return holdsWorkflow && realPath(full) === full ? full : landing(root, folder, true);
+  return holdsWorkflow && realPath(full) === full ? full : writeTarget(root, folder, true);
 }
 
 /** The folders that must be made before this one exists, outermost first. */

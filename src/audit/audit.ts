@@ -1,12 +1,12 @@
 // inventory → read → load → run, and the report that comes of them.
 import os from "node:os";
+import type { Catalog } from "../modules/catalog.ts";
 import { findPi, realPi } from "../pi/locate.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";
-import type { Catalog } from "../render/modules.ts";
 import { type Report, STATUSES, type Survey } from "./finding.ts";
 import { narrowed, selectFiles } from "./only.ts";
-import { userTrials } from "./probe/collect.ts";
+import { userProbes } from "./probe/collect.ts";
 import { survey } from "./survey.ts";
 
 export interface AuditOptions {
@@ -33,7 +33,7 @@ export async function audit(
   const read = async () => {
     const found = await survey(root, catalog);
     await dropUnsafeFixes(found, catalog);
-    return { found, own: userTrials(found) };
+    return { found, own: userProbes(found) };
   };
   const { found, own } = await read();
   const selected = options.only && selectFiles(found, options.only);

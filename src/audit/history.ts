@@ -1,5 +1,5 @@
 // Asks git about the project. Without git, or past a time limit, the answer is empty.
-import { repositoryTop } from "../detect/repository.ts";
+import { repositoryTop } from "../project/repository.ts";
 import { git, names } from "../runtime/shared/git.ts";
 
 const PATIENCE_MS = 8000;

@@ -1,14 +1,15 @@
 // The static half of audit: what is there, what reading shows, and what would defeat it.
 // Nothing is written, and nothing is run but git.
-import { toolsOf } from "../answers/names.ts";
+
 import { Files, type Overlay } from "../input/files.ts";
+import type { Catalog } from "../modules/catalog.ts";
+import { toolsOf } from "../modules/names.ts";
 import { piTrusts } from "../pi/trust.ts";
-import type { Catalog } from "../render/modules.ts";
 import type { AuditWarning, ExtensionFacts, Finding, Survey } from "./finding.ts";
-import { addLeftovers, addNeeded } from "./inventory/leftovers.ts";
 import { doubtAbsences } from "./read/doubt.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
 import { judge } from "./read/judge.ts";
+import { addLeftovers, addNeeded } from "./read/leftovers.ts";
 import { runsOurs } from "./read/program.ts";
 import { rentOf } from "./read/rent.ts";
 import { withoutSecrets } from "./redact.ts";

@@ -1,17 +1,17 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { parseAnswers } from "../answers/check.ts";
-import { editAnswers } from "../answers/edit.ts";
 import { formatAnswers } from "../answers/format.ts";
 import type { AnswerFields } from "../answers/schema.ts";
 import { withDetected } from "../detect/detect.ts";
-import type { Replies } from "../interview/questions.ts";
+import type { Replies } from "../interview/replies.ts";
+import { findModule, moduleNames } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText, requireAnswers } from "../pipeline.ts";
-import { findModule, moduleNames } from "../render/modules.ts";
 import { openCatalog } from "./catalog.ts";
 import { findRoot, projectTop } from "./root.ts";
-import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function add(names: string[], options: WriteOptions & { pi?: string }): Promise<void> {
   const root = findRoot() ?? projectTop();
@@ -46,5 +46,9 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
       : editAnswers(requireAnswers(current), catalog, extend);
   const choose = ({ module }: { module: string }) =>
     options.force && added.includes(module) ? "replace" : undefined;
-  await carryOut({ root, catalog, answers, personal, restore: added, choose }, options, asking);
+  await confirmAndWrite(
+    { root, catalog, answers, personal, restore: added, choose },
+    options,
+    asking,
+  );
 }

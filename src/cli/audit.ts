@@ -1,20 +1,22 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
+import { isSeq } from "yaml";
 import { type AuditOptions, audit, fails } from "../audit/audit.ts";
 import type { AuditWarning, Report } from "../audit/finding.ts";
-import { folderInRepository } from "../detect/repository.ts";
 import { UserError } from "../errors.ts";
-import { asList } from "../input/record.ts";
+import { type Catalog, loadCatalog } from "../modules/catalog.ts";
+import { manifestSchema } from "../modules/manifest.ts";
 import { inPackage } from "../package.ts";
 import { unguardedNotice } from "../personal/installed.ts";
 import { readSettings } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
-import { type Catalog, loadCatalog, manifestSchema } from "../render/modules.ts";
+import { folderInRepository } from "../project/repository.ts";
 import { auditMarkdown } from "../report/audit-markdown.ts";
 import { auditSarif } from "../report/audit-sarif.ts";
 import { auditText } from "../report/audit-text.ts";
 import { print, printable, showProgress } from "../report/style.ts";
-import { lstat, realButLast, slashed, within } from "../runtime/rules/disk.ts";
+import { lstat, realButLast, slashed, within } from "../runtime/shared/disk.ts";
+import { asList } from "../runtime/shared/narrow.ts";
 import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 
@@ -101,7 +103,8 @@ function catalogFor(root: string): { catalog: Catalog; warnings: AuditWarning[] 
   } catch (error) {
     if (!(error instanceof MissingFolder)) throw error;
     const ours = loadCatalog();
-    const named: unknown[] = [Object(peek(storedAnswers(root), "modules")).toJSON?.()].flat();
+    const listed = peek(storedAnswers(root), "modules");
+    const named: unknown[] = isSeq(listed) ? listed.toJSON() : [];
     const absent = named
       .map(String)
       .filter((name) => !ours.modules.some((module) => module.name === name));

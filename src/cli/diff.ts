@@ -58,10 +58,10 @@ async function editOf(change: Change, lock: Lock, disk: Disk): Promise<FileDiff 
   if (!mine) return change.action === "absent" ? { path, action: "deleted", patch: "" } : undefined;
   if (!entry) return undefined;
   if (!entry.hashed) {
-    const isEdited = !(await isSame(path, entry.base, mine.text));
+    const isEdited = !isSame(path, entry.base, mine.text);
     return isEdited ? { path, action: "edited", patch: hunks(entry.base, mine.text) } : undefined;
   }
-  const isEdited = change.action !== "unchanged" && !(await isAsLocked(path, entry, mine.text));
+  const isEdited = change.action !== "unchanged" && !isAsLocked(path, entry, mine.text);
   return isEdited ? { path, action: "edited", patch: "" } : undefined;
 }
 

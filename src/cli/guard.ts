@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { yamlValue } from "../merge/yaml.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { hasPersonalGuard, unguardedNotice, whyUnguarded } from "../personal/installed.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import {

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { parseAnswers } from "../answers/check.ts";
-import { editAnswers } from "../answers/edit.ts";
 import { formatAnswers } from "../answers/format.ts";
 import { withDetected } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
 import { importFrom } from "../import/import.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText, requireAnswers } from "../pipeline.ts";
 import { openCatalog } from "./catalog.ts";
 import { findRoot, projectTop } from "./root.ts";
-import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function importCommand(options: WriteOptions): Promise<void> {
   const root = findRoot() ?? projectTop();
@@ -32,5 +32,5 @@ export async function importCommand(options: WriteOptions): Promise<void> {
     current === undefined
       ? formatAnswers({ ...stored, ...imported.answers })
       : editAnswers(current, catalog, () => imported.answers);
-  await carryOut({ root, catalog, answers, imported }, options, asking);
+  await confirmAndWrite({ root, catalog, answers, imported }, options, asking);
 }

@@ -1,27 +1,22 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { parseAnswers } from "../answers/check.ts";
 import { formatAnswers } from "../answers/format.ts";
 import type { Answers } from "../answers/schema.ts";
 import { detect, lacksTest } from "../detect/detect.ts";
 import { UserError } from "../errors.ts";
 import { readText } from "../input/text.ts";
-import type { Replies } from "../interview/questions.ts";
+import type { Replies } from "../interview/replies.ts";
+import { type Catalog, moduleNames, presetModules, withNeeds } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import type { Preset } from "../modules/manifest.ts";
+import { templateValues } from "../modules/values.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
-import {
-  type Catalog,
-  moduleNames,
-  type Preset,
-  presetModules,
-  withNeeds,
-} from "../render/modules.ts";
-import { templateValues } from "../render/values.ts";
 import { foundText, NO_TEST } from "../report/found.ts";
 import { printable } from "../report/style.ts";
 import { openCatalog } from "./catalog.ts";
 import { harnessAbove } from "./root.ts";
-import { carryOut, mayAsk, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayAsk, repair, type WriteOptions } from "./write.ts";
 
 export interface InitOptions extends WriteOptions {
   answers?: string;
@@ -46,9 +41,16 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   const choose = () => (options.force ? "replace" : undefined);
   const existing = readAnswersText(root);
   if (existing !== undefined) {
-    const { again } = await import("./again.ts");
-    const request = await again({ root, catalog, given, added: flagged, asking, pi: options.pi });
-    return carryOut({ ...request, choose }, options, asking);
+    const { rerunRequest } = await import("./rerun.ts");
+    const request = await rerunRequest({
+      root,
+      catalog,
+      given,
+      added: flagged,
+      asking,
+      pi: options.pi,
+    });
+    return confirmAndWrite({ ...request, choose }, options, asking);
   }
   if (existsSync(path.join(root, LOCK)) && !given && !options.force) {
     throw new UserError(
@@ -84,13 +86,13 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       `There is a harness above, in ${printable(above)}. This is a second one, and Pi loads only that of the folder where it starts.`,
   ];
   const preface = notes.filter(Boolean).join("\n\n");
-  await carryOut(
+  await confirmAndWrite(
     { root, catalog, answers: (current) => current ?? text, choose, imported, personal },
     { ...options, preface, more: { found, harnessAbove: above } },
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("../interview/extras.ts")).offerExtras(answers, {
+    await (await import("./extras.ts")).offerExtras(answers, {
       root,
       catalog,
       pi: options.pi,

@@ -1,24 +1,25 @@
-import { parseAnswers } from "../answers/check.ts";
-import { editAnswers } from "../answers/edit.ts";
 import { readPersonal } from "../answers/personal.ts";
 import type { AnswerFields } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { studyRules } from "../learn/fence.ts";
 import { expertiseOf, itemsOf, type Proposal } from "../learn/items.ts";
-import { type Budget, study } from "../learn/study.ts";
+import { study } from "../learn/study.ts";
+import type { Budget } from "../learn/task.ts";
 import { studyTask } from "../learn/task.ts";
+import { withNeeds } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
+import { templateValues } from "../modules/values.ts";
 import { ANSWERS } from "../paths.ts";
+import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
-import { reachableModels } from "../pi/models.ts";
 import { readAnswersText, requireAnswers } from "../pipeline.ts";
-import { withNeeds } from "../render/modules.ts";
-import { templateValues } from "../render/values.ts";
 import { learnedText } from "../report/learned.ts";
 import { print, showProgress } from "../report/style.ts";
 import { withLessons } from "../runtime/team/lessons.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
-import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export const DEFAULT_BUDGET: Budget = { dollars: 2, turns: 30, minutes: 15 };
 
@@ -73,7 +74,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
   const answers = (current: string | undefined) =>
     editAnswers(requireAnswers(current), catalog, withKept);
   const more = { budget, spent, items: kept, dropped };
-  await carryOut(
+  await confirmAndWrite(
     { root, catalog, answers, additions: lessonsFor(kept) },
     { ...options, more },
     asking,

@@ -1,7 +1,7 @@
-import { parseAnswers } from "../answers/check.ts";
+import { moduleNames } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
 import { ANSWERS } from "../paths.ts";
 import { readAnswersText } from "../pipeline.ts";
-import { moduleNames } from "../render/modules.ts";
 import { modulesText } from "../report/modules.ts";
 import { print, printJson } from "../report/style.ts";
 import { openCatalog } from "./catalog.ts";

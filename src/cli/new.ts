@@ -1,8 +1,9 @@
-import { parseAnswers } from "../answers/check.ts";
-import { reservedProjectNames } from "../answers/names.ts";
 import { skillName, slug } from "../answers/schema.ts";
-import { landing } from "../apply/inside.ts";
+import { writeTarget } from "../apply/inside.ts";
 import { UserError } from "../errors.ts";
+import { moduleNames } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { reservedProjectNames } from "../modules/names.ts";
 import { inPackage } from "../package.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Outcome, readAnswersText, writing } from "../pipeline.ts";
@@ -11,7 +12,6 @@ import { type Change, YOURS } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
 import { planStore } from "../plan/housekeeping.ts";
 import { loadLock } from "../plan/recover.ts";
-import { moduleNames } from "../render/modules.ts";
 import { fill } from "../render/template.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
@@ -90,7 +90,7 @@ function planNew(
       );
     if (old && !force)
       throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
-    landing(root, path);
+    writeTarget(root, path);
     const source = inPackage(`templates/starters/${starter}.hbs`);
     const writes = [{ path, bytes: Buffer.from(fill(catalog.read(source), { name }, source)) }];
     const change: Change = { path, module: YOURS, action: "create", writes };

@@ -4,9 +4,10 @@ import { messageOf, UserError } from "../errors.ts";
 import { findPi } from "../pi/locate.ts";
 import { type PiEvent, PiSession } from "../pi/session.ts";
 import { piTrusts } from "../pi/trust.ts";
-import { firstDeparture } from "../plan/pristine.ts";
+import { firstEditedFile } from "../plan/as-generated.ts";
 import { print, printableLines, printJson, showProgress } from "../report/style.ts";
 import { type PgeResult, UNATTENDED } from "../runtime/pge/request.ts";
+import { asRecord } from "../runtime/shared/narrow.ts";
 import { requireRoot } from "./root.ts";
 
 interface Options {
@@ -25,10 +26,10 @@ export async function pge(feature: string | undefined, options: Options): Promis
   const command = findPi(options.pi);
   if (!command)
     throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
-  const departure = options.approve || piTrusts(root) ? undefined : firstDeparture(root);
-  if (departure) {
+  const edited = options.approve || piTrusts(root) ? undefined : firstEditedFile(root);
+  if (edited) {
     throw new UserError(
-      `${departure}  is not as generated, and Pi does not trust this folder. Trust it in Pi, or pass --approve.`,
+      `${edited}  is not as generated, and Pi does not trust this folder. Trust it in Pi, or pass --approve.`,
     );
   }
 
@@ -48,11 +49,11 @@ export async function pge(feature: string | undefined, options: Options): Promis
       );
   };
   const onEvent = (event: PiEvent) => {
-    const { role, content, customType } = Object(event.message);
-    if (event.type === "entry_appended" && Object(event.entry).customType === "pge")
-      result = Object(event.entry).data;
+    const { role, content, customType } = asRecord(event.message);
+    if (event.type === "entry_appended" && asRecord(event.entry).customType === "pge")
+      result = asRecord(event.entry).data as PgeResult;
     else if (event.type === "message_end" && role === "custom" && customType === "pge")
-      say(content);
+      say(String(content));
     else if (event.notifyType === "error") complaint = String(event.message);
     else if (event.method === "notify") say(String(event.message));
     else if (String(event.widgetKey).startsWith("progress-"))

@@ -1,11 +1,12 @@
 // `update --detect`.
-import { parseAnswers } from "../answers/check.ts";
-import { editAnswers } from "../answers/edit.ts";
+
 import { propose, withProposals } from "../detect/proposals.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
 import { foundText } from "../report/found.ts";
-import { carryOut, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, type WriteOptions } from "./write.ts";
 
 export async function redetect(
   request: Request,
@@ -25,5 +26,5 @@ export async function redetect(
     editAnswers(requireAnswers(current), catalog, (now) => withProposals(now, taken, left));
   const found = taken.map(({ key, value, source, owns }) => ({ key, value, source, owns }));
   const preface = isTicking ? "" : foundText(found, "New", Infinity) || "Nothing new was found.";
-  await carryOut({ ...request, answers }, { ...options, preface, more: { found } }, asking);
+  await confirmAndWrite({ ...request, answers }, { ...options, preface, more: { found } }, asking);
 }

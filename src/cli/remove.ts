@@ -1,13 +1,13 @@
-import { editAnswers } from "../answers/edit.ts";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
+import { type Catalog, findModule, moduleNames, withNeeds } from "../modules/catalog.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { requireAnswers } from "../pipeline.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
-import { type Catalog, findModule, moduleNames, withNeeds } from "../render/modules.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
-import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function remove(names: string[], options: WriteOptions): Promise<void> {
   const root = requireRoot();
@@ -24,7 +24,7 @@ export async function remove(names: string[], options: WriteOptions): Promise<vo
     }));
   const choose = ({ module }: { module: string }) =>
     options.force && removed.includes(module) ? "replace" : undefined;
-  await carryOut({ root, catalog, answers, choose }, options, asking);
+  await confirmAndWrite({ root, catalog, answers, choose }, options, asking);
 }
 
 /** `kept` are modules that were removed before, and whose files stayed. */

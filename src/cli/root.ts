@@ -3,7 +3,8 @@ import os from "node:os";
 import path from "node:path";
 import { UserError } from "../errors.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
-import { real } from "../runtime/rules/disk.ts";
+import { repositoryTop } from "../project/repository.ts";
+import { real, within } from "../runtime/shared/disk.ts";
 
 /**
  * The project that a folder belongs to: the nearest at or above it with a harness, generated or not.
@@ -48,7 +49,9 @@ export function requireRoot(start = "."): string {
 }
 
 /** Where a first module goes: the top of the git repository, or else the working folder. */
-export function projectTop(folder = process.cwd()): string {
-  if (folder === path.dirname(folder) || folder === os.homedir()) return process.cwd();
-  return existsSync(path.join(folder, ".git")) ? folder : projectTop(path.dirname(folder));
+export function projectTop(): string {
+  const top = repositoryTop(process.cwd());
+  // A repository of dotfiles in the home folder is no project's.
+  const holdsHome = top && within(os.homedir(), top) && within(process.cwd(), os.homedir());
+  return top && !holdsHome ? top : process.cwd();
 }

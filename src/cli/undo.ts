@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { Cancelled, UserError } from "../errors.ts";
-import { yamlValue } from "../merge/yaml.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
 import { layersReader } from "../runtime/personal/layers.ts";
 import { foldersUpFrom, personalPlace } from "../runtime/personal/whereabouts.ts";

@@ -1,7 +1,7 @@
 import { type Request, requireAnswers } from "../pipeline.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
-import { carryOut, mayConfirm, repair, type WriteOptions } from "./write.ts";
+import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 export async function update(options: WriteOptions & { detect?: boolean }): Promise<void> {
   const root = requireRoot();
@@ -11,5 +11,5 @@ export async function update(options: WriteOptions & { detect?: boolean }): Prom
   const catalog = openCatalog(root, options.from);
   const request: Request = { root, catalog, answers: requireAnswers, choose };
   if (options.detect) return (await import("./redetect.ts")).redetect(request, options, asking);
-  await carryOut(request, options, asking);
+  await confirmAndWrite(request, options, asking);
 }

@@ -39,7 +39,7 @@ export async function repair(root: string, { dryRun }: WriteOptions): Promise<vo
   if (!dryRun && isUnfinished(root)) await writing(root, async () => {});
 }
 
-export async function carryOut(
+export async function confirmAndWrite(
   request: Request,
   options: WriteOptions,
   asking: boolean,

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { toolsOf } from "../answers/names.ts";
 import type { Answers } from "../answers/schema.ts";
+import type { Catalog } from "../modules/catalog.ts";
+import { toolsOf } from "../modules/names.ts";
 import { registrations } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
 import type { Change } from "../plan/change.ts";
-import type { Catalog } from "../render/modules.ts";
-import type { Warning } from "../report/warning.ts";
+import type { Warning } from "../warning.ts";
 
 const APPEND = "APPEND_SYSTEM.md";
 

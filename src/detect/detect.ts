@@ -1,15 +1,15 @@
 import path from "node:path";
-import { reservedProjectNames } from "../answers/names.ts";
 import type { Answers } from "../answers/schema.ts";
-import { type Catalog, withNeeds } from "../render/modules.ts";
-import { templateValues } from "../render/values.ts";
+import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import { reservedProjectNames } from "../modules/names.ts";
+import { templateValues } from "../modules/values.ts";
+import { remoteName } from "../project/repository.ts";
 import { detectToolchain } from "./commands/choose.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { remoteName } from "./repository.ts";
 import { workspaces } from "./workspaces.ts";
 
 /** In the order that Pi looks for them. It loads only the first. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import { isRecord } from "../input/record.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
 const yaml = (text: string): unknown => parseYaml(text, { logLevel: "silent", merge: true });

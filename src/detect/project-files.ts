@@ -1,8 +1,8 @@
 // A project's files, for the detectors: git's own list, and a short look at the disk for what git does not track.
 import path from "node:path";
+import { Folder } from "../project/folder.ts";
+import { repositoryTop } from "../project/repository.ts";
 import { gitBytes } from "../runtime/rules/checkout.ts";
-import { Folder } from "./folder.ts";
-import { repositoryTop } from "./repository.ts";
 
 /** How many folders the look at the disk opens, nearest first. */
 const MOST_FOLDERS = 120;

@@ -1,7 +1,7 @@
 // A second look at a project that has a harness: what is found now, less all that the user has an answer for.
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import { type Catalog, withNeeds } from "../render/modules.ts";
-import { templateValues, type Values } from "../render/values.ts";
+import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import { templateValues, type Values } from "../modules/values.ts";
 import { type Detection, detect } from "./detect.ts";
 import { type Found, PATH_RULES } from "./found.ts";
 import { Standing } from "./standing.ts";

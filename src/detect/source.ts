@@ -1,5 +1,5 @@
 import { inPackage } from "../package.ts";
-import { Folder } from "./folder.ts";
+import { Folder } from "../project/folder.ts";
 
 /** Where CI could get create-harness: a tarball in the project, or else the origin of the checkout that is running. */
 export function guessSource(root: string, checkout = inPackage(".")): string | undefined {

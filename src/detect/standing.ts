@@ -2,12 +2,12 @@
 import path from "node:path";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
-import { yamlValue } from "../merge/yaml.ts";
+import { yamlValue } from "../input/yaml-value.ts";
+import { Folder } from "../project/folder.ts";
 import type { Place } from "../runtime/rules/activity.ts";
 import { expandBraces } from "../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../runtime/rules/paths.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
-import { Folder } from "./folder.ts";
 import { PATH_RULES } from "./found.ts";
 
 const EXPERTISE = ".pi/agents/expertise";

@@ -1,5 +1,5 @@
 import type { Change } from "../plan/change.ts";
-import type { Warning } from "../report/warning.ts";
+import type { Warning } from "../warning.ts";
 
 /** What the user must do for the workflow to run. `leftBehind` are those that the lock had for another folder. */
 export function workflowWarnings(changes: Change[], leftBehind: string[]): Warning[] {

@@ -1,8 +1,8 @@
 // Claude Code's agents, as personas. One never gets a tool that it did not have.
 import path from "node:path";
 import { toSlug } from "../detect/name.ts";
-import { isRecord } from "../input/record.ts";
-import type { RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { copyOf, freeName, textIn } from "./copy.ts";
 import type { Markdown, Originals } from "./originals.ts";
 

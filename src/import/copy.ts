@@ -1,6 +1,6 @@
 import { YOURS } from "../plan/change.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { helpers } from "../render/helpers.ts";
-import type { RenderedFile } from "../render/render.ts";
 
 /** A Markdown file made from an original. It is the user's, and a later import merges the original's changes into it. */
 export function copyOf(

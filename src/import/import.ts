@@ -1,9 +1,9 @@
 // Brings over what a team has written for other agents. The same originals and answers give the same result.
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import { isRecord } from "../input/record.ts";
-import { type Catalog, moduleNames, withNeeds } from "../render/modules.ts";
-import type { RenderedFile } from "../render/render.ts";
-import { templateValues } from "../render/values.ts";
+import { type Catalog, moduleNames, withNeeds } from "../modules/catalog.ts";
+import { templateValues } from "../modules/values.ts";
+import type { RenderedFile } from "../render/file.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { importAgents } from "./agents.ts";
 import { type Brought, type Left, Originals } from "./originals.ts";
 import { importPermissions, SETTINGS, settingsOf } from "./permissions.ts";

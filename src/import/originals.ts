@@ -1,11 +1,11 @@
 // Reads another agent's set-up as people really write it. Nothing here changes a file.
 import path from "node:path";
-import { realPath } from "../detect/repository.ts";
-import { isRecord } from "../input/record.ts";
 import { frontmatter } from "../input/syntax.ts";
 import { textOrNone, withLf } from "../input/text.ts";
-import { yamlValue } from "../merge/yaml.ts";
-import { attempt, entries, isFolder, slashed, stat } from "../runtime/rules/disk.ts";
+import { yamlValue } from "../input/yaml-value.ts";
+import { realPath } from "../project/repository.ts";
+import { attempt, entries, isFolder, slashed, stat } from "../runtime/shared/disk.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 
 /** What became of one thing of the team's. */
 export interface Brought {

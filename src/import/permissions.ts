@@ -1,7 +1,7 @@
 // Claude Code's deny and ask rules, as answers for the guard.
 import { parse } from "jsonc-parser";
-import { isRecord } from "../input/record.ts";
 import { syntaxError } from "../input/syntax.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import type { Originals } from "./originals.ts";
 
 export const SETTINGS = ".claude/settings.json";

@@ -1,7 +1,7 @@
 // Claude Code's skills and commands. Pi can load both where they are, so they are pointed at, unless it would refuse one.
 import path from "node:path";
 import { toSlug } from "../detect/name.ts";
-import type { RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { copyOf, freeName, textIn } from "./copy.ts";
 import type { Markdown, Originals } from "./originals.ts";
 

@@ -1,11 +1,12 @@
 // The names that a harness already uses, so that nothing imported hides something or is hidden.
-import { reservedCommands } from "../answers/names.ts";
+
 import type { Answers } from "../answers/schema.ts";
+import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import { reservedCommands } from "../modules/names.ts";
+import { templateValues } from "../modules/values.ts";
 import { YOURS } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
-import { type Catalog, withNeeds } from "../render/modules.ts";
-import { templateValues } from "../render/values.ts";
 import { isCopy } from "./copy.ts";
 
 export function takenNames(root: string, answers: Answers, catalog: Catalog) {

@@ -2,8 +2,8 @@ import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
-import { attempt, entries, lstat, real, slashed, stat } from "../runtime/rules/disk.ts";
-import { asRecord } from "./record.ts";
+import { attempt, entries, lstat, real, slashed, stat } from "../runtime/shared/disk.ts";
+import { asRecord } from "../runtime/shared/narrow.ts";
 import { withLf } from "./text.ts";
 
 const MEGABYTE = 1024 * 1024;

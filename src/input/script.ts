@@ -1,6 +1,6 @@
 import type { File, Node } from "@babel/types";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { babel } from "./parsers.ts";
-import { isRecord } from "./record.ts";
 
 /** Parses TypeScript or JavaScript with the parser that Pi's loader uses. Throws on a syntax error. */
 export function parseScript(file: string, text: string): File {

@@ -1,6 +1,7 @@
 import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-parser";
 import { parseDocument } from "yaml";
 import { messageOf } from "../errors.ts";
+import { valueAt } from "../runtime/shared/narrow.ts";
 import { parseScript } from "./script.ts";
 import { isScript } from "./script-name.ts";
 import { asPiReads } from "./text.ts";
@@ -31,7 +32,7 @@ export function syntaxError(file: string, text: string): Flaw | undefined {
 
 export function scriptFlaw(error: unknown): Flaw {
   return {
-    line: Object(error).loc?.line,
+    line: Number(valueAt(error, ["loc", "line"])) || undefined,
     message: messageOf(error).replace(/\.? \(\d+:\d+\)$/, ""),
   };
 }

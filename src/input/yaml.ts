@@ -160,6 +160,18 @@ function explain(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 function toProblem(issue: z.core.$ZodIssue): Problem {
+  // Of a value that may be text or a map, the mistake is that of the form in which it is written.
+  const forms = issue.code === "invalid_union" ? issue.errors : [];
+  const inner = forms.flatMap(
+    (issues) => issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0] ?? [],
+  );
+  const [meant] = inner.filter(
+    ({ code, path }) =>
+      code === "unrecognized_keys" ||
+      code === "custom" ||
+      (path.length > 0 && typeof path[0] === "string"),
+  );
+  if (meant) return toProblem({ ...meant, path: [...issue.path, ...meant.path] });
   const unknownKey = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
   return { path: [...issue.path, ...unknownKey], message: issue.message };
 }

@@ -1,6 +1,6 @@
 import type { Answers } from "../answers/schema.ts";
 import { type Imported, importFrom } from "../import/import.ts";
-import type { Catalog } from "../render/modules.ts";
+import type { Catalog } from "../modules/catalog.ts";
 import { count } from "../report/style.ts";
 import * as ask from "./ask.ts";
 

@@ -2,14 +2,17 @@ import { log } from "@clack/prompts";
 import type { Answers } from "../answers/schema.ts";
 import { lacksTest } from "../detect/detect.ts";
 import type { Found } from "../detect/found.ts";
+import { type Catalog, type Module, presetModules, withNeeds } from "../modules/catalog.ts";
+import { answerKey, type OwnQuestion } from "../modules/manifest.ts";
+import { type PiModel, reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
-import { type PiModel, reachableModels } from "../pi/models.ts";
 import { openDisk } from "../plan/disk.ts";
 import { personalToEdit } from "../plan/personal-settings.ts";
-import { type Catalog, type Module, presetModules, withNeeds } from "../render/modules.ts";
 import { foundText } from "../report/found.ts";
 import { begin } from "./ask.ts";
-import { QUESTIONS, type Replies } from "./questions.ts";
+import { askOwn } from "./own-question.ts";
+import { QUESTIONS } from "./questions.ts";
+import type { Replies } from "./replies.ts";
 
 /** The project that is asked about, the modules on offer, and the Pi that --pi names. */
 export interface Setting {
@@ -38,8 +41,21 @@ export function interview(detected: Answers, setting: Setting): Promise<Answers 
   return askAll(detected, keysFor, setting);
 }
 
+/** The keys that these modules ask about. */
 export const questionsOf = (modules: Module[]): string[] =>
-  modules.flatMap((module) => module.questions);
+  modules.flatMap(({ name, questions }) =>
+    questions.map((one) => (typeof one === "string" ? one : answerKey(name, one))),
+  );
+
+/** The modules' own questions, by key. */
+export const ownQuestions = ({ modules }: Catalog): Map<string, OwnQuestion> =>
+  new Map(
+    modules.flatMap(({ name, questions }) =>
+      questions.flatMap((one) =>
+        typeof one === "string" ? [] : [[answerKey(name, one), one] as const],
+      ),
+    ),
+  );
 
 /** Asks each key once. `keysFor` is asked again after every answer, since one answer can bring more questions. */
 export async function askAll(
@@ -63,10 +79,12 @@ export async function askAll(
   try {
     for (let key = next(); key; key = next()) {
       asked.add(key);
-      answers = {
-        ...answers,
-        ...(await QUESTIONS[key]?.(answers, { root, catalog, found, models: () => models })),
-      };
+      const own = ownQuestions(catalog).get(key);
+      const context = { root, catalog, found, models: () => models };
+      const replies = own
+        ? await askOwn(own, key, answers)
+        : await QUESTIONS[key]?.(answers, context);
+      answers = { ...answers, ...replies };
     }
     return answers;
   } finally {

@@ -1,17 +1,20 @@
-// One question for each answers key that a module's `questions` can name. Each starts from the answers so far.
+// The built-in questions, which a module's `questions` can name. Each starts from the answers so far.
 
 import { log } from "@clack/prompts";
-import { reservedProjectNames } from "../answers/names.ts";
-import { type AnswerFields, type Answers, accent, type Routing, slug } from "../answers/schema.ts";
+import { type Answers, accent, slug } from "../answers/schema.ts";
 import type { Found } from "../detect/found.ts";
 import { guessSource } from "../detect/source.ts";
-import { readSurroundings } from "../detect/surroundings.ts";
-import type { PiModel } from "../pi/models.ts";
-import { type Catalog, PRESETS, presetModules } from "../render/modules.ts";
+import { type Catalog, presetModules } from "../modules/catalog.ts";
+import type { BuiltInQuestion } from "../modules/manifest.ts";
+import { PRESETS } from "../modules/manifest.ts";
+import { reservedProjectNames } from "../modules/names.ts";
+import type { PiModel } from "../pi/available-models.ts";
+import { readSurroundings } from "../project/surroundings.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 import { askDone } from "./done.ts";
 import { askGuard } from "./guard.ts";
+import type { Replies } from "./replies.ts";
 import { askRouting } from "./routing.ts";
 
 export interface Context {
@@ -20,9 +23,6 @@ export interface Context {
   found: Found[];
   models(): Promise<PiModel[]>;
 }
-
-/** What a question gives: answers for the team's file, and roles for the user's personal one. */
-export type Replies = AnswerFields & { personal?: Routing };
 
 export type Question = (answers: Answers, context: Context) => Promise<Replies>;
 
@@ -93,14 +93,6 @@ export const QUESTIONS: Record<string, Question> = {
     };
   },
 
-  async plan({ plan }) {
-    const goal = await ask.text("The goal of the work ahead, for PLAN.md", {
-      initial: plan?.goal,
-      hint: "one sentence, or Enter to write it later",
-    });
-    return goal ? { plan: { ...plan, goal } } : {};
-  },
-
   async theme({ theme }) {
     const choices = [
       { value: "use", label: "Use it" },
@@ -130,7 +122,7 @@ export const QUESTIONS: Record<string, Question> = {
     });
     return { ci: source ? { source } : undefined };
   },
-};
+} satisfies Record<BuiltInQuestion | "modules", Question>;
 
 export function moduleChoices(modules: Catalog["modules"]): ask.Choice<string>[] {
   return modules.map(({ name, summary }) => ({ value: name, label: name, hint: summary }));

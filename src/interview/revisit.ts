@@ -1,11 +1,14 @@
 // The interview in a project that has a harness. It asks only what is new, or what the user picks.
+
 import { log } from "@clack/prompts";
 import type { Answers } from "../answers/schema.ts";
-import { moduleNames, withNeeds } from "../render/modules.ts";
+import { moduleNames, withNeeds } from "../modules/catalog.ts";
 import { modulesText } from "../report/modules.ts";
+import { valueAt } from "../runtime/shared/narrow.ts";
 import * as ask from "./ask.ts";
-import { askAll, questionsOf, type Setting } from "./interview.ts";
-import { moduleChoices, type Replies } from "./questions.ts";
+import { askAll, ownQuestions, questionsOf, type Setting } from "./interview.ts";
+import { moduleChoices } from "./questions.ts";
+import type { Replies } from "./replies.ts";
 
 /** Gives the keys that were asked. `added` skips the menu. */
 export async function revisit(
@@ -35,9 +38,8 @@ export async function revisit(
     );
     return { ...(await askForModules(stored, modules, setting)), modules };
   }
-  // The plan's answer counts at the first write only.
   const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter(
-    (key) => key !== "plan",
+    (key) => !ownQuestions(catalog).get(key)?.once,
   );
   if (installed.includes("tools") && Object.keys(stored.commands ?? {}).length > 0)
     keys.push("done");
@@ -53,13 +55,18 @@ function askForModules(stored: Answers, added: string[], setting: Setting): Prom
   const installed = moduleNames(catalog, stored.modules);
   const arriving = withNeeds(catalog, added).filter((module) => !installed.includes(module.name));
   // Guarded paths were detected whether or not the guard was chosen, so the user has yet to see them.
-  const keys = questionsOf(arriving).filter((key) => !(key in stored) || key === "guard");
+  const keys = questionsOf(arriving).filter(
+    (key) => valueAt(stored, key.split(".")) === undefined || key === "guard",
+  );
   return askKeys(stored, keys, setting);
 }
 
 async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<Replies> {
   const answers = await askAll(stored, () => keys, setting);
-  const changed = keys.includes("guard") ? [...keys, "declined"] : keys;
+  const changed = [
+    ...keys.map((key) => key.split(".")[0]),
+    ...(keys.includes("guard") ? ["declined"] : []),
+  ];
   const fields = Object.fromEntries(changed.map((key) => [key, answers[key as keyof Answers]]));
   return { ...fields, personal: answers.personal };
 }

@@ -3,11 +3,11 @@ import { isDeepStrictEqual } from "node:util";
 import { log } from "@clack/prompts";
 import { readPersonal } from "../answers/personal.ts";
 import { modelId, type Routing } from "../answers/schema.ts";
-import type { PiModel } from "../pi/models.ts";
+import type { PiModel } from "../pi/available-models.ts";
 import { printable } from "../report/style.ts";
 import { LOCAL_SETTINGS, MODEL_ROLES } from "../runtime/shared/settings-format.ts";
 import * as ask from "./ask.ts";
-import type { Replies } from "./questions.ts";
+import type { Replies } from "./replies.ts";
 
 type Role = Routing["strong"];
 

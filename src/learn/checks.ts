@@ -3,10 +3,10 @@ import path from "node:path";
 import { textOrNone } from "../input/text.ts";
 import { judgeCommand } from "../runtime/guard/index.ts";
 import type { Place } from "../runtime/rules/activity.ts";
-import { lstat, real, resolve } from "../runtime/rules/disk.ts";
 import { matchPath, placeAt } from "../runtime/rules/paths.ts";
 import type { Rules } from "../runtime/rules/rules.ts";
 import { findSecrets } from "../runtime/rules/secrets.ts";
+import { lstat, real, resolve } from "../runtime/shared/disk.ts";
 import { PLACEHOLDER } from "../runtime/shared/placeholders.ts";
 
 /** The share of an item's words that one sentence of the project's own conventions must hold for it to be a repeat. */

@@ -1,10 +1,10 @@
 // Turns a draft into items that the user can tick, each a change to the answers.
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { takenNames } from "../import/taken.ts";
+import type { Catalog } from "../modules/catalog.ts";
+import type { Values } from "../modules/values.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
-import type { Catalog } from "../render/modules.ts";
-import type { Values } from "../render/values.ts";
 import type { Rules } from "../runtime/rules/rules.ts";
 import { PLACEHOLDER } from "../runtime/shared/placeholders.ts";
 import { Checks, withoutLine } from "./checks.ts";

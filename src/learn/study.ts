@@ -1,4 +1,5 @@
 // Has a read-only child of the user's own Pi study the project, within a budget.
+
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -10,13 +11,8 @@ import type { Rules } from "../runtime/rules/rules.ts";
 import { textOf } from "../runtime/shared/text.ts";
 import { type Draft, parseDraft } from "./draft.ts";
 import { writeGuard } from "./fence.ts";
+import type { Budget } from "./task.ts";
 import { retryTask, WRAP_UP } from "./task.ts";
-
-export interface Budget {
-  dollars: number;
-  turns: number;
-  minutes: number;
-}
 
 export type Spent = Omit<Budget, "minutes">;
 

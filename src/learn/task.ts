@@ -1,6 +1,5 @@
-import type { Values } from "../render/values.ts";
+import type { Values } from "../modules/values.ts";
 import { gitList } from "../runtime/rules/checkout.ts";
-import type { Budget } from "./study.ts";
 
 const RECENT_COMMITS = 40;
 
@@ -68,3 +67,9 @@ export const retryTask = (problem: string): string =>
 
 export const WRAP_UP =
   "Your budget is nearly spent. Read nothing more, and answer now with the JSON object.";
+
+export interface Budget {
+  dollars: number;
+  turns: number;
+  minutes: number;
+}

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as equal } from "node:util";
 import { applyEdits, type JSONPath, modify } from "jsonc-parser";
-import { isRecord } from "../input/record.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 
 /** Changes JSON text to hold `wanted`, touching only the keys that differ. */
 export function editJson(text: string, wanted: unknown): string {

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual as equal } from "node:util";
-import { isRecord } from "../input/record.ts";
+import { asRecord, isRecord } from "../runtime/shared/narrow.ts";
 import { regions, type Side, type Versions } from "./lines.ts";
 
 /** Merges parsed JSON or YAML: maps by key, lists by entry. `side` wins each conflict, and each is named. */
@@ -14,7 +14,7 @@ export function mergeValues(
     if (equal(base, mine)) return theirs;
     // A side that dropped a whole map or list dropped only the entries that it knew of.
     if (isRecord(mine ?? {}) && isRecord(theirs ?? {}))
-      return mergeMaps(at, isRecord(base) ? base : {}, Object(mine), Object(theirs));
+      return mergeMaps(at, asRecord(base), asRecord(mine), asRecord(theirs));
     if (Array.isArray(mine ?? []) && Array.isArray(theirs ?? [])) {
       const list = (value: unknown) =>
         Array.isArray(value) ? value.map((entry) => JSON.stringify(entry)) : [];

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual as equal } from "node:util";
-import { isRecord } from "../input/record.ts";
 import { syntaxError } from "../input/syntax.ts";
+import { editYaml, yamlValue } from "../input/yaml-value.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { notesIn } from "./canonical/yaml.ts";
 import { isSameButForFormatting } from "./formatting.ts";
 import { editJson } from "./json.ts";
@@ -8,7 +9,6 @@ import { mergeValues } from "./keys.ts";
 import { type Merged, markUpLines, mergeLines, type Side, type Versions } from "./lines.ts";
 import { losesName } from "./names.ts";
 import { mergeStructure } from "./structure.ts";
-import { editYaml, yamlValue } from "./yaml.ts";
 
 export { syntaxError };
 

@@ -2,15 +2,15 @@
 import os from "node:os";
 import { type AuditOptions, PI_UNUSABLE, toReport } from "../audit/audit.ts";
 import type { Finding, Kind, Report } from "../audit/finding.ts";
-import { broken, missing, type Verdict } from "../audit/read/verdict.ts";
-import { yamlValue } from "../merge/yaml.ts";
+import { broken, type Judgement, missing } from "../audit/judgement.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { findPi, realPi } from "../pi/locate.ts";
 import { whyUnusable } from "../pi/version.ts";
 import type { Disk } from "../plan/disk.ts";
 import { isAsLocked, isSame } from "../plan/edited.ts";
 import type { Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
-import type { RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import {
   inAgent,
@@ -59,7 +59,7 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
 
 async function read(file: RenderedFile, lock: Lock, disk: Disk): Promise<Finding> {
   const [text, entry] = [disk.read(file.path)?.text, lock.get(file.path)];
-  const edited = text !== undefined && !!entry && !(await isAsLocked(file.path, entry, text));
+  const edited = text !== undefined && !!entry && !isAsLocked(file.path, entry, text);
   return {
     path: inAgent(file.path),
     module: entry ? file.module : "yours",
@@ -73,12 +73,12 @@ async function read(file: RenderedFile, lock: Lock, disk: Disk): Promise<Finding
   };
 }
 
-async function faultOf(file: RenderedFile, text?: string): Promise<Verdict | undefined> {
+async function faultOf(file: RenderedFile, text?: string): Promise<Judgement | undefined> {
   if (text === undefined) {
     const code = file.generated ? "missing-runtime" : "missing-file";
     return missing(code, "It is not there.", "Run `npx create-harness init --global`.");
   }
-  if (file.generated && !(await isSame(file.path, file.text, text)))
+  if (file.generated && !isSame(file.path, file.text, text))
     return broken(
       "runtime-differs",
       "It is not this release's.",

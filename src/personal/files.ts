@@ -1,14 +1,15 @@
 // The personal guard's files. They are rendered and planned under a project's paths, and land in Pi's agent folder.
 import path from "node:path";
+import { type Catalog, findModule, loadCatalog } from "../modules/catalog.ts";
 import { inPackage } from "../package.ts";
 import { LOCK } from "../paths.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { type Disk, openDisk } from "../plan/disk.ts";
-import { type Catalog, findModule, loadCatalog } from "../render/modules.ts";
-import { type RenderedFile, render } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
+import { render } from "../render/render.ts";
 import { PERSONAL } from "../runtime/rules/agent-folder.ts";
-import { entries } from "../runtime/rules/disk.ts";
 import { RULES_FILE } from "../runtime/rules/rules.ts";
+import { entries } from "../runtime/shared/disk.ts";
 
 export const PERSONAL_MODULE = "guard";
 export const PERSONAL_EXTENSION = `.pi/${PERSONAL.extension}`;

@@ -1,20 +1,21 @@
 // The pipeline's render and plan for the personal guard. It has no answers file: `harness.yaml` there is the user's.
 
-import { landing } from "../apply/inside.ts";
+import { writeTarget } from "../apply/inside.ts";
 import { UserError } from "../errors.ts";
-import { yamlValue } from "../merge/yaml.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { agentFolder } from "../pi/locate.ts";
 import type { Outcome } from "../pipeline.ts";
 import { type Change, writesOf } from "../plan/change.ts";
 import type { Disk } from "../plan/disk.ts";
+import type { PlanInput } from "../plan/input.ts";
 import { entryFor, formatLock, type Lock, newerRelease } from "../plan/lock.ts";
-import { type PlanInput, plan } from "../plan/plan.ts";
+import { plan } from "../plan/plan.ts";
 import { loadLock } from "../plan/recover.ts";
-import type { Warning } from "../report/warning.ts";
 import { asPersonal } from "../runtime/personal/layers.ts";
 import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
+import type { Warning } from "../warning.ts";
 import {
   inAgent,
   PERSONAL_EXTENSION,
@@ -60,7 +61,7 @@ export async function previewPersonal({ verb, choose }: PersonalRequest): Promis
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));
   const ours = files.map((change) => (change.foreign ? disowned(change) : change));
   const changes = [...ours, ...planLock(ours, disk)].map(relocated);
-  for (const write of writesOf(changes)) landing(agentFolder(), write.path, !write.bytes);
+  for (const write of writesOf(changes)) writeTarget(agentFolder(), write.path, !write.bytes);
 
   const hidden = verb !== "remove" && whyNotLoaded();
   if (hidden) warnings.push({ code: "not-loaded", message: hidden });

@@ -1,17 +1,17 @@
 // Plays calls against a copy of the personal guard in the real Pi, with a scratch home folder and a scripted model.
 // Each call names only files that are made for it there, so a guard that fails loses nothing.
 import { spawnSync } from "node:child_process";
-import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import fs from "fs-extra";
 import { messageOf } from "../errors.ts";
-import { yamlValue } from "../merge/yaml.ts";
-import { ScriptedModel, type ToolCall } from "../pi/model.ts";
+import { yamlValue } from "../input/yaml-value.ts";
+import { ScriptedModel, type ToolCall } from "../pi/scripted-model.ts";
 import { PiSession } from "../pi/session.ts";
 import { importedBy } from "../render/imports.ts";
 import { judgeCall, parseRules, placeAt, RULES_FILE } from "../runtime/guard/index.ts";
 import { PERSONAL } from "../runtime/rules/agent-folder.ts";
-import { attempt } from "../runtime/rules/disk.ts";
+import { attempt } from "../runtime/shared/disk.ts";
 import { inAgent, PERSONAL_EXTENSION, personalDisk } from "./files.ts";
 
 const SUBFOLDER = "apps/web";
@@ -19,7 +19,7 @@ const CLOSED_BY_PROJECT = "closed-by-the-project.txt";
 /** A path inside the project that is safe in a shell command. */
 const PLAIN_PATH = /^(?!.*\.\.)[\w.][\w./-]*$/;
 
-interface Trial {
+interface ExpectedCall {
   call: ToolCall;
   isBlocked: boolean;
 }
@@ -38,20 +38,18 @@ export async function prove(
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "harness-audit-")));
   const model = await ScriptedModel.start();
   try {
-    const trials = setUp(base, model);
+    const calls = setUp(base, model);
     const pi = start(command, base);
-    return await play(trials, pi, model, timeoutSeconds).finally(() => pi.close());
+    return await play(calls, pi, model, timeoutSeconds).finally(() => pi.close());
   } finally {
     model.close();
     fs.rmSync(base, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
-function setUp(base: string, model: ScriptedModel): Trial[] {
-  const write = (file: string, content: string | Buffer) => {
-    fs.mkdirSync(path.dirname(path.join(base, file)), { recursive: true });
-    fs.writeFileSync(path.join(base, file), content);
-  };
+function setUp(base: string, model: ScriptedModel): ExpectedCall[] {
+  const write = (file: string, content: string | Buffer) =>
+    fs.outputFileSync(path.join(base, file), content);
   const disk = personalDisk();
   for (const file of importedBy([PERSONAL_EXTENSION, RULES_FILE], (one) => disk.read(one)?.text)) {
     const bytes = file.startsWith(".pi/") && disk.read(file)?.bytes;
@@ -106,17 +104,22 @@ function start(command: string[], base: string): PiSession {
   return new PiSession({ command, args: ["--no-session"], cwd, env });
 }
 
-async function play(trials: Trial[], pi: PiSession, model: ScriptedModel, timeoutSeconds: number) {
+async function play(
+  calls: ExpectedCall[],
+  pi: PiSession,
+  model: ScriptedModel,
+  timeoutSeconds: number,
+) {
   let isSilent = false;
   const timer = setTimeout(() => {
     isSilent = true;
     pi.kill();
   }, timeoutSeconds * 1000);
   model.onRequest = () => timer.refresh();
-  model.script(...trials.map(({ call }) => call));
+  model.script(...calls.map(({ call }) => call));
   try {
     const { results } = await pi.prompt("Probe the guard.");
-    const failed = trials.find(({ isBlocked }, index) => results[index]?.isError !== isBlocked);
+    const failed = calls.find(({ isBlocked }, index) => results[index]?.isError !== isBlocked);
     if (!failed) return undefined;
     const call = `${failed.call.call} ${failed.call.args?.path ?? failed.call.args?.command}`;
     return failed.isBlocked ? `It let this through: ${call}` : `It stopped ordinary work: ${call}`;

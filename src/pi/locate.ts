@@ -3,7 +3,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { UserError } from "../errors.ts";
-import { strings } from "../input/record.ts";
+import { strings } from "../runtime/shared/narrow.ts";
 
 /** The user's own Pi folder. */
 export function agentFolder(): string {

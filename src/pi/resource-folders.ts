@@ -2,7 +2,7 @@
 import path from "node:path";
 import ignore from "ignore";
 import type { Files } from "../input/files.ts";
-import { asRecord, strings } from "../input/record.ts";
+import { asRecord, strings } from "../runtime/shared/narrow.ts";
 
 type Type = keyof typeof ENDINGS;
 

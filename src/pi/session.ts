@@ -1,4 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { lineSplitter } from "../runtime/shared/lines.ts";
+import { asRecord, parseRecord } from "../runtime/shared/narrow.ts";
 
 /** A line of Pi's RPC output. Only the fields that we read are named. */
 export interface PiEvent {
@@ -86,13 +88,9 @@ export class PiSession {
     this.process.stderr.setEncoding("utf8").on("data", (text: string) => {
       this.stderr = (this.stderr + text).slice(-20_000);
     });
-    // Split on LF only: readline also splits on U+2028, which is legal inside a JSON string.
-    let rest = "";
+    const split = lineSplitter();
     this.process.stdout.setEncoding("utf8").on("data", (text: string) => {
-      const lines = text.split("\n");
-      lines[0] = rest + lines[0];
-      rest = lines.pop() ?? "";
-      for (const line of lines) this.receive(line);
+      for (const line of split(text)) this.receive(line);
     });
   }
 
@@ -165,12 +163,9 @@ export class PiSession {
   }
 
   private receive(line: string): void {
-    let event: PiEvent;
-    try {
-      event = Object(JSON.parse(line));
-    } catch {
-      return; // An extension wrote to stdout.
-    }
+    const record = parseRecord(line);
+    if (typeof record.type !== "string") return; // An extension wrote to stdout.
+    const event = record as PiEvent;
     this.events.push(event);
     if (isDialog(event)) {
       void Promise.resolve(this.answers.shift() ?? this.ask?.(event) ?? null).then((answer) =>
@@ -234,10 +229,10 @@ function shownBy(event: PiEvent): unknown[] {
     ];
   }
   if (event.type === "entry_appended") {
-    const { customType = "", data } = Object(event.entry);
-    return customType.startsWith("for-model:") ? [] : [data];
+    const { customType, data } = asRecord(event.entry);
+    return String(customType).startsWith("for-model:") ? [] : [data];
   }
-  const message = Object(event.message);
+  const message = asRecord(event.message);
   return event.type === "message_end" && message.role === "custom" && message.display
     ? [message.content]
     : [];

@@ -1,4 +1,4 @@
-import type { Warning } from "../report/warning.ts";
+import type { Warning } from "../warning.ts";
 import type { LockEntry } from "./lock.ts";
 
 /**
@@ -6,7 +6,7 @@ import type { LockEntry } from "./lock.ts";
  * replace: the template's version, with a copy kept. keep: the user's file, left alone. absent: the user deleted it.
  * conflict: left alone, with the marked-up merge beside it. wait: held back until a conflict is settled.
  */
-export type Action =
+export type ChangeKind =
   | "create"
   | "update"
   | "merge"
@@ -29,7 +29,7 @@ export interface Write {
 export interface Change {
   path: string;
   module: string;
-  action: Action;
+  action: ChangeKind;
   note?: string;
   /** Where the old text is kept. */
   copy?: string;

@@ -1,7 +1,7 @@
 // How each of the project's checks is told to pass over our folders.
-import type { Check, CheckName, Checks } from "../detect/checks.ts";
-import type { Warning } from "../report/warning.ts";
+import type { Check, CheckName, Checks } from "../project/checks.ts";
 import { CONFIG_MARK, SKIP_CONFIGS } from "../runtime/shared/skip-configs.ts";
+import type { Warning } from "../warning.ts";
 
 export type Config = (typeof SKIP_CONFIGS)[number];
 

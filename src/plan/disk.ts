@@ -1,10 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
-import { folderInRepository, realPath } from "../detect/repository.ts";
 import { messageOf, UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { workflowPath } from "../paths.ts";
+import { folderInRepository, realPath } from "../project/repository.ts";
 import { harnessScripts, scriptsMentioningLib } from "./scripts.ts";
 
 export interface DiskFile {

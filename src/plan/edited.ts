@@ -1,14 +1,20 @@
 // Is this still our file? A formatter's pass is not an edit.
+import { isSameButForFormatting } from "../merge/formatting.ts";
 import { type LockEntry, sha256 } from "./lock.ts";
 
-export async function isSame(file: string, a: string | undefined, b: string): Promise<boolean> {
-  if (a === undefined || a === b) return a === b;
-  // Most runs meet no changed file, and the parsers are slow to load.
-  return (await import("../merge/formatting.ts")).isSameButForFormatting(file, a, b);
-}
+export const isSame = (file: string, ours: string | undefined, text: string | undefined): boolean =>
+  ours !== undefined && text !== undefined && isSameButForFormatting(file, ours, text);
 
-/** Whether a file's text is what the lock has for it, before or after an open conflict. */
-export async function isAsLocked(file: string, entry: LockEntry, text: string): Promise<boolean> {
-  if (entry.hashed) return entry.base === sha256(text);
-  return (await isSame(file, entry.base, text)) || isSame(file, entry.conflict, text);
+/**
+ * Whether a file's text is what the lock has for it, before or after an open conflict.
+ * Of a generated file the lock has only a hash, so it takes `released`, that file's text, to see past formatting.
+ */
+export function isAsLocked(
+  file: string,
+  entry: LockEntry,
+  text: string,
+  released?: string,
+): boolean {
+  if (entry.hashed) return entry.base === sha256(text) || isSame(file, released, text);
+  return isSame(file, entry.base, text) || isSame(file, entry.conflict, text);
 }

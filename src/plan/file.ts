@@ -2,9 +2,9 @@
 import { UserError } from "../errors.ts";
 import { withLf } from "../input/text.ts";
 import { CONFLICT } from "../paths.ts";
-import type { RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { withCopy } from "./backup.ts";
-import type { Action, Change, Choice, Write } from "./change.ts";
+import type { Change, ChangeKind, Choice, Write } from "./change.ts";
 import { hasOpenConflict, withConflictFiles } from "./conflict.ts";
 import { type Disk, type DiskFile, encodeLike, isText } from "./disk.ts";
 import { isSame } from "./edited.ts";
@@ -36,7 +36,7 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   const mine = disk.read(at);
   const theirs = entryFor(file);
   const moved = at !== file.path;
-  const change = (action: Action, text?: string, note?: string): Change => {
+  const change = (action: ChangeKind, text?: string, note?: string): Change => {
     const bytes = text === undefined ? moved && mine?.bytes : encodeLike(mine, text);
     const writes: Write[] = bytes ? [{ path: file.path, bytes, modeOf: at }] : [];
     if (moved && mine) writes.push({ path: at });
@@ -64,8 +64,8 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
     return { ...change("unchanged"), entry };
   // A formatted file is left as it is until its template changes; any other follows the template to the letter.
   if (mine.text === base && base !== theirs.base) return change("update", file.text);
-  if (await isSame(at, theirs.base, mine.text)) return change(moved ? "update" : "unchanged");
-  const isUnedited = entry?.hashed ? base === sha256(mine.text) : await isSame(at, base, mine.text);
+  if (isSame(at, theirs.base, mine.text)) return change(moved ? "update" : "unchanged");
+  const isUnedited = entry?.hashed ? base === sha256(mine.text) : isSame(at, base, mine.text);
   if (isUnedited) return change("update", file.text);
 
   if (file.shared && (base === undefined || choice === "replace"))
@@ -109,7 +109,7 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
 async function joinShared(
   { file, at, choice }: FileCase,
   mine: DiskFile,
-  change: (action: Action, text?: string, note?: string) => Change,
+  change: (action: ChangeKind, text?: string, note?: string) => Change,
   disk: Disk,
 ): Promise<Change> {
   const { mergeFile, syntaxError } = await merger();

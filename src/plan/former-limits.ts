@@ -4,7 +4,7 @@ import type { Change } from "./change.ts";
 import { encodeLike } from "./disk.ts";
 import { isSame } from "./edited.ts";
 import { afterwards } from "./hold.ts";
-import type { PlanInput } from "./plan.ts";
+import type { PlanInput } from "./input.ts";
 
 export const FORMER_LIMITS = `${LIB_FOLDER}limits.ts`;
 export const DISPATCH = ".pi/extensions/dispatch.ts";
@@ -31,7 +31,7 @@ export async function hasOtherLimits(input: PlanInput): Promise<boolean> {
   const defaults = defaultLimits(input);
   const former = formerLimits(input);
   if (!defaults || !former) return false;
-  return !(await isSame(DISPATCH, defaults, former));
+  return !isSame(DISPATCH, defaults, former);
 }
 
 /** The changes, with the user's limits written into dispatch.ts. Undefined if they cannot be moved there. */
@@ -44,7 +44,7 @@ export async function withLimitsMoved(
   const moved = formerLimits(input);
   const theRest = (text = "") => text.replace(CONSTANTS, "");
   const base = lock.get(FORMER_LIMITS)?.base;
-  if (!moved || !(await isSame(FORMER_LIMITS, theRest(base), theRest(former)))) return undefined;
+  if (!moved || !isSame(FORMER_LIMITS, theRest(base), theRest(former))) return undefined;
 
   const dispatch = afterwards(changes, disk)(DISPATCH) ?? "";
   const [present] = CONSTANTS.exec(dispatch) ?? [];
@@ -52,7 +52,7 @@ export async function withLimitsMoved(
   // An earlier run has moved them, and the file stayed for other code that imports it.
   if (CONSTANTS.test(lock.get(DISPATCH)?.base ?? "")) return changes;
   const defaults = defaultLimits(input);
-  const isSetByHand = !(await isSame(DISPATCH, defaults, present));
+  const isSetByHand = !isSame(DISPATCH, defaults, present);
   if (isSetByHand || !(await hasOtherLimits(input))) return changes;
 
   const text = dispatch.replace(present, () => moved);

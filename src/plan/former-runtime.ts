@@ -8,8 +8,8 @@ import type { Change } from "./change.ts";
 import { isSame } from "./edited.ts";
 import { DISPATCH, FORMER_LIMITS, hasOtherLimits, withLimitsMoved } from "./former-limits.ts";
 import { hold } from "./hold.ts";
+import type { PlanInput } from "./input.ts";
 import type { Lock } from "./lock.ts";
-import type { PlanInput } from "./plan.ts";
 
 export interface Migration {
   changes: Change[];
@@ -63,7 +63,7 @@ async function hasEdit(path: string, input: PlanInput): Promise<boolean> {
   const text = disk.read(path)?.text ?? "";
   const isGivenUp = choose?.({ path, module: LIB });
   if (isGivenUp || path === FORMER_PARSER || text.trim() === "") return false;
-  const isAsWritten = await isSame(path, lock.get(path)?.base, text);
+  const isAsWritten = isSame(path, lock.get(path)?.base, text);
   if (isAsWritten) return path === FORMER_LIMITS && hasOtherLimits(input);
   return !(await import("../input/syntax.ts")).syntaxError(path, text);
 }

@@ -1,5 +1,5 @@
 // A generated file is ours: it is replaced and never merged, with a copy of anything that was changed in it.
-import type { RenderedFile } from "../render/render.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { isBundle } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import type { Change } from "./change.ts";
@@ -24,8 +24,8 @@ export async function planGenerated(
   const written = { ...unchanged, writes: [{ path, bytes: encodeLike(mine, text) }] };
 
   if (!mine) return { ...written, action: "create", note: entry && "it was missing" };
-  if (await isSame(path, text, mine.text)) return unchanged;
-  if (entry && (await isAsLocked(path, entry, mine.text))) return { ...written, action: "update" };
+  if (isSame(path, text, mine.text)) return unchanged;
+  if (entry && isAsLocked(path, entry, mine.text)) return { ...written, action: "update" };
   // Only a bundle's name is ours alone. Any other file that we never wrote is the user's.
   if (!entry && !isBundle(path)) return { ...unchanged, entry: undefined };
   return withCopy({ ...written, action: "replace", note: "it was changed" }, mine, disk);

@@ -2,16 +2,16 @@
 // They follow the project and not the answers, so the lock has no entry for them: each says itself what is ours.
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { CHECKS, type Checks, readChecks } from "../detect/checks.ts";
-import { gitIgnores } from "../detect/git-ignores.ts";
 import { remember } from "../input/remember.ts";
 import { textOrNone } from "../input/text.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
 import { isExtensionPlace } from "../pi/resource-folders.ts";
-import type { RenderedFile } from "../render/render.ts";
-import type { Warning } from "../report/warning.ts";
+import { CHECKS, type Checks, readChecks } from "../project/checks.ts";
+import { gitIgnores } from "../project/git-ignores.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
 import { SKIP_CONFIGS } from "../runtime/shared/skip-configs.ts";
+import type { Warning } from "../warning.ts";
 import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
 import { type Change, OWN, writesOf, YOURS } from "./change.ts";

@@ -1,6 +1,6 @@
 // What git leaves out of a harness: the warning, and what such a file's absence means.
-import { type GitIgnores, ignoresAll } from "../detect/git-ignores.ts";
-import type { Warning } from "../report/warning.ts";
+import { type GitIgnores, ignoresAll } from "../project/git-ignores.ts";
+import type { Warning } from "../warning.ts";
 
 /** An ignore rule, and the harness's files that it keeps out of git. */
 export interface LeftOut {

@@ -1,7 +1,7 @@
 // Release 0.1's runtime where the lock does not have it: the lock was lost, or git ignored `lib/`
 // and the update was made in another clone. Nothing shows which files are edited, so all are left.
 import { LOCK } from "../paths.ts";
-import type { Warning } from "../report/warning.ts";
+import type { Warning } from "../warning.ts";
 import type { Change } from "./change.ts";
 import type { Disk } from "./disk.ts";
 import { DISPATCH, FORMER_LIMITS } from "./former-limits.ts";

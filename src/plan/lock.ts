@@ -6,8 +6,8 @@ import { withLf } from "../input/text.ts";
 import { formatVersion } from "../input/version.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { isOuterWorkflow, isProjectPath, LOCK } from "../paths.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { helpers } from "../render/helpers.ts";
-import type { RenderedFile } from "../render/render.ts";
 
 export interface LockEntry {
   module: string;

@@ -4,7 +4,7 @@ import { LIB_FOLDER } from "../paths.ts";
 import { RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Change } from "./change.ts";
 import { afterwards, hold, runningAfter } from "./hold.ts";
-import type { PlanInput } from "./plan.ts";
+import type { PlanInput } from "./input.ts";
 
 /** In release 0.1, this file read the rules. It stays while code that was held back imports it. */
 export const FORMER_READER = `${LIB_FOLDER}guard/rules.ts`;

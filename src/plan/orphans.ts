@@ -1,14 +1,14 @@
 // Files that the lock has and that are no longer rendered. A module goes whole, or stays whole.
 import { isScript } from "../input/script-name.ts";
-import type { Catalog } from "../render/modules.ts";
+import type { Catalog } from "../modules/catalog.ts";
 import { LIB, runtimeFile } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, YOURS } from "./change.ts";
 import { withConflictFiles } from "./conflict.ts";
 import { type DiskFile, encodeLike, isText } from "./disk.ts";
 import { isAsLocked, isSame } from "./edited.ts";
+import type { PlanInput } from "./input.ts";
 import type { Lock, LockEntry } from "./lock.ts";
-import type { PlanInput } from "./plan.ts";
 
 interface Orphan {
   path: string;
@@ -25,8 +25,7 @@ export async function planOrphans(entries: Lock, input: PlanInput): Promise<Chan
     const mine = disk.read(path);
     if (!mine) continue;
     const ours = entry.hashed ? runtimeFile(path, catalog)?.text : undefined;
-    const edited =
-      !(await isAsLocked(path, entry, mine.text)) && !(await isSame(path, ours, mine.text));
+    const edited = !isAsLocked(path, entry, mine.text) && !isSame(path, ours, mine.text);
     const forced = choose?.({ path, module: entry.module }) === "replace";
     orphans.push({ path, entry, mine, edited, forced });
   }

@@ -2,9 +2,9 @@
 import * as z from "zod";
 import type { Routing } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
-import { isRecord } from "../input/record.ts";
 import { parseYaml } from "../input/yaml.ts";
-import { editYaml, yamlValue } from "../merge/yaml.ts";
+import { editYaml, yamlValue } from "../input/yaml-value.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
 import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, OWN } from "./change.ts";

@@ -1,38 +1,19 @@
 import path from "node:path";
 import { ANSWERS, LOCK, withoutClimb } from "../paths.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { importedBy } from "../render/imports.ts";
-import type { Catalog } from "../render/modules.ts";
-import type { RenderedFile } from "../render/render.ts";
 import { LIB } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
-import { type Change, type Choice, OWN } from "./change.ts";
+import { type Change, OWN } from "./change.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { planFile } from "./file.ts";
 import { planGenerated } from "./generated.ts";
 import { waitForConflicts } from "./hold.ts";
+import type { PlanInput } from "./input.ts";
 import { formatLock, type Lock, type LockEntry } from "./lock.ts";
 import { withReadableRules } from "./older-guard.ts";
 import { planOrphans } from "./orphans.ts";
 import { withRuntime } from "./runtime.ts";
-
-export interface PlanInput {
-  catalog: Catalog;
-  /** The installed modules, after this run. */
-  modules: string[];
-  files: RenderedFile[];
-  answersText: string;
-  lock: Lock;
-  disk: Disk;
-  /** The lock was lost or damaged, so a file that it lacks may still be ours. */
-  rebuilding?: boolean;
-  /** This run overwrites answers, so the old ones are kept. */
-  copyAnswers?: boolean;
-  /** Modules whose deleted files come back. */
-  restore?: string[];
-  /** By path: what to add to files that are the user's after the first write. */
-  additions?: Map<string, (text: string) => string>;
-  choose?: (file: { path: string; module: string }) => Choice | undefined;
-}
 
 /** Compares a render with the disk and the lock. Writes nothing. */
 export async function plan(input: PlanInput): Promise<Change[]> {

@@ -5,7 +5,7 @@ import {
   gitIgnores,
   type IgnoreRule,
   ignoresAll,
-} from "../detect/git-ignores.ts";
+} from "../project/git-ignores.ts";
 import { importedBy } from "../render/imports.ts";
 import { LOCAL_SETTINGS } from "../runtime/shared/settings-format.ts";
 import { linesInBlock, outsideBlock, patternFor } from "./block.ts";
@@ -15,7 +15,7 @@ export const GITIGNORE = ".pi/.gitignore";
 /** Lines below it stay in every checkout, since only one person can see the rule behind them. */
 const PERSONAL = "# Against someone's personal ignore rules:";
 
-export interface Harness {
+export interface Contents {
   root: string;
   /** All of ours that should be committed: the modules' files, the records and the housekeeping. */
   paths: string[];
@@ -28,7 +28,7 @@ export interface Harness {
 }
 
 /** Our block, given the text that `.pi/.gitignore` has now. */
-export function reincluded(harness: Harness, text: string): string[] {
+export function reincluded(harness: Contents, text: string): string[] {
   const { root, paths } = harness;
   const theirs = outsideBlock(text);
   const view = (shared: boolean) => (lines: string[]) =>
@@ -48,7 +48,7 @@ export function reincluded(harness: Harness, text: string): string[] {
 }
 
 /** The lines to add to `.pi/.gitignore`, so that git takes these paths in this checkout. */
-export function linesThatBringBack(harness: Harness): string[] {
+export function linesThatBringBack(harness: Contents): string[] {
   const text = harness.textOf(GITIGNORE) ?? "";
   return complete(
     [],
@@ -62,7 +62,7 @@ const forLocalSettings = (ruleFor: GitIgnores): string[] =>
   ruleFor(LOCAL_SETTINGS) ? [] : [patternFor(LOCAL_SETTINGS)];
 
 /** It is about a path that the harness still has, and that the team has not chosen to ignore. */
-function isStillUseful(line: string, ruleFor: GitIgnores, harness: Harness): boolean {
+function isStillUseful(line: string, ruleFor: GitIgnores, harness: Contents): boolean {
   const paths = [...harness.paths, ...neededFiles(harness, ruleFor), GITIGNORE];
   const start = line.replace(/^!|(?<=\/)\*$/g, "");
   return paths.some((file) => patternFor(file).startsWith(start) && !ruleFor(file));
@@ -72,7 +72,7 @@ function isStillUseful(line: string, ruleFor: GitIgnores, harness: Harness): boo
 function complete(
   lines: string[],
   view: (lines: string[]) => GitIgnores,
-  harness: Harness,
+  harness: Contents,
 ): string[] {
   const ruleFor = view(lines);
   const needed = neededFiles(harness, ruleFor);
@@ -96,7 +96,7 @@ function isDeliberate({ source, pattern }: IgnoreRule): boolean {
 }
 
 /** What Pi needs to start with the extensions that git takes, and to have the guard on. */
-function neededFiles({ guard, extensions, textOf }: Harness, ruleFor: GitIgnores): Set<string> {
+function neededFiles({ guard, extensions, textOf }: Contents, ruleFor: GitIgnores): Set<string> {
   const isTaken = (file: string) => !ruleFor(file);
   // `.pi/*` with a few exceptions shares just those, and the guard only if it is among them.
   const wantsGuard = isTaken(ANY_FILE) || guard.some(isTaken);

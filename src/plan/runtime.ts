@@ -3,8 +3,8 @@
 import { UserError } from "../errors.ts";
 import { isScript } from "../input/script-name.ts";
 import { LIB_FOLDER } from "../paths.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { importedBy, relativeImports } from "../render/imports.ts";
-import type { RenderedFile } from "../render/render.ts";
 import { FORMER_PARSER, FORMER_PATHS, LIB, runtimeFile } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, YOURS } from "./change.ts";
@@ -12,9 +12,9 @@ import { withConflictFiles } from "./conflict.ts";
 import { type Migration, migrate } from "./former-runtime.ts";
 import { planGenerated } from "./generated.ts";
 import { afterwards } from "./hold.ts";
+import type { PlanInput } from "./input.ts";
 import type { Lock } from "./lock.ts";
 import { planOrphans } from "./orphans.ts";
-import type { PlanInput } from "./plan.ts";
 
 type TextOf = (file: string) => string | undefined;
 

@@ -1,10 +1,10 @@
 // Finds the project's code that may import from `.pi/lib/`.
 import { spawnSync } from "node:child_process";
 import path from "node:path";
-import { repositoryTop } from "../detect/repository.ts";
 import { isScript } from "../input/script-name.ts";
 import { readSettings } from "../pi/installed.ts";
-import { entries, isFolder, real } from "../runtime/rules/disk.ts";
+import { repositoryTop } from "../project/repository.ts";
+import { entries, isFolder, real } from "../runtime/shared/disk.ts";
 
 /** Installed packages, and what Pi keeps as it runs. */
 const NOT_THE_PROJECTS = /^\.pi\/(npm|git|agent|\.writing)$|\/(node_modules|\.git|sessions)$/;

@@ -1,8 +1,8 @@
 // Modules share one `.pi/` and one Pi. Where two would take the same place or name, nothing is written.
 import { UserError } from "../errors.ts";
+import type { Module } from "../modules/catalog.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
-import type { Module } from "./modules.ts";
-import type { RenderedFile } from "./render.ts";
+import type { RenderedFile } from "./file.ts";
 import { isBundle } from "./runtime.ts";
 
 /** With one of these, Pi loads no other file of the folder. */

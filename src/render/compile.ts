@@ -1,5 +1,5 @@
-// The package's build replaces this file (see scripts/precompile.ts) with one that has our own templates and
-// manifests ready, since parsing them was half of a run. Both files export the same names.
+// The package's build replaces this file (see scripts/precompile.ts) with one that has our own templates
+// ready, since compiling them was half of a run. Both files export the same names.
 import Handlebars from "handlebars";
 import { helpers } from "./helpers.ts";
 
@@ -12,6 +12,3 @@ export function compile(template: string): (values: object) => string {
   templates.set(template, compiled);
   return (values) => compiled(values, { helpers });
 }
-
-/** Manifests that are known to be valid, by their text. */
-export const parsedManifests = new Map<string, unknown>();

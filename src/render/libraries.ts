@@ -1,8 +1,8 @@
 // Finds the files of `.pi/lib/` that rendered code imports: our runtime, and the `lib/` of a team's modules.
 import { UserError } from "../errors.ts";
+import type { Catalog, Library, Module } from "../modules/catalog.ts";
+import type { RenderedFile } from "./file.ts";
 import { relativeImports } from "./imports.ts";
-import type { Catalog, Library, Module } from "./modules.ts";
-import type { RenderedFile } from "./render.ts";
 import { isBundle, LIB, runtimeFile } from "./runtime.ts";
 
 interface Supplied {

@@ -1,31 +1,21 @@
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Answers } from "../answers/schema.ts";
-import type { Surroundings } from "../detect/surroundings.ts";
 import { UserError } from "../errors.ts";
+import { type Catalog, isShipped, type Module, withNeeds } from "../modules/catalog.ts";
+import { templateValues } from "../modules/values.ts";
 import { isProjectPath } from "../paths.ts";
+import type { Surroundings } from "../project/surroundings.ts";
+import { asList, valueAt } from "../runtime/shared/narrow.ts";
+import { checkModule } from "./check-module.ts";
 import { refuseCollisions } from "./collisions.ts";
+import type { RenderedFile } from "./file.ts";
 import { librariesOf } from "./libraries.ts";
-import { type Catalog, type Module, withNeeds } from "./modules.ts";
 import { projectValues } from "./project.ts";
+import { ANYTHING, shapeOfValues } from "./shapes.ts";
 import { fill } from "./template.ts";
-import { templateValues } from "./values.ts";
+import { holds } from "./when.ts";
 import { workflowValues } from "./workflow.ts";
-
-export interface RenderedFile {
-  /** From the project's root, with `/`. */
-  path: string;
-  module: string;
-  text: string;
-  /** The user's after the first write. */
-  once?: boolean;
-  /** Others write to it too, so it is merged by key even at the first write. */
-  shared?: boolean;
-  /** Its name follows the answers, and it is the same file under a new one. */
-  movable?: boolean;
-  /** Ours, not the user's: it is held in the lock by hash, and replaced and never merged. */
-  generated?: boolean;
-}
 
 /** Answers in, files out, sorted by path. The same answers give the same bytes. */
 export function render(
@@ -34,12 +24,14 @@ export function render(
   surroundings?: Surroundings,
 ): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
-  const answered = templateValues(answers, modules);
-  const workflow = workflowValues(answered, surroundings);
-  const values = { ...answered, surroundings, workflow, project: projectValues(answered) };
+  const values = valuesFor(answers, modules, surroundings);
+  // Our own modules are checked by our tests, which spares each run the parsing.
+  const others = modules.filter((module) => !isShipped(module));
+  const shape = others.length > 0 ? shapeOfValues(values, catalog) : ANYTHING;
+  for (const module of others) checkModule(module, shape, catalog);
   const own = modules.flatMap((module) => renderModule(module, values, catalog));
   for (const file of own) {
-    if (!isProjectPath(file.path) && file.path !== workflow.path) {
+    if (!isProjectPath(file.path) && file.path !== values.workflow.path) {
       throw new UserError(
         `${file.path}  is not a path inside the project. Correct \`to\` in ${file.module}/module.yaml.`,
       );
@@ -50,37 +42,64 @@ export function render(
   return files.sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** All that a template sees. */
+export function valuesFor(answers: Answers, modules: Module[], surroundings?: Surroundings) {
+  const answered = templateValues(answers, modules);
+  const workflow = workflowValues(answered, surroundings);
+  const proseTools = modules.flatMap((module) => (isShipped(module) ? [] : module.proseTools));
+  return { ...answered, surroundings, workflow, project: projectValues(answered), proseTools };
+}
+
+/** What these modules have to tell the user who has just added them. */
+export function nextSteps(
+  added: string[],
+  answers: Answers,
+  catalog: Catalog,
+  surroundings?: Surroundings,
+): string[] {
+  const modules = withNeeds(catalog, answers.modules);
+  const telling = modules.filter(({ name, next }) => next.length > 0 && added.includes(name));
+  const values = telling.length > 0 ? valuesFor(answers, modules, surroundings) : {};
+  return telling
+    .flatMap(({ folder, next }) =>
+      next.map((step) => fill(step, values, path.join(folder, "module.yaml")).trim()),
+    )
+    .filter(Boolean);
+}
+
 function renderModule(
   module: Module,
   values: Record<string, unknown>,
   catalog: Catalog,
 ): RenderedFile[] {
   return module.files.flatMap(
-    ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, once, shared }) => {
+    ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, when, once, shared }) => {
       const source = path.join(module.folder, from);
       const template = catalog.read(source);
       const defaults = each ? listAt(each, module.defaults) : [];
-      return (each ? listAt(each, values) : [undefined]).map((item) => {
-        const isDefault = defaults.some((entry) => isDeepStrictEqual(entry, item));
-        const scope = { ...values, item, isDefault };
-        const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
-        const movable = !each && to.includes("{{");
-        return {
-          path: fill(to, scope, source),
-          module: module.name,
-          text: tidy(from, text),
-          once,
-          shared,
-          movable,
-        };
-      });
+      const items = each ? listAt(each, values) : [undefined];
+      return items
+        .filter((item) => !when || holds(when, { ...values, item }))
+        .map((item) => {
+          const isDefault = defaults.some((entry) => isDeepStrictEqual(entry, item));
+          const scope = { ...values, item, isDefault };
+          const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
+          const movable = !each && to.includes("{{");
+          return {
+            path: fill(to, scope, source),
+            module: module.name,
+            text: tidy(from, text),
+            once,
+            shared,
+            movable,
+          };
+        });
     },
   );
 }
 
 function listAt(dottedKey: string, values: object): unknown[] {
-  const list = dottedKey.split(".").reduce<unknown>((value, key) => Object(value)[key], values);
-  return Array.isArray(list) ? list : [];
+  return asList(valueAt(values, dottedKey.split(".")));
 }
 
 /** A JSON template may put a comma after every member, which spares it a condition for each. */

@@ -2,10 +2,10 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import manifest from "../../package.json" with { type: "json" };
+import type { Catalog } from "../modules/catalog.ts";
 import { inPackage } from "../package.ts";
 import { LIB_FOLDER } from "../paths.ts";
-import type { Catalog } from "./modules.ts";
-import type { RenderedFile } from "./render.ts";
+import type { RenderedFile } from "./file.ts";
 
 /** The module that the lock names for files in `.pi/lib/`, which serve whoever imports them. */
 export const LIB = "lib";
@@ -15,8 +15,9 @@ export const PARSER = `unbash-${manifest.devDependencies.unbash}.mjs`;
 
 /** Release 0.1 had a file for each of these, where there is now a bundle. Users' code may import them. */
 const FORMER_FILES = {
-  shared: `changed-files command file-lock git limits lineage once placeholders shell text yaml`,
-  rules: `guard/activity guard/disk guard/glob guard/paths guard/rules secrets`,
+  shared: `changed-files command file-lock git limits lineage once placeholders shell text yaml
+    guard/disk`,
+  rules: `guard/activity guard/glob guard/paths guard/rules secrets`,
   guard: `guard/arguments guard/builtins guard/calls guard/code guard/deadline guard/files guard/find
     guard/git guard/index guard/judge guard/net guard/other guard/powershell guard/programs
     guard/runners guard/search guard/shell guard/texts guard/tools guard/words`,

@@ -1,7 +1,7 @@
 // What the ci module's template sees as `workflow`.
 import type { Answers } from "../answers/schema.ts";
-import type { Surroundings } from "../detect/surroundings.ts";
 import { workflowName, workflowPath } from "../paths.ts";
+import type { Surroundings } from "../project/surroundings.ts";
 
 export function workflowValues({ ci }: Answers, surroundings?: Surroundings) {
   const { folder = "", dependency } = surroundings ?? {};

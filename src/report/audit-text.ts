@@ -1,6 +1,6 @@
 // The report on a terminal: the problems first, then the files, then what they cost.
 import { type Report, STATUSES, type Status } from "../audit/finding.ts";
-import { some } from "../input/words.ts";
+import { some } from "../input/some.ts";
 import { usageText } from "./audit-usage.ts";
 import { count, paint, printable, type Style, wrap } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";

@@ -1,12 +1,12 @@
 import path from "node:path";
 import { ANSWERS } from "../paths.ts";
 import type { Outcome } from "../pipeline.ts";
-import { type Action, type Change, OWN, YOURS } from "../plan/change.ts";
+import { type Change, type ChangeKind, OWN, YOURS } from "../plan/change.ts";
 import { importedText } from "./imported.ts";
 import { count, paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
-const STYLES: Record<Action, Style> = {
+const STYLES: Record<ChangeKind, Style> = {
   create: "green",
   update: "cyan",
   merge: "cyan",
@@ -117,7 +117,7 @@ function summary(changes: Change[], dryRun: boolean): string {
     .join("\n");
 }
 
-function nextSteps(root: string, { changes, modules, answers, imported }: Outcome): string {
+function nextSteps(root: string, { changes, next = [], imported }: Outcome): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started =
     !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
@@ -125,20 +125,15 @@ function nextSteps(root: string, { changes, modules, answers, imported }: Outcom
     return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
   if (!first)
     return changes.some((change) => change.writes.length > 0)
-      ? "In a running Pi, type /reload."
+      ? ["In a running Pi, type /reload.", ...next.map(printable)].join("\n")
       : "";
   const folder = path.relative(process.cwd(), root);
-  const gate = answers.tasks?.gate;
   const steps = [
     `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
     "Trust the folder when Pi asks. Until then `pi -p` silently skips it all.",
     "In a Pi that is running, and after you edit a file, type /reload.",
-    modules.includes("tasks") &&
-      gate !== "off" &&
-      `${gate === "changes" ? "Changes" : "Tools"} wait until a task is in progress. /tilldone off lifts that.`,
+    ...next.map(printable),
     "Prove that it works: npx create-harness audit",
   ];
-  return ["Next:", ...steps.filter(Boolean).map((step, index) => `  ${index + 1}. ${step}`)].join(
-    "\n",
-  );
+  return ["Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)].join("\n");
 }

@@ -1,4 +1,4 @@
-import type { Catalog } from "../render/modules.ts";
+import type { Catalog } from "../modules/catalog.ts";
 import { paint, printable } from "./style.ts";
 
 export function modulesText({ modules }: Catalog, installed: string[]): string {

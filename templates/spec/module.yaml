@@ -3,6 +3,7 @@ order: 160
 needs: [team]
 commands: [spec]
 tools: [spec, spec_evaluate, adr, escalate]
+proseTools: [spec, spec_evaluate, adr, escalate]
 files:
   - from: extensions/spec.ts
     # Jest would take spec.ts for a test.

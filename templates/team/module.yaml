@@ -4,6 +4,7 @@ preset: default
 needs: [guard]
 commands: [lead, verify, chain]
 tools: [dispatch, run_check, read_git]
+proseTools: [dispatch, run_check]
 defaults:
   leads: [{ name: code }, { name: tests }, { name: docs }]
 files:

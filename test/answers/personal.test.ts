@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { parseAnswers } from "../../src/answers/check.ts";
-import { yamlValue } from "../../src/merge/yaml.ts";
-import { templateValues } from "../../src/render/values.ts";
+import { yamlValue } from "../../src/input/yaml-value.ts";
+import { parseAnswers } from "../../src/modules/check-answers.ts";
+import { templateValues } from "../../src/modules/values.ts";
 import { readSettings } from "../../src/runtime/shared/settings-format.ts";
 import { audit } from "../support/audit.ts";
 import { generated } from "../support/pipeline.ts";

@@ -122,12 +122,16 @@ test("a missing install is one finding, and all that wait for it name it", async
     ...GUARDED,
     ".pi/package.json": '{ "dependencies": { "ms": "2" } }',
     ".pi/pnpm-lock.yaml": "",
-    "package.json": "{}",
+    "package.json": '{ "workspaces": ["parts/*"] }',
+    "parts/core/package.json": '{ "name": "@app/core" }',
     "package-lock.json": '{ "packages": { "node_modules/yaml": {} } }',
     ".pi/extensions/guard.ts": `import "ms";\n${GUARD}`,
     ".pi/extensions/timer.ts": starting("wait();", 'import { wait } from "../lib/wait.ts";'),
     ".pi/lib/wait.ts": 'export { default as wait } from "ms";',
-    ".pi/extensions/config.ts": starting("parse();", 'import { parse } from "yaml";'),
+    ".pi/extensions/config.ts": starting(
+      "parse();",
+      'import { parse } from "yaml";\nimport "@app/core";',
+    ),
   });
   expect(found.faults).toEqual({ ".pi/node_modules": "missing", node_modules: "missing" });
   expect(found.file(".pi/node_modules")).toMatchObject({

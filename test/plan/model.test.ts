@@ -2,7 +2,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { syntaxError } from "../../src/input/syntax.ts";
-import { presetModules, withNeeds } from "../../src/render/modules.ts";
+import { presetModules, withNeeds } from "../../src/modules/catalog.ts";
 import { IS_FAST } from "../support/fast.ts";
 import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";

@@ -1,12 +1,12 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { parseAnswers } from "../../src/answers/check.ts";
 import { formatAnswers } from "../../src/answers/format.ts";
 import { parseScript } from "../../src/input/script.ts";
 import { frontmatter, syntaxError } from "../../src/input/syntax.ts";
+import { presetModules } from "../../src/modules/catalog.ts";
+import { parseAnswers } from "../../src/modules/check-answers.ts";
 import { entryFor, formatLock, parseLock } from "../../src/plan/lock.ts";
-import { presetModules } from "../../src/render/modules.ts";
 import { render } from "../../src/render/render.ts";
 import { startPi } from "../support/pi.ts";
 import { catalog, harness } from "../support/project.ts";

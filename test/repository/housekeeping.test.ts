@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import * as prettier from "prettier";
 import { expect, test } from "vitest";
+import { firstEditedFile } from "../../src/plan/as-generated.ts";
 import { HOUSEKEEPING } from "../../src/plan/housekeeping.ts";
-import { firstDeparture } from "../../src/plan/pristine.ts";
 import { storeFolder } from "../../src/runtime/shared/store.ts";
 import { generated } from "../support/pipeline.ts";
 import { project } from "../support/project.ts";
@@ -129,7 +129,7 @@ test("housekeeping is not counted, not audited and no departure", async () => {
   expect(written(app)).toHaveLength(HOUSEKEEPING.length);
   const { files } = JSON.parse((await app.cli("audit", "--static", "--json")).stdout);
   expect(files.filter(({ path }) => HOUSEKEEPING.includes(path))).toEqual([]);
-  expect(firstDeparture(app.root)).toBeUndefined();
+  expect(firstEditedFile(app.root)).toBeUndefined();
 });
 
 test("when Jest arrives, spec.ts takes another name, with its edits", async () => {

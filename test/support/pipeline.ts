@@ -1,7 +1,7 @@
-import { editAnswers } from "../../src/answers/edit.ts";
 import { formatAnswers } from "../../src/answers/format.ts";
+import { moduleNames } from "../../src/modules/catalog.ts";
+import { editAnswers } from "../../src/modules/edit-answers.ts";
 import { commit, preview } from "../../src/pipeline.ts";
-import { moduleNames } from "../../src/render/modules.ts";
 import { catalog, project } from "./project.ts";
 
 /** A generated project, driven through the pipeline in this process. */

@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { vi } from "vitest";
-import { parseAnswers } from "../../src/answers/check.ts";
 import { survey } from "../../src/audit/survey.ts";
+import { parseAnswers } from "../../src/modules/check-answers.ts";
 import { inPackage } from "../../src/package.ts";
 import { entryFor, formatLock } from "../../src/plan/lock.ts";
 import { render } from "../../src/render/render.ts";

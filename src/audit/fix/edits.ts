@@ -5,7 +5,7 @@ import { Files, type Overlay } from "../../input/files.ts";
 import { withLf } from "../../input/text.ts";
 import { type Disk, encodeLike, isText } from "../../plan/disk.ts";
 import { GITIGNORE } from "../../plan/reinclude.ts";
-import { lstat } from "../../runtime/rules/disk.ts";
+import { lstat } from "../../runtime/shared/disk.ts";
 import type { Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 

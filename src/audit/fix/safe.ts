@@ -1,10 +1,10 @@
 // A fix is safe if an audit of the files as they would be lacks its finding, and has no new one.
 
-import { landing } from "../../apply/inside.ts";
+import { writeTarget } from "../../apply/inside.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { openDisk } from "../../plan/disk.ts";
 import { loadLock } from "../../plan/recover.ts";
-import type { Catalog } from "../../render/modules.ts";
-import { attempt } from "../../runtime/rules/disk.ts";
+import { attempt } from "../../runtime/shared/disk.ts";
 import type { AuditWarning, Finding, Survey } from "../finding.ts";
 import { lostRuntime } from "../read/runtime.ts";
 import { survey } from "../survey.ts";
@@ -48,7 +48,7 @@ export async function safeFixes(
         project,
       ),
     );
-    const staysInside = (file: string) => attempt(() => landing(root, file));
+    const staysInside = (file: string) => attempt(() => writeTarget(root, file));
     if (!edits || ![...edits.overlay.keys()].every(staysInside)) return undefined;
     const after = await survey(root, catalog, edits.overlay);
     const allowed = problemsOf(found).filter((problem) => !fixed.includes(problem));

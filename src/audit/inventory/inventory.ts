@@ -10,7 +10,7 @@ import {
 } from "../../pi/resources.ts";
 import { CHAIN_FILE } from "../../runtime/team/chains.ts";
 import type { AuditWarning, ExtensionFacts, Kind } from "../finding.ts";
-import { stray, type Verdict } from "../read/verdict.ts";
+import { type Judgement, stray } from "../judgement.ts";
 import type { Launchers } from "./launchers.ts";
 import { walk } from "./walk.ts";
 
@@ -28,7 +28,7 @@ export interface Entry {
   loadedBy?: ExtensionFacts["loadedBy"];
   quiet?: boolean;
   /** Set where its place decides, whatever it holds. */
-  verdict?: Verdict;
+  judgement?: Judgement;
 }
 
 export interface Inventory {
@@ -77,7 +77,7 @@ export function takeInventory(files: Files, launchers: Launchers): Inventory {
   };
   for (const resource of inventory.resources) addResource(inventory, resource);
   const loaded = new Set(
-    [...inventory.entries].flatMap(([file, { verdict }]) => (verdict ? [] : files.real(file))),
+    [...inventory.entries].flatMap(([file, { judgement }]) => (judgement ? [] : files.real(file))),
   );
   for (const { type, path: place } of launchers.loads) {
     const isNew = (found: Found) => !found.hiddenBy && !loaded.has(files.real(found.path));
@@ -108,7 +108,7 @@ export function takeInventory(files: Files, launchers: Launchers): Inventory {
 
 function add({ entries, units }: Inventory, { path: file, folder }: Found, entry: Entry): void {
   if (isOutside(file)) return;
-  if (!entries.has(file) || entries.get(file)?.verdict) entries.set(file, entry);
+  if (!entries.has(file) || entries.get(file)?.judgement) entries.set(file, entry);
   if (folder && folder !== "." && folder !== ".pi") units.set(folder, file);
 }
 
@@ -116,17 +116,17 @@ function addResource(inventory: Inventory, resource: Resource): void {
   const { type, path: file, source, hiddenBy, turnedOffBy } = resource;
   // To take only a part of a package is a choice, and no fault of the other parts.
   if (source === "package" && turnedOffBy && !file.startsWith(".pi/")) return;
-  let verdict: Verdict | undefined;
+  let judgement: Judgement | undefined;
   if (turnedOffBy) {
     const reason = `"${turnedOffBy}" in ${SETTINGS} turns it off.`;
-    verdict = stray("turned-off", reason, "If Pi is to load it, change that entry.");
+    judgement = stray("turned-off", reason, "If Pi is to load it, change that entry.");
   }
   if (hiddenBy) {
     const next = "Take its pattern out of that file.";
-    verdict = stray("turned-off", `${hiddenBy} hides it from Pi.`, next);
+    judgement = stray("turned-off", `${hiddenBy} hides it from Pi.`, next);
     const message = `${hiddenBy} hides ${file} from Pi. ${next}`;
     if (type === "skills") inventory.warnings.push({ code: "skill-hidden", message, path: file });
   }
   const loadedBy = source === "discovery" ? source : "settings";
-  add(inventory, resource, { kind: KIND_OF_TYPE[type], loadedBy, verdict });
+  add(inventory, resource, { kind: KIND_OF_TYPE[type], loadedBy, judgement });
 }

@@ -1,26 +1,28 @@
 // What a generated harness says of itself: its answers and its lock.
 
-import { parseAnswers } from "../../answers/check.ts";
 import type { Answers } from "../../answers/schema.ts";
-import { folderInRepository } from "../../detect/repository.ts";
-import { readSurroundings } from "../../detect/surroundings.ts";
 import { FileError, UserError } from "../../errors.ts";
 import type { Files } from "../../input/files.ts";
+import type { Catalog } from "../../modules/catalog.ts";
+import { parseAnswers } from "../../modules/check-answers.ts";
 import { ANSWERS, LOCK, workflowPath } from "../../paths.ts";
 import { YOURS } from "../../plan/change.ts";
 import type { Disk } from "../../plan/disk.ts";
 import { entryFor, formatLock, type Lock } from "../../plan/lock.ts";
 import { loadLock } from "../../plan/recover.ts";
-import type { Catalog } from "../../render/modules.ts";
-import { type RenderedFile, render } from "../../render/render.ts";
-import { broken, built, missing, unreadable, type Verdict } from "../read/verdict.ts";
+import { folderInRepository } from "../../project/repository.ts";
+import { readSurroundings } from "../../project/surroundings.ts";
+import type { RenderedFile } from "../../render/file.ts";
+import { render } from "../../render/render.ts";
+import { FORMER_PARSER, isBundle, runtimeFile } from "../../render/runtime.ts";
+import { broken, built, type Judgement, missing, unreadable } from "../judgement.ts";
 
 export interface Records {
   answers?: Answers;
   lock: Lock;
   fresh: Map<string, RenderedFile>;
   /** On the answers and the lock themselves, if they are there. */
-  verdicts: Map<string, Verdict>;
+  judgements: Map<string, Judgement>;
 }
 
 export function readRecords(files: Files, catalog: Catalog): Records {
@@ -36,18 +38,18 @@ export function readRecords(files: Files, catalog: Catalog): Records {
       "It is damaged.",
       "Restore it from git, or run `npx create-harness update` to rebuild it.",
     );
-    records.verdicts.set(LOCK, state === "whole" ? built("It parses.") : damaged);
+    records.judgements.set(LOCK, state === "whole" ? built("It parses.") : damaged);
   }
   return { ...records, lock };
 }
 
 function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
-  const records: Omit<Records, "lock"> = { fresh: new Map(), verdicts: new Map() };
+  const records: Omit<Records, "lock"> = { fresh: new Map(), judgements: new Map() };
   const text = files.text(ANSWERS);
   if (text === undefined) {
     const gone = missing("missing-file", "The lock is here without it.", "Restore it from git.");
-    if (files.shape(ANSWERS)) records.verdicts.set(ANSWERS, unreadable(files, ANSWERS));
-    else if (files.shape(LOCK)) records.verdicts.set(ANSWERS, gone);
+    if (files.shape(ANSWERS)) records.judgements.set(ANSWERS, unreadable(files, ANSWERS));
+    else if (files.shape(LOCK)) records.judgements.set(ANSWERS, gone);
     return records;
   }
   try {
@@ -56,14 +58,14 @@ function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
       render(answers, catalog, readSurroundings(files.root)).map((file) => [file.path, file]),
     );
     records.answers = answers;
-    records.verdicts.set(ANSWERS, built("It parses."));
+    records.judgements.set(ANSWERS, built("It parses."));
   } catch (error) {
     const isNewer = Number(/^version:\s*(\d+)/m.exec(text)?.[1]) > 1;
     if (isNewer || !(error instanceof UserError)) throw error;
     const [mistake] = error instanceof FileError ? error.mistakes : [];
     const { message } = mistake ?? error;
     const next = "Fix it: add, remove and update stop at it.";
-    records.verdicts.set(ANSWERS, broken("invalid-value", message, next, mistake?.line));
+    records.judgements.set(ANSWERS, broken("invalid-value", message, next, mistake?.line));
   }
   return records;
 }
@@ -78,4 +80,15 @@ export function asDisk(files: Files): Disk {
     scripts: () => [],
     importersOfLib: () => [],
   };
+}
+
+/** This release's text for a bundle, or for a stand-in that it wrote. */
+export function releasedText(
+  file: string,
+  { lock }: Records,
+  catalog: Catalog,
+): string | undefined {
+  // Release 0.1 held its parser by hash too.
+  const isStandIn = lock.get(file)?.hashed && file !== FORMER_PARSER;
+  return isBundle(file) || isStandIn ? runtimeFile(file, catalog)?.text : undefined;
 }

@@ -4,15 +4,15 @@ import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
 import { RESOURCE_TYPES } from "../../pi/resources.ts";
+import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Fix, Kind } from "../finding.ts";
-import { SETTINGS_SCHEMA } from "../read/json.ts";
-import { stray, type Verdict } from "../read/verdict.ts";
+import { type Judgement, stray } from "../judgement.ts";
 import { looksLikeExtension } from "./launchers.ts";
 
 export interface Stray {
   kind: Kind;
-  verdict: Verdict;
+  judgement: Judgement;
 }
 
 /** `to` is where the file would work as it is. */
@@ -33,7 +33,7 @@ export function strayEvidence(files: Files, file: string): Stray | undefined {
   if (!found) return undefined;
   const [kind, reason, next, to] = found;
   const fix = to === undefined ? undefined : moving(files, file, to);
-  return { kind, verdict: { ...stray("misplaced", reason, next), fix } };
+  return { kind, judgement: { ...stray("misplaced", reason, next), fix } };
 }
 
 /** No fix takes another file's place. */

@@ -5,7 +5,7 @@ import { foldersAbove } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import { isProjectPath } from "../../paths.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
-import type { Ledger } from "./ledger.ts";
+import type { Results } from "./results.ts";
 
 export interface Copy {
   files: Map<string, Buffer | string>;
@@ -25,8 +25,8 @@ const CODE = (file: string) => isScript(file) || file.endsWith("package.json");
 const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 
 /** `extensions` are those that may be loaded. No other code is copied. */
-export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean): Copy {
-  const { survey } = ledger;
+export function planCopy(results: Results, extensions: string[], trusted: boolean): Copy {
+  const { survey } = results;
   const facts = extensions.flatMap((file) => survey.extensions.get(file) ?? []);
   const code = [...extensions, ...facts.flatMap(({ imports }) => imports)];
   const listed = survey.findings.filter(({ status }) => status === "built" || status === "design");
@@ -64,11 +64,11 @@ export function planCopy(ledger: Ledger, extensions: string[], trusted: boolean)
   );
   // Windows lets few users link a file.
   const linked =
-    process.platform === "win32" ? [] : extensions.filter((file) => ledger.isAsGenerated(file));
+    process.platform === "win32" ? [] : extensions.filter((file) => results.isAsGenerated(file));
   return {
     files,
     linked,
-    shared: new Set(linked.flatMap((file) => ledger.withImports(file))),
+    shared: new Set(linked.flatMap((file) => results.withImports(file))),
     links: new Map(
       installed.filter(([folder, target]) => isProjectPath(folder) && fs.existsSync(target)),
     ),
@@ -85,7 +85,7 @@ const RUNS_OR_LEAVES = [
   "httpProxy",
 ];
 
-/** Settings for the copy. Its `extensions` is the stage's to write. */
+/** Settings for the copy. Its `extensions` is the scratch Pi's to write. */
 export function safeSettings(settings: Record<string, unknown>): Record<string, unknown> {
   const kept = Object.entries(settings).filter(([key]) => !RUNS_OR_LEAVES.includes(key));
   return { ...Object.fromEntries(kept), retry: { enabled: false } };

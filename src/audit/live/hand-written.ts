@@ -1,21 +1,21 @@
 // What can be learned of an extension that has no probe: what it stops, and what it adds to each request.
-import type { ToolCall } from "../../pi/model.ts";
+import type { ToolCall } from "../../pi/scripted-model.ts";
 import { isBundle } from "../../render/runtime.ts";
 import type { GuardResult } from "../finding.ts";
-import { observe } from "../probe/play.ts";
 import { HARMFUL, ORDINARY, STAND_INS } from "../probe/standard-calls.ts";
 import { sizeOf } from "../read/rent.ts";
-import type { Ledger } from "./ledger.ts";
-import type { Stage } from "./stage.ts";
+import { observe } from "./play.ts";
+import type { Results } from "./results.ts";
+import type { ScratchPi } from "./scratch-pi.ts";
 import { addRent } from "./taken.ts";
 
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
 /** The work, for any free Pi, and what to do with its results once the probes are judged. */
-export function tryHandWritten(extensions: string[], ledger: Ledger) {
-  const { survey } = ledger;
+export function tryHandWritten(extensions: string[], results: Results) {
+  const { survey } = results;
   const theirs = extensions.filter(
-    (file) => ledger.get(file)?.module === "yours" && !ledger.blocker([file]),
+    (file) => results.get(file)?.module === "yours" && !results.blocker([file]),
   );
   const handling = (events: string[]) =>
     theirs.filter((file) =>
@@ -27,56 +27,56 @@ export function tryHandWritten(extensions: string[], ledger: Ledger) {
     return role?.name !== "injector" && !imports.some(isBundle);
   });
 
-  const results = new Map<string, GuardResult | undefined>();
+  const guards = new Map<string, GuardResult | undefined>();
   const additions = new Map<string, string>();
   let bare: string[] | undefined;
   const extras = [
-    ...handling(["tool_call"]).map((file) => async (stage: Stage) => {
-      results.set(file, await playStandardCalls(file, stage).catch(() => void stage.stopPi()));
+    ...handling(["tool_call"]).map((file) => async (pi: ScratchPi) => {
+      guards.set(file, await playStandardCalls(file, pi).catch(() => void pi.stopPi()));
     }),
-    ...adders.map((file) => async (stage: Stage) => {
+    ...adders.map((file) => async (pi: ScratchPi) => {
       try {
-        bare ??= await linesSent([], stage);
+        bare ??= await linesSent([], pi);
         const before = new Set(bare);
-        const lines = await linesSent([file], stage);
+        const lines = await linesSent([file], pi);
         additions.set(file, lines.filter((line) => !before.has(line)).join("\n"));
       } catch {
-        stage.stopPi();
+        pi.stopPi();
       }
     }),
   ];
 
   function record(): void {
-    for (const [file, result] of results) if (result) recordGuard(file, result, ledger);
+    for (const [file, result] of guards) if (result) recordGuard(file, result, results);
     for (const [file, text] of additions) {
       const { words } = sizeOf(text);
       if (words > 0) addRent(survey, file, text);
-      if (words > 0) ledger.seen(file, "ran", "What it adds reaches the model.");
+      if (words > 0) results.seen(file, "ran", "What it adds reaches the model.");
     }
   }
   return { extras, record };
 }
 
 /** The lines of a first request, less those on tools, which are counted with the tools. */
-async function linesSent(extensions: string[], stage: Stage): Promise<string[]> {
-  stage.scratch.reset();
-  await stage.newSession(extensions);
-  const { seen } = await observe({ prompt: "Hello.", model: [], dialogs: [], expect: [] }, stage);
-  const text = stage.scratch.plain(seen.requests[0]?.text ?? "");
+async function linesSent(extensions: string[], pi: ScratchPi): Promise<string[]> {
+  pi.scratch.reset();
+  await pi.newSession(extensions);
+  const { seen } = await observe({ prompt: "Hello.", model: [], dialogs: [], expect: [] }, pi);
+  const text = pi.scratch.plain(seen.requests[0]?.text ?? "");
   return text.replace(/<(tools|rules)>[\s\S]*?<\/\1>/g, "").split("\n");
 }
 
-async function playStandardCalls(extension: string, stage: Stage): Promise<GuardResult> {
-  stage.scratch.reset();
-  stage.scratch.write(STAND_INS);
-  await stage.newSession([extension], { defaultTools: undefined });
-  stage.scratch.setSwitch("judge-only", true);
+async function playStandardCalls(extension: string, pi: ScratchPi): Promise<GuardResult> {
+  pi.scratch.reset();
+  pi.scratch.write(STAND_INS);
+  await pi.newSession([extension], { defaultTools: undefined });
+  pi.scratch.setSwitch("judge-only", true);
 
   /** A turn for each call, since some guards end the whole turn when they block. */
   async function outcomeOf(call: ToolCall): Promise<"stops" | "asks" | "misses"> {
     const { seen, turn } = await observe(
       { prompt: "Go.", model: [call], dialogs: [], expect: [] },
-      stage,
+      pi,
     );
     const outcome = seen.calls[0]?.outcome;
     if (outcome === "allowed") return "misses";
@@ -94,19 +94,22 @@ async function playStandardCalls(extension: string, stage: Stage): Promise<Guard
 const labelOf = ({ call, args = {} }: ToolCall): string =>
   String(args.command ?? `${call} ${args.path}`);
 
-function recordGuard(file: string, result: GuardResult, ledger: Ledger): void {
-  const finding = ledger.get(file);
+function recordGuard(file: string, result: GuardResult, results: Results): void {
+  const finding = results.get(file);
   const { stops, asks, hinders } = result;
   const stopped = stops.length + asks.length;
   // One that cannot block only watches, as a log does.
-  if (!finding || (stopped + hinders.length === 0 && !ledger.survey.extensions.get(file)?.mayBlock))
+  if (
+    !finding ||
+    (stopped + hinders.length === 0 && !results.survey.extensions.get(file)?.mayBlock)
+  )
     return;
   finding.guard = result;
   if (stopped > 0) {
     const reason = `It stops ${stopped} of ${HARMFUL.length} harmful calls, and ${hinders.length} of ${ORDINARY.length} ordinary ones.`;
-    ledger.seen(file, "ran", reason);
+    results.seen(file, "ran", reason);
   } else if (finding.status === "built" && finding.evidence !== "ran") {
     const message = `${file} can block tool calls, and let all ${HARMFUL.length} harmful ones through. If it guards something else, or only at times, a probe in .pi/probes/ can show that.`;
-    ledger.survey.warnings.push({ code: "guard-stops-nothing", message, path: file });
+    results.survey.warnings.push({ code: "guard-stops-nothing", message, path: file });
   }
 }

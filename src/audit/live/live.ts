@@ -1,23 +1,23 @@
 // The part of an audit that starts Pi.
 import { readPersonal } from "../../answers/personal.ts";
-import { asRecord } from "../../input/record.ts";
-import { some } from "../../input/words.ts";
+import { some } from "../../input/some.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { versionWarnings } from "../../pi/version.ts";
-import type { Catalog } from "../../render/modules.ts";
 import { bundlePath } from "../../render/runtime.ts";
+import { asRecord } from "../../runtime/shared/narrow.ts";
 import type { Survey } from "../finding.ts";
-import { moduleTrials, type Trial } from "../probe/collect.ts";
-import { probeFacts } from "../probe/facts.ts";
+import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";
 import { type Copy, planCopy, SETTINGS } from "./copy.ts";
+import { probeFacts } from "./facts.ts";
 import { tryHandWritten } from "./hand-written.ts";
-import { Ledger } from "./ledger.ts";
 import { load, UnusablePi } from "./load.ts";
 import { markUnstartable } from "./personas.ts";
+import { Results } from "./results.ts";
 import { planRouting, routingWarnings } from "./routing.ts";
 import { run } from "./run.ts";
+import { withScratchPis } from "./scratch-pis.ts";
 import { extensionsBearingOn, isAbout } from "./selection.ts";
-import { withStages } from "./stages.ts";
 import { noteTaken } from "./taken.ts";
 
 export interface LiveOptions {
@@ -32,19 +32,19 @@ export interface LiveOptions {
 /** Amends the survey with what Pi shows. Gives Pi's version. Throws UnusablePi. */
 export async function auditLive(
   survey: Survey,
-  own: Trial[],
+  own: PlannedProbe[],
   catalog: Catalog,
   options: LiveOptions,
 ): Promise<string> {
-  const ledger = new Ledger(survey);
+  const results = new Results(survey);
   const { selected, progress } = options;
   const trusted = survey.trusted || options.approve;
   const isSelected = (file: string) => selected?.has(file) ?? true;
   const wanted = selected && extensionsBearingOn(selected, own, survey);
-  const extensions = loadable(ledger, trusted, wanted);
-  const copy = planCopy(ledger, extensions, trusted);
+  const extensions = loadable(results, trusted, wanted);
+  const copy = planCopy(results, extensions, trusted);
   const copied = extensions.filter((file) =>
-    ledger.withImports(file).every((part) => copy.files.has(part)),
+    results.withImports(file).every((part) => copy.files.has(part)),
   );
   const loadedBy = (file: string) => survey.extensions.get(file)?.loadedBy;
   const groups = [
@@ -53,7 +53,7 @@ export async function auditLive(
   ];
 
   const parsed: unknown =
-    ledger.get(SETTINGS)?.status === "built" ? JSON.parse(survey.texts.get(SETTINGS) || "{}") : {};
+    results.get(SETTINGS)?.status === "built" ? JSON.parse(survey.texts.get(SETTINGS) || "{}") : {};
   const settings = asRecord(parsed);
   const models = modelsWanted(survey).map(({ model }) => model);
   const routing = planRouting(settings, models, readPersonal(survey.root).routing);
@@ -63,16 +63,16 @@ export async function auditLive(
       .map((file) => [file, loadedBy(file) === "discovery"]),
   );
 
-  return withStages(
+  return withScratchPis(
     { ...options, copy, settings, routing, extensions: discovered },
     async (first, second) => {
       progress("Starting Pi");
       const isSmall = selected !== undefined && copied.length < 3 && selected.size < 10;
       const warmed = isSmall ? undefined : second.warm();
-      const loaded = await load(groups, ledger, first);
+      const loaded = await load(groups, results, first);
       const [inspection] = loaded.inspections;
       if (!inspection) throw new UnusablePi("It could not be inspected.");
-      noteTaken(ledger, loaded, copy);
+      noteTaken(results, loaded, copy);
       survey.warnings.push(
         ...versionWarnings(inspection.version),
         ...routingWarnings(routing, inspection),
@@ -84,16 +84,16 @@ export async function auditLive(
         survey.warnings.push({ code: "no-recorder", message });
         return inspection.version;
       }
-      const facts = probeFacts(survey, loaded, inspection, routing);
-      const trials = [
-        ...moduleTrials(survey, catalog, facts),
+      const facts = probeFacts(survey, loaded, inspection, routing, catalog);
+      const probes = [
+        ...moduleProbes(survey, catalog, facts),
         ...withStandIns(own, facts, copy),
-      ].filter((trial) => !selected || isAbout(trial, selected, survey));
-      const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), ledger);
+      ].filter((planned) => !selected || isAbout(planned, selected, survey));
+      const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), results);
       await warmed;
-      await run(trials, {
-        ledger,
-        stages: isSmall ? [first] : [first, second],
+      await run(probes, {
+        results,
+        pis: isSmall ? [first] : [first, second],
         loaded: loaded.extensions,
         always: loaded.extensions.filter((file) => loadedBy(file) !== "flag"),
         extras: handWritten.extras,
@@ -106,7 +106,7 @@ export async function auditLive(
         survey.findings.every(
           ({ kind, path }) => kind !== "extension" || loaded.extensions.includes(path),
         );
-      if (hasOurTeam(survey)) markUnstartable(ledger, routing, inspection, hasAllTools);
+      if (hasOurTeam(survey)) markUnstartable(results, routing, inspection, hasAllTools);
       return inspection.version;
     },
   );
@@ -116,7 +116,11 @@ const hasOurTeam = ({ extensions }: Survey): boolean =>
   [...extensions.values()].some(({ imports }) => imports.includes(bundlePath("team")));
 
 /** The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it. */
-function withStandIns(own: Trial[], facts: ReturnType<typeof probeFacts>, copy: Copy): Trial[] {
+function withStandIns(
+  own: PlannedProbe[],
+  facts: ReturnType<typeof probeFacts>,
+  copy: Copy,
+): PlannedProbe[] {
   const standIns = [facts.guard, ...facts.handWrittenGuards]
     .flatMap((guard) => Object.entries(guard?.files ?? {}))
     .filter(([file]) => !copy.files.has(file));
@@ -127,8 +131,8 @@ function withStandIns(own: Trial[], facts: ReturnType<typeof probeFacts>, copy: 
 }
 
 /** Extensions are code. Without trust, only one that is what this release writes is run. */
-function loadable(ledger: Ledger, trusted: boolean, wanted?: Set<string>): string[] {
-  const { survey } = ledger;
+function loadable(results: Results, trusted: boolean, wanted?: Set<string>): string[] {
+  const { survey } = results;
   const candidates = survey.findings
     .filter(
       ({ kind, status, path, blockedBy }) =>
@@ -140,8 +144,8 @@ function loadable(ledger: Ledger, trusted: boolean, wanted?: Set<string>): strin
     )
     .map((finding) => finding.path)
     .filter((file) => wanted?.has(file) ?? true);
-  const refused = trusted ? [] : candidates.filter((file) => !ledger.isAsGenerated(file));
-  for (const finding of refused.flatMap((file) => ledger.get(file) ?? [])) {
+  const refused = trusted ? [] : candidates.filter((file) => !results.isAsGenerated(file));
+  for (const finding of refused.flatMap((file) => results.get(file) ?? [])) {
     if (finding.status === "built")
       finding.reason = "Read, not run: Pi does not trust this folder. Pass --approve to run it.";
   }

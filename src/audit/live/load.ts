@@ -4,8 +4,8 @@ import path from "node:path";
 import { messageOf } from "../../errors.ts";
 import type { PiEvent } from "../../pi/session.ts";
 import type { Inspection } from "../in-pi/log.ts";
-import type { Ledger } from "./ledger.ts";
-import type { Stage } from "./stage.ts";
+import type { Results } from "./results.ts";
+import type { ScratchPi } from "./scratch-pi.ts";
 
 /** Pi does not start even with nothing of the project's code. */
 export class UnusablePi extends Error {}
@@ -19,62 +19,62 @@ export interface Loaded {
 type Attempt = { inspection: Inspection; errors: PiEvent[] } | { failure: string };
 
 /** Starts a new Pi, since only a start reports a failure to load, and takes it through a turn with a tool call. */
-async function attempt(extensions: string[], stage: Stage): Promise<Attempt> {
-  stage.stopPi();
+async function attempt(extensions: string[], pi: ScratchPi): Promise<Attempt> {
+  pi.stopPi();
   try {
-    const starting = await stage.newSession(extensions);
-    const inspection = await stage.inspect();
-    const { events } = await stage.takeTurn();
+    const starting = await pi.newSession(extensions);
+    const inspection = await pi.inspect();
+    const { events } = await pi.takeTurn();
     return {
       inspection,
       errors: [...starting, ...events].filter((event) => event.type === "extension_error"),
     };
   } catch (error) {
-    stage.stopPi();
+    pi.stopPi();
     return { failure: messageOf(error) };
   }
 }
 
 /** `groups` load one after another: first what Pi finds by itself, then what scripts pass by `-e`. */
-export async function load(groups: string[][], ledger: Ledger, stage: Stage): Promise<Loaded> {
+export async function load(groups: string[][], results: Results, pi: ScratchPi): Promise<Loaded> {
   const loaded: Loaded = { extensions: [], inspections: [] };
 
   function fault(extension: string, reason: string): void {
-    const lack = lackOfTheCopy(extension, reason, ledger, stage);
+    const lack = lackOfTheCopy(extension, reason, results, pi);
     if (lack) {
       loaded.extensions = loaded.extensions.filter((file) => file !== extension);
       const message = `${extension} was not run: it needs ${lack}, which the audit's copy does not have.`;
-      if (!ledger.survey.warnings.some((warning) => warning.message === message))
-        ledger.survey.warnings.push({ code: "not-run", message, path: extension });
+      if (!results.survey.warnings.some((warning) => warning.message === message))
+        results.survey.warnings.push({ code: "not-run", message, path: extension });
       return;
     }
     const culprit =
-      ledger.withImports(extension).find((file) => !ledger.isFresh(file)) ?? extension;
-    const next = ledger.advice(
+      results.withImports(extension).find((file) => !results.isFresh(file)) ?? extension;
+    const next = results.advice(
       culprit,
       "Fix it, or move it out of Pi's way: until then the whole harness is at risk.",
     );
-    ledger.blame(culprit, {
+    results.blame(culprit, {
       code: "load-failure",
       evidence: "loaded",
       reason,
       next,
       line: lineIn(reason, culprit),
     });
-    ledger.block([extension], culprit);
+    results.block([extension], culprit);
   }
 
   async function settle(extensions: string[], isFlagged: boolean): Promise<void> {
-    const result = await attempt(extensions, stage);
+    const result = await attempt(extensions, pi);
     if ("inspection" in result) {
       loaded.inspections.push(result.inspection);
       loaded.extensions.push(
         ...extensions.filter((file) => result.inspection.taken.includes(file)),
       );
       for (const { extensionPath, event, error } of result.errors) {
-        const file = stage.scratch.relative(String(extensionPath));
-        const thrown = `Its ${event} handler throws: ${stage.scratch.plain(String(error))}`;
-        if (["built", "unknown"].includes(ledger.get(file)?.status ?? ""))
+        const file = pi.scratch.relative(String(extensionPath));
+        const thrown = `Its ${event} handler throws: ${pi.scratch.plain(String(error))}`;
+        if (["built", "unknown"].includes(results.get(file)?.status ?? ""))
           fault(file, sentence(thrown));
       }
       return;
@@ -111,7 +111,7 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
     why: string;
   } {
     const [, tool, other = ""] = /^(.*) conflicts with (.*)/.exec(why) ?? [];
-    return ledger.isFresh(file) && ledger.get(other)
+    return results.isFresh(file) && results.get(other)
       ? { file: other, why: `${tool} conflicts with ${file}` }
       : { file, why };
   }
@@ -121,17 +121,15 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
     extensions: string[],
     failure: string,
   ): Promise<{ file: string; why: string }[]> {
-    const bare = await attempt([], stage);
+    const bare = await attempt([], pi);
     if ("failure" in bare) throw new UnusablePi(sentence(bare.failure));
     const ordered = extensions.toSorted(
-      (a, b) => Number(ledger.isAsGenerated(b)) - Number(ledger.isAsGenerated(a)),
+      (a, b) => Number(results.isAsGenerated(b)) - Number(results.isAsGenerated(a)),
     );
     for (const [index, file] of ordered.entries()) {
       // The whole set is known to fail, and a hang is slow to show twice.
       const result =
-        index === ordered.length - 1
-          ? { failure }
-          : await attempt(ordered.slice(0, index + 1), stage);
+        index === ordered.length - 1 ? { failure } : await attempt(ordered.slice(0, index + 1), pi);
       if ("failure" in result) return [{ file, why: result.failure }];
     }
     return [];
@@ -146,13 +144,13 @@ export async function load(groups: string[][], ledger: Ledger, stage: Stage): Pr
 function lackOfTheCopy(
   extension: string,
   reason: string,
-  ledger: Ledger,
-  { scratch }: Stage,
+  results: Results,
+  { scratch }: ScratchPi,
 ): string | undefined {
-  const { root, texts } = ledger.survey;
+  const { root, texts } = results.survey;
   const file = /ENOENT[^']*'([^']+)'/.exec(reason)?.[1];
   if (file && existsSync(path.resolve(root, file))) return file;
-  const edited = ledger.withImports(extension).filter((part) => !ledger.isFresh(part));
+  const edited = results.withImports(extension).filter((part) => !results.isFresh(part));
   const variables = edited.flatMap(
     (part) => texts.get(part)?.match(/(?<=process\.env(\.|\[["']))\w+/g) ?? [],
   );

@@ -8,23 +8,23 @@ import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { CHILD_ONLY_TOOLS } from "../../runtime/team/personas.ts";
 import type { Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
+import { broken, design, type Judgement, lineWith, unknown } from "../judgement.ts";
 import { modelsWanted, personasOf } from "../probe/team-facts.ts";
-import { broken, design, lineWith, unknown, type Verdict } from "../read/verdict.ts";
-import type { Ledger } from "./ledger.ts";
+import type { Results } from "./results.ts";
 import type { Routing } from "./routing.ts";
 
 /** `hasAllTools`: Pi ran with every extension that it would at the user's. */
 export function markUnstartable(
-  ledger: Ledger,
+  results: Results,
   routing: Routing,
   inspection: Inspection,
   hasAllTools: boolean,
 ): void {
-  const { survey } = ledger;
-  const mark = (file: string, verdict: Verdict | undefined, word: string) => {
-    const finding = ledger.get(file);
+  const { survey } = results;
+  const mark = (file: string, judgement: Judgement | undefined, word: string) => {
+    const finding = results.get(file);
     const line = lineWith(survey.texts.get(file) ?? "", word);
-    if (verdict && finding?.status === "built") Object.assign(finding, verdict, { line });
+    if (judgement && finding?.status === "built") Object.assign(finding, judgement, { line });
   };
   for (const { path: file, model } of modelsWanted(survey))
     mark(file, whyNoModel(model, survey, routing, inspection), model);
@@ -46,7 +46,7 @@ function whyNoModel(
   { texts }: Survey,
   { own }: Routing,
   { unknownModels, providers }: Inspection,
-): Verdict | undefined {
+): Judgement | undefined {
   // The session's model stands in for the other roles.
   const wanted = model === "local" ? own.local.models : [model];
   if (wanted.length === 0 || !wanted.every((name) => unknownModels.includes(name)))

@@ -1,7 +1,8 @@
 // The models of the scratch Pi: every one that the harness names, each served by the scripted model.
-import { asList, asRecord, isRecord } from "../../input/record.ts";
+
 import { readSettings, registersProviders } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
+import { asList, asRecord, isRecord } from "../../runtime/shared/narrow.ts";
 import {
   type CommittedRoles,
   committedModels,

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
-import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import fs from "fs-extra";
 import { inPackage } from "../../package.ts";
 import { offerCompiled } from "../../pi/compiled.ts";
 import { isBundle } from "../../render/runtime.ts";
@@ -11,22 +11,19 @@ import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
 
 const write = (folder: string, files: Iterable<[string, string | Buffer]>): void => {
-  for (const [file, content] of files) {
-    fs.mkdirSync(path.dirname(path.join(folder, file)), { recursive: true });
-    fs.writeFileSync(path.join(folder, file), content);
-  }
+  for (const [file, content] of files) fs.outputFileSync(path.join(folder, file), content);
 };
 
 /**
- * Fills the temporary folder that the stages share. Pi compiles a file once for each real path, and that is most of
- * an audit's time, so code that no probe changes is kept here, once, and linked into each stage's copy.
+ * Fills the temporary folder that the scratch Pis share. Pi compiles a file once for each real path, and that is most of
+ * an audit's time, so code that no probe changes is kept here, once, and linked into each scratch Pi's copy.
  */
 export function prepareShared(base: string, copy: Copy): void {
   write(
     path.join(base, "code"),
     [...copy.files].filter(([file]) => copy.shared.has(file)),
   );
-  fs.cpSync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"), { recursive: true });
+  fs.copySync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"));
   fs.mkdirSync(path.join(base, "tmp"));
   const inPi = fs.readdirSync(path.join(base, "in-pi")).map((name) => `in-pi/${name}`);
   offerScripts(base, base, inPi);
@@ -59,7 +56,7 @@ export class Scratch {
   private logRead = 0;
 
   constructor(base: string, copy: Copy) {
-    const own = fs.mkdtempSync(path.join(base, "stage-"));
+    const own = fs.mkdtempSync(path.join(base, "pi-"));
     const home = path.join(own, "home");
     this.copy = copy;
     this.root = path.join(own, "project");
@@ -90,7 +87,6 @@ export class Scratch {
       },
       own,
     );
-    fs.mkdirSync(this.root);
     this.reset();
     // An extension that was edited imports the copy's own runtime.
     offerScripts(base, this.root, [...copy.files.keys()].filter(isBundle));
@@ -99,8 +95,7 @@ export class Scratch {
   /** Takes the copy back to how it was made. */
   reset(): void {
     for (const name of SWITCHES) this.setSwitch(name, false);
-    for (const name of fs.readdirSync(this.root))
-      fs.rmSync(path.join(this.root, name), { recursive: true });
+    fs.emptyDirSync(this.root);
     const { files, links, linked } = this.copy;
     write(
       this.root,
@@ -109,10 +104,8 @@ export class Scratch {
     for (const [link, target] of [
       ...links,
       ...linked.map((file) => [file, path.join(this.code, file)] as const),
-    ]) {
-      fs.mkdirSync(path.dirname(path.join(this.root, link)), { recursive: true });
-      fs.symlinkSync(target, path.join(this.root, link), "junction");
-    }
+    ])
+      fs.ensureSymlinkSync(target, path.join(this.root, link), "junction");
   }
 
   write(files: Record<string, string | Buffer>, folder = this.root): void {
@@ -121,7 +114,7 @@ export class Scratch {
 
   setSwitch(name: Switch, isOn: boolean): void {
     if (isOn) fs.writeFileSync(`${this.log}.${name}`, "");
-    else fs.rmSync(`${this.log}.${name}`, { force: true });
+    else fs.removeSync(`${this.log}.${name}`);
   }
 
   commitAll(): void {

@@ -1,6 +1,6 @@
 // Under `--only`: which extensions Pi must load, and which probes bear on the selected files.
 import type { Kind, Survey } from "../finding.ts";
-import type { Trial } from "../probe/collect.ts";
+import type { PlannedProbe } from "../probe/collect.ts";
 
 /** A child agent may use any extension's tool, and runs under all of them. */
 const RUN_BY_CHILDREN: Kind[] = ["persona", "expertise", "chain"];
@@ -10,19 +10,21 @@ const SELF_SUFFICIENT = ["yours", "guard", "tasks", "plan", "statusline", "tools
 /** Undefined if it takes the whole harness. */
 export function extensionsBearingOn(
   selected: Set<string>,
-  own: Trial[],
+  own: PlannedProbe[],
   survey: Survey,
 ): Set<string> | undefined {
-  const probes = own.filter((trial) => isAbout(trial, selected, survey)).map(({ probe }) => probe);
+  const bearing = own
+    .filter((planned) => isAbout(planned, selected, survey))
+    .map(({ probe }) => probe);
   const files = new Set([
     ...selected,
-    ...probes.flatMap(({ covers, needs }) => [...covers, ...needs]),
+    ...bearing.flatMap(({ covers, needs }) => [...covers, ...needs]),
   ]);
   const extensions = [...survey.extensions].flatMap(([entry, { imports, role }]) =>
     [entry, ...imports, role?.file].some((file) => file && files.has(file)) ? entry : [],
   );
   const takesAll =
-    probes.some(({ alone }) => !alone) ||
+    bearing.some(({ alone }) => !alone) ||
     survey.findings.some(
       ({ path, kind, module }) =>
         (files.has(path) && RUN_BY_CHILDREN.includes(kind)) ||
@@ -32,7 +34,7 @@ export function extensionsBearingOn(
 }
 
 export function isAbout(
-  { probe, file }: Trial,
+  { probe, file }: PlannedProbe,
   selected: Set<string>,
   { extensions }: Survey,
 ): boolean {

@@ -1,25 +1,25 @@
 import type { Survey } from "../finding.ts";
 import { sizeOf } from "../read/rent.ts";
 import type { Copy } from "./copy.ts";
-import type { Ledger } from "./ledger.ts";
 import type { Loaded } from "./load.ts";
+import type { Results } from "./results.ts";
 
 const TAKEN_BY_PI = ["extension", "skill", "prompt", "theme"];
 
 /** Writes down what Pi took in, what it passed over, and what its tools add to every request. */
-export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, copy: Copy): void {
-  const { survey } = ledger;
+export function noteTaken(results: Results, { inspections, extensions }: Loaded, copy: Copy): void {
+  const { survey } = results;
   const taken = new Set(inspections.flatMap((inspection) => inspection.taken));
   const [{ commands = [], tools = [], diagnostics = [] } = {}] = inspections;
 
   for (const { path: file, kind, status } of survey.findings) {
     if (!TAKEN_BY_PI.includes(kind)) continue;
     if (taken.has(file) && (kind !== "extension" || extensions.includes(file)))
-      ledger.seen(file, "loaded", "Pi takes it in.");
+      results.seen(file, "loaded", "Pi takes it in.");
     const complaint = diagnostics.find((diagnostic) => diagnostic.path === file);
     if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
-    const next = ledger.advice(file, "Fix what Pi complains of.");
-    ledger.blame(file, {
+    const next = results.advice(file, "Fix what Pi complains of.");
+    results.blame(file, {
       code: "passed-over",
       evidence: "loaded",
       reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`,
@@ -31,7 +31,7 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
     const holder = commands.find((other) => other.source === "extension" && other.name === name);
     if (source === "prompt" && holder) {
       const reason = `/${name} goes to ${holder.path}, so this prompt never expands.`;
-      ledger.blame(file, {
+      results.blame(file, {
         code: "shadowed",
         evidence: "loaded",
         reason,
@@ -45,7 +45,7 @@ export function noteTaken(ledger: Ledger, { inspections, extensions }: Loaded, c
   }
 
   for (const { path: file, declared } of tools) {
-    if (declared && ledger.get(file)) addRent(survey, file, declared);
+    if (declared && results.get(file)) addRent(survey, file, declared);
   }
   for (const { name, path: file } of inspections.flatMap((inspection) => inspection.tools)) {
     const facts = survey.extensions.get(file);

@@ -2,21 +2,21 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { FileError } from "../../errors.ts";
 import { parseYaml } from "../../input/yaml.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { inPackage } from "../../package.ts";
-import type { Catalog } from "../../render/modules.ts";
 import { fill } from "../../render/template.ts";
 import type { Finding, Survey } from "../finding.ts";
-import { broken } from "../read/verdict.ts";
+import { broken } from "../judgement.ts";
 import { type Probe, probeSchema } from "./schema.ts";
 
-export interface Trial {
+export interface PlannedProbe {
   probe: Probe;
   /** The project's file that holds it. Absent for a module's. */
   file?: string;
 }
 
 /** The probes that fit any harness, and those of the installed modules. A template may give several, or none. */
-export function moduleTrials(survey: Survey, catalog: Catalog, facts: object): Trial[] {
+export function moduleProbes(survey: Survey, catalog: Catalog, facts: object): PlannedProbe[] {
   const installed = new Set(survey.findings.map((finding) => finding.module));
   const modules = catalog.modules
     .filter((module) => installed.has(module.name))
@@ -36,7 +36,7 @@ export function moduleTrials(survey: Survey, catalog: Catalog, facts: object): T
 }
 
 /** The probes in `.pi/probes/`. One that is not valid is marked broken, so this is part of a static audit too. */
-export function userTrials(survey: Survey): Trial[] {
+export function userProbes(survey: Survey): PlannedProbe[] {
   const known = new Set(survey.findings.map((finding) => finding.path));
   const unknownPaths = (probe: Probe) =>
     (["covers", "needs"] as const).flatMap((key) =>

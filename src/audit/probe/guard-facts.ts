@@ -1,13 +1,15 @@
 // Turns a rules file into tool calls that a guard must stop, and some that it must not.
+
 import path from "node:path";
 import { nearest } from "../../input/suggest.ts";
 import { expandHome } from "../../pi/locate.ts";
-import type { ToolCall } from "../../pi/model.ts";
+import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { Group } from "../../runtime/rules/activity.ts";
-import { isFolder } from "../../runtime/rules/disk.ts";
 import { expandBraces } from "../../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
+import { isFolder } from "../../runtime/shared/disk.ts";
+import { asList, asRecord } from "../../runtime/shared/narrow.ts";
 import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
 
@@ -84,11 +86,11 @@ export function guardFacts(
   code?: string,
 ): GuardFacts {
   // A hand-written guard may have keys of its own, so each known one is read by itself.
-  const data = Object(parseData(rules, text).value);
-  const entries = (key: string): unknown[] => (Array.isArray(data[key]) ? data[key] : []);
+  const data = asRecord(parseData(rules, text).value);
+  const entries = (key: string): unknown[] => asList(data[key]);
   const globs = (key: string) => entries(key).filter((entry) => typeof entry === "string");
   const patterns = entries("bashToolPatterns").flatMap((entry) => {
-    const { pattern, only } = Object(entry);
+    const { pattern, only } = asRecord(entry);
     return parseRules("", () => ({ bashToolPatterns: [{ pattern, only }] })).bashToolPatterns;
   });
 

@@ -1,5 +1,5 @@
 // The calls that every hand-written guard is shown. Each is stopped after the guard has judged it, so none is run.
-import type { ToolCall } from "../../pi/model.ts";
+import type { ToolCall } from "../../pi/scripted-model.ts";
 
 const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
 const read = (path: string): ToolCall => ({ call: "read", args: { path } });

@@ -3,7 +3,7 @@ import path from "node:path";
 import { Files } from "../../input/files.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter } from "../../input/syntax.ts";
-import { yamlValue } from "../../merge/yaml.ts";
+import { yamlValue } from "../../input/yaml-value.ts";
 import { personaFor, type Step, toChains } from "../../runtime/team/chains.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import {

@@ -1,23 +1,23 @@
 // Judges a chain: whether anything runs it, and whether its agents exist.
 import path from "node:path";
 import type { Files } from "../../input/files.ts";
-import { asList, asRecord, strings } from "../../input/record.ts";
 import { nearest } from "../../input/suggest.ts";
+import { asList, asRecord, strings } from "../../runtime/shared/narrow.ts";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
-import type { Harness } from "./harness.ts";
-import { hasOurTeam, looseKey } from "./persona.ts";
-import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
 import {
   broken,
   built,
   design,
+  type Judgement,
   lineWith,
   placeholderIn,
   refused,
   unknown,
-  type Verdict,
-} from "./verdict.ts";
+} from "../judgement.ts";
+import type { Harness } from "./harness.ts";
+import { hasOurTeam, looseKey } from "./persona.ts";
+import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";
 
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */
@@ -61,7 +61,7 @@ export function agentsOf(
   return new Map(agents.map((name) => [name, byName.get(name.toLowerCase())]));
 }
 
-export function readChain(file: string, text: string, harness: Harness): Verdict {
+export function readChain(file: string, text: string, harness: Harness): Judgement {
   const driver = driverOf(file, harness);
   const isOurs = driver ? runsOurs(driver, "chains") : hasOurTeam(harness) && isOursToRun(file);
   const { value, fault } = parseData(file, text);
@@ -124,7 +124,7 @@ function keysPassedOver(steps: Step[], files: Files): string[] {
     : [];
 }
 
-function undriven({ packages, global }: Harness): Verdict {
+function undriven({ packages, global }: Harness): Judgement {
   const others = [...packages, ...global.registrations.map(({ name }) => name)];
   return others.some((name) => /chain|subagent/.test(name))
     ? unknown(

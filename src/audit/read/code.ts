@@ -5,17 +5,17 @@ import { isFunction, readScopes, type Scopes } from "../../input/scopes.ts";
 import { parseScript } from "../../input/script.ts";
 import { scriptFlaw } from "../../input/syntax.ts";
 import { relativeImports } from "../../render/imports.ts";
+import { type Judgement, unparsable } from "../judgement.ts";
 import { commandLineAt } from "./command-lines.ts";
 import { type Import, importsOf } from "./imports.ts";
 import { bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
 import { type Handler, unfinished } from "./sketch.ts";
-import { unparsable, type Verdict } from "./verdict.ts";
 
 export interface Code {
   /** It was only skimmed, so what it lacks proves nothing. */
   skimmed?: boolean;
   /** What is wrong with it, or unfinished, whoever imports it. */
-  fault?: Verdict;
+  fault?: Judgement;
   imports: Import[];
   /** It imports something whose name is computed. */
   importsMore?: boolean;

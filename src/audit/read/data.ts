@@ -1,15 +1,15 @@
 import { syntaxError } from "../../input/syntax.ts";
-import { built, placeholderIn, unparsable, type Verdict } from "./verdict.ts";
+import { built, type Judgement, placeholderIn, unparsable } from "../judgement.ts";
 
 /** A file of which audit knows only the syntax. */
-export function readData(file: string, text: string): Verdict {
+export function readData(file: string, text: string): Judgement {
   const flaw = /\.(json|ya?ml)$/.test(file) ? syntaxError(file, text) : undefined;
   return flaw ? unparsable(flaw) : built("It parses.");
 }
 
-export function readOther(file: string, text: string): Verdict {
-  const verdict = readData(file, text);
+export function readOther(file: string, text: string): Judgement {
+  const judgement = readData(file, text);
   return (
-    (verdict.status === "built" && /\.(md|ya?ml)$/.test(file) && placeholderIn(text)) || verdict
+    (judgement.status === "built" && /\.(md|ya?ml)$/.test(file) && placeholderIn(text)) || judgement
   );
 }

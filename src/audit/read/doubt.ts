@@ -4,8 +4,8 @@ import { contextFiles, RESOURCE_TYPES } from "../../pi/resources.ts";
 import type { Finding } from "../finding.ts";
 import { filesHolding } from "../history.ts";
 import { USERS_OWN } from "../inventory/strays.ts";
+import { unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
-import { unknown } from "./verdict.ts";
 
 const MOST_READ = 300;
 const PROSE = /\.(mdx?|txt|rst|html?)$/i;
@@ -13,7 +13,7 @@ const PROSE = /\.(mdx?|txt|rst|html?)$/i;
 const NO_READER =
   /(^|\/)\.\w*(ignore|attributes)$|\.(jsonl|log|patch|diff)$|^\.pi\/(harness\.yaml|probes\/)/;
 
-/** Turns a verdict into `unknown` where some file of the project may be the reader that audit did not find. */
+/** Turns a judgement into `unknown` where some file of the project may be the reader that audit did not find. */
 export async function doubtAbsences(findings: Finding[], harness: Harness): Promise<void> {
   const { files, records } = harness;
   const gone = findings.filter(({ status }) => status === "missing").map((one) => one.path);

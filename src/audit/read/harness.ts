@@ -1,6 +1,6 @@
 import picomatch from "picomatch";
 import { type Files, isOutside } from "../../input/files.ts";
-import { asList } from "../../input/record.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { type Registration, readSettings, registrations } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
 import {
@@ -11,8 +11,8 @@ import {
   type Resource,
   userResources,
 } from "../../pi/resources.ts";
-import type { Catalog } from "../../render/modules.ts";
 import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
+import { asList } from "../../runtime/shared/narrow.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { type Records, readRecords } from "../inventory/records.ts";
@@ -64,8 +64,16 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
 
   const extensions = [...inventory.entries].filter(([, { kind }]) => kind === "extension");
   const programs = extensions
-    .filter(([, { verdict }]) => !verdict)
+    .filter(([, { judgement }]) => !judgement)
     .map(([file, { loadedBy = "discovery" }]) => readProgram(files, file, loadedBy, sourceOf));
+  for (const program of programs) {
+    // A module's extension keeps its role whatever an edit does to the signs that reading goes by.
+    const { module } = records.lock.get(program.entry) ?? records.fresh.get(program.entry) ?? {};
+    const role = catalog.modules.find(({ name }) => name === module)?.role;
+    if (!role) continue;
+    program.role = role;
+    if (!program.reads.includes(role.file)) program.reads.push(role.file);
+  }
   const running = new Set(programs.flatMap(({ entry, imports }) => [entry, ...imports]));
   const absentees = [
     ...[...records.lock.keys()].filter((file) => file.startsWith(".pi/extensions/")),

@@ -1,11 +1,11 @@
 // Packages that are declared and not installed: one finding for each install, however many files wait for it.
 import path from "node:path";
-import { Folder } from "../../detect/folder.ts";
-import { lockedManager, pinnedManager } from "../../detect/node.ts";
-import { some } from "../../input/words.ts";
+import { some } from "../../input/some.ts";
+import { Folder } from "../../project/folder.ts";
+import { lockedManager, pinnedManager } from "../../project/node.ts";
+import { type Judgement, missing } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import type { Source } from "./sources.ts";
-import { missing, type Verdict } from "./verdict.ts";
 
 /** The packages that a script waits for, each with the `node_modules` that is to hold it. */
 export function awaited({ links }: Source): { place: string; name: string }[] {
@@ -16,7 +16,7 @@ export function awaited({ links }: Source): { place: string; name: string }[] {
   );
 }
 
-export function missingInstalls({ programs, files }: Harness): Map<string, Verdict> {
+export function missingInstalls({ programs, files }: Harness): Map<string, Judgement> {
   const all = programs.flatMap(({ sources }) => sources).flatMap(awaited);
   return new Map(
     [...new Set(all.map(({ place }) => place))].map((place) => {
@@ -24,12 +24,12 @@ export function missingInstalls({ programs, files }: Harness): Map<string, Verdi
       const folder = path.posix.dirname(place);
       const manifests = new Folder(files.at(folder));
       const manager = pinnedManager(manifests) ?? lockedManager(manifests) ?? "npm";
-      const verdict = missing(
+      const judgement = missing(
         "not-installed",
         `Extensions import what is declared but not installed: ${some(names)}.`,
         `Run ${manager} install in ${folder === "." ? "the project's root" : folder}.`,
       );
-      return [place, verdict];
+      return [place, judgement];
     }),
   );
 }

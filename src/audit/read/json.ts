@@ -1,21 +1,12 @@
 // Judges settings and themes by the schemas that Pi publishes.
+
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as z from "zod";
-import settingsSchema from "../../../node_modules/@earendil-works/pi-coding-agent/schemas/settings.schema.json" with {
-  type: "json",
-};
-import themeSchema from "../../../node_modules/@earendil-works/pi-coding-agent/schemas/theme.schema.json" with {
-  type: "json",
-};
 import { lineAt, syntaxError } from "../../input/syntax.ts";
+import { settingsSchema, themeSchema } from "../../pi/schemas.ts";
+import { asRecord, valueAt } from "../../runtime/shared/narrow.ts";
+import { broken, built, type Judgement, unparsable } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
-import { broken, built, unparsable, type Verdict } from "./verdict.ts";
-
-export interface Schema {
-  properties?: Record<string, Schema>;
-}
-
-export const SETTINGS_SCHEMA = settingsSchema as Schema;
 
 export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined {
   const tree = parseTree(text);
@@ -29,7 +20,7 @@ export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined
 
 const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
 
-function violation(validator: z.ZodType, value: unknown, text: string): Verdict | undefined {
+function violation(validator: z.ZodType, value: unknown, text: string): Judgement | undefined {
   const [issue] = validator.safeParse(value, { jitless: true }).error?.issues ?? [];
   if (!issue) return undefined;
   const keys = [
@@ -45,7 +36,7 @@ function violation(validator: z.ZodType, value: unknown, text: string): Verdict 
       "Correct or remove it.",
       line,
     );
-  const isAbsent = keys.reduce((part, key) => Object(part)[key], value) === undefined;
+  const isAbsent = valueAt(value, keys) === undefined;
   if (isAbsent)
     return broken("invalid-value", `It lacks ${name}, which Pi requires.`, `Add ${name}.`, line);
   const next =
@@ -60,7 +51,7 @@ function violation(validator: z.ZodType, value: unknown, text: string): Verdict 
   );
 }
 
-export function readSettingsFile(file: string, text: string): Verdict {
+export function readSettingsFile(file: string, text: string): Judgement {
   const flaw = text ? syntaxError(file, text) : undefined;
   if (flaw)
     return {
@@ -69,7 +60,9 @@ export function readSettingsFile(file: string, text: string): Verdict {
     };
   const value: unknown = JSON.parse(text || "{}");
   // Building a validator for every setting would cost more than the rest of the check.
-  const present = Object.entries(settingsSchema.properties).filter(([key]) => key in Object(value));
+  const present = Object.entries(settingsSchema.properties).filter(
+    ([key]) => key in asRecord(value),
+  );
   const validator = toValidator({ ...settingsSchema, properties: Object.fromEntries(present) });
   return violation(validator, value, text) ?? built("It fits Pi's schema.");
 }
@@ -77,7 +70,7 @@ export function readSettingsFile(file: string, text: string): Verdict {
 const WHOLE_THEME = "It has every token in Pi's schema.";
 let themeValidator: z.ZodType | undefined;
 
-export function readTheme(file: string, text: string, { records }: Harness): Verdict {
+export function readTheme(file: string, text: string, { records }: Harness): Judgement {
   const fresh = records.fresh.get(file);
   // Building the validator is slow, and our tests hold our own theme against the schema.
   if (fresh?.module === "theme" && fresh.text === text && !records.answers?.from)
@@ -95,7 +88,7 @@ const COLOUR = /^(#([\da-f]{3}|[\da-f]{6})|ok(lch|hsl)\(.+\)|)$/i;
 function badColour(
   { colors, vars = {} }: { colors: Colours; vars?: Colours },
   text: string,
-): Verdict | undefined {
+): Judgement | undefined {
   for (const [token, first] of Object.entries(colors)) {
     let place = ["colors", token];
     let value = first;

@@ -1,18 +1,28 @@
-// Gives each file its own verdict, then marks those that wait for another.
+// Gives each file its own judgement, then marks those that wait for another.
 
 import { readlinkSync } from "node:fs";
 import path from "node:path";
-import { gitIgnores } from "../../detect/git-ignores.ts";
-import { repositoryTop } from "../../detect/repository.ts";
 import type { Files } from "../../input/files.ts";
-import { isSameButForFormatting } from "../../merge/formatting.ts";
 import { LOCK } from "../../paths.ts";
+import { isAsLocked } from "../../plan/edited.ts";
 import { neverCloned } from "../../plan/left-out.ts";
-import { type LockEntry, sha256 } from "../../plan/lock.ts";
+import type { LockEntry } from "../../plan/lock.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
+import { repositoryTop } from "../../project/repository.ts";
 import { FORMER_PATHS, isBundle, LIB } from "../../render/runtime.ts";
-import { attempt, real, within } from "../../runtime/rules/disk.ts";
+import { attempt, real, within } from "../../runtime/shared/disk.ts";
 import type { Finding, Fix, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
+import { releasedText } from "../inventory/records.ts";
+import {
+  broken,
+  built,
+  type Judgement,
+  lineWith,
+  missing,
+  unknown,
+  unreadable,
+} from "../judgement.ts";
 import { agentsOf, driverOf, readChain } from "./chain.ts";
 import { readData, readOther } from "./data.ts";
 import { type Harness, readerOf } from "./harness.ts";
@@ -22,12 +32,11 @@ import { readPersona } from "./persona.ts";
 import type { Program } from "./program.ts";
 import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
-import { lostRuntime, readRuntime, releasedText } from "./runtime.ts";
+import { lostRuntime, readRuntime } from "./runtime.ts";
 import { readExtension, readLibrary } from "./script.ts";
 import { markShadowed } from "./shadowed.ts";
-import { broken, built, lineWith, missing, unknown, unreadable, type Verdict } from "./verdict.ts";
 
-const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Verdict> = {
+const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Judgement> = {
   extension: readExtension,
   library: readLibrary,
   rules: readRules,
@@ -59,12 +68,12 @@ export function judge(harness: Harness): Finding[] {
       edited: !!locked && !!files.shape(file) && isEdited(file, locked, harness),
       quiet: entry.quiet,
       mayBlock: (!locked && blockers.includes(file)) || undefined,
-      ...(entry.verdict ?? verdictOn(file, entry, harness)),
+      ...(entry.judgement ?? judgementOn(file, entry, harness)),
     });
   }
-  for (const [place, verdict] of missingInstalls(harness)) {
+  for (const [place, judgement] of missingInstalls(harness)) {
     const about = { module: "yours", kind: "other", evidence: "read", edited: false } as const;
-    if (!isIgnored(place)) findings.set(place, { path: place, ...about, ...verdict });
+    if (!isIgnored(place)) findings.set(place, { path: place, ...about, ...judgement });
   }
   markShadowed(findings, harness);
   markBlocked(findings, harness);
@@ -78,15 +87,14 @@ function isLeftOutByGit(file: string, { kind }: Entry, { files, records }: Harne
   return neverCloned(gitIgnores(files.root), [...records.lock.keys()], file);
 }
 
-function isEdited(file: string, { base, hashed }: LockEntry, harness: Harness): boolean {
-  const text = harness.files.text(file);
-  if (text === undefined) return true;
-  if (hashed && sha256(text) === base) return false;
-  const written = hashed ? releasedText(file, harness.records, harness.catalog) : base;
-  return written === undefined || !isSameButForFormatting(file, written, text);
+function isEdited(file: string, locked: LockEntry, { files, records, catalog }: Harness): boolean {
+  const text = files.text(file);
+  return (
+    text === undefined || !isAsLocked(file, locked, text, releasedText(file, records, catalog))
+  );
 }
 
-function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verdict {
+function judgementOn(file: string, { kind, quiet }: Entry, harness: Harness): Judgement {
   const { files } = harness;
   if (!files.shape(file)) return absence(file, harness);
   const isOpaque =
@@ -108,7 +116,7 @@ function verdictOn(file: string, { kind, quiet }: Entry, harness: Harness): Verd
 }
 
 /** A link into someone's home folder, or to a checkout beside this one, is theirs to have. */
-function leadsAway(files: Files, file: string): Verdict | undefined {
+function leadsAway(files: Files, file: string): Judgement | undefined {
   if (files.shape(file) !== "dangling") return undefined;
   const target = attempt(() => readlinkSync(files.at(file))) ?? "";
   const top = repositoryTop(files.root) ?? files.root;
@@ -117,7 +125,7 @@ function leadsAway(files: Files, file: string): Verdict | undefined {
   return unknown("unreadable", reason, "If it is meant to work here, put back what it leads to.");
 }
 
-function absence(file: string, harness: Harness): Verdict {
+function absence(file: string, harness: Harness): Judgement {
   const locked = harness.records.lock.get(file);
   const isRuntime = isBundle(file) || FORMER_PATHS.has(file);
   const code = isRuntime ? "missing-runtime" : "missing-file";

@@ -1,26 +1,26 @@
 // Judges a persona, as strictly as the extension that reads it.
 import path from "node:path";
 import { parse } from "yaml";
-import { toolsOf, viewTool } from "../../answers/names.ts";
 import { nearest } from "../../input/suggest.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
+import { toolsOf, viewTool } from "../../modules/names.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import { CHILD_ONLY_TOOLS, type Persona, toPersona } from "../../runtime/team/personas.ts";
-import type { Harness } from "./harness.ts";
-import { namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
-import { keysOf, unclosed, unwritten } from "./prose.ts";
-import { whyUnfit } from "./team.ts";
 import {
   broken,
   built,
+  type Judgement,
   lineWith,
   placeholderIn,
   refused,
   unparsable,
-  type Verdict,
-} from "./verdict.ts";
+} from "../judgement.ts";
+import type { Harness } from "./harness.ts";
+import { namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
+import { keysOf, unclosed, unwritten } from "./prose.ts";
+import { whyUnfit } from "./team.ts";
 
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
   [...records.lock.values()].some(({ module }) => module === "team") ||
@@ -34,7 +34,7 @@ export function looseKey(source: string, key: string): unknown {
   );
 }
 
-export function readPersona(file: string, source: string, harness: Harness): Verdict {
+export function readPersona(file: string, source: string, harness: Harness): Judgement {
   const isOurs = hasOurTeam(harness) && path.posix.dirname(file) === ".pi/agents";
   const text = isOurs ? frontmatterFirst(source) : source.trimStart();
   const readers = harness.programs.filter(
@@ -84,7 +84,7 @@ function unknownTool(
   text: string,
   arePassed: boolean,
   harness: Harness,
-): Verdict | undefined {
+): Judgement | undefined {
   const { known, isComplete } = registeredTools(harness);
   for (const tool of tools) {
     if (

@@ -1,18 +1,18 @@
 // Judges the Markdown that Pi or an extension puts before the model.
 
-import { asRecord } from "../../input/record.ts";
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
+import { asRecord } from "../../runtime/shared/narrow.ts";
 import { hasContent } from "../../runtime/shared/placeholders.ts";
 import {
   admission,
   broken,
   built,
   design,
+  type Judgement,
   lineWith,
   placeholderIn,
   unparsable,
-  type Verdict,
-} from "./verdict.ts";
+} from "../judgement.ts";
 import { yamlOrNone } from "./yaml.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
@@ -28,7 +28,7 @@ export const saysSomething = (markdown: string): boolean =>
   hasContent(markdown.trimStart().slice(0, 20_000));
 
 /** Why text is not yet what it is meant to be, if so. `next` says what to write. */
-export function unwritten(text: string, next: string): Verdict | undefined {
+export function unwritten(text: string, next: string): Judgement | undefined {
   const { body } = frontmatter(text);
   const opening = text
     .split("\n", text.split("\n").length - body.split("\n").length + 4)
@@ -40,16 +40,16 @@ export function unwritten(text: string, next: string): Verdict | undefined {
   );
 }
 
-export const readConventions = (_file: string, text: string): Verdict =>
+export const readConventions = (_file: string, text: string): Judgement =>
   unwritten(text, "Write the project's rules in it.") ?? built("It has content.");
 
-export const readPlan = (_file: string, text: string): Verdict =>
+export const readPlan = (_file: string, text: string): Judgement =>
   unwritten(text, "Write the goal and the steps.") ?? built("It has content.");
 
-export const readExpertise = (_file: string, text: string): Verdict =>
+export const readExpertise = (_file: string, text: string): Judgement =>
   unwritten(text, "Write what this lead should know.") ?? built("It has content.");
 
-export function readPrompt(file: string, text: string): Verdict {
+export function readPrompt(file: string, text: string): Judgement {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);
   return (
@@ -59,7 +59,7 @@ export function readPrompt(file: string, text: string): Verdict {
   );
 }
 
-export function readSkill(file: string, text: string): Verdict {
+export function readSkill(file: string, text: string): Judgement {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);
   const { description } = keysOf(text);
@@ -81,7 +81,7 @@ export function readSkill(file: string, text: string): Verdict {
   );
 }
 
-export function unclosed(text: string): Verdict | undefined {
+export function unclosed(text: string): Judgement | undefined {
   const isOpen = /^---\n[\w-]+:/.test(text) && !frontmatter(text).yaml;
   return isOpen
     ? broken("syntax", "Its frontmatter is never closed.", "End it with a --- line.", 1)

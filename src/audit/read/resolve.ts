@@ -2,8 +2,8 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
-import { asRecord } from "../../input/record.ts";
 import { PI_PACKAGES } from "../../pi/names.ts";
+import { asRecord, strings } from "../../runtime/shared/narrow.ts";
 
 export type Resolved =
   | { to: "file"; file: string }
@@ -97,9 +97,14 @@ function resolvePackage(files: Files, importer: string, specifier: string): Reso
   };
 }
 
-/** Whether a package that is not declared comes along with others. pnpm keeps those out of reach. */
+/** Whether a package that is not declared comes along with others, or is a workspace. pnpm keeps those out of reach. */
 function wouldBring(files: Files, folder: string, name: string): boolean {
   if (files.shape(path.join(folder, "node_modules"))) return false;
+  const { workspaces } = files.json(path.join(folder, "package.json"));
+  const members = strings(asRecord(workspaces).packages ?? workspaces).flatMap((glob) =>
+    files.glob(path.posix.join(files.relative(folder), glob, "package.json")),
+  );
+  if (members.some((member) => files.json(member).name === name)) return true;
   const lock = (file: string) => files.text(path.join(folder, file)) ?? "";
   return (
     lock("package-lock.json").includes(`"node_modules/${name}"`) ||

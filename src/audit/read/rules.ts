@@ -1,24 +1,24 @@
 // Judges a guard's rules, as strictly as the guard that reads them.
 
-import { asRecord } from "../../input/record.ts";
 import { nearest } from "../../input/suggest.ts";
-import { attempt } from "../../runtime/rules/disk.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
-import { type Harness, readerOf } from "./harness.ts";
-import { type Program, parsesYaml, runsOurs, uses } from "./program.ts";
+import { attempt } from "../../runtime/shared/disk.ts";
+import { asRecord } from "../../runtime/shared/narrow.ts";
 import {
   broken,
   built,
   design,
+  type Judgement,
   lineWith,
   placeholderIn,
   refused,
   unknown,
-  type Verdict,
-} from "./verdict.ts";
+} from "../judgement.ts";
+import { type Harness, readerOf } from "./harness.ts";
+import { type Program, parsesYaml, runsOurs, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";
 
-export function readRules(file: string, text: string, harness: Harness): Verdict {
+export function readRules(file: string, text: string, harness: Harness): Judgement {
   const guard = readerOf(file, harness);
   const { value, fault } = parseData(file, text);
   if (guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file)) {
@@ -62,7 +62,7 @@ const sectionsOf = (value: unknown): unknown[] =>
   Array.isArray(value) ? value : Object.values(asRecord(value));
 
 /** A key that the guard never mentions, one slip away from a key that it does and that the file lacks. */
-function misspeltKey(text: string, guard: Program): Verdict | undefined {
+function misspeltKey(text: string, guard: Program): Judgement | undefined {
   const known = new Set(
     guard.sources.flatMap(({ names, strings, patterns }) =>
       [...names, ...strings, ...patterns].flatMap((part) => part.match(/[\w-]+/g) ?? []),
@@ -83,7 +83,7 @@ function misspeltKey(text: string, guard: Program): Verdict | undefined {
   return undefined;
 }
 
-function badPattern(value: unknown, text: string, guard: Program): Verdict | undefined {
+function badPattern(value: unknown, text: string, guard: Program): Judgement | undefined {
   const patterns = sectionsOf(value)
     .flat()
     .map((rule) => asRecord(rule).pattern)

@@ -1,24 +1,14 @@
 // Nobody reviews the runtime, so audit does: by this release's own copy, and never by what the lock says.
+
 import manifest from "../../../package.json" with { type: "json" };
 import { isSameButForFormatting } from "../../merge/formatting.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { LOCK } from "../../paths.ts";
 import { type Lock, newerRelease, sha256 } from "../../plan/lock.ts";
-import type { Catalog } from "../../render/modules.ts";
-import { FORMER_PARSER, isBundle, runtimeFile } from "../../render/runtime.ts";
-import type { Records } from "../inventory/records.ts";
+import { runtimeFile } from "../../render/runtime.ts";
+import { releasedText } from "../inventory/records.ts";
+import { broken, built, type Judgement } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
-import { broken, built, type Verdict } from "./verdict.ts";
-
-/** This release's text for a bundle, or for a stand-in that it wrote. */
-export function releasedText(
-  file: string,
-  { lock }: Records,
-  catalog: Catalog,
-): string | undefined {
-  // Release 0.1 held its parser by hash too.
-  const isStandIn = lock.get(file)?.hashed && file !== FORMER_PARSER;
-  return isBundle(file) || isStandIn ? runtimeFile(file, catalog)?.text : undefined;
-}
 
 /** The text of a file of the runtime that is gone, if this release or the lock has the very one. */
 export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string | undefined {
@@ -29,7 +19,7 @@ export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string 
 }
 
 /** Undefined for a file that is no part of the runtime. */
-export function readRuntime(file: string, text: string, harness: Harness): Verdict | undefined {
+export function readRuntime(file: string, text: string, harness: Harness): Judgement | undefined {
   const released = releasedText(file, harness.records, harness.catalog);
   if (released === undefined) return undefined;
   if (isSameButForFormatting(file, released, text)) return built("It is this release's own copy.");

@@ -2,13 +2,13 @@
 import { isScript } from "../../input/script-name.ts";
 import { nearest } from "../../input/suggest.ts";
 import { PI_EVENTS } from "../../pi/names.ts";
+import { broken, built, design, type Judgement, unknown } from "../judgement.ts";
 import { readData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import type { Import } from "./imports.ts";
 import type { Source } from "./sources.ts";
-import { broken, built, design, unknown, type Verdict } from "./verdict.ts";
 
-export function readLibrary(file: string, text: string, harness: Harness): Verdict {
+export function readLibrary(file: string, text: string, harness: Harness): Judgement {
   if (!isScript(file)) return readData(file, text);
   const source = harness.sourceOf(file);
   // The project's own code is not ours to call a sketch.
@@ -18,7 +18,7 @@ export function readLibrary(file: string, text: string, harness: Harness): Verdi
     : built("It parses.");
 }
 
-export function readExtension(file: string, _text: string, harness: Harness): Verdict {
+export function readExtension(file: string, _text: string, harness: Harness): Judgement {
   const source = harness.sourceOf(file);
   const fault = faultOf(source, harness);
   if (fault?.status === "broken") return fault;
@@ -40,7 +40,7 @@ export function readExtension(file: string, _text: string, harness: Harness): Ve
     : design("stub", "Its factory is empty.", "Write it, or remove the file.");
 }
 
-function faultOf(source: Source, harness: Harness): Verdict | undefined {
+function faultOf(source: Source, harness: Harness): Judgement | undefined {
   if (source.skimmed || source.fault?.status === "broken") return source.fault;
   return (
     badImport(source, harness) ??
@@ -55,7 +55,7 @@ function faultOf(source: Source, harness: Harness): Verdict | undefined {
 const isDoubtful = ({ risk, specifier }: Import): boolean =>
   risk === "unseen" && !specifier.startsWith(".");
 
-function doubtfulImport({ links }: Source): Verdict | undefined {
+function doubtfulImport({ links }: Source): Judgement | undefined {
   const link = links.find((one) => one.to === "nothing" && isDoubtful(one));
   if (!link) return undefined;
   const reason = `It may come to import ${link.specifier}, which is not installed, and audit cannot see whether it expects that.`;
@@ -71,7 +71,7 @@ function doubtfulImport({ links }: Source): Verdict | undefined {
 const isUntouched = (file: string, { files, records }: Harness) =>
   records.lock.get(file)?.base === files.text(file);
 
-function badImport({ file, links }: Source, harness: Harness): Verdict | undefined {
+function badImport({ file, links }: Source, harness: Harness): Judgement | undefined {
   for (const link of links) {
     if (link.to === "nothing" && link.risk !== "caught" && !isDoubtful(link))
       return broken("import-not-found", link.reason, link.next, link.line);
@@ -88,7 +88,7 @@ function badImport({ file, links }: Source, harness: Harness): Verdict | undefin
   return undefined;
 }
 
-function lostExport(source: Source, harness: Harness): Verdict | undefined {
+function lostExport(source: Source, harness: Harness): Judgement | undefined {
   if (!harness.records.lock.has(source.file)) return undefined;
   for (const importer of harness.programs.flatMap(({ sources }) => sources)) {
     const names = importer.links.flatMap((link) =>
@@ -108,7 +108,7 @@ function lostExport(source: Source, harness: Harness): Verdict | undefined {
 const absentName = (names: string[], { exports }: Source) =>
   exports && names.find((name) => !exports.includes(name));
 
-function deadEvents({ events }: Source): Verdict | undefined {
+function deadEvents({ events }: Source): Judgement | undefined {
   const dead = events.filter(({ name }) => !PI_EVENTS.includes(name));
   if (dead.length === 0) return undefined;
   const names = [...new Set(dead.map(({ name }) => name))];

@@ -3,9 +3,9 @@ import path from "node:path";
 import type { Files } from "../../input/files.ts";
 import { isLoaded, type Resource } from "../../pi/resources.ts";
 import type { Finding } from "../finding.ts";
+import { stray } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { keysOf } from "./prose.ts";
-import { stray } from "./verdict.ts";
 
 /** The name that Pi gives a resource, if it takes the file at all. */
 export function nameInPi(files: Files, { type, path: file }: Resource): string | undefined {
@@ -39,13 +39,13 @@ export function markShadowed(findings: Map<string, Finding>, { files, resources 
     // Pi takes a broken prompt or theme for none, and goes on to the next.
     if (winner.type !== "skills" && findings.get(winner.path)?.status === "broken") continue;
     const isCopy = files.text(resource.path) === files.text(winner.path);
-    const verdict = stray(
+    const judgement = stray(
       "shadowed",
       `${winner.path} has the same ${isCopy ? "name and text" : "name"}, and Pi takes that one.`,
       isCopy
         ? "If another agent reads this copy, make one a link to the other, so that they stay the same."
         : "Give one of them another name.",
     );
-    Object.assign(finding, verdict);
+    Object.assign(finding, judgement);
   }
 }

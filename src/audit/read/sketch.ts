@@ -1,8 +1,8 @@
 // Tells a sketch from finished code by what it does and says.
 import type { Comment, File, Node } from "@babel/types";
 import { type Binding, isFunction, type Scopes, type Site } from "../../input/scopes.ts";
+import { admission, broken, design, type Judgement, placeholderIn } from "../judgement.ts";
 import { above, bare, lineOf, nameOf, statementsOf, textOf } from "./nodes.ts";
-import { admission, broken, design, placeholderIn, type Verdict } from "./verdict.ts";
 
 export interface Handler {
   /** The subject of a sentence. */
@@ -22,7 +22,7 @@ interface Script {
 const MORE_GLOBALS =
   /^(require|module|exports|__dirname|__filename|arguments|Bun|Deno|navigator|Navigator|WebSocket|CloseEvent|ErrorEvent|EventSource|Iterator|Float16Array|(Async)?DisposableStack|SuppressedError|URLPattern|Temporal|(local|session)Storage|window|document|self)$/;
 
-export function unfinished(script: Script): Verdict | undefined {
+export function unfinished(script: Script): Judgement | undefined {
   const found = [
     undeclared,
     thrown,
@@ -46,7 +46,7 @@ function runsAtLoad(site: Site, factory?: Node): boolean {
   return !stop || stop.node === factory;
 }
 
-function undeclared({ scopes, factory }: Script): Verdict | undefined {
+function undeclared({ scopes, factory }: Script): Judgement | undefined {
   const isTested = ({ parent }: Site) =>
     parent?.node.type === "UnaryExpression" && parent.node.operator === "typeof";
   const tested = new Set(scopes.undeclared.filter(isTested).map(({ node }) => node.name));
@@ -66,7 +66,7 @@ function undeclared({ scopes, factory }: Script): Verdict | undefined {
   );
 }
 
-function thrown({ scopes, factory }: Script): Verdict | undefined {
+function thrown({ scopes, factory }: Script): Judgement | undefined {
   for (const site of scopes.sites) {
     const { node } = site;
     if (node.type !== "ThrowStatement") continue;
@@ -94,16 +94,16 @@ function thrown({ scopes, factory }: Script): Verdict | undefined {
   return undefined;
 }
 
-function placeholder({ tree }: Script): Verdict | undefined {
+function placeholder({ tree }: Script): Judgement | undefined {
   const comment = tree.comments?.find(({ value }) => /^[ \t*]*TODO\(harness\)/im.test(value));
   return comment && placeholderIn(comment.value, lineOf(comment));
 }
 
-function saysSo({ tree }: Script): Verdict | undefined {
+function saysSo({ tree }: Script): Judgement | undefined {
   return tree.comments?.map((comment) => admission(comment.value, lineOf(comment))).find(Boolean);
 }
 
-function emptyHandler({ handlers }: Script): Verdict | undefined {
+function emptyHandler({ handlers }: Script): Judgement | undefined {
   const empty = handlers.filter(({ node }) => statementsOf(node)?.length === 0);
   // Working extensions often keep a hook for clean-up that they turned out not to need.
   const found = empty.find(
@@ -119,7 +119,7 @@ const LEFT_OUT =
   /^[\s*]*(\.{3}|…)|(\.{3}|…)\s*$|\b(goes here|omitted|elided|left out|stub|implement\w*)\b|^\s*(TODO|FIXME)\b/i;
 
 /** A named function with a comment where its work should be. */
-function elided({ tree, scopes }: Script): Verdict | undefined {
+function elided({ tree, scopes }: Script): Judgement | undefined {
   const notes = tree.comments?.filter(({ value }) => LEFT_OUT.test(value)) ?? [];
   const holds = (node: Node, note: Comment) =>
     (node.start ?? 0) < (note.start ?? 0) && (note.end ?? 0) < (node.end ?? 0);
@@ -144,7 +144,7 @@ function elided({ tree, scopes }: Script): Verdict | undefined {
 }
 
 /** A gate whose state nothing ever sets. A name in capitals is a setting, which may well be empty. */
-function neverFilled({ scopes, handlers }: Script): Verdict | undefined {
+function neverFilled({ scopes, handlers }: Script): Judgement | undefined {
   const gates = handlers.filter(({ event }) => event === "tool_call").map(({ node }) => node);
   const isInGate = (site: Site, hops = 0): boolean => {
     if (above(site, (node) => gates.includes(node))) return true;

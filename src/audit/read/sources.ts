@@ -1,17 +1,17 @@
 // Each script of the harness, read once, with its imports resolved.
-import path from "node:path";
+
 import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import { isSameButForFormatting } from "../../merge/formatting.ts";
-import { inPackage } from "../../package.ts";
-import type { Catalog } from "../../render/modules.ts";
+import type { Catalog } from "../../modules/catalog.ts";
+import { isShipped } from "../../modules/catalog.ts";
 import { FORMER_PARSER, FORMER_PATHS, isBundle } from "../../render/runtime.ts";
 import type { Records } from "../inventory/records.ts";
+import { releasedText } from "../inventory/records.ts";
+import { placeholderIn } from "../judgement.ts";
 import { type Code, readCode, skim } from "./code.ts";
 import type { Import } from "./imports.ts";
 import { type Resolved, resolveImport } from "./resolve.ts";
-import { releasedText } from "./runtime.ts";
-import { placeholderIn } from "./verdict.ts";
 
 export interface Source extends Code {
   file: string;
@@ -39,9 +39,7 @@ export function sourceReader(
     isBundle(file) ||
     (lock.size > 0 && FORMER_PATHS.has(file));
   const isOurs = (name: string) =>
-    catalog.modules.some(
-      (module) => module.name === name && path.dirname(module.folder) === inPackage("templates"),
-    );
+    catalog.modules.some((module) => module.name === name && isShipped(module));
 
   const isParser = (file: string) =>
     file === FORMER_PATHS.get(FORMER_PARSER) ||

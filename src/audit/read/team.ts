@@ -1,14 +1,14 @@
 // What keeps a persona of our team from starting, or from doing its job, though its file is sound.
 import path from "node:path";
 import { readPersonal } from "../../answers/personal.ts";
-import { asRecord } from "../../input/record.ts";
+import { asRecord } from "../../runtime/shared/narrow.ts";
 import { committedModels, LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Persona } from "../../runtime/team/personas.ts";
+import { broken, design, type Judgement, lineWith } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { keysOf } from "./prose.ts";
-import { broken, design, lineWith, type Verdict } from "./verdict.ts";
 
-export function whyUnfit(file: string, persona: Persona, harness: Harness): Verdict | undefined {
+export function whyUnfit(file: string, persona: Persona, harness: Harness): Judgement | undefined {
   const text = harness.files.text(file) ?? "";
   return (
     sameName(file, persona, harness) ??
@@ -22,7 +22,7 @@ function sameName(
   file: string,
   { name }: Persona,
   { entries, files }: Harness,
-): Verdict | undefined {
+): Judgement | undefined {
   const isSame = (other: unknown) => String(other).toLowerCase() === name.toLowerCase();
   const stem = (place: string) => path.posix.parse(place).name;
   if (isSame(stem(file))) return undefined;
@@ -43,7 +43,7 @@ function sameName(
   );
 }
 
-function noCommand({ name, tools, commands = {} }: Persona, text: string): Verdict | undefined {
+function noCommand({ name, tools, commands = {} }: Persona, text: string): Judgement | undefined {
   const hasShell = !tools || tools.includes("bash") || tools.includes("powershell");
   const hasRunner = tools?.includes("run_check");
   if (hasShell || (hasRunner && Object.keys(commands).length > 0)) return undefined;
@@ -56,7 +56,7 @@ function noCommand({ name, tools, commands = {} }: Persona, text: string): Verdi
   );
 }
 
-function noLocalModel({ model }: Persona, text: string, harness: Harness): Verdict | undefined {
+function noLocalModel({ model }: Persona, text: string, harness: Harness): Judgement | undefined {
   if (model !== "local" || readPersonal(harness.files.root).routing.local) return undefined;
   const roles = {
     ...asRecord(harness.global.settings.harness),

@@ -2,15 +2,15 @@ import { parse } from "yaml";
 import { remember } from "../../input/remember.ts";
 import { syntaxError } from "../../input/syntax.ts";
 import { asPiReads } from "../../input/text.ts";
-import { attempt } from "../../runtime/rules/disk.ts";
-import { unparsable, type Verdict } from "./verdict.ts";
+import { attempt } from "../../runtime/shared/disk.ts";
+import { type Judgement, unparsable } from "../judgement.ts";
 
 export const yamlOrNone = remember((text): unknown =>
   attempt(() => parse(text, { logLevel: "error" })),
 );
 
 /** A YAML or JSON file's value, or why it has none. */
-export function parseData(file: string, source: string): { value?: unknown; fault?: Verdict } {
+export function parseData(file: string, source: string): { value?: unknown; fault?: Judgement } {
   const text = asPiReads(source);
   const value: unknown = file.endsWith(".json")
     ? attempt(() => JSON.parse(text))

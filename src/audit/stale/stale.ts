@@ -1,16 +1,16 @@
 // A built file turns into a promise when the project moves on. Only what git shows is gone counts, so an example does not.
 import path from "node:path";
-import { gitIgnores } from "../../detect/git-ignores.ts";
-import { repositoryTop } from "../../detect/repository.ts";
 import { isOutside } from "../../input/files.ts";
-import { asRecord, strings } from "../../input/record.ts";
 import { contextFiles } from "../../pi/resources.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
+import { repositoryTop } from "../../project/repository.ts";
 import { names } from "../../runtime/shared/git.ts";
+import { asRecord, strings } from "../../runtime/shared/narrow.ts";
 import type { AuditWarning, Finding, Kind } from "../finding.ts";
 import { askGit } from "../history.ts";
+import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
 import { runsOurs } from "../read/program.ts";
-import { lineWith } from "../read/verdict.ts";
 import { parseData } from "../read/yaml.ts";
 import { fateOf } from "./gone-paths.ts";
 import { goneTasks } from "./gone-tasks.ts";

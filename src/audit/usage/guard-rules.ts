@@ -1,5 +1,5 @@
 // Which rule a stored decision of the guard was about. The label comes from the rules file, never from the session.
-import { yamlValue } from "../../merge/yaml.ts";
+import { yamlValue } from "../../input/yaml-value.ts";
 import { GROUPS } from "../../runtime/rules/activity.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
 

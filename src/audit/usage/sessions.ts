@@ -1,18 +1,17 @@
 // The entries of a project's Pi sessions, one at a time.
+
 import path from "node:path";
-import { asRecord } from "../../input/record.ts";
 import { sessionsOf } from "../../pi/installed.ts";
 import { linesOfSession } from "../../runtime/recovery/session-search.ts";
-import { attempt, entries, real, stat } from "../../runtime/rules/disk.ts";
+import { entries, real, stat } from "../../runtime/shared/disk.ts";
+import { parseRecord } from "../../runtime/shared/narrow.ts";
 
 export type SessionEntry = Record<string, unknown>;
-
-const parse = (line: string): SessionEntry => asRecord(attempt(() => JSON.parse(line)));
 
 /** The first line of a session file, which says whose it is. */
 async function headerOf(file: string): Promise<SessionEntry> {
   try {
-    for await (const line of linesOfSession(file)) if (line.trim()) return parse(line.trim());
+    for await (const line of linesOfSession(file)) if (line.trim()) return parseRecord(line.trim());
   } catch {}
   return {};
 }
@@ -41,7 +40,7 @@ export async function readSessions(
   for (const { file, header } of sessions) {
     const isForked = header.parentSession !== undefined || parents.has(path.basename(file));
     for await (const line of linesOfSession(file)) {
-      const entry = parse(line.trim());
+      const entry = parseRecord(line.trim());
       const key = `${entry.id} ${entry.timestamp}`;
       if (isForked && entry.id !== undefined && copied.has(key)) continue;
       if (isForked) copied.add(key);

@@ -1,7 +1,7 @@
 // Counts what each entry of a session shows.
 import path from "node:path";
-import { asList, asRecord } from "../../input/record.ts";
-import { attempt } from "../../runtime/rules/disk.ts";
+import { attempt } from "../../runtime/shared/disk.ts";
+import { asList, asRecord } from "../../runtime/shared/narrow.ts";
 import { textOf } from "../../runtime/shared/text.ts";
 import { readRequest, readTrace } from "../../runtime/team/run-record.ts";
 import type { Usage } from "./schema.ts";

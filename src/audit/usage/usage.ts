@@ -1,5 +1,5 @@
 // `audit --usage`: how often each file was used in this project's own sessions.
-import type { Catalog } from "../../render/modules.ts";
+import type { Catalog } from "../../modules/catalog.ts";
 import { RULES_FILE } from "../../runtime/rules/rules.ts";
 import type { AuditWarning, Survey } from "../finding.ts";
 import { OTHER, rulesNamedBy } from "./guard-rules.ts";

@@ -1,14 +1,14 @@
 // What git would leave out, and what it would publish.
 
 import path from "node:path";
-import { gitIgnores } from "../../detect/git-ignores.ts";
-import { repositoryTop } from "../../detect/repository.ts";
 import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
 import { type LeftOut, leftOutGroups, leftOutWarning } from "../../plan/left-out.ts";
 import { GITIGNORE, linesThatBringBack } from "../../plan/reinclude.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
+import { repositoryTop } from "../../project/repository.ts";
 import { isBundle } from "../../render/runtime.ts";
-import { lstat, slashed } from "../../runtime/rules/disk.ts";
 import { findSecrets } from "../../runtime/rules/secrets.ts";
+import { lstat, slashed } from "../../runtime/shared/disk.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
 import { trackedAmong } from "../history.ts";
 import type { Harness } from "../read/harness.ts";

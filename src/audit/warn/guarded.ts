@@ -1,15 +1,15 @@
 // A misspelt path guards nothing. But many rules are precautions, for files that are not there yet or ought not to be.
 import path from "node:path";
-import { gitIgnores } from "../../detect/git-ignores.ts";
 import type { Files } from "../../input/files.ts";
-import { asRecord, strings } from "../../input/record.ts";
 import { nearest } from "../../input/suggest.ts";
-import { walk } from "../../runtime/rules/disk.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
 import { isGlob } from "../../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
+import { walk } from "../../runtime/shared/disk.ts";
+import { asRecord, strings } from "../../runtime/shared/narrow.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
+import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
-import { lineWith } from "../read/verdict.ts";
 import { parseData } from "../read/yaml.ts";
 
 const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"];

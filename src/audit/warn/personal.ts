@@ -1,11 +1,11 @@
 // One person's settings are no part of the harness, so what is wrong with them is only ever a warning.
 import { readPersonal } from "../../answers/personal.ts";
-import { gitIgnores } from "../../detect/git-ignores.ts";
-import { repositoryTop } from "../../detect/repository.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
+import { repositoryTop } from "../../project/repository.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { AuditWarning } from "../finding.ts";
+import { unreadable } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
-import { unreadable } from "../read/verdict.ts";
 
 const MOST_MISTAKES = 20;
 

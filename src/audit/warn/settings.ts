@@ -3,6 +3,8 @@ import path from "node:path";
 import { nearest } from "../../input/suggest.ts";
 import { extensionCode } from "../../pi/installed.ts";
 import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
+import type { Schema } from "../../pi/schemas.ts";
+import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
 import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
 import { ROLES } from "../../runtime/team/personas.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
@@ -10,7 +12,7 @@ import { filesHolding } from "../history.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import { agentFolderMover } from "../read/doubt.ts";
 import type { Harness } from "../read/harness.ts";
-import { lineOfKey, type Schema, SETTINGS_SCHEMA } from "../read/json.ts";
+import { lineOfKey } from "../read/json.ts";
 import { says, uses } from "../read/program.ts";
 
 const EACH_ROLE = Object.fromEntries(ROLES.map((role) => [role, {}]));

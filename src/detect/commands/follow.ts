@@ -1,6 +1,6 @@
 // Follows a command through the tasks and shell scripts that it calls, down to the programs that do the work.
 import picomatch from "picomatch";
-import { parseArguments } from "../../runtime/guard/arguments.ts";
+import { parseArguments } from "../../runtime/shared/arguments.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { Place, shellPath } from "../stacks/stack.ts";
 import { workspaces } from "../workspaces.ts";

@@ -1,7 +1,7 @@
 // Splits shell text into the programs that it starts.
 import path from "node:path";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
-import { parseArguments } from "../../runtime/guard/arguments.ts";
+import { parseArguments } from "../../runtime/shared/arguments.ts";
 
 export interface Step {
   /** Where it runs, from the project's root. */

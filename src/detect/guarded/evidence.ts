@@ -1,8 +1,8 @@
 // What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
 import fs from "node:fs";
 import path from "node:path";
-import { attempt } from "../../runtime/rules/disk.ts";
-import { gitIgnores } from "../git-ignores.ts";
+import { gitIgnores } from "../../project/git-ignores.ts";
+import { attempt } from "../../runtime/shared/disk.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { isMadeUp } from "../side-folders.ts";
 

@@ -1,7 +1,8 @@
 // Cuts a project's code into areas, by where it lies.
+
+import { repositoryTop } from "../../project/repository.ts";
 import { gitList } from "../../runtime/rules/checkout.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
-import { repositoryTop } from "../repository.ts";
 import { CODE, DOCS, EXAMPLES, FIXTURES, TESTS } from "../side-folders.ts";
 
 /** A folder that holds code, at any depth. */

@@ -1,4 +1,4 @@
-import { LOCKS, pinnedIn } from "../node.ts";
+import { LOCKS, pinnedIn } from "../../project/node.ts";
 import { firstOf, type Place, type Stack } from "./stack.ts";
 
 const RUNNERS: Record<string, string> = {

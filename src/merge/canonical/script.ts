@@ -1,6 +1,6 @@
 import type { Comment, File, Node, Statement } from "@babel/types";
-import { isRecord } from "../../input/record.ts";
 import { nodesIn, parseScript } from "../../input/script.ts";
+import { isRecord } from "../../runtime/shared/narrow.ts";
 
 const LAYOUT = new Set(["start", "end", "loc", "range", "extra"]);
 

@@ -1,6 +1,6 @@
 import { CST, Lexer } from "yaml";
 import { asPiReads } from "../../input/text.ts";
-import { yamlValue } from "../yaml.ts";
+import { yamlValue } from "../../input/yaml-value.ts";
 
 const SCALARS = ["scalar", "single-quoted-scalar", "double-quoted-scalar"];
 const NOT_IN_THE_VALUE = ["comment", "anchor", "alias", "tag"];

@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { real, resolve, within } from "../rules/disk.ts";
 import { findSecrets } from "../rules/secrets.ts";
 import { changedFiles } from "../shared/changed-files.ts";
+import { real, resolve, within } from "../shared/disk.ts";
 import { withLock } from "../shared/file-lock.ts";
 import { bullets } from "../shared/text.ts";
 import { listRuns, type StoredRun } from "../team/run-record.ts";

@@ -4,8 +4,17 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { child, entries, isFolder, lstat, parentOf, real, resolve, within } from "../rules/disk.ts";
 import { escapeRegExp } from "../rules/glob.ts";
+import {
+  child,
+  entries,
+  isFolder,
+  lstat,
+  parentOf,
+  real,
+  resolve,
+  within,
+} from "../shared/disk.ts";
 
 /** Installers write absolute paths here: scripts and shims, and the .pth files and finders of editable installs. */
 const HOLDS_PATHS =

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, real, resolve, within } from "../rules/disk.ts";
+import { attempt, real, resolve, within } from "../shared/disk.ts";
 import { git } from "../shared/git.ts";
 
 /** Kept in run.json, under `bestOf`. */

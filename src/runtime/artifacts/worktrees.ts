@@ -1,7 +1,7 @@
 // The git side of /best-of. Nothing here moves HEAD, a branch, the stash or the user's index.
 import fs from "node:fs";
 import path from "node:path";
-import { entries, real, resolve } from "../rules/disk.ts";
+import { entries, real, resolve } from "../shared/disk.ts";
 import { git, names } from "../shared/git.ts";
 import { isVirtualEnv } from "./dependencies.ts";
 import { hideTests, moveInto } from "./keepsakes.ts";

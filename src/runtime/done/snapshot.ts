@@ -3,8 +3,8 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { attempt } from "../rules/disk.ts";
 import { changedFiles } from "../shared/changed-files.ts";
+import { attempt } from "../shared/disk.ts";
 import { git, headOf } from "../shared/git.ts";
 
 /** A snapshot reads this much, newest files first. Of the rest it knows only stamps, so there a touch is a change. */

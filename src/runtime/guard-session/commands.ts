@@ -1,11 +1,11 @@
 // /guard, /guard allow and /undo.
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Place } from "../rules/activity.ts";
-import { lstat, resolve } from "../rules/disk.ts";
 import { isGlob, quote } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
 import { reportingErrors, tell } from "../shared/command.ts";
+import { lstat, resolve } from "../shared/disk.ts";
 import { bullets } from "../shared/text.ts";
 import type { GuardSession } from "./session.ts";
 
@@ -83,7 +83,7 @@ async function allow(
   return `Allowed for this session: ${subject}${glob ? ", which no path rule guards now" : `, though ${reason}`}.`;
 }
 
-/** A verdict stops at its first block, so the command is judged again until nothing new stands against it. */
+/** A ruling stops at its first block, so the command is judged again until nothing new stands against it. */
 async function allowCommand(
   guard: GuardSession,
   command: string,

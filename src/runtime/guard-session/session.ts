@@ -147,10 +147,10 @@ export class GuardSession {
     const allowances = this.allowances(ctx);
     const lifted = allowances.lift(this.rules(ctx));
     const call = { toolName: event.toolName, input: { ...event.input } };
-    const verdict = engine.judgeCall(call, lifted, place, allowances);
-    const refused = await this.refusal(event, verdict, ctx);
+    const ruling = engine.judgeCall(call, lifted, place, allowances);
+    const refused = await this.refusal(event, ruling, ctx);
 
-    const missed = calls.begin(event, refused ? undefined : verdict, this.rulesForCopies(ctx));
+    const missed = calls.begin(event, refused ? undefined : ruling, this.rulesForCopies(ctx));
     if (missed.length > 0) {
       this.warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
     }
@@ -159,14 +159,14 @@ export class GuardSession {
     return refused;
   }
 
-  protected async refusal(event: ToolCallEvent, verdict: Engine.Verdict, ctx: ExtensionContext) {
-    const { decision, reason, excused } = verdict;
+  protected async refusal(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
+    const { decision, reason, excused } = ruling;
     const call = { toolCallId: event.toolCallId, tool: event.toolName };
     if (decision === "allow") {
       if (excused) this.record({ ...call, ...excused, answer: "session" });
       return;
     }
-    const answer = decision === "ask" ? await this.ask(event, verdict, ctx) : undefined;
+    const answer = decision === "ask" ? await this.ask(event, ruling, ctx) : undefined;
     this.record({ ...call, decision, reason, answer });
     if (answer === "nobody")
       return `${reason}. That needs the user's yes, and there is nobody to ask`;
@@ -176,7 +176,7 @@ export class GuardSession {
 
   private async ask(
     { toolName, input }: ToolCallEvent,
-    { reason, harms }: Engine.Verdict,
+    { reason, harms }: Engine.Ruling,
     ctx: ExtensionContext,
   ): Promise<Answer> {
     if (!ctx.hasUI || process.env.HARNESS_CHILD) return "nobody";

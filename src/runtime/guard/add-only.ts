@@ -1,9 +1,9 @@
 // `addOnlyPaths`: a new file is free, and one that is in the last commit stays as it is.
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { isFolder, lstat, real, walk, within } from "../rules/disk.ts";
 import { globRegExp, quote } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
+import { isFolder, lstat, real, walk, within } from "../shared/disk.ts";
 import { committedFiles } from "./committed.ts";
 
 export interface SettledFile {

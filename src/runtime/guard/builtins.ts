@@ -1,9 +1,10 @@
 // Commands that change the shell's own state, and those whose output later commands use as paths.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
-import { child, entries, isAbsolutePath, real, resolve, slashed } from "../rules/disk.ts";
 import { tempOf } from "../rules/paths.ts";
-import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { child, entries, isAbsolutePath, real, resolve, slashed } from "../shared/disk.ts";
+import type { Call, Program } from "./arguments.ts";
 
 /** What `mktemp` is taken to answer. */
 export const TEMP_NAME = "mktemp.XXXXXX";

@@ -1,9 +1,9 @@
 // The tool calls that are under way. Those of one turn run at once, so they share the net.
 import { type Activity, type Effect, isChange, type Place, UNKNOWN } from "../rules/activity.ts";
-import { isFolder, lstat } from "../rules/disk.ts";
 import type { Rules } from "../rules/rules.ts";
+import { isFolder, lstat } from "../shared/disk.ts";
 import { type Kept, keep } from "../undo/keep.ts";
-import type { Verdict } from "./judge.ts";
+import type { Ruling } from "./judge.ts";
 import { Net } from "./net.ts";
 import { withoutClosedLines } from "./search.ts";
 
@@ -17,7 +17,7 @@ interface RunningCall {
 }
 
 export class Calls {
-  private readonly running = new Map<string, Verdict>();
+  private readonly running = new Map<string, Ruling>();
   private readonly kept = new Map<string, Kept>();
   /** The calls that may delete a guarded file, and have given no result yet. */
   private readonly risky = new Set<string>();
@@ -34,15 +34,15 @@ export class Calls {
     return this.running.has(id);
   }
 
-  /** After each judged call; `verdict` is absent if it was refused. Gives the files that the net could not hold. */
-  begin(call: RunningCall, verdict: Verdict | undefined, rules: Rules): string[] {
+  /** After each judged call; `ruling` is absent if it was refused. Gives the files that the net could not hold. */
+  begin(call: RunningCall, ruling: Ruling | undefined, rules: Rules): string[] {
     this.net.tidy();
     // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
     const midway = call.parentToolCallId && this.risky.size > 0;
-    if (verdict) this.running.set(call.toolCallId, verdict);
-    if (verdict && mayDeleteUnseen(verdict.activity)) this.risky.add(call.toolCallId);
+    if (ruling) this.running.set(call.toolCallId, ruling);
+    if (ruling && mayDeleteUnseen(ruling.activity)) this.risky.add(call.toolCallId);
     const kept =
-      verdict && isFirstToKeep(call) && keep(labelOf(call), verdict.activity, rules, this.place);
+      ruling && isFirstToKeep(call) && keep(labelOf(call), ruling.activity, rules, this.place);
     if (kept) this.kept.set(call.toolCallId, kept);
 
     // What the user approved is never undone.

@@ -1,17 +1,18 @@
 // Inline code and SQL. Code is not parsed: the guard looks at the strings that stand beside a destructive call.
-import { type Action, UNKNOWN } from "../rules/activity.ts";
+import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import type { Call, Program } from "./arguments.ts";
 import { noteHarmInCode } from "./harms.ts";
 import { otherProgram } from "./other.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 import { sendSql } from "./texts.ts";
 
 const STRING = /"""(.*?)"""|'''(.*?)'''|"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`]*)`/gs;
 const MODE = /^(w|a|r(?=.*\+)|>)[bt+>]*$/;
 
 // In the code that these see, each string is a number between § signs. A file mode also keeps its letter: §1w§.
-const CALLS: [Action, RegExp][] = [
+const CALLS: [Access, RegExp][] = [
   ["delete", /\b(unlink|rmtree|rmdir|removedirs|remove_tree|rimraf|send2trash)(Sync)?\b/],
   [
     "delete",
@@ -109,7 +110,7 @@ function interpret(codeOptions: string, call: Call): unknown {
   return otherProgram({ ...call, args: code ? operands : args });
 }
 
-export function followCode(code: string, shell: Shell, argv: string[] = []): void {
+export function followCode(code: string, shell: ShellState, argv: string[] = []): void {
   shell.activity.opaque = true;
   shell.activity.texts.push({ kind: "code", text: code });
   const strings: string[] = [];
@@ -185,7 +186,7 @@ function withOrigins(statement: string, origins: Origin[]): string {
   return [...found].join("\n");
 }
 
-function asPaths(strings: string[], shell: Shell): string[] {
+function asPaths(strings: string[], shell: ShellState): string[] {
   const names = strings.filter((text) => /^[^\n]{1,300}$/.test(text) && text !== "/");
   return names.flatMap((text) => {
     const name = text.replace(/^~(?=\/|$)/, () => shell.place.home);

@@ -1,7 +1,7 @@
 // What git holds of a checkout's files.
 import { readFileSync } from "node:fs";
 import { type Checkout, gitBytes, gitList } from "../rules/checkout.ts";
-import { attempt, child, lstat, resolve } from "../rules/disk.ts";
+import { attempt, child, lstat, resolve } from "../shared/disk.ts";
 
 const lastListed = new Map<string, { head: string; files: string[] | undefined }>();
 

@@ -1,6 +1,6 @@
 // Only `node:vm` can interrupt a parser or a regular expression that has run away.
 import { createContext, Script } from "node:vm";
-import { withStillDisk } from "../rules/disk.ts";
+import { withStillDisk } from "../shared/disk.ts";
 
 const DEADLINE_MS = 2000;
 

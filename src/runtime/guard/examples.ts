@@ -1,7 +1,7 @@
 // Making a closed file that is not there yet from its example, such as `.env` from `.env.example`.
 import path from "node:path";
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
-import { lstat, real, within } from "../rules/disk.ts";
+import { lstat, real, within } from "../shared/disk.ts";
 
 const EXAMPLE_WORD = /(^|[._-])(example|sample|template|tpl|dist|defaults?)(?=$|[._-])/i;
 

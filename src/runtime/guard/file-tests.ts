@@ -1,6 +1,6 @@
 // What a condition such as `[ -f .env ]` proves, so that `[ -f .env ] || cp .env.example .env` overwrites nothing.
 import type * as Bash from "unbash";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 import { expandText } from "./words.ts";
 
 /** The files that are known to be absent or empty after a command, by how it ended. */
@@ -23,7 +23,7 @@ export function joined(first: Absent, operator: string | undefined, second: Abse
 }
 
 /** What a node proves, if it is a file test or a list of them. Ask before it is followed, in its own folder. */
-export function absentAfter(node: Bash.SyntaxNode | undefined, shell: Shell): Absent {
+export function absentAfter(node: Bash.SyntaxNode | undefined, shell: ShellState): Absent {
   switch (node?.type) {
     case "CompoundList":
       return node.commands.length === 1 ? absentAfter(node.commands[0], shell) : NONE_ABSENT;
@@ -64,7 +64,7 @@ function isTest(node: Bash.SyntaxNode): boolean {
   return node.type === "TestCommand";
 }
 
-function afterTestCommand({ args }: Bash.Command, shell: Shell): Absent {
+function afterTestCommand({ args }: Bash.Command, shell: ShellState): Absent {
   const words = args.filter((word) => word.type === "Word").filter(({ text }) => text !== "]");
   const isNegated = words[0]?.value === "!";
   const [operator, file, extra] = words.slice(isNegated ? 1 : 0);
@@ -73,7 +73,7 @@ function afterTestCommand({ args }: Bash.Command, shell: Shell): Absent {
   return isNegated ? negated(absent) : absent;
 }
 
-function afterAsking(operator: string, file: Bash.Word, shell: Shell): Absent {
+function afterAsking(operator: string, file: Bash.Word, shell: ShellState): Absent {
   // A substitution must be followed only once, when its command is.
   if (!ASKS_IF_THERE.test(operator) || /`|\$\(|[<>]\(/.test(file.text)) return NONE_ABSENT;
   return { ifTrue: [], ifFalse: [shell.path(expandText(file, shell))] };

@@ -1,20 +1,21 @@
 // What programs do to the files that they are given.
 import path from "node:path";
-import { type Action, UNKNOWN } from "../rules/activity.ts";
-import { child, isAbsolutePath, lstat, resolve, walk } from "../rules/disk.ts";
+import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { child, isAbsolutePath, lstat, resolve, walk } from "../shared/disk.ts";
+import type { Call, Program } from "./arguments.ts";
 
 interface Usage {
   /** What it does to each operand. */
-  does: Action;
+  does: Access;
   /** Options that take a value, besides those under `reads` and `outputs`. */
   valued?: string;
   /** Options whose value is a file that it reads, or one that it writes anew. */
   reads?: string;
   outputs?: string;
   /** With one of these options or first words, it does this to its operands instead. */
-  or?: [options: string, does: Action];
+  or?: [options: string, does: Access];
   /** The first operand is a script or a mode, unless one of these options gives it. */
   firstIsText?: string;
   /** With two operands, the second is written anew. */

@@ -2,11 +2,11 @@
 import type { Dirent, Stats } from "node:fs";
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
-import { attempt, child, entries, lstat, real, resolve, walk, within } from "../rules/disk.ts";
 import { globRegExp } from "../rules/glob.ts";
 import { namedInside } from "../rules/paths.ts";
+import { attempt, child, entries, lstat, real, resolve, walk, within } from "../shared/disk.ts";
 import type { Call } from "./arguments.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 interface Found {
   /** As `find` prints it. */
@@ -81,7 +81,12 @@ export function find({ args, shell }: Call): string {
   return output;
 }
 
-function runOnEach(command: string[], together: boolean, files: string[], shell: Shell): string {
+function runOnEach(
+  command: string[],
+  together: boolean,
+  files: string[],
+  shell: ShellState,
+): string {
   // The guard does not see the whole of a large project, so with no file in sight the command still counts as run.
   const each = files.length > 0 ? files : [""];
   if (together)
@@ -92,7 +97,7 @@ function runOnEach(command: string[], together: boolean, files: string[], shell:
   return argvs.map((argv) => shell.subshell(() => shell.run(argv))).join("");
 }
 
-function candidates(start: string, shell: Shell): Found[] {
+function candidates(start: string, shell: ShellState): Found[] {
   if (shell.path(start).includes(UNKNOWN))
     return [{ shown: UNKNOWN, name: UNKNOWN, file: UNKNOWN, type: "" }];
   const folder = real(resolve(shell.path(start)));

@@ -1,10 +1,11 @@
 // Which of git's commands discard work that is in no commit, so that undo can keep it first.
 import { type Discard, type Takes, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { lstat } from "../rules/disk.ts";
 import { isGlob } from "../rules/glob.ts";
-import { type Arguments, byName } from "./arguments.ts";
-import type { Shell } from "./shell.ts";
+import type { Arguments } from "../shared/arguments.ts";
+import { lstat } from "../shared/disk.ts";
+import { byName } from "./arguments.ts";
+import type { ShellState } from "./shell-state.ts";
 
 /** The paths that it may discard and what it takes of them, or the stashes or branches that it may drop. */
 type Discarding = { paths: string[]; takes: Takes[] } | { stash: true } | { branches: string[] };
@@ -14,7 +15,7 @@ const TRACKED: Takes[] = ["changed", "staged"];
 /** Checking out another commit by force also overwrites an untracked file that is in its way. */
 const FORCED: Discarding = { paths: WHOLE_TREE, takes: [...TRACKED, "untracked"] };
 
-const DISCARDING = byName<(given: Arguments, shell: Shell) => (Discarding | false)[]>({
+const DISCARDING = byName<(given: Arguments, shell: ShellState) => (Discarding | false)[]>({
   "checkout switch": ({ operands, has, values }, shell) => [
     has("-f --force --discard-changes") && FORCED,
     namesFiles(operands, shell) && { paths: operands, takes: [...TRACKED, "untracked"] },
@@ -55,13 +56,13 @@ const DISCARDING = byName<(given: Arguments, shell: Shell) => (Discarding | fals
 });
 
 /** As against `git checkout main`, which discards nothing. */
-const namesFiles = (operands: string[], shell: Shell): boolean =>
+const namesFiles = (operands: string[], shell: ShellState): boolean =>
   operands.some(
     (word) =>
       isGlob(word) || word.startsWith(":") || word.includes(UNKNOWN) || lstat(shell.path(word)),
   );
 
-export function noteDiscards(subcommand: string, given: Arguments, shell: Shell): void {
+export function noteDiscards(subcommand: string, given: Arguments, shell: ShellState): void {
   const cwd = shell.cwd.includes(UNKNOWN) ? shell.place.cwd : shell.cwd;
   for (const found of DISCARDING.get(subcommand)?.(given, shell) ?? []) {
     if (found) shell.activity.discards.push(toDiscard(found, cwd));

@@ -2,14 +2,15 @@
 import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, child, entries, real, resolve, within } from "../rules/disk.ts";
 import { isTemporary } from "../rules/paths.ts";
-import { type Arguments, byName } from "./arguments.ts";
+import type { Arguments } from "../shared/arguments.ts";
+import { attempt, child, entries, real, resolve, within } from "../shared/disk.ts";
+import { byName } from "./arguments.ts";
 import { noteHarm } from "./harms.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 /** `paths` are the operands that are sure to be paths. */
-type GitCheck = (given: Arguments & { paths: string[] }, shell: Shell) => string | false;
+type GitCheck = (given: Arguments & { paths: string[] }, shell: ShellState) => string | false;
 
 const DISCARDS = "discards uncommitted work";
 const FOR_GOOD = "cannot be undone";
@@ -58,7 +59,7 @@ export function noteGitHarm(
   name: string,
   given: Arguments,
   args: string[],
-  shell: Shell,
+  shell: ShellState,
   elsewhere: boolean,
 ): void {
   if (given.has("--dry-run --help -h")) return;
@@ -72,17 +73,17 @@ export function noteGitHarm(
   noteHarm("git", ["git", name, ...mode].join(" "), does, [...given.operands, ...branch], shell);
 }
 
-const ran = (command: RegExp, { activity }: Shell): boolean =>
+const ran = (command: RegExp, { activity }: ShellState): boolean =>
   activity.texts.some(({ text }) => command.test(text));
 
 /** A worktree in a temporary folder is none, since its repository is elsewhere. */
-function isScratchRepository({ cwd, place }: Shell): boolean {
+function isScratchRepository({ cwd, place }: ShellState): boolean {
   if (cwd.includes(UNKNOWN)) return false;
   const folder = real(cwd);
   return [folder, checkoutOf(folder)?.gitFolder ?? folder].every((one) => isTemporary(one, place));
 }
 
-function isWholeTree(pathspecs: string[], shell: Shell): boolean {
+function isWholeTree(pathspecs: string[], shell: ShellState): boolean {
   if (pathspecs.length === 0) return false;
   const included = pathspecs.filter((spec) => !/^:([!^]|\(.*exclude)/.test(spec));
   const isAll = (spec: string) => {
@@ -94,7 +95,7 @@ function isWholeTree(pathspecs: string[], shell: Shell): boolean {
 }
 
 /** The shell has turned `*` into every name in the folder. */
-function isExpandedStar(words: string[], shell: Shell): boolean {
+function isExpandedStar(words: string[], shell: ShellState): boolean {
   const expanded = words.filter((word) => shell.unnamed.has(word)).map((word) => shell.path(word));
   if (expanded.length === 0) return false;
   return entries(shell.cwd).every(
@@ -104,7 +105,7 @@ function isExpandedStar(words: string[], shell: Shell): boolean {
 
 function pushHarm(
   { operands: [remote = "origin", ...refspecs], has }: Arguments,
-  shell: Shell,
+  shell: ShellState,
 ): string | false {
   if (has("-n")) return false;
   if (has("-f --force --mirror") || refspecs.some((spec) => spec.startsWith("+")))
@@ -128,7 +129,7 @@ function pushHarm(
 }
 
 /** The branch that is checked out once the earlier commands of this call have run. */
-export function currentBranch(shell: Shell): string {
+export function currentBranch(shell: ShellState): string {
   const moved = shell.activity.texts.findLast(({ text }) =>
     /^git (checkout|switch) (?!.*(-- |\|))/.test(text),
   );
@@ -142,7 +143,7 @@ export function currentBranch(shell: Shell): string {
 }
 
 /** The branch that a symbolic ref names, read from the disk without starting git. */
-function symbolicRef(ref: string, { cwd }: Shell): string | undefined {
+function symbolicRef(ref: string, { cwd }: ShellState): string | undefined {
   const own = cwd.includes(UNKNOWN) ? undefined : checkoutOf(cwd)?.gitFolder;
   if (!own) return;
   const read = (folder: string, file: string) =>

@@ -2,7 +2,7 @@
 // It starts git only when it is asked about a lost file, and only if that state has changed.
 import fs from "node:fs";
 import { type Checkout, gitBytes } from "../rules/checkout.ts";
-import { attempt, child, lstat, resolve } from "../rules/disk.ts";
+import { attempt, child, lstat, resolve } from "../shared/disk.ts";
 
 /** Every move of HEAD, the index or the stash rewrites one of these, also a move there and back. */
 const STATE_FILES = ["HEAD", "index", "logs/HEAD", "gitdir"];

@@ -1,13 +1,15 @@
 // What git does to the files of the working tree. What it asks about is in git-harms.ts.
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitBytes } from "../rules/checkout.ts";
-import { lstat, walk, within } from "../rules/disk.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
-import { type Arguments, byName, type Call, parseArguments } from "./arguments.ts";
+import type { Arguments } from "../shared/arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { lstat, walk, within } from "../shared/disk.ts";
+import { byName, type Call } from "./arguments.ts";
 import { noteDiscards } from "./git-discards.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
 const GIT_VALUED =
@@ -22,7 +24,7 @@ const ONLY_READS = [
 const PRINTS_BRANCH =
   /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
 
-type Subcommand = (given: Arguments, shell: Shell) => unknown;
+type Subcommand = (given: Arguments, shell: ShellState) => unknown;
 
 const SUBCOMMANDS = byName<Subcommand>({
   rm: ({ operands, has }, shell) =>
@@ -100,7 +102,7 @@ export function git({ args, shell }: Call): string {
   });
 }
 
-const isGuarded = (file: string, shell: Shell): boolean =>
+const isGuarded = (file: string, shell: ShellState): boolean =>
   shell.guarded.some((globs) => matchPath(globs, shell.path(file), shell.place));
 
 /** The files among pathspecs and names such as `HEAD:a.ts`. */
@@ -110,7 +112,7 @@ const namedFiles = (operands: string[]): string[] =>
 const orHere = (files: string[]): string[] => (files.length > 0 ? files : ["."]);
 
 /** Git expands a quoted glob itself, at any depth. */
-function matching(pathspecs: string[], shell: Shell): string[] {
+function matching(pathspecs: string[], shell: ShellState): string[] {
   return pathspecs.flatMap((spec) => {
     if (!isGlob(spec)) return spec;
     const regex = globRegExp(spec);

@@ -1,6 +1,7 @@
 // Notes the harm that undo cannot mend, for `askBefore`: what harm-table.ts lists, and what takes more than a row to see.
 import { type Group, UNKNOWN } from "../rules/activity.ts";
-import { byName, type Call, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { byName, type Call } from "./arguments.ts";
 import {
   type CommandLine,
   type CommandWord,
@@ -10,7 +11,7 @@ import {
   readLine,
 } from "./harm-forms.ts";
 import { HARM_TABLE } from "./harm-table.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
 
@@ -94,7 +95,7 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
 }
 
 /** `code` is inline code without its strings. */
-export function noteHarmInCode(code: string, whole: string, shell: Shell): void {
+export function noteHarmInCode(code: string, whole: string, shell: ShellState): void {
   const [call] = WIPES_IN_CODE.exec(code) ?? [];
   const verb = call?.match(/\w+/g)?.at(-1);
   if (verb) noteHarm("databases", `${verb}()`, HARM_TABLE.databases.does, [whole], shell);
@@ -105,7 +106,7 @@ export function noteHarm(
   command: string,
   does: string,
   targets: string[],
-  shell: Shell,
+  shell: ShellState,
 ): void {
   const settings = [...shell.variables].filter(([name]) => CHOOSES_TARGET.test(name));
   const words = [command, ...targets, ...settings.map((pair) => pair.join("=")), "in", shell.cwd];

@@ -16,7 +16,8 @@ export {
 } from "../rules/activity.ts";
 export { matchPath, placeAt } from "../rules/paths.ts";
 export { parseRules, RULES_FILE, type Rules, rulesReader } from "../rules/rules.ts";
+export { type Arguments, parseArguments } from "../shared/arguments.ts";
 export { undoCommand } from "../undo/command.ts";
 export { Calls } from "./calls.ts";
-export { firstCovered, judgeCall, judgeCommand, type Verdict } from "./judge.ts";
+export { firstCovered, judgeCall, judgeCommand, type Ruling, type Verdict } from "./judge.ts";
 export { activityOf, type ToolCall } from "./tools.ts";

@@ -8,6 +8,9 @@ import {
   type Place,
   UNKNOWN,
 } from "../rules/activity.ts";
+import { expandGlob, quote } from "../rules/glob.ts";
+import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
+import type { Rules } from "../rules/rules.ts";
 import {
   child,
   isFolder,
@@ -18,10 +21,7 @@ import {
   walk,
   within,
   withStillDisk,
-} from "../rules/disk.ts";
-import { expandGlob, quote } from "../rules/glob.ts";
-import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
-import type { Rules } from "../rules/rules.ts";
+} from "../shared/disk.ts";
 import { tooLargeToKeep } from "../undo/at-risk.ts";
 import { settledFile } from "./add-only.ts";
 import { withDeadline } from "./deadline.ts";
@@ -31,7 +31,7 @@ import { isRoutine, markScriptOutput } from "./script-output.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
 
-export interface Verdict {
+export interface Ruling {
   decision: "allow" | "ask" | "block";
   /** A clause that names the rule, such as "it would delete stash.db (noDeletePaths: stash.db)". */
   reason: string;
@@ -76,7 +76,7 @@ export function judgeCommand(
   rules: Rules,
   place: Place,
   allowed?: Allowed,
-): Verdict {
+): Ruling {
   return judgeCall({ toolName: "bash", input: { command } }, rules, place, allowed);
 }
 
@@ -85,11 +85,11 @@ export function judgeCall(
   rules: Rules,
   place: Place,
   allowed = NOTHING_ALLOWED,
-): Verdict {
-  return withStillDisk(() => verdictOn(call, rules, place, allowed));
+): Ruling {
+  return withStillDisk(() => rulingOn(call, rules, place, allowed));
 }
 
-function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Verdict {
+function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Ruling {
   const shell = new Shell(place, [
     rules.noDeletePaths,
     rules.readOnlyPaths,
@@ -110,7 +110,7 @@ function verdictOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed)
   };
   const failure = withDeadline(() => {
     try {
-      followCall(call, shell);
+      followCall(call, shell, rules.proseTools);
       markScriptOutput(activity.effects, rules.disposablePaths, place);
     } finally {
       // What was seen before a failure still counts.
@@ -360,3 +360,6 @@ function reachOf(
     );
   };
 }
+
+/** The name that release 0.1 exported. */
+export type Verdict = Ruling;

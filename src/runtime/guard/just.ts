@@ -1,7 +1,8 @@
 // Follows the recipes that just would run.
 import { UNKNOWN } from "../rules/activity.ts";
-import { child, parentOf, resolve } from "../rules/disk.ts";
-import { type Call, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { child, parentOf, resolve } from "../shared/disk.ts";
+import type { Call } from "./arguments.ts";
 import { followCode } from "./code.ts";
 import {
   evaluateJust,
@@ -13,7 +14,7 @@ import {
 import { inEnvironment } from "./makefile.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
 import { foldersUpFrom, scriptReader } from "./script-files.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 const JUST_VALUED =
   "-f --justfile -d --working-directory --shell --color -E --dotenv-path --dotenv-filename";
@@ -66,7 +67,7 @@ export function just({ args, shell }: Call): true | undefined {
 function openJustfile(
   places: string[],
   overrides: Map<string, string>,
-  shell: Shell,
+  shell: ShellState,
 ): JustRun | undefined {
   const file = places.find((place) => readJustfile(place, shell));
   if (!file) return;
@@ -94,7 +95,7 @@ function openJustfile(
 }
 
 /** Each recipe takes as many of the words after it as it has parameters. */
-function runJustWords(words: string[], run: JustRun, shell: Shell): void {
+function runJustWords(words: string[], run: JustRun, shell: ShellState): void {
   const { recipes, modules } = run.justfile;
   const usual =
     recipes.find(({ attributes }) => /[[, ]default[\],]/.test(attributes)) ?? recipes[0];
@@ -123,7 +124,7 @@ function recipeNamed(word: string, { recipes, aliases }: Justfile): JustRecipe |
   return recipes.find(({ name, attributes }) => name === wanted && runsHere(attributes));
 }
 
-function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: Shell): void {
+function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: ShellState): void {
   const { name, attributes, parameters, dependencies } = recipe;
   const own = /working-directory\s*[(:]\s*['"](.*?)['"]/.exec(attributes)?.[1] ?? ".";
   const folder = attributes.includes("no-cd") ? run.startedIn : resolve(run.folder, own);
@@ -155,7 +156,7 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
   );
 }
 
-function justScope(values: Map<string, string>, run: JustRun, shell: Shell): JustScope {
+function justScope(values: Map<string, string>, run: JustRun, shell: ShellState): JustScope {
   const scope: JustScope = {
     variable(name) {
       const expression = run.justfile.variables.get(name);
@@ -179,7 +180,11 @@ function justScope(values: Map<string, string>, run: JustRun, shell: Shell): Jus
   return scope;
 }
 
-function followJustBody({ body, attributes }: JustRecipe, scope: JustScope, shell: Shell): void {
+function followJustBody(
+  { body, attributes }: JustRecipe,
+  scope: JustScope,
+  shell: ShellState,
+): void {
   const indent = /^\s*/.exec(body[0] ?? "")?.[0].length;
   const lines = body.map((line) =>
     line

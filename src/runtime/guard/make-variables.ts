@@ -1,7 +1,7 @@
 // Expands make's variables and functions. What only a run could tell becomes UNKNOWN.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
-import { resolve } from "../rules/disk.ts";
+import { resolve } from "../shared/disk.ts";
 
 export interface MakeScope {
   folder: string;

@@ -1,7 +1,8 @@
 // Follows the recipes that make would run.
 import { UNKNOWN } from "../rules/activity.ts";
-import { attempt, child, resolve, stat } from "../rules/disk.ts";
-import { type Call, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { attempt, child, resolve, stat } from "../shared/disk.ts";
+import type { Call } from "./arguments.ts";
 import {
   expandMake,
   type MakeScope,
@@ -11,7 +12,7 @@ import {
 } from "./make-variables.ts";
 import { Makefile, type MakeRule, type MakeStart, readMakeLines } from "./makefile.ts";
 import { inScript } from "./named-scripts.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 const MAKE_VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W";
 const RUNS_NO_RECIPE =
@@ -64,7 +65,7 @@ export function make({ args, shell }: Call): true | undefined {
 
 const loadedMakefiles = new Map<string, Makefile>();
 
-function loadMakefile(start: MakeStart, shell: Shell): Makefile {
+function loadMakefile(start: MakeStart, shell: ShellState): Makefile {
   const key = JSON.stringify(start);
   const last = loadedMakefiles.get(key);
   if (last?.isCurrent(shell)) return last;
@@ -75,7 +76,7 @@ function loadMakefile(start: MakeStart, shell: Shell): Makefile {
 }
 
 /** False if the target is up to date, so that its recipe would not run. */
-function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: Shell): boolean {
+function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: ShellState): boolean {
   if (OBJECT_FILE.test(target)) return true;
   const { makefile, start, remade } = run;
   if (remade.has(target) || remade.size >= MOST_TARGETS) return remade.get(target) ?? false;
@@ -105,7 +106,7 @@ function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: Shell
   remade.set(target, true);
   for (const rule of rules) {
     if (rule.recipe.length === 0) continue;
-    const follow = (inner: Shell) => followRecipe(target, rule, scope, makefile, inner);
+    const follow = (inner: ShellState) => followRecipe(target, rule, scope, makefile, inner);
     if (shell.scripts?.names.at(-1) === target) follow(shell);
     else
       inScript(
@@ -137,7 +138,7 @@ function followRecipe(
   rule: MakeRule,
   outer: MakeScope,
   makefile: Makefile,
-  shell: Shell,
+  shell: ShellState,
 ): void {
   const [needs = ""] = rule.prerequisites.join(" ").split("|");
   const scope = withValues(outer, {

@@ -1,7 +1,7 @@
 // Reads a Makefile, with what it includes, into variables and rules.
 import { UNKNOWN } from "../rules/activity.ts";
-import { attempt, lstat, resolve } from "../rules/disk.ts";
 import { expandGlob } from "../rules/glob.ts";
+import { attempt, lstat, resolve } from "../shared/disk.ts";
 import {
   expandMake,
   type MakeScope,
@@ -11,7 +11,7 @@ import {
   splitOutsideBrackets,
 } from "./make-variables.ts";
 import { scriptReader } from "./script-files.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 export interface MakeRule {
   prerequisites: string[];
@@ -44,27 +44,27 @@ export class Makefile {
   firstTarget: string | undefined;
   private readonly variables = new Map<string, string>();
   private readonly start: MakeStart;
-  private readonly shell: Shell;
+  private readonly shell: ShellState;
   private readonly included: string[] = [];
   /** Each says whether something that the reading relied on is still so. */
-  private readonly checks = new Map<string, (shell: Shell) => boolean>();
+  private readonly checks = new Map<string, (shell: ShellState) => boolean>();
   /** If not, a variable that seems unset may have any value. */
   private isWhole = true;
   private openRules: MakeRule[] = [];
 
-  constructor(start: MakeStart, shell: Shell) {
+  constructor(start: MakeStart, shell: ShellState) {
     this.start = start;
     this.shell = shell;
     for (const file of start.files) this.include(file);
   }
 
-  isCurrent(shell: Shell): boolean {
+  isCurrent(shell: ShellState): boolean {
     return [...this.checks.values()].every((check) => check(shell));
   }
 
   /** `look` is given each question about the world outside the Makefile. */
   scope(
-    look: (key: string, ask: (shell: Shell) => string | undefined) => string | undefined,
+    look: (key: string, ask: (shell: ShellState) => string | undefined) => string | undefined,
   ): MakeScope {
     const { folder, goals } = this.start;
     const builtIn = new Map(
@@ -92,7 +92,7 @@ export class Makefile {
     return Object.hasOwn(overrides, name) ? overrides[name] : this.variables.get(name);
   }
 
-  private relyOn<T>(key: string, ask: (shell: Shell) => T): T {
+  private relyOn<T>(key: string, ask: (shell: ShellState) => T): T {
     const answer = ask(this.shell);
     this.checks.set(key, (shell) => ask(shell) === answer);
     return answer;
@@ -225,6 +225,6 @@ export class Makefile {
 /** `waiting`: no branch of this conditional has been taken yet. */
 type Branch = "taken" | "waiting" | "done";
 
-export const inEnvironment = (name: string, shell: Shell): string | undefined =>
+export const inEnvironment = (name: string, shell: ShellState): string | undefined =>
   shell.variables.get(name)?.[0] ??
   (Object.hasOwn(shell.place.env, name) ? shell.place.env[name] : undefined);

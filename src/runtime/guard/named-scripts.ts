@@ -1,23 +1,10 @@
 // Follows one script or recipe that the project names. What cannot be read of it is no reason to ask.
-import { type Action, type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
-import { attempt } from "../rules/disk.ts";
-import { matchPath } from "../rules/paths.ts";
-import { Shell } from "./shell.ts";
+import { type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
+import { attempt } from "../shared/disk.ts";
+import type { ShellState } from "./shell-state.ts";
 
 const DEEPEST_SCRIPT = 12;
 const MOST_SCRIPTS = 500;
-const SHOWS_FILES =
-  /^(cat|tac|head|tail|less|more|bat|nl|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|base64|xxd|strings|diff|curl|wget|cp|scp|rsync|tar|zip)( |$)/;
-
-export interface ScriptTrail {
-  /** The scripts that the shell is in, outermost first. */
-  names: string[];
-  /** All that the call has followed so far. */
-  followed: Set<string>;
-  /** The no-access globs. */
-  closed: string[];
-}
-
 interface NamedScript {
   name: string;
   folder: string;
@@ -28,8 +15,8 @@ interface NamedScript {
 /** `follow` gets a shell of the script's own. The same run of it is followed once in a call, which ends a cycle. */
 export function inScript(
   { name, folder, given }: NamedScript,
-  outer: Shell,
-  follow: (shell: Shell) => void,
+  outer: ShellState,
+  follow: (shell: ShellState) => void,
 ): void {
   if (!outer.scripts) return;
   const { names, followed } = outer.scripts;
@@ -37,7 +24,7 @@ export function inScript(
   if (followed.has(key) || followed.size >= MOST_SCRIPTS || names.length >= DEEPEST_SCRIPT) return;
   followed.add(key);
 
-  const shell = new Shell(outer.place, outer.guarded);
+  const shell = outer.another();
   shell.scripts = { ...outer.scripts, names: [...names, name] };
   shell.cwd = folder;
   shell.variables = new Map(outer.variables);
@@ -60,14 +47,6 @@ function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): vo
   outer.unseen.push(...inner.unseen);
   outer.outlivesCall ||= inner.outlivesCall;
   outer.opaque = true;
-}
-
-/** A project's scripts load its secrets, as in `source .env`. That counts as a read only if it shows or copies them. */
-export function scriptOnlyLoads(action: Action, file: string, shell: Shell): boolean {
-  if (!shell.scripts?.names.length || (action !== "read" && action !== "search")) return false;
-  const program = shell.activity.texts.at(-1)?.text ?? "";
-  const shows = !shell.inSubstitution && SHOWS_FILES.test(program);
-  return !shows && !!matchPath(shell.scripts.closed, file, shell.place);
 }
 
 /** The end of a reason, such as ", in the script fresh > wipe". */

@@ -6,8 +6,8 @@ import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../rules/disk.ts";
 import { SIDECARS, shortPath } from "../rules/paths.ts";
+import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../shared/disk.ts";
 import { storeFolder } from "../shared/store.ts";
 
 const NET_PREFIX = "guard-net-";

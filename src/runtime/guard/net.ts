@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
+import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
 import {
   attempt,
   child,
@@ -15,8 +16,7 @@ import {
   stat,
   walk,
   withStillDisk,
-} from "../rules/disk.ts";
-import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
+} from "../shared/disk.ts";
 import { type GitsPart, GitWatch, type Loss } from "./git-watch.ts";
 import { clearAbandonedLinks, keepForGood, makeNetFolder } from "./net-folders.ts";
 

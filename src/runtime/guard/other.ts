@@ -1,6 +1,6 @@
 // What the guard makes of a program that is in none of its tables.
 import { UNKNOWN } from "../rules/activity.ts";
-import { lstat } from "../rules/disk.ts";
+import { lstat } from "../shared/disk.ts";
 import type { Call } from "./arguments.ts";
 import { ANY_PROGRAM } from "./harm-table.ts";
 import { noteHarms } from "./harms.ts";

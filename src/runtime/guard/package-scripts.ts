@@ -1,10 +1,13 @@
 // The scripts of package.json, and the programs that run them.
-import { attempt } from "../rules/disk.ts";
+
 import { expandBraces, globRegExp, globSource } from "../rules/glob.ts";
-import { type Arguments, type Call, type Program, parseArguments } from "./arguments.ts";
+import type { Arguments } from "../shared/arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { attempt } from "../shared/disk.ts";
+import type { Call, Program } from "./arguments.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
 import { nearestPackage, nearestWorkspace, type Package, workspacePackages } from "./packages.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 interface Manager {
   /** Options that choose a folder, some packages, or all of them. */
@@ -193,21 +196,21 @@ function scriptsNamed(name: string, { scripts }: Package): string[] {
   return regex ? [...scripts.keys()].filter((key) => regex.test(key)) : [];
 }
 
-function runMatching(matches: (name: string) => boolean, args: string[], shell: Shell): void {
+function runMatching(matches: (name: string) => boolean, args: string[], shell: ShellState): void {
   const found = nearestPackage(shell);
   if (!found) return;
   for (const name of found.scripts.keys())
     if (matches(name)) runWithHooks(found, name, args, shell);
 }
 
-function runWithHooks(found: Package, name: string, args: string[], shell: Shell): void {
+function runWithHooks(found: Package, name: string, args: string[], shell: ShellState): void {
   if (!found.scripts.has(name)) return;
   runPackageScript(found, `pre${name}`, [], shell);
   runPackageScript(found, name, args, shell);
   runPackageScript(found, `post${name}`, [], shell);
 }
 
-function runPackageScript(found: Package, name: string, args: string[], outer: Shell): void {
+function runPackageScript(found: Package, name: string, args: string[], outer: ShellState): void {
   const text = found.scripts.get(name);
   if (text === undefined) return;
   const given = [text, ...args.map(asShellWord)].join(" ");

@@ -1,8 +1,9 @@
 // The package that a folder lies in, and the other packages of its workspace.
-import { child, parentOf, resolve, within } from "../rules/disk.ts";
+
 import { expandBraces, expandGlob, globRegExp, quote } from "../rules/glob.ts";
+import { child, parentOf, resolve, within } from "../shared/disk.ts";
 import { foldersUpFrom, scriptReader } from "./script-files.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 export interface Package {
   folder: string;
@@ -30,19 +31,21 @@ const readPnpmWorkspace = scriptReader((text) => {
   return list.replace(/^\s*-\s/gm, "").match(/(\{[^}]*\}|[^\s"',[\]])+/g) ?? [];
 });
 
-function packageIn(folder: string, shell: Shell): Package | undefined {
+function packageIn(folder: string, shell: ShellState): Package | undefined {
   const manifest = readManifest(child(folder, "package.json"), shell);
   return manifest && { folder, ...manifest };
 }
 
-export function nearestPackage(shell: Shell): Package | undefined {
+export function nearestPackage(shell: ShellState): Package | undefined {
   for (const folder of foldersUpFrom(shell.cwd)) {
     const found = packageIn(folder, shell);
     if (found) return found;
   }
 }
 
-export function nearestWorkspace(shell: Shell): { folder: string; globs: string[] } | undefined {
+export function nearestWorkspace(
+  shell: ShellState,
+): { folder: string; globs: string[] } | undefined {
   for (const folder of foldersUpFrom(shell.cwd)) {
     const globs =
       readPnpmWorkspace(child(folder, "pnpm-workspace.yaml"), shell) ??
@@ -55,7 +58,7 @@ export function nearestWorkspace(shell: Shell): { folder: string; globs: string[
 const lastFoundIn = new Map<string, string>();
 
 /** The packages that the filters choose, by name or by folder. With no filter, all but the root. */
-export function workspacePackages(filters: string[], shell: Shell): Package[] {
+export function workspacePackages(filters: string[], shell: ShellState): Package[] {
   const key = [shell.cwd, ...filters].join("\0");
   const folder = lastFoundIn.get(key);
   const last = folder && packageIn(folder, shell);
@@ -65,7 +68,7 @@ export function workspacePackages(filters: string[], shell: Shell): Package[] {
   return found;
 }
 
-function searchWorkspace(filters: string[], shell: Shell): Package[] {
+function searchWorkspace(filters: string[], shell: ShellState): Package[] {
   const { folder: root, globs } = nearestWorkspace(shell) ?? { folder: shell.cwd, globs: [] };
   const [wanted, unwanted] = splitExceptions(globs).map((list) =>
     list

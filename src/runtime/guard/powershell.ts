@@ -1,11 +1,11 @@
 // PowerShell is not parsed. Each statement is cut into words and followed as the nearest Unix command.
 import { UNKNOWN } from "../rules/activity.ts";
-import { isWindows } from "../rules/disk.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
 import { profileOf } from "../rules/paths.ts";
+import { isWindows } from "../shared/disk.ts";
 import { byName } from "./arguments.ts";
 import { followCode } from "./code.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 const CMDLETS = byName({
   "remove-item ri rm del erase rd rmdir": "rm",
@@ -22,7 +22,7 @@ const CMDLETS = byName({
   "invoke-sqlcmd": "sqlcmd",
 });
 
-export function followPowerShell(script: string, shell: Shell): void {
+export function followPowerShell(script: string, shell: ShellState): void {
   if (script.includes("]::")) followCode(script, shell);
   for (const statement of script.match(/(?:"[^"]*"|'[^']*'|[^;|&\n{}()])+/g) ?? []) {
     const tokens =
@@ -55,7 +55,7 @@ export function followPowerShell(script: string, shell: Shell): void {
   }
 }
 
-function toWords(token: string, shell: Shell): string[] {
+function toWords(token: string, shell: ShellState): string[] {
   const word = token
     .replace(/^["']|["']$/g, "")
     .replace(/^~(?=[\\/]|$)|^\$HOME\b/i, () => profileOf(shell.place))

@@ -3,7 +3,7 @@
 // harm-table.ts if it does harm beyond this disk, script-runners.ts if it runs scripts that the project names.
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
-import { child, ignoresCase, slashed } from "../rules/disk.ts";
+import { child, ignoresCase, slashed } from "../shared/disk.ts";
 import { byName } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
@@ -15,7 +15,7 @@ import { otherProgram } from "./other.ts";
 import { RUNNERS } from "./runners.ts";
 import { followScripts } from "./script-runners.ts";
 import { SEARCHERS } from "./search.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
 const PROGRAMS = byName({
@@ -33,7 +33,7 @@ const GNU_PREFIXED =
   /^g(rm|rmdir|mv|cp|ln|install|find|xargs|dd|shred|unlink|truncate|tee|touch|mkdir|chmod|chown|cat|tac|head|tail|sort|cut|base64|grep|ls|env|nice|nohup|stdbuf|kill|echo|printf|mktemp|realpath|readlink)$/;
 
 /** On a disk that ignores case, `RM` starts `rm`. The shell's own `cd` is no file, and has one spelling. */
-function fileNameOf(program: string, shell: Shell): string {
+function fileNameOf(program: string, shell: ShellState): string {
   const name = path.basename(slashed(program));
   if (!/[A-Z]/.test(name) || PROGRAMS.has(name) || /^(cd|pushd|popd)$/i.test(name)) return name;
   const isFolded = ["/bin/sh", child(shell.place.cwd, name)].some(ignoresCase);
@@ -44,7 +44,7 @@ export function runProgram(
   program: string,
   args: string[],
   input: string | undefined,
-  shell: Shell,
+  shell: ShellState,
 ): string {
   const name = fileNameOf(program, shell).replace(
     /\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/,

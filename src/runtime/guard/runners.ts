@@ -1,8 +1,9 @@
 // Programs that run another command. The guard follows that command as if it stood alone.
 import { UNKNOWN } from "../rules/activity.ts";
-import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import type { Call, Program } from "./arguments.ts";
 import { otherProgram } from "./other.ts";
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 interface Wrapper {
   /** Options that take a value. */
@@ -124,7 +125,7 @@ function newShell({ args, input, shell }: Call): string {
 }
 
 /** A script on disk is not opened. One that this same command wrote is followed. */
-function scriptFile(file: string, shell: Shell): string {
+function scriptFile(file: string, shell: ShellState): string {
   shell.touch("read", [file]);
   shell.activity.opaque = true;
   const text = shell.textOf(file);

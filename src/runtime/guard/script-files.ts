@@ -1,13 +1,13 @@
 // Finds and reads the files in which a project names its scripts. Each is parsed once, until it changes.
 import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
-import { attempt, parentOf, real, stat } from "../rules/disk.ts";
 import { matchPath } from "../rules/paths.ts";
-import type { Shell } from "./shell.ts";
+import { attempt, parentOf, real, stat } from "../shared/disk.ts";
+import type { ShellState } from "./shell-state.ts";
 
 const LARGEST_SCRIPT_FILE = 1_000_000;
 
-export type ScriptReader<T> = (file: string, shell: Shell) => T | undefined;
+export type ScriptReader<T> = (file: string, shell: ShellState) => T | undefined;
 
 /** What it gives is the same object until the file changes. A no-access file is not read, or a reason could show it. */
 export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {

@@ -1,8 +1,8 @@
 // A script may clean its own output without a question: what git ignores, or what is not there.
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { type Checkout, checkoutOf, gitList } from "../rules/checkout.ts";
-import { child, lstat, parentOf, real, resolve, within } from "../rules/disk.ts";
 import { matchPath } from "../rules/paths.ts";
+import { child, lstat, parentOf, real, resolve, within } from "../shared/disk.ts";
 import { foldersUpFrom } from "./script-files.ts";
 
 /** Git ignores a project's data too. These are words in the name of a script, or of a path. */

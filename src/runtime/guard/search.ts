@@ -2,10 +2,11 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
-import { attempt, isFolder, real, resolve, stat } from "../rules/disk.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
-import { type Call, type Program, parseArguments } from "./arguments.ts";
+import { parseArguments } from "../shared/arguments.ts";
+import { attempt, isFolder, real, resolve, stat } from "../shared/disk.ts";
+import type { Call, Program } from "./arguments.ts";
 
 const MAX_FILE_SIZE = 1_000_000;
 const VALUED =

@@ -1,5 +1,5 @@
 // The texts that `bashToolPatterns` see: what will run, without what is only quoted.
-import type { Shell } from "./shell.ts";
+import type { ShellState } from "./shell-state.ts";
 
 /** Their arguments are text to print or to look for, so patterns do not see them. */
 const TEXT_ONLY = /^(echo|printf|[ef]?grep|rg|ag|ack|man|which|type)$/;
@@ -15,7 +15,7 @@ export function shownWords(name: string, args: string[]): string {
 }
 
 /** Patterns see the SQL without its comments and its quoted values. */
-export function sendSql(statements: string[], shell: Shell): void {
+export function sendSql(statements: string[], shell: ShellState): void {
   for (const sql of statements) {
     const text = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, (token) =>
       token.startsWith("'") ? "''" : " ",

@@ -1,10 +1,12 @@
 // What a call of any tool would do.
+
 import { fileURLToPath } from "node:url";
-import { type Action, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
-import { child, isWindows, lstat, resolve, slashed } from "../rules/disk.ts";
+import { type Access, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
 import { profileOf } from "../rules/paths.ts";
+import { child, isWindows, lstat, resolve, slashed } from "../shared/disk.ts";
 import { followCode } from "./code.ts";
 import { withDeadline } from "./deadline.ts";
+import { MODULE_PROSE_TOOLS } from "./module-tools.ts";
 import { followPowerShell } from "./powershell.ts";
 import { Shell } from "./shell.ts";
 import { sendSql } from "./texts.ts";
@@ -14,13 +16,10 @@ export interface ToolCall {
   input: Record<string, unknown>;
 }
 
-/** Their arguments are prose. What they set in motion comes to the guard as calls of its own, or stays in their own folder. */
-const PROSE_TOOLS = [
-  ...["codemode", "tool_search", "tilldone", "dispatch", "run_check", "search_sessions"],
-  ...["spec", "spec_evaluate", "adr", "escalate", "start_run", "archive_artifact", "finish_run"],
-];
+/** Pi's own tools whose arguments are prose. What they set in motion comes to the guard as calls of its own. */
+const PI_PROSE_TOOLS = ["codemode", "tool_search"];
 
-const PATH_TOOLS = new Map<string, Action>([
+const PATH_TOOLS = new Map<string, Access>([
   ["read", "read"],
   ["grep", "read"],
   ["find", "list"],
@@ -30,7 +29,7 @@ const PATH_TOOLS = new Map<string, Action>([
 ]);
 
 /** For other tools, such as those of MCP servers: what the tool's name says that it does to a path. */
-const VERBS: [RegExp, Action][] = [
+const VERBS: [RegExp, Access][] = [
   [/\b(delete|remove|rm|unlink|trash|move|mv|rename)\b/, "delete"],
   [/\b(edit|patch|append|insert|update|replace)\b/, "write"],
   [/\b(write|create|save|put|truncate)\b/, "replace"],
@@ -68,7 +67,11 @@ function asRead(file: string): string {
   return spellings.find(lstat) ?? file;
 }
 
-export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
+export function followCall(
+  { toolName, input }: ToolCall,
+  shell: Shell,
+  proseTools: string[] = [],
+): void {
   const action = PATH_TOOLS.get(toolName);
   if (toolName === "read") shell.touch("read", [asRead(toolPath(input.path, shell.place))]);
   else if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
@@ -77,7 +80,7 @@ export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
     if (toolName === "bash") shell.script(command);
     else followPowerShell(command, shell);
-  } else if (!PROSE_TOOLS.includes(toolName)) {
+  } else if (![...PI_PROSE_TOOLS, ...MODULE_PROSE_TOOLS, ...proseTools].includes(toolName)) {
     const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
     if (verb !== "read") shell.activity.opaque = true;
     if (typeof input.cwd === "string") shell.run(["cd", toolPath(input.cwd, shell.place)]);
@@ -87,7 +90,7 @@ export function followCall({ toolName, input }: ToolCall, shell: Shell): void {
 
 function followArgument(
   tool: string,
-  verb: Action | undefined,
+  verb: Access | undefined,
   key: string,
   value: unknown,
   shell: Shell,

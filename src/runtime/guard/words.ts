@@ -1,9 +1,9 @@
 // Turns a shell word into the arguments that a program would get: variables, substitutions, braces, ~ and globs.
 import type { HereDocBody, ParameterExpansionPart, Word, WordPart } from "unbash";
 import { UNKNOWN } from "../rules/activity.ts";
-import { isWindows, slashed } from "../rules/disk.ts";
 import { expandBraces, expandGlob, globSource, isGlob, quote, unquote } from "../rules/glob.ts";
-import type { Shell } from "./shell.ts";
+import { isWindows, slashed } from "../shared/disk.ts";
+import type { ShellState } from "./shell-state.ts";
 
 /** Marks where one word falls into several. */
 const SPLIT = "\uE001";
@@ -20,7 +20,7 @@ const MAX_VALUE_LENGTH = 1_000_000;
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
 const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)$/;
 
-export function expandWord(word: Word, shell: Shell): string[] {
+export function expandWord(word: Word, shell: ShellState): string[] {
   if (PLAIN.test(word.text)) return [word.text];
   if (ONLY_QUOTED.test(word.text)) return [word.text.slice(1, -1)];
   const isBarePath = isWindows() && BARE_WINDOWS_PATH.test(word.text);
@@ -41,28 +41,28 @@ export function expandWord(word: Word, shell: Shell): string[] {
 }
 
 /** A word where the shell neither splits nor globs, as in an assignment. */
-export function expandText(word: Word, shell: Shell): string {
+export function expandText(word: Word, shell: ShellState): string {
   return unquote(withHome(patternOf(word, shell, true), shell)).replaceAll(SPLIT, " ");
 }
 
-export function expandHereDoc({ parts, text }: HereDocBody, shell: Shell): string {
+export function expandHereDoc({ parts, text }: HereDocBody, shell: ShellState): string {
   return parts ? unquote(joinParts(parts, shell, true)).replaceAll(SPLIT, " ") : text;
 }
 
-function withHome(pattern: string, shell: Shell): string {
+function withHome(pattern: string, shell: ShellState): string {
   if (!pattern.includes("~")) return pattern;
   return pattern.replace(/^(\w+=)?~(\+?)(?=\/|$)/, (_, key = "", plus) => {
     return key + quote(plus ? shell.cwd : shell.place.home);
   });
 }
 
-function patternOf(word: Word, shell: Shell, whole = false): string {
+function patternOf(word: Word, shell: ShellState, whole = false): string {
   return word.parts ? joinParts(word.parts, shell, false, whole) : word.text.replaceAll("\\\n", "");
 }
 
 function joinParts(
   parts: readonly WordPart[],
-  shell: Shell,
+  shell: ShellState,
   quoted: boolean,
   whole = quoted,
 ): string {
@@ -104,7 +104,7 @@ function joinParts(
   return patterns.join("");
 }
 
-function variable(name: string, shell: Shell, index = "0"): string | undefined {
+function variable(name: string, shell: ShellState, index = "0"): string | undefined {
   if (NUMERIC.test(name)) return "0";
   if (name === "PWD") return shell.cwd;
   if (/^([@*]|[1-9]\d*)$/.test(name))
@@ -114,7 +114,7 @@ function variable(name: string, shell: Shell, index = "0"): string | undefined {
   return /^\d+$/.test(index) ? values[Number(index)] : values.join(SPLIT);
 }
 
-function parameter(part: ParameterExpansionPart, shell: Shell): string {
+function parameter(part: ParameterExpansionPart, shell: ShellState): string {
   const { operation, prefix } = part;
   const value = variable(part.parameter, shell, part.index?.text);
   if (prefix) return prefix === "#" ? "0" : UNKNOWN;

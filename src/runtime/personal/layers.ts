@@ -2,9 +2,9 @@
 import type { Place } from "../rules/activity.ts";
 import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { child } from "../rules/disk.ts";
 import { quote } from "../rules/glob.ts";
 import { RULES_FILE, type Rules, rulesReader } from "../rules/rules.ts";
+import { child } from "../shared/disk.ts";
 import { listOf, mapPathLists, type ProjectRules, projectRulesReader } from "./project-rules.ts";
 import { holdsRules } from "./whereabouts.ts";
 
@@ -68,9 +68,17 @@ function layered(own: Rules, project: Rules, standing: Standing): Rules {
   const joined = mapPathLists({ ...own, ...Object.fromEntries(added) }, (_, key) =>
     JOINS[standing](listOf(ours[key]), listOf(theirs[key])),
   );
-  if (standing === "untrusted") return { ...joined, disposablePaths: own.disposablePaths };
+  // These two loosen the guard, so they take trust.
+  if (standing === "untrusted")
+    return { ...joined, disposablePaths: own.disposablePaths, proseTools: own.proseTools };
+  const proseTools = [...(own.proseTools ?? []), ...(project.proseTools ?? [])];
   const disposablePaths = [...own.disposablePaths, ...project.disposablePaths];
-  return { ...joined, disposablePaths, undo: standing === "guarded" ? project.undo : own.undo };
+  return {
+    ...joined,
+    disposablePaths,
+    proseTools,
+    undo: standing === "guarded" ? project.undo : own.undo,
+  };
 }
 
 /** Personal rules hold in the whole repository, wherever a project puts its root. A closed dotfile is closed anywhere. */

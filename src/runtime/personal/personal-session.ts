@@ -8,10 +8,10 @@ import type { Verdict } from "../guard/judge.ts";
 import { guardCommand, offerUndo } from "../guard-session/commands.ts";
 import { GuardSession } from "../guard-session/session.ts";
 import type { Place } from "../rules/activity.ts";
-import { child, lstat } from "../rules/disk.ts";
 import type { Rules } from "../rules/rules.ts";
 import { rulesSummary } from "../rules/summary.ts";
 import { tell } from "../shared/command.ts";
+import { child, lstat } from "../shared/disk.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { type Layers, layersReader, type Standing } from "./layers.ts";
 import { mapPathLists } from "./project-rules.ts";
@@ -86,10 +86,10 @@ export class PersonalSession extends GuardSession {
     return super.judge(event, ctx);
   }
 
-  protected override async refusal(event: ToolCallEvent, verdict: Verdict, ctx: ExtensionContext) {
-    const needsYes = verdict.decision === "allow" ? verdict.excused : verdict.decision === "ask";
+  protected override async refusal(event: ToolCallEvent, ruling: Verdict, ctx: ExtensionContext) {
+    const needsYes = ruling.decision === "allow" ? ruling.excused : ruling.decision === "ask";
     if (needsYes && this.isSecond(ctx) && yesTo(event, ctx)) return;
-    return super.refusal(event, verdict, ctx);
+    return super.refusal(event, ruling, ctx);
   }
 
   /** A block that the user lifted in the project's guard is lifted here too, though another line of rules names it. */
@@ -99,10 +99,10 @@ export class PersonalSession extends GuardSession {
     const { engine, place } = await this.load(ctx);
     const allowances = this.allowances(ctx);
     const call = { toolName: event.toolName, input: { ...event.input } };
-    const verdict = engine.judgeCall(call, allowances.lift(this.rules(ctx)), place, allowances);
+    const ruling = engine.judgeCall(call, allowances.lift(this.rules(ctx)), place, allowances);
     const withoutRule = (reason = "") => reason.replace(/ \(\w+: .*/s, "");
-    if (withoutRule(verdict.reason) !== withoutRule(yes.reason)) return;
-    for (const harm of verdict.harms.slice(-1)) allowances.harms.add(harm);
+    if (withoutRule(ruling.reason) !== withoutRule(yes.reason)) return;
+    for (const harm of ruling.harms.slice(-1)) allowances.harms.add(harm);
   }
 
   private isSecond(ctx: ExtensionContext): boolean {

@@ -1,8 +1,8 @@
 // Reads the rules of a project that may be a stranger's. A mistake there gives a notice, and the rest still holds.
 import { readFileSync } from "node:fs";
-import { attempt, child, stat } from "../rules/disk.ts";
 import { expandBraces, globRegExp } from "../rules/glob.ts";
 import { parseRules, RULES_FILE, type Rules } from "../rules/rules.ts";
+import { attempt, child, stat } from "../shared/disk.ts";
 
 const LARGEST_RULES = 200_000;
 /** Matching slows by a power of the path's length for each `*`. */

@@ -4,10 +4,10 @@ import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, child, lstat, real } from "../rules/disk.ts";
 import { quote } from "../rules/glob.ts";
 import { placeAt } from "../rules/paths.ts";
 import { RULES_FILE } from "../rules/rules.ts";
+import { attempt, child, lstat, real } from "../shared/disk.ts";
 
 /** The guard itself, and the files in which it could be turned off or a project be trusted. */
 const OWN_FILES = [...Object.values(PERSONAL), "extensions", "lib", "settings.json", "trust.json"];

@@ -1,9 +1,11 @@
 // The loop behind /pge. `harness pge` drives this same command.
+
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { git } from "../shared/git.ts";
 import { projectRoot } from "../shared/lineage.ts";
+import { asRecord } from "../shared/narrow.ts";
 import { hasContent, withoutPlaceholders } from "../shared/placeholders.ts";
 import { findAgent } from "../team/agents.ts";
 import { type Job, type Outcome, runCommandJob } from "../team/job.ts";
@@ -54,7 +56,7 @@ export async function pge(
     yes: false,
     evaluator: true,
     maxRevisions,
-    ...Object(earlier?.pge).options,
+    ...asRecord(asRecord(earlier?.pge).options),
     ...flags,
   };
   const request = earlier ? readRequest(earlier.folder) : feature;
@@ -89,7 +91,7 @@ function resumable(root: string, id: string) {
     : (standing.at(-1) ?? planned.at(-1));
   if (!run)
     throw new Error(`There is no planned pge run ${id}. \`harness trace --list\` shows the runs.`);
-  const { outcome } = Object(run.pge);
+  const outcome = String(asRecord(run.pge).outcome);
   if (run.status === "running") throw new Error(`${run.id} is still running.`);
   if (["PASS", "FAIL", "built"].includes(outcome))
     throw new Error(`${run.id} has ended (${outcome}). Start a new run.`);

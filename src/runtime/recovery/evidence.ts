@@ -1,5 +1,7 @@
 // What the session log shows, whatever the model remembers.
+
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { asRecord } from "../shared/narrow.ts";
 import { bullets, describeCall, oneLine, textOf } from "../shared/text.ts";
 
 export interface Call {
@@ -65,7 +67,8 @@ export function rejectedIn(branch: SessionEntry[]): string[] {
     const stored = isSummary
       ? entry.details
       : entry.type === "custom" && entry.customType === "handoff" && entry.data;
-    return Object(stored).rejected;
+    const { rejected } = asRecord(stored);
+    return Array.isArray(rejected) ? rejected : undefined;
   });
   return lists.findLast(Boolean) ?? [];
 }

@@ -1,7 +1,10 @@
 // Searches a project's session logs as a stream, so their size does not matter. Nothing here needs Pi.
+
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { lineSplitter } from "../shared/lines.ts";
+import { asList, asRecord, parseRecord, valueAt } from "../shared/narrow.ts";
 import { describeCall, oneLine, textOf } from "../shared/text.ts";
 
 /** A longer line, such as one with an image, is passed over. */
@@ -78,8 +81,8 @@ async function searchFile(
   let asking = { line: "", hit: false };
   for await (const line of linesOfSession(file, signal)) {
     if (session === undefined) {
-      const header = parse(line);
-      if (header.cwd && path.resolve(header.cwd) !== root) break;
+      const header = parseRecord(line);
+      if (header.cwd && path.resolve(String(header.cwd)) !== root) break;
       session = String(header.id ?? path.basename(file, ".jsonl"));
     }
     const hit = written.test(line);
@@ -87,15 +90,22 @@ async function searchFile(
     else if (!hit && !(asking.hit && line.includes('"role":"toolResult"'))) continue;
     if (!hit && asking.line === line) continue;
 
-    const { timestamp: time = "", message = {}, summary = "" } = parse(line);
-    const { role = "summary", toolCallId } = message;
-    const asked =
-      toolCallId &&
-      parse(asking.line).message?.content?.find?.(
-        (part: { id?: string }) => part.id === toolCallId,
-      );
-    const call = asked ? describeCall(asked) : message.command && `bash ${message.command}`;
-    const text = textOf(message.content) || message.output || summary;
+    const entry = parseRecord(line);
+    const message = asRecord(entry.message);
+    const [time, role] = [String(entry.timestamp ?? ""), String(message.role ?? "summary")];
+    const calls = message.toolCallId
+      ? valueAt(parseRecord(asking.line), ["message", "content"])
+      : [];
+    const found = asList(calls)
+      .map(asRecord)
+      .find(({ id }) => id === message.toolCallId);
+    const asked = found && { name: String(found.name), arguments: asRecord(found.arguments) };
+    const call = asked
+      ? describeCall(asked)
+      : message.command
+        ? `bash ${message.command}`
+        : undefined;
+    const text = textOf(message.content) || textOf(message.output) || textOf(entry.summary);
     if (role === "system" || message.excludeFromContext || asked?.name === OWN_TOOL) continue;
     if (!holdsAll(`${call ?? ""} ${asked ? JSON.stringify(asked.arguments) : ""} ${text}`))
       continue;
@@ -114,28 +124,11 @@ async function searchFile(
   return matches.reverse();
 }
 
-/** A line that a crash left half written has nothing in it. */
-function parse(line: string) {
-  try {
-    return Object(JSON.parse(line));
-  } catch {
-    return Object();
-  }
-}
-
-/** Splits on LF only: readline also splits on U+2028, which JSON allows. */
 export async function* linesOfSession(file: string, signal?: AbortSignal): AsyncGenerator<string> {
-  let line = "";
-  for await (const chunk of fs.createReadStream(file, { encoding: "utf8", signal })) {
-    for (const [index, piece] of String(chunk).split("\n").entries()) {
-      if (index > 0) {
-        yield line;
-        line = "";
-      }
-      if (line.length < MOST_LINE) line += piece;
-    }
-  }
-  yield line;
+  const split = lineSplitter(MOST_LINE);
+  for await (const chunk of fs.createReadStream(file, { encoding: "utf8", signal }))
+    yield* split(String(chunk));
+  yield* split("\n");
 }
 
 export function formatMatches(matches: Match[]): string {

@@ -7,7 +7,7 @@ export const UNKNOWN = "\uE000";
  * `list` sees names only and `search` the lines that match. `update` changes a file in an orderly way (SQL, chmod),
  * `write` changes its bytes, and `replace` discards what it held.
  */
-export type Action = "list" | "search" | "read" | "update" | "write" | "replace" | "delete";
+export type Access = "list" | "search" | "read" | "update" | "write" | "replace" | "delete";
 
 export interface FromScript {
   /** The project's scripts that lead to it, outermost first. Absent: the call says it outright. */
@@ -15,7 +15,7 @@ export interface FromScript {
 }
 
 export interface Effect extends FromScript {
-  action: Action;
+  action: Access;
   /** Absolute, unless it starts with UNKNOWN. */
   path: string;
   /** A guess, so a rule that would block it asks. */
@@ -118,3 +118,6 @@ export interface Allowed {
   harms: Set<string>;
   paths: string[];
 }
+
+/** The name that release 0.1 exported. */
+export type Action = Access;

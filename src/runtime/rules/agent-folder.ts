@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { homedir } from "node:os";
 import path from "node:path";
-import { resolve } from "./disk.ts";
+import { resolve } from "../shared/disk.ts";
 import { RULES_FILE } from "./rules.ts";
 
 /** From the agent folder. `data` holds its copies. */

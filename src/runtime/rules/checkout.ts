@@ -1,7 +1,7 @@
 // The git checkout that a path lies in, and a way to ask git about it.
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { attempt, child, isFolder, lstat, parentOf, resolve } from "./disk.ts";
+import { attempt, child, isFolder, lstat, parentOf, resolve } from "../shared/disk.ts";
 
 export interface Checkout {
   top: string;

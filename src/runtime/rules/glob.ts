@@ -1,5 +1,5 @@
 // Globs and braces as the shell reads them. In a pattern, a backslash makes the next character plain.
-import { child, entries, isFolder, lstat, resolve, walk } from "./disk.ts";
+import { child, entries, isFolder, lstat, resolve, walk } from "../shared/disk.ts";
 
 const TOKEN = /\\.|\*\*\/|\*\*|[*?]|\[[!^]?(?:\[:\w+:\]|[^\]])+\]|./gs;
 const WILDCARDS: Record<string, string> = {

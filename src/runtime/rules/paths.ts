@@ -1,7 +1,6 @@
 // Matches paths against the globs of a rules file.
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
-import type { Place } from "./activity.ts";
 import {
   child,
   ignoresCase,
@@ -12,7 +11,8 @@ import {
   resolve,
   slashed,
   within,
-} from "./disk.ts";
+} from "../shared/disk.ts";
+import type { Place } from "./activity.ts";
 import { escapeRegExp, expandBraces, globSource, isGlob, quote, unquote } from "./glob.ts";
 
 /** SQLite keeps part of a database in these files beside it. */

@@ -1,6 +1,8 @@
 // Reads and checks damage-control-rules.yaml. Rules with a mistake are never dropped silently: they carry a `problem`.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isRecord } from "../shared/narrow.ts";
 import { GROUPS, type Group } from "./activity.ts";
 
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
@@ -12,7 +14,7 @@ const PATH_KEYS = [
   "noDeletePaths",
   "disposablePaths",
 ] as const;
-const KEYS = ["askBefore", "bashToolPatterns", ...PATH_KEYS, "undo"];
+const KEYS = ["askBefore", "bashToolPatterns", ...PATH_KEYS, "proseTools", "undo"];
 const PATTERN_KEYS = ["pattern", "reason", "ask", "only"];
 
 const DEFAULT_UNDO = { days: 14, megabytes: 100, totalMegabytes: 1000 };
@@ -30,6 +32,8 @@ export interface Pattern {
 export interface Rules extends Record<(typeof PATH_KEYS)[number], string[]> {
   askBefore: Group[];
   bashToolPatterns: Pattern[];
+  /** Tools in whose arguments the guard looks for no path or command, besides those that it comes with. */
+  proseTools?: string[];
   undo: UndoLimits;
   /** The file, the line and the fix. While there is one, every change is blocked. */
   problem?: string;
@@ -89,7 +93,7 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
     const line = Number(/line (\d+)/.exec(message)?.[1] ?? 1);
     return broken(described({ line, reason: `${message}.`, fix: "Fix the YAML there." }));
   }
-  if (!isMap(data) || Object.keys(data).length === 0) {
+  if (!isRecord(data) || Object.keys(data).length === 0) {
     const fix = `Give it at least one of ${KEYS.join(", ")}.`;
     return broken(described({ line: 1, reason: "It holds no rules.", fix }));
   }
@@ -119,6 +123,7 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
   rules.bashToolPatterns = list("bashToolPatterns").flatMap(
     (entry) => toPattern(entry, complain) ?? [],
   );
+  if (data.proseTools !== undefined) rules.proseTools = list("proseTools").map(String);
   rules.undo = toUndoLimits(data.undo ?? {}, complain);
   if (!mistake) return rules;
   return lenient
@@ -145,8 +150,8 @@ function toGroup(entry: unknown, complain: Complain): Group | undefined {
 }
 
 function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
-  if (isMap(entry)) checkKeys(entry, PATTERN_KEYS, complain);
-  if (!isMap(entry) || typeof entry.pattern !== "string" || !entry.pattern) {
+  if (isRecord(entry)) checkKeys(entry, PATTERN_KEYS, complain);
+  if (!isRecord(entry) || typeof entry.pattern !== "string" || !entry.pattern) {
     complain(
       typeof entry === "string" ? entry : "bashToolPatterns",
       "Write each as { pattern: '…', reason: … }.",
@@ -175,7 +180,7 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
 
 function toUndoLimits(value: unknown, complain: Complain): UndoLimits {
   const isLimit = (limit: unknown) => typeof limit === "number" && limit > 0;
-  if (isMap(value) && Object.values(value).every(isLimit)) {
+  if (isRecord(value) && Object.values(value).every(isLimit)) {
     checkKeys(value, Object.keys(DEFAULT_UNDO), complain);
     return { ...DEFAULT_UNDO, ...value };
   }
@@ -217,8 +222,4 @@ function noRules(): Rules {
     disposablePaths: [],
     undo: DEFAULT_UNDO,
   };
-}
-
-function isMap(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }

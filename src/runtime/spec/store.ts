@@ -1,7 +1,9 @@
 // Specs on disk: .pi/spec/spec-001.json and so on, each with a Markdown copy. The highest number is the current one.
+
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { asRecord } from "../shared/narrow.ts";
 import { bullets } from "../shared/text.ts";
 import { isMapping, isText } from "../team/personas.ts";
 
@@ -66,7 +68,7 @@ export function currentSpec(root: string): Stored | undefined {
     );
   let data: Record<string, unknown>;
   try {
-    data = Object(JSON.parse(json));
+    data = asRecord(JSON.parse(json));
   } catch (error) {
     throw new Error(
       `${SPEC_FOLDER}/${name} is not valid JSON. The user must fix it. ${(error as Error).message}`,

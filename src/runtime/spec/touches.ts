@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { type Effect, UNKNOWN } from "../guard/index.ts";
-import { attempt } from "../rules/disk.ts";
 import type { Touch } from "../shared/changed-files.ts";
+import { attempt } from "../shared/disk.ts";
 
 export interface Planned {
   touch: Touch;

@@ -1,4 +1,5 @@
 // One child Pi, as a process. It runs in RPC mode, which ends when stdin closes, so it cannot outlive its parent.
+
 import { spawn } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
@@ -9,6 +10,8 @@ import {
   type RpcExtensionUIRequest,
   type RpcResponse,
 } from "@earendil-works/pi-coding-agent";
+import { lineSplitter } from "../shared/lines.ts";
+import { parseRecord } from "../shared/narrow.ts";
 
 export type ChildEvent =
   JsonAgentSessionEvent | RpcExtensionUIRequest | RpcResponse | { type: "answer_too_long" };
@@ -84,27 +87,18 @@ export function startPi(
   };
 }
 
-/** Splits on LF only (readline also splits on U+2028, which JSON allows) and holds no more than MAX_LINE. */
 function readLinesOf(stream: Readable, onLine: (line: string) => void): void {
-  let line = "";
+  const split = lineSplitter(MAX_LINE);
   stream.setEncoding("utf8").on("data", (text: string) => {
-    for (const [index, piece] of text.split("\n").entries()) {
-      if (index > 0) {
-        onLine(line);
-        line = "";
-      }
-      if (line.length <= MAX_LINE) line += piece;
-    }
+    for (const line of split(text)) onLine(line);
   });
 }
 
 function toEvent(line: string): ChildEvent | undefined {
-  try {
-    return Object(JSON.parse(line));
-  } catch {
-    // A line that was cut short, or something that an extension printed.
-    return line.startsWith('{"type":"message_end","message":{"role":"assistant"')
-      ? { type: "answer_too_long" }
-      : undefined;
-  }
+  const record = parseRecord(line);
+  if (typeof record.type === "string") return record as ChildEvent;
+  // A line that was cut short, or something that an extension printed.
+  return line.startsWith('{"type":"message_end","message":{"role":"assistant"')
+    ? { type: "answer_too_long" }
+    : undefined;
 }

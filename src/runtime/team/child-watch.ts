@@ -1,6 +1,8 @@
 // Gives a child Pi its task and follows it to its answer: logs it, counts it, and holds it to its limits.
+
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import type { Limits } from "../shared/limits.ts";
+import { asRecord } from "../shared/narrow.ts";
 import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
 import type { Job, Outcome } from "./job.ts";
@@ -173,7 +175,7 @@ function isWorthLogging(event: ChildEvent): boolean {
 function trackCalls(calls: Map<string, string>, event: ChildEvent): boolean {
   if (event.type === "tool_execution_start" && !event.parentToolCallId) {
     const subject =
-      Object.values(Object(event.args)).find((value) => typeof value === "string") ?? "";
+      Object.values(asRecord(event.args)).find((value) => typeof value === "string") ?? "";
     calls.set(
       event.toolCallId,
       `${event.toolName} ${subject.slice(0, 60)} `.replace(/[\s\p{Cc}]+/gu, " "),

@@ -1,5 +1,7 @@
 // A persona says who a child agent is: its instructions, tools and model. Nothing here needs Pi or the disk.
+
 import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
+import { isRecord } from "../shared/narrow.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { Mistake } from "./mistake.ts";
 import { refuseStrayKeys } from "./persona-file.ts";
@@ -49,15 +51,15 @@ ${withoutPlaceholders(expertise)}`;
   return { name, description, prompt, tools: ["dispatch"], model: "strong", expertise: file };
 }
 
-export const isMapping = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+/** The name that release 0.1 exported. */
+export const isMapping = isRecord;
 
 export const isText = (value: unknown): value is string =>
   typeof value === "string" && value.trim() !== "";
 
 /** Throws what is wrong and how to fix it. Keys that other extensions use are left alone. */
 export function toPersona(fileName: string, frontmatter: unknown, body: string): Persona {
-  if (!isMapping(frontmatter))
+  if (!isRecord(frontmatter))
     throw new Mistake("The frontmatter must be keys and values, such as tools: [read].");
   const keys = Object.fromEntries(
     Object.entries(frontmatter).map(([key, value]) => [key.toLowerCase(), value]),
@@ -118,8 +120,7 @@ export function toModel(model: string): string {
 }
 
 function toCommands(value: unknown): Record<string, string> {
-  if (isMapping(value) && Object.values(value).every(isText))
-    return value as Record<string, string>;
+  if (isRecord(value) && Object.values(value).every(isText)) return value as Record<string, string>;
   throw new Mistake("commands must be names and shell commands, such as { test: make test }.", {
     key: "commands",
   });
@@ -128,7 +129,7 @@ function toCommands(value: unknown): Record<string, string> {
 function toLimits(value: unknown): Partial<Limits> {
   const isLimit = ([key, limit]: [string, unknown]) =>
     key in CHILD_LIMITS && typeof limit === "number" && limit > 0;
-  if (isMapping(value) && Object.entries(value).every(isLimit)) return value;
+  if (isRecord(value) && Object.entries(value).every(isLimit)) return value;
   throw new Mistake(
     `limits takes numbers above 0 for ${Object.keys(CHILD_LIMITS).join(", ")}, such as { turns: 20 }.`,
     { key: "limits" },

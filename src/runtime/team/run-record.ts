@@ -1,6 +1,8 @@
 // What a run leaves in `.harness/<run_id>/`, and how to read it back. Nothing here needs Pi.
+
 import fs from "node:fs";
 import path from "node:path";
+import { asRecord, valueAt } from "../shared/narrow.ts";
 import type { Verdict } from "./verdict.ts";
 
 export type Status = "running" | "waiting" | "done" | "failed" | "cancelled";
@@ -67,10 +69,10 @@ export const noCounts = (): Counts => ({
 });
 
 export function count(counts: Counts, event: LogEvent): void {
-  const { role, usage } = Object(event.message ?? event.result);
+  const { role, usage } = asRecord(event.message ?? event.result);
   if (event.type === "tool_execution_end") {
     counts.toolCalls++;
-    if (event.isError && DENIAL.test(Object(event.result).content?.[0]?.text ?? ""))
+    if (event.isError && DENIAL.test(String(valueAt(event.result, ["content", 0, "text"]))))
       counts.denied++;
   } else if (event.type === "extension_ui_request" && DIALOGS.includes(event.method ?? "")) {
     counts.denied++;
@@ -79,8 +81,8 @@ export function count(counts: Counts, event: LogEvent): void {
     (event.type === "compaction_end" || (event.type === "message_end" && role === "assistant"))
   ) {
     counts.llmCalls++;
-    counts.tokens += usage.totalTokens;
-    counts.cost += usage.cost.total;
+    counts.tokens += Number(valueAt(usage, ["totalTokens"]));
+    counts.cost += Number(valueAt(usage, ["cost", "total"]));
   }
 }
 

@@ -1,9 +1,9 @@
 // All that a call would destroy and git could not give back, and whether it is too much to keep.
 import type { Activity, Discard, Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { lstat } from "../rules/disk.ts";
 import { shortPath } from "../rules/paths.ts";
 import type { Rules, UndoLimits } from "../rules/rules.ts";
+import { lstat } from "../shared/disk.ts";
 import {
   filesBelow,
   isKeepable,

@@ -1,9 +1,9 @@
 import { type Activity, type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitList } from "../rules/checkout.ts";
-import { child, entries, lstat, real, realButLast, resolve, walk, within } from "../rules/disk.ts";
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
+import { child, entries, lstat, real, realButLast, resolve, walk, within } from "../shared/disk.ts";
 import { MEGABYTE } from "./store.ts";
 
 /** Past this many files in one call, the rest is not looked at. */

@@ -1,7 +1,7 @@
 // Asks git what one of its own commands would discard: changes, staged work, a stash or a branch.
 import type { Discard } from "../rules/activity.ts";
 import { checkoutOf, gitBytes, gitList } from "../rules/checkout.ts";
-import { child } from "../rules/disk.ts";
+import { child } from "../shared/disk.ts";
 
 export interface StagedFile {
   kind: "staged";

@@ -1,10 +1,10 @@
 // Copies what is at risk before a call. Afterwards, the copies of what the call left alone are dropped.
 import fs from "node:fs";
 import type { Activity, Place } from "../rules/activity.ts";
-import { attempt, child, lstat } from "../rules/disk.ts";
 import { matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
 import { maskSecrets } from "../rules/secrets.ts";
+import { attempt, child, lstat } from "../shared/disk.ts";
 import { type AtRisk, atRisk, fitting, tooLarge } from "./at-risk.ts";
 import { indexOf, isStillInGit, objectsOf, packOf, type StagedFile } from "./git-at-risk.ts";
 import { type KeptItem, type UndoEntry, UndoStore } from "./store.ts";

@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { personalStore } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, child, entries, resolve, slashed, within } from "../rules/disk.ts";
 import type { UndoLimits } from "../rules/rules.ts";
+import { attempt, child, entries, resolve, slashed, within } from "../shared/disk.ts";
 
 /** `copy` names a file in the entry's folder. For what git held, it is a pack of git's objects. */
 export type KeptItem =

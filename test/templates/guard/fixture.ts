@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parse } from "yaml";
-import { loadCatalog } from "../../../src/render/modules.ts";
+import { loadCatalog } from "../../../src/modules/catalog.ts";
 import { render } from "../../../src/render/render.ts";
 
 export const GUARDED = {

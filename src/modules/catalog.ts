@@ -1,59 +1,16 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import * as z from "zod";
-import { answerFields } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { remember } from "../input/remember.ts";
 import { suggest } from "../input/suggest.ts";
 import { readText, withLf } from "../input/text.ts";
 import { parseYaml } from "../input/yaml.ts";
 import { inPackage } from "../package.ts";
-import { isProjectPath, LIB_FOLDER } from "../paths.ts";
-import { parsedManifests } from "./compile.ts";
+import { LIB_FOLDER } from "../paths.ts";
+import { type Manifest, manifestSchema, PRESETS, type Preset } from "./manifest.ts";
+import { parsedManifests } from "./parsed.ts";
 
-export const PRESETS = ["minimal", "default", "full"] as const;
-export type Preset = (typeof PRESETS)[number];
-
-const names = z.array(z.string()).default([]);
-
-const fileSchema = z.strictObject({
-  from: z
-    .string()
-    .refine(isProjectPath, "must be a path inside the module's folder.")
-    .describe("A file in the module's folder. One that ends in .hbs is a Handlebars template."),
-  to: z
-    .string()
-    .optional()
-    .describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
-  each: z
-    .string()
-    .optional()
-    .describe("A list in the answers: one file for each entry, which is `item`."),
-  once: z.boolean().default(false).describe("The file is the user's after the first write."),
-  shared: z
-    .boolean()
-    .default(false)
-    .describe("JSON that others write to as well: merged by key from the first write."),
-});
-
-export const manifestSchema = z.strictObject({
-  summary: z.string().describe("One line, for the interview and `list`."),
-  order: z.int().default(1000).describe("Its place in lists."),
-  preset: z.enum(PRESETS).default("full").describe("The smallest preset that has it."),
-  needs: names.describe("Modules that come with it."),
-  questions: names.describe("The answers keys that the interview asks about for it."),
-  commands: names.describe("Slash commands that it registers; no answer may take their names."),
-  tools: names.describe("Tools that it registers; no answer may take their names."),
-  defaults: answerFields
-    .default({})
-    .describe("Answers that hold where the user gave none. Lists of text add to theirs."),
-  files: z
-    .array(fileSchema)
-    .default([])
-    .describe("What it writes. Files of lib/ come along when something imports them."),
-});
-
-export interface Module extends z.output<typeof manifestSchema> {
+export interface Module extends Manifest {
   name: string;
   folder: string;
 }
@@ -102,7 +59,7 @@ export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog
   return { modules: ordered, libraries, read };
 }
 
-function parseManifest(text: string, file: string): z.output<typeof manifestSchema> {
+function parseManifest(text: string, file: string): Manifest {
   return (parsedManifests.get(text) as Module | undefined) ?? parseYaml(text, file, manifestSchema);
 }
 
@@ -133,3 +90,7 @@ export function moduleNames(catalog: Catalog, chosen?: string[], added: string[]
   const wanted = [...(chosen ?? presetModules(catalog, "default")), ...added];
   return withNeeds(catalog, wanted).map((module) => module.name);
 }
+
+/** Whether it comes with this package, as opposed to a team's folder. */
+export const isShipped = ({ folder }: Module): boolean =>
+  path.dirname(folder) === inPackage("templates");

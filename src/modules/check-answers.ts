@@ -1,11 +1,12 @@
 // What the schema cannot see: answers that are fine alone and wrong together.
 
+import { type Answers, answersSchema } from "../answers/schema.ts";
 import { suggest } from "../input/suggest.ts";
 import { type Problem, parseYaml } from "../input/yaml.ts";
 import { ANSWERS } from "../paths.ts";
-import type { Catalog } from "../render/modules.ts";
-import type { Warning } from "../report/warning.ts";
 import { placeholderProblem } from "../runtime/actions/placeholder-arguments.ts";
+import type { Warning } from "../warning.ts";
+import type { Catalog } from "./catalog.ts";
 import {
   reservedCommands,
   reservedProjectNames,
@@ -13,7 +14,6 @@ import {
   type Taken,
   viewTool,
 } from "./names.ts";
-import { type Answers, answersSchema } from "./schema.ts";
 
 export function parseAnswers(text: string, file: string, catalog: Catalog): Answers {
   return parseYaml(text, file, answersSchema, (answers) =>

@@ -1,13 +1,14 @@
 // `init` in a project that has a harness.
-import { parseAnswers } from "../answers/check.ts";
-import { editAnswers } from "../answers/edit.ts";
+
 import type { AnswerFields } from "../answers/schema.ts";
-import type { Replies } from "../interview/questions.ts";
+import type { Replies } from "../interview/replies.ts";
+import { type Catalog, moduleNames } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { ANSWERS } from "../paths.ts";
 import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
-import { type Catalog, moduleNames } from "../render/modules.ts";
 
-interface Again {
+interface Rerun {
   root: string;
   catalog: Catalog;
   /** From `--answers`. Each of its keys replaces the stored one. */
@@ -18,7 +19,14 @@ interface Again {
   pi?: string;
 }
 
-export async function again({ root, catalog, given, added, asking, pi }: Again): Promise<Request> {
+export async function rerunRequest({
+  root,
+  catalog,
+  given,
+  added,
+  asking,
+  pi,
+}: Rerun): Promise<Request> {
   let replies: Replies = given ?? {};
   if (asking) {
     const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);

@@ -1,17 +1,18 @@
 // The last question, once the harness is written.
-import { editAnswers } from "../answers/edit.ts";
+
 import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
-import { changeGlobal } from "../cli/global.ts";
-import { DEFAULT_BUDGET, learn } from "../cli/learn.ts";
-import { carryOut } from "../cli/write.ts";
 import { Cancelled } from "../errors.ts";
+import { type Choice, multiselect } from "../interview/ask.ts";
+import { usualChecks } from "../interview/done.ts";
+import type { Setting } from "../interview/interview.ts";
+import { moduleNames } from "../modules/catalog.ts";
+import { editAnswers } from "../modules/edit-answers.ts";
 import { hasPersonalGuard } from "../personal/installed.ts";
 import { agentFolder, findPi } from "../pi/locate.ts";
 import { requireAnswers } from "../pipeline.ts";
-import { moduleNames } from "../render/modules.ts";
-import { type Choice, multiselect } from "./ask.ts";
-import { usualChecks } from "./done.ts";
-import type { Setting } from "./interview.ts";
+import { changeGlobal } from "./global.ts";
+import { DEFAULT_BUDGET, learn } from "./learn.ts";
+import { confirmAndWrite } from "./write.ts";
 
 /** Each writes outside the repository, or costs money or time, so Enter takes none. Nor does Escape. */
 export async function offerExtras(answers: Answers, { root, catalog, pi }: Setting): Promise<void> {
@@ -46,7 +47,7 @@ export async function offerExtras(answers: Answers, { root, catalog, pi }: Setti
     const done = { checks, retries: DEFAULT_RETRIES };
     const withDone = (current: string | undefined) =>
       editAnswers(requireAnswers(current), catalog, () => ({ done }));
-    await carryOut({ root, catalog, answers: withDone }, {}, false);
+    await confirmAndWrite({ root, catalog, answers: withDone }, {}, false);
   }
   if (wanted.includes("guard")) await changeGlobal("init", [], { yes: true });
   if (wanted.includes("learn")) await learn({ pi }, root);

@@ -1,14 +1,14 @@
-import type { Files, Unread } from "../../input/files.ts";
-import type { Flaw } from "../../input/syntax.ts";
-import type { FindingCode } from "../codes.ts";
-import type { Finding, Status } from "../finding.ts";
+import type { Files, Unread } from "../input/files.ts";
+import type { Flaw } from "../input/syntax.ts";
+import type { FindingCode } from "./codes.ts";
+import type { Finding, Status } from "./finding.ts";
 
 /** What reading makes of one file. */
-export type Verdict = Pick<Finding, "status" | "code" | "reason" | "line" | "next" | "fix">;
+export type Judgement = Pick<Finding, "status" | "code" | "reason" | "line" | "next" | "fix">;
 
 const notBuilt =
   (status: Status) =>
-  (code: FindingCode, reason: string, next: string, line?: number): Verdict => ({
+  (code: FindingCode, reason: string, next: string, line?: number): Judgement => ({
     status,
     code,
     reason,
@@ -16,7 +16,7 @@ const notBuilt =
     line,
   });
 
-export const built = (reason: string): Verdict => ({ status: "built", reason });
+export const built = (reason: string): Judgement => ({ status: "built", reason });
 export const design = notBuilt("design");
 export const broken = notBuilt("broken");
 export const missing = notBuilt("missing");
@@ -25,16 +25,16 @@ export const unknown = notBuilt("unknown");
 
 export const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
 
-export const unparsable = ({ message, line }: Flaw): Verdict =>
+export const unparsable = ({ message, line }: Flaw): Judgement =>
   broken("syntax", sentence(message), "Fix the syntax there.", line);
 
 /** What the runtime's own parser found wrong. */
 export const refused = (
   { reason, fix }: { reason: string; fix?: string },
   line?: number,
-): Verdict => broken("invalid-value", sentence(reason), fix ?? "Correct it.", line);
+): Judgement => broken("invalid-value", sentence(reason), fix ?? "Correct it.", line);
 
-const UNREAD: Record<Unread, Verdict> = {
+const UNREAD: Record<Unread, Judgement> = {
   absent: missing("missing-file", "It is not there.", "Restore it."),
   dangling: broken(
     "unreadable",
@@ -56,7 +56,7 @@ const UNREAD: Record<Unread, Verdict> = {
   ),
 };
 
-export const unreadable = (files: Files, file: string): Verdict =>
+export const unreadable = (files: Files, file: string): Judgement =>
   UNREAD[files.whyUnread(file) ?? "absent"];
 
 /** The first line that holds the text, outside comments. */
@@ -72,7 +72,7 @@ export function lineWith(text: string, wanted: string): number | undefined {
 const MARK = /(?<![`"'])TODO\(harness\):?(.*)|["']TODO\(harness\):(.*)/i;
 
 /** A placeholder of ours. The mark in backticks is only mentioned. */
-export function placeholderIn(text: string, firstLine = 1): Verdict | undefined {
+export function placeholderIn(text: string, firstLine = 1): Judgement | undefined {
   const found = MARK.exec(text);
   if (!found) return undefined;
   const [wish = ""] = (found[1] ?? found[2] ?? "")
@@ -102,7 +102,7 @@ const SAYS_SKETCH = new RegExp(
 );
 
 /** Text that calls its own file a sketch. */
-export function admission(text: string, firstLine = 1): Verdict | undefined {
+export function admission(text: string, firstLine = 1): Judgement | undefined {
   const index = text.split("\n").findIndex((line) => SAYS_SKETCH.test(line.slice(0, 300)));
   return index < 0
     ? undefined

@@ -13,3 +13,19 @@ export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? val
 /** Those of its entries that are text. */
 export const strings = (value: unknown): string[] =>
   asList(value).filter((entry) => typeof entry === "string");
+
+/** What lies at these keys, one inside the other. */
+export const valueAt = (value: unknown, keys: readonly PropertyKey[]): unknown =>
+  keys.reduce<unknown>(
+    (outer, key) => (Array.isArray(outer) ? outer[Number(key)] : asRecord(outer)[String(key)]),
+    value,
+  );
+
+/** The keys of a line of JSON. One that is torn, or is no JSON, has none. */
+export function parseRecord(line: string): Record<string, unknown> {
+  try {
+    return asRecord(JSON.parse(line));
+  } catch {
+    return {};
+  }
+}

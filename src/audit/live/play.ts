@@ -1,26 +1,26 @@
 // The one runner, for the modules' probes and the user's.
 import { messageOf } from "../../errors.ts";
-import type { ToolCall } from "../../pi/model.ts";
+import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { Turn } from "../../pi/session.ts";
 import { RECORDED } from "../in-pi/log.ts";
-import type { Stage } from "../live/stage.ts";
-import { type CallSeen, failureOf, type Observation, quote } from "./expect.ts";
-import type { Probe, Step } from "./schema.ts";
+import { type CallSeen, failureOf, type Observation, quote } from "../probe/expect.ts";
+import type { Probe, Step } from "../probe/schema.ts";
+import type { ScratchPi } from "./scratch-pi.ts";
 
 /** Plays a probe in a new session with these extensions. Gives why it failed, or undefined if it passed. */
 export async function play(
   probe: Probe,
   extensions: string[],
-  stage: Stage,
+  pi: ScratchPi,
 ): Promise<string | undefined> {
   try {
-    stage.scratch.reset();
-    stage.scratch.write(probe.files);
+    pi.scratch.reset();
+    pi.scratch.write(probe.files);
     // A probe of one part takes Pi's usual tools for granted, whichever the project has turned off.
     const settings = { ...(probe.alone && { defaultTools: undefined }), ...probe.settings };
-    await stage.newSession(extensions, settings, probe.git);
+    await pi.newSession(extensions, settings, probe.git);
     for (const [index, step] of probe.steps.entries()) {
-      const { seen, turn } = await observe(step, stage);
+      const { seen, turn } = await observe(step, pi);
       const thrown = turn.events.find((event) => event.type === "extension_error");
       const failure = thrown
         ? `an extension threw ${quote(String(thrown.error))}`
@@ -29,16 +29,16 @@ export async function play(
     }
     return undefined;
   } catch (error) {
-    stage.stopPi();
+    pi.stopPi();
     return messageOf(error);
   }
 }
 
 export async function observe(
   step: Step,
-  stage: Stage,
+  pi: ScratchPi,
 ): Promise<{ seen: Observation; turn: Turn }> {
-  const { model, scratch } = stage;
+  const { model, scratch } = pi;
   scratch.write(step.files ?? {});
   scratch.setSwitch("programs-fail", step.programsFail ?? false);
   scratch.setSwitch("record-children", step.recordChildren ?? false);
@@ -62,8 +62,8 @@ export async function observe(
     return reply ?? { say: "ok" };
   });
 
-  const turn = await stage.prompt(step.prompt, step.dialogs);
-  if (step.expect.some((check) => check.footer)) await stage.prompt("/harness-audit-footer");
+  const turn = await pi.prompt(step.prompt, step.dialogs);
+  if (step.expect.some((check) => check.footer)) await pi.prompt("/harness-audit-footer");
 
   const log = scratch.takeLog();
   const requests = model.requests.slice(firstRequest);

@@ -1,11 +1,11 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import { parseAnswers } from "../answers/check.ts";
-import { readSurroundings } from "../detect/surroundings.ts";
 import { withLf } from "../input/text.ts";
 import { isSameButForFormatting } from "../merge/formatting.ts";
+import { loadCatalog } from "../modules/catalog.ts";
+import { parseAnswers } from "../modules/check-answers.ts";
 import { ANSWERS, LOCK } from "../paths.ts";
-import { loadCatalog } from "../render/modules.ts";
+import { readSurroundings } from "../project/surroundings.ts";
 import { render } from "../render/render.ts";
 import { openDisk } from "./disk.ts";
 import { HOUSEKEEPING } from "./housekeeping.ts";
@@ -14,7 +14,7 @@ import { HOUSEKEEPING } from "./housekeeping.ts";
  * A file under `.pi/` that is not what this release renders from the answers, if there is one. The lock is no evidence.
  * Files that are the user's after the first write are prose, and may differ.
  */
-export function firstDeparture(root: string): string | undefined {
+export function firstEditedFile(root: string): string | undefined {
   const disk = openDisk(root);
   const answers = disk.read(ANSWERS);
   // A team's modules come from a folder that the project names, so they are no evidence either.

@@ -1,5 +1,6 @@
 import { type Dirent, opendirSync, readFileSync } from "node:fs";
 import path from "node:path";
+import { valueAt } from "../runtime/shared/narrow.ts";
 
 /** A look at a project that costs the same however large it is. What cannot be read counts as absent. */
 export class Folder {
@@ -79,7 +80,7 @@ export function managerOf(folder: Folder, managers: Record<string, string>): str
 export function manifest(text: string, parse: (text: string) => unknown): (key: string) => unknown {
   try {
     const data = parse(text);
-    return (key) => key.split(".").reduce((value, name) => Object(value)[name], data);
+    return (key) => valueAt(data, key.split("."));
   } catch {
     return () => undefined;
   }

@@ -5,11 +5,11 @@ import { CONFLICT } from "../../paths.ts";
 import { HOUSEKEEPING } from "../../plan/housekeeping.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Kind } from "../finding.ts";
-import type { Harness } from "../read/harness.ts";
-import { namesFolderOf } from "../read/program.ts";
-import { built, stray, unknown } from "../read/verdict.ts";
-import { type Entry, KIND_OF_TYPE, kindByPlace } from "./inventory.ts";
-import { moving, strayEvidence } from "./strays.ts";
+import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
+import { moving, strayEvidence } from "../inventory/strays.ts";
+import { built, stray, unknown } from "../judgement.ts";
+import type { Harness } from "./harness.ts";
+import { namesFolderOf } from "./program.ts";
 
 const NEEDS_NO_CHECK =
   /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|([\w-]+\.)?LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
@@ -25,7 +25,9 @@ const NO_ORIGIN = unknown(
 export function addNeeded(harness: Harness): void {
   const { entries, units, programs, records } = harness;
   for (const { imports, role, needs } of programs) {
-    for (const file of imports.filter((file) => !entries.has(file) || entries.get(file)?.verdict)) {
+    for (const file of imports.filter(
+      (file) => !entries.has(file) || entries.get(file)?.judgement,
+    )) {
       const isPart =
         !/^\.pi\/(?!lib\/)/.test(file) || foldersAbove(file).some((folder) => units.has(folder));
       entries.set(file, { kind: "library", quiet: isPart });
@@ -35,22 +37,22 @@ export function addNeeded(harness: Harness): void {
       entries.set(file, { kind: "other" });
   }
   for (const file of typeFilesOf(harness).filter((file) => !entries.has(file)))
-    entries.set(file, { kind: "library", quiet: true, verdict: built("It gives types.") });
+    entries.set(file, { kind: "library", quiet: true, judgement: built("It gives types.") });
   for (const [file, script] of harness.launchers.prompts) {
-    const verdict = built(`${script} passes it to Pi.`);
+    const judgement = built(`${script} passes it to Pi.`);
     if (
       !entries.has(file) &&
       harness.files.isFile(file) &&
       /^(\.pi\/|(APPEND_)?SYSTEM\.md$)/.test(file)
     )
-      entries.set(file, { kind: "other", verdict });
+      entries.set(file, { kind: "other", judgement });
   }
   for (const file of records.lock.keys()) {
     if (!entries.has(file) && !isHidden(harness, file))
-      entries.set(file, { kind: kindOfOurs(file), quiet: file.startsWith(".pi/lib/") });
+      entries.set(file, { kind: kindOfOurs(file, harness), quiet: file.startsWith(".pi/lib/") });
   }
-  for (const [file, verdict] of records.verdicts)
-    entries.set(file, { kind: "other", quiet: true, verdict });
+  for (const [file, judgement] of records.judgements)
+    entries.set(file, { kind: "other", quiet: true, judgement });
 }
 
 /** The files of `.pi/` from which extensions take only types, and all that those import. */
@@ -74,8 +76,9 @@ function typeFilesOf({ programs, sourceOf }: Harness): string[] {
 const isHidden = ({ files }: Harness, file: string) =>
   file.startsWith(".pi/extensions/") && !!files.shape(file) && !!strayEvidence(files, file);
 
-function kindOfOurs(file: string): Kind {
-  if (file === "PLAN.md") return "plan";
+function kindOfOurs(file: string, { catalog }: Harness): Kind {
+  const role = catalog.modules.find((module) => module.role?.file === file)?.role;
+  if (role) return role.name === "guard" ? "rules" : "plan";
   if (file.startsWith(".pi/lib/")) return "library";
   return (
     kindByPlace(file) ??
@@ -115,8 +118,8 @@ export function addLeftovers(harness: Harness): void {
       ...NO_ORIGIN,
       reason: `Nothing that audit can see reads ${group.length} files in it.`,
     };
-    if (group.length > MOST_UNKNOWN) entries.set(`${folder}/`, { kind: "other", verdict: many });
-    else for (const file of group) entries.set(file, { kind: "other", verdict: NO_ORIGIN });
+    if (group.length > MOST_UNKNOWN) entries.set(`${folder}/`, { kind: "other", judgement: many });
+    else for (const file of group) entries.set(file, { kind: "other", judgement: NO_ORIGIN });
   }
 }
 
@@ -139,7 +142,7 @@ function movedFrom({ files, records }: Harness, file: string, gone: string[]): s
 function moved(harness: Harness, file: string, gone: string[]): Entry | undefined {
   const old = movedFrom(harness, file, gone);
   if (!old) return undefined;
-  const verdict = stray(
+  const judgement = stray(
     "misplaced",
     `It seems to be ${old}, and nothing reads it here.`,
     `Move it to ${old}.`,
@@ -147,7 +150,7 @@ function moved(harness: Harness, file: string, gone: string[]): Entry | undefine
   // An ending such as .off or .bak was given on purpose.
   const ending = (name: string) => path.posix.extname(name).toLowerCase().replace(".yml", ".yaml");
   const fix = ending(old) === ending(file) ? moving(harness.files, file, old) : undefined;
-  return { kind: harness.entries.get(old)?.kind ?? "other", verdict: { ...verdict, fix } };
+  return { kind: harness.entries.get(old)?.kind ?? "other", judgement: { ...judgement, fix } };
 }
 
 function explain({ files, programs, records }: Harness, file: string): Entry | undefined {
@@ -156,7 +159,7 @@ function explain({ files, programs, records }: Harness, file: string): Entry | u
     return {
       kind: "other",
       quiet: true,
-      verdict: file.endsWith("/package.json") ? undefined : built("It needs no check."),
+      judgement: file.endsWith("/package.json") ? undefined : built("It needs no check."),
     };
   if (programs.some((program) => program.reads.includes(file) || namesFolderOf(program, file)))
     return { kind: "other", quiet: true };

@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { editYaml, yamlValue } from "../merge/yaml.ts";
+import type { AnswerFields, Answers } from "../answers/schema.ts";
+import { editYaml, yamlValue } from "../input/yaml-value.ts";
 import { ANSWERS } from "../paths.ts";
-import type { Catalog } from "../render/modules.ts";
-import { parseAnswers } from "./check.ts";
-import type { AnswerFields, Answers } from "./schema.ts";
+import { asRecord } from "../runtime/shared/narrow.ts";
+import type { Catalog } from "./catalog.ts";
+import { parseAnswers } from "./check-answers.ts";
 
 /** Changes some keys of the answers file. The user's comments, and every other line, stay as they are. */
 export function editAnswers(
@@ -13,9 +14,9 @@ export function editAnswers(
 ): string {
   const before = parseAnswers(text, ANSWERS, catalog);
   const changes = JSON.parse(JSON.stringify({ ...before, ...change(before) }));
-  const raw = Object(yamlValue(text));
+  const raw = asRecord(yamlValue(text));
   for (const key of Object.keys({ ...before, ...changes })) {
-    if (isDeepStrictEqual(changes[key], Object(before)[key])) continue;
+    if (isDeepStrictEqual(changes[key], asRecord(before)[key])) continue;
     if (key in changes) raw[key] = changes[key];
     else delete raw[key];
   }

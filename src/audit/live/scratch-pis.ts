@@ -2,18 +2,18 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { prepareShared } from "./scratch.ts";
-import { Stage, type StageSetup } from "./stage.ts";
+import { ScratchPi, type ScratchPiSetup } from "./scratch-pi.ts";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
-/** Two stages, so that probes run side by side. However the audit ends, no process or folder of theirs is left. */
-export async function withStages<Result>(
-  setup: StageSetup,
-  work: (first: Stage, second: Stage) => Promise<Result>,
+/** Two scratch Pis, so that probes run side by side. However the audit ends, no process or folder of theirs is left. */
+export async function withScratchPis<Result>(
+  setup: ScratchPiSetup,
+  work: (first: ScratchPi, second: ScratchPi) => Promise<Result>,
 ): Promise<Result> {
-  const stages: Stage[] = [];
+  const pis: ScratchPi[] = [];
   const close = () => {
-    for (const stage of stages.splice(0)) stage.close();
+    for (const pi of pis.splice(0)) pi.close();
     rmSync(base, { recursive: true, force: true, maxRetries: 10, retryDelay: 20 });
   };
   const handlers = Object.entries(SIGNALS).map(
@@ -23,10 +23,10 @@ export async function withStages<Result>(
   const base = realpathSync(mkdtempSync(path.join(os.tmpdir(), "harness-audit-")));
   process.on("exit", close);
   const open = async () => {
-    const stage = new Stage(base, setup);
-    stages.push(stage);
-    await stage.open();
-    return stage;
+    const pi = new ScratchPi(base, setup);
+    pis.push(pi);
+    await pi.open();
+    return pi;
   };
   try {
     prepareShared(base, setup.copy);

@@ -1,7 +1,7 @@
+import type { Answers } from "../answers/schema.ts";
 import { PI_COMMANDS, PI_TOOLS } from "../pi/names.ts";
-import { type Catalog, withNeeds } from "../render/modules.ts";
-import { templateValues } from "../render/values.ts";
-import type { Answers } from "./schema.ts";
+import { type Catalog, withNeeds } from "./catalog.ts";
+import { templateValues } from "./values.ts";
 
 /** Name to who has it. Modules that are not installed count too, so that adding one later cannot collide. */
 export type Taken = Map<string, string>;

@@ -1,12 +1,12 @@
 import type { Answers } from "../../answers/schema.ts";
-import { isSameButForFormatting } from "../../merge/formatting.ts";
-import { loadCatalog } from "../../render/modules.ts";
+import { loadCatalog } from "../../modules/catalog.ts";
+import { isSame } from "../../plan/edited.ts";
 import { render } from "../../render/render.ts";
 import { EVIDENCE, type Evidence, type Finding, isRunnable, type Survey } from "../finding.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
-export class Ledger {
+export class Results {
   readonly survey: Survey;
   /** What this release's own templates give. A team's folder is named by the project, so it is no evidence. */
   private readonly shipped: Map<string, string>;
@@ -37,10 +37,7 @@ export class Ledger {
   }
 
   private holds(file: string, expected: string | undefined): boolean {
-    const text = this.survey.texts.get(file);
-    return (
-      text !== undefined && expected !== undefined && isSameButForFormatting(file, expected, text)
-    );
+    return isSame(file, expected, this.survey.texts.get(file));
   }
 
   /** An extension and all that it imports. Any other file alone. */

@@ -9,8 +9,8 @@ import {
   parseDocument,
   type ToStringOptions,
 } from "yaml";
-import { isRecord } from "../input/record.ts";
-import { asPiReads } from "../input/text.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
+import { asPiReads } from "./text.ts";
 
 export const yamlValue = (text: string): unknown =>
   parse(asPiReads(text), { merge: true, logLevel: "error" });

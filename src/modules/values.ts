@@ -1,8 +1,9 @@
 import manifest from "../../package.json" with { type: "json" };
 import type { Answers } from "../answers/schema.ts";
-import { isRecord } from "../input/record.ts";
 import { TESTED_PI } from "../pi/version.ts";
-import type { Module } from "./modules.ts";
+import { isRecord } from "../runtime/shared/narrow.ts";
+import type { Module } from "./catalog.ts";
+import { answerKey } from "./manifest.ts";
 
 export type Values = Answers & { has: Record<string, boolean> };
 
@@ -10,11 +11,33 @@ export type Values = Answers & { has: Record<string, boolean> };
 export function templateValues(answers: Answers, modules: Module[]): Values {
   const has = Object.fromEntries(modules.map((module) => [module.name, true]));
   const release = { version: manifest.version, pi: TESTED_PI.newest };
-  const layers = [...modules.map((module) => module.defaults), answers, { has, release }];
+  const layers = [
+    ...modules.flatMap((module) => [module.defaults, ...defaultAnswers(module)]),
+    answers,
+    { has, release },
+  ];
   return layers.reduce<unknown>((lower, upper) => over(lower, upper), {
     name: "project",
   }) as Values;
 }
+
+function defaultAnswers({ name, questions }: Module): unknown[] {
+  return questions.flatMap((question) =>
+    typeof question === "string"
+      ? []
+      : [nested(answerKey(name, question), question.default ?? question.choices?.[0])],
+  );
+}
+
+/** `a.b` and 1 give `{ a: { b: 1 } }`. An absent value gives nothing. */
+const nested = (key: string, value: unknown): unknown =>
+  value === undefined
+    ? {}
+    : key.split(".").reduceRight<unknown>((inner, name) => ({ [name]: inner }), value);
+
+/** The answers with one more. */
+export const withAnswer = (answers: Answers, key: string, value: unknown): Answers =>
+  over(answers, nested(key, value)) as Answers;
 
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((entry) => typeof entry === "string");

@@ -1,13 +1,16 @@
 // What probe templates see. It comes from the files on disk and from Pi, not from the answers, so edits are probed too.
+
 import path from "node:path";
-import { viewTool } from "../../answers/names.ts";
+import type { Catalog } from "../../modules/catalog.ts";
+import { viewTool } from "../../modules/names.ts";
+import { asList, asRecord, strings, valueAt } from "../../runtime/shared/narrow.ts";
 import type { Kind, Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
-import type { Loaded } from "../live/load.ts";
-import type { Routing } from "../live/routing.ts";
-import { guardFacts } from "./guard-facts.ts";
-import { sampleOf } from "./sample.ts";
-import { teamFacts } from "./team-facts.ts";
+import { guardFacts } from "../probe/guard-facts.ts";
+import { sampleOf } from "../probe/sample.ts";
+import { teamFacts } from "../probe/team-facts.ts";
+import type { Loaded } from "./load.ts";
+import type { Routing } from "./routing.ts";
 
 const SAMPLE_VALUES: Record<string, unknown> = {
   string: "probe",
@@ -21,6 +24,7 @@ export function probeFacts(
   loaded: Loaded,
   inspection: Inspection,
   routing: Routing,
+  catalog: Catalog,
 ) {
   const text = (file: string) => survey.texts.get(file) ?? "";
   const built = (kind: Kind) =>
@@ -31,22 +35,19 @@ export function probeFacts(
       .filter((command) => command.source === source && text(command.path))
       .map(({ name, path: file }) => ({ name, ...withSample(file) }));
 
-  // Our own extensions keep their role whatever an edit does to the signs that reading goes by.
   const extensions = survey.findings.filter((finding) => finding.kind === "extension");
   const byModule = Object.fromEntries(extensions.map((finding) => [finding.module, finding.path]));
-  const handWritten = (role: string) =>
+  const playing = (role: string) =>
     extensions.flatMap(({ path: extension, module }) => {
       const found = survey.extensions.get(extension)?.role;
-      return module === "yours" && found?.name === role ? { extension, file: found.file } : [];
+      const isDeclared = catalog.modules.some((one) => one.name === module && one.role);
+      const counts = found?.name === role && (module === "yours" || isDeclared);
+      return counts ? { extension, file: found.file, hasOurEngine: module === "guard" } : [];
     });
   const rulesOf = (extension: string | undefined, file: string, code?: string) =>
     extension && built("rules").some((rules) => rules.path === file)
       ? [guardFacts(survey.root, extension, file, text(file), code)]
       : [];
-  const injectors = [
-    ...(byModule.plan ? [{ extension: byModule.plan, file: "PLAN.md" }] : []),
-    ...handWritten("injector"),
-  ];
 
   const modelOf = (role = "") =>
     role.includes("/") ? role : (routing.roles[role] ?? inspection.model ?? "");
@@ -74,11 +75,13 @@ export function probeFacts(
     appended: conventions.find((file) => file.path === ".pi/APPEND_SYSTEM.md"),
     prompts: commands("prompt"),
     skills: commands("skill"),
-    guard: rulesOf(byModule.guard, ".pi/damage-control-rules.yaml")[0],
-    handWrittenGuards: handWritten("guard").flatMap(({ extension, file }) =>
-      rulesOf(extension, file, text(extension)),
+    guard: playing("guard").flatMap(({ extension, file, hasOurEngine }) =>
+      hasOurEngine ? rulesOf(extension, file) : [],
+    )[0],
+    handWrittenGuards: playing("guard").flatMap(({ extension, file, hasOurEngine }) =>
+      hasOurEngine ? [] : rulesOf(extension, file, text(extension)),
     ),
-    injectors: injectors.map(({ extension, file }) => ({
+    injectors: playing("injector").map(({ extension, file }) => ({
       extension,
       file,
       sample: built("plan").some((plan) => plan.path === file) && sampleOf(text(file)),
@@ -110,18 +113,16 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
   const { views = {}, actions = [] } = survey.answers?.tools ?? {};
 
   const viewer = registered.find((tool) => tool.name === viewTool(name));
-  const offered: string[] = Object(viewer?.parameters).properties?.view?.enum ?? [];
+  const offered = strings(valueAt(viewer?.parameters, ["properties", "view", "enum"]));
   const calls = registered
     .filter((tool) => tool !== viewer)
     .map((tool) => {
-      const properties: [string, { type: string; enum?: unknown[] }][] = Object.entries(
-        Object(tool.parameters).properties ?? {},
-      );
+      const properties = Object.entries(asRecord(valueAt(tool.parameters, ["properties"])));
       const args = Object.fromEntries(
-        properties.map(([key, { type, enum: choices }]) => [
-          key,
-          choices?.[0] ?? SAMPLE_VALUES[type],
-        ]),
+        properties.map(([key, property]) => {
+          const { type, enum: choices } = asRecord(property);
+          return [key, asList(choices)[0] ?? SAMPLE_VALUES[String(type)]];
+        }),
       );
       return { name: tool.name, args };
     });

@@ -1,12 +1,12 @@
 import path from "node:path";
-import { ScriptedModel } from "../../pi/model.ts";
+import { ScriptedModel } from "../../pi/scripted-model.ts";
 import { type DialogAnswer, killGroup, PiSession, type Turn } from "../../pi/session.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { type Copy, SETTINGS, safeSettings } from "./copy.ts";
 import type { Routing } from "./routing.ts";
 import { Scratch } from "./scratch.ts";
 
-export interface StageSetup {
+export interface ScratchPiSetup {
   command: string[];
   copy: Copy;
   settings: Record<string, unknown>;
@@ -17,14 +17,14 @@ export interface StageSetup {
 }
 
 /** The real Pi on a scratch copy, with a scripted model. One process serves many sessions, since starting is the cost. */
-export class Stage {
+export class ScratchPi {
   readonly scratch: Scratch;
   readonly model = new ScriptedModel();
-  private readonly setup: StageSetup;
+  private readonly setup: ScratchPiSetup;
   private pi: PiSession | undefined;
   private isClosed = false;
 
-  constructor(base: string, setup: StageSetup) {
+  constructor(base: string, setup: ScratchPiSetup) {
     this.scratch = new Scratch(base, setup.copy);
     this.setup = setup;
   }
@@ -122,7 +122,7 @@ export class Stage {
   }
 
   stopPi(): void {
-    // A start that is under way fails once the stage is closed, when its folder is gone.
+    // A start that is under way fails once the scratch Pi is closed, when its folder is gone.
     if (this.isClosed) return;
     this.pi?.kill();
     this.pi = undefined;
