@@ -5,7 +5,7 @@ import { answersSchema } from "../src/answers/schema.ts";
 import { FINDING_CODES, WARNING_CODES } from "../src/audit/codes.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
 import { loadCatalog } from "../src/modules/catalog.ts";
-import { manifestSchema } from "../src/modules/manifest.ts";
+import { manifestSchema, targetOf } from "../src/modules/manifest.ts";
 import { inPackage } from "../src/package.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -40,8 +40,8 @@ function keys(schema: z.ZodType, except: string[] = []): string {
 function modules(): string {
   const rows = loadCatalog().modules.map(
     ({ name, summary, preset, needs, files, commands, tools }) => {
-      const paths = files.map(({ from, to = `.pi/${from.replace(/\.hbs$/, "")}` }) =>
-        to
+      const paths = files.map((file) =>
+        targetOf(file)
           .replace(/\{\{#if.*\{\{\/if\}\}/, "")
           .replace(/\{\{.*?\}\}/, "<name>")
           .replace(".pi/", ""),

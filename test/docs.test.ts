@@ -5,24 +5,58 @@ import manifest from "../package.json" with { type: "json" };
 import { inPackage } from "../src/package.ts";
 import { audit } from "./support/audit.ts";
 import { scriptedModel } from "./support/pi.ts";
-import { CLI } from "./support/project.ts";
+import { CLI, project } from "./support/project.ts";
 import { STASH_FILES, stash } from "./support/stash.ts";
+import { walkThrough } from "./support/walkthrough.ts";
 
+const WALK_THROUGH = "docs/walkthrough.md";
 const PAGES = [
   "README.md",
+  "CONTRIBUTING.md",
   ...fs
     .readdirSync(inPackage("docs"))
     .flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
 ];
 const read = (page) => fs.readFileSync(inPackage(page), "utf8");
 
-test.each(PAGES)(
-  "%s: its example files work, its commands run in the stash example, and its links lead somewhere",
+/** The anchors that GitHub gives a page's headings. */
+const anchors = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+test.each(PAGES)("%s: its links lead to a file and a heading that exist", (page) => {
+  for (const [, link] of read(page).matchAll(/\]\((?!https?:)([^)]+)/g)) {
+    const [file, anchor] = link.split("#");
+    const target = file ? path.join(path.dirname(page), file) : page;
+    expect(fs.existsSync(inPackage(target)), link).toBe(true);
+    if (anchor) expect(anchors(target), link).toContain(anchor);
+  }
+});
+
+test("the architecture page names only files and folders that exist", () => {
+  const named = [...read("docs/architecture.md").matchAll(/`([a-z-]+\/[\w./-]*)`/g)];
+  const folders = ["src", ".", "templates", "src/runtime"];
+  const exists = (name) => folders.some((folder) => fs.existsSync(inPackage(`${folder}/${name}`)));
+  expect(named.length).toBeGreaterThan(30);
+  expect(named.map(([, name]) => name).filter((name) => !exists(name))).toEqual([]);
+});
+
+test("the walk-through's commands run, and print what it shows", { timeout: 200_000 }, async () => {
+  const app = project();
+  app.write("node_modules/.bin/create-harness", `#!/bin/sh\nexec node "${CLI}" "$@"\n`);
+  fs.chmodSync(app.at("node_modules/.bin/create-harness"), 0o755);
+  app.env.npm_config_offline = "true";
+  await walkThrough(app);
+});
+
+test.each(PAGES.filter((page) => page !== WALK_THROUGH))(
+  "%s: its example files work, and its commands run in the stash example",
   { timeout: 400_000 },
   async (page) => {
-    for (const [, link] of read(page).matchAll(/\]\((?!https?:)([^)#]+)/g))
-      expect(fs.existsSync(inPackage(path.join(path.dirname(page), link))), link).toBe(true);
-
     const app = await stash();
     await scriptedModel(app);
     fs.cpSync(inPackage("examples/team"), app.at("../team"), { recursive: true });

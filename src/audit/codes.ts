@@ -68,6 +68,7 @@ export const WARNING_CODES = {
   "no-recorder": "This Pi's commands could not be caught, so no probe was run.",
   "pi-unusable": "A Pi is installed and could not be run. Audit exits 1.",
   "pi-version": "Pi is older or newer than the releases that are tested.",
+  "idle-probe": "A probe of a team's module covers a path that no module writes.",
   "team-modules-absent": "The team's folder of modules is not here, so its probes were not run.",
   "too-many-files": "`.pi/` holds more files than audit looks at.",
 };

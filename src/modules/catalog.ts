@@ -93,4 +93,4 @@ export function moduleNames(catalog: Catalog, chosen?: string[], added: string[]
 
 /** Whether it comes with this package, as opposed to a team's folder. */
 export const isShipped = ({ folder }: Module): boolean =>
-  path.dirname(folder) === inPackage("templates");
+  [folder, path.dirname(folder)].includes(inPackage("templates"));

@@ -144,3 +144,7 @@ export type Manifest = z.output<typeof manifestSchema>;
 /** Where the answer to a module's own question is kept. */
 export const answerKey = (module: string, { key }: OwnQuestion): string =>
   key.includes(".") ? key : `custom.${module}.${key}`;
+
+/** A file's path in the project, as a template. */
+export const targetOf = ({ from, to }: Manifest["files"][number]): string =>
+  to ?? `.pi/${from.replace(/\.hbs$/, "")}`;

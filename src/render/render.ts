@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { Answers } from "../answers/schema.ts";
 import { UserError } from "../errors.ts";
 import { type Catalog, isShipped, type Module, withNeeds } from "../modules/catalog.ts";
+import { targetOf } from "../modules/manifest.ts";
 import { templateValues } from "../modules/values.ts";
 import { isProjectPath } from "../paths.ts";
 import type { Surroundings } from "../project/surroundings.ts";
@@ -72,30 +73,30 @@ function renderModule(
   values: Record<string, unknown>,
   catalog: Catalog,
 ): RenderedFile[] {
-  return module.files.flatMap(
-    ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, each, when, once, shared }) => {
-      const source = path.join(module.folder, from);
-      const template = catalog.read(source);
-      const defaults = each ? listAt(each, module.defaults) : [];
-      const items = each ? listAt(each, values) : [undefined];
-      return items
-        .filter((item) => !when || holds(when, { ...values, item }))
-        .map((item) => {
-          const isDefault = defaults.some((entry) => isDeepStrictEqual(entry, item));
-          const scope = { ...values, item, isDefault };
-          const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
-          const movable = !each && to.includes("{{");
-          return {
-            path: fill(to, scope, source),
-            module: module.name,
-            text: tidy(from, text),
-            once,
-            shared,
-            movable,
-          };
-        });
-    },
-  );
+  return module.files.flatMap((file) => {
+    const { from, each, when, once, shared } = file;
+    const to = targetOf(file);
+    const source = path.join(module.folder, from);
+    const template = catalog.read(source);
+    const defaults = each ? listAt(each, module.defaults) : [];
+    const items = each ? listAt(each, values) : [undefined];
+    return items
+      .filter((item) => !when || holds(when, { ...values, item }))
+      .map((item) => {
+        const isDefault = defaults.some((entry) => isDeepStrictEqual(entry, item));
+        const scope = { ...values, item, isDefault };
+        const text = from.endsWith(".hbs") ? fill(template, scope, source) : template;
+        const movable = !each && to.includes("{{");
+        return {
+          path: fill(to, scope, source),
+          module: module.name,
+          text: tidy(from, text),
+          once,
+          shared,
+          movable,
+        };
+      });
+  });
 }
 
 function listAt(dottedKey: string, values: object): unknown[] {

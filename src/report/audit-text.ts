@@ -135,8 +135,8 @@ function problemText(files: File[], report: Report, listed: (lines: string[]) =>
     .map(({ path }) => printable(path));
   return [
     `${paint(STYLES[first.status], first.status)} ${files.length > 1 ? count(files.length, "file") : place(first)}`,
-    ...(files.length > 1 ? listed(each) : []),
     ...words(first, true, "  "),
+    ...(files.length > 1 ? listed(each) : []),
     ...(waiting.length > 0 ? [wrap(`Waiting for it: ${some(waiting, 3)}`, "  ")] : []),
   ].join("\n");
 }

@@ -56,6 +56,27 @@ test("a team's modules and defaults join ours, are remembered, updated and probe
   });
 });
 
+test("a team's probe is run if its module has no file, passed over if `when` left its file out, and named if its path is wrong", async () => {
+  const probe = (file) =>
+    `version: 1\nname: It is told.\ncovers: [${file}]\nsteps: [{ prompt: hi, expect: [{ request: 1, has: no such words }] }]\n`;
+  const app = withTeam({
+    "../team/house-rules/probes/rule.yaml": probe(FILE.conventions),
+    "../team/extra/module.yaml": "summary: x\nfiles: [{ from: prompts/extra.md, when: has.ci }]\n",
+    "../team/extra/prompts/extra.md": "Extra.\n",
+    "../team/extra/probes/left-out.yaml": probe(".pi/prompts/extra.md"),
+    "../team/extra/probes/typo.yaml": probe(".pi/promts/extra.md"),
+  });
+  await app.cli("--yes", "--from", "../team", "--modules", "conventions,house-rules,extra");
+  const report = await audit(app);
+  expect(report.faults).toEqual({ [FILE.conventions]: "broken" });
+  expect(report.warnings.filter(({ code }) => code === "idle-probe")).toEqual([
+    {
+      code: "idle-probe",
+      message: expect.stringContaining("typo.yaml covers .pi/promts/extra.md"),
+    },
+  ]);
+});
+
 test("where the folder is absent, update says so, audit goes on, and --from names its new place", async () => {
   const app = withTeam();
   await app.cli("--yes", "--modules", "conventions");

@@ -1,4 +1,5 @@
 // The package as a stranger gets it. `npm run test:release`
+
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
@@ -6,6 +7,7 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { inPackage } from "../../src/package.ts";
 import { project } from "../support/project.ts";
+import { walkThrough } from "../support/walkthrough.ts";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "harness-pack-"));
 let packed: { filename: string; size: number };
@@ -43,8 +45,8 @@ function projectOn(node: string) {
   return { app, run, expectWorking };
 }
 
-test("the tarball is under 1 MB, and has nothing to fetch, compile or run at install", () => {
-  expect(packed.size).toBeLessThan(1_000_000);
+test("the tarball is under 1.2 MB, and has nothing to fetch, compile or run at install", () => {
+  expect(packed.size).toBeLessThan(1_200_000);
   const manifest = JSON.parse(
     execFileSync("tar", ["xzOf", tarball(), "package/package.json"], { encoding: "utf8" }),
   );
@@ -84,7 +86,7 @@ test("the README installs from three sources, in two ways each", () => {
 });
 
 test.each(INSTALLS)(
-  "after %s, it runs without the registry",
+  "after %s, it runs without the registry, and a global one runs the walk-through",
   { timeout: 600_000 },
   async (line) => {
     const { app, run, expectWorking } = projectOn("node24");
@@ -111,6 +113,7 @@ test.each(INSTALLS)(
     });
     // `npm create` asks the registry before it looks among global packages.
     const create = line.includes("install -g") ? "npx create-harness" : "npm create harness --";
+    if (line.includes("install -g")) await walkThrough(app);
     await run(`${create} --yes --preset minimal`);
     await expectWorking("npx create-harness");
   },

@@ -2,9 +2,11 @@ import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { FileError } from "../../errors.ts";
 import { parseYaml } from "../../input/yaml.ts";
-import type { Catalog } from "../../modules/catalog.ts";
+import { type Catalog, isShipped } from "../../modules/catalog.ts";
+import { targetOf } from "../../modules/manifest.ts";
 import { inPackage } from "../../package.ts";
 import { fill } from "../../render/template.ts";
+import { escapeRegExp } from "../../runtime/rules/glob.ts";
 import type { Finding, Survey } from "../finding.ts";
 import { broken } from "../judgement.ts";
 import { type Probe, probeSchema } from "./schema.ts";
@@ -15,24 +17,59 @@ export interface PlannedProbe {
   file?: string;
 }
 
-/** The probes that fit any harness, and those of the installed modules. A template may give several, or none. */
+/** The probes that fit any harness, and those of the installed modules. A team's that proves nothing adds a warning. */
 export function moduleProbes(survey: Survey, catalog: Catalog, facts: object): PlannedProbe[] {
-  const installed = new Set(survey.findings.map((finding) => finding.module));
-  const modules = catalog.modules
-    .filter((module) => installed.has(module.name))
-    .map((module) => module.folder);
-  return [inPackage("templates/shared"), ...modules]
-    .map((folder) => path.join(folder, "probes"))
-    .flatMap((folder) =>
-      (existsSync(folder) ? readdirSync(folder).sort() : []).map((name) => path.join(folder, name)),
+  const withFiles = new Set(survey.findings.map((finding) => finding.module));
+  const chosen = survey.answers?.modules ?? [];
+  const ours = catalog.modules.filter((module) => isShipped(module) && withFiles.has(module.name));
+  const teams = catalog.modules.filter(
+    (module) => !isShipped(module) && (withFiles.has(module.name) || chosen.includes(module.name)),
+  );
+  const probesIn = (folder: string) => readProbes(path.join(folder, "probes"), catalog, facts);
+
+  const known = new Set(survey.findings.map((finding) => finding.path));
+  const ofTeams = teams.flatMap(({ folder }) => probesIn(folder));
+  for (const { probe, source } of ofTeams) {
+    for (const file of probe.covers.filter((one) => !known.has(one) && !mayWrite(catalog, one))) {
+      const message = `${path.relative(survey.root, source)} covers ${file}, which is not here and which no module writes. Correct the path.`;
+      survey.warnings.push({ code: "idle-probe", message });
+    }
+  }
+  const hasSubject = ({ probe: { covers } }: PlannedProbe) =>
+    covers.length === 0 || covers.some((file) => known.has(file));
+  return [
+    ...[inPackage("templates/shared"), ...ours.map(({ folder }) => folder)].flatMap(probesIn),
+    ...ofTeams.filter(hasSubject),
+  ].map(({ probe }) => ({ probe }));
+}
+
+/** A template may give several probes, or none. */
+function readProbes(folder: string, catalog: Catalog, facts: object) {
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return names.flatMap((name) => {
+    const source = path.join(folder, name);
+    const template = catalog.read(source);
+    const text = name.endsWith(".hbs") ? fill(template, facts, source) : template;
+    const documents = text.split(/^---$/m).filter((document) => /^[^#\s]/m.test(document));
+    return documents.map((document) => ({
+      source,
+      probe: parseYaml(document, source, probeSchema),
+    }));
+  });
+}
+
+/** Whether some answers would make a module write this path. */
+function mayWrite({ modules }: Catalog, file: string): boolean {
+  return modules
+    .flatMap(({ files }) => files.map(targetOf))
+    .filter((target) => !/^\{\{[^}]*\}\}$/.test(target))
+    .map((target) =>
+      target
+        .split(/\{\{.*\}\}/)
+        .map(escapeRegExp)
+        .join(".*"),
     )
-    .flatMap((file) => {
-      const text = file.endsWith(".hbs")
-        ? fill(catalog.read(file), facts, file)
-        : catalog.read(file);
-      const documents = text.split(/^---$/m).filter((document) => /^[^#\s]/m.test(document));
-      return documents.map((document) => ({ probe: parseYaml(document, file, probeSchema) }));
-    });
+    .some((pattern) => new RegExp(`^${pattern}$`).test(file));
 }
 
 /** The probes in `.pi/probes/`. One that is not valid is marked broken, so this is part of a static audit too. */
