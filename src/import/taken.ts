@@ -2,6 +2,7 @@
 
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import { targetOf } from "../modules/manifest.ts";
 import { reservedCommands } from "../modules/names.ts";
 import { templateValues } from "../modules/values.ts";
 import { YOURS } from "../plan/change.ts";
@@ -19,9 +20,7 @@ export function takenNames(root: string, answers: Answers, catalog: Catalog) {
     leads = [],
   } = templateValues(answers, withNeeds(catalog, answers.modules));
   // Those of modules that are not installed count too, so that adding one later cannot collide.
-  const ofModules = catalog.modules.flatMap(({ files }) =>
-    files.map(({ from }) => `.pi/${from.replace(/\.hbs$/, "")}`),
-  );
+  const ofModules = catalog.modules.flatMap(({ files }) => files.map(targetOf));
 
   const isAnothers = (file: string) => {
     const text = disk.read(file)?.text;

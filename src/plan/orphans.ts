@@ -1,6 +1,8 @@
 // Files that the lock has and that are no longer rendered. A module goes whole, or stays whole.
+
 import { isScript } from "../input/script-name.ts";
 import type { Catalog } from "../modules/catalog.ts";
+import { targetOf } from "../modules/manifest.ts";
 import { LIB, runtimeFile } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, YOURS } from "./change.ts";
@@ -84,7 +86,7 @@ async function letGo(orphan: Orphan, { disk, catalog }: PlanInput): Promise<Chan
   if (forced || hashed) return withCopy(deletion, mine, disk);
 
   const isShared = manifestOf(catalog, module)?.files.some(
-    ({ from, to = `.pi/${from.replace(/\.hbs$/, "")}`, shared }) => shared && to === path,
+    (file) => file.shared && targetOf(file) === path,
   );
   const rest = isShared && isText(mine) ? await withoutOurKeys(path, base, mine.text) : undefined;
   if (rest === undefined) {

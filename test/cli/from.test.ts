@@ -114,7 +114,7 @@ test("a team's code is not run by audit without trust, even in place of one of o
 test.each([
   ["files: [{ from: module.yaml, to: ../outside }]", "not a path inside the project"],
   ["files: [{ from: ../../secret }]", "module.yaml:2:11"],
-  ["files: [{ from: nowhere.md }]", "nowhere.md  does not exist"],
+  ["files: [{ from: nowhere.md }]", "module.yaml:2:11  files[0].from nowhere.md is not a file"],
   ["needs: [nothing]", "nothing is not a module"],
 ])("a manifest with %s is refused", async (line, message) => {
   const app = withTeam({ "../team/bad/module.yaml": `summary: x\n${line}\n` });
