@@ -36,11 +36,13 @@ export const commandFiles = (originals: Originals): string[] =>
 
 export const commandNameOf = (file: string): string => path.posix.parse(file).name;
 
+const notLoaded = (files: string[], originals: Originals): string[] =>
+  files.filter((file) => !ALREADY_LOADED.test(originals.real(file)));
+
 export function importSkills(originals: Originals, isTaken: IsTaken): Resources {
   const result: Resources = { pointed: [], copies: [] };
   const names = new Set<string>();
-  for (const file of skillFiles(originals)) {
-    if (ALREADY_LOADED.test(originals.real(file))) continue;
+  for (const file of notLoaded(skillFiles(originals), originals)) {
     const skill = originals.markdown(file);
     const folder = path.posix.dirname(file);
     const own = skillNameOf(file, skill);
@@ -75,8 +77,7 @@ function skillPointer(file: string, name: string, { keys, body }: Markdown): Ren
 export function importCommands(originals: Originals, isTaken: IsTaken): Resources {
   const result: Resources = { pointed: [], copies: [] };
   const names = new Set<string>();
-  for (const file of commandFiles(originals)) {
-    if (ALREADY_LOADED.test(originals.real(file))) continue;
+  for (const file of notLoaded(commandFiles(originals), originals)) {
     const command = originals.markdown(file);
     if (!command.body) {
       originals.leave(file, "It has no text.", "Write it, and import again.");

@@ -1,20 +1,13 @@
 // Judges a chain: whether anything runs it, and whether its agents exist.
+
 import path from "node:path";
 import type { Files } from "../../input/files.ts";
 import { nearest } from "../../input/suggest.ts";
 import { asList, asRecord, strings } from "../../runtime/shared/narrow.ts";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
-import {
-  broken,
-  built,
-  design,
-  type Judgement,
-  lineWith,
-  placeholderIn,
-  refused,
-  unknown,
-} from "../judgement.ts";
+import type { Judgement } from "../judgement.ts";
+import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
 import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";

@@ -3,12 +3,12 @@
 import { frontmatter, syntaxError } from "../../input/syntax.ts";
 import { asRecord } from "../../runtime/shared/narrow.ts";
 import { hasContent } from "../../runtime/shared/placeholders.ts";
+import type { Judgement } from "../judgement.ts";
 import {
   admission,
   broken,
   built,
   design,
-  type Judgement,
   lineWith,
   placeholderIn,
   unparsable,

@@ -4,16 +4,8 @@ import { nearest } from "../../input/suggest.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
 import { attempt } from "../../runtime/shared/disk.ts";
 import { asRecord } from "../../runtime/shared/narrow.ts";
-import {
-  broken,
-  built,
-  design,
-  type Judgement,
-  lineWith,
-  placeholderIn,
-  refused,
-  unknown,
-} from "../judgement.ts";
+import type { Judgement } from "../judgement.ts";
+import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import { type Harness, readerOf } from "./harness.ts";
 import { type Program, parsesYaml, runsOurs, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";

@@ -96,6 +96,20 @@ export class GuardSession {
     });
   }
 
+  /** What the model is told of a refusal. */
+  explain(reason: string): string {
+    return `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
+  }
+
+  /** Follows each call that was let through to its end. */
+  watchResults(): void {
+    this.pi.on("tool_result", (event, ctx) => this.inspectResult(event, ctx));
+    // This also comes for a call that another extension blocked.
+    this.pi.on("tool_execution_end", ({ toolCallId }) => this.end(toolCallId));
+    this.pi.on("agent_end", () => this.end());
+    this.pi.on("session_shutdown", () => this.end());
+  }
+
   /** Takes closed files' lines out of a search's result, and puts back what a script deleted. */
   async inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
     const { calls } = await this.load(ctx);

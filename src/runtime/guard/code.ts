@@ -1,8 +1,10 @@
 // Inline code and SQL. Code is not parsed: the guard looks at the strings that stand beside a destructive call.
+
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import type { Call, Program } from "./arguments.ts";
+import { programsOf } from "./arguments.ts";
 import { noteHarmInCode } from "./harms.ts";
 import { otherProgram } from "./other.ts";
 import type { ShellState } from "./shell-state.ts";
@@ -55,12 +57,7 @@ const LANGUAGES: Record<string, string> = {
 };
 
 export const INTERPRETERS: Record<string, Program> = {
-  ...Object.fromEntries(
-    Object.entries(LANGUAGES).map(([names, options]) => [
-      names,
-      (call: Call) => interpret(options, call),
-    ]),
-  ),
+  ...programsOf(LANGUAGES, interpret),
   "sqlite3 sqlite duckdb litecli sqlite-utils": sqlite,
   "psql pgcli mysql mariadb mycli sqlcmd sqlplus usql clickhouse clickhouse-client cockroach cqlsh snowsql":
     (call) => {

@@ -6,14 +6,8 @@
 //   const activity = activityOf({ toolName, input }, placeAt(root));
 //   changesAnything(activity);                            // false if it only reads
 //   firstCovered(["docs/"], activity.effects.filter(isChange), place);   // would it write or delete in docs/?
-export {
-  type Activity,
-  changesAnything,
-  type Effect,
-  isChange,
-  type Place,
-  UNKNOWN,
-} from "../rules/activity.ts";
+export type { Activity, Effect, Place } from "../rules/activity.ts";
+export { changesAnything, isChange, UNKNOWN } from "../rules/activity.ts";
 export { matchPath, placeAt } from "../rules/paths.ts";
 export { parseRules, RULES_FILE, type Rules, rulesReader } from "../rules/rules.ts";
 export { type Arguments, parseArguments } from "../shared/arguments.ts";

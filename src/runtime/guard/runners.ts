@@ -1,7 +1,9 @@
 // Programs that run another command. The guard follows that command as if it stood alone.
+
 import { UNKNOWN } from "../rules/activity.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import type { Call, Program } from "./arguments.ts";
+import { programsOf } from "./arguments.ts";
 import { otherProgram } from "./other.ts";
 import type { ShellState } from "./shell-state.ts";
 
@@ -49,12 +51,7 @@ const IN_CONTAINER =
   /^(.*\/)?((ba|z)?sh|rm|psql|mysql|mariadb|sqlite3|dropdb|redis-cli|mongosh|python3?|node)$/;
 
 export const RUNNERS: Record<string, Program> = {
-  ...Object.fromEntries(
-    Object.entries(WRAPPERS).map(([names, wrapper]) => [
-      names,
-      (call: Call) => wrap(wrapper, call),
-    ]),
-  ),
+  ...programsOf(WRAPPERS, wrap),
   "sh bash zsh dash ksh ash fish": newShell,
   "command builtin": ({ args, input, shell }) => {
     const { operands, has } = parseArguments(args, "", true);

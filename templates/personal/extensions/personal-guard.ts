@@ -5,15 +5,12 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { PersonalSession } from "../lib/harness-personal.ts";
 import { setSection } from "../lib/harness-shared.ts";
 
-const NO_DETOUR =
-  "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
-const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
-
 export default function personalGuard(pi: ExtensionAPI) {
   const session = new PersonalSession(pi, {
     loadEngine: () => import("../lib/harness-guard.ts"),
-    answers: ANSWERS,
-    noDetour: NO_DETOUR,
+    answers: { once: "Allow once", session: "Allow for this session", no: "No" },
+    noDetour:
+      "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.",
   });
 
   // This also offers /guard and /undo, unless the project's guard is loaded or the names are taken.
@@ -26,17 +23,8 @@ export default function personalGuard(pi: ExtensionAPI) {
 
   pi.on("tool_call", async (event, ctx) => {
     const reason = await session.check(event, ctx);
-    if (reason)
-      return {
-        block: true,
-        reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}`,
-      };
+    if (reason) return { block: true, reason: session.explain(reason) };
   });
 
-  pi.on("tool_result", (event, ctx) => session.inspectResult(event, ctx));
-
-  // This also comes for a call that another extension blocked.
-  pi.on("tool_execution_end", ({ toolCallId }) => session.end(toolCallId));
-  pi.on("agent_end", () => session.end());
-  pi.on("session_shutdown", () => session.end());
+  session.watchResults();
 }

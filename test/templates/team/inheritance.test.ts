@@ -179,7 +179,7 @@ test("frontmatter below the top is read or refused, by dispatch and by audit ali
   };
   const files = Object.entries({ ...read, ...refused });
   const app = team(
-    {},
+    { commands: { test: "true" } },
     Object.fromEntries(files.map(([name, text]) => [`.pi/agents/${name}.md`, text])),
   );
   const { pi, model } = await startPi(app);

@@ -28,19 +28,11 @@ export default function guard(pi: ExtensionAPI) {
 
   pi.on("tool_call", async (event, ctx) => {
     const reason = await session.check(event, ctx);
-    if (reason)
-      return {
-        block: true,
-        reason: `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${NO_DETOUR}`,
-      };
+    if (reason) return { block: true, reason: session.explain(reason) };
   });
 
-  pi.on("tool_result", (event, ctx) => session.inspectResult(event, ctx));
-
-  // This also comes for a call that another extension blocked.
-  pi.on("tool_execution_end", ({ toolCallId }) => session.end(toolCallId));
-  pi.on("agent_end", () => session.end());
-  pi.on("session_shutdown", () => session.end());
+  // Takes closed files out of search results, and puts back what a script deleted.
+  session.watchResults();
 
   pi.registerCommand("guard", guardCommand(session));
 }
