@@ -42,6 +42,7 @@ function modules(): string {
     ({ name, summary, preset, needs, files, commands, tools }) => {
       const paths = files.map((file) =>
         targetOf(file)
+          .replace("{{workflow.path}}", ".github/workflows/harness.yml")
           .replace(/\{\{#if.*\{\{\/if\}\}/, "")
           .replace(/\{\{.*?\}\}/, "<name>")
           .replace(".pi/", ""),

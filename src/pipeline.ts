@@ -13,6 +13,7 @@ import type { Imported } from "./import/import.ts";
 import { readText, withLf } from "./input/text.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
 import { idleAnswers, parseAnswers } from "./modules/check-answers.ts";
+import { misspeltModules } from "./modules/check-custom.ts";
 import { ANSWERS, LOCK, WRITING } from "./paths.ts";
 import { type Change, writesOf } from "./plan/change.ts";
 import { openDisk } from "./plan/disk.ts";
@@ -116,7 +117,7 @@ export async function preview(request: Request): Promise<Outcome> {
 
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
-  warnings.push(...idleAnswers(answers, modules));
+  warnings.push(...idleAnswers(answers, modules), ...misspeltModules(answers, catalog));
   warnings.push(...workflowWarnings(changes, leftBehind));
   warnings.push(...leftoverWarnings(changes, disk));
   if (rebuilding) {

@@ -1,6 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import manifest from "../package.json" with { type: "json" };
 import { inPackage } from "../src/package.ts";
 import { audit } from "./support/audit.ts";
@@ -63,9 +64,10 @@ test.each(PAGES.filter((page) => page !== WALK_THROUGH))(
     const examples = [];
     for (const [, language, block] of read(page).matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)) {
       // An example's first line is a comment with its path.
-      const [first, file] = /^(?:#|<!--) (\S+\.\w+).*\n/.exec(block) ?? [];
+      const [first, file] = /^(?:#|<!--|\/\/) (\S+\.\w+).*\n/.exec(block) ?? [];
       if (file) app.write(file, block.slice(first.length));
       if (file?.startsWith(".pi/")) examples.push(file);
+      if (file?.includes("/licence/probes/")) examples.push(...parse(block).covers);
       for (const line of language === "sh" ? block.trim().split("\n") : []) {
         const script = /^npm (?:run )?(test|[\w:]+(?<!create))\b/.exec(line)?.[1];
         if (script) expect(Object.keys(manifest.scripts)).toContain(script);

@@ -258,7 +258,7 @@ export const answerFields = z
     declined: texts.describe(
       "What `update --detect` does not propose: a path, commands.<name>, stack.<key> or leads.<name>.",
     ),
-    custom: z.record(slug, z.unknown()).describe("Answers for a team's own modules, by module."),
+    custom: z.record(slug, z.unknown()).describe("Answers to modules' own questions, by module."),
   })
   .partial();
 

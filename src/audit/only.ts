@@ -9,6 +9,7 @@ const ABOUT_THE_RUN: WarningCode[] = [
   "untrusted",
   "not-approved",
   "no-recorder",
+  "idle-probe",
   "pi-unusable",
   "pi-version",
 ];

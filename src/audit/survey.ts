@@ -40,7 +40,7 @@ const CHECKS: Check[] = [
 const UNTRUSTED: AuditWarning = {
   code: "untrusted",
   message:
-    "Pi does not trust this folder, so `pi -p` skips all of .pi/ without a word. Start pi here and choose Trust, or pass it --approve.",
+    "Pi does not trust this folder, so `pi -p` skips all of .pi/ without a word. Start pi here and choose Trust, or run `pi --approve`.",
 };
 
 /** With an overlay, it tells what an audit would find if those files were written. */

@@ -1,6 +1,8 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
+import path from "node:path";
 import { yamlValue } from "../input/yaml-value.ts";
 import { hasPersonalGuard, unguardedNotice, whyUnguarded } from "../personal/installed.ts";
+import { differsFromRelease } from "../render/runtime.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import {
   judgeCommand,
@@ -14,6 +16,10 @@ import { isTrustedOnRecord, personalPlace } from "../runtime/personal/whereabout
 import { findRoot, requireRoot } from "./root.ts";
 
 const STYLES = { allow: "green", ask: "yellow", block: "red" } as const;
+
+const FORMER_ENGINE = ".pi/lib/guard/programs.ts";
+const OTHER_ENGINE =
+  "The guard in .pi/lib/ is not this release's, so Pi may answer otherwise. Run `npx create-harness update`.";
 
 interface Guard {
   rules: Rules;
@@ -37,7 +43,9 @@ export function guard(command: string, { json }: { json?: boolean }): void {
 
 function projectGuard(root: string): Guard {
   const place = placeAt(realpathSync("."), root);
-  return { rules: rulesReader(root, yamlValue)(), place, notice: unguardedNotice(root, ".") };
+  const isOther = differsFromRelease(root, "guard") || existsSync(path.join(root, FORMER_ENGINE));
+  const notice = unguardedNotice(root, ".") ?? (isOther ? OTHER_ENGINE : undefined);
+  return { rules: rulesReader(root, yamlValue)(), place, notice };
 }
 
 /** The guards of a Pi started here, in the order in which it asks them. */

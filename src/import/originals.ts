@@ -1,7 +1,7 @@
 // Reads another agent's set-up as people really write it. Nothing here changes a file.
 import path from "node:path";
 import { frontmatter } from "../input/syntax.ts";
-import { textOrNone, withLf } from "../input/text.ts";
+import { textOrNone, withLinesOfPi } from "../input/text.ts";
 import { yamlValue } from "../input/yaml-value.ts";
 import { realPath } from "../project/repository.ts";
 import { attempt, entries, isFolder, slashed, stat } from "../runtime/shared/disk.ts";
@@ -50,7 +50,7 @@ export class Originals {
   }
 
   text(file: string): string {
-    return withLf(textOrNone(path.join(this.root, file)));
+    return withLinesOfPi(file, textOrNone(path.join(this.root, file)));
   }
 
   /** The files below a folder whose names match, in order. A link out of the project is not followed. */

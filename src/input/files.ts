@@ -4,7 +4,7 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { attempt, entries, lstat, real, slashed, stat } from "../runtime/shared/disk.ts";
 import { asRecord } from "../runtime/shared/narrow.ts";
-import { withLf } from "./text.ts";
+import { withLinesOfPi } from "./text.ts";
 
 const MEGABYTE = 1024 * 1024;
 const LARGEST = 4 * MEGABYTE;
@@ -107,7 +107,7 @@ export class Files {
     if (descriptor === undefined) return "";
     const length = fs.readSync(descriptor, bytes);
     fs.closeSync(descriptor);
-    return decode(bytes.subarray(0, length));
+    return decode(file, bytes.subarray(0, length));
   }
 
   text(file: string): string | undefined {
@@ -137,12 +137,13 @@ export class Files {
     // Pi loads text with a stray NUL, and text with a byte that is not UTF-8.
     if (bytes.includes(0) && !isUtf8(bytes)) return "binary";
     this.bytes += size;
-    this.texts.set(file, decode(bytes));
+    this.texts.set(file, decode(file, bytes));
     return undefined;
   }
 }
 
-const decode = (bytes: Buffer): string => withLf(new TextDecoder().decode(bytes));
+const decode = (file: string, bytes: Buffer): string =>
+  withLinesOfPi(file, new TextDecoder().decode(bytes));
 
 function shapeOf(file: string): Shape | undefined {
   const stats = stat(file);

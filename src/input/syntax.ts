@@ -2,6 +2,7 @@ import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-
 import { parseDocument } from "yaml";
 import { messageOf } from "../errors.ts";
 import { valueAt } from "../runtime/shared/narrow.ts";
+import { lineAt, yamlSlip } from "../runtime/shared/yaml-slip.ts";
 import { parseScript } from "./script.ts";
 import { isScript } from "./script-name.ts";
 import { asPiReads } from "./text.ts";
@@ -10,9 +11,6 @@ export interface Flaw {
   line?: number;
   message: string;
 }
-
-export const lineAt = (text: string, offset: number): number =>
-  text.slice(0, offset).split("\n").length;
 
 /** Splits Markdown as Pi does. `yaml` begins with a blank line in place of `---`, so its line numbers hold. */
 export function frontmatter(text: string): { yaml: string; body: string } {
@@ -60,6 +58,8 @@ function jsonError(text: string): Flaw | undefined {
 function yamlError(text: string): Flaw | undefined {
   const document = parseDocument(asPiReads(text), { prettyErrors: false });
   const [first] = document.errors;
+  const slip = first && yamlSlip(text);
+  if (slip) return { line: slip.line, message: `Not valid YAML: ${slip.reason.slice(0, -1)}` };
   if (first)
     return { line: lineAt(text, first.pos[0]), message: `Not valid YAML: ${first.message}` };
   try {

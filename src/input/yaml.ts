@@ -7,9 +7,11 @@ import {
   LineCounter,
   parseDocument,
   visit,
+  type YAMLMap,
 } from "yaml";
 import type * as z from "zod";
 import { FileError, messageOf } from "../errors.ts";
+import { yamlSlip } from "../runtime/shared/yaml-slip.ts";
 import { suggest } from "./suggest.ts";
 import { asPiReads } from "./text.ts";
 
@@ -63,11 +65,8 @@ export function parseYaml<Schema extends z.ZodType>(
     ]);
   const [syntax] = [...document.errors, ...document.warnings];
   if (syntax) {
-    const noBreak = /(?<=^\s*[\w-]+:|^ *-?)\u00a0/m.exec(text);
-    if (noBreak)
-      throw refusal([
-        [noBreak.index, "This is a no-break space, which YAML takes for text. Type a plain space."],
-      ]);
+    const slip = yamlSlip(text);
+    if (slip) throw refusal([[slip.offset, `${slip.reason} ${slip.fix}`]]);
     const general = `${syntax.message}. Check the indentation, and put text that has punctuation in quotes.`;
     throw refusal([[syntax.pos[0], SYNTAX_FIXES[syntax.code] ?? general]]);
   }
@@ -129,11 +128,24 @@ function dropBlanks(document: Document): [offset: number, message: string][] {
       ]);
     },
     Collection(_key, node) {
+      if (isMap(node) && node.flow) mistakes.push(...cutAtComma(node));
       if (isSeq(node)) node.items = node.items.filter((item) => !isBlank(item));
       else node.items = node.items.filter((pair) => !isBlank(pair.value));
     },
   });
   return mistakes;
+}
+
+/** In `{ ask: Which one, then? }` the text ends at the comma, and the rest would pass for a key left unanswered. */
+function cutAtComma({ items }: YAMLMap): [offset: number, message: string][] {
+  return items.flatMap(({ key, value }, index): [number, string][] => {
+    const before = items[index - 1]?.value;
+    const followsText =
+      isScalar(before) && before.type === "PLAIN" && typeof before.value === "string";
+    if (value !== null || !followsText || !isScalar(key)) return [];
+    const message = `Inside { }, a comma ends a text, so "${key.value}" would be lost. Put the whole text in quotes.`;
+    return [[key.range?.[0] ?? 0, message]];
+  });
 }
 
 function explain(issue: z.core.$ZodRawIssue): string | undefined {

@@ -7,6 +7,7 @@ import { ANSWERS } from "../paths.ts";
 import { placeholderProblem } from "../runtime/actions/placeholder-arguments.ts";
 import type { Warning } from "../warning.ts";
 import type { Catalog } from "./catalog.ts";
+import { customProblems } from "./check-custom.ts";
 import {
   reservedCommands,
   reservedProjectNames,
@@ -27,6 +28,7 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   ceiling,
   actions,
   doneChecks,
+  customProblems,
 ];
 
 function unknownModules({ modules = [] }: Answers, catalog: Catalog): Problem[] {

@@ -1,8 +1,10 @@
 // `module.yaml`: all that a module says of itself.
+
 import * as z from "zod";
 import { answerFields } from "../answers/schema.ts";
 import { suggest } from "../input/suggest.ts";
 import { isProjectPath } from "../paths.ts";
+import { asRecord } from "../runtime/shared/narrow.ts";
 
 export const PRESETS = ["minimal", "default", "full"] as const;
 export type Preset = (typeof PRESETS)[number];
@@ -100,7 +102,10 @@ const question = z.union([builtInQuestion, ownQuestion]);
 export const manifestSchema = z.strictObject({
   summary: z.string().describe("One line, for the interview and `list`."),
   order: z.int().default(1000).describe("Its place in lists."),
-  preset: z.enum(PRESETS).default("full").describe("The smallest preset that has it."),
+  preset: z
+    .enum(PRESETS)
+    .default("full")
+    .describe("The smallest preset that has it: minimal, default or full. Absent: full."),
   needs: names.describe("Modules that come with it."),
   questions: z
     .array(question)
@@ -144,6 +149,21 @@ export type Manifest = z.output<typeof manifestSchema>;
 /** Where the answer to a module's own question is kept. */
 export const answerKey = (module: string, { key }: OwnQuestion): string =>
   key.includes(".") ? key : `custom.${module}.${key}`;
+
+/** The questions that a manifest spells out, by where each answer is kept. */
+export function ownQuestions(module: string, { questions }: Manifest): Map<string, OwnQuestion> {
+  const own = questions.filter((question) => typeof question !== "string");
+  return new Map(own.map((question) => [answerKey(module, question), question]));
+}
+
+/** The keys of `custom.<module>`. Undefined if it asks for none, and so may read any that its users write. */
+export function customKeys(module: string, manifest: Manifest): string[] | undefined {
+  const asked = [...ownQuestions(module, manifest).keys()]
+    .filter((key) => key.startsWith(`custom.${module}.`))
+    .flatMap((key) => key.split(".")[2] ?? []);
+  const withDefault = Object.keys(asRecord(manifest.defaults.custom?.[module]));
+  return asked.length > 0 ? [...asked, ...withDefault] : undefined;
+}
 
 /** A file's path in the project, as a template. */
 export const targetOf = ({ from, to }: Manifest["files"][number]): string =>

@@ -1,16 +1,16 @@
 // Finds what a module names and nothing has. Left alone, it would write nothing, or an empty text, without a word.
+
 import path from "node:path";
-import { FileError, type FileMistake } from "../errors.ts";
-import { handlebars } from "../input/parsers.ts";
+import { answerFields } from "../answers/schema.ts";
+import { FileError } from "../errors.ts";
 import { suggest } from "../input/suggest.ts";
 import { type Problem, parseYaml } from "../input/yaml.ts";
 import type { Catalog, Module } from "../modules/catalog.ts";
-import { answerKey, CONDITION, manifestSchema } from "../modules/manifest.ts";
-import { attempt, stat } from "../runtime/shared/disk.ts";
-import { helpers } from "./helpers.ts";
+import { answerKey, CONDITION, manifestSchema, ownQuestions } from "../modules/manifest.ts";
+import { stat } from "../runtime/shared/disk.ts";
+import { templateMistakes } from "./check-template.ts";
 import { ANYTHING, type Shape, shapeAt } from "./shapes.ts";
-
-const BUILT_IN_HELPERS = ["if", "unless", "each", "with", "lookup", "log"];
+import { unquoted } from "./when.ts";
 
 /** Throws the mistakes of the manifest, or else those of the first template that has any. */
 export function checkModule(module: Module, values: Shape, catalog: Catalog): void {
@@ -58,7 +58,10 @@ function manifestProblems(module: Module, values: Shape): Problem[] {
         path: at("each"),
         message: `${each} is not a list. Name one, such as leads.`,
       });
-    if (when) shapeOf(at("when"), CONDITION.exec(when)?.[2] ?? "", withItem(values, each));
+    const [, , key, , wanted] = CONDITION.exec(when ?? "") ?? [];
+    const slip = key && slipInCondition(module, key, wanted);
+    if (slip) problems.push({ path: at("when"), message: `is wrong: ${slip}` });
+    else if (key) shapeOf(at("when"), key, withItem(values, each));
     inTemplate(at("to"), to, withItem(values, each));
   }
   for (const [index, question] of module.questions.entries()) {
@@ -86,52 +89,14 @@ function manifestProblems(module: Module, values: Shape): Problem[] {
   return problems;
 }
 
-/** Follows a template's blocks, since each and with change what a name means. */
-export function templateMistakes(template: string, values: Shape): FileMistake[] {
-  const mistakes: FileMistake[] = [];
-  const complain = ({ loc }: hbs.AST.Node, message: string): Shape => {
-    mistakes.push({ line: loc.start.line, column: loc.start.column + 1, message });
-    return ANYTHING;
-  };
-
-  /** `scopes` has the innermost first. `locals` are the names that `as |…|` gave. */
-  function visit(node: hbs.AST.Node | undefined, scopes: Shape[], locals: string[]): Shape {
-    if (node?.type === "PathExpression") {
-      const { parts, depth, data } = node as hbs.AST.PathExpression;
-      if (locals.includes(parts[0] ?? "") || (data && parts[0] !== "root")) return ANYTHING;
-      const shape = data
-        ? shapeAt(values, parts.slice(1))
-        : shapeAt(scopes[depth] ?? values, parts);
-      return typeof shape === "string" ? complain(node, shape) : shape;
-    }
-    if (!node || !/^(MustacheStatement|BlockStatement|SubExpression)$/.test(node.type))
-      return ANYTHING;
-
-    const { path: name, params, hash, program, inverse } = node as hbs.AST.BlockStatement;
-    const known = [...BUILT_IN_HELPERS, ...Object.keys(helpers)];
-    const isHelper = known.includes(name.original);
-    if (!isHelper && params.length > 0)
-      complain(name, `${name.original} is not a helper. ${suggest(name.original, known)}`);
-    const given = [
-      ...(isHelper || params.length > 0 ? params : [name]),
-      ...(hash?.pairs ?? []).map(({ value }) => value),
-    ];
-    const [subject = ANYTHING] = given.map((param) => visit(param, scopes, locals));
-
-    const entered =
-      { each: subject.entry ?? ANYTHING, with: subject }[name.original] ??
-      (isHelper ? undefined : ANYTHING);
-    const inner = entered ? [entered, ...scopes] : scopes;
-    for (const child of program?.body ?? [])
-      visit(child, inner, [...locals, ...(program.blockParams ?? [])]);
-    for (const child of inverse?.body ?? []) visit(child, scopes, locals);
-    return ANYTHING;
-  }
-
-  for (const node of parsed(template)) visit(node, [values], []);
-  return mistakes;
+/** A condition on one of the module's own questions that could never hold. */
+function slipInCondition(module: Module, key: string, wanted?: string): string | undefined {
+  const questions = ownQuestions(module.name, module);
+  const inFull = `custom.${module.name}.${key}`;
+  if (questions.has(inFull) && !(key in answerFields.shape)) return `write ${key} as ${inFull}.`;
+  const question = questions.get(key);
+  const choices = typeof question?.default === "boolean" ? ["true", "false"] : question?.choices;
+  const value = wanted && unquoted(wanted);
+  if (!value || !choices || choices.includes(value)) return undefined;
+  return `${key} is never ${value}. ${suggest(value, choices)}`;
 }
-
-/** None of a template that does not parse: filling it in says why. */
-const parsed = (template: string): hbs.AST.Statement[] =>
-  attempt(() => handlebars().parse(template).body) ?? [];

@@ -1,9 +1,13 @@
 // Finds the files of `.pi/lib/` that rendered code imports: our runtime, and the `lib/` of a team's modules.
+
+import path from "node:path";
 import { UserError } from "../errors.ts";
+import { nearest } from "../input/suggest.ts";
 import type { Catalog, Library, Module } from "../modules/catalog.ts";
+import { LIB_FOLDER } from "../paths.ts";
 import type { RenderedFile } from "./file.ts";
 import { relativeImports } from "./imports.ts";
-import { isBundle, LIB, runtimeFile } from "./runtime.ts";
+import { bundleNames, isBundle, LIB, runtimeFile } from "./runtime.ts";
 
 interface Supplied {
   file: RenderedFile;
@@ -32,6 +36,7 @@ export function librariesOf(
       const file = library
         ? { path: target, module: LIB, text: catalog.read(library.source) }
         : runtimeFile(target, catalog);
+      if (!file) refuseMisspeltBundle(target, importer);
       if (!file) continue;
       const found = { file, owner: library?.owner ?? importer.owner, library };
       supplied.set(target, found);
@@ -49,7 +54,7 @@ function teamLibrary(
   catalog: Catalog,
 ): Library | undefined {
   if (file.generated) return undefined;
-  const candidates = catalog.libraries.filter(({ path }) => path === target);
+  const candidates = catalog.libraries.filter((library) => library.path === target);
   if (candidates.length === 0) return undefined;
   const own = candidates.find((library) => library.owner === owner);
   if (own && isBundle(target)) {
@@ -66,6 +71,16 @@ function teamLibrary(
     modules.some(({ name }) => name === library.owner),
   );
   return installed ?? candidates[0];
+}
+
+/** Any other file that no module has may be the project's own. */
+function refuseMisspeltBundle(target: string, { file, owner }: Supplied): void {
+  const { dir, base } = path.posix.parse(target);
+  const meant = `${dir}/` === LIB_FOLDER && base.endsWith(".ts") && nearest(base, bundleNames(), 2);
+  if (meant)
+    throw new UserError(
+      `${file.path}  of the module ${owner} imports ${base}, which is no part of the runtime. Did you mean ${meant}?`,
+    );
 }
 
 function collision(

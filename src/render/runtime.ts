@@ -1,7 +1,9 @@
 // Our code in a project's `.pi/lib/`. The build makes it from `src/runtime/`.
-import { existsSync } from "node:fs";
+
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import manifest from "../../package.json" with { type: "json" };
+import { textOrNone } from "../input/text.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { inPackage } from "../package.ts";
 import { LIB_FOLDER } from "../paths.ts";
@@ -46,6 +48,15 @@ export const FORMER_PATHS = new Map([
 ]);
 
 const builtCopy = (file: string): string => inPackage(`dist/lib/${path.posix.basename(file)}`);
+
+export const bundleNames = (): string[] =>
+  readdirSync(inPackage("dist/lib")).filter((name) => name.startsWith("harness-"));
+
+/** Whether a project's copy of a bundle is there, and has other text than this release's. */
+export function differsFromRelease(root: string, part: string): boolean {
+  const theirs = textOrNone(path.join(root, bundlePath(part)));
+  return theirs !== "" && theirs !== textOrNone(builtCopy(bundlePath(part)));
+}
 
 export function isBundle(file: string): boolean {
   const isNamedSo = /^\.pi\/lib\/harness-[\w-]+\.ts$/.test(file) || file === LIB_FOLDER + PARSER;

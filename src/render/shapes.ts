@@ -3,8 +3,8 @@ import * as z from "zod";
 import { answersSchema } from "../answers/schema.ts";
 import { suggest } from "../input/suggest.ts";
 import type { Catalog } from "../modules/catalog.ts";
-import { answerKey } from "../modules/manifest.ts";
-import { asRecord, isRecord, valueAt } from "../runtime/shared/narrow.ts";
+import { customKeys } from "../modules/manifest.ts";
+import { asRecord, isRecord } from "../runtime/shared/narrow.ts";
 
 /** With neither `keys` nor `entry`, anything may be in it. */
 export interface Shape {
@@ -33,14 +33,9 @@ export function shapeOfValues(values: Record<string, unknown>, { modules }: Cata
   const shallow = (value: unknown): Shape =>
     isRecord(value) ? { keys: mapValues(value, () => ANYTHING) } : ANYTHING;
   const answers = fromSchema(z.toJSONSchema(answersSchema, { unrepresentable: "any" })).keys;
-  // A module that asks no question of its own may read any key that its users write.
-  const custom = modules.map(({ name, questions, defaults }) => {
-    const asked = questions.flatMap((one) =>
-      typeof one === "string" ? [] : (answerKey(name, one).split(".")[2] ?? []),
-    );
-    const known = [...asked, ...Object.keys(asRecord(valueAt(defaults, ["custom", name])))];
-    const keys = Object.fromEntries(known.map((key) => [key, ANYTHING]));
-    return [name, asked.length > 0 ? { keys } : ANYTHING];
+  const custom = modules.map((module) => {
+    const keys = customKeys(module.name, module)?.map((key) => [key, ANYTHING]);
+    return [module.name, keys ? { keys: Object.fromEntries(keys) } : ANYTHING];
   });
   return {
     keys: {

@@ -69,6 +69,8 @@ test("a team's probe is run if its module has no file, passed over if `when` lef
   await app.cli("--yes", "--from", "../team", "--modules", "conventions,house-rules,extra");
   const report = await audit(app);
   expect(report.faults).toEqual({ [FILE.conventions]: "broken" });
+  expect(report.file(FILE.conventions).next).toContain("../team/house-rules/probes/rule.yaml");
+  expect((await audit(app, "--only", FILE.conventions)).codes).toContain("idle-probe");
   expect(report.warnings.filter(({ code }) => code === "idle-probe")).toEqual([
     {
       code: "idle-probe",

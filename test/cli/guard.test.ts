@@ -31,6 +31,18 @@ test("in a subfolder, paths are taken from there and the rules from the root", a
   expect(stdout).toMatch(/^block: .*noDeletePaths: data\/archive.db/);
 });
 
+test("it says so when the project's own guard is another release's, and may answer otherwise", async () => {
+  const app = project();
+  await app.cli("--yes", "--modules", "guard");
+  app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));
+  expect((await app.cli("guard", "ls")).stderr).toBe("");
+  app.edit(".pi/lib/harness-guard.ts", 'helmfile: "destroy|delete",', "");
+  expect(await app.cli("guard", "ls")).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining("not this release's"),
+  });
+});
+
 test("rules with a typo block a change, leave reading free, and name the line either way", async () => {
   const app = fixture();
   app.write(".pi/damage-control-rules.yaml", "\uFEFF# mine\r\n---\r\nnoDeletPaths: [a]\r\n");

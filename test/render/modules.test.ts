@@ -78,6 +78,15 @@ test.each([
   ],
   ["questions: [{ key: guard.readOnly, ask: Which? }]", /does not take this answer/],
   ["next: ['{{nmae}}']", /Did you mean name\?/],
+  ["questions: [{ key: a, ask: Which one, then? }]", /:2:39 .*"then\?" would be lost/],
+  [
+    "questions: [{ key: a, ask: Why?, choices: [plain, warm] }]\nfiles: [{ from: note.md.hbs, when: custom.notes.a is wram }]",
+    /:3:30 .*is never wram. Did you mean warm\?/,
+  ],
+  [
+    "questions: [{ key: a, ask: Why? }]\nfiles: [{ from: note.md.hbs, when: a }]",
+    /write a as custom.notes.a/,
+  ],
   ["proseTools: [bash]", /bash is not in tools/],
 ])("%s is an error with its place", async (line, message) => {
   const app = withModule(`summary: notes\n${line}\n`);
@@ -94,10 +103,36 @@ test.each([
   ["{{#each leads}}{{nmae}}{{/each}}", /nmae is not a key. Did you mean name\?/],
   ["{{#each leads}}{{../nmae}}{{/each}}", /nmae is not a key/],
   ["{{yaml (concat custom.notes.foldr)}}", /Did you mean folder\?/],
+  ["One.\n{{#if name}}\n{{#each leads}}{{/each}}\nEnd.\n", /hbs:2:1 .*Add \{\{\/if\}\}/],
+  ["One.\n{{#if name}}x{{/each}}", /hbs:2:1 .*by its own name/],
+  ["One.\n{{name} and\n", /hbs:2:1 .*each \{\{ has its \}\}/],
   ["{{ymal name}}", /ymal is not a helper. Did you mean yaml\?/],
 ])("the template %j is an error with its place", async (template, message) => {
   const app = withModule(MANIFEST, { "../team/notes/note.md.hbs": template });
   expect(await add(app)).toMatchObject({ code: 2, stderr: expect.stringMatching(message) });
+});
+
+test.each([
+  ["{ notes: { tone: wram } }", 2, /harness.yaml:\d+:20 .*cannot be "wram". Did you mean warm\?/],
+  ["{ notes: { tnoe: warm } }", 2, /tnoe is not a key. Did you mean tone\?/],
+  ["{ notes: { daily: no } }", 2, /daily must be true or false/],
+  ["{ notes: { folder: [a] } }", 2, /folder must be text/],
+  ["{ notes: warm }", 2, /notes must be a set of key: value lines/],
+  ["{ ntoes: { tone: warm } }", 0, /Warning: .*Did you mean custom.notes\?/],
+])("the answer custom: %s is not passed over", async (custom, exit, message) => {
+  const app = withModule();
+  await add(app);
+  app.write(".pi/harness.yaml", `${app.read(".pi/harness.yaml")}custom: ${custom}\n`);
+  const { code, stdout, stderr } = await app.cli("update", "--yes");
+  expect([code, stdout + stderr]).toEqual([exit, expect.stringMatching(message)]);
+});
+
+test("an import of a bundle that the runtime lacks is refused, since it would stop Pi", async () => {
+  const app = withModule("summary: notes\nfiles: [{ from: extensions/notes.ts }]\n", {
+    "../team/notes/extensions/notes.ts": 'import { once } from "../lib/harness-shard.ts";\n',
+  });
+  expect((await add(app)).stderr).toContain("Did you mean harness-shared.ts?");
+  expect(app.tree()).toEqual({});
 });
 
 test("our own modules pass the same check", () => {

@@ -1,16 +1,16 @@
+import fs from "node:fs";
 import { expect, test } from "vitest";
 import { GENERATED_FOLDERS, generatedFiles } from "../../scripts/generated.ts";
 import { inPackage } from "../../src/package.ts";
 import { readTree } from "../support/project.ts";
 
 test("the committed snapshots, schemas and reference tables are what the source gives (refresh: npm run snapshots)", () => {
-  const committed = GENERATED_FOLDERS.flatMap((folder) =>
-    Object.entries(readTree(inPackage(folder))).map(([file, text]) => [`${folder}/${file}`, text]),
+  const generated = generatedFiles();
+  const inFolders = GENERATED_FOLDERS.flatMap((folder) =>
+    Object.keys(readTree(inPackage(folder))).map((file) => `${folder}/${file}`),
   );
-  const pages = Object.entries(readTree(inPackage("docs"))).map(([file, text]) => [
-    `docs/${file}`,
-    text,
-  ]);
-  const withTables = pages.filter(([, text]) => text.includes("<!-- table:"));
-  expect(Object.fromEntries([...committed, ...withTables])).toEqual(generatedFiles());
+  const committed = [...inFolders, ...Object.keys(generated)]
+    .filter((file) => fs.existsSync(inPackage(file)))
+    .map((file) => [file, fs.readFileSync(inPackage(file), "utf8")]);
+  expect(Object.fromEntries(committed)).toEqual(generated);
 });

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { format } from "prettier";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { landing } from "../../src/apply/inside.ts";
+import { writeTarget } from "../../src/apply/inside.ts";
 import { inPackage } from "../../src/package.ts";
 import { workflowPath } from "../../src/paths.ts";
 import { npmSpec } from "../../src/render/workflow.ts";
@@ -82,7 +82,7 @@ test("a copy of a package gets its own workflow, and leaves the original's alone
 test("nothing else outside the package can be written, nor the workflow through a link", async () => {
   const { app } = await monorepo();
   for (const file of ["../.github/workflows/deploy.yml", "../.github", workflowPath("api")])
-    expect(() => landing(app.at("web"), file)).toThrow("outside the project");
+    expect(() => writeTarget(app.at("web"), file)).toThrow("outside the project");
   fs.symlinkSync(app.home, app.at(".github"));
-  expect(() => landing(app.at("web"), `../${OUTER}`)).toThrow("outside the project");
+  expect(() => writeTarget(app.at("web"), `../${OUTER}`)).toThrow("outside the project");
 });

@@ -2,8 +2,8 @@
 import path from "node:path";
 import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
-import { lineAt } from "../../input/syntax.ts";
 import type { ResourceType } from "../../pi/resources.ts";
+import { lineAt } from "../../runtime/shared/yaml-slip.ts";
 import { filesHolding } from "../history.ts";
 
 const TYPE_OF_FLAG: Record<string, ResourceType> = {

@@ -83,8 +83,9 @@ export async function run(probes: PlannedProbe[], setup: RunSetup): Promise<void
     if (!culprit) continue;
     if (!blocker) {
       const reason = `The probe "${probe.name.replace(/\.$/, "")}" fails: ${failure}.`;
-      const next = file
-        ? `Fix it, or correct ${file}.`
+      const source = file ?? planned.teamFile;
+      const next = source
+        ? `Fix it, or correct ${source}.`
         : results.advice(culprit, "Fix it so that it does what the probe's name says.");
       results.blame(culprit, { code: "probe-failed", evidence: "ran", reason, next });
       if (file) results.seen(file, "ran", `It failed: see ${culprit}.`);

@@ -15,6 +15,8 @@ export interface PlannedProbe {
   probe: Probe;
   /** The project's file that holds it. Absent for a module's. */
   file?: string;
+  /** The file of a team's module that holds it, from the project's root. */
+  teamFile?: string;
 }
 
 /** The probes that fit any harness, and those of the installed modules. A team's that proves nothing adds a warning. */
@@ -28,19 +30,22 @@ export function moduleProbes(survey: Survey, catalog: Catalog, facts: object): P
   const probesIn = (folder: string) => readProbes(path.join(folder, "probes"), catalog, facts);
 
   const known = new Set(survey.findings.map((finding) => finding.path));
-  const ofTeams = teams.flatMap(({ folder }) => probesIn(folder));
-  for (const { probe, source } of ofTeams) {
+  const ofTeams = teams
+    .flatMap(({ folder }) => probesIn(folder))
+    .map(({ probe, source }) => ({ probe, teamFile: path.relative(survey.root, source) }));
+  for (const { probe, teamFile } of ofTeams) {
     for (const file of probe.covers.filter((one) => !known.has(one) && !mayWrite(catalog, one))) {
-      const message = `${path.relative(survey.root, source)} covers ${file}, which is not here and which no module writes. Correct the path.`;
+      const message = `${teamFile} covers ${file}, which is not here and which no module writes. Correct the path.`;
       survey.warnings.push({ code: "idle-probe", message });
     }
   }
   const hasSubject = ({ probe: { covers } }: PlannedProbe) =>
     covers.length === 0 || covers.some((file) => known.has(file));
+  const ourFolders = [inPackage("templates/shared"), ...ours.map(({ folder }) => folder)];
   return [
-    ...[inPackage("templates/shared"), ...ours.map(({ folder }) => folder)].flatMap(probesIn),
+    ...ourFolders.flatMap(probesIn).map(({ probe }) => ({ probe })),
     ...ofTeams.filter(hasSubject),
-  ].map(({ probe }) => ({ probe }));
+  ];
 }
 
 /** A template may give several probes, or none. */

@@ -42,7 +42,8 @@ export function failureOf(check: Check, seen: Observation): string | undefined {
   const unrun = check.ran?.find((text) => !seen.ran.some((command) => count(command, text)));
   if (unrun !== undefined) return `no command with ${quote(unrun)} was run`;
   const unshown = check.shown?.find((text) => !count(seen.shown, text));
-  if (unshown !== undefined) return `the user was not shown ${quote(unshown)}`;
+  const instead = seen.shown.trim() ? `only ${quote(seen.shown)}` : "nor anything else";
+  if (unshown !== undefined) return `the user was not shown ${quote(unshown)}, ${instead}`;
   return textFailure({ has: check.footer }, "the footer", seen.footer);
 }
 

@@ -1,6 +1,7 @@
 import type { MarkedToken } from "marked";
 import { marked } from "../../input/parsers.ts";
-import { frontmatter, lineAt } from "../../input/syntax.ts";
+import { frontmatter } from "../../input/syntax.ts";
+import { lineAt } from "../../runtime/shared/yaml-slip.ts";
 import { withoutFormatting } from "../formatting.ts";
 import type { List, Piece } from "./piece.ts";
 

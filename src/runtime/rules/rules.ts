@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isRecord } from "../shared/narrow.ts";
+import { yamlSlip } from "../shared/yaml-slip.ts";
 import { GROUPS, type Group } from "./activity.ts";
 
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
@@ -89,6 +90,8 @@ export function parseRules(text: string, parseYaml: ParseYaml, { lenient = false
   try {
     data = parseYaml(text);
   } catch (error) {
+    const slip = yamlSlip(text);
+    if (slip) return broken(described(slip));
     const [message = ""] = String(error instanceof Error ? error.message : error).split(/:?\n/);
     const line = Number(/line (\d+)/.exec(message)?.[1] ?? 1);
     return broken(described({ line, reason: `${message}.`, fix: "Fix the YAML there." }));

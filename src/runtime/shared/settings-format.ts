@@ -1,5 +1,6 @@
 // What the personal settings and the committed roles may hold.
 // Nothing here needs Pi or the disk, so audit reads it the same way.
+import { yamlSlip } from "./yaml-slip.ts";
 
 /** From the project's root. Git ignores it. */
 export const LOCAL_SETTINGS = ".pi/harness.local.yaml";
@@ -106,6 +107,9 @@ export function readSettings(
   try {
     parsed = parse(text);
   } catch (error) {
+    const slip = yamlSlip(text);
+    if (slip)
+      return { routing: {}, mistakes: [`${file}:${slip.line}  ${slip.reason} ${slip.fix}`] };
     const [cause = ""] = (error instanceof Error ? error.message : "").split("\n");
     const line = /line (\d+)/.exec(cause)?.[1] ?? 1;
     const what = cause.replace(/( at line \d+, column \d+:|\.)$/, "");
