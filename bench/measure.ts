@@ -76,7 +76,7 @@ export async function compare({
     const peak = Math.max(...samples.map((sample) => sample.megabytes ?? 0));
     return {
       ms,
-      text: `${ms >= 100 ? ms.toFixed(0) : ms.toPrecision(2)} ms${peak ? `, ${peak.toFixed(0)} MB` : ""}`,
+      text: `${ms >= 10 ? ms.toFixed(0) : ms.toPrecision(2)} ms${peak ? `, ${peak.toFixed(0)} MB` : ""}`,
     };
   };
   const [mine, other] = [summary(0), summary(1)];

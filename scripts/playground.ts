@@ -15,10 +15,15 @@ export interface Playground {
   startPi(args?: string[]): PiSession;
 }
 
+const made: string[] = [];
+process.once("exit", () => {
+  for (const folder of made) fs.removeSync(folder);
+});
+
 /** A copy of the stash example, with a home folder of its own and a Pi that trusts it and has a scripted model. */
 export async function playground(): Promise<Playground> {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "harness-play-")));
-  process.once("exit", () => fs.removeSync(base));
+  made.push(base);
   const root = path.join(base, "stash");
   const agent = path.join(base, "home/.pi/agent");
   const env = {

@@ -18,6 +18,10 @@ export async function trackedAmong(root: string, paths: string[]): Promise<Set<s
   return new Set(names(await askGit(root, args)));
 }
 
+export async function countTracked(root: string): Promise<number> {
+  return names(await askGit(root, ["ls-files", "-z"])).length;
+}
+
 /** What is ours, and what is other people's. */
 const NOT_SEARCHED = [
   ".harness",
@@ -29,10 +33,14 @@ const NOT_SEARCHED = [
   "*node_modules/*",
 ];
 
-/** The project's text files that hold one of these words, less those that git ignores. */
-export async function filesHolding(root: string, words: string[]): Promise<string[]> {
+/** The project's text files that hold one of these words, less those that git ignores. `among` are git's pathspecs. */
+export async function filesHolding(
+  root: string,
+  words: string[],
+  among: string[] = [],
+): Promise<string[]> {
   const scope = repositoryTop(root) ? ["--untracked"] : ["--no-index", "--exclude-standard"];
   const search = ["grep", ...scope, "--no-full-name", "--no-color", "-lIzwF", "-f", "-"];
-  const places = NOT_SEARCHED.map((place) => `:(exclude)${place}`);
+  const places = [...among, ...NOT_SEARCHED.map((place) => `:(exclude)${place}`)];
   return names(await askGit(root, [...search, "--", ...places], `${words.join("\n")}\n`));
 }

@@ -46,7 +46,12 @@ test("in a large harness the problems come first, one for each cause, and the re
   }));
   const large = { ...report, files: skills, warnings: [] };
   const lines = auditText(large).split("\n");
-  expect(lines.slice(2, 4)).toEqual(["broken 30 files", "  .pi/skills/s0/SKILL.md"]);
+  expect(lines.slice(2, 6)).toEqual([
+    "broken 30 files",
+    "  No description.",
+    "  Next: Add one.",
+    "  .pi/skills/s0/SKILL.md",
+  ]);
   expect(lines.filter((line) => line.includes("No description."))).toHaveLength(1);
   expect(lines).toContain(".pi/skills/  670 built, 30 broken");
   expect(lines.length).toBeLessThan(30);

@@ -1,4 +1,5 @@
 // Harnesses as other people lay them out. Audit must find fault only on evidence.
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { audit } from "../support/audit.ts";
@@ -45,6 +46,34 @@ describe("a guard that a script passes to Pi is found", () => {
     expect([found.faults, found.codes]).toEqual([{}, []]);
     expect(found.extensions.get("modes/guard.ts").role).toEqual({ name: "guard", file: RULES });
     expect(found.listed).not.toContain("modes/helper.ts");
+  });
+
+  test("in a very large repository, through a shell script at any depth but not through all source", async () => {
+    const app = await repository({
+      "modes/guard.ts": GUARD,
+      "modes/greet.ts": GREETER,
+      "ops/local/up.sh": "pi -e modes/guard.ts",
+      "src/deep/run.py": 'subprocess.run(["pi", "-e", "modes/greet.ts"])',
+      empty: "",
+    });
+    const extensions = async () => [...(await look(app)).extensions.keys()].sort();
+    expect(await extensions()).toEqual(["modes/greet.ts", "modes/guard.ts"]);
+
+    const blob = execFileSync("git", ["hash-object", "-w", "empty"], {
+      cwd: app.root,
+      env: app.env,
+      encoding: "utf8",
+    });
+    const entries = Array.from(
+      { length: 10_001 },
+      (_, n) => `100644 ${blob.trim()}\tsrc/many/${n}.py\n`,
+    );
+    execFileSync("git", ["update-index", "--index-info"], {
+      cwd: app.root,
+      env: app.env,
+      input: entries.join(""),
+    });
+    expect(await extensions()).toEqual(["modes/guard.ts"]);
   });
 
   test("and no other script that a launcher names is taken for an extension", async () => {

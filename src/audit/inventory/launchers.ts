@@ -4,7 +4,7 @@ import type { Files } from "../../input/files.ts";
 import { isScript } from "../../input/script-name.ts";
 import type { ResourceType } from "../../pi/resources.ts";
 import { lineAt } from "../../runtime/shared/yaml-slip.ts";
-import { filesHolding } from "../history.ts";
+import { countTracked, filesHolding } from "../history.ts";
 
 const TYPE_OF_FLAG: Record<string, ResourceType> = {
   "-e": "extensions",
@@ -22,6 +22,18 @@ const IN_FOLDER = /\/(justfile|[^./]+|[^/]*\.(sh|bash|zsh|bat|cmd|ps1|just))$/i;
 const FOLDERS = ["scripts", "bin", ".pi", ".pi/scripts", ".pi/bin"];
 const MOST_PER_FOLDER = 30;
 const MOST_FOUND = 300;
+
+/** Reading every file of a larger repository would take longer than the rest of the audit. */
+const MOST_SEARCHED = 10_000;
+const LIKELY_PLACES = [
+  ".pi",
+  ":(glob)*",
+  ":(glob)*/*",
+  "*.sh",
+  "*/package.json",
+  "*/Makefile",
+  "*ustfile",
+];
 
 /** A command in one of these is only shown, or only tested. */
 const NO_LAUNCHER =
@@ -47,7 +59,7 @@ export interface Launchers {
 }
 
 export async function findLaunchers(files: Files): Promise<Launchers> {
-  const searching = filesHolding(files.root, [...Object.keys(TYPE_OF_FLAG), ...PROMPT_FLAGS]);
+  const searching = filesWithFlags(files.root);
   const pick = (folder: string, pattern: RegExp) =>
     files
       .list(folder)
@@ -63,6 +75,11 @@ export async function findLaunchers(files: Files): Promise<Launchers> {
       read(launchers, files, { script, text, isUsual: usual.includes(script) });
   }
   return launchers;
+}
+
+async function filesWithFlags(root: string): Promise<string[]> {
+  const among = (await countTracked(root)) > MOST_SEARCHED ? LIKELY_PLACES : [];
+  return filesHolding(root, [...Object.keys(TYPE_OF_FLAG), ...PROMPT_FLAGS], among);
 }
 
 /** Whether a script has a default export, and takes Pi's API. */

@@ -1,5 +1,5 @@
 // What git shows of paths that are not on disk.
-import { type Files, foldersAbove } from "../../input/files.ts";
+import type { Files } from "../../input/files.ts";
 import { names } from "../../runtime/shared/git.ts";
 import { askGit } from "../history.ts";
 
@@ -15,7 +15,7 @@ type Changes = Map<string, string | undefined>;
 export async function fateOf(
   files: Files,
   paths: string[],
-  tracked: string[],
+  inIndex: Set<string>,
   renames = MOST_RENAMES,
 ): Promise<Changes> {
   const asked = paths.slice(0, MOST_PATHS);
@@ -49,7 +49,6 @@ export async function fateOf(
   }
 
   const fates: Changes = new Map();
-  const inIndex = new Set(tracked.flatMap((file) => [file, ...foldersAbove(file)]));
   for (const place of asked) {
     const isAt = (file: string) => file === place || file.startsWith(`${place}/`);
     const commit = commits.find(({ deleted }) => deleted.some(isAt));
@@ -60,7 +59,7 @@ export async function fateOf(
 
   const movedOn = [...fates.values()].flatMap((to) => (to && !files.shape(to) ? to : []));
   const later: Changes =
-    renames > 0 ? await fateOf(files, movedOn, tracked, renames - 1) : new Map();
+    renames > 0 ? await fateOf(files, movedOn, inIndex, renames - 1) : new Map();
   for (const [place, to] of fates) if (to && movedOn.includes(to)) fates.set(place, later.get(to));
   return fates;
 }

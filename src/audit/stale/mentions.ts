@@ -1,0 +1,75 @@
+// Which of a harness's files speak of the project, and what they name.
+import path from "node:path";
+import { isOutside } from "../../input/files.ts";
+import { contextFiles } from "../../pi/resources.ts";
+import { asRecord, strings } from "../../runtime/shared/narrow.ts";
+import type { Finding, Kind } from "../finding.ts";
+import { lineWith } from "../judgement.ts";
+import type { Harness } from "../read/harness.ts";
+import { runsOurs } from "../read/program.ts";
+import { parseData } from "../read/yaml.ts";
+import { type Reference, referencesIn } from "./references.ts";
+
+const INSTRUCTIONS: Kind[] = ["conventions", "expertise", "persona", "chain"];
+/** Skills and prompts are often written for any project, and then speak of docs/ or PLAN.md in general. */
+const IN_ANY_PROJECT = /^([\w-]+|\.github\/\w+)\/$|^[A-Z_]+\.md$/;
+
+export interface Mention extends Reference {
+  file: string;
+  /** Where a path may lead: from the root, or from the file. */
+  places: string[];
+}
+
+export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
+  const { files, programs, global, isIgnored } = harness;
+  const working = findings.filter(({ status }) => status === "built" || status === "design");
+  const ofKind = (kinds: Kind[]) =>
+    working.filter(({ kind }) => kinds.includes(kind)).map((finding) => finding.path);
+  const context = contextFiles(files, global.folder).filter((file) => !isOutside(file));
+  const withTools = programs
+    .filter((program) => program.sources[0]?.tools.length || runsOurs(program, "project-tools"))
+    .map(({ entry }) => entry);
+
+  const from = (file: string, references: Reference[], folders: string[]) =>
+    references.flatMap((reference): Mention[] => {
+      const places = folders
+        .map((folder) => path.posix.join(folder, reference.name).replace(/\/$/, ""))
+        .filter((place) => !isOutside(place));
+      if (reference.runner) return [{ ...reference, file, places: [] }];
+      return places.length > 0 ? [{ ...reference, file, places }] : [];
+    });
+  const textOf = (file: string) => files.text(file) ?? "";
+  const inProse = (file: string) =>
+    from(file, referencesIn(textOf(file)), [".", path.posix.dirname(file)]);
+  return [
+    ...[...context, ...ofKind(INSTRUCTIONS)].flatMap(inProse),
+    ...ofKind(["skill", "prompt"])
+      .flatMap(inProse)
+      .filter(({ name }) => !IN_ANY_PROJECT.test(name)),
+    ...withTools.flatMap((file) => from(file, referencesIn(onlyStrings(textOf(file))), ["."])),
+    ...ofKind(["rules"]).flatMap((file) => from(file, guardedPaths(file, textOf(file)), ["."])),
+  ].filter(({ file }) => !isIgnored(file) && !/\/(CHANGE|HISTORY)\w*\.md$/.test(file));
+}
+
+/** The string literals of a script, each on its own line, less the code in `${…}`. */
+function onlyStrings(code: string): string {
+  return code
+    .split("\n")
+    .map((line) =>
+      /^\s*(\/\/|\/?\*|import\b)/.test(line) ? [] : (line.match(/(["'`]).*?\1/g) ?? []),
+    )
+    .map((literals) => literals.join(" ").replace(/["'`], ?["'`]|["'`] ["'`]/g, " "))
+    .join("\n")
+    .replace(/\$\{.*?\}/g, "$");
+}
+
+/** A secret ought to be gone, and what is disposable may be. */
+function guardedPaths(file: string, text: string): Reference[] {
+  const rules = asRecord(parseData(file, text).value);
+  return ["readOnlyPaths", "addOnlyPaths", "noDeletePaths", "zeroAccessPaths"]
+    .flatMap((key) =>
+      strings(rules[key]).filter((glob) => key !== "zeroAccessPaths" || /\w\//.test(glob)),
+    )
+    .map((glob) => ({ name: glob.replace(/[^/]*[*?{[].*/, ""), line: lineWith(text, glob) ?? 1 }))
+    .filter(({ name }) => /^[\w.]/.test(name));
+}
