@@ -19,7 +19,7 @@ export async function trackedAmong(root: string, paths: string[]): Promise<Set<s
 }
 
 export async function countTracked(root: string): Promise<number> {
-  return names(await askGit(root, ["ls-files", "-z"])).length;
+  return repositoryTop(root) ? names(await askGit(root, ["ls-files", "-z"])).length : 0;
 }
 
 /** What is ours, and what is other people's. */
