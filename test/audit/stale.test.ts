@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { commit, generated, look, move, repository, skill } from "../support/survey.ts";
+import { referencesIn } from "../../src/audit/stale/references.ts";
+import { commit, extension, generated, look, move, repository, skill } from "../support/survey.ts";
 
 const CODE = (name) => `def ${name}():\n    return "${name} ${"and more ".repeat(20)}"\n`;
 const said = async (app) => (await look(app)).said("stale-reference").split("\n").filter(Boolean);
@@ -45,6 +46,50 @@ test("a path that was renamed, twice too, or deleted is named with its place, an
     expect.stringMatching(
       /SKILL.md:5 names .pi\/skills\/ship\/scripts\/ship.sh, which was deleted/,
     ),
+  ]);
+});
+
+test.each([
+  [
+    "a sentence that runs on",
+    "The old store, `src/db.py`, and its\nroutes have been **removed**.",
+    [],
+  ],
+  ["a sentence that began above", "We no longer keep the store\nin src/db.py.", []],
+  ["the list that it opens", "> These were deleted:\n>\n> - src/a.py\n> - src/db.py", []],
+  ["the next sentence", "The cache was removed.\nQueries are in src/db.py.", [2]],
+  ["the next item", "- the cache was removed\n- queries: src/db.py", [2]],
+  ["the next row", "| cache | removed |\n| queries | src/db.py |", [2]],
+  ["a later list", "Removed:\n- the cache\n\nIn use:\n- src/db.py", [5]],
+])(
+  "what is told as past covers its sentence and its list, and no more: %s",
+  (_what, text, lines) => {
+    const found = referencesIn(text).filter(({ name }) => name === "src/db.py");
+    expect(found.map(({ line }) => line)).toEqual(lines);
+  },
+);
+
+test("a tool's path that is joined from parts is one path, and code in a template is none", async () => {
+  const body = [
+    'const a = join(cwd, "conf", "api.json");',
+    'const b = join(cwd, "data", "seed.sql");',
+    `const c = \`\${task.id}\`;`,
+    'pi.registerTool({ name: "seed", description: "Seeds.", execute: () => read(a, b, c) });',
+  ];
+  const app = await repository({
+    ".pi/extensions/seed.ts": extension(
+      body.join("\n"),
+      'import { join, read, task, cwd } from "node:path";',
+    ),
+    "api.json": "{}",
+    "task.id": "1",
+    "data/seed.sql": "select 1",
+  });
+  await commit(app);
+  for (const file of ["api.json", "task.id", "data"]) app.remove(file);
+  await commit(app);
+  expect(await said(app)).toEqual([
+    expect.stringContaining("seed.ts:4 names data/seed.sql, which was deleted"),
   ]);
 });
 

@@ -53,7 +53,9 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
 
 /** The string literals of a script, each on its own line, less the code in `${…}`. */
 function onlyStrings(code: string): string {
+  // `join(cwd, "docs", "api.md")` names docs/api.md, and no api.md.
   return code
+    .replace(/\b(join|resolve)\([^()\n]*/g, (call) => call.replace(/["'`], ?["'`]/g, "/"))
     .split("\n")
     .map((line) =>
       /^\s*(\/\/|\/?\*|import\b)/.test(line) ? [] : (line.match(/(["'`]).*?\1/g) ?? []),
