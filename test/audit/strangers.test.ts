@@ -59,15 +59,8 @@ describe("a guard that a script passes to Pi is found", () => {
     const extensions = async () => [...(await look(app)).extensions.keys()].sort();
     expect(await extensions()).toEqual(["modes/greet.ts", "modes/guard.ts"]);
 
-    const blob = execFileSync("git", ["hash-object", "-w", "empty"], {
-      cwd: app.root,
-      env: app.env,
-      encoding: "utf8",
-    });
-    const entries = Array.from(
-      { length: 10_001 },
-      (_, n) => `100644 ${blob.trim()}\tsrc/many/${n}.py\n`,
-    );
+    const blob = await app.git("hash-object", "-w", "empty");
+    const entries = Array.from({ length: 10_001 }, (_, n) => `100644 ${blob}\tsrc/many/${n}.py\n`);
     execFileSync("git", ["update-index", "--index-info"], {
       cwd: app.root,
       env: app.env,

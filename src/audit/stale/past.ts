@@ -5,38 +5,45 @@ const TELLS_OF_THE_PAST =
 
 const NAMES = /`.*?`|\S*[/_]\S*|\w+\.\w+/g;
 const LIST_ITEM = /^([-*+]|\d+[.)]) /;
+const OPENS_A_LIST = /:[*_]*$/;
 /** A list item, a heading, a table's row, a code fence or a YAML key. */
 const STARTS_AFRESH = /^(([-*+]|\d+[.)]|#+|[\w-]+:)( |$)|\||```)/;
 const ENDS_THERE = /^(#|\||```|$)|[.!?:][*_)]*$/;
 /** More rows than this without a full stop are code, or a list without marks. */
 const LONGEST_SENTENCE = 6;
 
+interface Row {
+  index: number;
+  /** Without its indent and its quote marks. */
+  text: string;
+}
+
+const isPast = ({ text }: Row): boolean => TELLS_OF_THE_PAST.test(text.replace(NAMES, ""));
+
 /** The indexes of the rows that say so, of the rest of their sentence, and of a list that such a sentence opens. */
 export function rowsAboutThePast(rows: string[]): Set<number> {
-  const bare = rows.map((row) => row.replace(/^[\s>]+/, "").trimEnd());
-  const isPast = (index: number) => TELLS_OF_THE_PAST.test(bare[index]?.replace(NAMES, "") ?? "");
   const past = new Set<number>();
   let isInPastList = false;
-  for (const sentence of sentencesOf(bare)) {
-    const [first = "", last = ""] = [sentence[0], sentence.at(-1)].map((index) => bare[index ?? 0]);
-    if (!first) continue;
-    const isItem = LIST_ITEM.test(first);
+  for (const sentence of sentencesOf(rows)) {
+    const isItem = LIST_ITEM.test(sentence[0]?.text ?? "");
     const told = sentence.filter(isPast);
     const isAllPast =
       (isItem && isInPastList) || (told.length > 0 && sentence.length <= LONGEST_SENTENCE);
-    for (const index of isAllPast ? sentence : told) past.add(index);
-    if (!isItem) isInPastList = told.length > 0 && /:[*_]*$/.test(last);
+    for (const { index } of isAllPast ? sentence : told) past.add(index);
+    if (!isItem) isInPastList = told.length > 0 && OPENS_A_LIST.test(sentence.at(-1)?.text ?? "");
   }
   return past;
 }
 
-/** The indexes of the rows, grouped where a sentence runs on from one to the next. */
-function sentencesOf(rows: string[]): number[][] {
-  const sentences: number[][] = [];
-  for (const [index, row] of rows.entries()) {
-    const runsOn = row && !STARTS_AFRESH.test(row) && !ENDS_THERE.test(rows[index - 1] ?? "");
-    if (runsOn) sentences.at(-1)?.push(index);
-    else sentences.push([index]);
+/** The rows that are not blank, grouped where a sentence runs on from one to the next. */
+function sentencesOf(rows: string[]): Row[][] {
+  const texts = rows.map((row) => row.replace(/^[\s>]+/, "").trimEnd());
+  const sentences: Row[][] = [];
+  for (const [index, text] of texts.entries()) {
+    if (!text) continue;
+    const runsOn = !STARTS_AFRESH.test(text) && !ENDS_THERE.test(texts[index - 1] ?? "");
+    if (runsOn) sentences.at(-1)?.push({ index, text });
+    else sentences.push([{ index, text }]);
   }
   return sentences;
 }

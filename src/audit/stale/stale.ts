@@ -94,7 +94,7 @@ async function stalePaths(files: Files, mentions: Mention[], tracked: string[]):
   });
 }
 
-/** These files, and each folder above one. */
+/** These files, and each folder above one. Unlike `foldersAbove` it stops at a known folder, which counts in a large index. */
 function withFolders(tracked: string[]): Set<string> {
   const all = new Set<string>();
   for (const file of tracked)
