@@ -3,7 +3,7 @@ import os from "node:os";
 import { OLDEST_PI, tooOld } from "../runtime/shared/oldest-pi.ts";
 
 /** The Pi releases that these files are tested on. */
-export const TESTED_PI = { oldest: OLDEST_PI, newest: "1.10.0" };
+export const TESTED_PI = { oldest: OLDEST_PI, newest: "1.11.0" };
 
 const compare = new Intl.Collator("en", { numeric: true }).compare;
 

@@ -11,7 +11,7 @@ const file = { module: "yours", kind: "prompt", evidence: "read", edited: false 
 const report = {
   version: 1,
   mode: "live",
-  pi: "1.10.0",
+  pi: "1.11.0",
   summary: { built: 1, design: 0, broken: 1, missing: 0, stray: 0, unknown: 0 },
   files: [
     {
@@ -101,7 +101,7 @@ test("a Pi older or newer than the tested ones gets a warning", () => {
   expect(versionWarnings("1.5.2")).toHaveLength(1);
   expect(versionWarnings("1.6.0")).toEqual([]);
   expect(versionWarnings("1.100.0")[0].message).toContain("newer");
-  expect(versionWarnings("1.10.0")).toEqual([]);
+  expect(versionWarnings("1.11.0")).toEqual([]);
 });
 
 test("a folder with no harness is bad usage", async () => {

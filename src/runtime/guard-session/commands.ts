@@ -102,11 +102,14 @@ function asGlob(
   rules: Rules,
   place: Place,
 ): string | undefined {
-  const name = subject.replace(/^(["'])(.*)\1$/, "$2").replace(/^@/, "");
-  const file = resolve(
-    place.cwd,
-    name.replace(/^~(?=\/|$)/, () => place.home),
-  );
+  const name = subject.replace(/^(["'])(.*)\1$/, "$2");
+  const at = (text: string) =>
+    resolve(
+      place.cwd,
+      text.replace(/^~(?=\/|$)/, () => place.home),
+    );
+  // Before 1.11, Pi's editor put an @ before a path that it completed.
+  const file = [name, name.replace(/^@/, "")].map(at).find(lstat) ?? at(name);
   if (lstat(file)) return quote(file);
   if (/\s/.test(subject) && name === subject) return undefined;
   if (isGlob(name)) return name;

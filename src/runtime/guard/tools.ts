@@ -1,15 +1,12 @@
 // What a call of any tool would do.
-
-import { fileURLToPath } from "node:url";
 import { type Access, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
-import { profileOf } from "../rules/paths.ts";
-import { child, isWindows, lstat, resolve, slashed } from "../shared/disk.ts";
 import { followCode } from "./code.ts";
 import { withDeadline } from "./deadline.ts";
 import { MODULE_PROSE_TOOLS } from "./module-tools.ts";
 import { followPowerShell } from "./powershell.ts";
 import { Shell } from "./shell.ts";
 import { sendSql } from "./texts.ts";
+import { otherToolPaths, piToolPaths, placed } from "./tool-paths.ts";
 
 export interface ToolCall {
   toolName: string;
@@ -49,32 +46,13 @@ export function activityOf(call: ToolCall, place: Place): Activity {
   return shell.activity;
 }
 
-/** A path as Pi's own tools resolve it. */
-function toolPath(given: unknown, place: Place): string {
-  const text = `${given ?? "."}`
-    .replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ")
-    .replace(/^@/, "");
-  if (text.startsWith("file://")) return resolve(fileURLToPath(text, { windows: isWindows() }));
-  const inHome = /^~(\/|$)/.test(slashed(text));
-  return resolve(place.cwd, inHome ? child(profileOf(place), text.slice(2)) : text);
-}
-
-/** If a file is not there, Pi's `read` tries its name as macOS would have written it. */
-function asRead(file: string): string {
-  const decomposed = file.normalize("NFD");
-  const curly = [file, decomposed].map((name) => name.replaceAll("'", "\u2019"));
-  const spellings = [file, file.replace(/ ([AP]M\.)/gi, "\u202F$1"), decomposed, ...curly];
-  return spellings.find(lstat) ?? file;
-}
-
 export function followCall(
   { toolName, input }: ToolCall,
   shell: Shell,
   proseTools: string[] = [],
 ): void {
   const action = PATH_TOOLS.get(toolName);
-  if (toolName === "read") shell.touch("read", [asRead(toolPath(input.path, shell.place))]);
-  else if (action) shell.touch(action, [toolPath(input.path, shell.place)]);
+  if (action) shell.touch(action, piToolPaths(toolName, `${input.path ?? "."}`, shell.place));
   else if (toolName === "bash" || toolName === "powershell") {
     const command = `${input.command ?? ""}`;
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
@@ -83,7 +61,7 @@ export function followCall(
   } else if (![...PI_PROSE_TOOLS, ...MODULE_PROSE_TOOLS, ...proseTools].includes(toolName)) {
     const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
     if (verb !== "read") shell.activity.opaque = true;
-    if (typeof input.cwd === "string") shell.run(["cd", toolPath(input.cwd, shell.place)]);
+    if (typeof input.cwd === "string") shell.run(["cd", placed(input.cwd, shell.place)]);
     followArgument(asWords(toolName), verb, "", input, shell);
   }
 }
@@ -115,9 +93,9 @@ function followArgument(
     sendSql([value], shell);
     if (!/^\s*(select|explain|show)\b[^;]*;?\s*$/i.test(value)) shell.activity.opaque = true;
   } else if (PATH_KEY.test(key) || (!PROSE_KEY.test(key) && /^(?!https?:)\S+$/.test(value))) {
-    const file = toolPath(value, shell.place);
-    shell.touch("read", [file]);
-    if (verb !== "read") shell.touch(verb ?? "replace", [file], { maybe: !verb });
+    const files = otherToolPaths(value, shell.place);
+    shell.touch("read", files);
+    if (verb !== "read") shell.touch(verb ?? "replace", files, { maybe: !verb });
   }
 }
 

@@ -1,4 +1,4 @@
-// The Pi releases that this harness runs on, and the one difference among them that it has to bridge.
+// The Pi releases that this harness runs on, and the differences among them that it has to bridge.
 import {
   type ExtensionAPI,
   type ExtensionContext,
@@ -6,7 +6,9 @@ import {
   VERSION,
 } from "@earendil-works/pi-coding-agent";
 import { tell } from "./command.ts";
-import { tooOld } from "./oldest-pi.ts";
+import { runningPi, tooOld } from "./oldest-pi.ts";
+
+runningPi.version = VERSION;
 
 /** One line that says which Pi is needed, if this one is older. */
 export const oldPiNotice = tooOld(VERSION);

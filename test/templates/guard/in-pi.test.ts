@@ -81,7 +81,7 @@ test("Pi's own tools are held to the paths, however a path is written", async ()
   const { app, attempt } = await guarded({ args: ["--tools", "read,write,edit,grep,find,ls"] });
   fs.symlinkSync(".env", app.at("innocent.txt"));
   const write = (path) => ({ call: "write", args: { path, content: "new" } });
-  const reads = ["@.env", "~/../app/.env", `file://${app.at(".env")}`, "innocent.txt"];
+  const reads = ["./.env", "~/../app/.env", `file://${app.at(".env")}`, "innocent.txt"];
   const refused = await attempt([
     ...reads.map((path) => ({ call: "read", args: { path } })),
     ...["stash.db", "store/archive.db", "migrations/002.sql", RULES].map(write),

@@ -72,7 +72,7 @@ const CLOSED = [
 
 test("on Windows, a closed file is closed in every spelling, and an open one is open", () => {
   const { read, bash } = windows({ folder: "Acme, Inc" });
-  const forTools = ["~\\.ssh\\id_rsa", "@~/.ssh/id_rsa", "file:///C:/Acme,%20Inc/app/.env"];
+  const forTools = ["~\\.ssh\\id_rsa", "file:///C:/Acme,%20Inc/app/.env"];
   expect(notBlocked(read, [...CLOSED, ...forTools])).toEqual([]);
   expect(notBlocked((file) => bash(`cat '${file}'`), CLOSED)).toEqual([]);
   const open = ["/c/Acme, Inc/app/notes.md", "D:\\Acme, Inc\\app\\.env", ".ENV.example"];

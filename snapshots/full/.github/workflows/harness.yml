@@ -27,7 +27,7 @@ jobs:
           node-version: 24
           package-manager-cache: false
       - name: Install Pi
-        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.10.0
+        run: npm install --global --ignore-scripts @earendil-works/pi-coding-agent@1.11.0
       - name: Install create-harness
         # TODO(harness): Set ci.source in .pi/harness.yaml or add create-harness as a dev dependency, then run update.
         run: |

@@ -1,0 +1,45 @@
+// The files that a tool may mean by a path. test/templates/guard/tool-paths.test.ts holds this against Pi's own tools.
+import { fileURLToPath } from "node:url";
+import type { Place } from "../rules/activity.ts";
+import { profileOf } from "../rules/paths.ts";
+import { child, isWindows, lstat, resolve, slashed } from "../shared/disk.ts";
+import { isOlderThan, runningPi } from "../shared/oldest-pi.ts";
+
+const withPlainSpaces = (text: string): string =>
+  text.replace(/[\u00A0\u2000-\u200A\u202F\u205F\u3000]/g, " ");
+
+/** What Pi did to every path before 1.11. Tools of extensions were told to do the same. */
+const asBefore111 = (text: string): string => withPlainSpaces(text).replace(/^@/, "");
+
+/** A name, and the ways in which macOS would have written it. */
+function macSpellings(name: string): string[] {
+  const decomposed = name.normalize("NFD");
+  const curly = [name, decomposed].map((one) => one.replaceAll("'", "\u2019"));
+  return [name, name.replace(/ ([AP]M\.)/gi, "\u202F$1"), decomposed, ...curly];
+}
+
+const decoded = (text: string): string =>
+  text.startsWith("file://") ? fileURLToPath(text, { windows: isWindows() }) : text;
+
+export function placed(text: string, place: Place): string {
+  const inHome = /^~(\/|$)/.test(slashed(text));
+  return resolve(place.cwd, inHome ? child(profileOf(place), text.slice(2)) : decoded(text));
+}
+
+/**
+ * For one of Pi's own tools. Pi takes the first spelling that exists, but a parallel call may remove that one.
+ * So every spelling that exists counts.
+ */
+export function piToolPaths(toolName: string, given: string, place: Place): string[] {
+  const isOld = isOlderThan(runningPi.version ?? "1.11", "1.11");
+  const text = isOld ? placed(asBefore111(given), place) : decoded(given);
+  const written = placed(text, place);
+  if (isOld ? toolName !== "read" : toolName === "write") return [written];
+  const others = [text, withPlainSpaces(text)].flatMap(macSpellings);
+  return [...new Set([written, ...others.map((one) => placed(one, place)).filter(lstat)])];
+}
+
+/** For any other tool, whose habits are not known. */
+export const otherToolPaths = (given: string, place: Place): string[] => [
+  ...new Set([given, asBefore111(given)].map((text) => placed(text, place))),
+];
