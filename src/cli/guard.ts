@@ -4,15 +4,15 @@ import { yamlValue } from "../input/yaml-value.ts";
 import { hasPersonalGuard, unguardedNotice, whyUnguarded } from "../personal/installed.ts";
 import { differsFromRelease } from "../render/runtime.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
-import {
-  judgeCommand,
-  type Place,
-  placeAt,
-  type Rules,
-  rulesReader,
-} from "../runtime/guard/index.ts";
+import { checkpointCall } from "../runtime/guard/calls.ts";
+import type { Ruling } from "../runtime/guard/judge.ts";
+import { judgeWithCheckpoint } from "../runtime/guard/with-checkpoint.ts";
 import { layersReader } from "../runtime/personal/layers.ts";
 import { isTrustedOnRecord, personalPlace } from "../runtime/personal/whereabouts.ts";
+import type { Place } from "../runtime/rules/activity.ts";
+import { placeAt } from "../runtime/rules/paths.ts";
+import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
+import { outlookOf } from "../runtime/undo/checkpoints.ts";
 import { findRoot, requireRoot } from "./root.ts";
 
 const STYLES = { allow: "green", ask: "yellow", block: "red" } as const;
@@ -28,9 +28,9 @@ interface Guard {
 }
 
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
-export function guard(command: string, { json }: { json?: boolean }): void {
+export async function guard(command: string, { json }: { json?: boolean }): Promise<void> {
   const guards = hasPersonalGuard() ? guardsInPi() : [projectGuard(requireRoot())];
-  const verdicts = guards.map(({ rules, place }) => judgeCommand(command, rules, place));
+  const verdicts = await Promise.all(guards.map((one) => rulingOf(one, command)));
   const first = (wanted: string) => verdicts.find(({ decision }) => decision === wanted);
   const { decision = "allow", reason = "" } = first("block") ?? first("ask") ?? verdicts[0] ?? {};
   if (json) printJson({ decision, reason });
@@ -39,6 +39,12 @@ export function guard(command: string, { json }: { json?: boolean }): void {
     if (line && !reason.includes(line)) process.stderr.write(`${printable(line)}\n`);
   }
   if (decision !== "allow") process.exitCode = 1;
+}
+
+function rulingOf({ rules, place }: Guard, command: string): Promise<Ruling> {
+  const call = { toolCallId: "", toolName: "bash", input: { command } };
+  const look = (ruling: Ruling) => outlookOf(checkpointCall(call, ruling), rules, place);
+  return judgeWithCheckpoint(call, rules, place, look);
 }
 
 function projectGuard(root: string): Guard {

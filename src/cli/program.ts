@@ -209,11 +209,12 @@ export function createProgram(): Command {
 
   writing(
     "undo [id]",
-    "put back what the guard kept before a tool call destroyed it (default: the newest)",
+    "put back what a tool call changed (default: step back one call)",
     "undo --list",
     "undo --yes",
   )
-    .option("--list", "show what was kept, when, and for which command")
+    .option("--list", "show each call that changed something, with its files")
+    .option("--forget", "erase this project's checkpoints, which hold closed files too")
     .action(async (id, options) => (await import("./undo.ts")).undo(id, options));
 
   command(

@@ -1,87 +1,137 @@
-import { existsSync, realpathSync } from "node:fs";
-import { Cancelled, UserError } from "../errors.ts";
+import { realpathSync, rmSync } from "node:fs";
+import { Cancelled, messageOf, UserError } from "../errors.ts";
 import { yamlValue } from "../input/yaml-value.ts";
+import { paintPatch } from "../report/patch.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
+import { undoDiff } from "../report/undo-diff.ts";
 import { layersReader } from "../runtime/personal/layers.ts";
-import { foldersUpFrom, personalPlace } from "../runtime/personal/whereabouts.ts";
+import { foldersUpFrom, holdsRules, personalPlace } from "../runtime/personal/whereabouts.ts";
 import type { Place } from "../runtime/rules/activity.ts";
-import { personalStore } from "../runtime/rules/agent-folder.ts";
 import { placeAt } from "../runtime/rules/paths.ts";
 import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
-import { lostItems } from "../runtime/undo/keep.ts";
+import { Coverage } from "../runtime/undo/coverage.ts";
+import { describeEntry, itemsOf } from "../runtime/undo/describe.ts";
+import { blobsOf, type UndoEntry } from "../runtime/undo/entry.ts";
+import { formerStores } from "../runtime/undo/format-1.ts";
 import {
+  allEntries,
   CannotUndo,
-  describeEntry,
-  describeItem,
   describeRestored,
-  findEntry,
-  restore,
+  entryNamed,
+  isNextToUndo,
+  undoEntries,
 } from "../runtime/undo/restore.ts";
-import { type UndoEntry, UndoStore } from "../runtime/undo/store.ts";
-import { findRoot, projectTop } from "./root.ts";
+import { isInModelsCall } from "../runtime/undo/running.ts";
+import { projectFolder, storeFor, type UndoStore } from "../runtime/undo/store.ts";
 import { mayConfirm, type WriteOptions } from "./write.ts";
 
-export async function undo(
-  id: string | undefined,
-  options: WriteOptions & { list?: boolean },
-): Promise<void> {
-  const place = placeOfCopies();
-  const store = new UndoStore(place.root, !!place.personal);
-  if (options.list) return list(store.list(), options);
+interface UndoFlags extends WriteOptions {
+  list?: boolean;
+  forget?: boolean;
+}
+
+const UNDO = "npx create-harness undo";
+/** Before a yes, all of a call's files are named, up to this many. */
+const MOST_NAMED = 50;
+
+export async function undo(id: string | undefined, flags: UndoFlags): Promise<void> {
+  if (flags.forget && (id || flags.list))
+    throw new UserError(
+      "--forget erases all of this project's checkpoints. Give it no id and no --list.",
+    );
   try {
-    const entry = findEntry(store, id);
-    if (mayConfirm(options)) await confirm(entry);
-    if (options.dryRun) return preview(entry, lostItems(store, entry).map(describeItem), options);
-    const result = restore(store, entry, rulesAt(place), place);
-    if (options.json) printJson({ version: 1, dryRun: false, ...result });
-    else print(printableLines(describeRestored(result)));
+    const { place, store } = nearestStore();
+    if (!flags.list && !flags.dryRun && isInModelsCall(store, place))
+      throw new UserError(
+        "Undo is the user's to run, and a model's call started this. Tell the user instead.",
+      );
+    if (flags.forget) return await forget(store, place, flags);
+    const rules = rulesAt(place);
+    const entries = await allEntries(store, place, rules.undo);
+    if (flags.list) return list(entries, flags);
+    const entry = id ? entryNamed(id, store) : entries.find(isNextToUndo);
+    if (!entry) throw new UserError("The guard has kept nothing that is still to put back.");
+    await undoOne(entry, store, new Coverage(store.project, rules, place), flags);
   } catch (error) {
-    throw error instanceof CannotUndo ? new UserError(error.message) : error;
+    if (error instanceof CannotUndo) throw new UserError(error.message);
+    if (
+      !/^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|ENOTDIR)$/.test(
+        (error as NodeJS.ErrnoException).code ?? "",
+      )
+    )
+      throw error;
+    throw new UserError(
+      `Undo keeps what it displaces, and cannot write that: ${messageOf(error)}. Mend that, and undo again.`,
+    );
   }
 }
 
-/** The project's, unless the personal guard has kept something for a nearer folder, or for one that is no project. */
-function placeOfCopies(): Place {
-  const cwd = realpathSync(".");
-  const root = findRoot();
-  const project = placeAt(cwd, root ?? projectTop());
-  const personal = personalPlace(cwd);
-  const above = foldersUpFrom(personal.cwd).filter((folder) => existsSync(personalStore(folder)));
-  const others = [personal.root, ...above].map((folder) => ({ ...personal, root: folder }));
-  const places = root ? [project, ...others] : [...others, project];
-  return places.find((place) => new UndoStore(place.root).list().length > 0) ?? project;
+/** The project may have lost its `.pi` and its `.git`, so its store is what marks it. */
+function nearestStore(): { place: Place; store: UndoStore } {
+  const { cwd, home } = placeAt(realpathSync("."));
+  const at = (root: string) => {
+    const place = placeAt(cwd, root, { ...process.env, HARNESS_CHILD: undefined });
+    return { place, store: storeFor(projectFolder(place), place) };
+  };
+  for (const folder of foldersUpFrom(cwd)) {
+    if (folder === home && folder !== cwd) break;
+    const { place, store } = at(folder);
+    const isOwn = store.project === folder && store.info();
+    if (isOwn || formerStores(place).length > 0 || holdsRules(folder, home))
+      return { place, store };
+  }
+  return at(cwd);
 }
 
 function rulesAt(place: Place): Rules {
-  if (!place.personal) return rulesReader(place.root, yamlValue)();
-  return layersReader(place, "untrusted", yamlValue)().rules;
+  if (holdsRules(place.root, place.home)) return rulesReader(place.root, yamlValue)();
+  return layersReader(personalPlace(place.cwd), "untrusted", yamlValue)().rules;
 }
 
-function list(entries: UndoEntry[], { json }: WriteOptions): void {
-  const shown = entries.map(({ id, time, command, bytes, restored, items }) => ({
-    ...{ id, time, command, bytes, restored },
-    items: items.map((item) => ({
-      kind: item.kind,
-      ...("name" in item ? { name: item.name } : { path: item.path }),
-    })),
-  }));
-  const text = entries.map(describeEntry).join("\n\n") || "The guard has kept nothing.";
+function list(entries: UndoEntry[], { json }: UndoFlags): void {
+  const shown = entries.map((entry) => {
+    const { id, time, command, restored, cutOff, undoes } = entry;
+    const bytes = blobsOf(entry).reduce((sum, { size }) => sum + size, 0);
+    return { id, time, command, bytes, restored, cutOff, undoes, items: itemsOf(entry) };
+  });
+  const text = entries.map((entry) => describeEntry(entry)).join("\n\n");
   if (json) printJson({ version: 1, entries: shown });
-  else print(printableLines(text));
+  else print(printableLines(text || "The guard has kept nothing."));
 }
 
-async function confirm(entry: UndoEntry): Promise<void> {
-  print(printableLines(describeEntry(entry)));
-  const ask = await import("../interview/ask.ts");
-  if (!(await ask.confirm("Put this back?", true))) throw new Cancelled();
+async function undoOne(entry: UndoEntry, store: UndoStore, coverage: Coverage, flags: UndoFlags) {
+  const { dryRun = false, json } = flags;
+  const ask = mayConfirm(flags) ? await import("../interview/ask.ts") : undefined;
+  if (!json) print(printableLines(describeEntry(entry, MOST_NAMED)));
+  if (ask && !(await ask.confirm("Put this back?", true))) throw new Cancelled();
+  const confirm = ask && ((question: string) => ask.confirm(question, false));
+  const { result, units } = await undoEntries([entry], store, { confirm, dryRun });
+  const diff = dryRun ? undoDiff(units, entry, store, coverage) : undefined;
+  const isShort = result.skipped.some(({ declined }) => !declined);
+  if (isShort && !dryRun) process.exitCode = 1;
+  if (json) {
+    const skipped = result.skipped.map(({ name, reason }) => ({ name, reason }));
+    return printJson({ version: 1, dryRun, id: entry.id, ...result, skipped, diff });
+  }
+  if (diff) print(`\n${paintPatch(diff)}\n`);
+  print(printableLines(describeRestored(result, UNDO, dryRun)));
+  if (
+    result.skipped.some(({ declined, reason }) => !declined && /since|by now|unsafe/.test(reason))
+  )
+    print(`In a terminal, \`${UNDO} ${entry.id}\` asks about what has changed.`);
+  if (dryRun) print("Dry run: nothing was written.");
 }
 
-function preview({ id }: UndoEntry, restored: string[], { json }: WriteOptions): void {
-  if (json) printJson({ version: 1, dryRun: true, id, restored });
-  else
-    print(
-      printableLines(
-        `Dry run: nothing was written. It would put back ${restored.join(", ") || "nothing"}.`,
-      ),
-    );
+async function forget(store: UndoStore, place: Place, flags: UndoFlags): Promise<void> {
+  const { dryRun = false, json } = flags;
+  const entries = store.ids().length;
+  if (mayConfirm(flags)) {
+    const ask = await import("../interview/ask.ts");
+    const question = `Erase every checkpoint of ${store.project}? No earlier call can then be undone.`;
+    if (!(await ask.confirm(printableLines(question), false))) throw new Cancelled();
+  }
+  for (const folder of dryRun ? [] : [store.folder, ...formerStores(place)])
+    rmSync(folder, { recursive: true, force: true });
+  if (json) printJson({ version: 1, dryRun, forgotten: entries, store: store.folder });
+  else print(printableLines(`${dryRun ? "Dry run: it would erase" : "Erased"} ${store.folder}.`));
 }

@@ -1,4 +1,4 @@
-// /guard, /guard allow and /undo.
+// /guard, /guard allow, /undo and /rewind.
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Place } from "../rules/activity.ts";
 import { isGlob, quote } from "../rules/glob.ts";
@@ -24,22 +24,32 @@ export function guardCommand(guard: GuardSession) {
   };
 }
 
-/** Call it once the session has started. With a second /undo Pi would run neither, so one that is there stays. */
+/** Call it once the session has started. With two commands of a name Pi would run neither, so one that is there stays. */
 export function offerUndo(guard: GuardSession, name = "undo"): void {
-  if (guard.pi.getCommands().some((command) => command.name === name)) return;
-  guard.pi.registerCommand(name, {
-    description: "Put back what a tool call destroyed: the newest, an id, or list",
-    handler: reportingErrors(async (args, ctx) => {
-      const { engine, place } = await guard.load(ctx);
-      tell(ctx, await engine.undoCommand(args, ctx, guard.rules(ctx), place));
-    }),
-  });
+  const offer = (command: string, description: string, run: "undoCommand" | "rewindCommand") => {
+    if (guard.pi.getCommands().some((taken) => taken.name === command)) return;
+    const handler = reportingErrors(async (args, ctx) => {
+      const { engine, checkpointing } = await guard.load(ctx);
+      const { checkpoints } = checkpointing;
+      const context = { pi: guard.pi, ctx, checkpoints, rules: guard.rules(ctx) };
+      await engine[run]({ ...context, tell: (text) => tell(ctx, text) }, args);
+    });
+    guard.pi.registerCommand(command, { description, handler });
+  };
+  offer(name, "Put back what the last tool call changed, or: list, or an id", "undoCommand");
+  offer("rewind", "Undo this session's calls back to a prompt that you pick", "rewindCommand");
 }
 
 async function verdictOn(guard: GuardSession, command: string, ctx: ExtensionContext) {
-  const { engine, place } = await guard.load(ctx);
-  const allowances = guard.allowances(ctx);
-  return engine.judgeCommand(command, allowances.lift(guard.rules(ctx)), place, allowances);
+  const event = {
+    type: "tool_call",
+    toolCallId: "",
+    toolName: "bash",
+    input: { command },
+  } as const;
+  const ruling = await guard.ruling(event, ctx);
+  await guard.end(event.toolCallId, ctx);
+  return ruling;
 }
 
 async function explain(

@@ -12,9 +12,10 @@ import { type Rules, rulesReader } from "../rules/rules.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { type Allowances, allowancesOf } from "./allowances.ts";
+import { Checkpointing, usersSession } from "./checkpointing.ts";
 
 export interface GuardOptions {
-  /** The engine and its shell parser load at the first tool call, so that Pi starts as fast as without them. */
+  /** The engine and its shell parser load after Pi has started, so that it starts as fast as without them. */
   loadEngine(): Promise<typeof Engine>;
   /** The words of the dialog's three choices. */
   answers: Record<"once" | "session" | "no", string>;
@@ -29,7 +30,12 @@ interface Loaded {
   engine: typeof Engine;
   place: Place;
   calls: Engine.Calls;
+  checkpointing: Checkpointing;
 }
+
+/** The first checkpoint is taken this long after the session starts, while the user types. */
+const WARM_UP_AFTER_MS = 200;
+const NO_CHECKPOINT = "ask no checkpoint";
 
 export class GuardSession {
   readonly pi: ExtensionAPI;
@@ -38,6 +44,7 @@ export class GuardSession {
   private loading: Promise<Loaded> | undefined;
   private readRules: (() => Rules) | undefined;
   private status: string | undefined;
+  private warmingUp: NodeJS.Timeout | undefined;
 
   constructor(pi: ExtensionAPI, options: GuardOptions) {
     this.pi = pi;
@@ -50,6 +57,19 @@ export class GuardSession {
   start(ctx: ExtensionContext): void {
     this.status = undefined;
     this.rules(ctx);
+    process.env.HARNESS_SESSION = usersSession(ctx);
+    if (!ctx.hasUI || process.env.HARNESS_CHILD) return;
+    // Once the session has ended, its `ctx` throws. An engine that will not load shows at the first call.
+    const warmUp = () => this.warmUp(ctx).catch(() => {});
+    this.warmingUp = setTimeout(warmUp, WARM_UP_AFTER_MS).unref();
+  }
+
+  protected async warmUp(ctx: ExtensionContext, takesSnapshot = true): Promise<void> {
+    const { checkpointing } = await this.load(ctx);
+    await checkpointing.checkpoints.recover(this.rules(ctx));
+    checkpointing.showNotices(ctx);
+    if (takesSnapshot) await checkpointing.checkpoints.warmUp(this.rules(ctx));
+    checkpointing.showNotices(ctx);
   }
 
   /** The folder that holds the rules. A child agent in a worktree is told which that is. */
@@ -61,16 +81,15 @@ export class GuardSession {
     return placeAt(ctx.cwd, this.rootOf(ctx));
   }
 
-  /** A file that the model may read for now is still never copied. */
-  protected rulesForCopies(ctx: ExtensionContext): Rules {
-    const rules = this.rules(ctx);
-    return { ...this.allowances(ctx).lift(rules), zeroAccessPaths: rules.zeroAccessPaths };
+  protected rulesForNet(ctx: ExtensionContext): Rules {
+    return this.allowances(ctx).lift(this.rules(ctx));
   }
 
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then((engine) => {
       const place = this.placeOf(ctx);
-      return { engine, place, calls: new engine.Calls(place) };
+      const checkpointing = new Checkpointing(engine, place, ctx);
+      return { engine, place, calls: new engine.Calls(place), checkpointing };
     });
     return this.loading;
   }
@@ -105,14 +124,22 @@ export class GuardSession {
   watchResults(): void {
     this.pi.on("tool_result", (event, ctx) => this.inspectResult(event, ctx));
     // This also comes for a call that another extension blocked.
-    this.pi.on("tool_execution_end", ({ toolCallId }) => this.end(toolCallId));
-    this.pi.on("agent_end", () => this.end());
-    this.pi.on("session_shutdown", () => this.end());
+    this.pi.on("tool_execution_end", ({ toolCallId }, ctx) => this.end(toolCallId, ctx));
+    this.pi.on("agent_end", (_event, ctx) => this.end(undefined, ctx));
+    // A command that has run children, such as /chain, ends with a message.
+    this.pi.on("message_end", async ({ message }, ctx) => {
+      if (message.role === "custom") (await this.loaded())?.checkpointing.relayChildren(ctx);
+    });
+    this.pi.on("session_shutdown", async (_event, ctx) => {
+      clearTimeout(this.warmingUp);
+      (await this.loaded())?.checkpointing.checkpoints.stop();
+      await this.end(undefined, ctx);
+    });
   }
 
-  /** Takes closed files' lines out of a search's result, and puts back what a script deleted. */
+  /** Takes closed files' lines out of a search's result, puts back no-delete files, and tells of what else was lost. */
   async inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
-    const { calls } = await this.load(ctx);
+    const { calls, checkpointing } = await this.load(ctx);
     if (!calls.has(event.toolCallId)) return;
     const rules = this.allowances(ctx).lift(this.rules(ctx));
     const content = event.content.map((part) => {
@@ -120,26 +147,45 @@ export class GuardSession {
       const text = calls.screen(event, part.text, rules);
       return text === part.text ? part : { ...part, text };
     });
+    const isScreened = content.some((part, at) => part !== event.content[at]);
 
-    const reason = calls.restore(event.toolCallId);
-    for (const notice of calls.netNotices()) ctx.ui.notify(notice, "warning");
-    if (!reason)
-      return content.some((part, at) => part !== event.content[at]) ? { content } : undefined;
-    ctx.ui.notify(`${reason} If you deleted it yourself, do so again between calls.`, "warning");
-    this.record({
-      toolCallId: event.toolCallId,
-      tool: event.toolName,
-      decision: "restore",
-      reason,
-    });
-    // Nothing on disk says who deleted a file. So the call does not fail, and the model is not blamed.
-    const text = `\n${reason} The rules forbid deleting it (noDeletePaths). If this call did not do that, someone else did: carry on. If it did: ${this.options.noDetour}`;
-    return { content: [...content, { type: "text" as const, text }] };
+    const lines = [
+      ...this.restoreHeldFiles(event, calls, ctx),
+      ...(await checkpointing.finish(ctx, event.toolCallId)),
+      ...(event.toolName === "read" ? [] : checkpointing.relayChildren(ctx)),
+    ];
+    if (lines.length === 0) return isScreened ? { content } : undefined;
+    return {
+      content: [...content, { type: "text" as const, text: `\n${lines.join("\n")}` }],
+      // Pi drops this unless it is given again.
+      structuredContent: isScreened ? undefined : event.structuredContent,
+    };
   }
 
-  /** Ends one call, or with no id all. If the engine did not load, no call began. */
-  async end(id?: string): Promise<void> {
-    (await this.loading?.catch(() => undefined))?.calls.end(id);
+  /** Gives what to tell the model. */
+  private restoreHeldFiles(event: ToolResultEvent, calls: Engine.Calls, ctx: ExtensionContext) {
+    const { toolCallId, toolName: tool } = event;
+    const reason = calls.restore(toolCallId);
+    for (const notice of calls.netNotices()) ctx.ui.notify(notice, "warning");
+    if (!reason) return [];
+    ctx.ui.notify(`${reason} If you deleted it yourself, do so again between calls.`, "warning");
+    this.record({ toolCallId, tool, decision: "restore", reason });
+    // Nothing on disk says who deleted a file. So the call does not fail, and the model is not blamed.
+    return [
+      `${reason} The rules forbid deleting it (noDeletePaths). If this call did not do that, someone else did: carry on. If it did: ${this.options.noDetour}`,
+    ];
+  }
+
+  /** Ends one call, or with no id all. */
+  async end(id: string | undefined, ctx: ExtensionContext): Promise<void> {
+    const loaded = await this.loaded();
+    loaded?.calls.end(id);
+    await loaded?.checkpointing.finish(ctx, id);
+  }
+
+  /** If the engine did not load, no call began. */
+  private async loaded(): Promise<Loaded | undefined> {
+    return this.loading?.catch(() => undefined);
   }
 
   record(outcome: object): void {
@@ -156,20 +202,46 @@ export class GuardSession {
     this.status = text;
   }
 
-  protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
-    const { engine, place, calls } = await this.load(ctx);
-    const allowances = this.allowances(ctx);
-    const lifted = allowances.lift(this.rules(ctx));
+  /** `isFirst`: no other guard takes this call's checkpoint. */
+  async ruling(
+    event: ToolCallEvent,
+    ctx: ExtensionContext,
+    isFirst = true,
+  ): Promise<Engine.Ruling> {
+    const { engine, place, checkpointing } = await this.load(ctx);
+    const [rules, allowances] = [this.rules(ctx), this.allowances(ctx)];
     const call = { toolName: event.toolName, input: { ...event.input } };
-    const ruling = engine.judgeCall(call, lifted, place, allowances);
-    const refused = await this.refusal(event, ruling, ctx);
+    const look = async (ruling: Engine.Ruling) =>
+      isFirst
+        ? checkpointing.outlook(event, ruling, rules, ctx)
+        : checkpointing.firstGuardsOutlook(event);
+    return engine.judgeWithCheckpoint(call, allowances.lift(rules), place, look, allowances);
+  }
 
-    const missed = calls.begin(event, refused ? undefined : ruling, this.rulesForCopies(ctx));
+  /** Gives the reason to refuse a call that would run without a checkpoint. */
+  private async checkpoint(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
+    const { checkpointing } = await this.load(ctx);
+    const reason = await checkpointing.begin(event, ruling, this.rules(ctx), ctx);
+    if (reason && ctx.signal?.aborted) return "the call was cancelled";
+    if (!reason || this.allowances(ctx).harms.has(NO_CHECKPOINT)) return undefined;
+    return this.refusal(event, { ...ruling, decision: "ask", reason, harms: [NO_CHECKPOINT] }, ctx);
+  }
+
+  protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    const { engine, calls } = await this.load(ctx);
+    const isFirst = engine.isFirstToKeep(event);
+    const ruling = await this.ruling(event, ctx, isFirst);
+    let refused = await this.refusal(event, ruling, ctx);
+    if (isFirst) refused ??= await this.checkpoint(event, ruling, ctx);
+
+    const missed = calls.begin(event, refused ? undefined : ruling, this.rulesForNet(ctx));
     if (missed.length > 0) {
-      this.warnOnce(ctx, `The guard cannot link ${missed.join(", ")}, so it cannot undo a delete.`);
+      this.warnOnce(
+        ctx,
+        `The guard cannot link ${missed.join(", ")}, so it cannot put back a delete unasked.`,
+      );
     }
-    const notice = calls.noticeOf(event.toolCallId);
-    for (const text of [notice ?? [], calls.netNotices()].flat()) ctx.ui.notify(text, "warning");
+    for (const notice of calls.netNotices()) ctx.ui.notify(notice, "warning");
     return refused;
   }
 

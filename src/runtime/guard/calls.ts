@@ -1,8 +1,9 @@
 // The tool calls that are under way. Those of one turn run at once, so they share the net.
 import { type Activity, type Effect, isChange, type Place, UNKNOWN } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules.ts";
+import { withCheckpointsClosed } from "../rules/state-folder.ts";
 import { isFolder, lstat } from "../shared/disk.ts";
-import { type Kept, keep } from "../undo/keep.ts";
+import type { CheckedCall } from "../undo/reach.ts";
 import type { Ruling } from "./judge.ts";
 import { Net } from "./net.ts";
 import { withoutClosedLines } from "./search.ts";
@@ -18,7 +19,6 @@ interface RunningCall {
 
 export class Calls {
   private readonly running = new Map<string, Ruling>();
-  private readonly kept = new Map<string, Kept>();
   /** The calls that may delete a guarded file, and have given no result yet. */
   private readonly risky = new Set<string>();
   private readonly place: Place;
@@ -41,19 +41,11 @@ export class Calls {
     const midway = call.parentToolCallId && this.risky.size > 0;
     if (ruling) this.running.set(call.toolCallId, ruling);
     if (ruling && mayDeleteUnseen(ruling.activity)) this.risky.add(call.toolCallId);
-    const kept =
-      ruling && isFirstToKeep(call) && keep(labelOf(call), ruling.activity, rules, this.place);
-    if (kept) this.kept.set(call.toolCallId, kept);
 
     // What the user approved is never undone.
     if ([...this.running.values()].some(({ consentsToLoss }) => consentsToLoss)) this.net.release();
     else if (this.risky.size > 0 && !midway) return this.net.hold(rules.noDeletePaths);
     return [];
-  }
-
-  /** What the user should know of the copies that were kept for a call, if anything. */
-  noticeOf(id: string): string | undefined {
-    return this.kept.get(id)?.notice;
   }
 
   /** A call's output, less the lines that a search found in no-access files. */
@@ -65,7 +57,12 @@ export class Calls {
     const activity = this.running.get(toolCallId)?.activity;
     const searched = toolName === "grep" || activity?.texts.some(({ text }) => SEARCH.test(text));
     return activity && searched
-      ? withoutClosedLines(output, activity, rules.zeroAccessPaths, this.place)
+      ? withoutClosedLines(
+          output,
+          activity,
+          withCheckpointsClosed(rules, this.place).zeroAccessPaths,
+          this.place,
+        )
       : output;
   }
 
@@ -84,11 +81,6 @@ export class Calls {
 
   /** Ends one call, or with no id all. Between calls nothing is held. */
   end(id?: string): void {
-    for (const [keptFor, kept] of this.kept) {
-      if (id !== undefined && id !== keptFor) continue;
-      this.kept.delete(keptFor);
-      kept.settle();
-    }
     if (id === undefined) this.running.clear();
     else this.running.delete(id);
     for (const one of this.risky) if (!this.running.has(one)) this.risky.delete(one);
@@ -112,12 +104,17 @@ function mayReachFurther(effect: Effect): boolean {
 // On the process, since the project's guard and the personal one each load their own engine.
 const amongGuards = globalThis as { harnessKeptCalls?: WeakSet<RunningCall> };
 
-/** Pi gives each guard the same event, and one copy is enough. */
-function isFirstToKeep(call: RunningCall): boolean {
+/** Pi gives each guard the same event, and one checkpoint is enough. */
+export function isFirstToKeep(call: RunningCall): boolean {
   amongGuards.harnessKeptCalls ??= new WeakSet();
   if (amongGuards.harnessKeptCalls.has(call)) return false;
   amongGuards.harnessKeptCalls.add(call);
   return true;
+}
+
+export function checkpointCall(call: RunningCall, { activity }: Ruling): CheckedCall {
+  const { toolCallId: id, parentToolCallId: parent, toolName: tool = "" } = call;
+  return { id, parent, tool, label: labelOf(call), activity };
 }
 
 /** A call as the list of what was kept shows it. */

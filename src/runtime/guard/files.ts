@@ -254,16 +254,6 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
 
 function extract(folder: string, members: string[], shell: Call["shell"]): void {
   shell.touch("write", [folder]);
-  // It overwrites whichever files the archive holds.
-  const cwd = shell.path(folder);
-  if (members.length === 0 && !cwd.includes(UNKNOWN) && lstat(cwd)) {
-    shell.activity.discards.push({
-      kind: "files",
-      cwd,
-      pathspecs: ["."],
-      takes: ["changed", "untracked"],
-    });
-  }
   for (const member of members) shell.touch("replace", [child(folder, member)]);
 }
 

@@ -7,7 +7,6 @@ import type { Arguments } from "../shared/arguments.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import { lstat, walk, within } from "../shared/disk.ts";
 import { byName, type Call } from "./arguments.ts";
-import { noteDiscards } from "./git-discards.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
 import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
@@ -74,7 +73,8 @@ export function git({ args, shell }: Call): string {
     kind: "command",
     text: shownWords("git", searches ? [name] : global.operands),
   });
-  if (!ONLY_READS.some((regex) => regex.test(line))) shell.activity.opaque = true;
+  const onlyReads = ONLY_READS.some((regex) => regex.test(line));
+  if (!onlyReads) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
   if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
   return shell.subshell(() => {
@@ -88,7 +88,10 @@ export function git({ args, shell }: Call): string {
     const first = effects.length;
     SUBCOMMANDS.get(name)?.(given, shell);
     for (const effect of name === "mv" ? [] : effects.slice(first)) effect.byGit = true;
-    noteDiscards(name, given, shell);
+    const removed = line.startsWith("worktree remove") ? given.operands.slice(1) : [];
+    const folders = [shell.cwd, ...removed.map((folder) => shell.path(folder))];
+    if (!onlyReads)
+      shell.activity.gitFolders.push(...folders.filter((one) => !one.includes(UNKNOWN)));
     const elsewhere =
       global.has("--git-dir --work-tree") ||
       ["GIT_DIR", "GIT_WORK_TREE"].some((variable) => shell.variables.has(variable));

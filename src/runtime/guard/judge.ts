@@ -11,6 +11,8 @@ import {
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
+import { withCheckpointsClosed } from "../rules/state-folder.ts";
+import { trackingOf } from "../rules/tracked.ts";
 import {
   child,
   isFolder,
@@ -22,7 +24,6 @@ import {
   within,
   withStillDisk,
 } from "../shared/disk.ts";
-import { tooLargeToKeep } from "../undo/at-risk.ts";
 import { settledFile } from "./add-only.ts";
 import { withDeadline } from "./deadline.ts";
 import { isMadeFromExample } from "./examples.ts";
@@ -86,7 +87,7 @@ export function judgeCall(
   place: Place,
   allowed = NOTHING_ALLOWED,
 ): Ruling {
-  return withStillDisk(() => rulingOn(call, rules, place, allowed));
+  return withStillDisk(() => rulingOn(call, withCheckpointsClosed(rules, place), place, allowed));
 }
 
 function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Ruling {
@@ -105,6 +106,7 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
   const harmOf = ({ decision, reason, harm }: Finding) =>
     `${decision} ${harm ?? `${reason} ${JSON.stringify(call)}`}`;
   const note = (finding: Finding) => {
+    if (finding.sweep && allowed.ownFolders?.includes(finding.target ?? "")) return;
     const isOpen = finding.target && matchPath(allowed.paths, finding.target, place);
     (isOpen || allowed.harms.has(harmOf(finding)) ? excused : findings).push(finding);
   };
@@ -122,8 +124,7 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
   });
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) note({ decision: "ask", reason });
-  const tooLarge = findings.length === 0 && tooLargeToKeep(activity, rules, place);
-  if (tooLarge) note({ decision: "ask", reason: tooLarge, sweep: true, harm: tooLarge });
+  if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",
@@ -301,15 +302,18 @@ function judgeEffect(
   }
 
   if (action !== "delete" || !(unknown || effect.sweeping)) return;
-  if (known && (matchPath(rules.disposablePaths, known, place) || isTemporary(real(known), place)))
-    return;
+  const isDisposable = known && matchPath(rules.disposablePaths, known, place);
+  // A build may clear its output, though that is committed.
+  const isSource =
+    isDisposable && !effect.script && trackingOf(known.replace(/\/$/, "")) === "tracked";
+  if (known && ((isDisposable && !isSource) || isTemporary(real(known), place))) return;
   if (unknown && isRoutine(effect)) return;
   if (unknown)
     return { decision: "ask", reason: "what it would delete is known only once it runs" };
   const all = isFolder(target) ? " and all that is in it" : "";
   return {
     decision: "ask",
-    reason: `${would(target)}${all} (not in disposablePaths)`,
+    reason: `${would(target)}${all} (${isSource ? "git tracks it, so it is not disposable" : "not in disposablePaths"})`,
     sweep: true,
   };
 }

@@ -37,13 +37,14 @@ export function inScript(
 
 function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): void {
   const named = <T>(item: T) => ({ script, ...item });
-  // A delete that cannot be placed still tells undo to keep the uncommitted work.
+  // A delete that cannot be placed still asks, in a script whose name speaks of data.
   const counts = ({ path, action, maybe }: Effect) =>
     !path.includes(UNKNOWN) || (action === "delete" && !maybe);
   outer.effects.push(...inner.effects.filter(counts).map(named));
   outer.harms.push(...inner.harms.map(named));
   outer.texts.push(...inner.texts.map(named));
-  outer.discards.push(...inner.discards);
+  outer.gitFolders.push(...inner.gitFolders);
+  outer.undoes ||= inner.undoes;
   outer.unseen.push(...inner.unseen);
   outer.outlivesCall ||= inner.outlivesCall;
   outer.opaque = true;

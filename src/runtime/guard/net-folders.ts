@@ -1,27 +1,49 @@
 // Where the net keeps its links, and the clearing of those that a killed Pi left.
 import { createHash } from "node:crypto";
 import fs from "node:fs";
-import { hostname } from "node:os";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { SIDECARS, shortPath } from "../rules/paths.ts";
+import { checkpointsFolder } from "../rules/state-folder.ts";
 import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../shared/disk.ts";
+import { isOwnerAlive, ownerName } from "../shared/owner.ts";
 import { storeFolder } from "../shared/store.ts";
 
 const NET_PREFIX = "guard-net-";
 /** A folder from another machine or an older guard names no process that could be asked. */
 const UNOWNED_FOR_MS = 24 * 60 * 60 * 1000;
 
-const thisMachine = (): string => createHash("sha256").update(hostname()).digest("hex").slice(0, 8);
+/** Beside the checkpoints, where a script that empties the project does not reach. One folder serves each project. */
+function besideCheckpoints(place: Place): string {
+  const name = createHash("sha256").update(place.root).digest("hex").slice(0, 16);
+  return child(checkpointsFolder(place), `${NET_PREFIX}${name}`);
+}
 
 /** Inside git's folder if there is one, since a clean-up script that empties the working tree leaves that alone. */
-export function makeNetFolder(place: Place): string {
+function inProject(place: Place): string {
   const git = checkoutOf(place.root)?.gitFolder;
-  const canLink = git && stat(git)?.dev === stat(place.root)?.dev;
-  const parent = canLink ? git : outsideGit(place);
-  return slashed(fs.mkdtempSync(child(parent, `${NET_PREFIX}${thisMachine()}-${process.pid}-`)));
+  return git && stat(git)?.dev === stat(place.root)?.dev ? git : outsideGit(place);
+}
+
+/** A hard link must be on the disk of its file. */
+export function makeNetFolder(place: Place): string {
+  const makeIn = (parent: string) =>
+    slashed(fs.mkdtempSync(child(parent, `${NET_PREFIX}${ownerName()}-`)));
+  const away = attempt(() => {
+    fs.mkdirSync(checkpointsFolder(place), { recursive: true, mode: 0o700 });
+    if (stat(checkpointsFolder(place))?.dev !== stat(place.root)?.dev) return undefined;
+    fs.mkdirSync(besideCheckpoints(place), { recursive: true });
+    return makeIn(besideCheckpoints(place));
+  });
+  return away ?? makeIn(inProject(place));
+}
+
+export function removeNetFolder(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true });
+  if (path.basename(parentOf(folder)).startsWith(NET_PREFIX))
+    attempt(() => fs.rmdirSync(parentOf(folder)));
 }
 
 /** The personal guard leaves nothing in the folder that it works in. */
@@ -33,8 +55,8 @@ function outsideGit({ root, personal }: Place): string {
 }
 
 /** Moves a link and its sidecars to a folder that the guard never clears, and gives its new path. */
-export function keepForGood(link: string): string {
-  const folder = slashed(fs.mkdtempSync(child(parentOf(parentOf(link)), "guard-kept-")));
+export function keepForGood(link: string, place: Place): string {
+  const folder = slashed(fs.mkdtempSync(child(inProject(place), "guard-kept-")));
   const kept = child(folder, path.basename(link).replace(/^\d+-/, ""));
   for (const suffix of ["", ...SIDECARS])
     if (lstat(link + suffix)) fs.renameSync(link + suffix, kept + suffix);
@@ -44,6 +66,7 @@ export function keepForGood(link: string): string {
 /** Gives a sentence for each file of which only a link was left. */
 export function clearAbandonedLinks(place: Place): string[] {
   const parents = [
+    besideCheckpoints(place),
     checkoutOf(place.root)?.gitFolder ?? [],
     child(place.root, ".harness"),
     place.personal ? inAgentFolder(PERSONAL.data) : [],
@@ -54,7 +77,9 @@ export function clearAbandonedLinks(place: Place): string[] {
       .map(({ name }) => child(parent, name)),
   );
   // Another Pi may be clearing the same folder.
-  const kept = folders.filter(isAbandoned).flatMap((one) => attempt(() => clearFolder(one)) ?? []);
+  const kept = folders
+    .filter(isAbandoned)
+    .flatMap((one) => attempt(() => clearFolder(one, place)) ?? []);
   return kept.map(
     (file) =>
       `An earlier Pi was killed while the guard held ${path.basename(file)}. The only copy of that version is ${shortPath(file, place)}: move it back, or delete it.`,
@@ -62,25 +87,19 @@ export function clearAbandonedLinks(place: Place): string[] {
 }
 
 function isAbandoned(folder: string): boolean {
-  const [machine, pid] = path.basename(folder).slice(NET_PREFIX.length).split("-");
-  if (machine !== thisMachine())
-    return Date.now() - (lstat(folder)?.mtimeMs ?? Date.now()) > UNOWNED_FOR_MS;
-  try {
-    process.kill(Number(pid), 0);
-    return false;
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "ESRCH";
-  }
+  const isAlive = isOwnerAlive(path.basename(folder).slice(NET_PREFIX.length));
+  const age = Date.now() - (lstat(folder)?.mtimeMs ?? Date.now());
+  return isAlive === undefined ? age > UNOWNED_FOR_MS : !isAlive;
 }
 
-function clearFolder(folder: string): string[] {
+function clearFolder(folder: string, place: Place): string[] {
   const names = entries(folder).map(({ name }) => name);
   const links = names.filter((name) => /^\d+-/.test(name) && !/-(wal|shm|journal)$/.test(name));
   const kept = links
     .map((name) => child(folder, name))
     .filter(isLastCopy)
-    .map(keepForGood);
-  fs.rmSync(folder, { recursive: true, force: true });
+    .map((link) => keepForGood(link, place));
+  removeNetFolder(folder);
   return kept;
 }
 

@@ -1,6 +1,6 @@
 // The net under the guard: no parser sees inside `python cleanup.py`. While a tool runs, each no-delete file is held,
 // at no cost however large it is. A file that is gone afterwards is put back, unless git took it away.
-// It does not catch a file that is emptied in place, one on another file system, or a delete after the call has ended.
+// A file that is emptied in place, or is on another file system, is left to the checkpoint.
 import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
@@ -18,7 +18,7 @@ import {
   withStillDisk,
 } from "../shared/disk.ts";
 import { type GitsPart, GitWatch, type Loss } from "./git-watch.ts";
-import { clearAbandonedLinks, keepForGood, makeNetFolder } from "./net-folders.ts";
+import { clearAbandonedLinks, keepForGood, makeNetFolder, removeNetFolder } from "./net-folders.ts";
 
 const MAX_FILES = 500;
 /** How many names the first look through the project may see. Later looks are short. */
@@ -96,7 +96,7 @@ export class Net {
   release(): void {
     for (const { descriptor } of this.held) if (descriptor !== undefined) fs.closeSync(descriptor);
     this.held = [];
-    if (this.folder) fs.rmSync(this.folder, { recursive: true, force: true });
+    if (this.folder) removeNetFolder(this.folder);
     this.folder = undefined;
   }
 
@@ -157,7 +157,7 @@ export class Net {
   private keepLastCopy(link: string, name: string): void {
     // After `git worktree move` the file lives on under another name.
     if (lstat(link)?.nlink !== 1) return;
-    const kept = shortPath(keepForGood(link), this.place);
+    const kept = shortPath(keepForGood(link, this.place), this.place);
     this.notices.push(
       `Git discarded a version of ${name} that it had no copy of. It is kept as ${kept}.`,
     );

@@ -4,7 +4,7 @@
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { child, ignoresCase, slashed } from "../shared/disk.ts";
-import { byName } from "./arguments.ts";
+import { byName, type Call } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
@@ -40,6 +40,15 @@ function fileNameOf(program: string, shell: ShellState): string {
   return isFolded ? name.toLowerCase() : name;
 }
 
+/** As `harness undo`, `pnpm create-harness undo` or `node bin/harness.js undo`. To list or preview is free. */
+function runsUndo({ name, args }: Call): boolean {
+  if (args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg))) return false;
+  const words = /^(node|bun|deno|npm|pnpm|yarn)$/.test(name) ? args : [name, ...args].slice(0, 2);
+  const operands = words.filter((word) => !word.startsWith("-"));
+  const isOurs = (word: string) => /(^|[/:])(create-)?harness(\.[cm]?js|@.*)?$/.test(word);
+  return operands.some((word, at) => isOurs(word) && operands[at + 1] === "undo");
+}
+
 export function runProgram(
   program: string,
   args: string[],
@@ -67,6 +76,7 @@ export function runProgram(
   }
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
   if (followScripts(call)) return UNKNOWN;
+  if (runsUndo(call)) shell.activity.undoes = true;
   noteHarms(call);
   const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;

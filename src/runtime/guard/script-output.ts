@@ -1,17 +1,15 @@
 // A script may clean its own output without a question: what git ignores, or what is not there.
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { type Checkout, checkoutOf, gitList } from "../rules/checkout.ts";
-import { matchPath } from "../rules/paths.ts";
+import { looksLikeData, matchPath } from "../rules/paths.ts";
 import { child, lstat, parentOf, real, resolve, within } from "../shared/disk.ts";
 import { foldersUpFrom } from "./script-files.ts";
 
-/** Git ignores a project's data too. These are words in the name of a script, or of a path. */
+/** Git ignores a project's data too. These are words in the name of a script. */
 const DESTROYS_DATA =
   /(^|[\W_])(wipe|nuke|reset|purge|destroy|drop|fresh|db|database|data)([\W_]|$)/i;
-const HOLDS_DATA =
-  /(^|\/)[._]?((\w+[-_])?(data|db)|pgdata|databases?|uploads?|storage|media|backups?|volumes?)(\/|$)|\.(db|sqlite3?|duckdb|tfstate)$/i;
 
-/** Builds write to these, but some projects keep source there. So they are copied for undo as any other folder is. */
+/** Builds write to these, but some projects keep source there. So `readOnlyPaths` still holds for them. */
 const OFTEN_OUTPUT = /\/(lib|bin|es|esm|cjs|umd|types|typings|gen|generated|vendor|site|temp)\/?$/;
 
 /** It comes from a script whose name does not speak of data. */
@@ -29,7 +27,7 @@ export function markScriptOutput(effects: Effect[], disposable: string[], place:
   const top = checkout?.top ?? place.root;
   const isMoving = effects.some(({ moved }) => moved);
   const mayBeOutput = (file: string) =>
-    lstat(file) && within(parentOf(file), top) && !HOLDS_DATA.test(file.slice(top.length));
+    lstat(file) && within(parentOf(file), top) && !looksLikeData(file.slice(top.length));
   const candidates = new Map<Effect, string>();
   for (const effect of losses) {
     const file = real(resolve(effect.path));

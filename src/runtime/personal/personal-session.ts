@@ -8,6 +8,7 @@ import type { Verdict } from "../guard/judge.ts";
 import { guardCommand, offerUndo } from "../guard-session/commands.ts";
 import { GuardSession } from "../guard-session/session.ts";
 import type { Place } from "../rules/activity.ts";
+import { checkoutOf } from "../rules/checkout.ts";
 import type { Rules } from "../rules/rules.ts";
 import { rulesSummary } from "../rules/summary.ts";
 import { tell } from "../shared/command.ts";
@@ -59,6 +60,11 @@ export class PersonalSession extends GuardSession {
     return rulesSummary(mapPathLists(this.rules(ctx), plain));
   }
 
+  /** A folder that is no project, such as Downloads, is copied only once a call may write there. */
+  protected override async warmUp(ctx: ExtensionContext): Promise<void> {
+    if (!this.isSecond(ctx)) await super.warmUp(ctx, !!checkoutOf(this.placeOf(ctx).root));
+  }
+
   protected override placeOf(ctx: ExtensionContext): Place {
     return this.situationOf(ctx).place;
   }
@@ -68,8 +74,8 @@ export class PersonalSession extends GuardSession {
   }
 
   /** The net of the project's guard holds the project's files, so this one leaves them alone. */
-  protected override rulesForCopies(ctx: ExtensionContext): Rules {
-    const rules = super.rulesForCopies(ctx);
+  protected override rulesForNet(ctx: ExtensionContext): Rules {
+    const rules = super.rulesForNet(ctx);
     const { project, rules: from } = this.situationOf(ctx).read();
     if (!project || !this.isSecond(ctx)) return rules;
     const theirs = project.noDeletePaths.map((glob) => glob.replace(/^!?/, "!"));

@@ -30,22 +30,13 @@ export interface Effect extends FromScript {
   moved?: boolean;
   /** It clears a script's own output, which the next build makes again. */
   rebuilt?: boolean;
-  /** Git does it, so `discards` says what is lost. */
+  /** Git does it, and only git knows to which of the files there. */
   byGit?: boolean;
   /** Git gives the file the text that is committed or staged. */
   restores?: boolean;
   /** Whether a search or a diff would print lines of this file. */
   reveals?: (file: string) => boolean;
 }
-
-/** Which of the files at some paths a git command discards. */
-export type Takes = "changed" | "staged" | "untracked" | "ignored";
-
-/** Work that only git can list. Without `names`, any branch may go. */
-export type Discard =
-  | { kind: "files"; cwd: string; pathspecs: string[]; takes: Takes[] }
-  | { kind: "stash"; cwd: string }
-  | { kind: "branches"; cwd: string; names?: string[] };
 
 /** The kinds of harm that `askBefore` can name. */
 export const GROUPS = [
@@ -72,7 +63,10 @@ export interface Harm extends FromScript {
 export interface Activity {
   harms: Harm[];
   effects: Effect[];
-  discards: Discard[];
+  /** The folders in which git changes something. */
+  gitFolders: string[];
+  /** It runs `harness undo`. */
+  undoes?: boolean;
   /** Folders that were too large to look through, so that `effects` may lack some of their files. */
   unseen: string[];
   /** It leaves something running in the background. */
@@ -98,7 +92,7 @@ export interface Place {
 export const noActivity = (): Activity => ({
   harms: [],
   effects: [],
-  discards: [],
+  gitFolders: [],
   unseen: [],
   texts: [],
   doubts: [],
@@ -117,6 +111,8 @@ export function changesAnything({ effects, doubts, opaque }: Activity): boolean 
 export interface Allowed {
   harms: Set<string>;
   paths: string[];
+  /** Folders that hold only the agent's own work, so that `rm -r` of one need not ask. */
+  ownFolders?: string[];
 }
 
 /** The name that release 0.1 exported. */

@@ -5,7 +5,7 @@ import path from "node:path";
 import { resolve } from "../shared/disk.ts";
 import { RULES_FILE } from "./rules.ts";
 
-/** From the agent folder. `data` holds its copies. */
+/** From the agent folder. `data` holds its backups. */
 export const PERSONAL = {
   extension: "extensions/personal-guard.ts",
   rules: path.basename(RULES_FILE),
@@ -21,7 +21,7 @@ export function inAgentFolder(...names: string[]): string {
   );
 }
 
-/** Where the personal guard keeps the copies for a folder that is not in git. */
+/** Where the personal guard of release 0.2 kept the copies for a folder that is not in git. */
 export function personalStore(root: string): string {
   const name = createHash("sha256").update(root).digest("hex").slice(0, 16);
   return inAgentFolder(PERSONAL.data, "undo", name);

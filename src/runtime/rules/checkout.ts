@@ -1,5 +1,5 @@
 // The git checkout that a path lies in, and a way to ask git about it.
-import { spawnSync } from "node:child_process";
+import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { attempt, child, isFolder, lstat, parentOf, resolve } from "../shared/disk.ts";
 
@@ -28,6 +28,16 @@ const LOOK_ONLY = [
   "core.hooksPath=/dev/null",
 ];
 
+export function runGit(
+  cwd: string,
+  args: string[],
+  input?: string | Buffer,
+  env?: NodeJS.ProcessEnv,
+): SpawnSyncReturns<Buffer> {
+  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 500_000_000 };
+  return spawnSync("git", [...LOOK_ONLY, ...args], options);
+}
+
 /** What git prints, or undefined if it fails or is not installed. */
 export function gitBytes(
   cwd: string,
@@ -35,8 +45,7 @@ export function gitBytes(
   input?: string | Buffer,
   env?: Record<string, string>,
 ): Buffer | undefined {
-  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 500_000_000 };
-  const { status, stdout } = spawnSync("git", [...LOOK_ONLY, ...args], options);
+  const { status, stdout } = runGit(cwd, args, input, env);
   return status === 0 ? stdout : undefined;
 }
 

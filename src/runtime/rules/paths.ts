@@ -82,6 +82,12 @@ export function isTemporary(file: string, place: Place): boolean {
   });
 }
 
+const HOLDS_DATA =
+  /(^|\/)[._]?((\w+[-_])?(data|db)|pgdata|databases?|uploads?|storage|media|backups?|volumes?)(\/|$)|\.(db|sqlite3?|duckdb|tfstate)$/i;
+
+/** Git ignores a project's data as it does a build's output. Only the name tells them apart. */
+export const looksLikeData = (name: string): boolean => HOLDS_DATA.test(name);
+
 /** A path as its owner would write it. */
 export function shortPath(file: string, { cwd, home }: Place): string {
   if (within(file, cwd)) return file.slice(child(cwd, "").length) || ".";

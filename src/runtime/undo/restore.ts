@@ -1,163 +1,296 @@
-// Puts back what the guard kept. `harness undo` and /undo are both this.
+// Undoes entries. `harness undo`, /undo and /rewind are all this. What it displaces becomes an entry of its own.
 import fs from "node:fs";
-import path from "node:path";
 import type { Place } from "../rules/activity.ts";
-import { gitBytes } from "../rules/checkout.ts";
-import { matchPath } from "../rules/paths.ts";
-import type { Rules } from "../rules/rules.ts";
-import { child, isFolder, lstat } from "../shared/disk.ts";
-import { branchesOf, indexOf } from "./git-at-risk.ts";
-import { lostItems, writeEntry } from "./keep.ts";
-import type { KeptItem, UndoEntry, UndoStore } from "./store.ts";
+import type { UndoLimits } from "../rules/rules.ts";
+import { attempt } from "../shared/disk.ts";
+import { oneLine } from "../shared/text.ts";
+import { processUsing } from "./databases.ts";
+import { inRepository, listed, withoutFilledFolders } from "./describe.ts";
+import { blobsOf, type FileChange, newEntry, type UndoEntry } from "./entry.ts";
+import { importFormat1 } from "./format-1.ts";
+import { describeRef, packOf, stagedObjects } from "./git-changes.ts";
+import { hasWork, planUndo, type Step, stateNow, type Unit } from "./plan.ts";
+import { putBack } from "./put-back.ts";
+import { applyGitPlan, type GitPlan, gitTops, planGit } from "./put-back-git.ts";
+import { settleCutOffCalls } from "./running.ts";
+import { isSameState } from "./state.ts";
+import type { UndoStore } from "./store.ts";
 
 /** Nothing was changed, and the message says what to do. */
 export class CannotUndo extends Error {}
 
 export interface Restored {
-  id: string;
   /** What was put back. What was already as it was kept is left out. */
   restored: string[];
+  /** What the call had made. */
+  removed: string[];
+  /** `declined`: the user said no. `busy`: it is worth trying again. */
+  skipped: { name: string; reason: string; declined?: true; busy?: true }[];
   /** The entry that holds what was in the way. */
   displaced?: string;
+  /** The commit that HEAD has left, where undo leaves that as it is. */
+  headWas?: string;
 }
 
-/** The named entry, or the newest that has not been put back. Any part of an id will do. */
-export function findEntry(store: UndoStore, wanted = ""): UndoEntry {
-  const all = store.list();
-  const matches = all.filter(({ id, restored }) => (wanted ? id.includes(wanted) : !restored));
-  const [entry, second] = matches;
-  if (!entry && !wanted)
-    throw new CannotUndo("The guard has kept nothing that is still to put back.");
+export interface UndoOptions {
+  /** Absent: nobody is asked, and what would need a yes is skipped. */
+  confirm?(question: string): Promise<boolean>;
+  /** Skip what has changed since, without asking. */
+  keepsChanges?: boolean;
+  dryRun?: boolean;
+  session?: string;
+}
+
+/** More questions of one kind than this are asked as one. */
+const MOST_QUESTIONS = 5;
+
+/** Newest first, with those of release 0.2 and those of a killed Pi. */
+export async function allEntries(store: UndoStore, place: Place, limits: UndoLimits, move = false) {
+  await importFormat1(store, place, limits, { move });
+  await settleCutOffCalls(store, place);
+  return store.list();
+}
+
+export const isNextToUndo = ({ restored, undoes }: UndoEntry): boolean => !restored && !undoes;
+
+/** Any part of an id will do. */
+export function entryNamed(wanted: string, store: UndoStore): UndoEntry {
+  const ids = store.ids().filter((id) => id.includes(wanted.toLowerCase()));
+  const entry = ids[0] && store.read(ids[0]);
   if (!entry) throw new CannotUndo(`Nothing is kept as ${wanted}. The list shows the ids.`);
-  if (wanted && second)
-    throw new CannotUndo(`${wanted} fits ${matches.length} ids. Give more of it.`);
-  if (entry.version !== 1)
+  if (ids.length > 1) throw new CannotUndo(`${wanted} fits ${ids.length} ids. Give more of it.`);
+  if (entry.version !== 2)
     throw new CannotUndo(`${entry.id} is of a newer format: upgrade create-harness.`);
   return entry;
 }
 
-export function describeItem(item: KeptItem): string {
-  if ("name" in item) return `${item.kind} ${item.name}`;
-  return item.kind === "staged" ? `${item.path} as staged` : item.path;
+/** `entries` are newest first. */
+export async function undoEntries(
+  entries: UndoEntry[],
+  store: UndoStore,
+  options: UndoOptions = {},
+) {
+  const undoing = new Undoing(entries, store, options);
+  await undoing.run();
+  return { result: undoing.result, units: undoing.units };
 }
 
-export function describeEntry({ id, time, command, items, restored }: UndoEntry): string {
-  const names = items.slice(0, 5).map(describeItem);
-  const more = items.length > names.length ? ` and ${items.length - names.length} more` : "";
-  const when = new Date(time).toLocaleString("sv") + (restored ? ", put back" : "");
-  const lines = [
-    `${id}  ${when}`,
-    `  for:  ${command.slice(0, 200)}`,
-    `  kept: ${names.join(", ")}${more}`,
-  ];
-  return lines.map((line) => line.replace(/\p{Cc}/gu, " ")).join("\n");
-}
+class Undoing {
+  readonly result: Restored = { restored: [], removed: [], skipped: [] };
+  /** Those that go back. */
+  units: Unit[] = [];
+  private readonly entries: UndoEntry[];
+  private readonly store: UndoStore;
+  private readonly options: UndoOptions;
+  private readonly displaced: UndoEntry;
 
-export function describeRestored({ restored, displaced }: Restored): string {
-  if (restored.length === 0) return "All of it is already as it was kept.";
-  const lines = restored.map((name) => `Put back ${name.replace(/\p{Cc}/gu, " ")}`);
-  return [...lines, ...(displaced ? [`What was in the way is kept as ${displaced}.`] : [])].join(
-    "\n",
-  );
-}
+  constructor(entries: UndoEntry[], store: UndoStore, options: UndoOptions) {
+    this.entries = entries;
+    this.store = store;
+    this.options = options;
+    const undoes = entries.map(({ id }) => id);
+    this.displaced = { ...newEntry(`undo ${listed(undoes)}`, options.session), undoes };
+  }
 
-export function restore(store: UndoStore, entry: UndoEntry, rules: Rules, place: Place): Restored {
-  const items = lostItems(store, entry);
-  const folder = store.folderOf(entry.id);
-  const isClosed = (file: string) => !!matchPath(rules.zeroAccessPaths, file, place);
-  for (const item of items) checkItem(store, item, folder, isClosed);
+  async run(): Promise<void> {
+    const { entries, store, result } = this;
+    this.units = await this.chosen(await planUndo(entries, store));
+    const failures = this.options.dryRun ? new Map<string, string>() : await this.writeFiles();
+    this.report(failures);
+    for (const top of gitTops(entries)) {
+      try {
+        await this.undoInGit(top, planGit(top, entries, store));
+      } catch (error) {
+        this.skip(`what git held in ${top}`, `cannot be put back: ${(error as Error).message}`, {
+          busy: true,
+        });
+      }
+    }
+    const repositories = entries.flatMap((entry) => entry.repositories);
+    result.headWas = repositories.findLast(
+      ({ top, from }) => top === "." && from !== undefined,
+    )?.from;
+    if (this.options.dryRun || result.skipped.some(({ busy }) => busy)) return;
+    for (const entry of entries) {
+      store.save({ ...entry, restored: new Date().toISOString() });
+      // An undo that is taken back leaves its calls to be undone again.
+      for (const redone of store.list(entry.undoes ?? []))
+        store.save({ ...redone, restored: undefined });
+    }
+  }
 
-  const files = items.flatMap((item) => ("repository" in item ? [] : store.onDisk(item.path)));
-  const inTheWay = {
-    files: files.filter((file) => lstat(file)),
-    staged: stagedNow(store, items),
-    commits: [],
-  };
-  const displaced = writeEntry(store, `undo ${entry.id}`, inTheWay, isClosed);
+  private skip(name: string, reason: string, how: { declined?: true; busy?: true } = {}): false {
+    this.result.skipped.push({ name, reason, ...how });
+    return false;
+  }
 
-  const packs = new Map(
-    items.flatMap((item) => ("repository" in item ? [[item.copy, item.repository]] : [])),
-  );
-  for (const [pack, repository] of packs) {
-    gitBytes(
-      store.onDisk(repository),
-      ["unpack-objects", "-q"],
-      fs.readFileSync(child(folder, pack)),
+  private async chosen(all: Unit[]): Promise<Unit[]> {
+    for (const { name } of all.filter((unit) => unit.isPartial))
+      this.skip(name, "goes back only as far as someone else's change", { declined: true });
+    const possible = all.filter((unit) => !unit.obstacle || this.skip(unit.name, unit.obstacle));
+    const doubted = possible.filter((unit) => unit.doubt && unit.kind !== "database");
+    const agreed = await this.agreedAmong(doubted);
+    const chosen: Unit[] = [];
+    for (const unit of possible) {
+      const isIn =
+        unit.kind === "database" ? await this.mayReplace(unit) : !unit.doubt || agreed.has(unit);
+      if (isIn) chosen.push(unit);
+    }
+    return chosen;
+  }
+
+  private async agreedAmong<Item extends { name: string; doubt?: string }>(items: Item[]) {
+    const { confirm, keepsChanges } = this.options;
+    const agreed = new Set<Item>();
+    for (const some of items.length > MOST_QUESTIONS ? [items] : items.map((item) => [item])) {
+      const subject =
+        some.length > 1
+          ? `Each of ${listed(
+              some.map(({ name }) => name),
+              10,
+            )}`
+          : oneLine(some[0]?.name ?? "");
+      const question = `${subject} ${some[0]?.doubt}. Put it back all the same? What is there now is kept.`;
+      const isYes = !keepsChanges && (await confirm?.(question));
+      for (const item of some) {
+        if (isYes) agreed.add(item);
+        else
+          this.skip(item.name, item.doubt ?? "", confirm || keepsChanges ? { declined: true } : {});
+      }
+    }
+    return agreed;
+  }
+
+  private async mayReplace(database: Unit): Promise<boolean> {
+    const { name, steps, doubt } = database;
+    if (!hasWork(database)) return false;
+    const isFree = () => {
+      const user = processUsing([...steps.keys()]);
+      return (
+        !user ||
+        this.skip(name, `is open in process ${user}. Stop that, and undo again`, { busy: true })
+      );
+    };
+    if (!isFree()) return false;
+    if (doubt) return (await this.agreedAmong([database])).size > 0 && isFree();
+    const own = steps.get(this.store.onDisk(name));
+    if (!own?.now || !own.wanted || !this.options.confirm) return true;
+    const question = `${oneLine(name)} is a database. Put it back as it was, without the rows written since? What is there now is kept.`;
+    return (await this.options.confirm(question))
+      ? isFree()
+      : this.skip(name, "is a database", { declined: true });
+  }
+
+  /** All that is in the way is in the store before the first file changes. */
+  private async writeFiles(): Promise<Map<string, string>> {
+    const { store, displaced } = this;
+    const steps = new Map<string, Step>();
+    for (const unit of this.units) {
+      const changes: FileChange[] = [];
+      for (const step of unit.steps.values()) changes.push(...(await this.displace(unit, step)));
+      if (changes.some(({ before }) => before?.left)) {
+        unit.obstacle = "cannot be read, so it could not be kept";
+        continue;
+      }
+      displaced.files.push(...changes);
+      for (const step of unit.steps.values()) steps.set(step.file, step);
+    }
+    const wholes = this.entries.flatMap(({ repositories }) =>
+      repositories.filter(({ whole }) => whole),
+    );
+    if (displaced.files.length > 0) displaced.repositories.push(...wholes);
+    await this.saveDisplaced();
+    return putBack([...steps.values()], store.blobs);
+  }
+
+  private async displace(unit: Unit, step: Step): Promise<FileChange[]> {
+    const { file, wanted, closed } = step;
+    // The user may have taken long over a question.
+    step.now = await stateNow(file);
+    const isSame = isSameState(step.now, wanted);
+    if (isSame && (unit.kind !== "database" || !wanted)) return [];
+    let before = step.now;
+    if (before?.id) before = { ...before, ...(await this.store.blobs.putFile(file, before.size)) };
+    if (before && unit.kind === "database" && this.store.stored(file) === unit.name)
+      before.database = true;
+    const group = unit.kind === "file" ? undefined : unit.name;
+    return [{ path: this.store.stored(file), before, after: wanted, group, closed }];
+  }
+
+  private async saveDisplaced(): Promise<void> {
+    const { store, displaced } = this;
+    if (displaced.files.length + displaced.repositories.length === 0) return;
+    await store.locked(() => {
+      if (!blobsOf(displaced).every(({ id }) => fs.existsSync(store.blobs.pathOf(id))))
+        throw new CannotUndo("A Pi was tidying the checkpoints just now. Undo again.");
+      store.save(displaced);
+    });
+    this.result.displaced = displaced.id;
+  }
+
+  private report(failures: Map<string, string>): void {
+    const done: { path: string; isRemoved: boolean }[] = [];
+    for (const unit of this.units.filter(hasWork)) {
+      const { name, steps, obstacle } = unit;
+      const failure = [...steps.keys()].map((file) => failures.get(file)).find(Boolean);
+      const own = steps.get(this.store.onDisk(name));
+      const isRemoved = !!own && !own.wanted;
+      const stays =
+        isRemoved && !this.options.dryRun && attempt(() => fs.lstatSync(own.file).isDirectory());
+      if (obstacle) this.skip(name, obstacle);
+      else if (failure) this.skip(name, `cannot be put back: ${failure}`, { busy: true });
+      else if (!stays) done.push({ path: name, isRemoved });
+    }
+    for (const { path, isRemoved } of withoutFilledFolders(done))
+      this.result[isRemoved ? "removed" : "restored"].push(path);
+  }
+
+  private async undoInGit(top: string, plan: GitPlan): Promise<void> {
+    const nameOf = ({ path }: { path: string }) => `${inRepository(top, path)} as staged`;
+    const doubted = plan.staged
+      .filter(({ hasChanged }) => hasChanged)
+      .map((one) => ({ name: nameOf(one), doubt: "has changed since", one }));
+    const agreed = [...(await this.agreedAmong(doubted))].map(({ one }) => one);
+    const staged = [...plan.staged.filter(({ hasChanged }) => !hasChanged), ...agreed];
+    if (!this.options.dryRun) {
+      const reversed = staged.map(({ path, before, after = "" }) => ({
+        path,
+        before: after,
+        after: before,
+      }));
+      const pack = packOf(plan.top, stagedObjects(reversed), this.store.blobs);
+      if (staged.length > 0)
+        this.displaced.repositories.push({ top, refs: [], stashes: [], staged: reversed, pack });
+      await this.saveDisplaced();
+      applyGitPlan({ ...plan, staged }, this.store.blobs);
+    }
+    this.result.restored.push(
+      ...staged.map(nameOf),
+      ...plan.refs.map(({ name }) => describeRef(name)),
+      ...plan.stashes.map(({ name }) => `stash ${name}`),
     );
   }
-  const restored = items.map((item) => putBack(store, item, folder, entry.id));
-  store.save({ ...entry, restored: new Date().toISOString() });
-  return {
-    id: entry.id,
-    restored,
-    displaced: displaced.items.length > 0 ? displaced.id : undefined,
-  };
 }
 
-function checkItem(
-  store: UndoStore,
-  item: KeptItem,
-  folder: string,
-  isClosed: (file: string) => boolean,
-): void {
-  const refuse = (why: string) => new CannotUndo(`${describeItem(item)}  ${why}`);
-  if ("copy" in item && !lstat(child(folder, item.copy)))
-    throw refuse(`has lost its copy in ${folder}.`);
-  if ("repository" in item) return;
-  const file = store.onDisk(item.path);
-  if (lstat(file)?.isDirectory()) throw refuse("is now a folder. Move that away, and undo again.");
-  if (lstat(file) && isClosed(file)) {
-    throw refuse("is now a no-access file, which is never copied. Move it away, and undo again.");
-  }
-  let parent = path.dirname(file);
-  while (!lstat(parent) && parent !== path.dirname(parent)) parent = path.dirname(parent);
-  if (!isFolder(parent))
-    throw refuse(`cannot be written, since ${parent} is a file. Move that away, and undo again.`);
-}
-
-/** What the index has now for the paths whose staged state is to be put back. */
-function stagedNow(store: UndoStore, items: KeptItem[]) {
-  const staged = items.filter((item) => item.kind === "staged");
-  const paths = new Set(staged.map((item) => store.onDisk(item.path)));
-  const repositories = new Set(staged.map((item) => store.onDisk(item.repository)));
-  return [...repositories].flatMap((one) =>
-    [...indexOf(one).values()].filter((now) => paths.has(now.path)),
-  );
-}
-
-/** Gives the name under which it is back. */
-function putBack(store: UndoStore, item: KeptItem, folder: string, id: string): string {
-  if (item.kind === "file" || item.kind === "link") {
-    const file = store.onDisk(item.path);
-    fs.mkdirSync(path.dirname(file), { recursive: true });
-    // By a rename, so that a link in its place is replaced and not written through.
-    const fresh = `${file}.${id}`;
-    if (item.kind === "link") fs.symlinkSync(item.target, fresh);
-    else {
-      fs.copyFileSync(child(folder, item.copy), fresh);
-      fs.chmodSync(fresh, item.mode);
-    }
-    fs.renameSync(fresh, file);
-    return item.path;
-  }
-
-  const repository = store.onDisk(item.repository);
-  const run = (...args: string[]) => {
-    if (!gitBytes(repository, args))
-      throw new Error(`git ${args.join(" ")} failed in ${repository}.`);
-  };
-  if (item.kind === "staged") {
-    const file = path.posix.relative(repository, store.onDisk(item.path));
-    run("update-index", "--add", "--cacheinfo", `${item.mode},${item.object},${file}`);
-    return describeItem(item);
-  }
-  if (item.kind === "stash") {
-    run("stash", "store", "--message", item.name, item.object);
-    return describeItem(item);
-  }
-  // A branch that has taken the name may be checked out, so it is never moved.
-  const isTaken = branchesOf(repository).some(({ name }) => name === item.name);
-  const name = isTaken ? `${item.name}-${id}` : item.name;
-  run("branch", "--", name, item.object);
-  return `branch ${name}`;
+/** `undo` is how the user starts an undo where they are. */
+export function describeRestored(result: Restored, undo: string, dryRun = false): string {
+  const { restored, removed, skipped, displaced, headWas } = result;
+  const some = (verb: string, names: string[]) =>
+    names.length > 10
+      ? [`${verb} ${listed(names, 10)}`]
+      : names.map((name) => `${verb} ${oneLine(name)}`);
+  const lines = [
+    ...some(dryRun ? "Would put back" : "Put back", restored),
+    ...some(dryRun ? "Would remove" : "Removed", removed),
+    ...skipped
+      .slice(0, 10)
+      .map(({ name, reason }) => `Left as it is: ${oneLine(name)} ${oneLine(reason, 400)}.`),
+    ...(skipped.length > 10 ? [`Left as they are: ${skipped.length - 10} more.`] : []),
+  ];
+  const from = headWas ? ` from ${headWas.slice(0, 10)}` : "";
+  if (headWas !== undefined)
+    lines.push(`HEAD moved${from}. Undo moves no branch, and leaves what git can give back.`);
+  if (lines.length === 0) lines.push("All of it is already as it was kept.");
+  if (displaced) lines.push(`\`${undo} ${displaced}\` takes this back.`);
+  return lines.join("\n");
 }

@@ -1,123 +1,166 @@
-// Where the guard keeps what a call destroyed: a folder for each call, with `entry.json` and the copies.
+// One project's checkpoints, in a folder that only the user can read. docs/undo.md lists what is in it.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { personalStore } from "../rules/agent-folder.ts";
+import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import type { UndoLimits } from "../rules/rules.ts";
-import { attempt, child, entries, resolve, slashed, within } from "../shared/disk.ts";
+import { checkpointsFolder } from "../rules/state-folder.ts";
+import { attempt, child, entries, lstat, resolve, slashed, within } from "../shared/disk.ts";
+import { withLock } from "../shared/file-lock.ts";
+import { Blobs } from "./blobs.ts";
+import { ENTRY_ID, type UndoEntry } from "./entry.ts";
 
-/** `copy` names a file in the entry's folder. For what git held, it is a pack of git's objects. */
-export type KeptItem =
-  | { kind: "file"; path: string; mode: number; copy: string }
-  | { kind: "link"; path: string; target: string }
-  | { kind: "staged"; path: string; mode: string; object: string; repository: string; copy: string }
-  | { kind: "stash" | "branch"; name: string; object: string; repository: string; copy: string };
-
-export interface UndoEntry {
+/** `project.json`. */
+export interface StoreInfo {
   version: 1;
-  id: string;
-  time: string;
-  /** The call that it was kept for, less any secret. */
-  command: string;
-  bytes: number;
-  items: KeptItem[];
-  /** When it was put back. */
-  restored?: string;
+  project: string;
+  /** Finds the store again once the project has moved. */
+  identity?: string;
+  limits: UndoLimits;
+  /** The newest entry that the limits have dropped. */
+  dropped?: string;
 }
 
-export const MEGABYTE = 1024 * 1024;
-const DAY_MS = 24 * 60 * 60 * 1000;
-const MOST_ENTRIES = 500;
-const ENTRY_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})[a-z\d]{3}$/;
+const STORE_PARTS = ["blobs", "entries", "running", "trees", "tmp"] as const;
+
+export const readJson = <Value>(file: string): Value | undefined =>
+  attempt(() => JSON.parse(fs.readFileSync(file, "utf8")));
+
+/** The folder that is checkpointed: the whole repository, since git's commands reach all of it. */
+export function projectFolder(place: Place): string {
+  const isWorktree = place.personal ? place.personal.inWorktree : !!place.env.HARNESS_CHILD;
+  const own = isWorktree && !within(place.cwd, place.root) ? place.cwd : place.root;
+  const top = checkoutOf(own)?.top;
+  return top && !within(place.home, top) ? top : own;
+}
+
+function identityOf(project: string): string | undefined {
+  const found = lstat(project);
+  return found?.birthtimeMs ? `${found.ino} ${found.birthtimeMs}` : undefined;
+}
+
+export function allStores(place: Place): UndoStore[] {
+  const parent = checkpointsFolder(place);
+  return entries(parent).flatMap(({ name }) => {
+    const info = readJson<StoreInfo>(child(parent, `${name}/project.json`));
+    return info?.version === 1 ? new UndoStore(info.project, child(parent, name)) : [];
+  });
+}
+
+/** Nothing is written, unless the project has moved and its store must follow. */
+export function storeFor(project: string, place: Place): UndoStore {
+  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
+  const name = `${path.basename(project).replace(/\W+/g, "-").slice(0, 40)}-${hash}`;
+  const store = new UndoStore(project, child(checkpointsFolder(place), name));
+  const identity = identityOf(project);
+  if (lstat(store.folder) || !identity) return store;
+  const former = allStores(place).find(
+    (one) => one.info()?.identity === identity && !lstat(one.project),
+  );
+  const info = former?.info();
+  if (former && info) {
+    fs.renameSync(former.folder, store.folder);
+    store.open(info.limits);
+  }
+  return store;
+}
 
 export class UndoStore {
-  /** Paths below this are stored as relative ones, so that the project can be moved. */
-  private readonly base: string;
-  /** The first takes new entries. A project may have had others before it came into git. */
-  readonly folders: [string, ...string[]];
+  readonly project: string;
+  readonly folder: string;
+  readonly blobs: Blobs;
 
-  /** The personal guard leaves nothing in a folder that is not in git. */
-  constructor(root: string, isPersonal = false) {
-    const checkout = checkoutOf(root);
-    const [local, personal] = [child(root, ".harness/undo"), personalStore(root)];
-    const outsideGit: [string, string] = isPersonal ? [personal, local] : [local, personal];
-    this.base = checkout?.top ?? root;
-    // Inside git's own folder it is out of the reach of `git clean`.
-    this.folders = checkout
-      ? [child(checkout.gitFolder, "harness-undo"), ...outsideGit]
-      : outsideGit;
+  constructor(project: string, folder: string) {
+    this.project = project;
+    this.folder = folder;
+    this.blobs = new Blobs(this.at("blobs"), () => this.scratch());
+  }
+
+  at(name: string): string {
+    return child(this.folder, name);
+  }
+
+  scratch(): string {
+    return this.at(`tmp/${crypto.randomUUID()}`);
+  }
+
+  namesOf(part: (typeof STORE_PARTS)[number]): string[] {
+    return (attempt(() => fs.readdirSync(this.at(part))) ?? []).sort();
   }
 
   stored(file: string): string {
-    return within(file, this.base) ? slashed(path.relative(this.base, file)) || "." : file;
+    return within(file, this.project) ? slashed(path.relative(this.project, file)) || "." : file;
   }
 
   onDisk(stored: string): string {
-    return resolve(this.base, stored);
+    return resolve(this.project, stored);
   }
 
-  folderOf(id: string): string {
-    const places = this.folders.map((folder) => child(folder, id));
-    return places.find((place) => fs.existsSync(place)) ?? child(this.folders[0], id);
+  info(): StoreInfo | undefined {
+    return readJson(this.at("project.json"));
   }
 
-  /** Makes the folder of a new entry. Ids sort by time. */
-  begin(command: string): UndoEntry {
-    const time = new Date().toISOString();
-    const stamp = time.replace(/[-:Z]/g, "").replace(/[T.]/g, "-");
-    const id = stamp + crypto.randomUUID().slice(0, 3);
-    const [folder] = this.folders;
-    fs.mkdirSync(folder, { recursive: true });
-    fs.writeFileSync(child(folder, ".gitignore"), "*\n");
-    fs.mkdirSync(child(folder, id), { mode: 0o700 });
-    return { version: 1, id, time, command, bytes: 0, items: [] };
+  /** Makes the store if need be, and notes that it is in use. */
+  open(limits: UndoLimits): void {
+    const [was, { project }] = [this.info(), this];
+    if (!was || !lstat(this.blobs.folder)) {
+      for (const part of STORE_PARTS) fs.mkdirSync(this.at(part), { recursive: true, mode: 0o700 });
+      // The state folder may lie in a repository, such as one of dotfiles.
+      fs.writeFileSync(this.at("../.gitignore"), "*\n");
+      this.newGeneration();
+    }
+    const info: StoreInfo = { ...was, version: 1, project, identity: identityOf(project), limits };
+    if (JSON.stringify(info) !== JSON.stringify(was)) this.write("project.json", info);
+    else fs.utimesSync(this.at("project.json"), new Date(), new Date());
   }
 
-  /** Writes the entry, and drops the copies that it no longer names. With no item left, it goes altogether. */
+  /** The file is whole or absent, whenever the process is killed. */
+  write(name: string, value: unknown): void {
+    const fresh = this.scratch();
+    try {
+      fs.writeFileSync(fresh, JSON.stringify(value), { mode: 0o600 });
+      fs.renameSync(fresh, this.at(name));
+    } catch (error) {
+      fs.rmSync(fresh, { force: true });
+      throw error;
+    }
+  }
+
+  /** Changes whenever blobs are deleted, so that every Pi knows to look for those that it counts on. */
+  generation(): string | undefined {
+    return readJson(this.at("generation"));
+  }
+
+  newGeneration(): void {
+    this.write("generation", crypto.randomUUID());
+  }
+
+  /** No blob is deleted by another process while `work` runs. */
+  locked<Result>(work: () => Result): Promise<Result> {
+    return withLock(this.at("sweep"), work);
+  }
+
+  /** Newest first. */
+  ids(): string[] {
+    const names = this.namesOf("entries").map((name) => name.replace(/\.json$/, ""));
+    return names.filter((name) => ENTRY_ID.test(name)).reverse();
+  }
+
+  read(id: string): UndoEntry | undefined {
+    return readJson(this.at(`entries/${id}.json`));
+  }
+
+  /** Newest first. Those of a later format are left to the release that wrote them. */
+  list(ids = this.ids()): UndoEntry[] {
+    return ids.flatMap((id) => this.read(id) ?? []).filter(({ version }) => version === 2);
+  }
+
   save(entry: UndoEntry): void {
-    const folder = this.folderOf(entry.id);
-    if (entry.items.length === 0) {
-      fs.rmSync(folder, { recursive: true, force: true });
-      return;
-    }
-    const copies = new Set(entry.items.flatMap((item) => ("copy" in item ? item.copy : [])));
-    let bytes = 0;
-    for (const { name } of entries(folder)) {
-      if (copies.has(name)) bytes += fs.statSync(child(folder, name)).size;
-      else if (name !== "entry.json") fs.rmSync(child(folder, name));
-    }
-    fs.writeFileSync(child(folder, "entry.new"), JSON.stringify({ ...entry, bytes }));
-    fs.renameSync(child(folder, "entry.new"), child(folder, "entry.json"));
+    this.write(`entries/${entry.id}.json`, entry);
   }
 
-  /** Newest first. A folder that a killed Pi left without its entry is passed over. */
-  list(): UndoEntry[] {
-    return this.ids().flatMap((id) => this.read(id) ?? []);
-  }
-
-  /** Drops the oldest entries until the rest are within the limits. The newest always stays. */
-  prune({ days, totalMegabytes }: UndoLimits): void {
-    let bytes = 0;
-    for (const [index, id] of this.ids().entries()) {
-      bytes += this.read(id)?.bytes ?? 0;
-      const age = Date.now() - Date.parse(id.replace(ENTRY_ID, "$1-$2-$3T$4:$5:$6.$7Z"));
-      const isOver =
-        index >= MOST_ENTRIES || bytes > totalMegabytes * MEGABYTE || age > days * DAY_MS;
-      if (isOver && index > 0) fs.rmSync(this.folderOf(id), { recursive: true, force: true });
-    }
-  }
-
-  private ids(): string[] {
-    const names = this.folders.flatMap((folder) => entries(folder).map(({ name }) => name));
-    return names
-      .filter((name) => ENTRY_ID.test(name))
-      .sort()
-      .reverse();
-  }
-
-  private read(id: string): UndoEntry | undefined {
-    const file = child(this.folderOf(id), "entry.json");
-    const entry: UndoEntry | undefined = attempt(() => JSON.parse(fs.readFileSync(file, "utf8")));
-    return Array.isArray(entry?.items) ? { ...entry, id } : undefined;
+  erase(): void {
+    fs.rmSync(this.folder, { recursive: true, force: true });
   }
 }

@@ -1,4 +1,4 @@
-// Your personal guard. In every folder it blocks a tool call that would do harm, or asks first, and keeps copies for /undo.
+// Your personal guard. In every folder it blocks a tool call that would do harm, or asks first, and takes a checkpoint for /undo.
 // It reads ../damage-control-rules.yaml, and the nearest .pi/damage-control-rules.yaml at or above the working folder.
 // It is not a sandbox. To turn it off: `npx create-harness remove --global`, or delete this file.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
@@ -13,7 +13,7 @@ export default function personalGuard(pi: ExtensionAPI) {
       "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.",
   });
 
-  // This also offers /guard and /undo, unless the project's guard is loaded or the names are taken.
+  // This also offers /guard, /undo and /rewind, unless the project's guard is loaded or the names are taken.
   pi.on("session_start", (_event, ctx) => session.start(ctx));
 
   pi.on("before_agent_start", (event, ctx) => {

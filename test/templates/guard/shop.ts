@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { parse } from "yaml";
-import { Calls, judgeCall, placeAt, rulesReader } from "../../../src/runtime/guard/index.ts";
+import * as engine from "../../../src/runtime/guard/index.ts";
 import { harness, type Project } from "../../support/project.ts";
 
 const SET_UP = `git init -qb main && git add -A && git commit -qm first
@@ -25,38 +25,75 @@ export function shop({ git = true } = {}) {
   return { ...app, ...guardOf(app) };
 }
 
-export function guardOf(app: Project) {
-  const place = placeAt(app.root, app.root, app.env);
-  const rules = rulesReader(app.root, parse);
-  const calls = new Calls(place);
-  const judge = (command: string) =>
-    judgeCall({ toolName: "bash", input: { command } }, rules(), place);
+/** Every byte, mode, link and folder below a folder, but for git's own. */
+export function diskOf(folder: string | Buffer, passedOver = /^\.git$/) {
+  const names = fs.readdirSync(folder, "buffer").filter((name) => !passedOver.test(`${name}`));
+  const entries = names.map((name) => {
+    const file = Buffer.concat([Buffer.from(folder), Buffer.from("/"), name]);
+    const found = fs.lstatSync(file);
+    if (found.isSymbolicLink()) return [name.toString("latin1"), `-> ${fs.readlinkSync(file)}`];
+    const content = found.isDirectory()
+      ? diskOf(file, passedOver)
+      : fs.readFileSync(file, "latin1");
+    return [name.toString("latin1"), [found.mode.toString(8), content]];
+  });
+  return Object.fromEntries(entries);
+}
+
+const GIT_STATE = `for top in $(find . -name .git -prune | sort); do (cd "$top/.." && echo "$top" &&
+git ls-files --stage && git stash list --format='%H %gs' && git show-ref --head; git fsck --no-dangling) 2>&1; done`;
+
+/** The working tree, with the index, the stash and the refs of each repository in it. */
+export const stateOf = (app: Project) => [
+  diskOf(app.root, /^\.(git|harness)$/),
+  sh(app, GIT_STATE).stdout,
+];
+
+export const keptIn = async (app: Project) =>
+  JSON.parse((await app.cli("undo", "--list", "--json")).stdout).entries;
+
+/** One session of the guard. */
+export function guardOf(app: Project, session = "one") {
+  const place = engine.placeAt(app.root, app.root, app.env);
+  const rules = engine.rulesReader(app.root, parse);
+  const checkpoints = new engine.Checkpoints(place, session);
+  const bash = (command: string) => ({ toolCallId: "1", toolName: "bash", input: { command } });
+  const ruling = (call) =>
+    engine.judgeWithCheckpoint(call, rules(), place, (first) =>
+      checkpoints.outlook(engine.checkpointCall(call, first), rules()),
+    );
+  const begin = async (call) =>
+    checkpoints.begin(engine.checkpointCall(call, await ruling(call)), rules());
   return {
     place,
     rules,
-    judge,
+    checkpoints,
+    begin: (command = "./job") => begin(bash(command)),
+    finish: () => checkpoints.finish("1"),
+    /** By the rules alone. */
+    judge: (command: string) => engine.judgeCall(bash(command), rules(), place),
+    /** With a look at what a checkpoint would hold. */
+    async ruling(command: string) {
+      const verdict = await ruling(bash(command));
+      await checkpoints.finish();
+      return verdict;
+    },
     /** Runs a command that the guard allows, or with `yes` one that it asks about. Gives the guard's notice. */
-    guarded(command: string, { yes = false } = {}) {
-      const verdict = judge(command);
+    async guarded(command: string, { yes = false } = {}) {
+      const verdict = await ruling(bash(command));
       if (verdict.decision !== (yes ? "ask" : "allow"))
         throw new Error(`${verdict.decision}: ${verdict.reason}`);
-      calls.begin({ toolCallId: "1", toolName: "bash", input: { command } }, verdict, rules());
-      const notice = calls.noticeOf("1");
+      await checkpoints.begin(engine.checkpointCall(bash(command), verdict), rules());
       sh(app, command);
-      calls.end("1");
-      return notice;
+      return checkpoints.finish("1");
     },
-    kept: async () => JSON.parse((await app.cli("undo", "--list", "--json")).stdout).entries,
-    /** Every byte and mode of the working tree, with the index, the stash and the branches. */
-    state() {
-      const files = Object.keys(app.tree()).filter((file) => !/^\.(harness|pi)\//.test(file));
-      const git = "git ls-files --stage; git stash list --format='%H %gs'; git for-each-ref";
-      const contents = files.map((file) => [
-        file,
-        fs.readFileSync(app.at(file), "hex"),
-        fs.statSync(app.at(file)).mode,
-      ]);
-      return [contents, sh(app, git).stdout];
+    /** The guard sees only that some program runs. */
+    async script(text: string) {
+      await begin(bash("./job"));
+      sh(app, text);
+      return checkpoints.finish("1");
     },
+    kept: () => keptIn(app),
+    state: () => stateOf(app),
   };
 }

@@ -1,0 +1,91 @@
+// The guard's checkpoints in one Pi: when they are taken, and who is told of what they show.
+import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type * as Engine from "../guard/index.ts";
+import type { Place } from "../rules/activity.ts";
+import type { Rules } from "../rules/rules.ts";
+import { tell } from "../shared/command.ts";
+import { real, resolve } from "../shared/disk.ts";
+import type { Outlook } from "../undo/checkpoints.ts";
+
+/** Longer than this, a look at the disk says what Pi is waiting for. */
+const NOTICEABLE_MS = 1000;
+
+// On the process, since the project's guard and the personal one each load their own engine.
+const betweenGuards = globalThis as { harnessOutlooks?: WeakMap<ToolCallEvent, Outlook> };
+
+/** A child's calls count as those of the user's session. */
+export const usersSession = (ctx: ExtensionContext): string =>
+  (process.env.HARNESS_CHILD && process.env.HARNESS_SESSION) || ctx.sessionManager.getSessionId();
+
+export class Checkpointing {
+  readonly checkpoints: Engine.Checkpoints;
+  private readonly engine: typeof Engine;
+
+  constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext) {
+    this.engine = engine;
+    const folder = ctx.sessionManager.getSessionDir();
+    const sessionFolders = folder ? [real(resolve(folder))] : [];
+    this.checkpoints = new engine.Checkpoints(place, usersSession(ctx), sessionFolders);
+  }
+
+  /** Undefined if it cannot look. `begin` then says why. */
+  async outlook(event: ToolCallEvent, ruling: Engine.Ruling, rules: Rules, ctx: ExtensionContext) {
+    const call = this.engine.checkpointCall(event, ruling);
+    const looking = this.checkpoints.outlook(call, rules, ctx.signal);
+    const outlook = await whileShown(looking, ctx).catch(() => undefined);
+    betweenGuards.harnessOutlooks ??= new WeakMap();
+    if (outlook) betweenGuards.harnessOutlooks.set(event, { ...outlook, leftOut: new Map() });
+    return outlook;
+  }
+
+  /** For the second guard: what the first one saw, less what that has asked about. */
+  firstGuardsOutlook(event: ToolCallEvent): Outlook | undefined {
+    return betweenGuards.harnessOutlooks?.get(event);
+  }
+
+  /** Gives the reason, if no checkpoint could be taken. */
+  async begin(event: ToolCallEvent, ruling: Engine.Ruling, rules: Rules, ctx: ExtensionContext) {
+    try {
+      const call = this.engine.checkpointCall(event, ruling);
+      await whileShown(this.checkpoints.begin(call, rules, ctx.signal), ctx);
+      return undefined;
+    } catch (error) {
+      const { message } = error as Error;
+      return `no checkpoint can be taken, so this could not be undone (${message}). Make room there, or set XDG_STATE_HOME to another folder`;
+    } finally {
+      this.showNotices(ctx);
+    }
+  }
+
+  /** Ends one call, or with no id all. Tells the user of any loss, and gives the same lines for the model. */
+  async finish(ctx: ExtensionContext, id?: string): Promise<string[]> {
+    const notice = await this.checkpoints.finish(id);
+    if (notice) tell(ctx, notice, "warning");
+    return notice ? [notice] : [];
+  }
+
+  /** A child has no screen, so its parent tells of its losses. */
+  relayChildren(ctx: ExtensionContext): string[] {
+    const notices = process.env.HARNESS_CHILD ? [] : this.checkpoints.childrensNotices();
+    for (const notice of notices) tell(ctx, notice, "warning");
+    return notices;
+  }
+
+  showNotices(ctx: ExtensionContext): void {
+    for (const notice of this.checkpoints.notices.splice(0)) tell(ctx, notice, "warning");
+  }
+}
+
+async function whileShown<Result>(work: Promise<Result>, ctx: ExtensionContext): Promise<Result> {
+  let isShown = false;
+  const timer = setTimeout(() => {
+    isShown = true;
+    ctx.ui.setStatus("checkpoint", "taking a checkpoint");
+  }, NOTICEABLE_MS);
+  try {
+    return await work;
+  } finally {
+    clearTimeout(timer);
+    if (isShown) ctx.ui.setStatus("checkpoint", undefined);
+  }
+}

@@ -1,0 +1,237 @@
+// One checkpoint: the look before some calls that run at once, and the look after the last of them.
+import fs from "node:fs";
+import { UNKNOWN } from "../rules/activity.ts";
+import { maskSecrets } from "../rules/secrets.ts";
+import { attempt, isFolder, lstat, within } from "../shared/disk.ts";
+import { ownerName } from "../shared/owner.ts";
+import { type Baseline, storedRoots } from "./baseline.ts";
+import { type Changes, changesBetween, type Seen } from "./changes.ts";
+import type { Coverage } from "./coverage.ts";
+import { newEntry, type UndoEntry } from "./entry.ts";
+import { withoutOthersWork } from "./own-work.ts";
+import {
+  type CheckedCall,
+  foreseenLosses,
+  namedPaths,
+  namedRoots,
+  reachOfCall,
+  whereItLands,
+} from "./reach.ts";
+import { ENDED, HEARTBEAT_MS, type RunningRecord, runningCalls } from "./running.ts";
+import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { stateOf } from "./state.ts";
+import type { UndoStore } from "./store.ts";
+import { nodeAt, nodesBelow } from "./tree.ts";
+
+const LONGEST_LABEL = 2000;
+/** After a longer wait, as for a dialog, the user may have changed something. */
+const FRESH_FOR_MS = 1000;
+
+export class Checkpoint {
+  readonly calls: CheckedCall[] = [];
+  /** The calls that have not ended. */
+  readonly open = new Set<string>();
+  readonly entry: UndoEntry;
+  readonly coverage: Coverage;
+  /** Whether any of its calls may have begun to run. */
+  hasStarted = false;
+  private readonly store: UndoStore;
+  private readonly baseline: Baseline;
+  private readonly record: string;
+  /** The other entries and running calls that there were at the first look. */
+  private earlier = { ids: new Set<string>(), running: [] as string[] };
+  private whole: Snapshot | undefined;
+  private parts: Snapshot[] = [];
+  private recorded: Snapshot[] = [];
+  private lookedAt = 0;
+  /** The store's generation at the oldest look that is not yet on record. */
+  private unrecorded: string | undefined;
+  private heartbeat: NodeJS.Timeout | undefined;
+
+  constructor(store: UndoStore, baseline: Baseline, coverage: Coverage, session: string) {
+    this.store = store;
+    this.baseline = baseline;
+    this.coverage = coverage;
+    this.entry = newEntry("", session);
+    this.record = `running/${this.entry.id}.${ownerName()}`;
+  }
+
+  /** Looks at all that this call may change, unless it has already. */
+  async cover(call: CheckedCall, signal?: AbortSignal): Promise<Snapshot[]> {
+    const { store, coverage } = this;
+    store.open(coverage.limits);
+    if (call.parent && this.calls.length > 0) this.hasStarted = true;
+    if (!this.hasStarted && Date.now() - this.lookedAt > FRESH_FOR_MS) this.forget();
+    if (this.all().length === 0) {
+      const running = runningCalls(store).filter(
+        ({ id, isAlive }) => isAlive && id !== this.entry.id,
+      );
+      this.earlier = { ids: new Set(store.ids()), running: running.map(({ id }) => id) };
+    }
+    for (const one of [...this.calls, call]) {
+      if (!this.whole && reachOfCall(one) === "project" && coverage.isWalked) {
+        this.unrecorded ??= store.generation();
+        this.whole = await this.baseline.look(coverage, undefined, signal);
+        // A file that nobody has touched yet is in this look as it was in the earlier one.
+        if (!this.hasStarted) this.parts = this.parts.filter((part) => !this.isInWhole(part));
+        this.lookedAt = Date.now();
+      }
+      const roots = [...new Set(namedRoots(one, coverage))].filter((file) => !this.covers(file));
+      const topmost = roots.filter((file) => !roots.some((up) => up !== file && within(file, up)));
+      if (topmost.length === 0) continue;
+      this.unrecorded ??= store.generation();
+      this.parts.push(await takeSnapshot(topmost, { coverage, blobs: store.blobs, signal }));
+      this.lookedAt = Date.now();
+    }
+    return this.all();
+  }
+
+  /** Once this returns, the call can be undone even if Pi is killed. */
+  async add(call: CheckedCall, signal?: AbortSignal): Promise<void> {
+    const { store } = this;
+    for (;;) {
+      await this.cover(call, signal);
+      const isRecorded = await store.locked(() => {
+        // Another Pi's sweep may have taken a blob that this look counted on.
+        if (this.unrecorded && this.unrecorded !== store.generation()) return false;
+        this.writeRecord([...this.calls, call]);
+        return true;
+      });
+      if (isRecorded) break;
+      this.dropUnrecorded();
+    }
+    this.unrecorded = undefined;
+    this.recorded = this.all();
+    this.calls.push(call);
+    for (const id of [call.id, call.parent ?? call.id]) this.open.add(id);
+    const beat = () => attempt(() => fs.utimesSync(store.at(this.record), new Date(), new Date()));
+    this.heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
+  }
+
+  /** False once the store has been erased. */
+  isOnRecord(): boolean {
+    return !!lstat(this.store.at(this.record)) || !!this.store.read(this.entry.id);
+  }
+
+  /** Looks again, and gives what has changed. */
+  async changes(): Promise<Changes> {
+    const { store, coverage, whole } = this;
+    const afters: Seen[] = [];
+    for (const earlier of this.all()) {
+      const options = { coverage, blobs: store.blobs, earlier, isAfter: true };
+      const looking =
+        earlier === whole
+          ? this.baseline.look(coverage, whole)
+          : takeSnapshot([...earlier.roots.keys()], options);
+      afters.push(await looking);
+    }
+    const changes = changesBetween(joined(this.all()), joined(afters), coverage, store);
+    const named = this.calls.flatMap(({ activity }) => namedPaths(activity));
+    const exactly = new Set(named);
+    const folders = named.filter(
+      (file) => nodeAt(joined(this.all()).roots, file)?.children || isFolder(file),
+    );
+    for (const change of changes.files) {
+      const file = store.onDisk(change.path);
+      if (exactly.has(file) || folders.some((folder) => within(file, folder))) change.named = true;
+    }
+    const others = store.list(store.ids().filter((id) => !this.earlier.ids.has(id)));
+    const isOtherRunning = runningCalls(store).some(({ id }) => this.earlier.running.includes(id));
+    const isFollowed = this.calls.every(isFollowedToItsEnd);
+    changes.files = withoutOthersWork(changes.files, others, { isFollowed, isOtherRunning });
+    return changes;
+  }
+
+  /** Writes the entry, if there is anything to undo. */
+  save({ files, repositories }: Changes, notice?: string): boolean {
+    const all = [...files, ...this.stillAtRisk(new Set(files.map(({ path }) => path)))];
+    const canUndo =
+      all.some(({ before, after }) => !before?.left || !after) || repositories.length > 0;
+    if (canUndo) this.store.save({ ...this.entry, files: all, repositories, notice });
+    return canUndo;
+  }
+
+  /** With `hasFailed`, the record stays, and whoever next lists the entries looks at the disk. */
+  close(hasFailed = false): void {
+    clearInterval(this.heartbeat);
+    const record = this.store.at(this.record);
+    if (hasFailed) attempt(() => fs.renameSync(record, record.replace(/[^.]+$/, ENDED)));
+    else attempt(() => fs.rmSync(record, { force: true }));
+  }
+
+  private all(): Snapshot[] {
+    return [...(this.whole ? [this.whole] : []), ...this.parts];
+  }
+
+  private forget(): void {
+    this.whole = undefined;
+    this.parts = [];
+    this.unrecorded = undefined;
+  }
+
+  private dropUnrecorded(): void {
+    if (this.whole && !this.recorded.includes(this.whole)) this.whole = undefined;
+    this.parts = this.parts.filter((part) => this.recorded.includes(part));
+    this.unrecorded = undefined;
+  }
+
+  private isInWhole({ roots }: Snapshot): boolean {
+    return [...roots.keys()].every((file) => !!this.whole && isCoveredBy(this.whole, file));
+  }
+
+  private covers(file: string): boolean {
+    return this.all().some((snapshot) => isCoveredBy(snapshot, file));
+  }
+
+  private writeRecord(calls: CheckedCall[]): void {
+    const { store, coverage } = this;
+    const labels = calls.map(({ label }) => label).join("; ");
+    this.entry.command = maskSecrets(labels).slice(0, LONGEST_LABEL);
+    const record: RunningRecord = {
+      entry: this.entry,
+      project: store.project,
+      root: coverage.place.root,
+      rules: coverage.rules,
+      ownFolders: coverage.ownFolders,
+      parts: this.all().map((snapshot) => ({
+        ...(snapshot === this.whole
+          ? this.baseline.stored(snapshot)
+          : { roots: storedRoots(snapshot.roots, store) }),
+        repositories: [...snapshot.repositories.values()],
+      })),
+      mayUndo: calls.some(({ activity }) => activity.undoes),
+    };
+    store.write(this.record, record);
+  }
+
+  /** What runs on in the background may not have done its harm yet. */
+  private stillAtRisk(changed: Set<string>): UndoEntry["files"] {
+    const { roots } = joined(this.all());
+    return this.calls
+      .flatMap(({ activity }) => (activity.outlivesCall ? foreseenLosses(activity) : []))
+      .map(whereItLands)
+      .flatMap((target) => [...nodesBelow(target, nodeAt(roots, target))])
+      .filter(([file, node]) => !node.left && !changed.has(this.store.stored(file)))
+      .map(([file, node]) => ({
+        path: this.store.stored(file),
+        before: stateOf(node),
+        timing: "open",
+        ...(this.coverage.isClosed(file) && { closed: true }),
+      }));
+  }
+}
+
+const isCoveredBy = ({ roots }: Seen, file: string): boolean =>
+  [...roots.keys()].some((root) => within(file, root)) &&
+  nodeAt(roots, file)?.left !== "disposable";
+
+const isFollowedToItsEnd = ({ tool, activity }: CheckedCall): boolean =>
+  /^(bash|edit|write)$/.test(tool) &&
+  !activity.opaque &&
+  activity.doubts.length + activity.unseen.length === 0 &&
+  !activity.effects.some(({ path, maybe }) => maybe || path.includes(UNKNOWN));
+
+const joined = (all: Seen[]): Seen => ({
+  roots: new Map(all.flatMap(({ roots }) => [...roots])),
+  repositories: new Map(all.flatMap(({ repositories }) => [...repositories])),
+});

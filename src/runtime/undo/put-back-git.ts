@@ -1,0 +1,104 @@
+// Recreates lost refs and stashes, and puts back staged text. No branch that exists is ever moved.
+import { attempt } from "../shared/disk.ts";
+import type { Blobs } from "./blobs.ts";
+import type { LostRef, RepositoryChange, StagedChange, UndoEntry } from "./entry.ts";
+import { askGit, GitFailure, indexVersions, readRepository } from "./repository.ts";
+import type { UndoStore } from "./store.ts";
+
+/** What is still to do in one repository. */
+export interface GitPlan {
+  top: string;
+  changes: RepositoryChange[];
+  /** Each under the name that it will get. */
+  refs: LostRef[];
+  stashes: LostRef[];
+  /** `before` is wanted, and `after` is there now. */
+  staged: (StagedChange & { hasChanged?: true })[];
+}
+
+const hasGitWork = ({ refs, stashes, staged }: RepositoryChange): boolean =>
+  refs.length + stashes.length + staged.length > 0;
+
+export const gitTops = (entries: UndoEntry[]): string[] => [
+  ...new Set(
+    entries.flatMap((entry) => entry.repositories.filter(hasGitWork).map(({ top }) => top)),
+  ),
+];
+
+/** `entries` are newest first. Throws if git fails. */
+export function planGit(name: string, entries: UndoEntry[], store: UndoStore): GitPlan {
+  const top = store.onDisk(name);
+  const { state, failure = "it is no longer a repository" } = readRepository(top) ?? {};
+  if (!state) throw new GitFailure(failure);
+  const plan: GitPlan = { top, changes: [], refs: [], stashes: [], staged: [] };
+  const refs = { ...state.refs };
+  const staged = new Map<string, GitPlan["staged"][number]>();
+  let index: Map<string, string> | undefined;
+  for (const { id, repositories } of entries) {
+    for (const change of repositories.filter((one) => one.top === name)) {
+      plan.changes.push(change);
+      for (const ref of change.refs) {
+        const free = freeName(ref, id, refs, top);
+        if (!free) continue;
+        plan.refs.push({ ...ref, name: free });
+        refs[free] = ref.object;
+      }
+      const isThere = ({ object }: LostRef) =>
+        [...state.stashes, ...plan.stashes].some((stash) => stash.object === object);
+      plan.stashes.push(...change.stashes.filter((stash) => !isThere(stash)));
+      for (const one of change.staged) {
+        index ??= indexVersions(top);
+        const [earlier, inIndex] = [staged.get(one.path), index.get(one.path) ?? ""];
+        const now = earlier?.before ?? inIndex;
+        if (now === one.before || (one.asIn && one.asIn !== (state.head ?? "none"))) continue;
+        const hasChanged = one.after !== undefined && now !== one.after;
+        if (earlier && (hasChanged || earlier.hasChanged)) continue;
+        staged.set(one.path, {
+          path: one.path,
+          before: one.before,
+          after: inIndex,
+          ...(hasChanged && { hasChanged }),
+        });
+      }
+    }
+  }
+  plan.staged = [...staged.values()].filter(({ before, after }) => before !== after);
+  return plan;
+}
+
+/** Undefined if the commit is there already. A name that has been taken gets the entry's id added. */
+function freeName(
+  { name, object }: LostRef,
+  id: string,
+  refs: Record<string, string>,
+  top: string,
+) {
+  const wanted = name === "HEAD" ? `refs/heads/detached-${id}` : name;
+  const candidates = [wanted, `${wanted}-${id}`, `refs/heads/undone-${id}`];
+  const holds = (tip?: string) =>
+    tip === object ||
+    (!!tip && !!attempt(() => askGit(top, ["merge-base", "--is-ancestor", object, tip])));
+  if (candidates.some((candidate) => holds(refs[candidate]))) return undefined;
+  const clashes = (a: string, b: string) => `${a}/`.startsWith(`${b}/`) || b.startsWith(`${a}/`);
+  return candidates.find((candidate) => !Object.keys(refs).some((one) => clashes(one, candidate)));
+}
+
+export function applyGitPlan({ top, changes, refs, stashes, staged }: GitPlan, blobs: Blobs): void {
+  if (refs.length + stashes.length + staged.length === 0) return;
+  for (const { pack } of changes) {
+    if (pack?.size) askGit(top, ["unpack-objects", "-q"], { input: blobs.read(pack) });
+  }
+  // With an empty old value, git only creates.
+  for (const { name, object } of refs) askGit(top, ["update-ref", name, object, ""]);
+  // After `git reflog expire`, the ref may still name a stash that is in no list. Git would not store that one again.
+  for (const { object } of stashes)
+    attempt(() => askGit(top, ["update-ref", "-d", "refs/stash", object]));
+  for (const { name, object } of stashes)
+    askGit(top, ["stash", "store", "--message", name, object]);
+  const lines = staged.map(({ path, before, after = "" }) => {
+    const removal = after.replace(/^\d+/, "0").replace(/\w/g, "0");
+    return `${before || removal}\t${path}\0`;
+  });
+  if (lines.length > 0)
+    askGit(top, ["update-index", "-z", "--index-info"], { input: lines.join("") });
+}
