@@ -11,7 +11,7 @@ export async function stash(): Promise<Playground> {
 }
 
 /** Adds source files, a hundred to a folder. */
-export function addSources(root: string, amount: number): void {
+export function addSources(root: string, amount: number, textOf = (_: number) => ""): void {
   for (let n = 0; n < amount; n++) {
     fs.outputFileSync(
       path.join(
@@ -21,7 +21,7 @@ export function addSources(root: string, amount: number): void {
         `dir${Math.floor(n / 100)}`,
         `file${n}.py`,
       ),
-      "",
+      textOf(n),
     );
   }
 }

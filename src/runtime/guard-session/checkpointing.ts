@@ -10,6 +10,9 @@ import type { Outlook } from "../undo/checkpoints.ts";
 /** Longer than this, a look at the disk says what Pi is waiting for. */
 const NOTICEABLE_MS = 1000;
 
+/** The engine may load only after a child has ended. */
+const LOADED_AT = Date.now();
+
 // On the process, since the project's guard and the personal one each load their own engine.
 const betweenGuards = globalThis as { harnessOutlooks?: WeakMap<ToolCallEvent, Outlook> };
 
@@ -19,6 +22,8 @@ export const usersSession = (ctx: ExtensionContext): string =>
 
 export class Checkpointing {
   readonly checkpoints: Engine.Checkpoints;
+  /** For the model, with the next result. */
+  readonly childrensLosses: string[] = [];
   private readonly engine: typeof Engine;
 
   constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext) {
@@ -65,10 +70,10 @@ export class Checkpointing {
   }
 
   /** A child has no screen, so its parent tells of its losses. */
-  relayChildren(ctx: ExtensionContext): string[] {
-    const notices = process.env.HARNESS_CHILD ? [] : this.checkpoints.childrensNotices();
+  tellOfChildren(ctx: ExtensionContext): void {
+    const notices = process.env.HARNESS_CHILD ? [] : this.checkpoints.childrensNotices(LOADED_AT);
     for (const notice of notices) tell(ctx, notice, "warning");
-    return notices;
+    this.childrensLosses.push(...notices);
   }
 
   showNotices(ctx: ExtensionContext): void {

@@ -43,6 +43,8 @@ export class GuardSession {
   private readonly warned = new Set<string>();
   private loading: Promise<Loaded> | undefined;
   private readRules: (() => Rules) | undefined;
+  /** For what happens outside any of Pi's events. */
+  private context: ExtensionContext | undefined;
   private status: string | undefined;
   private warmingUp: NodeJS.Timeout | undefined;
 
@@ -57,6 +59,7 @@ export class GuardSession {
   start(ctx: ExtensionContext): void {
     this.status = undefined;
     this.rules(ctx);
+    this.context = ctx;
     process.env.HARNESS_SESSION = usersSession(ctx);
     if (!ctx.hasUI || process.env.HARNESS_CHILD) return;
     // Once the session has ended, its `ctx` throws. An engine that will not load shows at the first call.
@@ -126,15 +129,18 @@ export class GuardSession {
     // This also comes for a call that another extension blocked.
     this.pi.on("tool_execution_end", ({ toolCallId }, ctx) => this.end(toolCallId, ctx));
     this.pi.on("agent_end", (_event, ctx) => this.end(undefined, ctx));
-    // A command that has run children, such as /chain, ends with a message.
-    this.pi.on("message_end", async ({ message }, ctx) => {
-      if (message.role === "custom") (await this.loaded())?.checkpointing.relayChildren(ctx);
+    this.pi.events.on("harness:child-ended", () => {
+      if (this.context) this.tellOfChildren(this.context).catch(() => {});
     });
     this.pi.on("session_shutdown", async (_event, ctx) => {
       clearTimeout(this.warmingUp);
       (await this.loaded())?.checkpointing.checkpoints.stop();
       await this.end(undefined, ctx);
     });
+  }
+
+  protected async tellOfChildren(ctx: ExtensionContext): Promise<void> {
+    (await this.load(ctx)).checkpointing.tellOfChildren(ctx);
   }
 
   /** Takes closed files' lines out of a search's result, puts back no-delete files, and tells of what else was lost. */
@@ -152,7 +158,7 @@ export class GuardSession {
     const lines = [
       ...this.restoreHeldFiles(event, calls, ctx),
       ...(await checkpointing.finish(ctx, event.toolCallId)),
-      ...(event.toolName === "read" ? [] : checkpointing.relayChildren(ctx)),
+      ...checkpointing.childrensLosses.splice(0),
     ];
     if (lines.length === 0) return isScreened ? { content } : undefined;
     return {
@@ -228,11 +234,13 @@ export class GuardSession {
   }
 
   protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
-    const { engine, calls } = await this.load(ctx);
+    const { engine, calls, checkpointing } = await this.load(ctx);
     const isFirst = engine.isFirstToKeep(event);
     const ruling = await this.ruling(event, ctx, isFirst);
     let refused = await this.refusal(event, ruling, ctx);
     if (isFirst) refused ??= await this.checkpoint(event, ruling, ctx);
+    if (ruling.decision === "ask" && !event.parentToolCallId)
+      await checkpointing.checkpoints.lookAgain();
 
     const missed = calls.begin(event, refused ? undefined : ruling, this.rulesForNet(ctx));
     if (missed.length > 0) {

@@ -65,6 +65,10 @@ export class PersonalSession extends GuardSession {
     if (!this.isSecond(ctx)) await super.warmUp(ctx, !!checkoutOf(this.placeOf(ctx).root));
   }
 
+  protected override async tellOfChildren(ctx: ExtensionContext): Promise<void> {
+    if (!this.isSecond(ctx)) await super.tellOfChildren(ctx);
+  }
+
   protected override placeOf(ctx: ExtensionContext): Place {
     return this.situationOf(ctx).place;
   }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { tell } from "../shared/command.ts";
+import { attempt } from "../shared/disk.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
 import { oldPiNotice } from "../shared/pi-version.ts";
@@ -57,6 +58,8 @@ export async function runChild(
   if (lost.length > 0) result.text += `\n\n[${lack}]`;
   // For other extensions, such as one that keeps a memory of verdicts and failures.
   if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  // For the guard, which tells of what the child destroyed, also if it was cancelled.
+  attempt(() => job.pi.events.emit("harness:child-ended", {}));
   return result;
 }
 

@@ -36,6 +36,8 @@ class Comparison {
   private readonly coverage: Coverage;
   private readonly store: UndoStore;
   private readonly kept = new Map<string, FileChange>();
+  /** By inode. */
+  private readonly newAndUnkept = new Map<number, Difference>();
   private readonly comparedRefs = new Set<string>();
 
   constructor(before: Seen, after: Seen, coverage: Coverage, store: UndoStore) {
@@ -43,9 +45,7 @@ class Comparison {
     this.after = after;
     this.coverage = coverage;
     this.store = store;
-    const all = [...before.roots]
-      .flatMap(([root, node]) => [...differences(root, node, after.roots.get(root))])
-      .filter((one) => (one.before || !one.after?.left) && !this.isRunsOwn(one));
+    const all = this.differences();
     const repositories = [...new Map([...after.repositories, ...before.repositories]).values()];
     const inGitFolders = groupedBy(repositories, ({ gitFolder }) => gitFolder, all);
     const inWorkTrees = groupedBy(
@@ -64,6 +64,20 @@ class Comparison {
     this.changes.files = [...this.kept.values()];
   }
 
+  /** Where two looks hold a path, the earlier one counts. */
+  private differences(): Difference[] {
+    const all = new Map<string, Difference>();
+    for (const [root, node] of this.before.roots) {
+      for (const one of differences(root, node, this.after.roots.get(root))) {
+        if (all.has(one.file) || this.isRunsOwn(one)) continue;
+        // Undo could not keep such a file, so it does not remove it.
+        if (!one.before && one.after?.left) this.newAndUnkept.set(one.after.ino, one);
+        else all.set(one.file, one);
+      }
+    }
+    return [...all.values()];
+  }
+
   /** Runs write to `.harness/` while calls are under way. Only a removal there is a call's doing. */
   private isRunsOwn({ file, after }: Difference): boolean {
     const isInside = /(^|\/)\.harness(\/|$)/.test(this.store.stored(file));
@@ -73,6 +87,9 @@ class Comparison {
   private keep({ file, before, after }: Difference, group?: string): void {
     const change: FileChange = { path: this.store.stored(file), group };
     if (this.coverage.isClosed(file)) change.closed = true;
+    const moved = before?.left && this.newAndUnkept.get(before.ino);
+    if (moved && moved.after?.mtime === before.mtime)
+      change.movedTo = this.store.stored(moved.file);
     this.kept.set(file, { ...change, before: stateOf(before), after: stateOf(after) });
   }
 

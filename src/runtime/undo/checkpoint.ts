@@ -40,8 +40,9 @@ export class Checkpoint {
   private readonly record: string;
   /** The other entries and running calls that there were at the first look. */
   private earlier = { ids: new Set<string>(), running: [] as string[] };
-  private whole: Snapshot | undefined;
-  private parts: Snapshot[] = [];
+  /** Oldest first: the whole project's, and those of named paths. */
+  private looks: Snapshot[] = [];
+  /** The same, as the running record has them. */
   private recorded: Snapshot[] = [];
   private lookedAt = 0;
   /** The store's generation at the oldest look that is not yet on record. */
@@ -56,54 +57,53 @@ export class Checkpoint {
     this.record = `running/${this.entry.id}.${ownerName()}`;
   }
 
-  /** Looks at all that this call may change, unless it has already. */
-  async cover(call: CheckedCall, signal?: AbortSignal): Promise<Snapshot[]> {
+  /** Looks at all that these calls and the earlier ones may change, unless it has already. */
+  async cover(calls: CheckedCall[], signal?: AbortSignal): Promise<Snapshot[]> {
     const { store, coverage } = this;
     store.open(coverage.limits);
-    if (call.parent && this.calls.length > 0) this.hasStarted = true;
-    if (!this.hasStarted && Date.now() - this.lookedAt > FRESH_FOR_MS) this.forget();
-    if (this.all().length === 0) {
-      const running = runningCalls(store).filter(
+    if (calls.some(({ parent }) => parent) && this.calls.length > 0) this.hasStarted = true;
+    if (!this.hasStarted && Date.now() - this.lookedAt > FRESH_FOR_MS) this.goBackTo([]);
+    if (this.looks.length === 0) {
+      const others = runningCalls(store).filter(
         ({ id, isAlive }) => isAlive && id !== this.entry.id,
       );
-      this.earlier = { ids: new Set(store.ids()), running: running.map(({ id }) => id) };
+      this.earlier = { ids: new Set(store.ids()), running: others.map(({ id }) => id) };
     }
-    for (const one of [...this.calls, call]) {
-      if (!this.whole && reachOfCall(one) === "project" && coverage.isWalked) {
-        this.unrecorded ??= store.generation();
-        this.whole = await this.baseline.look(coverage, undefined, signal);
-        // A file that nobody has touched yet is in this look as it was in the earlier one.
-        if (!this.hasStarted) this.parts = this.parts.filter((part) => !this.isInWhole(part));
-        this.lookedAt = Date.now();
-      }
-      const roots = [...new Set(namedRoots(one, coverage))].filter((file) => !this.covers(file));
-      const topmost = roots.filter((file) => !roots.some((up) => up !== file && within(file, up)));
-      if (topmost.length === 0) continue;
+    const look = async (take: () => Promise<Snapshot>) => {
       this.unrecorded ??= store.generation();
-      this.parts.push(await takeSnapshot(topmost, { coverage, blobs: store.blobs, signal }));
+      this.looks.push(await take());
       this.lookedAt = Date.now();
+    };
+    // What the earlier calls name may be changing by now.
+    for (const call of this.hasStarted ? calls : [...this.calls, ...calls]) {
+      const needsAll = reachOfCall(call) === "project" && coverage.isWalked;
+      if (needsAll && !this.looks.some((one) => this.isWhole(one)))
+        await look(() => this.baseline.look(coverage, undefined, signal));
+      const roots = namedRoots(call, coverage).filter((file) => !this.covers(file));
+      if (roots.length > 0)
+        await look(() => takeSnapshot(roots, { coverage, blobs: store.blobs, signal }));
     }
-    return this.all();
+    return this.looks;
   }
 
-  /** Once this returns, the call can be undone even if Pi is killed. */
-  async add(call: CheckedCall, signal?: AbortSignal): Promise<void> {
+  /** Once this returns, the calls can be undone even if Pi is killed. With none, it only renews an old look. */
+  async add(calls: CheckedCall[], signal?: AbortSignal): Promise<void> {
     const { store } = this;
     for (;;) {
-      await this.cover(call, signal);
+      await this.cover(calls, signal);
       const isRecorded = await store.locked(() => {
         // Another Pi's sweep may have taken a blob that this look counted on.
         if (this.unrecorded && this.unrecorded !== store.generation()) return false;
-        this.writeRecord([...this.calls, call]);
+        this.writeRecord([...this.calls, ...calls]);
         return true;
       });
       if (isRecorded) break;
-      this.dropUnrecorded();
+      this.goBackTo(this.hasStarted ? this.recorded : []);
     }
     this.unrecorded = undefined;
-    this.recorded = this.all();
-    this.calls.push(call);
-    for (const id of [call.id, call.parent ?? call.id]) this.open.add(id);
+    this.recorded = [...this.looks];
+    this.calls.push(...calls);
+    for (const { id, parent = id } of calls) this.open.add(id).add(parent);
     const beat = () => attempt(() => fs.utimesSync(store.at(this.record), new Date(), new Date()));
     this.heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
   }
@@ -115,22 +115,20 @@ export class Checkpoint {
 
   /** Looks again, and gives what has changed. */
   async changes(): Promise<Changes> {
-    const { store, coverage, whole } = this;
+    const { store, coverage } = this;
     const afters: Seen[] = [];
-    for (const earlier of this.all()) {
+    for (const earlier of this.recorded) {
       const options = { coverage, blobs: store.blobs, earlier, isAfter: true };
-      const looking =
-        earlier === whole
-          ? this.baseline.look(coverage, whole)
-          : takeSnapshot([...earlier.roots.keys()], options);
+      const looking = this.isWhole(earlier)
+        ? this.baseline.look(coverage, earlier)
+        : takeSnapshot([...earlier.roots.keys()], options);
       afters.push(await looking);
     }
-    const changes = changesBetween(joined(this.all()), joined(afters), coverage, store);
+    const before = joined(this.recorded);
+    const changes = changesBetween(before, joined(afters), coverage, store);
     const named = this.calls.flatMap(({ activity }) => namedPaths(activity));
     const exactly = new Set(named);
-    const folders = named.filter(
-      (file) => nodeAt(joined(this.all()).roots, file)?.children || isFolder(file),
-    );
+    const folders = named.filter((file) => nodeAt(before.roots, file)?.children || isFolder(file));
     for (const change of changes.files) {
       const file = store.onDisk(change.path);
       if (exactly.has(file) || folders.some((folder) => within(file, folder))) change.named = true;
@@ -159,28 +157,21 @@ export class Checkpoint {
     else attempt(() => fs.rmSync(record, { force: true }));
   }
 
-  private all(): Snapshot[] {
-    return [...(this.whole ? [this.whole] : []), ...this.parts];
-  }
-
-  private forget(): void {
-    this.whole = undefined;
-    this.parts = [];
+  private goBackTo(looks: Snapshot[]): void {
+    this.looks = [...looks];
     this.unrecorded = undefined;
   }
 
-  private dropUnrecorded(): void {
-    if (this.whole && !this.recorded.includes(this.whole)) this.whole = undefined;
-    this.parts = this.parts.filter((part) => this.recorded.includes(part));
-    this.unrecorded = undefined;
+  private isWhole({ roots }: Snapshot): boolean {
+    return roots.has(this.store.project);
   }
 
-  private isInWhole({ roots }: Snapshot): boolean {
-    return [...roots.keys()].every((file) => !!this.whole && isCoveredBy(this.whole, file));
-  }
-
+  /** A path that is not there may get a disposable name, so only a look at that very path covers it. */
   private covers(file: string): boolean {
-    return this.all().some((snapshot) => isCoveredBy(snapshot, file));
+    return this.looks.some(({ roots }) => {
+      const node = nodeAt(roots, file);
+      return roots.has(file) || (!!node && node.left !== "disposable");
+    });
   }
 
   private writeRecord(calls: CheckedCall[]): void {
@@ -193,8 +184,8 @@ export class Checkpoint {
       root: coverage.place.root,
       rules: coverage.rules,
       ownFolders: coverage.ownFolders,
-      parts: this.all().map((snapshot) => ({
-        ...(snapshot === this.whole
+      parts: this.looks.map((snapshot) => ({
+        ...(this.isWhole(snapshot)
           ? this.baseline.stored(snapshot)
           : { roots: storedRoots(snapshot.roots, store) }),
         repositories: [...snapshot.repositories.values()],
@@ -206,7 +197,7 @@ export class Checkpoint {
 
   /** What runs on in the background may not have done its harm yet. */
   private stillAtRisk(changed: Set<string>): UndoEntry["files"] {
-    const { roots } = joined(this.all());
+    const { roots } = joined(this.recorded);
     return this.calls
       .flatMap(({ activity }) => (activity.outlivesCall ? foreseenLosses(activity) : []))
       .map(whereItLands)
@@ -220,10 +211,6 @@ export class Checkpoint {
       }));
   }
 }
-
-const isCoveredBy = ({ roots }: Seen, file: string): boolean =>
-  [...roots.keys()].some((root) => within(file, root)) &&
-  nodeAt(roots, file)?.left !== "disposable";
 
 const isFollowedToItsEnd = ({ tool, activity }: CheckedCall): boolean =>
   /^(bash|edit|write)$/.test(tool) &&

@@ -6,6 +6,7 @@ import { Baseline } from "./baseline.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { Coverage } from "./coverage.ts";
 import { listed, whyLeftOut } from "./describe.ts";
+import { timeOfId } from "./entry.ts";
 import { importFormat1 } from "./format-1.ts";
 import { Losses } from "./losses.ts";
 import { isSessionsOwn } from "./own-work.ts";
@@ -43,8 +44,8 @@ export class Checkpoints {
   private readonly baseline: Baseline;
   private readonly losses: Losses;
   private readonly stopping = new AbortController();
-  /** Entries that need not be told of: this Pi's own, and those that were there before it. */
-  private readonly known: Set<string>;
+  /** The entries that this Pi has made, told of, or passed over. */
+  private readonly known = new Set<string>();
   private covering: { key: string; coverage: Coverage } | undefined;
   private current: Checkpoint | undefined;
   private queue: Promise<unknown> = Promise.resolve();
@@ -58,7 +59,6 @@ export class Checkpoints {
     this.store = storeFor(projectFolder(place), place);
     this.baseline = new Baseline(this.store);
     this.losses = new Losses(this.store);
-    this.known = new Set(this.store.ids());
   }
 
   /** Takes the first snapshot ahead of need. A failure shows at the first call that may write. */
@@ -101,7 +101,7 @@ export class Checkpoints {
   outlook(call: CheckedCall, rules: Rules, signal?: AbortSignal): Promise<Outlook> {
     return this.inTurn(async () => {
       await this.recover(rules);
-      const snapshots = await this.checkpoint(rules).cover(call, signal);
+      const snapshots = await this.checkpoint(rules).cover([call], signal);
       const roots = new Map(snapshots.flatMap((snapshot) => [...snapshot.roots]));
       const isOwn = (folder: string) => {
         const node = nodeAt(roots, folder);
@@ -124,9 +124,15 @@ export class Checkpoints {
     await this.inTurn(async () => {
       await this.recover(rules);
       const checkpoint = this.checkpoint(rules);
-      await checkpoint.add(call, signal);
+      await checkpoint.add([call], signal);
       if (this.baseline.latest) this.nameGaps(this.baseline.latest, checkpoint.coverage);
     });
+  }
+
+  /** After a dialog: what the user changed meanwhile is no doing of the calls that wait to run. */
+  async lookAgain(): Promise<void> {
+    const renew = async () => (this.current?.calls.length ? this.current.add([]) : undefined);
+    await this.inTurn(renew).catch(() => {});
   }
 
   /** Ends one call, or with no id all. After the last, gives the line that tells of any loss. */
@@ -153,8 +159,8 @@ export class Checkpoints {
   }
 
   /** What this session's children have said of their losses since the last time. */
-  childrensNotices(): string[] {
-    const ids = this.store.ids().filter((id) => !this.known.has(id));
+  childrensNotices(since: number): string[] {
+    const ids = this.store.ids().filter((id) => timeOfId(id) >= since && !this.known.has(id));
     for (const id of ids) this.known.add(id);
     return this.store
       .list(ids)

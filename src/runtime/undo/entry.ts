@@ -13,6 +13,8 @@ export interface FileChange {
   /** The call named this path, so the change is surely its own. */
   named?: true;
   closed?: true;
+  /** Where a file that has no copy went. */
+  movedTo?: string;
   /** `open`: the call ran on, so `after` is not known. `late`: it changed after Pi was killed. */
   timing?: "open" | "late";
 }

@@ -77,9 +77,8 @@ export class Losses {
 
   /** A sentence on what it changed and no checkpoint holds. A file that is merely written to is named once. */
   beyondRecovery({ files }: Changes, coverage: Coverage): string | undefined {
-    const moved = new Set(files.map(({ before, after }) => !before && after?.ino));
-    const unkept = files.filter(({ path, before, after }) => {
-      if (!before?.left || moved.has(before.ino)) return false;
+    const unkept = files.filter(({ path, before, after, movedTo }) => {
+      if (!before?.left || movedTo) return false;
       if (before.kind === "file" && isSameState(before, after)) return false;
       const isWrittenTo = after?.ino === before.ino && after.size >= before.size;
       return !(isWrittenTo && this.saidUnkept.has(path));

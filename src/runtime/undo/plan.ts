@@ -69,7 +69,7 @@ export async function planUndo(entries: UndoEntry[], store: UndoStore): Promise<
       }
       const isDone = ({ now, wanted }: Step) => isSameState(now, wanted);
       const unit: Unit = earlier ?? { name, kind: kindOf(changes), steps: new Map() };
-      const obstacle = changes.some(({ before }) => before?.left) ? "was not kept" : undefined;
+      const obstacle = obstacleIn(changes);
       const hasDoubt = steps.every(isDone) ? undefined : doubtAbout(unit, steps, entry, store);
       if (earlier && (obstacle || hasDoubt)) {
         earlier.isPartial = true;
@@ -111,6 +111,14 @@ function grouped(files: FileChange[], store: UndoStore): Map<string, FileChange[
     changes.push(...absent.map((path) => ({ path, group })));
   }
   return groups;
+}
+
+function obstacleIn(changes: FileChange[]): string | undefined {
+  const unkept = changes.find(({ before }) => before?.left);
+  return (
+    unkept &&
+    (unkept.movedTo ? `was not kept, but only moved to ${unkept.movedTo}` : "was not kept")
+  );
 }
 
 function kindOf(changes: FileChange[]): Unit["kind"] {

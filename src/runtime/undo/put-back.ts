@@ -1,7 +1,7 @@
 // Writes the steps of an undo to the disk.
 import fs from "node:fs";
 import { attempt, child, parentOf } from "../shared/disk.ts";
-import type { Blobs, StoredBlob } from "./blobs.ts";
+import { type Blobs, blobId, type StoredBlob } from "./blobs.ts";
 import { isPlainFolder, type Step } from "./plan.ts";
 import { rawPath, statsAt } from "./raw-names.ts";
 import { isSameState, type PathState } from "./state.ts";
@@ -58,8 +58,10 @@ async function place(file: string, wanted: PathState, blobs: Blobs): Promise<voi
   makeFolder(wanted.kind === "folder" ? file : parentOf(file));
   if (wanted.kind === "folder") return;
   // By a rename, so that a link in its place is replaced and not written through.
-  const fresh = rawPath(child(parentOf(file), `.harness-undo-${process.pid}`));
+  // After a kill, the next undo takes the same name, and so leaves nothing behind.
+  const fresh = rawPath(child(parentOf(file), `.undo-${blobId(Buffer.from(file)).slice(0, 12)}`));
   try {
+    fs.rmSync(fresh, { force: true });
     if (wanted.target !== undefined) fs.symlinkSync(rawPath(wanted.target), fresh);
     else {
       await blobs.copyOut(wanted as StoredBlob, fresh);

@@ -62,16 +62,15 @@ export function namedRoots(call: CheckedCall, coverage: Coverage): string[] {
   });
   const repositories = activity.gitFolders.flatMap((folder) => checkoutOf(real(folder))?.top ?? []);
   const isOwn = (file: string) => coverage.isWalked && within(file, coverage.project);
-  return [...repositories, ...targets]
-    .filter(
-      (file) => !coverage.isOffLimits(file) && (reachOfCall(call) === "named" || !isOwn(file)),
-    )
-    .map(firstMissing);
+  const roots = [...repositories, ...targets].filter(
+    (file) => !coverage.isOffLimits(file) && (reachOfCall(call) === "named" || !isOwn(file)),
+  );
+  return [...new Set(roots.flatMap(withMissingFolders))];
 }
 
 /** So that the folders which a call makes on the way go again too. */
-const firstMissing = (file: string): string =>
-  lstat(parentOf(file)) ? file : firstMissing(parentOf(file));
+const withMissingFolders = (file: string): string[] =>
+  lstat(parentOf(file)) ? [file] : [...withMissingFolders(parentOf(file)), file];
 
 export const foreseenLosses = (activity: Activity): Effect[] =>
   knownChanges(activity).filter(

@@ -42,7 +42,11 @@ export function* nodesBelow(file: string, node?: DiskNode): Generator<[string, D
 
 /** The node at a path, or that of the folder above it that was left out. */
 export function nodeAt(roots: Roots, file: string): DiskNode | undefined {
-  const root = [...roots.keys()].findLast((folder) => within(file, folder));
+  if (roots.has(file)) return roots.get(file);
+  const [root] = [...roots.keys()]
+    .filter((folder) => within(file, folder))
+    .sort()
+    .reverse();
   if (root === undefined) return undefined;
   let node = roots.get(root);
   for (const name of file.slice(root.length).split("/").filter(Boolean)) {
