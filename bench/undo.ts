@@ -7,7 +7,7 @@ import type { PiSession } from "../src/pi/session.ts";
 import { median, type Row } from "./measure.ts";
 import { addSources, commitAll } from "./projects.ts";
 
-const RUNS = 21;
+const RUNS = 41;
 const FLOOR_MS = 50;
 
 /** A call, which may differ from run to run. */
@@ -72,7 +72,8 @@ async function measure(files: number) {
       theirs.push(await turn(place, bare, calls(run)));
       if (calls === script) statuses.push(await timeOf(() => git("status", "--porcelain")));
     }
-    return { ours: median(ours), theirs: median(theirs), added: median(ours) - median(theirs) };
+    const added = median(ours.map((time, run) => time - (theirs[run] ?? 0)));
+    return { ours: median(ours), theirs: median(theirs), added };
   };
   const times = {
     first,

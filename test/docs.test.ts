@@ -13,6 +13,7 @@ import { walkThrough } from "./support/walkthrough.ts";
 const WALK_THROUGH = "docs/walkthrough.md";
 const PAGES = [
   "README.md",
+  "CHANGELOG.md",
   "CONTRIBUTING.md",
   ...fs
     .readdirSync(inPackage("docs"))

@@ -32,7 +32,7 @@ noDeletePaths:
   - "!./.git/hooks/*"
   - stash.db
 
-# rm -r asks first, except for these and for temporary folders.
+# Unless git tracks them, these get no checkpoint, and rm -r may delete them without asking.
 disposablePaths:
   - "{node_modules,.venv,venv,.tox,.nox,*.egg-info}"
   - "{build,dist,out,target,obj,_build,_site,.next,.nuxt,.output,.svelte-kit}"
@@ -41,7 +41,7 @@ disposablePaths:
   - ~/.cache/*
   - "{tmp,.tmp,*.tmp,*.log,*.pyc,*.o,*.tsbuildinfo,.DS_Store}"
 
-# Work that git cannot give back is copied before a call destroys it, for /undo. A call with more than `megabytes` asks.
+# Limits on the checkpoints for /undo: their age, the largest file that is kept, and their size in all.
 undo: { days: 14, megabytes: 100, totalMegabytes: 1000 }
 
 # Groups of commands that ask first. Their reading and dry-run forms are free. Take out a group to allow its commands.

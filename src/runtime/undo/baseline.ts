@@ -96,6 +96,8 @@ export class Baseline {
     this.latest = await takeSnapshot([store.project], { ...options, earlier, present });
     if (!this.latest.isRegraded) this.base ??= base;
     this.checked = generation;
+    // The first copy of a project leaves nothing to sweep.
+    if (present?.size === 0) store.blobs.written = 0;
     return this.latest;
   }
 

@@ -184,10 +184,11 @@ export class Checkpoints {
       areAll: calls.every(({ tool }) => tool === "edit"),
     };
     const clauses = this.losses.recoverable(changes, coverage, edits);
+    const output = calls.flatMap(({ activity }) => activity.effects.filter((one) => one.rebuilt));
     const subject = calls.length > 1 ? "This call or one beside it" : "This call";
     const sentences = [
       clauses.length > 0 && `${subject} ${clauses.join(", and ")}. /undo ${entry.id} puts it back.`,
-      this.losses.beyondRecovery(changes, coverage),
+      this.losses.beyondRecovery(changes, coverage, output.map(whereItLands)),
     ];
     const notice = sentences.filter(Boolean).join(" ") || undefined;
     this.known.add(entry.id);

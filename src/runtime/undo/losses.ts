@@ -1,7 +1,7 @@
 // Which of a call's changes people should hear of. An ordinary edit or build has none.
 import { checkoutOf } from "../rules/checkout.ts";
 import { looksLikeData } from "../rules/paths.ts";
-import { attempt, child, parentOf } from "../shared/disk.ts";
+import { attempt, child, parentOf, within } from "../shared/disk.ts";
 import type { Changes } from "./changes.ts";
 import type { Coverage } from "./coverage.ts";
 import { listed, whyLeftOut } from "./describe.ts";
@@ -75,12 +75,14 @@ export class Losses {
     ].flat();
   }
 
-  /** A sentence on what it changed and no checkpoint holds. A file that is merely written to is named once. */
-  beyondRecovery({ files }: Changes, coverage: Coverage): string | undefined {
+  /** A sentence on what it changed and no checkpoint holds. `output` is what a build was seen to clear. */
+  beyondRecovery({ files }: Changes, coverage: Coverage, output: string[]): string | undefined {
     const unkept = files.filter(({ path, before, after, movedTo }) => {
-      if (!before?.left || movedTo) return false;
-      if (before.kind === "file" && isSameState(before, after)) return false;
-      const isWrittenTo = after?.ino === before.ino && after.size >= before.size;
+      if (!before?.left || movedTo || (before.kind === "file" && isSameState(before, after)))
+        return false;
+      if (output.some((folder) => within(this.store.onDisk(path), folder))) return false;
+      // A large database may be written to by every run of the tests. That is said once.
+      const isWrittenTo = !!after && after.size >= before.size;
       return !(isWrittenTo && this.saidUnkept.has(path));
     });
     const left = unkept[0]?.before?.left;

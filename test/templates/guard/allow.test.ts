@@ -43,7 +43,8 @@ test("/guard allow lifts the rules for one path, on record, until a new session"
   });
 
   await outcomes([bash("rm .env")]);
-  expect([app.exists(".env"), app.exists(".git/harness-undo")]).toEqual([false, false]);
+  expect(app.exists(".env")).toBe(false);
+  expect((await app.cli("undo", "--dry-run")).stdout).toContain("a closed file: not shown");
   await pi.send("new_session");
   expect((await outcomes(calls.slice(1, 2))).passed).toEqual([false]);
 });

@@ -53,8 +53,8 @@ function netOf(app) {
 const STATE =
   "git ls-files --stage; git stash list --format=%T; git for-each-ref refs/heads; cat .git/HEAD";
 const stateOf = (app) => [app.tree(), sh(app, STATE).stdout];
-const inGit = (app, prefix) =>
-  fs.readdirSync(app.at(".git")).filter((name) => name.startsWith(prefix));
+const LINKS = "../home/.local/state/create-harness/checkpoints/guard-net-*";
+const netFolders = (app) => sh(app, `cd ${LINKS} && ls`).stdout.split("\n").filter(Boolean);
 
 /** The result of some calls with the net, and of the same with no guard. */
 function bothWays(model, [netted, bare], scripts) {
@@ -206,16 +206,16 @@ test.each(["sleep 1; echo x > out", "rm notes"])(
 test("links are cleared if their Pi is dead, but for the last copy of a file", () => {
   const app = repository("db other.db other");
   netOf(app).begin("killed");
-  const [live] = inGit(app, "guard-net-");
+  const [live] = netFolders(app);
   const dead = live.replace(`-${process.pid}-`, `-${spawnSync("true").pid}-`);
   sh(
     app,
-    `cd .git; mv ${live} ${dead}; rm ../other.db; mkdir guard-net-recent guard-net-old; touch -t 202001010000 guard-net-old; mkdir ${live}`,
+    `rm other.db; cd ${LINKS}; mv ${live} ${dead}; mkdir guard-net-recent guard-net-old; touch -t 202001010000 guard-net-old; mkdir ${live}`,
   );
   const next = netOf(app);
   next.run("true", "ls");
   const notices = next.calls.netNotices();
-  expect(inGit(app, "guard-net-").sort()).toEqual([live, "guard-net-recent"].sort());
+  expect(netFolders(app).sort()).toEqual([live, "guard-net-recent"].sort());
   expect(notices.map((text) => app.read(/ is (\S+):/.exec(text)[1]))).toEqual([db("other")]);
   expect(fs.statSync(app.at("ignored.db")).nlink).toBe(1);
 });
@@ -272,8 +272,8 @@ test("the next Pi clears the links of one that was killed, and says where the la
   );
   const { bash, model } = await inPi(app);
   await bash("sh crash.sh $PPID").catch(() => {});
-  expect(inGit(app, "guard-net-")).toHaveLength(1);
+  expect(netFolders(app)).toHaveLength(1);
   const { shown } = await (await inPi(app, model)).bash("ls");
-  expect(inGit(app, "guard-net-")).toEqual([]);
+  expect(netFolders(app)).toEqual([]);
   expect(app.read(/version is (\S+):/.exec(shown)[1])).toBe(db("other"));
 });

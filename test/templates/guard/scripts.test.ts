@@ -212,13 +212,13 @@ test("undo gives back what a script destroyed", async () => {
   const tidy = "rm notes.md && git restore src/index.ts && rm -rf lib cache";
   app.write("package.json", manifest({ scripts: { tidy } }));
   const before = app.state();
-  app.guarded("npm run tidy");
+  await app.guarded("npm run tidy");
   expect(fs.existsSync(app.at("notes.md"))).toBe(false);
   await app.cli("undo", "--yes");
   expect(app.state()).toEqual(before);
 });
 
-test("large output that git ignores is cleared with no question and no copy, but data asks", async () => {
+test("large output that git ignores is cleared with no question and no notice, but data asks", async () => {
   const app = scripted();
   app.write(RULES_FILE, app.read(RULES_FILE).replace("megabytes: 100", "megabytes: 1"));
   app.write(".gitignore", "cache\nuploads\n");
@@ -229,7 +229,6 @@ test("large output that git ignores is cleared with no question and no copy, but
     "ask",
     "ask",
   ]);
-  expect(app.guarded("npm run clean")).toBeUndefined();
+  expect(await app.guarded("npm run clean")).toBeUndefined();
   expect(fs.existsSync(app.at("cache"))).toBe(false);
-  expect(await app.kept()).toEqual([]);
 });

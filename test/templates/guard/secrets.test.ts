@@ -81,7 +81,7 @@ test("a closed file that is not there may be made from its example, and from not
   expect(others("block", blocked)).toEqual([]);
 });
 
-test("a copy that cannot replace a file is free, and leaves it as it was", () => {
+test("a copy that cannot replace a file is free, and leaves it as it was", async () => {
   const app = project();
   const copy = "cp .env.example .env";
   for (const command of [
@@ -97,7 +97,7 @@ test("a copy that cannot replace a file is free, and leaves it as it was", () =>
     `if [[ -f .env ]]; then echo there; else ${copy}; fi`,
     "[ -f app.db ] || : > app.db",
   ]) {
-    app.guarded(command);
+    await app.guarded(command);
     expect([app.read(".env"), app.read("app.db")]).toEqual(["KEY=closed\n", "rows"]);
   }
 });
