@@ -4,7 +4,7 @@ import type { Coverage } from "./coverage.ts";
 import { databaseFiles, isSharedMemory, withoutJournalSuffix } from "./databases.ts";
 import type { FileChange, RepositoryChange } from "./entry.ts";
 import { GitChanges, type InGit, objectOf } from "./git-changes.ts";
-import { objectsNamed, type Repository, refsDigest } from "./repository.ts";
+import { GitFailure, objectsNamed, type Repository, refsDigest } from "./repository.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { stateOf } from "./state.ts";
 import type { UndoStore } from "./store.ts";
@@ -19,6 +19,8 @@ export interface Changes {
   inGit: Map<string, InGit>;
   /** Branches, stashes and whole repositories that are gone. */
   discarded: string[];
+  /** Why git could not say what it has lost. */
+  gitFailure?: string;
 }
 
 /** In git's folder, these are the user's own. The rest is git's record, which is never turned back. */
@@ -97,8 +99,7 @@ class Comparison {
     const { top, gitFolder } = repository;
     const [was, is] = [this.before, this.after].map((seen) => seen.repositories.get(top));
     if (was && is && !was.state && !is.state) {
-      // Git refuses this repository, so nothing says which change is a moved branch.
-      for (const difference of own) if (!difference.after) this.keep(difference);
+      this.keepRemoved(own, gitFolder);
       return;
     }
     if (!was?.state || !is?.state || isReplaced(was, is)) {
@@ -112,10 +113,20 @@ class Comparison {
     const damaged = objects.filter(({ before, after }) => before && (after || !isRepacked));
     for (const difference of damaged) this.keep(difference, this.store.stored(gitFolder));
     for (const difference of own) if (GIT_SETTINGS.test(inside(difference))) this.keep(difference);
-    if (was !== is) attempt(() => this.askGit(was, is, own, working));
+    try {
+      if (was !== is) this.askGit(was, is, own, working);
+    } catch (error) {
+      if (!(error instanceof GitFailure)) throw error;
+      this.changes.gitFailure = error.message;
+      this.keepRemoved(own, gitFolder);
+    }
   }
 
-  /** If this throws, every changed file stays in the entry. */
+  /** Without git, nothing says which change is a moved branch. What is gone, such as a ref's file, can still come back. */
+  private keepRemoved(own: Difference[], gitFolder: string): void {
+    for (const one of own) if (!one.after) this.keep(one, this.store.stored(gitFolder));
+  }
+
   private askGit(was: Repository, is: Repository, own: Difference[], working: Difference[]): void {
     if (!was.state || !is.state) return;
     const git = new GitChanges(is, [was.state, is.state], own, this.store);

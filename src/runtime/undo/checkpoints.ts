@@ -189,6 +189,8 @@ export class Checkpoints {
     const sentences = [
       clauses.length > 0 && `${subject} ${clauses.join(", and ")}. /undo ${entry.id} puts it back.`,
       this.losses.beyondRecovery(changes, coverage, output.map(whereItLands)),
+      changes.gitFailure &&
+        `Git failed (${listed([changes.gitFailure])}), so undo may lack a branch, a stash or staged text that was lost.`,
     ];
     const notice = sentences.filter(Boolean).join(" ") || undefined;
     this.known.add(entry.id);

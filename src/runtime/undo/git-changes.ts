@@ -127,7 +127,10 @@ export class GitChanges {
   private onlyReachedFrom(tips: LostRef[]): Set<string> {
     if (tips.length === 0) return new Set();
     const input = tips.map(({ object }) => `${object}\n`).join("");
-    const listed = this.lines(["rev-list", "--objects", "--stdin", "--not", "--all"], input);
+    const listed = this.lines(
+      ["rev-list", "--objects", "--missing=allow-any", "--stdin", "--not", "--all"],
+      input,
+    );
     return new Set(listed.flatMap((line) => /^[\da-f]{40,}/.exec(line) ?? []));
   }
 

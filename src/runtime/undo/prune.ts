@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import type { Place } from "../rules/activity.ts";
 import type { UndoLimits } from "../rules/rules.ts";
-import { attempt, lstat } from "../shared/disk.ts";
+import { attempt, child, entries, lstat, parentOf } from "../shared/disk.ts";
 import { loadRoots, loadTree } from "./baseline.ts";
 import { blobsOf, timeOfId } from "./entry.ts";
 import { type RunningRecord, runningCalls } from "./running.ts";
@@ -17,8 +17,10 @@ const MOST_ENTRIES = 500;
 const ENTRIES_AFTER_SWEEP = 450;
 
 const ageOf = (file: string): number => Date.now() - (lstat(file)?.mtimeMs ?? 0);
-const hasExpired = (id: string, { days }: UndoLimits): boolean =>
-  Date.now() - timeOfId(id) > days * DAY_MS;
+/** An entry that was imported or put back counts from then. */
+const hasExpired = (id: string, store: UndoStore, { days }: UndoLimits): boolean =>
+  Date.now() - timeOfId(id) > days * DAY_MS &&
+  ageOf(store.at(`entries/${id}.json`)) > days * DAY_MS;
 
 /** A sweep costs in step with the project's `files`, so a larger project lets more be written between two. */
 export function isSweepDue(store: UndoStore, limits: UndoLimits, files: number): boolean {
@@ -27,7 +29,7 @@ export function isSweepDue(store: UndoStore, limits: UndoLimits, files: number):
   return (
     store.blobs.written > slack ||
     ids.length > MOST_ENTRIES ||
-    ids.slice(-1).some((id) => hasExpired(id, limits)) ||
+    ids.slice(-1).some((id) => hasExpired(id, store, limits)) ||
     ageOf(store.at("generation")) > Math.min(DAY_MS, limits.days * DAY_MS)
   );
 }
@@ -80,7 +82,7 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
     const own = fresh(entry ? blobsOf(entry).map((blob) => blob.id) : []);
     const size = sizeOf(own) + bytesOf(file);
     const fits = at === 0 || (at < most && bytes + size <= limits.totalMegabytes * MEGABYTE);
-    if (fits && !hasExpired(id, limits)) {
+    if (fits && !hasExpired(id, store, limits)) {
       bytes += size;
       for (const blob of own) needed.add(blob);
     } else {
@@ -105,6 +107,14 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
 
 /** No Pi may ever start in another project again, so each tidies the others' stores. */
 export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place: Place) {
+  // Links that a killed Pi left, or a store that it had only begun to make.
+  const parent = parentOf(own.folder);
+  for (const entry of entries(parent).filter((one) => one.isDirectory())) {
+    const folder = child(parent, entry.name);
+    const isStray = !lstat(child(folder, "project.json"));
+    if (isStray && ageOf(folder) > Math.max(limits.days, 1) * DAY_MS)
+      fs.rmSync(folder, { recursive: true, force: true });
+  }
   const unusedFor = (store: UndoStore) => ageOf(store.at("project.json"));
   const others = allStores(place)
     .filter((store) => store.folder !== own.folder)
@@ -120,7 +130,7 @@ export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place
       attempt(() => store.erase());
       continue;
     }
-    if (store.ids().some((id) => hasExpired(id, theirs)))
+    if (store.ids().some((id) => hasExpired(id, store, theirs)))
       await store.locked(() => sweep(store, theirs)).catch(() => {});
     if (!isOrphan) continue;
     const size = store
