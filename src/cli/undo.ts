@@ -16,11 +16,11 @@ import { formerStores } from "../runtime/undo/format-1.ts";
 import {
   allEntries,
   CannotUndo,
-  describeRestored,
   entryNamed,
   isNextToUndo,
   undoEntries,
 } from "../runtime/undo/restore.ts";
+import { describeRestored } from "../runtime/undo/restored.ts";
 import { isInModelsCall } from "../runtime/undo/running.ts";
 import { projectFolder, storeFor, type UndoStore } from "../runtime/undo/store.ts";
 import { mayConfirm, type WriteOptions } from "./write.ts";
@@ -106,7 +106,7 @@ async function undoOne(entry: UndoEntry, store: UndoStore, coverage: Coverage, f
   if (ask && !(await ask.confirm("Put this back?", true))) throw new Cancelled();
   const confirm = ask && ((question: string) => ask.confirm(question, false));
   const { result, units } = await undoEntries([entry], store, { confirm, dryRun });
-  const diff = dryRun ? undoDiff(units, entry, store, coverage) : undefined;
+  const diff = dryRun ? undoDiff(units, store, coverage) : undefined;
   const isShort = result.skipped.some(({ declined }) => !declined);
   if (isShort && !dryRun) process.exitCode = 1;
   if (json) {
@@ -115,9 +115,7 @@ async function undoOne(entry: UndoEntry, store: UndoStore, coverage: Coverage, f
   }
   if (diff) print(`\n${paintPatch(diff)}\n`);
   print(printableLines(describeRestored(result, UNDO, dryRun)));
-  if (
-    result.skipped.some(({ declined, reason }) => !declined && /since|by now|unsafe/.test(reason))
-  )
+  if (result.skipped.some(({ declined, reason }) => !declined && /since|unsafe/.test(reason)))
     print(`In a terminal, \`${UNDO} ${entry.id}\` asks about what has changed.`);
   if (dryRun) print("Dry run: nothing was written.");
 }

@@ -5,28 +5,21 @@ import { namedInside } from "../runtime/rules/paths.ts";
 import { maskSecrets } from "../runtime/rules/secrets.ts";
 import { attempt, lstat, walk } from "../runtime/shared/disk.ts";
 import type { Coverage } from "../runtime/undo/coverage.ts";
-import type { UndoEntry } from "../runtime/undo/entry.ts";
 import { hasWork, type Step, type Unit } from "../runtime/undo/plan.ts";
 import { MEGABYTE, type PathState } from "../runtime/undo/state.ts";
 import type { UndoStore } from "../runtime/undo/store.ts";
 import { hunks } from "./patch.ts";
 
+const MASK = "[secret]";
 const SHORTEST_SECRET = 8;
 const MOST_NAMES = 20_000;
 
-export function undoDiff(units: Unit[], entry: UndoEntry, store: UndoStore, coverage: Coverage) {
-  const secrets = closedTexts(entry, store, coverage).flatMap(secretsIn);
-  const masked = (text: string) =>
-    secrets.reduce((safe, secret) => safe.replaceAll(secret, "[secret]"), maskSecrets(text));
+export function undoDiff(units: Unit[], store: UndoStore, coverage: Coverage): string {
+  const masked = maskerFor(closedTexts(store, coverage));
   const diffOf = ({ name, kind, steps }: Unit): string[] => {
     const [step] = steps.values();
-    if (
-      !step ||
-      ((step.now ?? step.wanted)?.kind === "folder" &&
-        (step.wanted ?? step.now)?.kind === "folder" &&
-        kind === "file")
-    )
-      return [];
+    const isFolder = [step?.now, step?.wanted].every((state) => !state || state.kind === "folder");
+    if (!step || (kind === "file" && isFolder)) return [];
     const shown = (body: string) => [`--- ${name} (now)`, `+++ ${name} (after undo)`, body];
     if (kind !== "file") return shown(`@@ a ${kind}: not shown`);
     if (step.closed || coverage.isClosed(step.file) || /(^|\/)\.git\//.test(name))
@@ -48,14 +41,15 @@ function bodyOf({ file, now, wanted }: Step, store: UndoStore, masked: (text: st
   );
   if (from === undefined || to === undefined) return "@@ large or not text: not shown";
   const modes = [now, wanted].map((state) => state?.mode.toString(8) ?? "absent");
-  return hunks(from, to) || `@@ mode ${modes.join(" becomes ")}`;
+  const rest = modes[0] === modes[1] ? "only secrets differ" : `mode ${modes.join(" becomes ")}`;
+  return hunks(from, to) || `@@ ${rest}`;
 }
 
 /** A call may have copied a closed file, or a line of one, into an open one. */
-function closedTexts({ files }: UndoEntry, store: UndoStore, coverage: Coverage): string[] {
-  const kept = files.flatMap(
-    ({ closed, before }) => (closed && before && store.blobs.textOf(before)) || [],
-  );
+function closedTexts(store: UndoStore, coverage: Coverage): string[] {
+  const closed = store.list().flatMap(({ files }) => files.filter((change) => change.closed));
+  const states = closed.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+  const kept = states.flatMap((state) => store.blobs.textOf(state) ?? []);
   const named = namedInside(coverage.rules.zeroAccessPaths, undefined, coverage.place);
   const seen = walk([store.project], MOST_NAMES).found.keys();
   const present = [...named, ...seen].filter((file) => {
@@ -66,9 +60,14 @@ function closedTexts({ files }: UndoEntry, store: UndoStore, coverage: Coverage)
   return [...kept.map((text) => Buffer.from(text, "latin1").toString()), ...read];
 }
 
-/** Each line, and the value that it sets. */
-const secretsIn = (text: string): string[] =>
-  text
-    .split(/\r?\n/)
-    .flatMap((line) => [line.trim(), /[=:]\s*["']?(.*?)["',\s]*$/.exec(line)?.[1] ?? ""])
-    .filter((secret) => secret.length >= SHORTEST_SECRET);
+/** Masks each line of these texts, each long value that they set, and whatever has the shape of a key. */
+function maskerFor(texts: string[]): (text: string) => string {
+  const lines = new Set(texts.flatMap((text) => text.split("\n").map((line) => line.trim())));
+  const values = [...lines].map((line) => /[=:]\s*["']?(.*?)["',\s]*$/.exec(line)?.[1] ?? "");
+  const secrets = [...lines, ...values].filter(({ length }) => length >= SHORTEST_SECRET);
+  const maskLine = (line: string) => (lines.has(line.trim()) && /\w/.test(line) ? MASK : line);
+  return (text) => {
+    const byLine = text.split("\n").map(maskLine).join("\n");
+    return maskSecrets(secrets.reduce((safe, secret) => safe.replaceAll(secret, MASK), byLine));
+  };
+}

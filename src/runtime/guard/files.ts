@@ -117,9 +117,18 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     shell.touch("delete", parseArguments(args).operands.slice(1), { maybe: true }),
 };
 
+/** GNU's programs take the start of a long option for the whole of it, as in `sed --in-pl`. */
+function spelledOut(args: string[], options: string): string[] {
+  const wholeOf = (start: string) => options.split(" ").find((option) => option.startsWith(start));
+  return args.map((arg) => arg.replace(/^--[\w-]+/, (start) => wholeOf(start) ?? start));
+}
+
 function follow(usage: Usage, { name, args, input, shell }: Call): string | undefined {
   const { valued = "", reads = "", outputs = "", or, firstIsText } = usage;
-  const { operands, has, values } = parseArguments(args, `${valued} ${reads} ${outputs}`);
+  const { operands, has, values } = parseArguments(
+    spelledOut(args, `${outputs} ${or?.[0] ?? ""}`),
+    `${valued} ${reads} ${outputs}`,
+  );
   // BSD's `sed -i ''` has an empty operand before its script.
   const files = operands.filter(Boolean).slice(firstIsText && !has(firstIsText) ? 1 : 0);
   const does =
@@ -133,7 +142,8 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
     );
   const formatted = usage.formats ? files.map((file) => shell.path(file)) : undefined;
   shell.touch(does, files, { inPlace: does === "write" && usage.does !== "replace", formatted });
-  if (usage.opaque) shell.activity.opaque = true;
+  // Its script, which may write, is in a file.
+  if (usage.opaque || (name.endsWith("sed") && has("-f --file"))) shell.activity.opaque = true;
   if (!usage.passesOn) return;
   if (does === "replace")
     for (const file of files) shell.written.set(shell.path(file), input ?? "");

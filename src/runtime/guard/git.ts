@@ -73,7 +73,8 @@ export function git({ args, shell }: Call): string {
     kind: "command",
     text: shownWords("git", searches ? [name] : global.operands),
   });
-  const onlyReads = ONLY_READS.some((regex) => regex.test(line));
+  const opensFiles = name === "grep" && rest.some((arg) => /^(-O|--op)/.test(arg));
+  const onlyReads = !opensFiles && ONLY_READS.some((regex) => regex.test(line));
   if (!onlyReads) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
   if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";

@@ -30,6 +30,8 @@ function search({ name, args, input, shell }: Call): string | undefined {
   const selects = (line: string) => !regex || regex.test(line) !== has("-v --invert-match");
   const recursive = !isGrep || has("-r -R --recursive");
   shell.touch("read", values("-f --file"));
+  // It runs a program on each file.
+  if (has("--pre --pager")) shell.activity.opaque = true;
 
   if (operands.length === 0 && (isGrep ? !recursive : input !== undefined)) {
     const lines = (input ?? "")

@@ -5,8 +5,9 @@ import { maskSecrets } from "../rules/secrets.ts";
 import { attempt, isFolder, lstat, within } from "../shared/disk.ts";
 import { ownerName } from "../shared/owner.ts";
 import { type Baseline, storedRoots } from "./baseline.ts";
-import { type Changes, changesBetween, type Seen } from "./changes.ts";
+import { changesBetween, type Seen } from "./changes.ts";
 import type { Coverage } from "./coverage.ts";
+import type { Changes } from "./draft.ts";
 import { newEntry, type UndoEntry } from "./entry.ts";
 import { withoutOthersWork } from "./own-work.ts";
 import {
@@ -44,6 +45,8 @@ export class Checkpoint {
   private looks: Snapshot[] = [];
   /** The same, as the running record has them. */
   private recorded: Snapshot[] = [];
+  /** Worked out beforehand, since a call may put a link in a path's place. */
+  private readonly named: string[] = [];
   private lookedAt = 0;
   /** The store's generation at the oldest look that is not yet on record. */
   private unrecorded: string | undefined;
@@ -103,6 +106,7 @@ export class Checkpoint {
     this.unrecorded = undefined;
     this.recorded = [...this.looks];
     this.calls.push(...calls);
+    this.named.push(...calls.flatMap(({ activity }) => namedPaths(activity)));
     for (const { id, parent = id } of calls) this.open.add(id).add(parent);
     const beat = () => attempt(() => fs.utimesSync(store.at(this.record), new Date(), new Date()));
     this.heartbeat ??= setInterval(beat, HEARTBEAT_MS).unref();
@@ -126,27 +130,31 @@ export class Checkpoint {
     }
     const before = joined(this.recorded);
     const changes = changesBetween(before, joined(afters), coverage, store);
-    const named = this.calls.flatMap(({ activity }) => namedPaths(activity));
-    const exactly = new Set(named);
-    const folders = named.filter((file) => nodeAt(before.roots, file)?.children || isFolder(file));
+    const exactly = new Set(this.named);
+    const folders = this.named.filter(
+      (file) => nodeAt(before.roots, file)?.children || isFolder(file),
+    );
     for (const change of changes.files) {
       const file = store.onDisk(change.path);
       if (exactly.has(file) || folders.some((folder) => within(file, folder))) change.named = true;
     }
-    const others = store.list(store.ids().filter((id) => !this.earlier.ids.has(id)));
+    const entries = store.list(store.ids().filter((id) => !this.earlier.ids.has(id))).reverse();
     const isOtherRunning = runningCalls(store).some(({ id }) => this.earlier.running.includes(id));
-    const isFollowed = this.calls.every(isFollowedToItsEnd);
-    changes.files = withoutOthersWork(changes.files, others, { isFollowed, isOtherRunning });
+    const didOnlyWhatItNames = isOtherRunning && this.calls.every(isFollowedToItsEnd);
+    const { session } = this.entry;
+    changes.files = withoutOthersWork(changes.files, { entries, session, didOnlyWhatItNames });
     return changes;
   }
 
   /** Writes the entry, if there is anything to undo. */
-  save({ files, repositories }: Changes, notice?: string): boolean {
+  save({ files, repositories }: Changes, notice?: string): void {
     const all = [...files, ...this.stillAtRisk(new Set(files.map(({ path }) => path)))];
-    const canUndo =
-      all.some(({ before, after }) => !before?.left || !after) || repositories.length > 0;
-    if (canUndo) this.store.save({ ...this.entry, files: all, repositories, notice });
-    return canUndo;
+    const unkept = all.filter(({ before, after }) => before?.left && after);
+    const beyond = new Set(unkept.map(({ path, group }) => group ?? path));
+    // A write to what is too large to keep is no step that undo could take back.
+    const canUndo = all.some(({ path, group }) => !beyond.has(group ?? path));
+    if (canUndo || repositories.length > 0)
+      this.store.save({ ...this.entry, files: all, repositories, notice });
   }
 
   /** With `hasFailed`, the record stays, and whoever next lists the entries looks at the disk. */

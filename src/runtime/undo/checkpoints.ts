@@ -1,11 +1,10 @@
 // The checkpoints of one Pi. Calls that run at once share one, which ends with the last of them.
 import type { Place } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules.ts";
-import { parentOf, within } from "../shared/disk.ts";
 import { Baseline } from "./baseline.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { Coverage } from "./coverage.ts";
-import { listed, whyLeftOut } from "./describe.ts";
+import { describeGaps, listed } from "./describe.ts";
 import { timeOfId } from "./entry.ts";
 import { importFormat1 } from "./format-1.ts";
 import { Losses } from "./losses.ts";
@@ -14,7 +13,6 @@ import { isSweepDue, pruneOtherStores, sweep } from "./prune.ts";
 import {
   type CheckedCall,
   foreseenLosses,
-  namedPaths,
   namedRoots,
   reachOfCall,
   whereItLands,
@@ -179,16 +177,17 @@ export class Checkpoints {
         ? undefined
         : "The checkpoints were erased during this call, so undo cannot put back what it changed.";
     const changes = await checkpoint.changes();
-    const edits = {
-      files: calls.flatMap(({ activity }) => namedPaths(activity, (one) => one.action === "write")),
-      areAll: calls.every(({ tool }) => tool === "edit"),
+    const effects = calls.flatMap(({ activity }) => activity.effects);
+    const intent = {
+      edited: effects.filter((one) => one.action === "write" && !one.script).map(whereItLands),
+      onlyEdits: calls.every(({ tool }) => tool === "edit"),
+      output: effects.filter((one) => one.rebuilt).map(whereItLands),
     };
-    const clauses = this.losses.recoverable(changes, coverage, edits);
-    const output = calls.flatMap(({ activity }) => activity.effects.filter((one) => one.rebuilt));
+    const clauses = this.losses.recoverable(changes, coverage, intent);
     const subject = calls.length > 1 ? "This call or one beside it" : "This call";
     const sentences = [
       clauses.length > 0 && `${subject} ${clauses.join(", and ")}. /undo ${entry.id} puts it back.`,
-      this.losses.beyondRecovery(changes, coverage, output.map(whereItLands)),
+      this.losses.beyondRecovery(changes, coverage, intent),
       changes.gitFailure &&
         `Git failed (${listed([changes.gitFailure])}), so undo may lack a branch, a stash or staged text that was lost.`,
     ];
@@ -209,28 +208,10 @@ export class Checkpoints {
   }
 
   /** Says once what no checkpoint holds. */
-  private nameGaps({ leftOut, repositories }: Snapshot, { limits }: Coverage): void {
+  private nameGaps(snapshot: Snapshot, { limits }: Coverage): void {
     if (this.hasNamedGaps || this.place.env.HARNESS_CHILD) return;
     this.hasNamedGaps = true;
-    const byReason = new Map<string, Set<string>>();
-    for (const [file, { left = "large" }] of leftOut) {
-      const history = [...repositories.values()].find(({ common }) => within(file, common));
-      // Where room runs out, thousands of files may go, so their folders are named.
-      const own =
-        left === "full" && leftOut.size > 10
-          ? `in ${this.store.stored(parentOf(file))}/`
-          : this.store.stored(file);
-      const name = history ? `the history in ${this.store.stored(history.common)}` : own;
-      const reason = whyLeftOut(left, limits);
-      byReason.set(
-        reason,
-        (byReason.get(reason) ?? new Set()).add(name.replace(/^in /, "files in ")),
-      );
-    }
-    const gaps = [...byReason].map(([reason, names]) => `${listed([...names], 5)} (${reason})`);
-    for (const { top, failure } of repositories.values()) {
-      if (failure) gaps.push(`branches and stashes of ${top} (git fails: ${listed([failure])})`);
-    }
+    const gaps = describeGaps(snapshot, limits, this.store);
     if (gaps.length > 0) this.notices.push(`Undo does not cover ${gaps.join("; ")}.`);
   }
 

@@ -5,15 +5,8 @@ import { counted, oneLine, textOf } from "../shared/text.ts";
 import type { Checkpoints } from "./checkpoints.ts";
 import { describeEntry, listed } from "./describe.ts";
 import { timeOfId, type UndoEntry } from "./entry.ts";
-import {
-  allEntries,
-  CannotUndo,
-  describeRestored,
-  entryNamed,
-  isNextToUndo,
-  type Restored,
-  undoEntries,
-} from "./restore.ts";
+import { allEntries, CannotUndo, entryNamed, isNextToUndo, undoEntries } from "./restore.ts";
+import { describeRestored, type Restored } from "./restored.ts";
 
 export interface UndoContext {
   pi: ExtensionAPI;

@@ -1,12 +1,13 @@
 // What the rules say of a path, for a checkpoint of one project.
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
-import type { Checkout } from "../rules/checkout.ts";
+import { type Checkout, gitBytes } from "../rules/checkout.ts";
 import { isTemporary, matchPath, namedInside } from "../rules/paths.ts";
 import type { Rules, UndoLimits } from "../rules/rules.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
 import { trackingOf } from "../rules/tracked.ts";
-import { child, within } from "../shared/disk.ts";
+import { child, isFolder, lstat, parentOf, walk, within } from "../shared/disk.ts";
+import { MEGABYTE } from "./state.ts";
 
 export type CoverageRules = Pick<
   Rules,
@@ -18,6 +19,29 @@ const HARNESS_SCRATCH = /\/\.harness\/(undo|guard-net-[^/]*|[^/]+\/logs)$/;
 
 /** For rules that name no disposable path, such as those of other extensions. */
 const DEPENDENCIES = ["{node_modules,.venv,__pycache__}"];
+
+/** Tools give their caches such names, and nobody gives them to source. */
+const NEVER_SOURCE = /\/(\.[^/]*|__pycache__|node_modules|venv|[^/]*\.egg-info)$/;
+
+export interface Surroundings {
+  checkout?: Checkout;
+  /** A folder above has a disposable name, and holds source. */
+  inSource?: boolean;
+}
+
+/** A small folder that `git status` shows, such as a new `src/build/`, may be work that is not yet added. */
+function isNewSource(folder: string, { top }: Checkout): boolean {
+  if (NEVER_SOURCE.test(folder) || !lstat(folder)?.isDirectory()) return false;
+  const { found, complete } = walk([folder]);
+  const bytes = [...found.keys()].reduce((sum, file) => sum + (lstat(file)?.size ?? 0), 0);
+  if (!complete || bytes > MEGABYTE) return false;
+  const key = `${folder} ${lstat(child(top, ".gitignore"))?.mtimeMs}`;
+  if (!ignoredFolders.has(key))
+    ignoredFolders.set(key, !!gitBytes(top, ["check-ignore", "--no-index", "-q", "--", folder]));
+  return !ignoredFolders.get(key);
+}
+
+const ignoredFolders = new Map<string, boolean>();
 
 export class Coverage {
   readonly project: string;
@@ -72,17 +96,36 @@ export class Coverage {
     return isSecret || within(this.place.home, file) || isTemporary(file, this.place);
   }
 
-  /** `source`: it has a disposable name, and git tracks it. Inside such a folder, only a path's own name counts. */
-  useOf(file: string, checkout?: Checkout, inSource = false): "all" | "source" | "none" {
+  /**
+   * `source`: it has a disposable name, and holds source. Inside such a folder, only a path's own name counts.
+   * Without `mayBeNew`, an earlier look has found that it is no new source.
+   */
+  useOf(
+    file: string,
+    { checkout, inSource }: Surroundings,
+    mayBeNew: boolean,
+  ): "all" | "source" | "none" {
     if (this.isOffLimits(file)) return "none";
-    const named = inSource ? child(this.project, path.basename(file)) : file;
-    const { disposablePaths } = this.lists;
-    const forms = new Set([named, this.asInProject(named)]);
-    if (![...forms].some((form) => matchPath(disposablePaths, form, this.wide))) return "all";
+    if (!this.isDisposable(inSource ? child(this.project, path.basename(file)) : file))
+      return "all";
     const tracking = trackingOf(file, checkout);
     if (tracking === "tracked") return "source";
     const guarded = namedInside(this.rules.noDeletePaths, file, this.place);
-    return tracking === "placeholder" || guarded.length > 0 || this.isHeld(file) ? "all" : "none";
+    if (tracking === "placeholder" || guarded.length > 0 || this.isHeld(file)) return "all";
+    return checkout && mayBeNew && isNewSource(file, checkout) ? "source" : "none";
+  }
+
+  /** It lay in an untracked folder with a disposable name, and that folder is still there. */
+  isRebuilt(file: string): boolean {
+    let folder = file;
+    while (within(parentOf(folder), this.project) && this.isDisposable(parentOf(folder)))
+      folder = parentOf(folder);
+    return folder !== file && isFolder(folder) && trackingOf(folder) !== "tracked";
+  }
+
+  private isDisposable(file: string): boolean {
+    const forms = [...new Set([file, this.asInProject(file)])];
+    return forms.some((form) => matchPath(this.lists.disposablePaths, form, this.wide));
   }
 
   /** So that `node_modules` and `.env` mean the same in a worktree beside the project. */

@@ -1,14 +1,17 @@
 // Entries and their limits, in words.
 import type { UndoLimits } from "../rules/rules.ts";
+import { parentOf, within } from "../shared/disk.ts";
 import { oneLine } from "../shared/text.ts";
 import type { FileChange, UndoEntry } from "./entry.ts";
 import { describeRef } from "./git-changes.ts";
+import type { Snapshot } from "./snapshot.ts";
 import type { LeftOut } from "./state.ts";
+import type { UndoStore } from "./store.ts";
 import { MOST_FILES } from "./walk.ts";
 
 /** One thing that an entry holds, as `undo --list --json` gives it. */
 export type KeptItem = (
-  | { kind: "file" | "link" | "folder" | "repository" | "staged"; path: string }
+  | { kind: "file" | "link" | "folder" | "repository" | "staged" | "objects"; path: string }
   | { kind: "stash" | "branch" | "ref"; name: string }
 ) & {
   change?: "created" | "changed" | "deleted";
@@ -33,6 +36,32 @@ export function whyLeftOut(left: LeftOut, { megabytes, totalMegabytes }: UndoLim
     server: "a database server's folder",
     unreadable: "not readable",
   }[left];
+}
+
+/** What a snapshot has no copy of, by reason. */
+export function describeGaps(
+  { leftOut, repositories }: Snapshot,
+  limits: UndoLimits,
+  store: UndoStore,
+) {
+  const nameOf = (file: string, left: LeftOut) => {
+    const history = [...repositories.values()].find(({ common }) => within(file, common));
+    if (history) return `the history in ${store.stored(history.common)}`;
+    // Where room runs out, thousands of files may go.
+    const isOneOfMany = left === "full" && leftOut.size > 10;
+    return isOneOfMany ? `files in ${store.stored(parentOf(file))}/` : store.stored(file);
+  };
+  const byReason = new Map<LeftOut, Set<string>>();
+  for (const [file, { left = "large" }] of leftOut)
+    byReason.set(left, (byReason.get(left) ?? new Set()).add(nameOf(file, left)));
+  return [
+    ...[...byReason].map(
+      ([left, names]) => `${listed([...names], 5)} (${whyLeftOut(left, limits)})`,
+    ),
+    ...[...repositories.values()].flatMap(({ top, failure }) =>
+      failure ? `the branches and stashes of ${top} (git fails: ${oneLine(failure)})` : [],
+    ),
+  ];
 }
 
 /** A folder is named only where none of the others is in it. */
@@ -60,7 +89,10 @@ export function itemsOf({ files, repositories }: UndoEntry): KeptItem[] {
       ...(parts.some(({ before }) => before?.left) && { kept: false }),
     } as const;
   });
-  const inGit = repositories.flatMap(({ top, staged, refs, stashes }): KeptItem[] => [
+  const inGit = repositories.flatMap(({ top, staged, refs, stashes, pack }): KeptItem[] => [
+    ...(pack && staged.length + refs.length + stashes.length === 0
+      ? [{ kind: "objects", path: top } as const]
+      : []),
     ...staged.map(({ path }) => ({ kind: "staged", path: inRepository(top, path) }) as const),
     ...refs.map(({ name }) =>
       name.startsWith("refs/heads/")
@@ -78,6 +110,7 @@ export const inRepository = (top: string, path: string): string =>
 function describeItem(item: KeptItem): string {
   if ("name" in item)
     return item.kind === "ref" ? describeRef(item.name) : `${item.kind} ${item.name}`;
+  if (item.kind === "objects") return `git's objects in ${item.path}`;
   if (item.kind === "staged") return `${item.path} as staged`;
   const marks = [
     item.change === "changed" ? [] : (item.change?.replace("created", "new") ?? []),
@@ -92,7 +125,7 @@ export function describeEntry(entry: UndoEntry, most = 8): string {
   const marks = [
     new Date(time).toLocaleString("sv"),
     cutOff && "Pi was killed",
-    restored && "put back",
+    restored && (entry.isPartial ? "put back in part" : "put back"),
   ];
   const names = itemsOf(entry).map(describeItem);
   return [

@@ -12,6 +12,8 @@ export interface FileChange {
   group?: string;
   /** The call named this path, so the change is surely its own. */
   named?: true;
+  /** Another session's call ran at the same time, and more likely made this change. */
+  shared?: true;
   closed?: true;
   /** Where a file that has no copy went. */
   movedTo?: string;
@@ -42,9 +44,11 @@ export interface RepositoryChange {
   staged: StagedChange[];
   /** The git objects that all those need. */
   pack?: StoredBlob;
+  /** From format 1, which gave a ref back even if the commits below it were gone. */
+  mayLackParents?: true;
   /** The commit that HEAD left, if it moved. */
   from?: string;
-  /** Where the repository itself was made, removed or replaced: its group of files, and its refs at both times. */
+  /** Where git's own files go back: their group, and digests of the repository before the call and after it. */
   whole?: { group: string; digests: string[] };
 }
 
@@ -66,6 +70,8 @@ export interface UndoEntry {
   undoes?: string[];
   /** When it was put back. */
   restored?: string;
+  /** Undo skipped some of it. */
+  isPartial?: boolean;
 }
 
 export const ENTRY_ID = /^(\d{4})(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)-(\d{3})[a-z\d]{3}$/;

@@ -80,6 +80,7 @@ async function converted(old: FormerEntry, folder: string, base: string, store: 
     const change = repositories.get(top) ?? {
       ...{ top: store.stored(top), refs: [], stashes: [], staged: [] },
       pack: await blobOf(item.copy),
+      mayLackParents: true,
     };
     repositories.set(top, change);
     const { object } = item;

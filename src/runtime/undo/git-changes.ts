@@ -1,26 +1,17 @@
-// What a call did to one repository: the refs, stashes and staged text that it lost, and which files only followed HEAD.
+// What a call did to one repository: the refs, stashes, staged text and objects that it lost.
 import fs from "node:fs";
 import path from "node:path";
-import { attempt, child, parentOf, within } from "../shared/disk.ts";
-import { type Blobs, blobId, type StoredBlob } from "./blobs.ts";
+import { child, parentOf, within } from "../shared/disk.ts";
+import type { Blobs, StoredBlob } from "./blobs.ts";
 import type { LostRef, RepositoryChange, StagedChange } from "./entry.ts";
+import { type InGit, lookUpInGit, objectOf } from "./in-git.ts";
 import { askGit, type GitState, gitLines, objectsNamed, type Repository } from "./repository.ts";
-import { LINKED, type PathState } from "./state.ts";
+import { LINKED } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 import type { Difference } from "./tree.ts";
 
-/** For each file, what git has at its path. An empty text means nothing. */
-export interface InGit {
-  /** In the commit that HEAD was at before the call. */
-  committed: string;
-  /** The same after it. */
-  committedNow: string;
-  /** Whether a commit or a stash holds this state of it. */
-  holds(state: PathState): boolean;
-}
-
-export const objectOf = ({ id, target }: PathState): string | undefined =>
-  target === undefined ? id : blobId(Buffer.from(target));
+/** For up to this many files, the commits that the call made are searched too. */
+const MOST_TRACED = 100;
 
 export function packOf(top: string, objects: string[], blobs: Blobs, env = {}) {
   if (objects.length === 0) return undefined;
@@ -55,8 +46,9 @@ export class GitChanges {
     this.store = store;
     this.scratch = store.scratch();
     const objects = child(common, "objects");
-    for (const { file, before } of ownFiles) {
-      if (!before?.id || !within(file, objects)) continue;
+    for (const { file, before, after } of ownFiles) {
+      if (after || !before?.id || !within(file, objects) || /\/objects\/info\//.test(file))
+        continue;
       const copy = this.scratch + file.slice(objects.length);
       fs.mkdirSync(parentOf(copy), { recursive: true });
       const blob = before as StoredBlob;
@@ -73,7 +65,11 @@ export class GitChanges {
   }
 
   /** `sharesRefs`: another worktree's change has the refs and the stashes. */
-  change(changed: Difference[], sharesRefs: boolean): RepositoryChange {
+  change(
+    changed: Difference[],
+    sharesRefs: boolean,
+    removedWorktrees: GitState[],
+  ): RepositoryChange {
     const { was, is, top } = this;
     const moved = Object.entries(sharesRefs ? {} : was.refs)
       .filter(([name, object]) => is.refs[name] !== object)
@@ -83,7 +79,9 @@ export class GitChanges {
     const isKept = ({ object }: LostRef) => is.stashes.some((one) => one.object === object);
     const stashes = sharesRefs ? [] : was.stashes.filter((stash) => !isKept(stash));
 
-    const orphans = this.onlyReachedFrom([...moved, ...stashes]);
+    const heads = removedWorktrees.flatMap(({ head }) => head ?? []);
+    const tips = [...moved, ...stashes].map(({ object }) => object);
+    const orphans = this.onlyReachedFrom([...tips, ...heads]);
     const isOrphan = ({ object }: LostRef) => orphans.has(object);
     const isGone = ({ name }: LostRef) => name !== "HEAD" && !(name in is.refs);
     const refs = moved.filter((ref) => isGone(ref) || isOrphan(ref));
@@ -92,7 +90,11 @@ export class GitChanges {
       ...stashes.filter((one) => !this.wasApplied(one, changed)).map(({ name }) => `stash ${name}`),
     );
     const staged = this.staged();
-    const objects = [...orphans, ...stagedObjects(staged)];
+    const stagedThere = removedWorktrees.flatMap((state) =>
+      Object.entries(state.staged).map(([path, [, before]]) => ({ path, before })),
+    );
+    const needed = [...orphans, ...stagedObjects([...staged, ...stagedThere])];
+    const objects = [...new Set([...needed, ...this.pruned()])];
     return {
       ...{ top: this.store.stored(top), refs, stashes, staged },
       pack: packOf(top, objects, this.store.blobs, this.env),
@@ -116,17 +118,35 @@ export class GitChanges {
     const stashes = is.stashes.filter(
       (one) => !was.stashes.some((old) => old.object === one.object),
     );
+    const range = was.head && is.head && was.head !== is.head && `${was.head}..${is.head}`;
     const others = [
+      ...(range && files.length <= MOST_TRACED ? this.lines(["rev-list", "-10", range]) : []),
       ...tips.slice(0, 5).map((name) => is.refs[name]),
       ...stashes.flatMap(({ object }) => [object, `${object}^3`]),
     ];
-    return lookUpInGit(this.top, files, [was.head, is.head, ...others], this.store.blobs, this.env);
+    const { top, env } = this;
+    const commits = [was.head, is.head, ...others];
+    return lookUpInGit(files, { top, commits, blobs: this.store.blobs, env });
+  }
+
+  /** The objects that were in the removed files, and that the repository has nowhere else. */
+  private pruned(): string[] {
+    if (!this.env.GIT_ALTERNATE_OBJECT_DIRECTORIES) return [];
+    const listing = [
+      "cat-file",
+      "--batch-all-objects",
+      "--unordered",
+      "--batch-check=%(objectname)",
+    ];
+    const removed = gitLines(this.top, listing, { env: { GIT_OBJECT_DIRECTORY: this.scratch } });
+    const present = objectsNamed(this.top, removed);
+    return removed.filter((_, at) => !present[at]);
   }
 
   /** The objects that no ref leads to any more. */
-  private onlyReachedFrom(tips: LostRef[]): Set<string> {
+  private onlyReachedFrom(tips: string[]): Set<string> {
     if (tips.length === 0) return new Set();
-    const input = tips.map(({ object }) => `${object}\n`).join("");
+    const input = `${tips.join("\n")}\n`;
     const listed = this.lines(
       ["rev-list", "--objects", "--missing=allow-any", "--stdin", "--not", "--all"],
       input,
@@ -138,13 +158,9 @@ export class GitChanges {
   private wasApplied({ object }: LostRef, changed: Difference[]): boolean {
     if (changed.length === 0) return false;
     const files = changed.map(({ file }) => file);
-    const found = lookUpInGit(
-      this.top,
-      files,
-      [`${object}^`, object, `${object}^3`],
-      undefined,
-      this.env,
-    );
+    const commits = [`${object}^`, object, `${object}^3`];
+    const { top, env } = this;
+    const found = lookUpInGit(files, { top, commits, blobs: this.store.blobs, env });
     return changed.some(({ file, after }) => {
       const { committed, committedNow, holds } = found.get(file) as InGit;
       const isBase = (after ? objectOf(after) : "") === committed;
@@ -181,36 +197,4 @@ export class GitChanges {
 export function describeRef(name: string): string {
   if (name === "HEAD") return "a detached commit";
   return name.replace(/^refs\/heads\//, "branch ").replace(/^refs\/tags\//, "tag ");
-}
-
-/** `commits` begins with HEAD before the call and after it. With `blobs`, line ends and filters are allowed for. */
-export function lookUpInGit(
-  top: string,
-  files: string[],
-  commits: (string | undefined)[],
-  blobs?: Blobs,
-  env?: Record<string, string>,
-): Map<string, InGit> {
-  const distinct = [...new Set(commits.filter((commit) => commit !== undefined))];
-  const nameOf = (file: string) => file.slice(child(top, "").length);
-  const names = files.flatMap((file) => distinct.map((commit) => `${commit}:${nameOf(file)}`));
-  const objects = objectsNamed(top, names, env);
-  const entryFor = (file: string, at: number): [string, InGit] => {
-    const own = objects.slice(at * distinct.length, (at + 1) * distinct.length);
-    const [committed = "", committedNow = ""] = commits.map(
-      (one) => own[distinct.indexOf(one ?? "")],
-    );
-    const holds = (state: PathState) => {
-      if (own.includes(objectOf(state) ?? "none")) return true;
-      if (!blobs || !state.id || !own.some(Boolean)) return false;
-      const input = attempt(() => blobs.read(state as StoredBlob));
-      const withLf = input?.toString("latin1").replaceAll("\r\n", "\n") ?? "";
-      if (own.includes(blobId(Buffer.from(withLf, "latin1")))) return true;
-      if (committed === committedNow) return false;
-      const hashing = ["hash-object", "--stdin", `--path=${nameOf(file)}`];
-      return own.includes(attempt(() => gitLines(top, hashing, { input })[0]) ?? "none");
-    };
-    return [file, { committed, committedNow, holds }];
-  };
-  return new Map(files.map(entryFor));
 }

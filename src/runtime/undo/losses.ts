@@ -2,17 +2,21 @@
 import { checkoutOf } from "../rules/checkout.ts";
 import { looksLikeData } from "../rules/paths.ts";
 import { attempt, child, parentOf, within } from "../shared/disk.ts";
-import type { Changes } from "./changes.ts";
 import type { Coverage } from "./coverage.ts";
 import { listed, whyLeftOut } from "./describe.ts";
+import type { Changes } from "./draft.ts";
 import type { FileChange } from "./entry.ts";
-import { type InGit, lookUpInGit, objectOf } from "./git-changes.ts";
+import { type InGit, lookUpInGit, objectOf } from "./in-git.ts";
 import { askGit, textsInGit } from "./repository.ts";
 import { isSameState, type PathState } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 
 /** A file counts as overwritten when less than this share of its uncommitted words is left. */
 const SURVIVING_SHARE = 0.2;
+
+const NOT_WORK = /(^|\/)\.(git|harness)\//;
+/** Past this many new files, none is searched for a removed file's text. */
+const MOST_RENAMES = 50;
 
 /** A file that this session's calls, and nobody else, have changed. */
 interface Lineage {
@@ -23,11 +27,14 @@ interface Lineage {
   isAuthored: boolean;
 }
 
-/** The files that the calls changed in part and by name, as `edit` and `sed -i` do. */
-export interface Edits {
-  files: string[];
-  /** The calls did nothing else. */
-  areAll: boolean;
+/** What the guard read of the calls. */
+export interface Intent {
+  /** The files that they changed in part and by name, as `edit` and `sed -i` do. */
+  edited: string[];
+  /** They did nothing else. */
+  onlyEdits: boolean;
+  /** What a build was seen to clear. */
+  output: string[];
 }
 
 interface Suspect extends FileChange {
@@ -45,14 +52,18 @@ export class Losses {
   }
 
   /** A clause for each kind of loss. */
-  recoverable(changes: Changes, coverage: Coverage, edits: Edits): string[] {
+  recoverable(changes: Changes, coverage: Coverage, intent: Intent): string[] {
     const suspects = this.suspects(changes).filter(({ before }) => !before.left);
     const closed = suspects.filter((one) => one.closed);
     const landed = new Set(changes.files.map(({ after }) => after && objectOf(after)));
     const open = suspects.filter((one) => !one.closed);
-    const addOnly = open.filter(({ file }) => coverage.isAddOnly(file));
+    const removed = [...changes.removedTops.keys()];
+    const addOnly = open.filter(
+      ({ file }) => coverage.isAddOnly(file) && !removed.some((top) => within(file, top)),
+    );
     const overwritten = open
-      .filter(({ before }) => !edits.areAll && !landed.has(objectOf(before)))
+      .filter(({ before }) => !intent.onlyEdits && !landed.has(objectOf(before)))
+      .filter(({ file }) => !intent.output.some((folder) => within(file, folder)))
       .flatMap((suspect) => this.asOthersWork(suspect) ?? [])
       .filter((suspect) => this.mayHaveLostWords(suspect));
 
@@ -62,23 +73,33 @@ export class Losses {
       return committed && !(after && holds?.(after));
     });
     const unsaved = overwritten.filter(({ file, before }) => !inGit.get(file)?.holds(before));
-    const lost = this.withoutOutput(this.discardedAmong(unsaved, inGit, edits), inGit, coverage);
+    const discarded = this.withoutRenamed(this.discardedAmong(unsaved, inGit, intent), changes);
+    const lost = withoutOutput(discarded, { ...changes, inGit }, coverage);
+    const isAnothers = (group: string) =>
+      !this.lineages.has(group) || this.lineages.get(group)?.origin;
+    const repositories = changes.lostRepositories.filter(isAnothers);
+    const gone = [...repositories.map((group) => `the repository ${group}`), ...changes.discarded];
     this.remember(changes.files, lost);
 
     const clause = (words: string, all: Suspect[]) =>
       all.length > 0 ? `${words} ${listed(all.map(({ path }) => path))}` : [];
     return [
-      changes.discarded.length > 0 ? `discarded ${listed(changes.discarded)}` : [],
+      gone.length > 0 ? `discarded ${listed(gone)}` : [],
       clause("discarded uncommitted work in", lost),
       clause("changed the committed add-only file", migrations),
       clause("changed the closed file", closed),
     ].flat();
   }
 
-  /** A sentence on what it changed and no checkpoint holds. `output` is what a build was seen to clear. */
-  beyondRecovery({ files }: Changes, coverage: Coverage, output: string[]): string | undefined {
-    const unkept = files.filter(({ path, before, after, movedTo }) => {
-      if (!before?.left || movedTo || (before.kind === "file" && isSameState(before, after)))
+  /** A sentence on what it changed and no checkpoint holds. */
+  beyondRecovery({ files }: Changes, coverage: Coverage, { output }: Intent): string | undefined {
+    const unkept = files.filter(({ path, before, after, movedTo, shared }) => {
+      if (
+        !before?.left ||
+        movedTo ||
+        shared ||
+        (before.kind === "file" && isSameState(before, after))
+      )
         return false;
       if (output.some((folder) => within(this.store.onDisk(path), folder))) return false;
       // A large database may be written to by every run of the tests. That is said once.
@@ -96,9 +117,10 @@ export class Losses {
   private suspects({ files, repositories }: Changes): Suspect[] {
     const lostWhole = repositories.flatMap(({ whole }) => whole?.group ?? []);
     return files.flatMap((change) => {
-      const { path, group, before, after } = change;
+      const { path, group, before, after, shared } = change;
+      if (!before || before.kind === "folder" || shared || NOT_WORK.test(path)) return [];
       const isPart = group !== undefined && (group !== path || lostWhole.includes(group));
-      if (!before || before.kind === "folder" || isPart || /(^|\/)\.git\//.test(path)) return [];
+      if (isPart && !isLostJournal(change, files)) return [];
       if (after && objectOf(after) === objectOf(before)) return [];
       return { ...change, before, file: this.store.onDisk(path) };
     });
@@ -133,15 +155,23 @@ export class Losses {
     const all = new Map(known);
     for (const [top, some] of byRepository(suspects.filter(({ file }) => !known.has(file)))) {
       const files = some.map(({ file }) => file);
-      const found = attempt(() => lookUpInGit(top, files, ["HEAD", "HEAD"], this.store.blobs));
+      const found = attempt(() =>
+        lookUpInGit(files, { top, commits: ["HEAD", "HEAD"], blobs: this.store.blobs }),
+      );
       for (const [file, inGit] of found ?? []) all.set(file, inGit);
     }
     return all;
   }
 
-  private discardedAmong(suspects: Suspect[], inGit: Map<string, InGit>, edits: Edits): Suspect[] {
+  private discardedAmong(
+    suspects: Suspect[],
+    inGit: Map<string, InGit>,
+    intent: Intent,
+  ): Suspect[] {
     const isReverted = ({ file, after }: Suspect) => !after || !!inGit.get(file)?.holds(after);
-    const rewritten = suspects.filter((one) => !isReverted(one) && !edits.files.includes(one.file));
+    const rewritten = suspects.filter(
+      (one) => !isReverted(one) && !intent.edited.includes(one.file),
+    );
     const committed = new Map<string, string>();
     for (const [top, some] of byRepository(rewritten)) {
       const objects = some.flatMap(({ file }) => inGit.get(file)?.committed || []);
@@ -160,30 +190,61 @@ export class Losses {
     return suspects.filter((suspect) => overwritten.has(suspect) || isReverted(suspect));
   }
 
-  /** What git ignores is taken for a build's output, unless it is data or the call named it. */
-  private withoutOutput(suspects: Suspect[], inGit: Map<string, InGit>, coverage: Coverage) {
-    const mayBeOutput = ({ file, path, named, before }: Suspect) =>
-      !named &&
-      !before.database &&
-      !inGit.get(file)?.committed &&
-      !looksLikeData(path) &&
-      !coverage.isHeld(file);
-    const ignored = new Set<string>();
-    for (const [top, some] of byRepository(suspects.filter(mayBeOutput))) {
-      const input = some.map(({ file }) => `./${file.slice(child(top, "").length)}`).join("\0");
-      const asking = ["check-ignore", "--no-index", "-z", "--stdin"];
-      const printed = attempt(() => askGit(top, asking, { input, none: 1 }).toString()) ?? "";
-      for (const name of printed.split("\0")) ignored.add(child(top, name.slice(2)));
-    }
-    return suspects.filter(({ file }) => !ignored.has(file));
+  /** A file that was moved and then edited has lost nothing. */
+  private withoutRenamed(suspects: Suspect[], { files }: Changes): Suspect[] {
+    const made = files.flatMap(({ before, after }) => (!before && after?.id ? after : []));
+    if (suspects.length === 0 || made.length === 0 || made.length > MOST_RENAMES) return suspects;
+    const texts = made.map((state) => wordsOf(this.store.blobs.textOf(state)));
+    return suspects.filter(({ before, after }) => {
+      const words = after ? [] : [...wordsOf(this.store.blobs.textOf(before))];
+      const isIn = (text: Set<string>) =>
+        words.filter((word) => text.has(word)).length >= words.length / 2;
+      return words.length === 0 || !texts.some(isIn);
+    });
   }
+}
+
+/** SQLite removes its log once that is in the database. If the database is as it was, the log's rows are lost. */
+function isLostJournal({ path, group, before, after }: FileChange, all: FileChange[]): boolean {
+  if (path !== `${group}-wal` || !before?.size || after) return false;
+  return all.some((one) => one.path === group && isSameState(one.before, one.after));
+}
+
+/** What git ignores is taken for a build's output, unless it is data or the call named it. So is a folder that was built anew. */
+function withoutOutput(suspects: Suspect[], { inGit, removedTops }: Changes, coverage: Coverage) {
+  const mayBeOutput = ({ file, path, named, before, group }: Suspect) =>
+    !named &&
+    !group &&
+    !before.database &&
+    !inGit.get(file)?.committed &&
+    !looksLikeData(path) &&
+    !coverage.isHeld(file);
+  // A removed worktree's files are asked about as if they were another worktree's.
+  const asked = suspects.filter(mayBeOutput).flatMap((suspect) => {
+    const [top, other] =
+      [...removedTops].findLast(([folder]) => within(suspect.file, folder)) ?? [];
+    if (top && !other) return [];
+    return { suspect, file: top ? other + suspect.file.slice(top.length) : suspect.file };
+  });
+  const output = new Set(
+    asked.filter(({ file }) => coverage.isRebuilt(file)).map(({ suspect }) => suspect),
+  );
+  for (const [top, some] of byRepository(asked)) {
+    const names = some.map(({ file }) => `./${file.slice(child(top, "").length)}`);
+    const asking = ["check-ignore", "--no-index", "-z", "--stdin"];
+    const printed = attempt(() => askGit(top, asking, { input: names.join("\0"), none: 1 }));
+    const ignored = new Set(printed?.toString().split("\0"));
+    for (const [at, { suspect }] of some.entries())
+      if (ignored.has(names[at] ?? "")) output.add(suspect);
+  }
+  return suspects.filter((suspect) => !output.has(suspect));
 }
 
 const wordsOf = (text = ""): Set<string> => new Set(text.match(/[\w\x80-\xff]+/g));
 
-function byRepository(suspects: Suspect[]): Map<string, Suspect[]> {
+function byRepository<Item extends { file: string }>(suspects: Item[]): Map<string, Item[]> {
   const tops = new Map<string, string | undefined>();
-  const groups = new Map<string, Suspect[]>();
+  const groups = new Map<string, Item[]>();
   for (const suspect of suspects) {
     const folder = parentOf(suspect.file);
     if (!tops.has(folder)) tops.set(folder, checkoutOf(folder)?.top);

@@ -1,6 +1,6 @@
 // Whose change is it? The entries say what this session has made, and what another Pi did meanwhile.
 import type { FileChange, UndoEntry } from "./entry.ts";
-import { objectOf } from "./git-changes.ts";
+import { objectOf } from "./in-git.ts";
 import { type DiskNode, isSameState, type PathState } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 import { nodesBelow } from "./tree.ts";
@@ -28,22 +28,31 @@ export function isSessionsOwn(folder: string, node: DiskNode, store: UndoStore, 
   });
 }
 
-/**
- * Leaves out what another Pi's call did in the same time, where that is certain. Otherwise both entries hold it.
- * `isFollowed`: the guard read this call to its end, so it did only what it names.
- */
-export function withoutOthersWork(
-  files: FileChange[],
-  others: UndoEntry[],
-  { isFollowed, isOtherRunning }: { isFollowed: boolean; isOtherRunning: boolean },
-): FileChange[] {
-  const theirs = new Map(others.flatMap((entry) => entry.files.map((one) => [one.path, one])));
-  return files.filter((change) => {
-    if (change.named || change.group) return true;
-    if (isFollowed && isOtherRunning) return false;
-    const other = theirs.get(change.path);
-    const isSame =
-      other && isSameState(other.before, change.before) && isSameState(other.after, change.after);
-    return !(isSame && (other.named || isFollowed));
+export interface Meanwhile {
+  /** The entries of the calls that ended during this one, oldest first. */
+  entries: UndoEntry[];
+  session?: string;
+  /** The guard read this call to its end, and another was running all along. So it did only what it names. */
+  didOnlyWhatItNames: boolean;
+}
+
+/** Leaves out what another Pi's calls did by name, and marks what they more likely did. */
+export function withoutOthersWork(files: FileChange[], meanwhile: Meanwhile): FileChange[] {
+  const theirs = new Map<string, (FileChange & { session?: string })[]>();
+  for (const { files: all, session } of meanwhile.entries) {
+    for (const one of all)
+      theirs.set(one.path, [...(theirs.get(one.path) ?? []), { ...one, session }]);
+  }
+  return files.flatMap((change) => {
+    if (change.named) return change;
+    const chain = theirs.get(change.path) ?? [];
+    const states = [change.before, ...chain.map(({ after }) => after)];
+    const isExplained =
+      chain.length > 0 &&
+      chain.every(({ before }, at) => isSameState(before, states[at])) &&
+      isSameState(states.at(-1), change.after);
+    if (isExplained && !change.group && chain.every(({ named }) => named)) return [];
+    const isTheirs = isExplained && chain.some(({ session }) => session !== meanwhile.session);
+    return isTheirs || meanwhile.didOnlyWhatItNames ? { ...change, shared: true } : change;
   });
 }

@@ -4,7 +4,7 @@ import { hashFile } from "./blobs.ts";
 import { databaseFiles, isSharedMemory } from "./databases.ts";
 import type { FileChange, UndoEntry } from "./entry.ts";
 import { linkTarget, rawPath, statsAt } from "./raw-names.ts";
-import { readRepository, refsDigest } from "./repository.ts";
+import { digestOf, readRepository } from "./repository.ts";
 import { isSameState, nodeOf, type PathState, stateOf } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 
@@ -22,6 +22,8 @@ export interface Unit {
   steps: Map<string, Step>;
   /** Why it needs a yes. */
   doubt?: string;
+  /** Of a repository: its working tree. */
+  top?: string;
   /** Why it cannot go back. */
   obstacle?: string;
   /** It goes back only as far as someone else's change. */
@@ -29,6 +31,7 @@ export interface Unit {
 }
 
 const CHANGED_SINCE = "has changed since";
+const SHARED = "may have been changed by another session";
 
 /** Behind a link or a file that has taken a folder's place, nothing is there. */
 export function isPlainFolder(folder: string, known = new Map<string, boolean>()): boolean {
@@ -52,7 +55,11 @@ export async function stateNow(file: string, folders?: Map<string, boolean>) {
 }
 
 /** `entries` are newest first. Each takes up where the one before it has left the files. */
-export async function planUndo(entries: UndoEntry[], store: UndoStore): Promise<Unit[]> {
+export async function planUndo(
+  entries: UndoEntry[],
+  store: UndoStore,
+  session?: string,
+): Promise<Unit[]> {
   const units = new Map<string, Unit>();
   const folders = new Map<string, boolean>();
   const latest = new Map<string, Step>();
@@ -70,7 +77,12 @@ export async function planUndo(entries: UndoEntry[], store: UndoStore): Promise<
       const isDone = ({ now, wanted }: Step) => isSameState(now, wanted);
       const unit: Unit = earlier ?? { name, kind: kindOf(changes), steps: new Map() };
       const obstacle = obstacleIn(changes);
-      const hasDoubt = steps.every(isDone) ? undefined : doubtAbout(unit, steps, entry, store);
+      const hasDoubt = steps.every(isDone)
+        ? undefined
+        : (doubtAbout(unit, steps, entry, store) ??
+          (session && changes.some(({ shared }) => shared) ? SHARED : undefined));
+      const top = entry.repositories.find(({ whole }) => whole?.group === name)?.top;
+      if (top) unit.top = store.onDisk(top);
       if (earlier && (obstacle || hasDoubt)) {
         earlier.isPartial = true;
         continue;
@@ -136,9 +148,9 @@ function doubtAbout(
 ): string | undefined {
   if (kind === "repository") {
     const change = entry.repositories.find(({ whole }) => whole?.group === name);
-    const digest = change && refsDigest(readRepository(store.onDisk(change.top)));
+    const digest = change && digestOf(readRepository(store.onDisk(change.top)));
     return digest && !change.whole?.digests.includes(digest)
-      ? "has other commits by now"
+      ? "has had other work in git since"
       : undefined;
   }
   const hasChanged = ({ file, now, wanted, change: { after, timing } }: (typeof steps)[number]) => {

@@ -1,6 +1,5 @@
 // Recreates lost refs and stashes, and puts back staged text. No branch that exists is ever moved.
 import { attempt } from "../shared/disk.ts";
-import type { Blobs } from "./blobs.ts";
 import type { LostRef, RepositoryChange, StagedChange, UndoEntry } from "./entry.ts";
 import { askGit, GitFailure, indexVersions, readRepository } from "./repository.ts";
 import type { UndoStore } from "./store.ts";
@@ -16,8 +15,8 @@ export interface GitPlan {
   staged: (StagedChange & { hasChanged?: true })[];
 }
 
-const hasGitWork = ({ refs, stashes, staged }: RepositoryChange): boolean =>
-  refs.length + stashes.length + staged.length > 0;
+const hasGitWork = ({ refs, stashes, staged, pack }: RepositoryChange): boolean =>
+  !!pack || refs.length + stashes.length + staged.length > 0;
 
 export const gitTops = (entries: UndoEntry[]): string[] => [
   ...new Set(
@@ -83,10 +82,21 @@ function freeName(
   return candidates.find((candidate) => !Object.keys(refs).some((one) => clashes(one, candidate)));
 }
 
-export function applyGitPlan({ top, changes, refs, stashes, staged }: GitPlan, blobs: Blobs): void {
-  if (refs.length + stashes.length + staged.length === 0) return;
-  for (const { pack } of changes) {
-    if (pack?.size) askGit(top, ["unpack-objects", "-q"], { input: blobs.read(pack) });
+export function applyGitPlan(plan: GitPlan, store: UndoStore): void {
+  const { top, changes, refs, stashes, staged } = plan;
+  const addObjects = (all: RepositoryChange[]) => {
+    for (const { pack } of all) {
+      if (pack?.size) askGit(top, ["index-pack", "--stdin"], { input: store.blobs.read(pack) });
+    }
+  };
+  addObjects(changes);
+  const tips = [...refs, ...stashes].map(({ object }) => object);
+  if (!changes.some((one) => one.mayLackParents) && !isComplete(top, tips)) {
+    // A later call has removed a commit that these build on, so its entry has that.
+    const all = store.list().flatMap(({ repositories }) => repositories);
+    addObjects(all.filter((change) => store.onDisk(change.top) === top));
+    if (!isComplete(top, tips))
+      throw new GitFailure(`git has pruned the commits below ${tips.join(", ")}`);
   }
   // With an empty old value, git only creates.
   for (const { name, object } of refs) askGit(top, ["update-ref", name, object, ""]);
@@ -101,4 +111,18 @@ export function applyGitPlan({ top, changes, refs, stashes, staged }: GitPlan, b
   });
   if (lines.length > 0)
     askGit(top, ["update-index", "-z", "--index-info"], { input: lines.join("") });
+}
+
+/** A ref to a commit with a missing parent would break `git log` and `git gc`. */
+function isComplete(top: string, tips: string[]): boolean {
+  const checking = [
+    "rev-list",
+    "--objects",
+    "--quiet",
+    "--missing=allow-promisor",
+    ...tips,
+    "--not",
+    "--all",
+  ];
+  return tips.length === 0 || !!attempt(() => askGit(top, checking));
 }

@@ -45,9 +45,9 @@ const knownChanges = ({ effects }: Activity): Effect[] =>
   effects.filter((effect) => isChange(effect) && !effect.path.includes(UNKNOWN));
 
 /** The paths that the call itself changes, as against git or a script on its behalf. */
-export const namedPaths = (activity: Activity, only = (_: Effect) => true): string[] =>
+export const namedPaths = (activity: Activity): string[] =>
   knownChanges(activity)
-    .filter((effect) => !effect.byGit && !effect.script && !effect.maybe && only(effect))
+    .filter((effect) => !effect.byGit && !effect.script && !effect.maybe)
     .map(whereItLands);
 
 /** What to look at besides the project: the files of `edit` and `write`, and whatever a command names outside it. */

@@ -12,6 +12,8 @@ export interface GitState {
   stashes: LostRef[];
   /** For each path: the version in HEAD, and the one in the index. */
   staged: Record<string, [string, string]>;
+  /** The index holds a conflict, or perhaps an intent to add. */
+  isIndexSpecial: boolean;
 }
 
 export interface Repository extends Checkout {
@@ -26,6 +28,8 @@ export interface Repository extends Checkout {
 
 /** Of `git diff-index --raw -z`: both modes, both objects, the kind of change and the path. */
 const RAW_DIFFERENCE = /:(\d+) (\d+) (\w+) (\w+) (\w+)\0([^\0]*)\0/g;
+
+const EMPTY_BLOB = /^(e69de29bb2d1|473a0f4c3be8)/;
 
 export class GitFailure extends Error {}
 
@@ -82,7 +86,8 @@ function readGitState(top: string): GitState {
   const base = head ?? gitLines(top, ["hash-object", "-t", "tree", "--stdin"])[0] ?? "";
   const raw = askGit(top, ["diff-index", "--cached", "--raw", "-z", "--no-renames", base, "--"]);
   const version = (mode = "", object = "") => (Number(mode) === 0 ? "" : `${mode} ${object}`);
-  const staged = [...raw.toString().matchAll(RAW_DIFFERENCE)]
+  const listed = [...raw.toString().matchAll(RAW_DIFFERENCE)];
+  const staged = listed
     .filter((match) => match[5] !== "U")
     .map(([, oldMode, mode, oldObject, object, , file]) => [
       file,
@@ -93,6 +98,7 @@ function readGitState(top: string): GitState {
     refs: Object.fromEntries(Object.entries(others).filter(isOwn)),
     stashes: stashes.map(toRef).reverse(),
     staged: Object.fromEntries(staged),
+    isIndexSpecial: listed.some((match) => match[5] === "U" || EMPTY_BLOB.test(match[4] ?? "")),
   };
 }
 
@@ -101,12 +107,27 @@ function toRef(line: string): LostRef {
   return { name, object };
 }
 
-/** Tells whether someone has committed in a repository. Empty if it has no commit. */
-export function refsDigest(repository: Repository | undefined): string {
+/** Tells whether someone has committed, stashed or staged in a repository. Empty if it has no commit. */
+export function digestOf(repository: Repository | undefined): string {
   const state = repository?.state;
   if (!state?.head) return "";
-  const own = repository?.common === repository?.gitFolder ? state.refs : {};
-  return blobId(Buffer.from(JSON.stringify([state.head, own])));
+  const { head, staged, isIndexSpecial, refs, stashes } = state;
+  const shared = repository?.common === repository?.gitFolder && [refs, stashes];
+  return blobId(Buffer.from(JSON.stringify([head, staged, isIndexSpecial, shared])));
+}
+
+/** Such as "rebase", if git has stopped half-way through one. */
+export function unfinishedIn(top: string): string | undefined {
+  const folder = checkoutOf(top)?.gitFolder;
+  const marks = {
+    "rebase-merge": "rebase",
+    "rebase-apply/applying": "am",
+    "rebase-apply": "rebase",
+    MERGE_HEAD: "merge",
+    CHERRY_PICK_HEAD: "cherry-pick",
+    REVERT_HEAD: "revert",
+  };
+  return Object.entries(marks).find(([name]) => folder && lstat(child(folder, name)))?.[1];
 }
 
 /** The index's version of each path. */

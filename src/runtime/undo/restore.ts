@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import type { Place } from "../rules/activity.ts";
 import type { UndoLimits } from "../rules/rules.ts";
-import { attempt } from "../shared/disk.ts";
+import { attempt, parentOf, within } from "../shared/disk.ts";
 import { oneLine } from "../shared/text.ts";
 import { processUsing } from "./databases.ts";
 import { inRepository, listed, withoutFilledFolders } from "./describe.ts";
@@ -12,25 +12,14 @@ import { describeRef, packOf, stagedObjects } from "./git-changes.ts";
 import { hasWork, planUndo, type Step, stateNow, type Unit } from "./plan.ts";
 import { putBack } from "./put-back.ts";
 import { applyGitPlan, type GitPlan, gitTops, planGit } from "./put-back-git.ts";
+import { unfinishedIn } from "./repository.ts";
+import type { Restored } from "./restored.ts";
 import { settleCutOffCalls } from "./running.ts";
 import { isSameState } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 
 /** Nothing was changed, and the message says what to do. */
 export class CannotUndo extends Error {}
-
-export interface Restored {
-  /** What was put back. What was already as it was kept is left out. */
-  restored: string[];
-  /** What the call had made. */
-  removed: string[];
-  /** `declined`: the user said no. `busy`: it is worth trying again. */
-  skipped: { name: string; reason: string; declined?: true; busy?: true }[];
-  /** The entry that holds what was in the way. */
-  displaced?: string;
-  /** The commit that HEAD has left, where undo leaves that as it is. */
-  headWas?: string;
-}
 
 export interface UndoOptions {
   /** Absent: nobody is asked, and what would need a yes is skipped. */
@@ -94,25 +83,32 @@ class Undoing {
 
   async run(): Promise<void> {
     const { entries, store, result } = this;
-    this.units = await this.chosen(await planUndo(entries, store));
+    this.units = await this.chosen(await planUndo(entries, store, this.options.session));
     const failures = this.options.dryRun ? new Map<string, string>() : await this.writeFiles();
     this.report(failures);
     for (const top of gitTops(entries)) {
       try {
         await this.undoInGit(top, planGit(top, entries, store));
       } catch (error) {
-        this.skip(`what git held in ${top}`, `cannot be put back: ${(error as Error).message}`, {
-          busy: true,
-        });
+        this.skip(`what git held in ${top}`, `cannot be put back: ${(error as Error).message}`);
       }
     }
     const repositories = entries.flatMap((entry) => entry.repositories);
     result.headWas = repositories.findLast(
       ({ top, from }) => top === "." && from !== undefined,
     )?.from;
-    if (this.options.dryRun || result.skipped.some(({ busy }) => busy)) return;
+    if (this.options.dryRun) return;
+    if (repositories.length > 0) result.unfinished = unfinishedIn(store.project);
+    if (
+      result.displaced &&
+      result.restored.length + result.removed.length === 0 &&
+      failures.size > 0
+    )
+      result.displaced = undefined;
+    if (result.skipped.some(({ busy }) => busy)) return;
+    const isPartial = result.skipped.length > 0;
     for (const entry of entries) {
-      store.save({ ...entry, restored: new Date().toISOString() });
+      store.save({ ...entry, restored: new Date().toISOString(), isPartial });
       // An undo that is taken back leaves its calls to be undone again.
       for (const redone of store.list(entry.undoes ?? []))
         store.save({ ...redone, restored: undefined });
@@ -136,7 +132,15 @@ class Undoing {
         unit.kind === "database" ? await this.mayReplace(unit) : !unit.doubt || agreed.has(unit);
       if (isIn) chosen.push(unit);
     }
-    return chosen;
+    // Where a repository stays, so do the files that it was made with.
+    const staying = possible.flatMap((unit) =>
+      unit.top && !chosen.includes(unit) ? unit.top : [],
+    );
+    const isRemoval = ({ file, wanted }: Step) =>
+      !wanted && staying.some((top) => within(file, top));
+    return chosen.filter(
+      ({ steps }) => staying.length === 0 || ![...steps.values()].every(isRemoval),
+    );
   }
 
   private async agreedAmong<Item extends { name: string; doubt?: string }>(items: Item[]) {
@@ -230,6 +234,7 @@ class Undoing {
 
   private report(failures: Map<string, string>): void {
     const done: { path: string; isRemoved: boolean }[] = [];
+    const staying = new Set<string>();
     for (const unit of this.units.filter(hasWork)) {
       const { name, steps, obstacle } = unit;
       const failure = [...steps.keys()].map((file) => failures.get(file)).find(Boolean);
@@ -238,8 +243,18 @@ class Undoing {
       const stays =
         isRemoved && !this.options.dryRun && attempt(() => fs.lstatSync(own.file).isDirectory());
       if (obstacle) this.skip(name, obstacle);
-      else if (failure) this.skip(name, `cannot be put back: ${failure}`, { busy: true });
-      else if (!stays) done.push({ path: name, isRemoved });
+      else if (failure)
+        this.skip(
+          name,
+          `cannot be put back: ${failure}`,
+          /damaged/.test(failure) ? {} : { busy: true },
+        );
+      else if (stays) staying.add(own.file);
+      else done.push({ path: name, isRemoved });
+    }
+    for (const folder of [...staying].filter((one) => !staying.has(parentOf(one)))) {
+      const names = listed(attempt(() => fs.readdirSync(folder)) ?? []);
+      this.skip(this.store.stored(folder), `still holds ${names}`, { declined: true });
     }
     for (const { path, isRemoved } of withoutFilledFolders(done))
       this.result[isRemoved ? "removed" : "restored"].push(path);
@@ -262,35 +277,16 @@ class Undoing {
       if (staged.length > 0)
         this.displaced.repositories.push({ top, refs: [], stashes: [], staged: reversed, pack });
       await this.saveDisplaced();
-      applyGitPlan({ ...plan, staged }, this.store.blobs);
+      applyGitPlan({ ...plan, staged }, this.store);
     }
     this.result.restored.push(
       ...staged.map(nameOf),
       ...plan.refs.map(({ name }) => describeRef(name)),
       ...plan.stashes.map(({ name }) => `stash ${name}`),
     );
+    const isOnlyObjects = plan.changes.every(
+      (one) => one.refs.length + one.stashes.length + one.staged.length === 0,
+    );
+    if (isOnlyObjects) this.result.restored.push(`git's objects in ${top}`);
   }
-}
-
-/** `undo` is how the user starts an undo where they are. */
-export function describeRestored(result: Restored, undo: string, dryRun = false): string {
-  const { restored, removed, skipped, displaced, headWas } = result;
-  const some = (verb: string, names: string[]) =>
-    names.length > 10
-      ? [`${verb} ${listed(names, 10)}`]
-      : names.map((name) => `${verb} ${oneLine(name)}`);
-  const lines = [
-    ...some(dryRun ? "Would put back" : "Put back", restored),
-    ...some(dryRun ? "Would remove" : "Removed", removed),
-    ...skipped
-      .slice(0, 10)
-      .map(({ name, reason }) => `Left as it is: ${oneLine(name)} ${oneLine(reason, 400)}.`),
-    ...(skipped.length > 10 ? [`Left as they are: ${skipped.length - 10} more.`] : []),
-  ];
-  const from = headWas ? ` from ${headWas.slice(0, 10)}` : "";
-  if (headWas !== undefined)
-    lines.push(`HEAD moved${from}. Undo moves no branch, and leaves what git can give back.`);
-  if (lines.length === 0) lines.push("All of it is already as it was kept.");
-  if (displaced) lines.push(`\`${undo} ${displaced}\` takes this back.`);
-  return lines.join("\n");
 }

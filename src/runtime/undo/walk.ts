@@ -1,10 +1,10 @@
 // Looks at every path below a root, and reads no file. A node whose times have not changed is used again.
 import type { Stats } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { type Checkout, checkoutOf } from "../rules/checkout.ts";
+import { checkoutOf } from "../rules/checkout.ts";
 import { trackingOf } from "../rules/tracked.ts";
 import { attempt, child, parentOf, within, withStillDisk } from "../shared/disk.ts";
-import type { Coverage } from "./coverage.ts";
+import type { Coverage, Surroundings } from "./coverage.ts";
 import { linkTarget, namesIn, statsAt } from "./raw-names.ts";
 import { type DiskNode, type LeftOut, LINKED, nodeOf } from "./state.ts";
 
@@ -19,11 +19,8 @@ const SMALL_FILE = 64 * 1024;
 const TURN_MS = 15;
 
 /** What holds for all that is in a folder. */
-interface Zone {
-  checkout?: Checkout;
+interface Zone extends Surroundings {
   inGit?: boolean;
-  /** A folder above has a disposable name, and holds source. */
-  inSource?: boolean;
 }
 
 export class Walk {
@@ -125,7 +122,7 @@ export class Walk {
 
     let zone = name === ".git" ? { inGit: true } : outer;
     if (!zone.inGit) {
-      const use = withStillDisk(() => this.coverage.useOf(file, zone.checkout, zone.inSource));
+      const use = withStillDisk(() => this.coverage.useOf(file, zone, !old || wasCovered));
       if (use === "none" && !(wasCovered && this.isAfterCall)) {
         const node = nodeOf(stats);
         const isAsBefore = !wasCovered && old?.kind === node?.kind;

@@ -20,6 +20,8 @@ test.each([
   ["mv notes.md src/index.ts"],
   ["echo done > notes.md"],
   ["sed -i d notes.md"],
+  ["sed --in-pl d notes.md"],
+  ["sort --out=notes.md src/index.ts"],
   ["rm cache/model.bin"],
   ["git rm -qf src/index.ts"],
   ["git mv src/index.ts src/main.ts"],
@@ -35,6 +37,8 @@ test.each([
 });
 
 const NESTED = "git init -q inner; echo i > inner/i; git -C inner add i; git -C inner commit -qm i";
+const CLASH = `git commit -qam ours; git checkout -qb clash HEAD~1; echo theirs | tee new > src/index.ts
+git add new src; git commit -qm theirs; git checkout -q main`;
 const GC = "git reflog expire --expire=now --all; git gc -q --prune=now";
 
 test.each([
@@ -96,6 +100,40 @@ test.each([
     "mkdir build; echo a > build/a; git add build",
     "git rm -qr --cached build; echo b > build/a",
   ],
+  ["a new folder with a disposable name", "mkdir src/out; echo a > src/out/a", "git clean -qfd"],
+  [
+    "a moved folder with source in build/",
+    "mkdir src/build; echo a > src/build/a; git add src",
+    "mv src lib",
+  ],
+  [
+    "a detached worktree's commit",
+    "git worktree add -qd wt; git -C wt commit -qm x --allow-empty",
+    `git worktree remove wt; ${GC}`,
+  ],
+  [
+    "an object that goes while another comes",
+    "",
+    "rm .git/objects/$(git rev-parse spike:spike.txt | sed 's|..|&/|'); git add notes.md",
+  ],
+  [
+    "a submodule's own .git",
+    `${NESTED}; git submodule -q add ./inner inner`,
+    "git submodule -q absorbgitdirs",
+  ],
+  ["the time before a conflict", CLASH, "git merge clash"],
+  [
+    "a conflict that was half settled",
+    `${CLASH}; git merge clash || echo settled > src/index.ts`,
+    "git merge --abort",
+  ],
+  [
+    "the time before a stash's conflict",
+    "echo b >> test/index.test.ts; git commit -qam b",
+    "git stash pop",
+  ],
+  ["an intent to add", "git add -N notes.md", "git reset -q"],
+  ["what a sparse checkout hid", "git commit -qam b", "git sparse-checkout set src"],
   ["a tracked log", "echo a > a.log; git add a.log; echo b >> a.log", "rm a.log"],
 ])("%s comes back from a script", async (_, setUp, script) => {
   const app = shop();
@@ -115,9 +153,10 @@ test("in a linked worktree, a branch comes back though its history lies elsewher
   const app = shop();
   sh(app, "git worktree add -q ../linked");
   const guard = guardOf({ ...app, root: app.at("../linked") });
-  await guard.script(`git branch -D spike; ${GC}`);
+  await guard.script(`git branch -D spike; git commit -qm new --allow-empty; ${GC}`);
   await app.run("sh", ["-c", `"${process.execPath}" "${CLI}" undo --yes`], { cwd: "../linked" });
-  expect(sh(app, "git show spike:spike.txt").stdout).toBe("spiked\n");
+  const look = "git show spike:spike.txt; git log -1 --format=%s linked";
+  expect(sh(app, look).stdout).toBe("spiked\nnew\n");
 });
 
 test("what a command names outside the project is kept too", async () => {

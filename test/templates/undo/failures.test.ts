@@ -16,12 +16,20 @@ test("two Pis in one project each undo their own calls", async () => {
   model.script(job(app, "rm notes.md; until [ -e ../go ]; do sleep 0.05; done"));
   const long = one.prompt("Go.");
   await expect.poll(() => app.exists("notes.md"), { timeout: 60_000 }).toBe(false);
-  model.script(write("src/b.js", "theirs"), bash("echo theirs > src/c.js"));
+  const theirs = [
+    write("src/b.js", "first"),
+    write("src/b.js", "theirs"),
+    bash("ln -sf b.js src/a.js"),
+  ];
+  model.script(...theirs, job(app, "echo theirs > src/c.js", "short"));
   await two.prompt("Go.");
   app.write("../go", "");
   await long;
 
-  await one.prompt("/undo");
+  const { dialogs } = await one.prompt("/undo", [false]);
+  expect(dialogs.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^src.c.js may have been changed by another/),
+  ]);
   expect(["notes.md", "src/b.js", "src/c.js"].map(app.read)).toEqual([
     "NOTES\n",
     "theirs",
@@ -30,8 +38,7 @@ test("two Pis in one project each undo their own calls", async () => {
   expect((await one.prompt("/undo")).shown).toContain("No call of this session");
   const { id } = (await keptIn(app)).find(({ command }) => command === "write src/b.js");
   expect((await one.prompt(`/undo ${id}`)).shown).toContain("another session's call");
-  await two.prompt("/undo");
-  await two.prompt("/undo");
+  for (let call = 0; call <= theirs.length; call++) await two.prompt("/undo");
   expect(stateOf(app)).toEqual(before);
 });
 

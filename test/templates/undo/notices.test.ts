@@ -24,6 +24,21 @@ test.each([
     "mv migrations/001.sql migrations/000.sql",
     "changed the committed add-only file migrations/001.sql",
   ],
+  [
+    "rm data/app.db-wal",
+    "discarded uncommitted work in data/app.db-wal",
+    "echo log > data/app.db-wal",
+  ],
+  [
+    "git reset -q",
+    "discarded the staged text of src/b.js",
+    "echo x >> src/b.js; git add src/b.js; echo two > src/b.js",
+  ],
+  [
+    "rm -rf .worktrees",
+    "discarded uncommitted work in .worktrees/f/new",
+    "git worktree add -q .worktrees/f; cd .worktrees/f; mkdir lib; echo n | tee new > lib/x",
+  ],
   ["echo A=1 >> .env", "changed the closed file .env"],
   ["git stash drop", "discarded stash On main: idea", "git stash -qm idea"],
   [
@@ -46,6 +61,18 @@ test.each([
   ["echo more >> migrations/002.sql; echo new > migrations/003.sql"],
   ["echo more >> data/app.db"],
   ["git stash -qu"],
+  ["git worktree remove wt", "git worktree add -q wt"],
+  [
+    "git submodule -q deinit sub",
+    "git clone -q . ../sub; git -c protocol.file.allow=always submodule -q add ../sub sub; git commit -qm sub",
+  ],
+  ["git mv src/a.js src/c.js; sed -i s/one/uno/ src/c.js"],
+  ["git add -A; git commit -qm a; git rm -q notes.md; git commit -qm b"],
+  [
+    "git rm -q src/b.js",
+    "rm -rf .git; git init -q --object-format=sha256; git add -A; git commit -qm a",
+  ],
+  ["rm -r build; mkdir build; echo b > build/b.js", "mkdir build; echo a > build/a.js"],
   ["git stash pop", "git stash -qu"],
   ["git add -A; git commit -qm all; git checkout -q HEAD~1"],
   ["git commit -q --amend -am again"],
@@ -63,6 +90,8 @@ test("the model may rework its own files by name, but a script that takes them i
   for (const command of ["echo a > own.js", "echo b > own.js", "rm own.js", "echo c > own.js"])
     expect(await app.guarded(command)).toBeUndefined();
   expect(await app.script("rm own.js")).toContain("uncommitted work in own.js");
+  await app.script("git clone -q . copy; rm -r copy/migrations; git -C copy commit -qam less");
+  expect(await app.guarded("rm -rf copy")).toBeUndefined();
   await app.guarded("echo more >> notes.md");
   expect(await app.guarded("echo other > notes.md")).toContain("uncommitted work in notes.md");
 });

@@ -45,17 +45,19 @@ test("the list shows each call with its files, and an undo names them before it 
 
 test("--dry-run shows the diff, with nothing of a closed file, and changes nothing", async () => {
   const app = shop();
-  app.write(".env", "KEY=planted-v4lu3\n");
+  app.write(".env", "KEY=planted-v4lu3\nP=plant\nDB=postgres://planted:planted-p4ss@db/a\n");
   await app.script(
     "cat .env >> notes.md; cut -d= -f2 .env > v; mv .env moved; echo K=planted-n3w0n3 > .env",
   );
   const after = app.state();
   const { stdout } = await app.cli("undo", "--dry-run");
-  expect(stdout).toContain("+++ notes.md (after undo)\n@@ -1,2 +1,1 @@\n notes\n-[secret]");
-  expect(stdout + (await app.cli("undo", "--dry-run", "--json")).stdout).not.toContain("planted");
+  expect(stdout).toContain("+++ notes.md (after undo)\n@@ -1,4 +1,1 @@\n notes\n-[secret]");
+  expect(stdout + (await app.cli("undo", "--dry-run", "--json")).stdout).not.toMatch(
+    /planted|P=plant/,
+  );
   expect(app.state()).toEqual(after);
   app.remove(".pi");
-  expect((await app.cli("undo", "--dry-run")).stdout).not.toContain("planted");
+  expect((await app.cli("undo", "--dry-run")).stdout).not.toMatch(/planted|P=plant/);
 });
 
 test("--yes skips a file that has changed since and exits 1, and a terminal asks about it", async () => {
@@ -166,6 +168,33 @@ describe("no branch is moved", () => {
     ]);
   });
 
+  test("a branch comes back whole, though a later call pruned the commits below it", async () => {
+    const app = shop();
+    sh(app, "git branch top $(git commit-tree -p spike -m top spike^{tree})");
+    await app.guarded("git branch -D top");
+    await app.script(
+      "git branch -D spike; git reflog expire --expire=now --all; git gc -q --prune=now",
+    );
+    await undoJson(app, (await app.kept()).at(-1).id);
+    expect(git(app, "log --format=%s top")).toBe("top\nspike\nfirst");
+  });
+
+  test("a rebase that has stopped half-way is named", async () => {
+    const app = shop();
+    sh(app, "echo other > spike.txt; git add -A; git commit -qm other");
+    await app.script("git rebase spike");
+    expect((await app.cli("undo", "--yes")).stdout).toContain("`git rebase --abort` leaves it");
+  });
+
+  test("a clone in which the user has worked since stays, with its files", async () => {
+    const app = shop();
+    await app.script("git clone -q . copy");
+    sh(app, "cd copy; echo mine >> src/index.ts; git stash -q");
+    const after = app.state();
+    expect(await undoJson(app)).toMatchObject({ code: 1, skipped: [{ name: "copy/.git" }] });
+    expect(app.state()).toEqual(after);
+  });
+
   test("a repository that has had commits since is not replaced unasked", async () => {
     const app = shop();
     await app.script("rm -rf .git");
@@ -242,7 +271,7 @@ describe("a database", () => {
 });
 
 // The fixtures are never refreshed: every release must open them.
-describe("a stored entry is put back whole, in a repository that has none of its objects", () => {
+describe("a stored entry is put back whole, in a repository that lacks the objects which it lost", () => {
   const LOOK = "cat link; git show :staged.txt spike:spike.txt; git stash list --format=%gs";
   const WHOLE = "notes\nstaged\nspiked\nOn main: half an idea\n";
   function other() {
@@ -260,7 +289,11 @@ describe("a stored entry is put back whole, in a repository that has none of its
   });
 
   test("format 2", async () => {
-    const app = other();
+    const app = harness({ modules: ["guard"] });
+    // The commit that the entry's branch and stash build on.
+    const date = "2026-01-01T00:00:00Z";
+    Object.assign(app.env, { GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+    sh(app, "echo a > a; git init -qb main --object-format=sha1; git add a; git commit -qm first");
     const { store } = guardOf(app).checkpoints;
     store.open({ days: 14, megabytes: 100, totalMegabytes: 1000 });
     fs.cpSync(inPackage("test/fixtures/undo-2"), store.folder, { recursive: true });
