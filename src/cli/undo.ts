@@ -9,6 +9,7 @@ import { foldersUpFrom, holdsRules, personalPlace } from "../runtime/personal/wh
 import type { Place } from "../runtime/rules/activity.ts";
 import { placeAt } from "../runtime/rules/paths.ts";
 import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
+import { projectFolder } from "../runtime/rules/state-folder.ts";
 import { Coverage } from "../runtime/undo/coverage.ts";
 import { describeEntry, itemsOf } from "../runtime/undo/describe.ts";
 import { blobsOf, type UndoEntry } from "../runtime/undo/entry.ts";
@@ -22,7 +23,7 @@ import {
 } from "../runtime/undo/restore.ts";
 import { describeRestored } from "../runtime/undo/restored.ts";
 import { isInModelsCall } from "../runtime/undo/running.ts";
-import { projectFolder, storeFor, type UndoStore } from "../runtime/undo/store.ts";
+import { storeFor, type UndoStore } from "../runtime/undo/store.ts";
 import { mayConfirm, type WriteOptions } from "./write.ts";
 
 interface UndoFlags extends WriteOptions {

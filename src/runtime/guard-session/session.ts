@@ -9,6 +9,7 @@ import type * as Engine from "../guard/index.ts";
 import type { Place } from "../rules/activity.ts";
 import { placeAt } from "../rules/paths.ts";
 import { type Rules, rulesReader } from "../rules/rules.ts";
+import { hasOpenCalls } from "../rules/state-folder.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { type Allowances, allowancesOf } from "./allowances.ts";
@@ -46,6 +47,7 @@ export class GuardSession {
   /** For what happens outside any of Pi's events. */
   private context: ExtensionContext | undefined;
   private status: string | undefined;
+  private recovering: Promise<void> | undefined;
   private warmingUp: NodeJS.Timeout | undefined;
 
   constructor(pi: ExtensionAPI, options: GuardOptions) {
@@ -61,17 +63,28 @@ export class GuardSession {
     this.rules(ctx);
     this.context = ctx;
     process.env.HARNESS_SESSION = usersSession(ctx);
-    if (!ctx.hasUI || process.env.HARNESS_CHILD) return;
+    if (process.env.HARNESS_CHILD || !this.takesCheckpoints(ctx)) return;
     // Once the session has ended, its `ctx` throws. An engine that will not load shows at the first call.
+    if (hasOpenCalls(this.placeOf(ctx))) this.recovering = this.recover(ctx).catch(() => {});
     const warmUp = () => this.warmUp(ctx).catch(() => {});
-    this.warmingUp = setTimeout(warmUp, WARM_UP_AFTER_MS).unref();
+    if (ctx.hasUI) this.warmingUp = setTimeout(warmUp, WARM_UP_AFTER_MS).unref();
   }
 
-  protected async warmUp(ctx: ExtensionContext, takesSnapshot = true): Promise<void> {
+  protected takesCheckpoints(_ctx: ExtensionContext): boolean {
+    return true;
+  }
+
+  /** Tells of what a killed Pi left. */
+  protected async recover(ctx: ExtensionContext): Promise<void> {
     const { checkpointing } = await this.load(ctx);
     await checkpointing.checkpoints.recover(this.rules(ctx));
     checkpointing.showNotices(ctx);
-    if (takesSnapshot) await checkpointing.checkpoints.warmUp(this.rules(ctx));
+  }
+
+  protected async warmUp(ctx: ExtensionContext): Promise<void> {
+    await this.recover(ctx);
+    const { checkpointing } = await this.load(ctx);
+    await checkpointing.checkpoints.warmUp(this.rules(ctx));
     checkpointing.showNotices(ctx);
   }
 
@@ -125,6 +138,7 @@ export class GuardSession {
 
   /** Follows each call that was let through to its end. */
   watchResults(): void {
+    this.pi.on("before_agent_start", () => this.recovering);
     this.pi.on("tool_result", (event, ctx) => this.inspectResult(event, ctx));
     // This also comes for a call that another extension blocked.
     this.pi.on("tool_execution_end", ({ toolCallId }, ctx) => this.end(toolCallId, ctx));
@@ -139,8 +153,8 @@ export class GuardSession {
     });
   }
 
-  protected async tellOfChildren(ctx: ExtensionContext): Promise<void> {
-    (await this.load(ctx)).checkpointing.tellOfChildren(ctx);
+  private async tellOfChildren(ctx: ExtensionContext): Promise<void> {
+    if (this.takesCheckpoints(ctx)) (await this.load(ctx)).checkpointing.tellOfChildren(ctx);
   }
 
   /** Takes closed files' lines out of a search's result, puts back no-delete files, and tells of what else was lost. */

@@ -62,11 +62,11 @@ export class PersonalSession extends GuardSession {
 
   /** A folder that is no project, such as Downloads, is copied only once a call may write there. */
   protected override async warmUp(ctx: ExtensionContext): Promise<void> {
-    if (!this.isSecond(ctx)) await super.warmUp(ctx, !!checkoutOf(this.placeOf(ctx).root));
+    await (checkoutOf(this.placeOf(ctx).root) ? super.warmUp(ctx) : this.recover(ctx));
   }
 
-  protected override async tellOfChildren(ctx: ExtensionContext): Promise<void> {
-    if (!this.isSecond(ctx)) await super.tellOfChildren(ctx);
+  protected override takesCheckpoints(ctx: ExtensionContext): boolean {
+    return !this.isSecond(ctx);
   }
 
   protected override placeOf(ctx: ExtensionContext): Place {

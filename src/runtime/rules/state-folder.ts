@@ -1,6 +1,9 @@
 // Where checkpoints are kept: outside every project, so that they outlive one.
-import { child, isAbsolutePath, real, resolve } from "../shared/disk.ts";
+import { createHash } from "node:crypto";
+import path from "node:path";
+import { child, entries, isAbsolutePath, real, resolve, within } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
+import { checkoutOf } from "./checkout.ts";
 import { quote } from "./glob.ts";
 import type { Rules } from "./rules.ts";
 
@@ -9,6 +12,24 @@ export function checkpointsFolder({ env, home }: Place): string {
   const state = given && isAbsolutePath(given) ? real(resolve(given)) : child(home, ".local/state");
   return real(child(state, "create-harness/checkpoints"));
 }
+
+/** The folder that is checkpointed: the whole repository, since git's commands reach all of it. */
+export function projectFolder(place: Place): string {
+  const isWorktree = place.personal ? place.personal.inWorktree : !!place.env.HARNESS_CHILD;
+  const own = isWorktree && !within(place.cwd, place.root) ? place.cwd : place.root;
+  const top = checkoutOf(own)?.top;
+  return top && !within(place.home, top) ? top : own;
+}
+
+export function storeFolderOf(project: string, place: Place): string {
+  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
+  const name = path.basename(project).replace(/\W+/g, "-").slice(0, 40);
+  return child(checkpointsFolder(place), `${name}-${hash}`);
+}
+
+/** Whether some Pi has begun a call here that is not yet accounted for. It is quick enough for Pi's start. */
+export const hasOpenCalls = (place: Place): boolean =>
+  entries(child(storeFolderOf(projectFolder(place), place), "running")).length > 0;
 
 const closedLists = new WeakMap<string[], string[]>();
 

@@ -1,6 +1,7 @@
 // The checkpoints of one Pi. Calls that run at once share one, which ends with the last of them.
 import type { Place } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules.ts";
+import { projectFolder } from "../rules/state-folder.ts";
 import { Baseline } from "./baseline.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { Coverage } from "./coverage.ts";
@@ -20,7 +21,7 @@ import {
 import { settleCutOffCalls, takeUntold } from "./running.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import type { DiskNode } from "./state.ts";
-import { projectFolder, storeFor, type UndoStore } from "./store.ts";
+import { storeFor, type UndoStore } from "./store.ts";
 import { nodeAt } from "./tree.ts";
 
 /** What a checkpoint would hold of a call's targets. */

@@ -25,7 +25,7 @@ export interface CheckedCall {
 
 /** These change nothing, or only through calls and children that have checkpoints of their own. */
 const NEVER_WRITE =
-  /^(read|grep|find|ls|tool_search|codemode|dispatch|escalate|tilldone|search_sessions)$/;
+  /^(read|grep|find|ls|tool_search|codemode|dispatch|escalate|tilldone|search_sessions|read_git)$/;
 
 /** `named`: only the files that it names. Any tool that the guard does not know may write anywhere. */
 export function reachOfCall({ tool, activity }: CheckedCall): "nothing" | "named" | "project" {

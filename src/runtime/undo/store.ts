@@ -1,11 +1,9 @@
 // One project's checkpoints, in a folder that only the user can read. docs/undo.md lists what is in it.
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
-import { checkoutOf } from "../rules/checkout.ts";
 import type { UndoLimits } from "../rules/rules.ts";
-import { checkpointsFolder } from "../rules/state-folder.ts";
+import { checkpointsFolder, storeFolderOf } from "../rules/state-folder.ts";
 import { attempt, child, entries, lstat, resolve, slashed, within } from "../shared/disk.ts";
 import { withLock } from "../shared/file-lock.ts";
 import { Blobs } from "./blobs.ts";
@@ -27,14 +25,6 @@ const STORE_PARTS = ["blobs", "entries", "running", "trees", "tmp"] as const;
 export const readJson = <Value>(file: string): Value | undefined =>
   attempt(() => JSON.parse(fs.readFileSync(file, "utf8")));
 
-/** The folder that is checkpointed: the whole repository, since git's commands reach all of it. */
-export function projectFolder(place: Place): string {
-  const isWorktree = place.personal ? place.personal.inWorktree : !!place.env.HARNESS_CHILD;
-  const own = isWorktree && !within(place.cwd, place.root) ? place.cwd : place.root;
-  const top = checkoutOf(own)?.top;
-  return top && !within(place.home, top) ? top : own;
-}
-
 function identityOf(project: string): string | undefined {
   const found = lstat(project);
   return found?.birthtimeMs ? `${found.ino} ${found.birthtimeMs}` : undefined;
@@ -50,9 +40,7 @@ export function allStores(place: Place): UndoStore[] {
 
 /** Nothing is written, unless the project has moved and its store must follow. */
 export function storeFor(project: string, place: Place): UndoStore {
-  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
-  const name = `${path.basename(project).replace(/\W+/g, "-").slice(0, 40)}-${hash}`;
-  const store = new UndoStore(project, child(checkpointsFolder(place), name));
+  const store = new UndoStore(project, storeFolderOf(project, place));
   const identity = identityOf(project);
   if (lstat(store.folder) || !identity) return store;
   const former = allStores(place).find(

@@ -1,9 +1,10 @@
 // Two sessions at once, a kill, and a store that cannot be written. Real commands run, each in a throwaway project.
 import fs from "node:fs";
+import { buildSync } from "esbuild";
 import { expect, test, vi } from "vitest";
 import { sweep } from "../../../src/runtime/undo/prune.ts";
 import { undoEntries } from "../../../src/runtime/undo/restore.ts";
-import { startPi } from "../../support/pi.ts";
+import { PI, startPi } from "../../support/pi.ts";
 import { CLI } from "../../support/project.ts";
 import { guardOf, keptIn, sh, shop, stateOf } from "../guard/shop.ts";
 import { bash, job, storesIn, undoJson, webApp, write } from "./support.ts";
@@ -76,8 +77,12 @@ test("after a kill during a call, the list and the next start tell of it, and la
 
   const [{ id, cutOff }] = await keptIn(app);
   expect(cutOff).toBe(true);
+  const start = async () => (await app.run(PI, ["-p", "Hello."])).stderr;
+  expect([await start(), await start()]).toEqual([
+    expect.stringContaining(`/undo ${id} puts it back`),
+    "",
+  ]);
   const { pi: next } = await startPi(app, { model });
-  await next.waitFor((event) => `${event.message}`.includes(`/undo ${id} puts it back`));
   const { dialogs } = await next.prompt(`/undo ${id}`, [false]);
   expect(dialogs.map(({ message }) => message)).toEqual([
     expect.stringContaining("src/b.js has changed"),
@@ -98,7 +103,7 @@ fs.renameSync = (...args) => {
   return rename(...args);
 };`;
 
-/** The shipped engine, without Pi: one checkpoint around one script. */
+/** The engine, without Pi: one checkpoint around one script. */
 const ONE_CALL = `import { execSync } from "node:child_process";
 import { Checkpoints, checkpointCall, judgeCall, placeAt } from "ENGINE";
 const [place, rules] = [placeAt("."), JSON.parse(process.env.RULES)];
@@ -111,10 +116,9 @@ await checkpoints.finish("1");`;
 test("a kill at each write of a checkpoint, or of an undo, loses nothing", {
   timeout: 300_000,
 }, async () => {
-  const { buildSync } = await import("esbuild");
   const app = shop();
   const rules = JSON.stringify({ ...app.rules(), bashToolPatterns: [] });
-  sh(app, "git rm -qr .pi; git commit -qm small");
+  sh(app, "git rm -qr .pi; git commit -qm small; rm -r .git/hooks");
   const contents = ONE_CALL.replace("ENGINE", "./src/runtime/guard/index.ts");
   const outfile = app.at("../call.mjs");
   buildSync({
