@@ -7,7 +7,9 @@ import type { PiSession } from "../src/pi/session.ts";
 import { median, type Row } from "./measure.ts";
 import { addSources, commitAll } from "./projects.ts";
 
-const RUNS = 41;
+const SCRIPT_RUNS = 41;
+/** These differ by a millisecond or two, which fewer runs would not show. */
+const FILE_RUNS = 151;
 const FLOOR_MS = 50;
 
 /** A call, which may differ from run to run. */
@@ -67,7 +69,7 @@ async function measure(files: number) {
   const statuses: number[] = [];
   const pair = async (calls: Calls) => {
     const [ours, theirs]: [number[], number[]] = [[], []];
-    for (let run = 0; run < RUNS; run++) {
+    for (let run = 0; run < (calls === script ? SCRIPT_RUNS : FILE_RUNS); run++) {
       ours.push(await turn(place, guarded, calls(run)));
       theirs.push(await turn(place, bare, calls(run)));
       if (calls === script) statuses.push(await timeOf(() => git("status", "--porcelain")));

@@ -8,10 +8,10 @@ const context = createContext({});
 const script = new Script("work()");
 
 /** Runs work that only looks at the disk. If it throws or takes too long, says why. */
-export function withDeadline(work: () => void): string | undefined {
+export function withDeadline(work: () => void, mayRunAway = true): string | undefined {
   context.work = work;
   try {
-    withStillDisk(() => script.runInContext(context, { timeout: DEADLINE_MS }));
+    withStillDisk(mayRunAway ? () => script.runInContext(context, { timeout: DEADLINE_MS }) : work);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return "it takes too long to check";

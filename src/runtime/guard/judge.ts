@@ -110,7 +110,7 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
     const isOpen = finding.target && matchPath(allowed.paths, finding.target, place);
     (isOpen || allowed.harms.has(harmOf(finding)) ? excused : findings).push(finding);
   };
-  const failure = withDeadline(() => {
+  const judge = () => {
     try {
       followCall(call, shell, rules.proseTools);
       markScriptOutput(activity.effects, rules.disposablePaths, place);
@@ -121,7 +121,9 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
         if (findings.at(-1)?.decision === "block") break;
       }
     }
-  });
+  };
+  // A read has no command to parse and meets no pattern, and the deadline's thread would be most of its cost.
+  const failure = withDeadline(judge, call.toolName !== "read");
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) note({ decision: "ask", reason });
   if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });

@@ -53,6 +53,7 @@ export class Losses {
 
   /** A clause for each kind of loss. */
   recoverable(changes: Changes, coverage: Coverage, intent: Intent): string[] {
+    // Each step below drops the files that it can show to have lost nothing. Git is asked only about the rest.
     const suspects = this.suspects(changes).filter(({ before }) => !before.left);
     const closed = suspects.filter((one) => one.closed);
     const landed = new Set(changes.files.map(({ after }) => after && objectOf(after)));

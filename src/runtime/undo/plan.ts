@@ -15,6 +15,8 @@ export interface Step {
   closed?: true;
 }
 
+type PlannedStep = Step & { change: FileChange };
+
 /** A file, or the files of a database or a repository: what goes back as one. */
 export interface Unit {
   name: string;
@@ -54,7 +56,7 @@ export async function stateNow(file: string, folders?: Map<string, boolean>) {
   return { ...state, ...blob };
 }
 
-/** `entries` are newest first. Each takes up where the one before it has left the files. */
+/** `entries` are newest first. Each takes up where the one before it has left the files. A `session` undoes only its own. */
 export async function planUndo(
   entries: UndoEntry[],
   store: UndoStore,
@@ -67,38 +69,29 @@ export async function planUndo(
     for (const [name, changes] of grouped(entry.files, store)) {
       const earlier = units.get(name);
       if (earlier?.doubt || earlier?.obstacle || earlier?.isPartial) continue;
-      const steps: (Step & { change: FileChange })[] = [];
+      const steps: PlannedStep[] = [];
       for (const change of changes) {
         const file = store.onDisk(change.path);
         const known = latest.get(file);
         const now = known ? known.wanted : await stateNow(file, folders);
         steps.push({ file, now, wanted: change.before, closed: change.closed, change });
       }
-      const isDone = ({ now, wanted }: Step) => isSameState(now, wanted);
       const unit: Unit = earlier ?? { name, kind: kindOf(changes), steps: new Map() };
-      const obstacle = obstacleIn(changes);
-      const hasDoubt = steps.every(isDone)
-        ? undefined
-        : (doubtAbout(unit, steps, entry, store) ??
-          (session && changes.some(({ shared }) => shared) ? SHARED : undefined));
       const top = entry.repositories.find(({ whole }) => whole?.group === name)?.top;
       if (top) unit.top = store.onDisk(top);
-      if (earlier && (obstacle || hasDoubt)) {
+      const isDone = steps.every(({ now, wanted }) => isSameState(now, wanted));
+      const shared = session && changes.some((change) => change.shared) ? SHARED : undefined;
+      const doubt = isDone ? undefined : (doubtAbout(unit, steps, entry, store) ?? shared);
+      const obstacle = isDone ? undefined : obstacleIn(changes);
+      if (earlier && (obstacle || doubt)) {
         earlier.isPartial = true;
         continue;
       }
-      units.set(
-        name,
-        Object.assign(unit, {
-          doubt: hasDoubt,
-          obstacle: steps.every(isDone) ? undefined : obstacle,
-        }),
-      );
+      units.set(name, Object.assign(unit, { doubt, obstacle }));
       for (const { change: _change, ...step } of steps) {
-        const known = latest.get(step.file);
-        const merged = { ...step, now: known ? known.now : step.now };
+        const merged = { ...step, now: (latest.get(step.file) ?? step).now };
         unit.steps.set(step.file, merged);
-        if (!hasDoubt && !obstacle) latest.set(step.file, merged);
+        if (!doubt && !obstacle) latest.set(step.file, merged);
       }
     }
   }
@@ -142,7 +135,7 @@ function kindOf(changes: FileChange[]): Unit["kind"] {
 
 function doubtAbout(
   { name, kind }: Unit,
-  steps: (Step & { change: FileChange })[],
+  steps: PlannedStep[],
   entry: UndoEntry,
   store: UndoStore,
 ): string | undefined {
@@ -153,7 +146,7 @@ function doubtAbout(
       ? "has had other work in git since"
       : undefined;
   }
-  const hasChanged = ({ file, now, wanted, change: { after, timing } }: (typeof steps)[number]) => {
+  const hasChanged = ({ file, now, wanted, change: { after, timing } }: PlannedStep) => {
     if (timing === "open" || isSameState(now, wanted) || isSharedMemory(file)) return false;
     if (now?.kind === "folder" && after?.kind === "folder") return false;
     // An empty journal holds nothing.
