@@ -68,7 +68,7 @@ export class RepositoryComparison {
     const survivor = [...draft.after.values()].find((one) => one.born === was.born && one.state);
     draft.changes.removedTops.set(known.top, survivor?.top);
     const isHistoryLost = own.some((one) => !one.after && OBJECT_FILE.test(this.nameOf(one)));
-    if (isHistoryLost && !survivor) {
+    if ((isHistoryLost || is?.failure) && !survivor) {
       draft.changes.lostRepositories.push(group);
       return;
     }

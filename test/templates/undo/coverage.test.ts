@@ -132,6 +132,11 @@ test.each([
     "echo b >> test/index.test.ts; git commit -qam b",
     "git stash pop",
   ],
+  [
+    "history that a shallow fetch cut off",
+    "git stash clear; git branch -D spike; git commit -qam b; git clone -q --bare . ../up",
+    `git fetch -q --depth=1 "file://$PWD/../up" main; ${GC}`,
+  ],
   ["an intent to add", "git add -N notes.md", "git reset -q"],
   ["what a sparse checkout hid", "git commit -qam b", "git sparse-checkout set src"],
   ["a tracked log", "echo a > a.log; git add a.log; echo b >> a.log", "rm a.log"],

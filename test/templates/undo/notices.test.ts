@@ -39,6 +39,7 @@ test.each([
     "discarded uncommitted work in .worktrees/f/new",
     "git worktree add -q .worktrees/f; cd .worktrees/f; mkdir lib; echo n | tee new > lib/x",
   ],
+  ["rm -r .git/refs", "discarded the repository .git"],
   ["echo A=1 >> .env", "changed the closed file .env"],
   ["git stash drop", "discarded stash On main: idea", "git stash -qm idea"],
   [
