@@ -41,7 +41,7 @@ export function diskOf(folder: string | Buffer, passedOver = /^\.git$/) {
 }
 
 const GIT_STATE = `for top in $(find . -name .git -prune | sort); do (cd "$top/.." && echo "$top" &&
-git ls-files --stage -t && git --no-optional-locks status | grep -i -e merg -e new; git stash list --format='%H %gs' && git show-ref --head; git fsck --no-dangling) 2>&1; done`;
+git ls-files --stage -t && git --no-optional-locks status | grep -i -e merg -e new; git stash list --format='%H %gs' && git show-ref --head; git rev-list --all --count; git fsck --no-dangling) 2>&1; done`;
 
 /** The working tree, with the index, the stash and the refs of each repository in it. */
 export const stateOf = (app: Project) => [
