@@ -68,8 +68,9 @@ test("after a kill during a call, the list and the next start tell of it, and la
   );
   await pi.prompt("Go.").catch(() => {});
   await pi.exited;
-  // As if the kill had been a minute before the user's edit, and just after the script's.
-  const edited = new Date(fs.statSync(app.at("src/b.js")).ctimeMs - 1990);
+  // Dates the kill back, so that its two seconds of grace end between the script's edits and the user's.
+  const times = ["src/a.js", "src/b.js"].map((file) => fs.statSync(app.at(file)).ctimeMs);
+  const edited = new Date(Math.max(...times) - 1990);
   await new Promise((resolve) => setTimeout(resolve, 50));
   app.write("src/b.js", "mine\n");
   const running = guardOf(app).checkpoints.store;
