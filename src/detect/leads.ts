@@ -1,8 +1,8 @@
 // Proposes a handful of leads: the teams in CODEOWNERS, then the workspaces and the largest and busiest folders of code.
 import path from "node:path";
 import type { Answers } from "../answers/schema.ts";
+import { groupBy } from "../runtime/shared/group-by.ts";
 import type { Found } from "./found.ts";
-import { groupBy } from "./guarded/globs.ts";
 import {
   type Area,
   areaAt,

@@ -1,5 +1,6 @@
 // Writes paths as the globs of a rules file, in few lines.
 import path from "node:path";
+import { groupBy } from "../../runtime/shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
 
 /** A glob, and the file that shows that it is needed. One that starts with `!` is an exception. */
@@ -22,15 +23,6 @@ export const braces = (choices: string[]): string =>
   choices.length > 1 ? `{${choices.join(",")}}` : choices.join("");
 
 export const except = ({ glob, source }: Guarded): Guarded => ({ glob: `!${glob}`, source });
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
-  }
-  return groups;
-}
 
 /** Exactly these files, with a line for each folder: `db/{models.go,queries.go}`. */
 export function siblings(files: string[]): Guarded[] {

@@ -1,10 +1,11 @@
 // Finds folders of database migrations. A folder's name is not enough: it must hold migrations, and not code or docs about them.
 import path from "node:path";
 import { globRegExp } from "../../runtime/rules/glob.ts";
+import { groupBy } from "../../runtime/shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
 import { DOCS, isMadeUp } from "../side-folders.ts";
 import type { Evidence } from "./evidence.ts";
-import { except, folders, type Guarded, groupBy, siblings } from "./globs.ts";
+import { except, folders, type Guarded, siblings } from "./globs.ts";
 
 /** Only a migration tool writes such names, so they count in a folder of any name. */
 export const MIGRATION_SIGNS =

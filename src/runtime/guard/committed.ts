@@ -1,7 +1,7 @@
 // What git holds of a checkout's files.
 import { readFileSync } from "node:fs";
-import { type Checkout, gitBytes, gitList } from "../rules/checkout.ts";
-import { attempt, child, lstat, resolve } from "../shared/disk.ts";
+import { type Checkout, gitBytes, gitList, sharedGitFolder } from "../rules/checkout.ts";
+import { attempt, child, lstat } from "../shared/disk.ts";
 
 const lastListed = new Map<string, { head: string; files: string[] | undefined }>();
 
@@ -28,7 +28,7 @@ function stateOfHead({ gitFolder }: Checkout): string {
     return (lstat(file) && attempt(() => readFileSync(file, "utf8").trim())) ?? "";
   };
   const head = textIn(gitFolder, "HEAD");
-  const shared = resolve(gitFolder, textIn(gitFolder, "commondir"));
+  const shared = sharedGitFolder(gitFolder);
   const tables = [gitFolder, shared].map((folder) => textIn(folder, "reftable/tables.list"));
   const packed = lstat(child(shared, "packed-refs"))?.mtimeMs;
   return [head, textIn(shared, head.replace("ref: ", "")), packed, ...tables].join(" ");

@@ -1,10 +1,10 @@
 // The `git` group of `askBefore`: discards of a whole working tree, and what rewrites or deletes history.
 import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
-import { checkoutOf } from "../rules/checkout.ts";
+import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { isTemporary } from "../rules/paths.ts";
 import type { Arguments } from "../shared/arguments.ts";
-import { attempt, child, entries, real, resolve, within } from "../shared/disk.ts";
+import { attempt, child, entries, real, within } from "../shared/disk.ts";
 import { byName } from "./arguments.ts";
 import { noteHarm } from "./harms.ts";
 import type { ShellState } from "./shell-state.ts";
@@ -148,6 +148,6 @@ function symbolicRef(ref: string, { cwd }: ShellState): string | undefined {
   if (!own) return;
   const read = (folder: string, file: string) =>
     attempt(() => readFileSync(child(folder, file), "utf8").trim());
-  const folder = ref === "HEAD" ? own : resolve(own, read(own, "commondir") ?? ".");
+  const folder = ref === "HEAD" ? own : sharedGitFolder(own);
   return /^ref: refs\/(?:heads|remotes\/[^/]+)\/([^.].*)/.exec(read(folder, ref) ?? "")?.[1];
 }

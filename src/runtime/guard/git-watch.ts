@@ -1,7 +1,7 @@
 // Tells whether git removed or replaced a file during a call, from git's state before and after.
 // It starts git only when it is asked about a lost file, and only if that state has changed.
 import fs from "node:fs";
-import { type Checkout, gitBytes } from "../rules/checkout.ts";
+import { type Checkout, gitBytes, sharedGitFolder } from "../rules/checkout.ts";
 import { attempt, child, lstat, resolve } from "../shared/disk.ts";
 
 /** Every move of HEAD, the index or the stash rewrites one of these, also a move there and back. */
@@ -47,7 +47,7 @@ export class GitWatch {
   constructor({ top, gitFolder }: Checkout, earlier?: GitWatch) {
     this.top = top;
     this.gitFolder = gitFolder;
-    this.common = resolve(gitFolder, `${gitFile(gitFolder, "commondir")}`.trim());
+    this.common = sharedGitFolder(gitFolder);
     this.state = this.stateNow();
     const same = earlier?.state === this.state ? earlier : undefined;
     this.index = same?.index ?? gitFile(gitFolder, "index");

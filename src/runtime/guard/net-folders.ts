@@ -1,11 +1,10 @@
 // Where the net keeps its links, and the clearing of those that a killed Pi left.
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import type { Place } from "../rules/activity.ts";
 import { inAgentFolder, PERSONAL } from "../rules/agent-folder.ts";
 import { checkoutOf } from "../rules/checkout.ts";
-import { SIDECARS, shortPath } from "../rules/paths.ts";
+import { pathHash, SIDECARS, shortPath } from "../rules/paths.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
 import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../shared/disk.ts";
 import { isOwnerAlive, ownerName } from "../shared/owner.ts";
@@ -17,8 +16,7 @@ const UNOWNED_FOR_MS = 24 * 60 * 60 * 1000;
 
 /** Beside the checkpoints, where a script that empties the project does not reach. One folder serves each project. */
 function besideCheckpoints(place: Place): string {
-  const name = createHash("sha256").update(place.root).digest("hex").slice(0, 16);
-  return child(checkpointsFolder(place), `${NET_PREFIX}${name}`);
+  return child(checkpointsFolder(place), `${NET_PREFIX}${pathHash(place.root)}`);
 }
 
 /** Inside git's folder if there is one, since a clean-up script that empties the working tree leaves that alone. */

@@ -1,8 +1,9 @@
 // Pi's own folder, and what the personal guard has in it.
-import { createHash } from "node:crypto";
+
 import { homedir } from "node:os";
 import path from "node:path";
 import { resolve } from "../shared/disk.ts";
+import { pathHash } from "./paths.ts";
 import { RULES_FILE } from "./rules.ts";
 
 /** From the agent folder. `data` holds its backups. */
@@ -23,6 +24,5 @@ export function inAgentFolder(...names: string[]): string {
 
 /** Where the personal guard of release 0.2 kept the copies for a folder that is not in git. */
 export function personalStore(root: string): string {
-  const name = createHash("sha256").update(root).digest("hex").slice(0, 16);
-  return inAgentFolder(PERSONAL.data, "undo", name);
+  return inAgentFolder(PERSONAL.data, "undo", pathHash(root));
 }

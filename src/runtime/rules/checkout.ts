@@ -19,6 +19,13 @@ export function checkoutOf(folder: string): Checkout | undefined {
   return parentOf(folder) === folder ? undefined : checkoutOf(parentOf(folder));
 }
 
+/** The folder that all of a repository's worktrees share. */
+export function sharedGitFolder(gitFolder: string): string {
+  const file = child(gitFolder, "commondir");
+  const named = lstat(file) && attempt(() => readFileSync(file, "utf8").trim());
+  return resolve(gitFolder, named ?? "");
+}
+
 // Left alone, git refreshes its index as it looks, and runs the programs that its configuration and hooks name.
 const LOOK_ONLY = [
   "--no-optional-locks",

@@ -1,4 +1,5 @@
 // Matches paths against the globs of a rules file.
+import { createHash } from "node:crypto";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import {
@@ -87,6 +88,10 @@ const HOLDS_DATA =
 
 /** Git ignores a project's data as it does a build's output. Only the name tells them apart. */
 export const looksLikeData = (name: string): boolean => HOLDS_DATA.test(name);
+
+/** Stands for a project in the name of a folder that is kept for it elsewhere. */
+export const pathHash = (folder: string): string =>
+  createHash("sha256").update(folder).digest("hex").slice(0, 16);
 
 /** A path as its owner would write it. */
 export function shortPath(file: string, { cwd, home }: Place): string {

@@ -1,10 +1,11 @@
 // Where checkpoints are kept: outside every project, so that they outlive one.
-import { createHash } from "node:crypto";
+
 import path from "node:path";
 import { child, entries, isAbsolutePath, real, resolve, within } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf } from "./checkout.ts";
 import { quote } from "./glob.ts";
+import { pathHash } from "./paths.ts";
 import type { Rules } from "./rules.ts";
 
 export function checkpointsFolder({ env, home }: Place): string {
@@ -22,9 +23,8 @@ export function projectFolder(place: Place): string {
 }
 
 export function storeFolderOf(project: string, place: Place): string {
-  const hash = createHash("sha256").update(project).digest("hex").slice(0, 16);
   const name = path.basename(project).replace(/\W+/g, "-").slice(0, 40);
-  return child(checkpointsFolder(place), `${name}-${hash}`);
+  return child(checkpointsFolder(place), `${name}-${pathHash(project)}`);
 }
 
 /** Whether some Pi has begun a call here that is not yet accounted for. It is quick enough for Pi's start. */

@@ -1,5 +1,7 @@
 // The latest snapshot of the whole project. A tree in the store lets the next Pi start from it, and read only what changed.
+
 import { lstat } from "../shared/disk.ts";
+import { inTurns } from "../shared/in-turns.ts";
 import type { Coverage } from "./coverage.ts";
 import { newEntry } from "./entry.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -43,7 +45,7 @@ export class Baseline {
   private base: { name: string; roots: Roots } | undefined;
   /** The store's generation when all of the latest snapshot's blobs were last seen. */
   private checked: string | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = inTurns();
 
   constructor(store: UndoStore) {
     this.store = store;
@@ -51,9 +53,7 @@ export class Baseline {
 
   /** One look at a time. `before` is given for the look after a call. */
   look(coverage: Coverage, before?: Snapshot, signal?: AbortSignal): Promise<Snapshot> {
-    const looking = this.queue.then(() => this.lookNow(coverage, before, signal));
-    this.queue = looking.catch(() => {});
-    return looking;
+    return this.inTurn(() => this.lookNow(coverage, before, signal));
   }
 
   /** Call it under the store's lock. */

@@ -12,9 +12,11 @@ export interface StoredBlob {
   size: number;
 }
 
-const hashFor = (size: number): Hash => createHash("sha1").update(`blob ${size}\0`);
+const hashFor = (size: number, algorithm = "sha1"): Hash =>
+  createHash(algorithm).update(`blob ${size}\0`);
 
-export const blobId = (bytes: Buffer): string => hashFor(bytes.length).update(bytes).digest("hex");
+export const blobId = (bytes: Buffer, algorithm?: string): string =>
+  hashFor(bytes.length, algorithm).update(bytes).digest("hex");
 
 /** Without holding a large file in memory. */
 export async function hashFile(file: string | Buffer): Promise<StoredBlob> {
@@ -24,6 +26,17 @@ export async function hashFile(file: string | Buffer): Promise<StoredBlob> {
   for await (const chunk of fs.createReadStream(file, { highWaterMark: MEGABYTE }))
     hash.update(chunk);
   return { id: hash.digest("hex"), size };
+}
+
+/** The file is whole or absent, whenever the process is killed. `fresh` is a free path on the same disk. */
+export function writeWhole(file: string, content: string | Buffer, fresh: string): void {
+  try {
+    fs.writeFileSync(fresh, content, { mode: 0o600 });
+    fs.renameSync(fresh, file);
+  } catch (error) {
+    fs.rmSync(fresh, { force: true });
+    throw error;
+  }
 }
 
 export class Blobs {
@@ -46,14 +59,7 @@ export class Blobs {
     const blob = { id: blobId(bytes), size: bytes.length };
     if (fs.existsSync(this.pathOf(blob.id))) return blob;
     const stored = blob.size > MEGABYTE ? bytes : gzipSync(bytes, { level: 1 });
-    const fresh = this.scratch();
-    try {
-      fs.writeFileSync(fresh, stored, { mode: 0o600 });
-      fs.renameSync(fresh, this.pathOf(blob.id));
-    } catch (error) {
-      fs.rmSync(fresh, { force: true });
-      throw error;
-    }
+    writeWhole(this.pathOf(blob.id), stored, this.scratch());
     this.written += stored.length;
     return blob;
   }

@@ -1,5 +1,7 @@
 // Turns the snapshots from before and after a call into what its entry holds.
+
 import { within } from "../shared/disk.ts";
+import { groupBy } from "../shared/group-by.ts";
 import type { Coverage } from "./coverage.ts";
 import { databaseFiles, isSharedMemory, withoutJournalSuffix } from "./databases.ts";
 import type { Changes, Draft } from "./draft.ts";
@@ -115,11 +117,5 @@ function groupedBy(
   all: Difference[],
 ): Map<Repository | undefined, Difference[]> {
   const deepestFirst = [...folders].sort(([a], [b]) => b.length - a.length);
-  const groups = new Map<Repository | undefined, Difference[]>();
-  for (const difference of all) {
-    const owner = deepestFirst.find(([folder]) => within(difference.file, folder))?.[1];
-    if (!groups.has(owner)) groups.set(owner, []);
-    groups.get(owner)?.push(difference);
-  }
-  return groups;
+  return groupBy(all, ({ file }) => deepestFirst.find(([folder]) => within(file, folder))?.[1]);
 }

@@ -191,7 +191,7 @@ export class Checkpoint {
       project: store.project,
       root: coverage.place.root,
       rules: coverage.rules,
-      ownFolders: coverage.ownFolders,
+      busyFolders: coverage.busyFolders,
       parts: this.looks.map((snapshot) => ({
         ...(this.isWhole(snapshot)
           ? this.baseline.stored(snapshot)

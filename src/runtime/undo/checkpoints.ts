@@ -1,7 +1,9 @@
 // The checkpoints of one Pi. Calls that run at once share one, which ends with the last of them.
+
 import type { Place } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules.ts";
 import { projectFolder } from "../rules/state-folder.ts";
+import { inTurns } from "../shared/in-turns.ts";
 import { Baseline } from "./baseline.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { Coverage } from "./coverage.ts";
@@ -47,7 +49,8 @@ export class Checkpoints {
   private readonly known = new Set<string>();
   private covering: { key: string; coverage: Coverage } | undefined;
   private current: Checkpoint | undefined;
-  private queue: Promise<unknown> = Promise.resolve();
+  /** Code mode may begin one call while another ends. */
+  private readonly inTurn = inTurns();
   private recovering: Promise<void> | undefined;
   private hasNamedGaps = false;
 
@@ -233,13 +236,6 @@ export class Checkpoints {
     const key = JSON.stringify(coverage.rules);
     if (this.covering?.key !== key) this.covering = { key, coverage };
     return this.covering.coverage;
-  }
-
-  /** Code mode may begin one call while another ends. */
-  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-    const working = this.queue.then(work);
-    this.queue = working.catch(() => {});
-    return working;
   }
 }
 

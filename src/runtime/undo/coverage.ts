@@ -49,18 +49,18 @@ export class Coverage {
   readonly limits: UndoLimits;
   readonly place: Place;
   /** Folders that Pi and the guard write to while a call runs. */
-  readonly ownFolders: string[];
+  readonly busyFolders: string[];
   /** The same, but a bare name matches in the whole repository. */
   private readonly wide: Place;
   private readonly lists: Pick<Rules, "disposablePaths" | "zeroAccessPaths">;
 
-  constructor(project: string, rules: CoverageRules, place: Place, ownFolders: string[] = []) {
+  constructor(project: string, rules: CoverageRules, place: Place, busyFolders: string[] = []) {
     const { disposablePaths, zeroAccessPaths, noDeletePaths, addOnlyPaths, undo } = rules;
     this.project = project;
     this.rules = { disposablePaths, zeroAccessPaths, noDeletePaths, addOnlyPaths, undo };
     this.limits = undo;
     this.place = place;
-    this.ownFolders = [...new Set([...ownFolders, checkpointsFolder(place)])].filter(
+    this.busyFolders = [...new Set([...busyFolders, checkpointsFolder(place)])].filter(
       (folder) => !within(project, folder),
     );
     this.wide = { ...place, cwd: project, personal: undefined };
@@ -90,7 +90,7 @@ export class Coverage {
 
   /** Outside the project, secrets and temporary files are never copied. */
   isOffLimits(file: string): boolean {
-    if (this.ownFolders.some((folder) => within(file, folder))) return true;
+    if (this.busyFolders.some((folder) => within(file, folder))) return true;
     if (this.isWalked && within(file, this.project)) return HARNESS_SCRATCH.test(file);
     const isSecret = !!matchPath(this.lists.zeroAccessPaths, file, this.wide);
     return isSecret || within(this.place.home, file) || isTemporary(file, this.place);

@@ -2,7 +2,7 @@
 import type { UndoLimits } from "../rules/rules.ts";
 import { parentOf, within } from "../shared/disk.ts";
 import { oneLine } from "../shared/text.ts";
-import type { FileChange, UndoEntry } from "./entry.ts";
+import { byUnit, hasNamedLosses, type RepositoryChange, type UndoEntry } from "./entry.ts";
 import { describeRef } from "./git-changes.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { LeftOut } from "./state.ts";
@@ -71,12 +71,7 @@ export function withoutFilledFolders<Item extends { path: string }>(items: Item[
 }
 
 export function itemsOf({ files, repositories }: UndoEntry): KeptItem[] {
-  const groups = new Map<string, FileChange[]>();
-  for (const change of files) {
-    const name = change.group ?? change.path;
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(change);
-  }
+  const groups = byUnit(files);
   const onDisk = [...groups].map(([path, parts]) => {
     const own = parts.find((part) => part.path === path);
     const kind = /(^|\/)\.git(\/(modules|worktrees)\/.*)?$/.test(path) && parts[0]?.group;
@@ -89,10 +84,14 @@ export function itemsOf({ files, repositories }: UndoEntry): KeptItem[] {
       ...(parts.some(({ before }) => before?.left) && { kept: false }),
     } as const;
   });
-  const inGit = repositories.flatMap(({ top, staged, refs, stashes, pack }): KeptItem[] => [
-    ...(pack && staged.length + refs.length + stashes.length === 0
-      ? [{ kind: "objects", path: top } as const]
-      : []),
+  const inGit = repositories.flatMap(itemsInGit);
+  return [...withoutFilledFolders(onDisk), ...inGit];
+}
+
+function itemsInGit(change: RepositoryChange): KeptItem[] {
+  const { top, staged, refs, stashes, pack } = change;
+  if (!hasNamedLosses(change)) return pack ? [{ kind: "objects", path: top }] : [];
+  return [
     ...staged.map(({ path }) => ({ kind: "staged", path: inRepository(top, path) }) as const),
     ...refs.map(({ name }) =>
       name.startsWith("refs/heads/")
@@ -100,8 +99,7 @@ export function itemsOf({ files, repositories }: UndoEntry): KeptItem[] {
         : ({ kind: "ref", name } as const),
     ),
     ...stashes.map(({ name }) => ({ kind: "stash", name }) as const),
-  ]);
-  return [...withoutFilledFolders(onDisk), ...inGit];
+  ];
 }
 
 export const inRepository = (top: string, path: string): string =>

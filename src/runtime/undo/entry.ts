@@ -1,5 +1,8 @@
 // The record of one call that changed something: `entries/<id>.json` in the store, format version 2.
 // Paths are relative to the store's project, or absolute outside it.
+
+import { groupBy } from "../shared/group-by.ts";
+import { stampOf } from "../shared/store.ts";
 import type { StoredBlob } from "./blobs.ts";
 import type { PathState } from "./state.ts";
 
@@ -85,7 +88,7 @@ let lastEntryTime = 0;
 export function newEntry(command: string, session?: string): UndoEntry {
   lastEntryTime = Math.max(Date.now(), lastEntryTime + 1);
   const time = new Date(lastEntryTime).toISOString();
-  const id = time.replace(/[-:Z]/g, "").replace(/[T.]/g, "-") + crypto.randomUUID().slice(0, 3);
+  const id = `${stampOf(time)}-${time.slice(20, 23)}${crypto.randomUUID().slice(0, 3)}`;
   return { version: 2, id, time, command, session, files: [], repositories: [] };
 }
 
@@ -96,3 +99,11 @@ export function blobsOf({ files, repositories }: UndoEntry): StoredBlob[] {
   );
   return [...kept, ...repositories.flatMap(({ pack }) => pack ?? [])];
 }
+
+/** The changes that go back as one, by the name of their file, database or repository. */
+export const byUnit = (files: FileChange[]): Map<string, FileChange[]> =>
+  groupBy(files, ({ group, path }) => group ?? path);
+
+/** Whether it has a ref, a stash or staged text to put back. Its pack may hold objects besides. */
+export const hasNamedLosses = ({ refs, stashes, staged }: RepositoryChange): boolean =>
+  refs.length + stashes.length + staged.length > 0;

@@ -33,6 +33,7 @@ export class GitChanges {
   private readonly scratch: string;
   /** Lets git read the objects that the call removed, as `git gc` does. */
   private readonly env: Record<string, string> = {};
+  private hasTravelled: boolean | undefined;
 
   constructor(
     { top, common }: Repository,
@@ -106,10 +107,13 @@ export class GitChanges {
   hasHeadTravelled(): boolean {
     const { was, is } = this;
     if (was.head === is.head || !is.head) return false;
+    if (this.hasTravelled !== undefined) return this.hasTravelled;
     const isSameBranch = Object.keys(was.refs).some(
       (name) => was.refs[name] === was.head && is.refs[name] === is.head,
     );
-    return !isSameBranch || this.lines(["rev-list", "-1", `${was.head}..${is.head}`]).length > 0;
+    this.hasTravelled =
+      !isSameBranch || this.lines(["rev-list", "-1", `${was.head}..${is.head}`]).length > 0;
+    return this.hasTravelled;
   }
 
   lookUp(files: string[]): Map<string, InGit> {

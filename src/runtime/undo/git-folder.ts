@@ -1,7 +1,7 @@
 // Decides what an entry holds of one repository. Git's own folder is its record, so only some of it is ever turned back.
 import { attempt, child, lstat, parentOf, within } from "../shared/disk.ts";
 import type { Draft } from "./draft.ts";
-import type { RepositoryChange } from "./entry.ts";
+import { hasNamedLosses, type RepositoryChange } from "./entry.ts";
 import { GitChanges } from "./git-changes.ts";
 import { type InGit, lookUpInGit, objectOf } from "./in-git.ts";
 import {
@@ -140,8 +140,7 @@ export class RepositoryComparison {
       .filter((one) => isFirst && one.common === common && !after.get(one.top)?.state)
       .flatMap(({ state }) => state ?? []);
     const change = git.change(this.files, !isFirst, removedWorktrees);
-    const { refs, stashes, staged, pack, from } = change;
-    if (refs.length + stashes.length + staged.length > 0 || pack || from !== undefined)
+    if (hasNamedLosses(change) || change.pack || change.from !== undefined)
       changes.repositories.push(change);
     changes.discarded.push(...git.discarded, ...this.onlyStaged(change, top));
     for (const pair of git.lookUp(this.files.map(({ file }) => file))) changes.inGit.set(...pair);

@@ -1,5 +1,4 @@
 // Asks git which states of some files its commits hold.
-import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { attempt, child } from "../shared/disk.ts";
 import { type Blobs, blobId, type StoredBlob } from "./blobs.ts";
@@ -64,10 +63,8 @@ function isStoredOtherwise(
   );
   if (!input) return false;
   const algorithm = objects.some(({ length }) => length === SHA256_LENGTH) ? "sha256" : "sha1";
-  const hashOf = (bytes: Buffer) =>
-    createHash(algorithm).update(`blob ${bytes.length}\0`).update(bytes).digest("hex");
   const withLf = Buffer.from(input.toString("latin1").replaceAll("\r\n", "\n"), "latin1");
-  if ([input, withLf].some((bytes) => objects.includes(hashOf(bytes)))) return true;
+  if ([input, withLf].some((bytes) => objects.includes(blobId(bytes, algorithm)))) return true;
   if (!filteredName) return false;
   const hashing = ["hash-object", "--stdin", `--path=${filteredName}`];
   return objects.includes(attempt(() => gitLines(top, hashing, { input })[0]) ?? "none");

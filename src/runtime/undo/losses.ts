@@ -1,7 +1,9 @@
 // Which of a call's changes people should hear of. An ordinary edit or build has none.
+
 import { checkoutOf } from "../rules/checkout.ts";
 import { looksLikeData } from "../rules/paths.ts";
 import { attempt, child, parentOf, within } from "../shared/disk.ts";
+import { groupBy } from "../shared/group-by.ts";
 import type { Coverage } from "./coverage.ts";
 import { listed, whyLeftOut } from "./describe.ts";
 import type { Changes } from "./draft.ts";
@@ -243,15 +245,13 @@ function withoutOutput(suspects: Suspect[], { inGit, removedTops }: Changes, cov
 
 const wordsOf = (text = ""): Set<string> => new Set(text.match(/[\w\x80-\xff]+/g));
 
-function byRepository<Item extends { file: string }>(suspects: Item[]): Map<string, Item[]> {
+/** Files outside git are left out. */
+function byRepository<Item extends { file: string }>(items: Item[]): [string, Item[]][] {
   const tops = new Map<string, string | undefined>();
-  const groups = new Map<string, Item[]>();
-  for (const suspect of suspects) {
-    const folder = parentOf(suspect.file);
+  const groups = groupBy(items, ({ file }) => {
+    const folder = parentOf(file);
     if (!tops.has(folder)) tops.set(folder, checkoutOf(folder)?.top);
-    const top = tops.get(folder);
-    if (top && !groups.has(top)) groups.set(top, []);
-    if (top) groups.get(top)?.push(suspect);
-  }
-  return groups;
+    return tops.get(folder);
+  });
+  return [...groups].flatMap(([top, some]) => (top ? [[top, some]] : []));
 }

@@ -2,7 +2,7 @@
 import { attempt, parentOf } from "../shared/disk.ts";
 import { hashFile } from "./blobs.ts";
 import { databaseFiles, isSharedMemory } from "./databases.ts";
-import type { FileChange, UndoEntry } from "./entry.ts";
+import { byUnit, type FileChange, type UndoEntry } from "./entry.ts";
 import { linkTarget, rawPath, statsAt } from "./raw-names.ts";
 import { digestOf, readRepository } from "./repository.ts";
 import { isSameState, nodeOf, type PathState, stateOf } from "./state.ts";
@@ -102,12 +102,7 @@ export const hasWork = ({ steps }: Unit): boolean =>
   [...steps.values()].some(({ now, wanted }) => !isSameState(now, wanted));
 
 function grouped(files: FileChange[], store: UndoStore): Map<string, FileChange[]> {
-  const groups = new Map<string, FileChange[]>();
-  for (const change of files) {
-    const name = change.group ?? change.path;
-    if (!groups.has(name)) groups.set(name, []);
-    groups.get(name)?.push(change);
-  }
+  const groups = byUnit(files);
   // A journal that has appeared since would be played into the database that comes back.
   for (const [group, changes] of groups) {
     if (kindOf(changes) !== "database") continue;

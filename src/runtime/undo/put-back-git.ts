@@ -1,6 +1,12 @@
 // Recreates lost refs and stashes, and puts back staged text. No branch that exists is ever moved.
 import { attempt } from "../shared/disk.ts";
-import type { LostRef, RepositoryChange, StagedChange, UndoEntry } from "./entry.ts";
+import {
+  hasNamedLosses,
+  type LostRef,
+  type RepositoryChange,
+  type StagedChange,
+  type UndoEntry,
+} from "./entry.ts";
 import { askGit, GitFailure, indexVersions, readRepository } from "./repository.ts";
 import type { UndoStore } from "./store.ts";
 
@@ -15,8 +21,7 @@ export interface GitPlan {
   staged: (StagedChange & { hasChanged?: true })[];
 }
 
-const hasGitWork = ({ refs, stashes, staged, pack }: RepositoryChange): boolean =>
-  !!pack || refs.length + stashes.length + staged.length > 0;
+const hasGitWork = (change: RepositoryChange): boolean => !!change.pack || hasNamedLosses(change);
 
 export const gitTops = (entries: UndoEntry[]): string[] => [
   ...new Set(

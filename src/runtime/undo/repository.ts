@@ -1,7 +1,6 @@
 // What a repository holds besides files: HEAD, refs, stashes and staged text. Only git can read those.
-import fs from "node:fs";
-import { type Checkout, checkoutOf, runGit } from "../rules/checkout.ts";
-import { attempt, child, lstat, parentOf, real, resolve } from "../shared/disk.ts";
+import { type Checkout, checkoutOf, runGit, sharedGitFolder } from "../rules/checkout.ts";
+import { child, lstat, parentOf, real } from "../shared/disk.ts";
 import { blobId } from "./blobs.ts";
 import type { LostRef } from "./entry.ts";
 
@@ -55,10 +54,7 @@ export function askGit(top: string, args: string[], { input, env, none }: AskOpt
 export const gitLines = (top: string, args: string[], options?: AskOptions): string[] =>
   askGit(top, args, options).toString().split("\n").filter(Boolean);
 
-export function commonFolder({ gitFolder }: Checkout): string {
-  const named = attempt(() => fs.readFileSync(child(gitFolder, "commondir"), "utf8"));
-  return real(resolve(gitFolder, named?.trim() ?? "."));
-}
+export const commonFolder = ({ gitFolder }: Checkout): string => real(sharedGitFolder(gitFolder));
 
 export function readRepository(top: string): Repository | undefined {
   const checkout = checkoutOf(top);

@@ -6,7 +6,7 @@ import { attempt, parentOf, within } from "../shared/disk.ts";
 import { oneLine } from "../shared/text.ts";
 import { processUsing } from "./databases.ts";
 import { inRepository, listed, withoutFilledFolders } from "./describe.ts";
-import { blobsOf, type FileChange, newEntry, type UndoEntry } from "./entry.ts";
+import { blobsOf, type FileChange, hasNamedLosses, newEntry, type UndoEntry } from "./entry.ts";
 import { importFormat1 } from "./format-1.ts";
 import { describeRef, packOf, stagedObjects } from "./git-changes.ts";
 import { hasWork, planUndo, type Step, stateNow, type Unit } from "./plan.ts";
@@ -34,8 +34,8 @@ export interface UndoOptions {
 const MOST_QUESTIONS = 5;
 
 /** Newest first, with those of release 0.2 and those of a killed Pi. */
-export async function allEntries(store: UndoStore, place: Place, limits: UndoLimits, move = false) {
-  await importFormat1(store, place, limits, { move });
+export async function allEntries(store: UndoStore, place: Place, limits: UndoLimits) {
+  await importFormat1(store, place, limits);
   await settleCutOffCalls(store, place);
   return store.list();
 }
@@ -284,9 +284,6 @@ class Undoing {
       ...plan.refs.map(({ name }) => describeRef(name)),
       ...plan.stashes.map(({ name }) => `stash ${name}`),
     );
-    const isOnlyObjects = plan.changes.every(
-      (one) => one.refs.length + one.stashes.length + one.staged.length === 0,
-    );
-    if (isOnlyObjects) this.result.restored.push(`git's objects in ${top}`);
+    if (!plan.changes.some(hasNamedLosses)) this.result.restored.push(`git's objects in ${top}`);
   }
 }

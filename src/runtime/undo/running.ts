@@ -18,7 +18,7 @@ export interface RunningRecord {
   project: string;
   root: string;
   rules: CoverageRules;
-  ownFolders: string[];
+  busyFolders: string[];
   parts: (StoredRoots & { repositories: Repository[] })[];
   /** The user has let this call run `harness undo`. */
   mayUndo: boolean;
@@ -75,7 +75,7 @@ async function cutOffEntry(
     file.startsWith(record.project) ? store.project + file.slice(record.project.length) : file;
   const root = moved(record.root);
   const at = { ...place, root, cwd: root };
-  const coverage = new Coverage(store.project, record.rules, at, record.ownFolders);
+  const coverage = new Coverage(store.project, record.rules, at, record.busyFolders);
   const repositories = record.parts
     .flatMap((part) => part.repositories)
     .map((one) => ({

@@ -6,7 +6,7 @@ import type { UndoLimits } from "../rules/rules.ts";
 import { checkpointsFolder, storeFolderOf } from "../rules/state-folder.ts";
 import { attempt, child, entries, lstat, resolve, slashed, within } from "../shared/disk.ts";
 import { withLock } from "../shared/file-lock.ts";
-import { Blobs } from "./blobs.ts";
+import { Blobs, writeWhole } from "./blobs.ts";
 import { ENTRY_ID, type UndoEntry } from "./entry.ts";
 
 /** `project.json`. */
@@ -103,16 +103,8 @@ export class UndoStore {
     else fs.utimesSync(this.at("project.json"), new Date(), new Date());
   }
 
-  /** The file is whole or absent, whenever the process is killed. */
   write(name: string, value: unknown): void {
-    const fresh = this.scratch();
-    try {
-      fs.writeFileSync(fresh, JSON.stringify(value), { mode: 0o600 });
-      fs.renameSync(fresh, this.at(name));
-    } catch (error) {
-      fs.rmSync(fresh, { force: true });
-      throw error;
-    }
+    writeWhole(this.at(name), JSON.stringify(value), this.scratch());
   }
 
   /** Changes whenever blobs are deleted, so that every Pi knows to look for those that it counts on. */
