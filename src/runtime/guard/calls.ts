@@ -4,9 +4,9 @@ import type { Rules } from "../rules/rules.ts";
 import { withCheckpointsClosed } from "../rules/state-folder.ts";
 import { isFolder, lstat } from "../shared/disk.ts";
 import type { CheckedCall } from "../undo/reach.ts";
+import { withoutClosedLines } from "./closed-lines.ts";
 import type { Ruling } from "./judge.ts";
 import { Net } from "./net.ts";
-import { withoutClosedLines } from "./search.ts";
 
 const SEARCH = /^(git grep|[efz]?grep|rg|ag|ack)\b/;
 

@@ -1,11 +1,10 @@
 // A search may run over a folder that holds a no-access file, but it must not hand back that file's lines.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
+import { UNKNOWN } from "../rules/activity.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
-import { matchPath } from "../rules/paths.ts";
 import { parseArguments } from "../shared/arguments.ts";
-import { attempt, isFolder, real, resolve, stat } from "../shared/disk.ts";
+import { attempt, stat } from "../shared/disk.ts";
 import type { Call, Program } from "./arguments.ts";
 
 const MAX_FILE_SIZE = 1_000_000;
@@ -94,36 +93,4 @@ function toRegExp(patterns: string[], syntax: string, anyCase: boolean): RegExp 
     syntax === "fixed" ? escapeRegExp : syntax === "basic" ? fromBasic : String,
   );
   return attempt(() => new RegExp(sources.join("|").replace(/\\[<>]/g, "\\b"), anyCase ? "i" : ""));
-}
-
-/** Takes out of a search's output the lines that start with a no-access file's name: `file:…` or `file-12-…`. */
-export function withoutClosedLines(
-  output: string,
-  { effects }: Activity,
-  closed: string[],
-  place: Place,
-): string {
-  // The names in the output start from the working folder or from one that was searched.
-  const folders = [...new Set([place.cwd, ...effects.map((effect) => effect.path)])]
-    .filter(isFolder)
-    .slice(0, 10);
-  const bases = [...new Set(folders.flatMap((folder) => [folder, real(folder)]))];
-  const known = new Map<string, boolean>();
-  const isClosed = (name: string) => {
-    const isClosedFile = (file: string) => matchPath(closed, file, place) && stat(file)?.isFile();
-    if (!known.has(name))
-      known.set(name, bases.map((base) => resolve(base, name)).some(isClosedFile));
-    return known.get(name);
-  };
-  const names = (line: string) => {
-    const [head = ""] = line.slice(0, 300).split(":");
-    return [...`${head}-`.matchAll(/-/g)]
-      .slice(0, 8)
-      .flatMap(({ index }) => (index < line.length ? head.slice(0, index) : []));
-  };
-  const lines = output.split("\n");
-  const kept = lines.filter((line) => !names(line).some(isClosed));
-  return kept.length === lines.length
-    ? output
-    : [...kept, "[The guard left out the lines of no-access files.]"].join("\n");
 }
