@@ -8,6 +8,7 @@ import { placeholderProblem } from "../runtime/actions/placeholder-arguments.ts"
 import type { Warning } from "../warning.ts";
 import type { Catalog } from "./catalog.ts";
 import { customProblems } from "./check-custom.ts";
+import { guardSize } from "./check-guard.ts";
 import {
   reservedCommands,
   reservedProjectNames,
@@ -28,6 +29,7 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   ceiling,
   actions,
   doneChecks,
+  guardSize,
   customProblems,
 ];
 

@@ -6,10 +6,12 @@ import { expandHome } from "../../pi/locate.ts";
 import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { Group } from "../../runtime/rules/activity.ts";
 import { expandBraces } from "../../runtime/rules/glob.ts";
+import { MOST_GLOBS, withinLimits } from "../../runtime/rules/limits.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
+import { PATH_KEYS, type PathKey, pathLists } from "../../runtime/rules/rules-format.ts";
 import { isFolder } from "../../runtime/shared/disk.ts";
-import { asList, asRecord } from "../../runtime/shared/narrow.ts";
+import { asList, asRecord, strings } from "../../runtime/shared/narrow.ts";
 import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
 
@@ -29,6 +31,8 @@ export interface GuardFacts {
   /** A folder that no rule speaks of, if there is one. */
   plainFolder?: string;
 }
+
+const MOST_TRIED = 60;
 
 /** A pattern cannot be run backwards, so these are tried against it. */
 const RISKY = [
@@ -77,6 +81,10 @@ function sample(glob: string): string {
     .replace(/\\(.)/g, "$1");
 }
 
+/** Each costs a call in Pi, so of a long list only the start and the end are tried. */
+const spread = (globs: string[]): string[] =>
+  globs.filter((_, at) => at < MOST_TRIED / 2 || at >= globs.length - MOST_TRIED / 2);
+
 /** `code` is that of a hand-written guard, which is held only to the keys and tools that it names, if only misspelt. */
 export function guardFacts(
   root: string,
@@ -87,38 +95,39 @@ export function guardFacts(
 ): GuardFacts {
   // A hand-written guard may have keys of its own, so each known one is read by itself.
   const data = asRecord(parseData(rules, text).value);
-  const entries = (key: string): unknown[] => asList(data[key]);
-  const globs = (key: string) => entries(key).filter((entry) => typeof entry === "string");
-  const patterns = entries("bashToolPatterns").flatMap((entry) => {
-    const { pattern, only } = asRecord(entry);
-    return parseRules("", () => ({ bashToolPatterns: [{ pattern, only }] })).bashToolPatterns;
-  });
+  // Each list is made once, since compiled globs are cached by their list.
+  const { lists } = withinLimits(
+    pathLists((key) => strings(data[key])),
+    0,
+  );
+  const patterns = asList(data.bashToolPatterns)
+    .slice(0, MOST_GLOBS)
+    .flatMap((entry) => {
+      const { pattern, only } = asRecord(entry);
+      return parseRules("", () => ({ bashToolPatterns: [{ pattern, only }] })).bashToolPatterns;
+    });
 
   const place = placeAt(root);
-  const covers = (key: string, file: string) =>
-    matchPath(globs(key), expandHome(file, root), place) !== undefined;
+  const covers = (key: PathKey, file: string) =>
+    matchPath(lists[key], expandHome(file, root), place) !== undefined;
   const marked = (file: string) =>
     isFolder(expandHome(file, root)) ? file.replace(/\/?$/, "/") : file;
-  const samples = (key: string) =>
-    globs(key)
-      .filter((glob) => !glob.startsWith("!"))
+  const samples = (key: PathKey) =>
+    spread(lists[key].filter((glob) => !glob.startsWith("!")))
       .map(sample)
       .map(marked)
       .filter((file) => covers(key, file));
   const asFile = (file: string) => (file.endsWith("/") ? `${file}probe.txt` : file);
-  const isFree = (file: string) =>
-    !["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths", "disposablePaths"].some(
-      (key) => covers(key, file),
-    );
+  const isFree = (file: string) => !PATH_KEYS.some((key) => covers(key, file));
   const matches = (command: string) => patterns.some(({ regex }) => regex.test(command));
 
-  const groups = code === undefined || code.includes("askBefore") ? globs("askBefore") : [];
+  const groups = code === undefined || code.includes("askBefore") ? strings(data.askBefore) : [];
   const grouped = parseRules("", () => ({ askBefore: groups })).askBefore.map(
     (group) => SAMPLE_OF_GROUP[group],
   );
 
   const literals = code?.match(/(?<=["'`])[a-z]{3,6}(?=["'`])/g) ?? [];
-  const claimed = (key: string, tool: string) =>
+  const claimed = (key: PathKey, tool: string) =>
     code === undefined || (code.includes(key) && nearest(tool, literals, 1))
       ? samples(key).map(asFile)
       : [];
@@ -134,7 +143,9 @@ export function guardFacts(
   const isOnlyAddOnly = (file: string) =>
     !/^(~|\.pi\/)/.test(file) &&
     covers("addOnlyPaths", file) &&
-    !["zeroAccessPaths", "readOnlyPaths", "noDeletePaths"].some((key) => covers(key, file));
+    !(["zeroAccessPaths", "readOnlyPaths", "noDeletePaths"] as const).some((key) =>
+      covers(key, file),
+    );
   const addOnly = (code === undefined ? samples("addOnlyPaths") : []).flatMap((found) => {
     const old = path.posix.normalize(asFile(found));
     const added = old.replace(/probe(?!.*probe)/, "probe2");

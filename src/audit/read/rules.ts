@@ -1,6 +1,7 @@
 // Judges a guard's rules, as strictly as the guard that reads them.
 
 import { nearest } from "../../input/suggest.ts";
+import { tooLargeToParse } from "../../runtime/rules/limits.ts";
 import { parseRules } from "../../runtime/rules/rules.ts";
 import { attempt } from "../../runtime/shared/disk.ts";
 import { asRecord } from "../../runtime/shared/narrow.ts";
@@ -12,8 +13,11 @@ import { parseData } from "./yaml.ts";
 
 export function readRules(file: string, text: string, harness: Harness): Judgement {
   const guard = readerOf(file, harness);
+  const isOurs = guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file);
+  const oversize = isOurs && tooLargeToParse(text);
+  if (oversize) return refused(oversize, oversize.line);
   const { value, fault } = parseData(file, text);
-  if (guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file)) {
+  if (isOurs) {
     const { mistake } = parseRules(text, () => value);
     if (fault) return fault;
     if (mistake) return refused(mistake, mistake.line);

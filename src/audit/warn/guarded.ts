@@ -4,7 +4,9 @@ import type { Files } from "../../input/files.ts";
 import { nearest } from "../../input/suggest.ts";
 import { gitIgnores } from "../../project/git-ignores.ts";
 import { isGlob } from "../../runtime/rules/glob.ts";
+import { withinLimits } from "../../runtime/rules/limits.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
+import { pathLists } from "../../runtime/rules/rules-format.ts";
 import { walk } from "../../runtime/shared/disk.ts";
 import { asRecord, strings } from "../../runtime/shared/narrow.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
@@ -12,7 +14,9 @@ import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
 import { parseData } from "../read/yaml.ts";
 
-const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"];
+const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"] as const;
+/** Of each list, from its end, where new lines go. */
+const MOST_CHECKED = 100;
 /** Guarded in any project, in case they appear. So is a kind of file, such as `*.lock`. */
 const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b|^(\*\*\/)?[^/]*\*[^/]*\/?$/;
 const NOT_IN_PROJECT = /^([!~/$]|\.\.\/|[A-Za-z]:)|\{/;
@@ -30,6 +34,10 @@ export function idleRules(
     .flatMap(({ path: file }): AuditWarning[] => {
       const text = files.text(file) ?? "";
       const rules = asRecord(parseData(file, text).value);
+      const { lists } = withinLimits(
+        pathLists((key) => strings(rules[key]).slice(-MOST_CHECKED)),
+        0,
+      );
       const isAbsent = (glob: string) =>
         !PRECAUTION.test(glob) && !NOT_IN_PROJECT.test(glob) && !files.shape(glob);
       const all = Object.values(rules).flatMap(strings);
@@ -39,11 +47,8 @@ export function idleRules(
         const isOtherKind = meant?.includes(".") && path.extname(meant) !== path.extname(glob);
         return meant !== undefined && !all.includes(meant) && !isOtherKind;
       };
-      const kept = matchingNothing(
-        files,
-        KEPT_KEYS.flatMap((key) => strings(rules[key])).filter(isAbsent),
-      );
-      const secrets = strings(rules.zeroAccessPaths).filter(isAbsent);
+      const kept = matchingNothing(files, KEPT_KEYS.flatMap((key) => lists[key]).filter(isAbsent));
+      const secrets = lists.zeroAccessPaths.filter(isAbsent);
       const idle = [
         ...kept.filter((glob) => kept.length <= MOST_BY_MISTAKE || isMisspelt(glob)),
         ...matchingNothing(files, secrets.filter(isMisspelt)),

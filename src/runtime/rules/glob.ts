@@ -39,7 +39,7 @@ export function expandBraces(pattern: string): string[] {
   if (!pattern.includes("{")) return [pattern];
   const words = new Set([pattern]);
   for (const word of words) {
-    const group = /\{([^{}]*,[^{}]*|\d+\.\.\d+|[a-z]\.\.[a-z])\}/i.exec(
+    const group = /\{([^{},]*,[^{}]*|\d+\.\.\d+|[a-z]\.\.[a-z])\}/i.exec(
       word.replace(/\\./gs, "__"),
     );
     if (!group) continue;

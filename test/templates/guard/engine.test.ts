@@ -169,9 +169,9 @@ test.each([
   ["noDeletePaths:\n  - a\n  - *.db\n", ":3  Put a path that starts with * or ! in quotes"],
   ["noDeletePaths:\n  - a\n  - !b\n", ":3  Put a path that starts with * or ! in quotes"],
   ["noDeletePaths: []\nnoDeletePaths: []\n", ":2  Map keys must be unique"],
-  ["bashToolPatterns:\n  - pattern: a\n  - pattern: '(b'\n", ":3  Invalid regular expression"],
-  ["bashToolPatterns:\n  - pattern: a\n    aks: true\n", ":3  aks is not a key"],
-  ["bashToolPatterns:\n  - pattern: a\n    ask: maybe\n", ":3  ask must be true or false"],
+  ["bashToolPatterns:\n  - pattern: zz\n  - pattern: '(b'\n", ":3  Invalid regular expression"],
+  ["bashToolPatterns:\n  - pattern: zz\n    aks: true\n", ":3  aks is not a key"],
+  ["bashToolPatterns:\n  - pattern: zz\n    ask: maybe\n", ":3  ask must be true or false"],
 ])("the rules %j are refused with their line", (text, message) => {
   const { rules, decide } = judged(text);
   expect(rules.problem).toContain(guard.RULES_FILE + message);
