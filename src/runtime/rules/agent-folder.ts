@@ -2,9 +2,9 @@
 
 import { homedir } from "node:os";
 import path from "node:path";
-import { resolve } from "../shared/disk.ts";
+import { lstat, resolve } from "../shared/disk.ts";
 import { pathHash } from "./paths.ts";
-import { RULES_FILE } from "./rules.ts";
+import { RULES_FILE } from "./rules-format.ts";
 
 /** From the agent folder. `data` holds its backups. */
 export const PERSONAL = {
@@ -14,12 +14,25 @@ export const PERSONAL = {
   data: "personal-guard",
 };
 
+/** Written with the personal guard and left when it goes, so that a removal of any kind is remembered. */
+export const PERSONAL_TRACE = `${PERSONAL.data}/was-installed`;
+
+/** Installs the personal guard with no rules of its own, and changes nothing in the project. */
+export const INSTALL_PERSONAL_GUARD = "npx create-harness init --global --no-rules";
+
 export function inAgentFolder(...names: string[]): string {
   const folder = process.env.PI_CODING_AGENT_DIR || "~/.pi/agent";
   return resolve(
     folder.replace(/^~(?=$|[\\/])/, () => homedir()),
     ...names,
   );
+}
+
+/** `declined`: it was there once, and the user removed it. */
+export function personalGuardState(): "installed" | "declined" | "absent" {
+  const has = (name: string) => lstat(inAgentFolder(name));
+  if (has(PERSONAL.extension)) return "installed";
+  return has(PERSONAL_TRACE) || has(PERSONAL.lock) ? "declined" : "absent";
 }
 
 /** Where the personal guard of release 0.2 kept the copies for a folder that is not in git. */
