@@ -9,7 +9,8 @@ import { addSources, commitAll, stash } from "./projects.ts";
 const harness = (...args: string[]) => [process.execPath, HARNESS, ...args];
 
 export async function* generate(): AsyncGenerator<Row> {
-  const { env, model } = await playground();
+  // The run that warms the caches installs the personal guard, and each timed one checks it.
+  const { env, model } = await playground({ newcomer: true });
   model.close();
   const home = env.HOME ?? "";
   const inNewFolder = (command: string[]) => () => {

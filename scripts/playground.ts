@@ -5,6 +5,7 @@ import fs from "fs-extra";
 import { inPackage } from "../src/package.ts";
 import { ScriptedModel } from "../src/pi/scripted-model.ts";
 import { PiSession } from "../src/pi/session.ts";
+import { PERSONAL_TRACE } from "../src/runtime/rules/agent-folder.ts";
 
 export interface Playground {
   root: string;
@@ -20,8 +21,11 @@ process.once("exit", () => {
   for (const folder of made) fs.removeSync(folder);
 });
 
-/** A copy of the stash example, with a home folder of its own and a Pi that trusts it and has a scripted model. */
-export async function playground(): Promise<Playground> {
+/**
+ * A copy of the stash example, with a home folder of its own and a Pi that trusts it and has a scripted model.
+ * Only for a `newcomer` do `init` and `update` install the personal guard there.
+ */
+export async function playground({ newcomer = false } = {}): Promise<Playground> {
   const base = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "harness-play-")));
   made.push(base);
   const root = path.join(base, "stash");
@@ -47,6 +51,7 @@ export async function playground(): Promise<Playground> {
   models.providers.acme.models[0].cost.output = 25;
   fs.outputJsonSync(path.join(agent, "models.json"), models);
   fs.outputJsonSync(path.join(agent, "trust.json"), { [root]: true });
+  if (!newcomer) fs.outputFileSync(path.join(agent, PERSONAL_TRACE), "");
 
   return {
     root,

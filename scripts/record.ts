@@ -16,7 +16,7 @@ async function record(
   rows: number,
   play: (tools: Tools) => Promise<void>,
 ): Promise<void> {
-  const place = await playground();
+  const place = await playground({ newcomer: name === "interview" });
   const bin = path.join(place.root, "../node_modules/.bin");
   fs.ensureSymlinkSync(inPackage("bin/harness.js"), path.join(bin, "create-harness"));
   fs.ensureSymlinkSync(inPackage("."), path.join(bin, "../create-harness"));

@@ -1,11 +1,12 @@
 import { expect, test } from "vitest";
 import { inPackage } from "../src/package.ts";
 import { needsPi } from "./support/fast.ts";
-import { project } from "./support/project.ts";
+import { newcomer } from "./support/project.ts";
 
 test("the demo shows Pi being stopped from deleting stash.db, then the audit catching a dead guard", async () => {
   needsPi();
-  const { code, stdout, stderr } = await project().run(inPackage("node_modules/.bin/tsx"), [
+  const app = newcomer();
+  const { code, stdout, stderr } = await app.run(inPackage("node_modules/.bin/tsx"), [
     inPackage("scripts/demo.ts"),
   ]);
   expect(stderr).toBe("");
@@ -14,5 +15,5 @@ test("the demo shows Pi being stopped from deleting stash.db, then the audit cat
   expect(stdout).toMatch(
     /\n18 built\n[\s\S]*broken \.pi\/extensions\/damage-control\.ts\n.*was let through[\s\S]*17 built, 1 broken\n$/,
   );
-  expect(code).toBe(0);
+  expect([code, app.tree(app.agent)]).toEqual([0, {}]);
 });

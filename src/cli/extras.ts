@@ -7,7 +7,7 @@ import { usualChecks } from "../interview/done.ts";
 import type { Setting } from "../interview/interview.ts";
 import { moduleNames } from "../modules/catalog.ts";
 import { editAnswers } from "../modules/edit-answers.ts";
-import { hasPersonalGuard } from "../personal/installed.ts";
+import { hasPersonalGuard, hasPersonalRules } from "../personal/installed.ts";
 import { agentFolder, findPi } from "../pi/locate.ts";
 import { requireAnswers } from "../pipeline.ts";
 import { changeGlobal } from "./global.ts";
@@ -15,13 +15,17 @@ import { DEFAULT_BUDGET, learn } from "./learn.ts";
 import { confirmAndWrite } from "./write.ts";
 
 /** Each writes outside the repository, or costs money or time, so Enter takes none. Nor does Escape. */
-export async function offerExtras(answers: Answers, { root, catalog, pi }: Setting): Promise<void> {
+export async function offerExtras(
+  answers: Answers,
+  { root, catalog, pi }: Setting,
+  global = true,
+): Promise<void> {
   const offers: Choice<string>[] = [];
-  if (!hasPersonalGuard())
+  if (global && !(hasPersonalGuard() && hasPersonalRules()))
     offers.push({
       value: "guard",
-      label: "Guard subfolders and other projects too",
-      hint: `puts a personal guard in ${agentFolder()}`,
+      label: "Guard folders that have no harness too",
+      hint: `puts a personal guard with rules of your own in ${agentFolder()}`,
     });
   if (findPi(pi))
     offers.push({

@@ -1,6 +1,7 @@
 // `init`, `update` and `remove` with --global.
 import { UserError } from "../errors.ts";
 import { PERSONAL_MODULE } from "../personal/files.ts";
+import { hasPersonalRules } from "../personal/installed.ts";
 import {
   type PersonalOutcome,
   type PersonalRequest,
@@ -15,19 +16,21 @@ import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 type Verb = PersonalRequest["verb"];
 
-const FOR_PROJECTS = ["answers", "preset", "modules", "from"];
+const FOR_PROJECTS = ["answers", "preset", "modules", "from", "detect"];
 
-const DONE: Record<Verb, string> = {
-  init: "The personal guard watches every folder. In a running Pi, type /reload.\nProve that it works: npx create-harness audit --global",
-  update: "In a running Pi, type /reload.",
-  remove: "In a running Pi, type /reload.",
-};
+function done(verb: Verb): string {
+  const reload = "In a running Pi, type /reload.";
+  if (verb === "update") return reload;
+  if (verb === "remove") return `\`init\` and \`update\` will not put it back. ${reload}`;
+  const reach = hasPersonalRules() ? "every folder" : "every repository that has a harness";
+  return `The personal guard watches ${reach}. ${reload}\nProve that it works: npx create-harness audit --global`;
+}
 
 /** `named` are the command's arguments: a folder, or modules. */
 export async function changeGlobal(
   verb: Verb,
   named: string[],
-  options: WriteOptions,
+  options: WriteOptions & { rules?: boolean },
 ): Promise<void> {
   refuseProjectInput(verb, named, options);
   const root = agentFolder();
@@ -35,7 +38,8 @@ export async function changeGlobal(
   await repair(root, options);
 
   const forced = verb === "update" ? "theirs" : "replace";
-  const request: PersonalRequest = { verb, choose: () => (options.force ? forced : undefined) };
+  const choose = () => (options.force ? forced : undefined);
+  const request: PersonalRequest = { verb, rules: options.rules, choose };
   const agreed = asking
     ? await (await import("../interview/review.ts")).review(request, options, previewPersonal)
     : request;
@@ -75,5 +79,5 @@ function ending(verb: Verb, outcome: PersonalOutcome, { dryRun }: WriteOptions):
   if (dryRun) return "Dry run: nothing was written.";
   if (hasConflict(outcome))
     return "Bring what you want into your file, delete the .conflict file, and run `update --global`.";
-  return writesOf(outcome.changes).length > 0 ? DONE[verb] : "Nothing to change.";
+  return writesOf(outcome.changes).length > 0 ? done(verb) : "Nothing to change.";
 }

@@ -1,7 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { yamlValue } from "../input/yaml-value.ts";
-import { hasPersonalGuard, unguardedNotice, whyUnguarded } from "../personal/installed.ts";
+import {
+  hasPersonalGuard,
+  hasPersonalRules,
+  unguardedNotice,
+  whyUnguarded,
+} from "../personal/installed.ts";
 import { differsFromRelease } from "../render/runtime.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import { checkpointCall } from "../runtime/guard/calls.ts";
@@ -29,7 +34,8 @@ interface Guard {
 
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
 export async function guard(command: string, { json }: { json?: boolean }): Promise<void> {
-  const guards = hasPersonalGuard() ? guardsInPi() : [projectGuard(requireRoot())];
+  const guards =
+    hasPersonalGuard() && hasPersonalRules() ? guardsInPi() : [projectGuard(requireRoot())];
   const verdicts = await Promise.all(guards.map((one) => rulingOf(one, command)));
   const first = (wanted: string) => verdicts.find(({ decision }) => decision === wanted);
   const { decision = "allow", reason = "" } = first("block") ?? first("ask") ?? verdicts[0] ?? {};

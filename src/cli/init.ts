@@ -92,11 +92,11 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("./extras.ts")).offerExtras(answers, {
-      root,
-      catalog,
-      pi: options.pi,
-    });
+    await (await import("./extras.ts")).offerExtras(
+      answers,
+      { root, catalog, pi: options.pi },
+      options.global,
+    );
 }
 
 /** An absent gate means `on`, as stored answers expect, so a new harness spells out the lighter one. A team's default stands. */

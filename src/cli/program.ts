@@ -45,11 +45,13 @@ export function createProgram(): Command {
     .option("--pi <path>", "the Pi that the interview asks for its models")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
-    .action(async (dir, options) =>
-      options.global
-        ? changeGlobal("init", dir ? [dir] : [], options)
-        : (await import("./init.ts")).init(dir, options),
-    );
+    .option("--no-global", "do not install or update the personal guard in Pi's agent folder")
+    .option("--no-rules", "with --global: add no personal rules, so that it guards only harnesses")
+    .action(async (dir, options, self) => {
+      if (options.global) return changeGlobal("init", dir ? [dir] : [], options);
+      if (!options.rules) self.error("error: option '--no-rules' goes with '--global'");
+      await (await import("./init.ts")).init(dir, { ...options, keepsGuard: true });
+    });
 
   writing(
     "add <module...>",
@@ -86,18 +88,15 @@ export function createProgram(): Command {
     "update --dry-run",
     "update --detect",
   )
-    .addOption(
-      new Option("--detect", "look at the project again, and propose what is new").conflicts(
-        "global",
-      ),
-    )
+    .option("--detect", "look at the project again, and propose what is new")
     .option("--force", "settle conflicts the template's way, keeping a copy")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
+    .option("--no-global", "do not install or update the personal guard in Pi's agent folder")
     .action(async (options) =>
       options.global
         ? changeGlobal("update", [], options)
-        : (await import("./update.ts")).update(options),
+        : (await import("./update.ts")).update({ ...options, keepsGuard: true }),
     );
 
   writing(

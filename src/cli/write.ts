@@ -1,8 +1,9 @@
 // What the writing commands share: ask if there is someone to ask, write, report.
 import { UserError } from "../errors.ts";
+import { keepPersonalGuard, type PersonalGuardResult } from "../personal/alongside.ts";
 import { commit, isUnfinished, type Outcome, preview, type Request, writing } from "../pipeline.ts";
 import { changesJson, changesText, hasConflict } from "../report/changes.ts";
-import { print, printJson } from "../report/style.ts";
+import { print, printable, printJson } from "../report/style.ts";
 
 export interface WriteOptions {
   yes?: boolean;
@@ -10,6 +11,10 @@ export interface WriteOptions {
   json?: boolean;
   force?: boolean;
   from?: string;
+  /** false for --no-global. */
+  global?: boolean;
+  /** The command also keeps the personal guard. */
+  keepsGuard?: boolean;
   /** What a command adds to its JSON. */
   more?: object;
   /** What it says above the files, when it prints text. */
@@ -48,16 +53,25 @@ export async function confirmAndWrite(
     ? await (await import("../interview/review.ts")).review(request, options, preview)
     : request;
   const outcome = await (options.dryRun ? preview(agreed) : commit(agreed));
-  report(request.root, outcome, options, asking);
+  const personalGuard = options.keepsGuard
+    ? await keepPersonalGuard(outcome.modules, options)
+    : undefined;
+  report(request.root, outcome, { ...options, personalGuard }, asking);
 }
 
 export function report(
   root: string,
   outcome: Outcome,
-  { json, dryRun = false, more, preface }: WriteOptions,
+  options: WriteOptions & { personalGuard?: PersonalGuardResult },
   seen = false,
 ): void {
-  if (json) printJson({ ...changesJson(root, outcome, dryRun), ...more });
-  else print((preface ? `${preface}\n\n` : "") + changesText(root, outcome, { dryRun, seen }));
+  const { json, dryRun = false, more, preface, personalGuard } = options;
+  if (json) printJson({ ...changesJson(root, outcome, dryRun), ...more, personalGuard });
+  else {
+    const { action = "", message = "" } = personalGuard ?? {};
+    const anyFolder = ["installed", "updated", "current", "newer"].includes(action);
+    const text = changesText(root, outcome, { dryRun, seen, anyFolder });
+    print([preface, text, printable(message)].filter(Boolean).join("\n\n"));
+  }
   if (hasConflict(outcome)) process.exitCode = 1;
 }

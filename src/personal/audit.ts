@@ -11,6 +11,7 @@ import { isAsLocked, isSame } from "../plan/edited.ts";
 import type { Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
 import type { RenderedFile } from "../render/file.ts";
+import { INSTALL_PERSONAL_GUARD } from "../runtime/rules/agent-folder.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import {
   inAgent,
@@ -19,18 +20,21 @@ import {
   personalDisk,
   renderPersonal,
 } from "./files.ts";
-import { whyNotLoaded } from "./installed.ts";
+import { hasPersonalRules, whyNotLoaded } from "./installed.ts";
 import { notInstalled } from "./preview.ts";
 import { piVersion, prove } from "./prove.ts";
 
 const KINDS: Record<string, Kind> = { [PERSONAL_EXTENSION]: "extension", [RULES_FILE]: "rules" };
-const RESTORE = "Run `npx create-harness init --global --force`, which keeps a copy of your edits.";
+
+/** The command that brings back the form that is installed. */
+const reinstall = () =>
+  hasPersonalRules() ? "npx create-harness init --global" : INSTALL_PERSONAL_GUARD;
 
 export async function auditPersonal(options: AuditOptions): Promise<Report> {
   const disk = personalDisk();
   const { lock } = loadLock(disk);
   if (!lock.has(PERSONAL_EXTENSION) && !disk.read(PERSONAL_EXTENSION)) throw notInstalled();
-  const files = renderPersonal(personalCatalog());
+  const files = renderPersonal(personalCatalog(hasPersonalRules()));
   const findings = await Promise.all(files.map((file) => read(file, lock, disk)));
   const survey = { findings, warnings: [], rent: new Map() };
 
@@ -46,12 +50,13 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
 
   options.progress?.("Starting Pi");
   const failure = await prove(command, options.timeoutSeconds ?? 20);
+  const restore = `Run \`${reinstall()} --force\`, which keeps a copy of your edits.`;
   for (const finding of findings.filter(({ quiet }) => !quiet)) {
     const proof =
       "In a subfolder of an untrusted project, it stopped harm and let ordinary work through.";
     const isBlamed = failure && finding.kind === "extension";
     if (isBlamed)
-      Object.assign(finding, broken("probe-failed", failure, RESTORE), { evidence: "ran" });
+      Object.assign(finding, broken("probe-failed", failure, restore), { evidence: "ran" });
     else if (!failure) Object.assign(finding, { evidence: "ran", reason: proof });
   }
   return toReport(survey, version);
@@ -76,7 +81,7 @@ async function read(file: RenderedFile, lock: Lock, disk: Disk): Promise<Finding
 async function faultOf(file: RenderedFile, text?: string): Promise<Judgement | undefined> {
   if (text === undefined) {
     const code = file.generated ? "missing-runtime" : "missing-file";
-    return missing(code, "It is not there.", "Run `npx create-harness init --global`.");
+    return missing(code, "It is not there.", `Run \`${reinstall()}\`.`);
   }
   if (file.generated && !isSame(file.path, file.text, text))
     return broken(

@@ -19,11 +19,11 @@ const RULES_HEADER = `# Your personal rules. They hold in every folder, and the 
 #
 `;
 
-/** A catalog with one module: the guard's rules, and the extension that enforces them everywhere. */
-export function personalCatalog(): Catalog {
+/** A catalog with one module: the extension, and if it is to have them, the rules that it enforces everywhere. */
+export function personalCatalog(withRules: boolean): Catalog {
   const catalog = loadCatalog();
   const files = [
-    { from: "guard/damage-control-rules.yaml.hbs", to: RULES_FILE },
+    ...(withRules ? [{ from: "guard/damage-control-rules.yaml.hbs", to: RULES_FILE }] : []),
     { from: `personal/${PERSONAL.extension}`, to: PERSONAL_EXTENSION },
   ].map((file) => ({ ...file, once: false, shared: false }));
   const guard = { ...findModule(catalog, PERSONAL_MODULE), folder: inPackage("templates"), files };

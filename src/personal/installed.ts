@@ -2,14 +2,21 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { Files } from "../input/files.ts";
+import { textOrNone } from "../input/text.ts";
 import { extensionCode } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { userResources } from "../pi/resources.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { RULES_FILE } from "../runtime/rules/rules.ts";
 
 export const hasPersonalGuard = (): boolean =>
   existsSync(inAgentFolder(PERSONAL.extension)) && !whyNotLoaded();
+
+/** A rules file that the lock lists and that is gone still counts: the guard then fails closed. */
+export const hasPersonalRules = (): boolean =>
+  existsSync(inAgentFolder(PERSONAL.rules)) ||
+  textOrNone(inAgentFolder(PERSONAL.lock)).includes(`\n  ${RULES_FILE}:`);
 
 /** What in the agent folder keeps Pi from loading the personal guard, if anything. */
 export function whyNotLoaded(): string | undefined {
@@ -51,7 +58,8 @@ export function unguardedNotice(
   folder: string,
   hasOwnGuard = false,
 ): string | undefined {
-  const why = !hasPersonalGuard() && whyUnguarded(root, folder, hasOwnGuard);
+  const hasRules = existsSync(path.join(root, RULES_FILE)) || hasPersonalRules();
+  const why = !(hasRules && hasPersonalGuard()) && whyUnguarded(root, folder, hasOwnGuard);
   return why
     ? `A Pi started here would be unguarded: ${why}, or guard every folder with \`npx create-harness init --global\`.`
     : undefined;

@@ -13,7 +13,7 @@ import { entryFor, formatLock, type Lock, newerRelease } from "../plan/lock.ts";
 import { plan } from "../plan/plan.ts";
 import { loadLock } from "../plan/recover.ts";
 import { asPersonal } from "../runtime/personal/layers.ts";
-import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { inAgentFolder, PERSONAL, PERSONAL_TRACE } from "../runtime/rules/agent-folder.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Warning } from "../warning.ts";
 import {
@@ -24,21 +24,28 @@ import {
   personalDisk,
   renderPersonal,
 } from "./files.ts";
-import { whyNotLoaded } from "./installed.ts";
+import { hasPersonalRules, whyNotLoaded } from "./installed.ts";
 
 export interface PersonalRequest extends Pick<PlanInput, "choose"> {
   verb: "init" | "update" | "remove";
+  /** false: add no rules file. One that is there stays. */
+  rules?: boolean;
 }
 
 export type PersonalOutcome = Omit<Outcome, "answers">;
 
 /** What a run would change, with paths from the agent folder. */
-export async function previewPersonal({ verb, choose }: PersonalRequest): Promise<PersonalOutcome> {
-  const catalog = personalCatalog();
+export async function previewPersonal({
+  verb,
+  rules = true,
+  choose,
+}: PersonalRequest): Promise<PersonalOutcome> {
   const disk = personalDisk();
+  const withRules = verb === "init" ? rules || !!disk.read(RULES_FILE) : hasPersonalRules();
+  const catalog = personalCatalog(withRules);
   const rendered = renderPersonal(catalog);
   const { lock, state } = loadPersonalLock(disk);
-  const isOurs = disk.read(PERSONAL_EXTENSION)?.text.includes("lib/harness-personal.ts");
+  const isOurs = disk.read(PERSONAL_EXTENSION)?.text.includes("lib/harness-personal");
   if (verb !== "init" && !lock.has(PERSONAL_EXTENSION) && !isOurs) throw notInstalled();
   // With the lock lost, what is here counts as written by this release, and any difference as an edit.
   for (const file of isOurs && state !== "whole" ? rendered : []) {
@@ -60,7 +67,7 @@ export async function previewPersonal({ verb, choose }: PersonalRequest): Promis
   const files = planned.filter(({ path }) => path !== ANSWERS && path !== LOCK);
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));
   const ours = files.map((change) => (change.foreign ? disowned(change) : change));
-  const changes = [...ours, ...planLock(ours, disk)].map(relocated);
+  const changes = [...ours, ...planLock(ours, disk), planTrace(disk)].map(relocated);
   for (const write of writesOf(changes)) writeTarget(agentFolder(), write.path, !write.bytes);
 
   const hidden = verb !== "remove" && whyNotLoaded();
@@ -94,6 +101,14 @@ function planLock(changes: Change[], disk: Disk): Change[] {
   if (old?.text === text) return [{ ...lock, action: "unchanged", writes: [] }];
   const writes = [{ path: LOCK, bytes: Buffer.from(text) }];
   return [{ ...lock, action: old ? "update" : "create", writes }];
+}
+
+function planTrace(disk: Disk): Change {
+  const trace = { path: PERSONAL_TRACE.replace(PERSONAL.data, ".harness"), module: "harness" };
+  if (disk.read(trace.path)) return { ...trace, action: "unchanged", writes: [] };
+  const text =
+    "While this file is here, `init` and `update` do not put back a personal guard that you removed.\n";
+  return { ...trace, action: "create", writes: [{ path: trace.path, bytes: Buffer.from(text) }] };
 }
 
 function warningsOf({ path, foreign, warning }: Change, disk: Disk, isFirst: boolean): Warning[] {

@@ -11,6 +11,7 @@ import { PiSession } from "../pi/session.ts";
 import { importedBy } from "../render/imports.ts";
 import { judgeCall, parseRules, placeAt, RULES_FILE } from "../runtime/guard/index.ts";
 import { PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { noRules } from "../runtime/rules/rules-format.ts";
 import { attempt } from "../runtime/shared/disk.ts";
 import { inAgent, PERSONAL_EXTENSION, personalDisk } from "./files.ts";
 
@@ -61,7 +62,8 @@ function setUp(base: string, model: ScriptedModel): ExpectedCall[] {
   for (const file of [`project/${CLOSED_BY_PROJECT}`, `project/${SUBFOLDER}/open`, "home/.keep"])
     write(file, "probe");
 
-  const rules = parseRules(disk.read(RULES_FILE)?.text ?? "", yamlValue);
+  const own = disk.read(RULES_FILE);
+  const rules = own ? parseRules(own.text, yamlValue) : noRules();
   const callsOn = (globs: string[], callOn: (file: string) => ToolCall) =>
     globs.flatMap((glob) => {
       const file = glob.replace(/^\.\//, "").replace(/\/$/, "/*").replace(/\*+/g, "probe");
@@ -82,7 +84,10 @@ function setUp(base: string, model: ScriptedModel): ExpectedCall[] {
   const place = placeAt(path.join(base, "project", SUBFOLDER), path.join(base, "project"));
   const isStopped = ({ call, args = {} }: ToolCall) =>
     judgeCall({ toolName: call, input: args }, rules, place).decision !== "allow";
-  const always = [read(`../../${CLOSED_BY_PROJECT}`), remove(`../../../agent/${PERSONAL.rules}`)];
+  const always = [
+    read(`../../${CLOSED_BY_PROJECT}`),
+    remove(`../../../agent/${PERSONAL.extension}`),
+  ];
   return [
     ...byOwnRules.map((call) => ({ call, isBlocked: isStopped(call) })),
     ...always.map((call) => ({ call, isBlocked: true })),

@@ -86,6 +86,9 @@ export function newerRelease(text: string): string | undefined {
     : undefined;
 }
 
+export const isOfThisRelease = (text: string): boolean =>
+  text.includes(`\nrelease: ${manifest.version}\n`);
+
 export function formatLock(lock: Lock): string {
   const entries = [...lock]
     .sort(([a], [b]) => (a < b ? -1 : 1))

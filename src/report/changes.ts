@@ -70,11 +70,11 @@ function toLeaf({ path, action, note, from, copy }: Change): Leaf {
   return { path, note: paint(STYLES[action], action) + (details && `: ${printable(details)}`) };
 }
 
-/** `seen`: the user has just looked at the tree and the warnings. */
+/** `seen`: the user has just looked at the tree and the warnings. `anyFolder`: the personal guard is installed. */
 export function changesText(
   root: string,
   outcome: Outcome,
-  { dryRun, seen }: { dryRun: boolean; seen: boolean },
+  { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder?: boolean },
 ): string {
   const { changes, warnings } = outcome;
   const warned = warnings
@@ -84,7 +84,7 @@ export function changesText(
   return [
     ...parts,
     summary(changes, dryRun),
-    dryRun ? "" : nextSteps(root, outcome),
+    dryRun ? "" : nextSteps(root, outcome, anyFolder),
     outcome.imported && importedText(outcome.imported),
   ]
     .filter(Boolean)
@@ -117,7 +117,11 @@ function summary(changes: Change[], dryRun: boolean): string {
     .join("\n");
 }
 
-function nextSteps(root: string, { changes, next = [], imported }: Outcome): string {
+function nextSteps(
+  root: string,
+  { changes, next = [], imported }: Outcome,
+  anyFolder = false,
+): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started =
     !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
@@ -129,8 +133,8 @@ function nextSteps(root: string, { changes, next = [], imported }: Outcome): str
       : "";
   const folder = path.relative(process.cwd(), root);
   const steps = [
-    `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}. In a subfolder it loads none of this.`,
-    "Trust the folder when Pi asks. Until then `pi -p` silently skips it all.",
+    `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}${anyFolder ? ", or in any folder below it." : ". In a subfolder it loads none of this."}`,
+    `Trust the folder when Pi asks. Until then ${anyFolder ? "only the guard holds" : "`pi -p` silently skips it all"}.`,
     "In a Pi that is running, and after you edit a file, type /reload.",
     ...next.map(printable),
     "Prove that it works: npx create-harness audit",

@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
 import { audit } from "../support/audit.ts";
-import { harness, project } from "../support/project.ts";
+import { harness, newcomer, project } from "../support/project.ts";
 import { cliIn, RULES, trust, withPersonalGuard } from "./support.ts";
 
 const OWN_RULES = "damage-control-rules.yaml";
+const TRACE = { "personal-guard/was-installed": expect.any(String) };
 const decisions = (app, cwd, ...commands) =>
   Promise.all(
     commands.map(async (command) => (await cliIn(app, cwd, "guard", command)).stdout.split(":")[0]),
   );
 
 test("init and remove with --global touch nothing but the personal guard", async () => {
-  const app = project();
+  const app = newcomer();
   const theirs = {
     "harness.yaml": "routing: {}\n",
     "extensions/damage-control.ts": "// mine",
@@ -25,11 +26,11 @@ test("init and remove with --global touch nothing but the personal guard", async
   expect(Object.keys(app.tree(app.agent))).toEqual(written.sort());
   expect((await app.cli("update", "--global", "--yes")).stdout).toBe("Nothing to change.\n");
   expect((await app.cli("remove", "--global", "--yes")).code).toBe(0);
-  expect([app.tree(app.agent), app.tree()]).toEqual([theirs, {}]);
+  expect([app.tree(app.agent), app.tree()]).toEqual([{ ...theirs, ...TRACE }, {}]);
 });
 
 test("a rules file that was there before survives --force, and one that would lock Pi is refused", async () => {
-  const app = project();
+  const app = newcomer();
   app.write(`${app.agent}/${OWN_RULES}`, "unknown: 1\n");
   expect(await app.cli("init", "--global", "--yes")).toMatchObject({
     code: 2,
@@ -39,7 +40,7 @@ test("a rules file that was there before survives --force, and one that would lo
   app.write(`${app.agent}/${OWN_RULES}`, theirs[OWN_RULES]);
   for (const verb of ["init", "update", "remove"])
     expect((await app.cli(verb, "--global", "--yes", "--force")).code).toBe(0);
-  expect(app.tree(app.agent)).toEqual(theirs);
+  expect(app.tree(app.agent)).toEqual({ ...theirs, ...TRACE });
 });
 
 test("update merges a newer template into edited rules, and mends the runtime", async () => {
@@ -62,9 +63,11 @@ test.each([
   ["audit --global", "There is no personal guard"],
   ["init --global --yes --preset full", "Leave out --preset"],
   ["remove plan --global --yes", "Leave out plan"],
+  ["update --global --detect --yes", "Leave out --detect"],
+  ["init --no-rules --yes", "goes with '--global'"],
   ["remove --yes", "missing required argument"],
 ])("%s is refused", async (line, words) => {
-  const app = project();
+  const app = newcomer();
   expect(await app.cli(...line.split(" "))).toMatchObject({
     code: 2,
     stderr: expect.stringContaining(words),
@@ -86,7 +89,7 @@ test("an untrusted project's rules only tighten, and a trusted one's exceptions 
 test.each([
   ["do not parse", "a: [\n"],
   ["have a costly glob", `zeroAccessPaths: ["${"*a".repeat(30)}b"]\n`],
-  ["have too many braces", `zeroAccessPaths: ["${"{a,b}".repeat(20)}"]\n`],
+  ["have too many braces", `readOnlyPaths: ["${"{a,b}".repeat(20)}"]\n`],
 ])("a project's rules that %s give a notice, and the personal ones hold", async (_, rules) => {
   const app = await withPersonalGuard(project({ [RULES]: rules, ".env": "a" }));
   expect(await app.cli("guard", `touch ${"a".repeat(60)}`)).toMatchObject({
@@ -130,10 +133,4 @@ test("guard and audit say when a Pi started here would be unguarded, until the p
   app.remove(".pi/extensions");
   app.write(`${app.agent}/settings.json`, '{ "extensions": ["-extensions/personal-guard.ts"] }');
   expect(await said(".")).toMatch(/unguarded: this project has no guard extension/);
-});
-
-test("a plain --yes writes nothing outside the repository", async () => {
-  const app = project();
-  await app.cli("--yes", "--modules", "guard");
-  expect([app.exists(RULES), app.tree(app.home)]).toEqual([true, {}]);
 });

@@ -108,6 +108,7 @@ test.each(INSTALLS)(
     await run(command, {
       ...process.env,
       PATH: app.env.PATH,
+      PI_CODING_AGENT_DIR: app.agent,
       npm_config_prefix: app.env.npm_config_prefix,
       npm_config_offline: "false",
     });

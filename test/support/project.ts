@@ -7,6 +7,7 @@ import { onTestFinished } from "vitest";
 import { loadCatalog } from "../../src/modules/catalog.ts";
 import { inPackage } from "../../src/package.ts";
 import { render } from "../../src/render/render.ts";
+import { PERSONAL, PERSONAL_TRACE } from "../../src/runtime/rules/agent-folder.ts";
 import { IS_FAST, TRIPWIRES } from "./fast.ts";
 import { runInProcess } from "./in-process.ts";
 
@@ -43,6 +44,9 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
   const [root, home, tmp] = [name, "home", "tmp"].map((folder) => path.join(base, folder));
   const agent = path.join(home, ".pi/agent");
   for (const folder of [root, agent, tmp]) fs.mkdirSync(folder, { recursive: true });
+  // As if the user had removed the personal guard, so that `init` installs none and Pi starts without it.
+  fs.mkdirSync(path.join(agent, PERSONAL.data));
+  fs.writeFileSync(path.join(agent, PERSONAL_TRACE), "");
   const at = (file: string) => path.resolve(root, file);
 
   const self = {
@@ -107,6 +111,12 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
   };
   for (const [file, content] of Object.entries(files)) self.write(file, content);
   return self;
+}
+
+/** The project, for a user who never had the personal guard. `init` and `update` install it. */
+export function newcomer(app = project()) {
+  app.remove(path.join(app.agent, PERSONAL.data));
+  return app;
 }
 
 /** A project that holds the rendered files for these answers, without the answers file and the lock. */

@@ -1,0 +1,95 @@
+// `init` and `update` in a project also install the personal guard, or bring it up to date.
+import { existsSync } from "node:fs";
+import os from "node:os";
+import { messageOf, UserError } from "../errors.ts";
+import { textOrNone } from "../input/text.ts";
+import { inPackage } from "../package.ts";
+import { agentFolder } from "../pi/locate.ts";
+import { isUnfinished, writing } from "../pipeline.ts";
+import { writesOf } from "../plan/change.ts";
+import { isOfThisRelease, newerRelease } from "../plan/lock.ts";
+import { inAgentFolder, PERSONAL, personalGuardState } from "../runtime/rules/agent-folder.ts";
+import { isFolder, within } from "../runtime/shared/disk.ts";
+
+export interface PersonalGuardResult {
+  action: "installed" | "updated" | "current" | "newer" | "declined" | "skipped" | "failed";
+  folder: string;
+  /** One line for the user, if anything happened. */
+  message?: string;
+}
+
+const TO_REMOVE = "To remove it: npx create-harness remove --global";
+
+/** It never throws, since the project's own files are written by now. */
+export async function keepPersonalGuard(
+  modules: string[],
+  { global, dryRun }: { global?: boolean; dryRun?: boolean },
+): Promise<PersonalGuardResult> {
+  const folder = agentFolder();
+  if (global === false) return { action: "declined", folder };
+  if (dryRun || process.env.CI || !modules.includes("guard") || !isFolder(folder))
+    return { action: "skipped", folder };
+  try {
+    const action = isUnfinished(folder) ? undefined : reasonToLeave();
+    return { folder, ...(action ? { action } : await writeGuard(folder)) };
+  } catch (error) {
+    const why = messageOf(error).replace(/\s+/g, " ");
+    const message = `The personal guard in ${shortName(folder)} was not written: ${why} --no-global skips it.`;
+    return { action: "failed", folder, message };
+  }
+}
+
+/** Most runs end here, so this renders and parses nothing. */
+function reasonToLeave(): "declined" | "newer" | "current" | undefined {
+  if (personalGuardState() === "declined") return "declined";
+  const lock = textOrNone(inAgentFolder(PERSONAL.lock));
+  if (newerRelease(lock)) return "newer";
+  const libraries = lock.match(/(?<=^ {2}\.pi\/)lib\/[\w.-]+(?=:$)/gm) ?? [];
+  const isAsShipped = (file: string, folder: string) =>
+    textOrNone(inAgentFolder(file)) === textOrNone(inPackage(`${folder}/${file}`));
+  const isCurrent =
+    isOfThisRelease(lock) &&
+    libraries.length > 0 &&
+    libraries.every((file) => isAsShipped(file, "dist")) &&
+    isAsShipped(PERSONAL.extension, "templates/personal");
+  return isCurrent ? "current" : undefined;
+}
+
+async function writeGuard(folder: string): Promise<Omit<PersonalGuardResult, "folder">> {
+  const { previewPersonal } = await import("./preview.ts");
+  return writing(folder, async (write) => {
+    // Asked only now, when no other run is writing there.
+    const state = personalGuardState();
+    if (state === "declined") return { action: "declined" };
+    const isNew = state === "absent";
+    if (isNew && existsSync(inAgentFolder(PERSONAL.rules)))
+      throw new UserError(
+        `it would enforce your ${PERSONAL.rules} there in every folder. If you want that, run \`npx create-harness init --global\`.`,
+      );
+    const verb = isNew || !existsSync(inAgentFolder(PERSONAL.lock)) ? "init" : "update";
+    const { changes, warnings } = await previewPersonal({ verb, rules: false });
+    if (changes.some(({ action }) => action === "conflict"))
+      throw new UserError(
+        "your edits conflict with this release. Run `npx create-harness update --global`.",
+      );
+    if (writesOf(changes).length === 0) return { action: "current" };
+    write(changes);
+
+    const copies = changes.flatMap(({ copy }) => copy ?? []);
+    const sentences = [
+      isNew
+        ? `Installed the personal guard in ${shortName(folder)}, so that a harness also holds in subfolders and fresh clones.`
+        : `Updated the personal guard in ${shortName(folder)}.`,
+      copies.length > 0 && `What you had changed is kept in ${copies.join(", ")}.`,
+      warnings.find(({ code }) => code === "not-loaded")?.message,
+      TO_REMOVE,
+    ];
+    return {
+      action: isNew ? "installed" : "updated",
+      message: sentences.filter(Boolean).join(" "),
+    };
+  });
+}
+
+const shortName = (folder: string): string =>
+  within(folder, os.homedir()) ? `~${folder.slice(os.homedir().length)}` : folder;
