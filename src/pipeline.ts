@@ -7,6 +7,7 @@ import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
 import { writeTarget } from "./apply/inside.ts";
 import { clashes } from "./detect/clashes.ts";
+import { exposedEnvFiles } from "./detect/exposed-env.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import { UserError } from "./errors.ts";
 import type { Imported } from "./import/import.ts";
@@ -34,6 +35,8 @@ export interface Request
   root: string;
   catalog: Catalog;
   imported?: Imported;
+  /** Whether to warn of a .env that git does not ignore. */
+  checksEnv?: boolean;
   /** Roles to save in the personal settings. One that is undefined is unset there. */
   personal?: Routing;
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
@@ -120,6 +123,7 @@ export async function preview(request: Request): Promise<Outcome> {
   warnings.push(...idleAnswers(answers, modules), ...misspeltModules(answers, catalog));
   warnings.push(...workflowWarnings(changes, leftBehind));
   warnings.push(...leftoverWarnings(changes, disk));
+  if (request.checksEnv) warnings.push(...exposedEnvFiles(root));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });

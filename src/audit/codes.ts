@@ -47,6 +47,7 @@ export const WARNING_CODES = {
   "unguarded-children": "An extension starts child agents without the guard.",
   "guard-stops-nothing": "A hand-written guard let every standard harmful call through.",
   "guards-nothing": "A guarded path matches nothing, and may be misspelt.",
+  "env-not-ignored": "Git does not ignore a `.env` file, or one with a secret is committed.",
   "stale-reference": "A file names a path, a script or a target that git shows is gone.",
   "dead-setting": "A key of `.pi/settings.json` does nothing.",
   "dead-path": "Settings or a script name a path that is not there.",

@@ -1,6 +1,7 @@
 // The static half of audit: what is there, what reading shows, and what would defeat it.
 // Nothing is written, and nothing is run but git.
 
+import { exposedEnvFiles } from "../detect/exposed-env.ts";
 import { Files, type Overlay } from "../input/files.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { toolsOf } from "../modules/names.ts";
@@ -34,6 +35,7 @@ const CHECKS: Check[] = [
   deadSettings,
   leftOutByGit,
   secretWarnings,
+  ({ files, isIgnored }) => exposedEnvFiles(files.root).filter(({ path }) => !isIgnored(path)),
   personalWarnings,
 ];
 

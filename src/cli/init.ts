@@ -50,7 +50,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       asking,
       pi: options.pi,
     });
-    return confirmAndWrite({ ...request, choose }, options, asking);
+    return confirmAndWrite({ ...request, choose, checksEnv: true }, options, asking);
   }
   if (existsSync(path.join(root, LOCK)) && !given && !options.force) {
     throw new UserError(
@@ -87,7 +87,15 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   ];
   const preface = notes.filter(Boolean).join("\n\n");
   await confirmAndWrite(
-    { root, catalog, answers: (current) => current ?? text, choose, imported, personal },
+    {
+      root,
+      catalog,
+      answers: (current) => current ?? text,
+      choose,
+      imported,
+      personal,
+      checksEnv: true,
+    },
     { ...options, preface, more: { found, harnessAbove: above } },
     asking,
   );

@@ -4,9 +4,6 @@ import { Folder } from "../project/folder.ts";
 import { repositoryTop } from "../project/repository.ts";
 import { gitBytes } from "../runtime/rules/checkout.ts";
 
-/** How many folders the look at the disk opens, nearest first. */
-const MOST_FOLDERS = 120;
-
 /** Other people's code and build output, committed or not. */
 const NOT_THE_PROJECTS =
   /(^|\/)(\.pi|\.harness|\.yarn|node_modules|vendor|third[_-]party|Pods|\.?venv|site-packages)(\/|$)/;
@@ -14,6 +11,8 @@ const NOT_THE_PROJECTS =
 /** All paths are from the project's root, with `/`. The root itself is "". */
 export class ProjectFiles {
   readonly root: string;
+  /** What the look at the disk found besides, nearest first. */
+  readonly untracked: string[] = [];
   private readonly disk: Folder;
   /** Each folder's file names. */
   private readonly tracked = new Map<string, string[]>();
@@ -83,13 +82,11 @@ export class ProjectFiles {
   }
 
   private lookAtDisk(): void {
-    const queue = [""];
-    for (const folder of queue) {
-      const names = this.disk.fileNames(folder);
-      this.all.set(folder, [...new Set([...this.namesIn(folder), ...names])].sort());
-      const inner = this.disk.folders(folder);
-      if (folder === "") inner.unshift(".github", ".github/workflows");
-      queue.push(...inner.slice(0, Math.max(0, MOST_FOLDERS - queue.length)));
+    for (const folder of this.disk.nearestFolders()) {
+      const known = new Set(this.namesIn(folder));
+      const others = this.disk.fileNames(folder).filter((name) => !known.has(name));
+      this.all.set(folder, [...known, ...others].sort());
+      this.untracked.push(...others.sort().map((name) => path.posix.join(folder, name)));
     }
   }
 }

@@ -5,6 +5,7 @@ import { UserError } from "../errors.ts";
 import { yamlValue } from "../input/yaml-value.ts";
 import { Folder } from "../project/folder.ts";
 import type { Place } from "../runtime/rules/activity.ts";
+import { RARELY_MET } from "../runtime/rules/default-closed.ts";
 import { expandBraces } from "../runtime/rules/glob.ts";
 import { matchPath, placeAt } from "../runtime/rules/paths.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
@@ -86,7 +87,8 @@ function guardedIn(text: string): string[] {
   const rules = parseRules(text, yamlValue);
   if (rules.problem) throw new UserError(rules.problem);
   return [
-    ...rules.zeroAccessPaths,
+    // Every rules file has these, so they say nothing of what the user wants.
+    ...rules.zeroAccessPaths.filter((glob) => !RARELY_MET.includes(glob)),
     ...rules.readOnlyPaths,
     ...rules.addOnlyPaths,
     ...rules.noDeletePaths,

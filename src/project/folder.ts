@@ -41,6 +41,17 @@ export class Folder {
     );
   }
 
+  /** The root, which is "", and the folders of source below it, nearest first. */
+  nearestFolders(): string[] {
+    const queue = [""];
+    for (const folder of queue) {
+      const inner = this.folders(folder);
+      if (folder === "") inner.unshift(".github", ".github/workflows");
+      queue.push(...inner.slice(0, Math.max(0, MOST_FOLDERS - queue.length)));
+    }
+    return queue;
+  }
+
   private names(folder: string, wanted: (entry: Dirent) => boolean): string[] {
     const names = this.entries(folder).filter(wanted);
     return names.map((entry) => path.posix.join(folder, entry.name)).sort();
@@ -53,6 +64,8 @@ export class Folder {
     return listing;
   }
 }
+
+const MOST_FOLDERS = 120;
 
 const NOT_SOURCE =
   /^(\..*|node_modules|vendor|third_party|venv|env|target|dist|build|out|coverage|tmp|__pycache__|.*\.egg-info)$/;

@@ -42,6 +42,16 @@ export class Evidence {
     return this.files.isTracked(file) || !this.ignores(file);
   }
 
+  /** Untracked, and ignored by the team's rules or by the user's own. */
+  isPrivate(file: string): boolean {
+    return !this.files.isTracked(file) && !!gitIgnores(this.files.root)(file);
+  }
+
+  /** The .gitignore that would keep such a file out of git, if one does. */
+  ignoredBy(file: string): string | undefined {
+    return this.ignores(file)?.source;
+  }
+
   /** The start of a plain file. Empty for a link, which may lead anywhere. */
   head(file: string): string {
     const absolute = path.join(this.files.root, file);

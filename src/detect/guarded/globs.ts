@@ -2,6 +2,7 @@
 import path from "node:path";
 import { groupBy } from "../../runtime/shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
+import { isMadeUp } from "../side-folders.ts";
 
 /** A glob, and the file that shows that it is needed. One that starts with `!` is an exception. */
 export interface Guarded {
@@ -41,6 +42,20 @@ export function namesakes(paths: string[]): Guarded[] {
     const middles = alike.map((file) => literal(folderOf(file).slice(start.length)) || ".");
     return { glob: `${literal(start)}${braces(middles)}/${literal(name)}`, source: alike[0] ?? "" };
   });
+}
+
+/** These files. Many of one kind among fixtures become a wildcard, such as `testdata/**` with their ending. */
+export function withFewLines(files: string[]): Guarded[] {
+  const kindOf = (file: string) => {
+    const names = file.split("/");
+    const at = names.findIndex((name, depth) => depth < names.length - 1 && isMadeUp(name));
+    const ending = /\.[^./]+$/.exec(file)?.[0];
+    return at >= 0 && ending ? `**/${literal(names[at] ?? "")}/**/*${literal(ending)}` : "";
+  };
+  const kinds = [...groupBy(files, kindOf)];
+  const wild = kinds.filter(([glob, alike]) => glob && alike.length > MANY);
+  const exact = kinds.flatMap((kind) => (wild.includes(kind) ? [] : kind[1]));
+  return [...wild.map(([glob, [source = ""]]) => ({ glob, source })), ...namesakes(exact)];
 }
 
 /** These folders, with a wildcard for many of the same name, so that a new one is covered too. None of `others` is. */

@@ -1,74 +1,86 @@
-// Finds files of secrets, and the committed files that the guard's own `.env.*` would close for nothing.
+// Finds files of secrets, and the committed files that the guard's default rules would close for nothing.
 import path from "node:path";
 import { findSecrets } from "../../runtime/rules/secrets.ts";
 import { isMadeUp } from "../side-folders.ts";
 import type { Evidence } from "./evidence.ts";
-import { except, fromGitPattern, type Guarded, literal, namesakes } from "./globs.ts";
+import { expectedSecrets } from "./expected-secrets.ts";
+import { except, type Guarded, literal, namesakes, withFewLines } from "./globs.ts";
+import {
+  ALREADY_CLOSED,
+  ALREADY_OPEN,
+  ANY_NAME,
+  BLANK_FORM,
+  CREDENTIALS,
+  DEBUG_KEYSTORE,
+  ENV_FILE,
+  FOR_TESTS,
+  holdsSecret,
+  KEY_TEXT,
+  PERSONAL_ENV,
+  SET_SECRET,
+  SETTINGS,
+} from "./secret-kinds.ts";
 
-const ENV_FILE = /^\.env(\..+)?$/;
-const CREDENTIALS =
-  /^(\.dev\.vars|\.netrc|\.pgpass|master\.key|id_(rsa|ecdsa|ed25519)|\.?(secrets?|credentials)\.(json|ya?ml|toml)|(service[_-]?account|client_secret)[\w.-]*\.json)$/i;
-const SECRET_ENDING = /\b\.(env|p12|pfx|secret\.exs)$/i;
-/** A certificate or a slide deck may have such a name too. */
-const MAYBE_KEY = /\.(pem|key)$/i;
-export const SECRET_NAMES = [ENV_FILE, CREDENTIALS, SECRET_ENDING, MAYBE_KEY];
+export const SECRET_NAMES = [ENV_FILE, ...SETTINGS, ...CREDENTIALS, ALREADY_CLOSED];
 
-/** The rules template opens these itself. */
-const ALREADY_OPEN = /^\.env\.((.*\.)?example|sample|template)$/;
-const BLANK_FORM = /(^|[._-])(example|sample|template|tpl|dist|defaults?|schema)([._-]|$)/i;
-const FOR_TESTS = /[._-](test(s|ing)?|ci|e2e|cypress)([._-]|$)/i;
 const FOR_DEVELOPMENT = /[._-](dev|development|docker)([._-]|$)/i;
-/** Where people put their own keys, even if the file is committed. */
-const PERSONAL = /^\.env$|\.local$/;
-const SET_SECRET = /^[^#=\n]*(KEY|SECRET|TOKEN|PASS|PWD|CREDENTIAL)\w*[ \t]*=[ \t]*["']?[^\s"'$]/im;
 const MOST_READ = 100;
 
+const nameOf = (file: string) => path.posix.basename(file);
+const isForShow = (file: string) => isMadeUp(file) || BLANK_FORM.test(nameOf(file));
+
 export function findSecretFiles(evidence: Evidence): Guarded[] {
-  const { files } = evidence;
-  const nameOf = (file: string) => path.posix.basename(file);
   const envFiles = evidence
     .named(ENV_FILE)
     .filter((file) => !ALREADY_OPEN.test(nameOf(file)))
     .slice(0, MOST_READ);
   const open = envFiles.filter((file) => isFixture(file, evidence));
-
-  const isPrivate = (file: string) =>
-    !files.isTracked(file) && !isMadeUp(file) && !BLANK_FORM.test(nameOf(file));
-  const keys = evidence.named(MAYBE_KEY).filter(isPrivate).slice(0, MOST_READ);
-  const closed = [
-    ...envFiles.filter((file) => !open.includes(file)),
-    ...evidence.named(CREDENTIALS, SECRET_ENDING).filter(isPrivate),
-    ...keys.filter((file) => evidence.head(file).includes("PRIVATE KEY")),
-  ];
-  const present = namesakes(closed).map(({ glob, source }) =>
-    // The template closes these at any depth already.
-    ENV_FILE.test(source) ? { glob: literal(source), source } : { glob, source },
+  // The template closes these at any depth already.
+  const closedEnv = namesakes(envFiles.filter((file) => !open.includes(file))).map(
+    ({ glob, source }) => ({ glob: ENV_FILE.test(source) ? literal(source) : glob, source }),
   );
-  const isNew = ({ glob }: Guarded) => !closed.some((file) => nameOf(file) === nameOf(glob));
-  return [...present, ...expectedIn(evidence).filter(isNew), ...namesakes(open).map(except)];
+
+  const present = presentSecrets(evidence);
+  const expected = expectedSecrets(evidence, present);
+  const fixtures = evidence
+    .named(ALREADY_CLOSED)
+    .filter((file) => isForShow(file) && evidence.files.isTracked(file));
+  return [
+    ...closedEnv,
+    ...expected.lines,
+    ...namesakes(present.filter((file) => !expected.covers(file))),
+    ...[...withFewLines(fixtures), ...namesakes(open)].map(except),
+  ];
+}
+
+function presentSecrets(evidence: Evidence): string[] {
+  const { files } = evidence;
+  const isReal = (file: string) =>
+    !isForShow(file) && nameOf(file) !== DEBUG_KEYSTORE && !ENV_FILE.test(nameOf(file));
+  const settings = evidence
+    .named(...SETTINGS)
+    .filter(isReal)
+    .slice(0, MOST_READ);
+  const unnamed = [...files.untracked.filter((file) => ANY_NAME.test(nameOf(file))), ".kube/config"]
+    .filter(isReal)
+    // Those that git ignores first, since before the first commit every file is untracked.
+    .sort((a, b) => +evidence.isKept(a) - +evidence.isKept(b))
+    .slice(0, MOST_READ);
+  const found = [
+    ...evidence.named(...CREDENTIALS).filter((file) => isReal(file) && !files.isTracked(file)),
+    ...settings.filter((file) => evidence.isPrivate(file) || holdsSecret(evidence.head(file))),
+    ...unnamed.filter((file) => !files.isTracked(file) && KEY_TEXT.test(evidence.head(file))),
+  ];
+  return [...new Set(found)];
 }
 
 function isFixture(file: string, evidence: Evidence): boolean {
-  const name = path.posix.basename(file);
+  const name = nameOf(file);
   if (BLANK_FORM.test(name)) return evidence.isKept(file);
   if (!evidence.files.isTracked(file)) return false;
   if (isMadeUp(path.posix.dirname(file))) return true;
-  if (PERSONAL.test(name)) return false;
+  if (PERSONAL_ENV.test(name)) return false;
   if (FOR_TESTS.test(name)) return true;
   const text = evidence.files.text(file);
   return findSecrets(text).length === 0 && (FOR_DEVELOPMENT.test(name) || !SET_SECRET.test(text));
-}
-
-/** The files of secrets that .gitignore names outright, unless one of that name is committed. */
-function expectedIn(evidence: Evidence): Guarded[] {
-  const committed = evidence
-    .named(CREDENTIALS, SECRET_ENDING)
-    .filter((file) => evidence.files.isTracked(file));
-  return evidence.linesOf("ignore").flatMap(({ text, file, folder }) => {
-    const name = path.posix.basename(text);
-    const isPlain = !/^!|[*?[]|\/$/.test(text) && !FOR_TESTS.test(`.${name}`);
-    if (!isPlain || !(CREDENTIALS.test(name) || SECRET_ENDING.test(name))) return [];
-    if (committed.some((other) => path.posix.basename(other) === name)) return [];
-    return { glob: fromGitPattern(text, folder), source: file };
-  });
 }

@@ -1,3 +1,11 @@
+/** Of the defaults, those for files that most projects do not have. */
+export const RARELY_MET = [
+  "!.env.*.{sample,template}",
+  "!.env{,.*}.{dist,defaults,tpl,schema}",
+  "*.{tfstate,tfstate*.backup,kubeconfig}",
+  "!**/.terraform/*.tfstate",
+];
+
 /** What every new rules file closes, and what stays closed while one is broken. A test holds the template to it. */
 export const DEFAULT_CLOSED = [
   ".env",
@@ -6,9 +14,7 @@ export const DEFAULT_CLOSED = [
   "!.env.*.example",
   "!.env.sample",
   "!.env.template",
-  "!.env.*.{sample,template}",
-  "!.env{,.*}.{dist,defaults,tpl,schema}",
-  "*.{tfstate,tfstate.backup,kubeconfig}",
+  ...RARELY_MET,
   "~/.ssh/id_*",
   "!~/.ssh/*.pub",
   "~/.aws/credentials",

@@ -56,25 +56,33 @@ export function withinLimits(
   const lists = pathLists((key) => {
     const kept: string[] = [];
     for (const glob of given[key]) {
-      const choices = glob.length > LONGEST_LINE ? undefined : attempt(() => expandBraces(glob));
-      // A very long path costs as much as several.
-      count += choices?.reduce((sum, { length }) => sum + Math.ceil(length / 150), 0) ?? Infinity;
+      count += globWeight(glob);
       if (count > MOST_GLOBS) {
         excess ??= { key, glob, ...TOO_MANY_GLOBS };
         return key === "zeroAccessPaths" ? EVERYTHING : kept;
       }
-      if (choices?.every(isQuickToMatch)) kept.push(glob);
+      if (isCheapGlob(glob)) kept.push(glob);
       else {
         const reason = `${glob.slice(0, 80)} is too costly to match.`;
         excess ??= { key, glob, reason, fix: "Simplify it." };
         if (!isExceptionLine(glob) && key !== "disposablePaths")
-          kept.push(...(choices ?? []).map(broader));
+          kept.push(...choicesOf(glob).map(broader));
       }
     }
     return kept;
   });
   return { lists, excess };
 }
+
+/** None if it is too long, or has too many. */
+const choicesOf = (glob: string): string[] =>
+  (glob.length < LONGEST_LINE - 100 && attempt(() => expandBraces(glob))) || [];
+
+/** What it counts towards the limit. A very long path costs as much as several. */
+export const globWeight = (glob: string): number =>
+  choicesOf(glob).reduce((sum, { length }) => sum + 1 + Math.floor(length / 150), 0) || Infinity;
+
+export const isCheapGlob = (glob: string): boolean => choicesOf(glob).every(isQuickToMatch);
 
 function isQuickToMatch(glob: string): boolean {
   if (glob.length > LONGEST_CHOICE) return false;

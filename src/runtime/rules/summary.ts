@@ -1,5 +1,5 @@
 // The guarded paths in a line, so that the model does not write a whole file before it learns of them.
-import { DEFAULT_CLOSED } from "./default-closed.ts";
+import { RARELY_MET } from "./default-closed.ts";
 import type { Rules } from "./rules.ts";
 
 const MOST_NAMED = 12;
@@ -7,13 +7,10 @@ const MOST_NAMED = 12;
 /** Paths outside the project, and git's own folder, are not where a model means to work. */
 const GOES_WITHOUT_SAYING = /^[!~$/]|^\.\/\.git\b/;
 
-/** Most projects have no such file, and every prompt would pay for these lines. */
-const isRareDefault = (glob: string): boolean =>
-  glob.includes("{") && DEFAULT_CLOSED.includes(glob);
-
 export function rulesSummary(rules: Rules): string {
   const lists = {
-    "Never read": rules.zeroAccessPaths.filter((glob) => !isRareDefault(glob)),
+    // Every prompt would pay for the rare ones.
+    "Never read": rules.zeroAccessPaths.filter((glob) => !RARELY_MET.includes(glob)),
     "Never change": rules.readOnlyPaths,
     "Add new files, but never change committed ones": rules.addOnlyPaths,
     "Never delete or overwrite": rules.noDeletePaths,
