@@ -4,12 +4,13 @@ import { yamlValue } from "../input/yaml-value.ts";
 import { paintPatch } from "../report/patch.ts";
 import { print, printableLines, printJson } from "../report/style.ts";
 import { undoDiff } from "../report/undo-diff.ts";
-import { layersReader } from "../runtime/personal/layers.ts";
-import { foldersUpFrom, holdsRules, personalPlace } from "../runtime/personal/whereabouts.ts";
 import type { Place } from "../runtime/rules/activity.ts";
+import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { hasPersonalRules } from "../runtime/rules/layers.ts";
 import { placeAt } from "../runtime/rules/paths.ts";
 import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
 import { projectFolder } from "../runtime/rules/state-folder.ts";
+import { foldersUpFrom, harnessAbove } from "../runtime/shared/harness-root.ts";
 import { Coverage } from "../runtime/undo/coverage.ts";
 import { describeEntry, itemsOf } from "../runtime/undo/describe.ts";
 import { blobsOf, type UndoEntry } from "../runtime/undo/entry.ts";
@@ -78,15 +79,20 @@ function nearestStore(): { place: Place; store: UndoStore } {
     if (folder === home && folder !== cwd) break;
     const { place, store } = at(folder);
     const isOwn = store.project === folder && store.info();
-    if (isOwn || formerStores(place).length > 0 || holdsRules(folder, home))
+    if (isOwn || formerStores(place).length > 0 || harnessAbove(folder) === folder)
       return { place, store };
   }
   return at(cwd);
 }
 
-function rulesAt(place: Place): Rules {
-  if (holdsRules(place.root, place.home)) return rulesReader(place.root, yamlValue)();
-  return layersReader(personalPlace(place.cwd), "untrusted", yamlValue)().rules;
+/** With none, those that are missing still close the usual files. */
+function rulesAt({ root }: Place): Rules {
+  const isPersonal = harnessAbove(root) !== root && hasPersonalRules();
+  return (
+    isPersonal
+      ? rulesReader(inAgentFolder(), yamlValue, PERSONAL.rules)
+      : rulesReader(root, yamlValue)
+  )();
 }
 
 function list(entries: UndoEntry[], { json }: UndoFlags): void {

@@ -12,8 +12,8 @@ import type { PlanInput } from "../plan/input.ts";
 import { entryFor, formatLock, type Lock, newerRelease } from "../plan/lock.ts";
 import { plan } from "../plan/plan.ts";
 import { loadLock } from "../plan/recover.ts";
-import { asPersonal } from "../runtime/personal/layers.ts";
 import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { asPersonal } from "../runtime/rules/layers.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Warning } from "../warning.ts";
 import {

@@ -1,4 +1,4 @@
-import { isTrustedOnRecord } from "../runtime/personal/whereabouts.ts";
+import { isTrustedOnRecord } from "../runtime/rules/whereabouts.ts";
 import { real, resolve } from "../runtime/shared/disk.ts";
 
 /** Whether the user's Pi loads a project unasked. */

@@ -1,9 +1,12 @@
 // What an undo would do to each file, as a diff. No part of a closed file is ever shown.
 import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
-import { namedInside } from "../runtime/rules/paths.ts";
-import { maskSecrets } from "../runtime/rules/secrets.ts";
-import { attempt, lstat, walk } from "../runtime/shared/disk.ts";
+import { ClosedFiles } from "../runtime/rules/closed-files.ts";
+import { valuesOfFile } from "../runtime/rules/closed-values.ts";
+import { startOfText } from "../runtime/rules/known-values.ts";
+import { maskSecrets, withMasks } from "../runtime/rules/secrets.ts";
+import { ValueIndex } from "../runtime/rules/value-index.ts";
+import { attempt, stat } from "../runtime/shared/disk.ts";
 import type { Coverage } from "../runtime/undo/coverage.ts";
 import { hasWork, type Step, type Unit } from "../runtime/undo/plan.ts";
 import { MEGABYTE, type PathState } from "../runtime/undo/state.ts";
@@ -11,8 +14,6 @@ import type { UndoStore } from "../runtime/undo/store.ts";
 import { hunks } from "./patch.ts";
 
 const MASK = "[secret]";
-const SHORTEST_SECRET = 8;
-const MOST_NAMES = 20_000;
 
 export function undoDiff(units: Unit[], store: UndoStore, coverage: Coverage): string {
   const masked = maskerFor(closedTexts(store, coverage));
@@ -50,24 +51,23 @@ function closedTexts(store: UndoStore, coverage: Coverage): string[] {
   const closed = store.list().flatMap(({ files }) => files.filter((change) => change.closed));
   const states = closed.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
   const kept = states.flatMap((state) => store.blobs.textOf(state) ?? []);
-  const named = namedInside(coverage.rules.zeroAccessPaths, undefined, coverage.place);
-  const seen = walk([store.project], MOST_NAMES).found.keys();
-  const present = [...named, ...seen].filter((file) => {
-    const found = coverage.isClosed(file) ? lstat(file) : undefined;
-    return found?.isFile() && found.size <= MEGABYTE;
-  });
-  const read = present.flatMap((file) => attempt(() => readFileSync(file, "utf8")) ?? []);
+  const { rules, place } = coverage;
+  const read = new ClosedFiles(rules.zeroAccessPaths, rules.disposablePaths, place)
+    .list()
+    .map((file) => {
+      const found = stat(file);
+      return found?.isFile() ? startOfText(file, Math.min(found.size, MEGABYTE)) : "";
+    });
   return [...kept.map((text) => Buffer.from(text, "latin1").toString()), ...read];
 }
 
-/** Masks each line of these texts, each long value that they set, and whatever has the shape of a key. */
+/** Masks each line of these texts, each secret that they set, and whatever has the shape of a key. */
 function maskerFor(texts: string[]): (text: string) => string {
   const lines = new Set(texts.flatMap((text) => text.split("\n").map((line) => line.trim())));
-  const values = [...lines].map((line) => /[=:]\s*["']?(.*?)["',\s]*$/.exec(line)?.[1] ?? "");
-  const secrets = [...lines, ...values].filter(({ length }) => length >= SHORTEST_SECRET);
+  const values = new ValueIndex(texts.flatMap((text) => valuesOfFile(text, "a closed file")));
   const maskLine = (line: string) => (lines.has(line.trim()) && /\w/.test(line) ? MASK : line);
   return (text) => {
     const byLine = text.split("\n").map(maskLine).join("\n");
-    return maskSecrets(secrets.reduce((safe, secret) => safe.replaceAll(secret, MASK), byLine));
+    return maskSecrets(withMasks(byLine, values.find(byLine)));
   };
 }

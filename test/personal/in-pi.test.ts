@@ -114,7 +114,7 @@ test("audit --global proves the guard, and finds one that was made to do nothing
     0,
     ["damage-control-rules.yaml", "extensions/personal-guard.ts"],
   ]);
-  deaden(app, `${app.agent}/extensions/personal-guard.ts`, "tool_call");
+  deaden(app, `${app.agent}/extensions/personal-guard.ts`, "session_start");
   const dead = await audit(app, "--global");
   expect([dead.code, dead.reasons]).toEqual([
     1,

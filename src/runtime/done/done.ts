@@ -6,7 +6,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { maskSecrets } from "../rules/secrets.ts";
 import { tell } from "../shared/command.ts";
-import { depth } from "../shared/lineage.ts";
+import { depth, projectRoot } from "../shared/lineage.ts";
 import { fenced, oneLine } from "../shared/text.ts";
 import { type Failure, runChecks } from "./checks.ts";
 import { type DoneDetails, forgottenTasks } from "./open-tasks.ts";
@@ -44,7 +44,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
   pi.on("tool_call", async ({ toolName }, ctx) => {
     work.usedTools = true;
     if (NEVER_WRITE.includes(toolName)) return;
-    work.before ??= takeSnapshot(ctx.cwd);
+    work.before ??= takeSnapshot(projectRoot(ctx.cwd));
     await work.before;
   });
 

@@ -5,16 +5,12 @@ import type { Place } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules.ts";
 import { tell } from "../shared/command.ts";
 import { real, resolve } from "../shared/disk.ts";
-import type { Outlook } from "../undo/checkpoints.ts";
 
 /** Longer than this, a look at the disk says what Pi is waiting for. */
 const NOTICEABLE_MS = 1000;
 
 /** The engine may load only after a child has ended. */
 const LOADED_AT = Date.now();
-
-// On the process, since the project's guard and the personal one each load their own engine.
-const betweenGuards = globalThis as { harnessOutlooks?: WeakMap<ToolCallEvent, Outlook> };
 
 /** A child's calls count as those of the user's session. */
 export const usersSession = (ctx: ExtensionContext): string =>
@@ -37,15 +33,7 @@ export class Checkpointing {
   async outlook(event: ToolCallEvent, ruling: Engine.Ruling, rules: Rules, ctx: ExtensionContext) {
     const call = this.engine.checkpointCall(event, ruling);
     const looking = this.checkpoints.outlook(call, rules, ctx.signal);
-    const outlook = await whileShown(looking, ctx).catch(() => undefined);
-    betweenGuards.harnessOutlooks ??= new WeakMap();
-    if (outlook) betweenGuards.harnessOutlooks.set(event, { ...outlook, leftOut: new Map() });
-    return outlook;
-  }
-
-  /** For the second guard: what the first one saw, less what that has asked about. */
-  firstGuardsOutlook(event: ToolCallEvent): Outlook | undefined {
-    return betweenGuards.harnessOutlooks?.get(event);
+    return whileShown(looking, ctx).catch(() => undefined);
   }
 
   /** Gives the reason, if no checkpoint could be taken. */

@@ -7,13 +7,20 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type * as Engine from "../guard/index.ts";
 import type { Place } from "../rules/activity.ts";
-import { placeAt } from "../rules/paths.ts";
-import { type Rules, rulesReader } from "../rules/rules.ts";
+import { checkoutOf } from "../rules/checkout.ts";
+import { hasPersonalRules, type LayeredRules, layersReader } from "../rules/layers.ts";
+import type { Rules } from "../rules/rules.ts";
 import { hasOpenCalls } from "../rules/state-folder.ts";
+import { guardPlace } from "../rules/whereabouts.ts";
+import { tell } from "../shared/command.ts";
+import { projectRoot } from "../shared/lineage.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { type Allowances, allowancesOf } from "./allowances.ts";
 import { Checkpointing, usersSession } from "./checkpointing.ts";
+import { questionOf } from "./dialog.ts";
+import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
+import { GREETING, type Greeting, olderGuardHasYes, suggestPersonalGuard } from "./other-guards.ts";
 
 export interface GuardOptions {
   /** The engine and its shell parser load after Pi has started, so that it starts as fast as without them. */
@@ -22,6 +29,8 @@ export interface GuardOptions {
   answers: Record<"once" | "session" | "no", string>;
   /** What the model is told after a refusal. */
   noDetour: string;
+  /** Set by the personal guard, where it works in the place of the project's. */
+  standIn?: { project?: string; isTrusted: boolean; isBesideOlder: boolean };
 }
 
 /** The answer as the session records it. `nobody` means that there was no one to ask. */
@@ -43,7 +52,11 @@ export class GuardSession {
   private readonly options: GuardOptions;
   private readonly warned = new Set<string>();
   private loading: Promise<Loaded> | undefined;
-  private readRules: (() => Rules) | undefined;
+  private readRules: (() => LayeredRules) | undefined;
+  private place: Place | undefined;
+  private masking: Masking | undefined;
+  /** Whether the personal guard is loaded, so that its rules are a layer. */
+  private hasPersonalGuard: boolean;
   /** For what happens outside any of Pi's events. */
   private context: ExtensionContext | undefined;
   private status: string | undefined;
@@ -53,51 +66,66 @@ export class GuardSession {
   constructor(pi: ExtensionAPI, options: GuardOptions) {
     this.pi = pi;
     this.options = options;
+    this.hasPersonalGuard = !!options.standIn;
     warnOfOldPi(pi);
+    pi.events.on(GREETING, (data) => {
+      const greeting = data as Greeting;
+      if (greeting.version !== 1 || greeting.isTaken) return;
+      greeting.isTaken = true;
+      this.hasPersonalGuard = true;
+      if (hasPersonalRules()) this.readRules = undefined;
+    });
     // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
     process.env.HARNESS_FIRST_PI ??= String(process.pid);
   }
 
   start(ctx: ExtensionContext): void {
     this.status = undefined;
-    this.rules(ctx);
     this.context = ctx;
+    this.maskingOf(ctx);
+    this.rules(ctx);
     process.env.HARNESS_SESSION = usersSession(ctx);
-    if (process.env.HARNESS_CHILD || !this.takesCheckpoints(ctx)) return;
+    if (process.env.HARNESS_CHILD || this.options.standIn?.isBesideOlder) return;
+    if (!this.options.standIn) suggestPersonalGuard(ctx, this.placeOf(ctx));
     // Once the session has ended, its `ctx` throws. An engine that will not load shows at the first call.
     if (hasOpenCalls(this.placeOf(ctx))) this.recovering = this.recover(ctx).catch(() => {});
     const warmUp = () => this.warmUp(ctx).catch(() => {});
     if (ctx.hasUI) this.warmingUp = setTimeout(warmUp, WARM_UP_AFTER_MS).unref();
   }
 
-  protected takesCheckpoints(_ctx: ExtensionContext): boolean {
-    return true;
-  }
-
   /** Tells of what a killed Pi left. */
-  protected async recover(ctx: ExtensionContext): Promise<void> {
+  private async recover(ctx: ExtensionContext): Promise<void> {
     const { checkpointing } = await this.load(ctx);
     await checkpointing.checkpoints.recover(this.rules(ctx));
     checkpointing.showNotices(ctx);
   }
 
-  protected async warmUp(ctx: ExtensionContext): Promise<void> {
+  private async warmUp(ctx: ExtensionContext): Promise<void> {
     await this.recover(ctx);
+    // A folder that is no project, such as Downloads, is copied only once a call may write there.
+    const { standIn } = this.options;
+    if (standIn && !standIn.project && !checkoutOf(this.placeOf(ctx).root)) return;
     const { checkpointing } = await this.load(ctx);
     await checkpointing.checkpoints.warmUp(this.rules(ctx));
     checkpointing.showNotices(ctx);
   }
 
-  /** The folder that holds the rules. A child agent in a worktree is told which that is. */
-  protected rootOf(ctx: ExtensionContext): string {
-    return process.env.HARNESS_ROOT || ctx.cwd;
+  /** In a subfolder, the personal guard gives a project's extensions the root as `ctx.cwd`. */
+  private placeOf({ sessionManager }: ExtensionContext): Place {
+    const [cwd, { standIn }] = [sessionManager.getCwd(), this.options];
+    this.place ??= guardPlace(cwd, standIn ? standIn.project : projectRoot(cwd));
+    return this.place;
   }
 
-  protected placeOf(ctx: ExtensionContext): Place {
-    return placeAt(ctx.cwd, this.rootOf(ctx));
+  private maskingOf(ctx: ExtensionContext): Masking {
+    if (this.masking) return this.masking;
+    const rules = () => this.liftedRules(ctx);
+    this.masking = new Masking(this.placeOf(ctx), ctx, rules, () => this.allowances(ctx).paths);
+    this.masking.watch(this.pi, ctx);
+    return this.masking;
   }
 
-  protected rulesForNet(ctx: ExtensionContext): Rules {
+  private liftedRules(ctx: ExtensionContext): Rules {
     return this.allowances(ctx).lift(this.rules(ctx));
   }
 
@@ -112,11 +140,24 @@ export class GuardSession {
 
   /** As they are on disk now. */
   rules(ctx: ExtensionContext): Rules {
-    this.readRules ??= rulesReader(this.rootOf(ctx), parseYaml);
-    const rules = this.readRules();
+    this.readRules ??= this.layersReader(ctx);
+    const { rules, notice } = this.readRules();
     this.showStatus(ctx, rules.problem ? "guard: rules broken, changes blocked" : "guard on");
     if (rules.problem) this.warnOnce(ctx, rules.problem);
+    if (notice && !this.warned.has(notice)) tell(ctx, notice, "warning");
+    if (notice) this.warned.add(notice);
     return rules;
+  }
+
+  private layersReader(ctx: ExtensionContext): () => LayeredRules {
+    const { project, isTrusted } = this.options.standIn ?? { project: true, isTrusted: true };
+    const trust = isTrusted ? "trusted" : "untrusted";
+    const personal = this.hasPersonalGuard && hasPersonalRules();
+    return layersReader(
+      this.placeOf(ctx),
+      { project: project ? trust : undefined, personal },
+      parseYaml,
+    );
   }
 
   allowances(ctx: ExtensionContext): Allowances {
@@ -133,6 +174,7 @@ export class GuardSession {
 
   /** What the model is told of a refusal. */
   explain(reason: string): string {
+    if (reason.endsWith(WRITE_BACK_ADVICE)) return `Blocked by the guard: ${reason}`;
     return `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
   }
 
@@ -154,32 +196,38 @@ export class GuardSession {
   }
 
   private async tellOfChildren(ctx: ExtensionContext): Promise<void> {
-    if (this.takesCheckpoints(ctx)) (await this.load(ctx)).checkpointing.tellOfChildren(ctx);
+    if (!this.options.standIn?.isBesideOlder)
+      (await this.load(ctx)).checkpointing.tellOfChildren(ctx);
   }
 
-  /** Takes closed files' lines out of a search's result, puts back no-delete files, and tells of what else was lost. */
+  /** Masks a result, puts back no-delete files, and tells of what else was lost. */
   async inspectResult(event: ToolResultEvent, ctx: ExtensionContext) {
-    const { calls, checkpointing } = await this.load(ctx);
-    if (!calls.has(event.toolCallId)) return;
-    const rules = this.allowances(ctx).lift(this.rules(ctx));
-    const content = event.content.map((part) => {
-      if (part.type !== "text") return part;
-      const text = calls.screen(event, part.text, rules);
-      return text === part.text ? part : { ...part, text };
-    });
-    const isScreened = content.some((part, at) => part !== event.content[at]);
+    const { content, details, structuredContent } = event;
+    const parts = { content, details, structuredContent };
+    const loaded = await this.loaded();
+    const screen = (text: string) =>
+      loaded?.calls.screen(event, text, this.liftedRules(ctx)) ?? text;
+    const safe = this.maskingOf(ctx).result(event, mapStrings(parts, screen));
+    // If this threw, Pi would go on with the result as it was.
+    const lines = await this.lossesOf(event, ctx).catch((error) => [
+      `The guard failed after this call: ${error}`,
+    ]);
+    if (lines.length === 0) return safe === parts ? undefined : safe;
+    // Pi drops `structuredContent` unless it is given again.
+    return {
+      ...safe,
+      content: [...safe.content, { type: "text" as const, text: `\n${lines.join("\n")}` }],
+    };
+  }
 
-    const lines = [
+  private async lossesOf(event: ToolResultEvent, ctx: ExtensionContext): Promise<string[]> {
+    const { calls, checkpointing } = await this.load(ctx);
+    if (!calls.has(event.toolCallId)) return [];
+    return [
       ...this.restoreHeldFiles(event, calls, ctx),
       ...(await checkpointing.finish(ctx, event.toolCallId)),
       ...checkpointing.childrensLosses.splice(0),
     ];
-    if (lines.length === 0) return isScreened ? { content } : undefined;
-    return {
-      content: [...content, { type: "text" as const, text: `\n${lines.join("\n")}` }],
-      // Pi drops this unless it is given again.
-      structuredContent: isScreened ? undefined : event.structuredContent,
-    };
   }
 
   /** Gives what to tell the model. */
@@ -212,29 +260,25 @@ export class GuardSession {
     this.pi.appendEntry("guard", { version: 1, ...outcome });
   }
 
-  protected warnOnce(ctx: ExtensionContext, message: string): void {
+  private warnOnce(ctx: ExtensionContext, message: string): void {
     if (!this.warned.has(message)) ctx.ui.notify(message, "warning");
     this.warned.add(message);
   }
 
-  protected showStatus(ctx: ExtensionContext, text: string): void {
-    if (text !== this.status) ctx.ui.setStatus("guard", text);
+  private showStatus(ctx: ExtensionContext, text: string): void {
+    if (text !== this.status && !this.options.standIn?.isBesideOlder)
+      ctx.ui.setStatus("guard", text);
     this.status = text;
   }
 
-  /** `isFirst`: no other guard takes this call's checkpoint. */
-  async ruling(
-    event: ToolCallEvent,
-    ctx: ExtensionContext,
-    isFirst = true,
-  ): Promise<Engine.Ruling> {
+  async ruling(event: ToolCallEvent, ctx: ExtensionContext): Promise<Engine.Ruling> {
     const { engine, place, checkpointing } = await this.load(ctx);
     const [rules, allowances] = [this.rules(ctx), this.allowances(ctx)];
-    const call = { toolName: event.toolName, input: { ...event.input } };
-    const look = async (ruling: Engine.Ruling) =>
-      isFirst
-        ? checkpointing.outlook(event, ruling, rules, ctx)
-        : checkpointing.firstGuardsOutlook(event);
+    const { toolName } = event;
+    const hints = this.pi.getAllTools().find(({ name }) => name === toolName)?.annotations;
+    const destructive = hints?.destructiveHint === true && hints.readOnlyHint !== true;
+    const call = { toolName, input: { ...event.input }, destructive };
+    const look = (ruling: Engine.Ruling) => checkpointing.outlook(event, ruling, rules, ctx);
     return engine.judgeWithCheckpoint(call, allowances.lift(rules), place, look, allowances);
   }
 
@@ -247,16 +291,16 @@ export class GuardSession {
     return this.refusal(event, { ...ruling, decision: "ask", reason, harms: [NO_CHECKPOINT] }, ctx);
   }
 
-  protected async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+  private async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { engine, calls, checkpointing } = await this.load(ctx);
     const isFirst = engine.isFirstToKeep(event);
-    const ruling = await this.ruling(event, ctx, isFirst);
-    let refused = await this.refusal(event, ruling, ctx);
+    const ruling = await this.ruling(event, ctx);
+    let refused = this.writeBack(event, ruling, ctx) ?? (await this.refusal(event, ruling, ctx));
     if (isFirst) refused ??= await this.checkpoint(event, ruling, ctx);
     if (ruling.decision === "ask" && !event.parentToolCallId)
       await checkpointing.checkpoints.lookAgain();
 
-    const missed = calls.begin(event, refused ? undefined : ruling, this.rulesForNet(ctx));
+    const missed = calls.begin(event, refused ? undefined : ruling, this.liftedRules(ctx));
     if (missed.length > 0) {
       this.warnOnce(
         ctx,
@@ -267,9 +311,28 @@ export class GuardSession {
     return refused;
   }
 
-  protected async refusal(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
+  /** Gets the masker ready for a call, and gives the reason to refuse one that holds a mask. */
+  private writeBack(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
+    const { decision, activity, excused } = ruling;
+    if (decision === "block") return undefined;
+    const masking = this.maskingOf(ctx);
+    masking.before(event, activity, excused?.decision === "block");
+    const reason = masking.writeBack(event, activity);
+    if (reason)
+      this.record({
+        toolCallId: event.toolCallId,
+        tool: event.toolName,
+        decision: "block",
+        reason,
+      });
+    return reason && `${reason}. ${WRITE_BACK_ADVICE}`;
+  }
+
+  private async refusal(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
     const { decision, reason, excused } = ruling;
     const call = { toolCallId: event.toolCallId, tool: event.toolName };
+    const isBesideOlder = this.options.standIn?.isBesideOlder;
+    if (decision !== "block" && isBesideOlder && olderGuardHasYes(event, ctx)) return;
     if (decision === "allow") {
       if (excused) this.record({ ...call, ...excused, answer: "session" });
       return;
@@ -283,30 +346,16 @@ export class GuardSession {
   }
 
   private async ask(
-    { toolName, input }: ToolCallEvent,
+    event: ToolCallEvent,
     { reason, harms }: Engine.Ruling,
     ctx: ExtensionContext,
   ): Promise<Answer> {
     if (!ctx.hasUI || process.env.HARNESS_CHILD) return "nobody";
     const { answers } = this.options;
-    const question = `The guard asks: ${reason}.\n\n${toolName}: ${clipped(subjectOf(toolName, input))}`;
+    const question = questionOf(event, reason);
     const choice = await ctx.ui.select(question, Object.values(answers), { signal: ctx.signal });
     if (choice !== answers.session) return choice === answers.once ? "once" : "no";
     for (const harm of harms) this.allowances(ctx).harms.add(harm);
     return "session";
   }
-}
-
-function subjectOf(toolName: string, input: object): string {
-  const { command, path } = input as Record<string, unknown>;
-  const known = ["bash", "powershell"].includes(toolName)
-    ? command
-    : ["write", "edit"].includes(toolName) && path;
-  return typeof known === "string" ? known : JSON.stringify(input);
-}
-
-/** Fit for a dialog: short, and with no control characters that could redraw it. */
-function clipped(text: string): string {
-  const shown = text.split("\n").slice(0, 12).join("\n").slice(0, 800);
-  return shown.replace(/[^\P{Cc}\n\t]/gu, "?") + (shown.length < text.length ? " …" : "");
 }

@@ -7,6 +7,7 @@ import { checkoutOf } from "../rules/checkout.ts";
 import { pathHash, SIDECARS, shortPath } from "../rules/paths.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
 import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../shared/disk.ts";
+import { harnessAbove } from "../shared/harness-root.ts";
 import { isOwnerAlive, ownerName } from "../shared/owner.ts";
 import { storeFolder } from "../shared/store.ts";
 
@@ -44,9 +45,9 @@ export function removeNetFolder(folder: string): void {
     attempt(() => fs.rmdirSync(parentOf(folder)));
 }
 
-/** The personal guard leaves nothing in the folder that it works in. */
-function outsideGit({ root, personal }: Place): string {
-  if (!personal) return storeFolder(root);
+/** Nothing is left in a folder that has no harness. */
+function outsideGit({ root }: Place): string {
+  if (harnessAbove(root) === root) return storeFolder(root);
   const folder = inAgentFolder(PERSONAL.data);
   fs.mkdirSync(folder, { recursive: true });
   return folder;
@@ -67,7 +68,7 @@ export function clearAbandonedLinks(place: Place): string[] {
     besideCheckpoints(place),
     checkoutOf(place.root)?.gitFolder ?? [],
     child(place.root, ".harness"),
-    place.personal ? inAgentFolder(PERSONAL.data) : [],
+    inAgentFolder(PERSONAL.data),
   ].flat();
   const folders = parents.flatMap((parent) =>
     entries(parent)

@@ -8,6 +8,7 @@ import {
   serializeConversation,
 } from "@earendil-works/pi-coding-agent";
 import { readGit } from "../read-git/read-git.ts";
+import { maskSecrets } from "../rules/secrets.ts";
 import { bullets, fenced, textOf } from "../shared/text.ts";
 import { callsIn, type HandoffDetails, rejectedIn, requestsIn } from "./evidence.ts";
 import { summaryCall } from "./summary-call.ts";
@@ -129,7 +130,9 @@ async function currentDiff(cwd: string): Promise<string> {
   const status = await look("status").catch(() => undefined);
   if (status === undefined) return "Unknown: this is not a git repository.";
   // The first line is the branch. Before the first commit there is nothing to compare with.
-  const text = `${status.replace(/^## /, "On ")}\n${await look("diff").catch(() => "")}`;
+  const text = maskSecrets(
+    `${status.replace(/^## /, "On ")}\n${await look("diff").catch(() => "")}`,
+  );
   return fenced(
     text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n[Cut. git diff has the rest.]` : text,
   );

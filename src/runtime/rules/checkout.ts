@@ -40,8 +40,9 @@ export function runGit(
   args: string[],
   input?: string | Buffer,
   env?: NodeJS.ProcessEnv,
+  timeout?: number,
 ): SpawnSyncReturns<Buffer> {
-  const options = { cwd, input, env: { ...process.env, ...env }, maxBuffer: 500_000_000 };
+  const options = { cwd, input, timeout, env: { ...process.env, ...env }, maxBuffer: 500_000_000 };
   return spawnSync("git", [...LOOK_ONLY, ...args], options);
 }
 

@@ -30,6 +30,8 @@ interface PathRule {
   anyCase: RegExp;
   /** Where to look first for what it guards: its path, up to the first wildcard. */
   starts: string[];
+  /** How many folders deep below those it may match. */
+  depth: number;
 }
 
 export function placeAt(cwd: string, root = cwd, env: Place["env"] = process.env): Place {
@@ -72,6 +74,12 @@ export function namedInside(globs: string[], folder: string | undefined, place: 
     (start) => (folder === undefined || within(start, folder)) && lstat(start),
   );
 }
+
+/** Where a search for all that the globs cover has to start, besides the project, and how deep it has to go. */
+export const namedPlaces = (globs: string[], place: Place): { start: string; depth: number }[] =>
+  compiled(globs, place).rules.flatMap(({ exception, starts, depth }) =>
+    exception ? [] : starts.map((start) => ({ start, depth })),
+  );
 
 /** Inside the system's temporary folder, and no neighbour of a project that happens to live there. */
 export function isTemporary(file: string, place: Place): boolean {
@@ -178,5 +186,6 @@ function compile(one: string, glob: string, place: Place): PathRule {
   }
   const source = `^(?:${sources.join("|")})(?:$|/|(?:${SIDECARS.join("|")})$)`;
   const [regex, anyCase] = [new RegExp(source, "s"), new RegExp(source, "si")];
-  return { glob, exception: one.startsWith("!"), regex, anyCase, starts };
+  const depth = wild < 0 || text.includes("**") ? Number.POSITIVE_INFINITY : segments.length - wild;
+  return { glob, exception: one.startsWith("!"), regex, anyCase, starts, depth };
 }

@@ -7,11 +7,13 @@ import type {
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
+import { masked } from "./masked.ts";
 
 const SHUTDOWN_WAIT_MS = 5000;
 
 /** Puts Markdown in the transcript under a label. It starts no turn, but the model sees it from the next one. */
-export function show(pi: ExtensionAPI, ctx: ExtensionContext, label: string, text: string): void {
+export function show(pi: ExtensionAPI, ctx: ExtensionContext, label: string, whole: string): void {
+  const text = masked(whole);
   pi.sendMessage({ customType: label, content: text, display: true }, { triggerTurn: false });
   // `pi -p` prints only the model's words, and sends process.stdout.write to stderr.
   if (ctx.mode === "print") Writable.prototype.write.call(process.stdout, `${text}\n`, "utf8");

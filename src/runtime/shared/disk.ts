@@ -11,7 +11,14 @@ import {
 import path from "node:path";
 
 /** Too large to look through, and what they hold is not the project's own. */
-const FOREIGN = new Set([".git", ".harness", "node_modules", ".venv", "venv", "__pycache__"]);
+export const FOREIGN = new Set([
+  ".git",
+  ".harness",
+  "node_modules",
+  ".venv",
+  "venv",
+  "__pycache__",
+]);
 
 /** How many names one look through a folder may see, so that a decision costs the same in a project of any size. */
 const WALK_LIMIT = 400;

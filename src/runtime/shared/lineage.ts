@@ -1,4 +1,5 @@
 // What a Pi knows of its parent, which tells it through the environment.
+import { harnessAbove } from "./harness-root.ts";
 import type { CommittedRoles } from "./settings-format.ts";
 
 /** The tools that the user's flags leave to child agents. Each entry is a name, or a pattern with `*`. */
@@ -35,7 +36,9 @@ export const depth = Number(process.env.HARNESS_CHILD ?? 0);
 export const assignment: Assignment | undefined =
   JSON.parse(process.env.HARNESS_ASSIGNMENT ?? "null") ?? undefined;
 
-export const projectRoot = (cwd: string): string => process.env.HARNESS_ROOT ?? cwd;
+/** The folder that holds `.pi/`. A child agent in a worktree is told which that is. */
+export const projectRoot = (cwd: string): string =>
+  process.env.HARNESS_ROOT || (harnessAbove(cwd) ?? cwd);
 
 export function childEnv(root: string, given: Assignment): NodeJS.ProcessEnv {
   const HARNESS_ASSIGNMENT = JSON.stringify(given);

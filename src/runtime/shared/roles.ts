@@ -1,12 +1,12 @@
 // Which model stands for `strong`, `cheap` and `local`: a person's own, or else the team's.
-import {
-  type ExtensionAPI,
-  type ExtensionContext,
-  parseArgs,
-  type SessionStartEvent,
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { assignment, depth } from "./lineage.ts";
 import { personalSettings, tellOnce } from "./personal-settings.ts";
+import { isPiItself, piFlags } from "./pi-flags.ts";
 import {
   type CommittedRoles,
   committedModels,
@@ -60,9 +60,9 @@ export async function startOnStrong(
   if (depth > 0 || reason === "reload") return;
   const { models, file } = roleSetting(pi, ctx, "strong");
   if (!file && models.length < 2) return;
-  // Pi's command line sets this title. A program that embeds Pi chooses the model itself.
-  if (!/^pi(-rpc)?$/.test(process.title)) return;
-  const flags = parseArgs(process.argv.slice(2));
+  // A program that embeds Pi chooses the model itself.
+  if (!isPiItself()) return;
+  const flags = piFlags();
   const isResumed = ctx.sessionManager.getBranch().some(({ type }) => type === "message");
   if (flags.model || flags.models || isResumed) return;
 

@@ -5,6 +5,7 @@ import {
   DEFAULT_MAX_BYTES,
   truncateTail,
 } from "@earendil-works/pi-coding-agent";
+import { masked } from "./masked.ts";
 
 export interface ShellOptions {
   cwd: string;
@@ -22,7 +23,7 @@ export interface ShellResult {
   ok: boolean;
   /** null: it was cancelled or timed out. */
   exitCode: number | null;
-  /** The end of stdout and stderr together. Unless `ok`, its last line says how the command ended. */
+  /** The end of stdout and stderr together, with secrets masked. Unless `ok`, its last line says how the command ended. */
   output: string;
 }
 
@@ -79,7 +80,8 @@ export async function runShell(command: string, options: ShellOptions): Promise<
     if (liveCommands.size === 0) process.off("SIGINT", interruptCommands).off("exit", endCommands);
   }
 
-  const { content, truncated } = truncateTail(stripVTControlCharacters(tail.toString()).trimEnd());
+  const text = masked(stripVTControlCharacters(tail.toString()).trimEnd(), true);
+  const { content, truncated } = truncateTail(text);
   const cut = truncated || bytes > tail.length ? `[only the end of ${bytes} bytes of output]` : "";
   return {
     ok: exitCode === 0,

@@ -11,6 +11,7 @@ import {
   type RpcResponse,
 } from "@earendil-works/pi-coding-agent";
 import { lineSplitter } from "../shared/lines.ts";
+import { masked } from "../shared/masked.ts";
 import { parseRecord } from "../shared/narrow.ts";
 
 export type ChildEvent =
@@ -54,7 +55,9 @@ export function startPi(
   /** Gives how it ended. */
   const exited = new Promise<string>((resolve) => {
     const report = () =>
-      resolve(`${child.signalCode ?? `exit code ${child.exitCode}`}. ${screen(stderr)}`.trim());
+      resolve(
+        `${child.signalCode ?? `exit code ${child.exitCode}`}. ${masked(screen(stderr))}`.trim(),
+      );
     child.on("error", (error) => resolve(error.message));
     child.on("close", report);
     child.on("exit", () => setTimeout(report, 200)); // No "close" comes while a process that it left holds the pipes.

@@ -6,12 +6,10 @@ import {
   parseArgs,
 } from "@earendil-works/pi-coding-agent";
 import { assignment, type Inheritance } from "../shared/lineage.ts";
+import { isPiItself } from "../shared/pi-flags.ts";
 import { boundsOf } from "./bounds.ts";
 
 const ownFlags = () => parseArgs(process.argv.slice(2));
-
-/** Pi names its process. Under the SDK the arguments are the host's, whose -e may mean anything. */
-const isPiItself = () => /^pi(-rpc)?$/.test(process.title);
 
 /** A package, a URL or a path from the home folder means the same in every folder. */
 const fromAnywhere = (extension: string) =>

@@ -98,6 +98,7 @@ export async function rewindCommand(context: UndoContext): Promise<void> {
   const { result: planned } = await undoEntries(prompt.later, store, {
     dryRun: true,
     keepsChanges: true,
+    session,
   });
   const dropped = store.info()?.dropped;
   const lines = [

@@ -107,11 +107,11 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
 
 /** No Pi may ever start in another project again, so each tidies the others' stores. */
 export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place: Place) {
-  // Links that a killed Pi left, or a store that it had only begun to make.
+  // A store that a killed Pi had only begun to make. The net's links may be last copies, and are left to it.
   const parent = parentOf(own.folder);
   for (const entry of entries(parent).filter((one) => one.isDirectory())) {
     const folder = child(parent, entry.name);
-    const isStray = !lstat(child(folder, "project.json"));
+    const isStray = !entry.name.startsWith("guard-net-") && !lstat(child(folder, "project.json"));
     if (isStray && ageOf(folder) > Math.max(limits.days, 1) * DAY_MS)
       fs.rmSync(folder, { recursive: true, force: true });
   }
