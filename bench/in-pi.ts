@@ -39,19 +39,29 @@ function writeSession(file: string, cwd: string, entries: number, size = 20): vo
   }
 }
 
+/** Bare Pi has an agent folder of its own, with no personal guard. */
+export async function* start(): AsyncGenerator<Row> {
+  const { root, env, model, harness } = await stash();
+  model.close();
+  const { HOME: home = "", PI_CODING_AGENT_DIR: agent = "" } = env;
+  const bare = { ...env, PI_CODING_AGENT_DIR: `${agent}-bare` };
+  fs.copySync(agent, bare.PI_CODING_AGENT_DIR);
+  harness(["init", "--global", "--no-rules", "--yes"], "pipe");
+  const pi = ["pi", "--mode", "rpc", "--no-session"];
+  const rows = [
+    ["Pi's start with the default harness and the personal guard, warm", root, 1.15],
+    ["the same in a subfolder", path.join(root, "tests"), 1.15],
+    ["the same in a folder with no harness", home, 1.05],
+  ] as const;
+  for (const [what, folder, most] of rows) {
+    const [ours, theirs] = [() => timed(pi, folder, env), () => timed(pi, home, bare)];
+    yield await compare({ what, beside: "bare Pi", ours, theirs, runs: 41, most });
+  }
+}
+
 export async function* inPi(): AsyncGenerator<Row> {
   const { root, env, model, startPi } = await stash();
   const { HOME: home = "", PI_CODING_AGENT_DIR: agent = "" } = env;
-  const start = ["pi", "--mode", "rpc", "--no-session"];
-  yield await compare({
-    what: "Pi's start with the default harness, warm",
-    beside: "with none",
-    ours: () => timed(start, root, env),
-    theirs: () => timed(start, home, env),
-    runs: 21,
-    most: 1.15,
-  });
-
   const stopwatch = inPackage("bench/stopwatch.ts");
   fs.copySync(stopwatch, path.join(agent, "extensions/stopwatch.ts"));
   const sessions = [5000, 50].map((entries) => {

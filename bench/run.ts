@@ -5,7 +5,8 @@ import { cost } from "./cost.ts";
 import { done } from "./done.ts";
 import { generate, scale, update } from "./generate.ts";
 import { falseAlarms, guard, rivals } from "./guard.ts";
-import { inPi } from "./in-pi.ts";
+import { inPi, start } from "./in-pi.ts";
+import { masks } from "./masks.ts";
 import type { Row } from "./measure.ts";
 import { team } from "./team.ts";
 import { undo } from "./undo.ts";
@@ -15,11 +16,13 @@ const BENCHMARKS: Record<string, () => AsyncGenerator<Row>> = {
   update,
   audit,
   scale,
+  start,
   inPi,
   cost,
   guard,
   falseAlarms,
   rivals,
+  masks,
   undo,
   done,
   team,

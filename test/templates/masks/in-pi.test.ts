@@ -143,7 +143,8 @@ test("code mode gets its structured results, masked", async () => {
   const code = `const { output, exit_code } = await tools.bash({ command: "node job.cjs script; exit 3" });
     return [exit_code, output.split("\\n")[3].toLowerCase()].join();`;
   model.script({ call: "codemode", args: { code } });
-  expect((await pi.prompt("Go.")).results.at(-1).text).toContain("3,api_key=[api_key from .env]");
+  await pi.prompt("Go.");
+  expect(model.requests.at(-1).messages.at(-1).text).toContain("3,api_key=[api_key from .env]");
   expect(traces(app, pi, model)).not.toContain("planted");
 });
 
