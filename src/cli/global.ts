@@ -1,7 +1,6 @@
 // `init`, `update` and `remove` with --global.
 import { UserError } from "../errors.ts";
 import { PERSONAL_MODULE } from "../personal/files.ts";
-import { hasPersonalRules } from "../personal/installed.ts";
 import {
   type PersonalOutcome,
   type PersonalRequest,
@@ -12,6 +11,7 @@ import { writing } from "../pipeline.ts";
 import { writesOf } from "../plan/change.ts";
 import { changesJson, changesTree, hasConflict } from "../report/changes.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
+import { hasPersonalRules } from "../runtime/rules/layers.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 type Verb = PersonalRequest["verb"];

@@ -66,12 +66,17 @@ export function report(
   seen = false,
 ): void {
   const { json, dryRun = false, more, preface, personalGuard } = options;
-  if (json) printJson({ ...changesJson(root, outcome, dryRun), ...more, personalGuard });
+  const { line = "", ...facts } = personalGuard ?? { action: "" };
+  const anyFolder = ["installed", "updated", "current", "newer"].includes(facts.action);
+  if (json)
+    printJson({
+      ...changesJson(root, outcome, dryRun),
+      ...more,
+      personalGuard: personalGuard && facts,
+    });
   else {
-    const { action = "", message = "" } = personalGuard ?? {};
-    const anyFolder = ["installed", "updated", "current", "newer"].includes(action);
     const text = changesText(root, outcome, { dryRun, seen, anyFolder });
-    print([preface, text, printable(message)].filter(Boolean).join("\n\n"));
+    print([preface, text, printable(line)].filter(Boolean).join("\n\n"));
   }
   if (hasConflict(outcome)) process.exitCode = 1;
 }

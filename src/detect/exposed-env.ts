@@ -11,6 +11,7 @@ import {
   FOR_TESTS,
   holdsSecret,
   PERSONAL_ENV,
+  PLACEHOLDER,
   SET_SECRET,
 } from "./guarded/secret-kinds.ts";
 import { isMadeUp } from "./side-folders.ts";
@@ -39,7 +40,9 @@ export function exposedEnvFiles(root: string) {
   const adviceFor = (file: string): string | undefined => {
     const text = textOrNone(path.join(root, file));
     const isPersonal = PERSONAL_ENV.test(path.posix.basename(file));
-    const hasSecret = holdsSecret(text) || (isPersonal && SET_SECRET.test(text));
+    const isSet = (line: string) =>
+      SET_SECRET.test(line) && !PLACEHOLDER.test(line.replace(/^[^=]*/, ""));
+    const hasSecret = holdsSecret(text) || (isPersonal && text.split("\n").some(isSet));
     // Some frameworks commit one that holds only defaults.
     if (tracked.includes(file))
       return hasSecret

@@ -6,7 +6,7 @@ import { textOrNone } from "../input/text.ts";
 import { inPackage } from "../package.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { isUnfinished, writing } from "../pipeline.ts";
-import { writesOf } from "../plan/change.ts";
+import { type Change, writesOf } from "../plan/change.ts";
 import { isOfThisRelease, newerRelease } from "../plan/lock.ts";
 import { inAgentFolder, PERSONAL, personalGuardState } from "../runtime/rules/agent-folder.ts";
 import { isFolder, within } from "../runtime/shared/disk.ts";
@@ -14,11 +14,11 @@ import { isFolder, within } from "../runtime/shared/disk.ts";
 export interface PersonalGuardResult {
   action: "installed" | "updated" | "current" | "newer" | "declined" | "skipped" | "failed";
   folder: string;
-  /** One line for the user, if anything happened. */
-  message?: string;
+  /** Why it failed. */
+  reason?: string;
+  /** For the user, if anything happened. */
+  line?: string;
 }
-
-const TO_REMOVE = "To remove it: npx create-harness remove --global";
 
 /** It never throws, since the project's own files are written by now. */
 export async function keepPersonalGuard(
@@ -27,15 +27,16 @@ export async function keepPersonalGuard(
 ): Promise<PersonalGuardResult> {
   const folder = agentFolder();
   if (global === false) return { action: "declined", folder };
-  if (dryRun || process.env.CI || !modules.includes("guard") || !isFolder(folder))
+  if (process.env.CI || !modules.includes("guard") || !isFolder(folder))
     return { action: "skipped", folder };
   try {
     const action = isUnfinished(folder) ? undefined : reasonToLeave();
-    return { folder, ...(action ? { action } : await writeGuard(folder)) };
+    if (action) return { action, folder };
+    return await (dryRun ? settle(folder) : writing(folder, (write) => settle(folder, write)));
   } catch (error) {
-    const why = messageOf(error).replace(/\s+/g, " ");
-    const message = `The personal guard in ${shortName(folder)} was not written: ${why} --no-global skips it.`;
-    return { action: "failed", folder, message };
+    const reason = messageOf(error).replace(/\s+/g, " ");
+    const line = `The personal guard in ${shortName(folder)} was not written: ${reason} --no-global skips it.`;
+    return { action: "failed", folder, reason, line };
   }
 }
 
@@ -55,40 +56,43 @@ function reasonToLeave(): "declined" | "newer" | "current" | undefined {
   return isCurrent ? "current" : undefined;
 }
 
-async function writeGuard(folder: string): Promise<Omit<PersonalGuardResult, "folder">> {
+/** Without `write`, it only says what it would do. */
+async function settle(
+  folder: string,
+  write?: (changes: Change[]) => void,
+): Promise<PersonalGuardResult> {
+  // Asked again, since another run may have written there meanwhile.
+  const state = personalGuardState();
+  if (state === "declined") return { action: "declined", folder };
+  const isNew = state === "absent";
+  if (isNew && existsSync(inAgentFolder(PERSONAL.rules)))
+    throw new UserError(
+      `it would enforce your ${PERSONAL.rules} there in every folder. If you want that, run \`npx create-harness init --global\`.`,
+    );
   const { previewPersonal } = await import("./preview.ts");
-  return writing(folder, async (write) => {
-    // Asked only now, when no other run is writing there.
-    const state = personalGuardState();
-    if (state === "declined") return { action: "declined" };
-    const isNew = state === "absent";
-    if (isNew && existsSync(inAgentFolder(PERSONAL.rules)))
-      throw new UserError(
-        `it would enforce your ${PERSONAL.rules} there in every folder. If you want that, run \`npx create-harness init --global\`.`,
-      );
-    const verb = isNew || !existsSync(inAgentFolder(PERSONAL.lock)) ? "init" : "update";
-    const { changes, warnings } = await previewPersonal({ verb, rules: false });
-    if (changes.some(({ action }) => action === "conflict"))
-      throw new UserError(
-        "your edits conflict with this release. Run `npx create-harness update --global`.",
-      );
-    if (writesOf(changes).length === 0) return { action: "current" };
-    write(changes);
+  const verb = existsSync(inAgentFolder(PERSONAL.lock)) ? "update" : "init";
+  const { changes, warnings } = await previewPersonal({ verb, rules: false });
+  if (changes.some(({ action }) => action === "conflict"))
+    throw new UserError(
+      "your edits conflict with this release. Run `npx create-harness update --global`.",
+    );
+  if (writesOf(changes).length === 0) return { action: "current", folder };
+  write?.(changes);
 
-    const copies = changes.flatMap(({ copy }) => copy ?? []);
-    const sentences = [
-      isNew
-        ? `Installed the personal guard in ${shortName(folder)}, so that a harness also holds in subfolders and fresh clones.`
-        : `Updated the personal guard in ${shortName(folder)}.`,
-      copies.length > 0 && `What you had changed is kept in ${copies.join(", ")}.`,
-      warnings.find(({ code }) => code === "not-loaded")?.message,
-      TO_REMOVE,
-    ];
-    return {
-      action: isNew ? "installed" : "updated",
-      message: sentences.filter(Boolean).join(" "),
-    };
-  });
+  const [done, planned] = isNew ? ["Installed", "install"] : ["Updated", "update"];
+  const purpose = isNew ? ", so that a harness also holds in subfolders and fresh clones" : "";
+  const copies = changes.flatMap(({ copy }) => copy ?? []);
+  const sentences = [
+    `${write ? done : `It would ${planned}`} the personal guard in ${shortName(folder)}${purpose}.`,
+    copies.length > 0 && `What you had changed is kept in ${copies.join(", ")}.`,
+    warnings.find(({ code }) => code === "not-loaded")?.message,
+    write ? "To remove it: npx create-harness remove --global" : "--no-global declines.",
+  ];
+  return {
+    action: isNew ? "installed" : "updated",
+    folder,
+    line: sentences.filter(Boolean).join(" "),
+  };
 }
 
 const shortName = (folder: string): string =>

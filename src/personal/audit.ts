@@ -12,6 +12,7 @@ import type { Lock } from "../plan/lock.ts";
 import { loadLock } from "../plan/recover.ts";
 import type { RenderedFile } from "../render/file.ts";
 import { INSTALL_PERSONAL_GUARD } from "../runtime/rules/agent-folder.ts";
+import { hasPersonalRules } from "../runtime/rules/layers.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import {
   inAgent,
@@ -20,7 +21,7 @@ import {
   personalDisk,
   renderPersonal,
 } from "./files.ts";
-import { hasPersonalRules, whyNotLoaded } from "./installed.ts";
+import { whyNotLoaded } from "./installed.ts";
 import { notInstalled } from "./preview.ts";
 import { piVersion, prove } from "./prove.ts";
 

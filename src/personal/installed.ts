@@ -2,21 +2,16 @@
 import { existsSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { Files } from "../input/files.ts";
-import { textOrNone } from "../input/text.ts";
 import { extensionCode } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { userResources } from "../pi/resources.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
+import { hasPersonalRules } from "../runtime/rules/layers.ts";
 import { RULES_FILE } from "../runtime/rules/rules.ts";
 
 export const hasPersonalGuard = (): boolean =>
   existsSync(inAgentFolder(PERSONAL.extension)) && !whyNotLoaded();
-
-/** A rules file that the lock lists and that is gone still counts: the guard then fails closed. */
-export const hasPersonalRules = (): boolean =>
-  existsSync(inAgentFolder(PERSONAL.rules)) ||
-  textOrNone(inAgentFolder(PERSONAL.lock)).includes(`\n  ${RULES_FILE}:`);
 
 /** What in the agent folder keeps Pi from loading the personal guard, if anything. */
 export function whyNotLoaded(): string | undefined {

@@ -13,7 +13,7 @@ import { entryFor, formatLock, type Lock, newerRelease } from "../plan/lock.ts";
 import { plan } from "../plan/plan.ts";
 import { loadLock } from "../plan/recover.ts";
 import { inAgentFolder, PERSONAL, PERSONAL_TRACE } from "../runtime/rules/agent-folder.ts";
-import { asPersonal } from "../runtime/rules/layers.ts";
+import { asPersonal, hasPersonalRules } from "../runtime/rules/layers.ts";
 import { parseRules, RULES_FILE } from "../runtime/rules/rules.ts";
 import type { Warning } from "../warning.ts";
 import {
@@ -24,7 +24,7 @@ import {
   personalDisk,
   renderPersonal,
 } from "./files.ts";
-import { hasPersonalRules, whyNotLoaded } from "./installed.ts";
+import { whyNotLoaded } from "./installed.ts";
 
 export interface PersonalRequest extends Pick<PlanInput, "choose"> {
   verb: "init" | "update" | "remove";

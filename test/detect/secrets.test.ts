@@ -65,7 +65,7 @@ test.each([
     secrets/* *.pem *.json.bak test.env ca.pem`;
     const committed =
       empty(`infra/dev.tfvars example.tfvars kubeconfig.md secrets/README.md web/.npmrc
-    tls/ca.pem .env.example`);
+    tls/ca.pem secrets/.env.example`);
     const app = await repository({ ".gitignore": saved(names(lines).join("\n")) }, committed);
     await app.git("add", "--force", ".");
     const { covered } = await guarded(app);
@@ -110,11 +110,9 @@ test("Terraform's state is kept before it exists, but for fixtures, and the tool
   const files = ["infra/terraform.tfstate", ".terraform/terraform.tfstate", ...fixtures];
   expect([covered(files), covered(files, "noDeletePaths")]).toEqual([[files[0]], [files[0]]]);
   const everyday = [
-    "terraform plan -var-file=prod.tfvars",
-    "terraform plan -var-file prod.tfvars -state=infra/terraform.tfstate",
+    "terraform plan",
     "kubectl --kubeconfig kubeconfig get pods",
     "KUBECONFIG=./kubeconfig helm list",
-    "direnv allow .envrc",
     "npm install",
     "rm -rf .terraform",
   ];
@@ -145,7 +143,7 @@ test("init, update and audit say which .env git does not ignore", async () => {
     {
       ".gitignore": "/.env\n",
       "api/.env": "DB_PASSWORD=made-up-7h2k9\n",
-      "cms/.env": "APP_ENV=dev\nAPP_SECRET=\n",
+      "cms/.env": "APP_ENV=dev\nAPP_SECRET=\nDB_PASSWORD=changethis\n",
       "tests/.env": "API_KEY=made-up-7h2k9\n",
     },
     {

@@ -63,7 +63,6 @@ test("it comes from the CLI's own code, and never from the project's", async () 
 test.each<[string, string[], Record<string, string>]>([
   ["--no-global", [...INIT, "--no-global"], {}],
   ["CI", INIT, { CI: "true" }],
-  ["a dry run", [...INIT, "--dry-run"], {}],
   ["no guard module", ["--yes", "--modules", "plan"], {}],
   ["add", ["add", "guard", "--yes"], {}],
   ["no agent folder", INIT, { PI_CODING_AGENT_DIR: "~/elsewhere" }],
@@ -91,6 +90,16 @@ test.each<[string, (app: Project) => unknown]>([
   expect([await actionOf(app, "update"), app.exists(inAgent(app, OWN_RULES))]).toEqual([
     "current",
     false,
+  ]);
+});
+
+test("a dry run says that it would be installed, and writes nothing", async () => {
+  const app = newcomer();
+  const { stdout } = await app.cli(...INIT, "--dry-run");
+  expect(linesOn(stdout)).toEqual([expect.stringMatching(/^It would install.*--no-global/)]);
+  expect([await actionOf(app, ...INIT, "--dry-run"), fs.readdirSync(app.agent)]).toEqual([
+    "installed",
+    [],
   ]);
 });
 
@@ -188,4 +197,15 @@ test("several projects may be written at once", async () => {
     ["a", "b", "c"].map((dir) => actionOf(app, ...INIT, `../${dir}`)),
   );
   expect(actions.sort()).toEqual(["current", "current", "installed"]);
+});
+
+test("audit --global proves the form with no rules in the real Pi, and sees it fail", async () => {
+  const app = await installed();
+  const proven = await audit(app, "--global");
+  expect(proven.file(EXTENSION), proven.reasons).toMatchObject({
+    status: "built",
+    evidence: "ran",
+  });
+  app.edit(inAgent(app, EXTENSION), "greeting.isTaken ||", "true ||");
+  expect((await audit(app, "--global")).faults).toEqual({ [EXTENSION]: "broken" });
 });

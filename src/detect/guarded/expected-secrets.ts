@@ -1,6 +1,6 @@
 // The files of secrets that git's ignore rules name. They are closed before they exist, since each teammate makes their own.
 import path from "node:path";
-import { globRegExp } from "../../runtime/rules/glob.ts";
+import { globRegExp, isGlob } from "../../runtime/rules/glob.ts";
 import { isCheapGlob } from "../../runtime/rules/limits.ts";
 import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
 import { isMadeUp } from "../side-folders.ts";
@@ -8,6 +8,7 @@ import type { Evidence, GitLine } from "./evidence.ts";
 import { except, fromGitPattern, type Guarded, withFewLines } from "./globs.ts";
 import {
   ALREADY_CLOSED,
+  ALREADY_OPEN,
   BLANK_FORM,
   CREDENTIALS,
   DEBUG_KEYSTORE,
@@ -44,9 +45,14 @@ export function expectedSecrets(
   const harmless = filesNamedLike(wanted, evidence).filter(
     (file) => !secret.includes(file) && isHarmless(file, evidence),
   );
-  const kept = wanted.filter(
+  const usable = wanted.filter(
     ({ glob }) => withFewLines(harmless.filter(coveredBy([glob]))).length <= MOST_EXCEPTIONS,
   );
+  // `*.key` says all that `./age.key` does.
+  const byWildcard = coveredBy(
+    usable.map(({ glob }) => glob).filter((glob) => /^\*[^/]*$/.test(glob)),
+  );
+  const kept = usable.filter(({ glob }) => isGlob(glob) || !byWildcard(glob));
   const globs = kept.map(({ glob }) => glob);
   const debug = kept
     .filter(({ glob }) => globRegExp(path.posix.basename(glob)).test(DEBUG_KEYSTORE))
@@ -84,6 +90,7 @@ function filesNamedLike(lines: Guarded[], { files, folders }: Evidence): string[
 /** What the default rules close is decided elsewhere, and must get no exception here. */
 function isHarmless(file: string, evidence: Evidence): boolean {
   const name = path.posix.basename(file);
-  if (isOneOf([ENV_FILE, ALREADY_CLOSED], name) || name === DEBUG_KEYSTORE) return false;
+  const isDecided = isOneOf([ENV_FILE, ALREADY_CLOSED], name) && !ALREADY_OPEN.test(name);
+  if (isDecided || name === DEBUG_KEYSTORE) return false;
   return evidence.files.isTracked(file) || (BLANK_FORM.test(name) && evidence.isKept(file));
 }

@@ -17,6 +17,7 @@ export const CREDENTIALS = [
   /^(\.dev\.vars|\.netrc|\.pgpass|\.pypirc|\.secrets|\.vault[_-]?pass\w*|master\.key|id_(rsa|ecdsa|ed25519))$/i,
   /^(\.?(secrets?|credentials)\.(json|ya?ml|toml)|(key|keystore|signing)\.properties|talosconfig)$/i,
   /^\.?kube[_-]?config([_-][\w-]+)?(\.(ya?ml|conf))?$/i,
+  /([_-]token\.txt|\.decrypt\.private\.php)$/i,
   /[_-]kubeconfig(\.ya?ml)?$/i,
   /(service[_-]?account|client_secret|firebase-adminsdk)[\w.-]*\.json$/i,
   /^((gcp|gcloud|google|firebase|sa)[_-](sa[_-])?(key|credentials)|sa)\.json$/i,
@@ -43,7 +44,8 @@ export const SET_SECRET =
 /** Stricter, since `key_name = "deployer"` and `_authToken=${NPM_TOKEN}` are ordinary in settings. */
 const LITERAL_SECRET =
   /^[^#;=\n]{0,200}(secret|token|pass(word|wd)?|(api|secret|access|private)_?key|_auth)["']?[ \t]*[=:][ \t]*["']?([^\s"'$<`]{8,})/gim;
-const PLACEHOLDER = /example|your|change.?(me|this)|replace|placeholder|dummy|xxx|todo|\*{3}|^op:/i;
+export const PLACEHOLDER =
+  /example|your|change.?(me|this)|replace|placeholder|dummy|xxx|todo|\*{3}|^op:/i;
 
 export const holdsSecret = (text: string): boolean =>
   findSecrets(text).length > 0 ||
