@@ -39,7 +39,8 @@ function guardHere() {
   const personal = isInstalled && hasPersonalRules();
   const root = (isInstalled && guardedProject(cwd)) || (personal ? undefined : requireRoot());
   const place = guardPlace(cwd, root);
-  const trust = !isInstalled || isTrustedOnRecord(place.root) ? "trusted" : "untrusted";
+  // Someone who tries their rules wants to see all of them at work, whether or not Pi has asked for trust yet.
+  const trust = !personal || isTrustedOnRecord(place.root) ? "trusted" : "untrusted";
   const { rules, notice } = layersReader(
     place,
     { project: root ? trust : undefined, personal },

@@ -3,7 +3,7 @@
 import { writeTarget } from "../apply/inside.ts";
 import { UserError } from "../errors.ts";
 import { yamlValue } from "../input/yaml-value.ts";
-import { ANSWERS, LOCK } from "../paths.ts";
+import { ANSWERS, LIB_FOLDER, LOCK } from "../paths.ts";
 import { agentFolder } from "../pi/locate.ts";
 import type { Outcome } from "../pipeline.ts";
 import { type Change, writesOf } from "../plan/change.ts";
@@ -65,6 +65,7 @@ export async function previewPersonal({
     choose: (file) => (lock.has(file.path) ? choose?.(file) : undefined),
   });
   const files = planned.filter(({ path }) => path !== ANSWERS && path !== LOCK);
+  refuseStrandedEdit(files, disk);
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));
   const ours = files.map((change) => (change.foreign ? disowned(change) : change));
   const changes = [...ours, ...planLock(ours, disk), planTrace(disk)].map(relocated);
@@ -79,6 +80,21 @@ export const notInstalled = (): UserError =>
   new UserError(
     `There is no personal guard in ${agentFolder()}. Install it with \`npx create-harness init --global\`.`,
   );
+
+/** An extension of release 0.2 that stayed as it is would not load with this runtime, and that stops Pi. */
+function refuseStrandedEdit(changes: Change[], disk: Disk): void {
+  const change = changes.find(({ path }) => path === PERSONAL_EXTENSION);
+  const write = change?.writes.find(({ path }) => path === PERSONAL_EXTENSION);
+  const text = write ? write.bytes?.toString() : disk.read(PERSONAL_EXTENSION)?.text;
+  if (
+    !text?.includes("PersonalSession") ||
+    !changes.some(({ path, writes }) => path.startsWith(LIB_FOLDER) && writes.length > 0)
+  )
+    return;
+  throw new UserError(
+    `${inAgentFolder(PERSONAL.extension)}  has edits that cannot be merged into this release. Run \`npx create-harness update --global --force\`, which keeps a copy of them.`,
+  );
+}
 
 function loadPersonalLock(disk: Disk): { lock: Lock; state: string } {
   const newer = newerRelease(disk.read(LOCK)?.text ?? "");

@@ -3,10 +3,10 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { USUALLY_DISPOSABLE } from "../../src/runtime/rules/layers.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
-import { harness, project } from "../support/project.ts";
+import { harness, newcomer, project } from "../support/project.ts";
 import { firstRelease } from "../support/release-0.1.ts";
 import { sh } from "../templates/guard/shop.ts";
-import { bash, piIn, RULES } from "./support.ts";
+import { bash, RULES } from "./support.ts";
 
 const MARKS_ITS_RUN = `import fs from "node:fs";
 export default (pi) => pi.on("session_start", (_, ctx) => fs.appendFileSync(ctx.cwd + "/ran", "x"));`;
@@ -25,6 +25,7 @@ const ANSWERS = {
   guard: { addOnly: ["migrations/"] },
   commands: { test: "pwd > checked" },
   tools: { views: { where: "pwd" } },
+  done: { checks: ["test"] },
   tasks: { gate: "off" },
   prompts: [{ name: "tidy", description: "Tidy", body: "Tidy up." }],
 };
@@ -54,8 +55,9 @@ test("a subfolder of a trusted project has the harness that its root has, once e
   const app = await installed();
   const seen = [];
   for (const folder of [".", "apps/web"]) {
-    const { pi, model, commands } = await piIn(app, folder);
-    app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));
+    const model = await scriptedModel(app);
+    const { pi } = await startPi({ ...app, root: app.at(folder) }, { model });
+    const { commands } = await pi.send("get_commands");
     await pi.prompt("Hello.");
     const { system, text, tools, model: id } = model.requests[0];
     const count = (words) => (system + text).split(words).length - 1;
@@ -65,12 +67,17 @@ test("a subfolder of a trusted project has the harness that its root has, once e
       "add-feature/SKILL.md",
       "A guard checks",
     ];
-    seen.push({ id, tools, commands: (await commands()).sort(), counts: parts.map(count) });
+    seen.push({
+      id,
+      tools,
+      commands: commands.map(({ name }) => name).sort(),
+      counts: parts.map(count),
+    });
     await pi.close();
   }
   expect(seen[1]).toEqual(seen[0]);
   expect(seen[1]).toMatchObject({
-    id: "big",
+    id: "acme/big",
     commands: expect.arrayContaining(["tidy", "guard", "undo"]),
   });
   expect([Math.min(...seen[1].counts), app.read("ran")]).toEqual([1, "xx"]);
@@ -169,7 +176,7 @@ test("where there is no harness it does nothing", async () => {
   const app = await installed(project({ ".env": FILES[".env"] }));
   const { request, stderr } = await printMode(app, ".", {}, [], bash("cat .env; touch a"));
   expect([request.text, stderr]).toEqual([expect.stringContaining("planted"), ""]);
-  expect([request.system.includes("guard"), app.exists(`${app.home}/.local`)]).toEqual([
+  expect([request.system.includes("guard"), app.exists(`${app.home}/.local/state`)]).toEqual([
     false,
     false,
   ]);
@@ -211,7 +218,7 @@ test("in a subfolder of an older release's harness, it enforces the rules itself
 });
 
 test("someone who has only cloned the project is told the command once", async () => {
-  const app = harness({ modules: ["guard"] });
+  const app = newcomer(harness({ modules: ["guard"] }));
   const notices = [];
   for (const _ of [1, 2]) {
     const { pi } = await startPi(app, { env: { CI: "" } });
