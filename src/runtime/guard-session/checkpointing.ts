@@ -21,9 +21,12 @@ export class Checkpointing {
   /** For the model, with the next result. */
   readonly childrensLosses: string[] = [];
   private readonly engine: typeof Engine;
+  private readonly undoCommand: string;
 
-  constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext) {
+  constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext, isBesideOlder = false) {
     this.engine = engine;
+    // An older guard's /undo knows only its own copies.
+    this.undoCommand = isBesideOlder ? "npx create-harness undo" : "/undo";
     const folder = ctx.sessionManager.getSessionDir();
     const sessionFolders = folder ? [real(resolve(folder))] : [];
     this.checkpoints = new engine.Checkpoints(place, usersSession(ctx), sessionFolders);
@@ -52,7 +55,7 @@ export class Checkpointing {
 
   /** Ends one call, or with no id all. Tells the user of any loss, and gives the same lines for the model. */
   async finish(ctx: ExtensionContext, id?: string): Promise<string[]> {
-    const notice = await this.checkpoints.finish(id);
+    const notice = (await this.checkpoints.finish(id))?.replace(/\/undo(?= \d)/g, this.undoCommand);
     if (notice) tell(ctx, notice, "warning");
     return notice ? [notice] : [];
   }

@@ -132,7 +132,7 @@ export class GuardSession {
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then((engine) => {
       const place = this.placeOf(ctx);
-      const checkpointing = new Checkpointing(engine, place, ctx);
+      const checkpointing = new Checkpointing(engine, place, ctx, this.options.standIn?.isBesideOlder);
       return { engine, place, calls: new engine.Calls(place), checkpointing };
     });
     return this.loading;
@@ -293,10 +293,9 @@ export class GuardSession {
 
   private async judge(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     const { engine, calls, checkpointing } = await this.load(ctx);
-    const isFirst = engine.isFirstToKeep(event);
     const ruling = await this.ruling(event, ctx);
     let refused = this.writeBack(event, ruling, ctx) ?? (await this.refusal(event, ruling, ctx));
-    if (isFirst) refused ??= await this.checkpoint(event, ruling, ctx);
+    if (engine.isOursToKeep(event, ruling)) refused ??= await this.checkpoint(event, ruling, ctx);
     if (ruling.decision === "ask" && !event.parentToolCallId)
       await checkpointing.checkpoints.lookAgain();
 

@@ -3,7 +3,7 @@ import { type Activity, type Effect, isChange, type Place, UNKNOWN } from "../ru
 import type { Rules } from "../rules/rules.ts";
 import { withCheckpointsClosed } from "../rules/state-folder.ts";
 import { isFolder, lstat } from "../shared/disk.ts";
-import type { CheckedCall } from "../undo/reach.ts";
+import { type CheckedCall, foreseenLosses } from "../undo/reach.ts";
 import { withoutClosedLines } from "./closed-lines.ts";
 import type { Ruling } from "./judge.ts";
 import { Net } from "./net.ts";
@@ -101,13 +101,13 @@ function mayReachFurther(effect: Effect): boolean {
   return isChange(effect) && (effect.path.includes(UNKNOWN) || isFolder(effect.path));
 }
 
-// On the process, since the project's guard and the personal one each load their own engine.
+// On the process, where a guard of release 0.2 marks the calls that it has seen.
 const amongGuards = globalThis as { harnessKeptCalls?: WeakSet<RunningCall> };
 
-/** Pi gives each guard the same event, and one checkpoint is enough. */
-export function isFirstToKeep(call: RunningCall): boolean {
+/** Such a guard copies only what a call is seen to destroy, and one copy is enough. */
+export function isOursToKeep(call: RunningCall, { activity }: Ruling): boolean {
   amongGuards.harnessKeptCalls ??= new WeakSet();
-  if (amongGuards.harnessKeptCalls.has(call)) return false;
+  if (amongGuards.harnessKeptCalls.has(call)) return foreseenLosses(activity).length === 0;
   amongGuards.harnessKeptCalls.add(call);
   return true;
 }

@@ -13,7 +13,7 @@ export { parseRules, RULES_FILE, type Rules, rulesReader } from "../rules/rules.
 export { type Arguments, parseArguments } from "../shared/arguments.ts";
 export { Checkpoints } from "../undo/checkpoints.ts";
 export { rewindCommand, undoCommand } from "../undo/command.ts";
-export { Calls, checkpointCall, isFirstToKeep } from "./calls.ts";
+export { Calls, checkpointCall, isOursToKeep } from "./calls.ts";
 export { firstCovered, judgeCall, judgeCommand, type Ruling, type Verdict } from "./judge.ts";
 export { activityOf, type ToolCall } from "./tools.ts";
 export { judgeWithCheckpoint } from "./with-checkpoint.ts";

@@ -51,10 +51,10 @@ export async function startPersonalGuard(
     isTrusted: !!parents || (!!project && isTrusted(project, cwd, ctx)),
     isBesideOlder: !!project && hasOlderGuard(pi, project),
   };
-  guardWith(new GuardSession(pi, { ...options, standIn }), ctx, standIn.isBesideOlder);
+  guardWith(new GuardSession(pi, { ...options, standIn }), ctx);
 }
 
-function guardWith(session: GuardSession, ctx: ExtensionContext, isBesideOlder: boolean): void {
+function guardWith(session: GuardSession, ctx: ExtensionContext): void {
   const { pi } = session;
   pi.on("tool_call", async (event, now) => {
     const reason = await session.check(event, now);
@@ -70,7 +70,6 @@ function guardWith(session: GuardSession, ctx: ExtensionContext, isBesideOlder: 
   });
   session.watchResults();
   session.start(ctx);
-  if (isBesideOlder) return;
   if (guardCommands(pi).length === 0) pi.registerCommand("guard", guardCommand(session));
   offerUndo(session);
 }
