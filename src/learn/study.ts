@@ -7,6 +7,8 @@ import * as z from "zod";
 import type { Answers } from "../answers/schema.ts";
 import { Cancelled, messageOf, UserError } from "../errors.ts";
 import { type PiEvent, PiSession } from "../pi/session.ts";
+import { Masker } from "../runtime/rules/masker.ts";
+import { placeAt } from "../runtime/rules/paths.ts";
 import type { Rules } from "../runtime/rules/rules.ts";
 import { textOf } from "../runtime/shared/text.ts";
 import { type Draft, parseDraft } from "./draft.ts";
@@ -53,9 +55,11 @@ type Reply = z.output<typeof replySchema>;
 /** A bad answer gets one retry. */
 export async function study(given: Study): Promise<{ draft: Draft; spent: Spent }> {
   refusePisRename(given.root);
+  // The task quotes the project's history.
+  const task = new Masker(placeAt(given.root)).refresh(given.rules).mask(given.task);
   const child = new Child(given);
   try {
-    const first = parseDraft(await child.ask(given.task));
+    const first = parseDraft(await child.ask(task));
     const answer = "draft" in first ? first : parseDraft(await child.ask(retryTask(first.problem)));
     if ("draft" in answer) return { draft: answer.draft, spent: child.spent };
     throw new UserError(

@@ -64,7 +64,12 @@ test("a read-only child studies under the guard, and with all kept no lead is a 
     ".pi/agents/expertise/tests-lead.md",
     `${app.read(".pi/agents/expertise/tests-lead.md")}- My own lesson.\n`,
   );
-  await app.run("sh", ["-c", "git init -q && git add src && git commit -qm 'Add a discount'"]);
+  app.write(".env", "KEY=planted-k3y5w8q");
+  app.write("src/orders.py", "cents = 100  # in the smallest coin, planted-k3y5w8q");
+  await app.run("sh", [
+    "-c",
+    "git init -q && git add src && git commit -qm 'Add a discount with planted-k3y5w8q'",
+  ]);
   model.script({ calls: ["src/orders.py", ".env", "../outside.txt"].map(read) }, say(GOOD));
   const { code, stdout } = await app.cli("learn", "--yes");
   expect([code, stdout]).toEqual([
@@ -74,6 +79,8 @@ test("a read-only child studies under the guard, and with all kept no lead is a 
 
   expect(stdout).toContain("Owns tests/");
   expect(model.requests[0].messages.at(-1).text).toContain("- Add a discount");
+  expect(model.requests[1].text).toMatch(/smallest coin, \[KEY from \S*\.env\]/);
+  expect(model.requests[1].text).not.toContain("planted");
   expect(model.requests[0].tools.sort()).toEqual(["find", "grep", "ls", "read"]);
   expect(model.requests[1].messages.slice(-3).map(({ text }) => text.slice(0, 11))).toEqual([
     "cents = 100",

@@ -134,3 +134,19 @@ test("guard and audit say when a Pi started here would be unguarded, until the p
   app.write(`${app.agent}/settings.json`, '{ "extensions": ["-extensions/personal-guard.ts"] }');
   expect(await said(".")).toMatch(/unguarded: this project has no guard extension/);
 });
+
+test("an update that would leave an edited extension of release 0.2 without its runtime writes nothing", async () => {
+  const app = await withPersonalGuard();
+  app.write(
+    `${app.agent}/extensions/personal-guard.ts`,
+    'import { PersonalSession } from "../lib/harness-personal.ts";\nexport default (pi) => new PersonalSession(pi);\n',
+  );
+  app.write(`${app.agent}/lib/harness-personal.ts`, "export class PersonalSession {}\n");
+  const before = app.tree(app.agent);
+  const { code, stderr } = await app.cli("update", "--global", "--yes");
+  expect([code, stderr, app.tree(app.agent)]).toEqual([
+    2,
+    expect.stringContaining("--force"),
+    before,
+  ]);
+});

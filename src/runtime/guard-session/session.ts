@@ -132,7 +132,12 @@ export class GuardSession {
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then((engine) => {
       const place = this.placeOf(ctx);
-      const checkpointing = new Checkpointing(engine, place, ctx, this.options.standIn?.isBesideOlder);
+      const checkpointing = new Checkpointing(
+        engine,
+        place,
+        ctx,
+        this.options.standIn?.isBesideOlder,
+      );
       return { engine, place, calls: new engine.Calls(place), checkpointing };
     });
     return this.loading;

@@ -1,11 +1,12 @@
 // The values that a session has to mask. One that a closed file has held stays known when the file changes or goes.
 import { closeSync, openSync, readSync } from "node:fs";
-import { attempt, stat, withStillDisk } from "../shared/disk.ts";
+import { attempt, stat, within, withStillDisk } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf } from "./checkout.ts";
 import { ClosedFiles } from "./closed-files.ts";
 import { type ClosedValue, valuesOfFile, valuesOfVariable } from "./closed-values.ts";
 import { closedHistory } from "./committed-text.ts";
+import { DEFAULT_CLOSED } from "./default-closed.ts";
 import { shortPath } from "./paths.ts";
 import type { Rules } from "./rules.ts";
 import { ValueIndex } from "./value-index.ts";
@@ -17,6 +18,12 @@ const FEW_FOLDERS = 200;
 const SEARCH_SHARE = 50;
 
 export const HISTORY_MASK = /\[[^[\]\n]+ in git's history\]/;
+
+/** Rules that close a whole disk or project, as illegible ones do, do not say which files hold secrets. */
+function secretGlobs({ zeroAccessPaths }: Rules): string[] {
+  const narrow = zeroAccessPaths.filter((glob) => !/^(\w:|~|\.)?\/\*{0,2}$/.test(glob));
+  return narrow.length === zeroAccessPaths.length ? narrow : [...DEFAULT_CLOSED, ...narrow];
+}
 
 export class KnownValues {
   private readonly place: Place;
@@ -41,10 +48,10 @@ export class KnownValues {
   }
 
   /** Brings them up to date with the disk. `hasRun`: a program has just run, and may have made a closed file. */
-  refresh({ zeroAccessPaths, disposablePaths }: Rules, hasRun: boolean): void {
-    const globs = zeroAccessPaths.join("\n");
+  refresh(rules: Rules, hasRun: boolean): void {
+    const globs = rules.zeroAccessPaths.join("\n");
     if (this.search?.globs !== globs) {
-      const files = new ClosedFiles(zeroAccessPaths, disposablePaths, this.place);
+      const files = new ClosedFiles(secretGlobs(rules), rules.disposablePaths, this.place);
       this.search = { globs, files, found: [], dueAt: 0 };
       this.index = undefined;
       this.hasHistory = false;
@@ -72,18 +79,24 @@ export class KnownValues {
   }
 
   /** Once, since it reads the whole history. */
-  addHistory({ zeroAccessPaths }: Rules): void {
+  addHistory(rules: Rules): void {
     const top = checkoutOf(this.place.cwd)?.top;
     if (this.hasHistory || !top) return;
     this.hasHistory = true;
-    for (const [name, text] of closedHistory(zeroAccessPaths, top, (file) => this.isClosed(file))) {
+    for (const [name, text] of closedHistory(secretGlobs(rules), top, (file) =>
+      this.isClosed(file),
+    )) {
       const lines = text.slice(0, MOST_READ_OF_CLOSED.bytesOfOne);
       this.add(`${top}/${name}`, valuesOfFile(lines, `${name} in git's history`));
     }
   }
 
-  addText(file: string, text: string): void {
-    this.add(file, valuesOfFile(text, shortPath(file, { ...this.place, cwd: this.place.root })));
+  private addText(file: string, text: string): void {
+    const { root, cwd } = this.place;
+    this.add(
+      file,
+      valuesOfFile(text, shortPath(file, { ...this.place, cwd: within(file, root) ? root : cwd })),
+    );
   }
 
   /** Of the files that are still closed, and then of the environment. */

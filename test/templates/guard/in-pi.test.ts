@@ -207,3 +207,17 @@ test("/guard explains a decision and runs nothing", async () => {
   expect((await pi.prompt("/guard rm notes.md")).shown).toContain("allow: ");
   expect([app.exists("made"), app.exists("notes.md")]).toEqual([false, true]);
 });
+
+test("a tool that declares itself destructive asks, and a yes for the session covers it", async () => {
+  const extension = `export default (pi) => Object.entries({ shred: true, peek: false }).forEach(([name, destructiveHint]) =>
+    pi.registerTool({ name, label: name, description: name, parameters: { type: "object", properties: {} },
+      annotations: { destructiveHint }, execute: async () => ({ content: [] }) }));`;
+  const app = harness({ modules: ["guard"] }, { ".pi/extensions/tools.ts": extension });
+  const { pi, model } = await startPi(app);
+  model.script(...["peek", "shred", "shred", "shred"].map((call) => ({ call, args: {} })));
+  const { results, dialogs } = await pi.prompt("Go.", ["No", "session"]);
+  expect([results.map(({ isError }) => isError), dialogs.length]).toEqual([
+    [false, true, false, false],
+    2,
+  ]);
+});

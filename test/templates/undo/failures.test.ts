@@ -27,6 +27,8 @@ test("two Pis in one project each undo their own calls", async () => {
   app.write("../go", "");
   await long;
 
+  const preview = (await one.prompt("/rewind", ["Go.", "Cancel"])).dialogs[1].title;
+  expect(preview).toMatch(/Leaves .*src.c.js/);
   const { dialogs } = await one.prompt("/undo", [false]);
   expect(dialogs.map(({ message }) => message)).toEqual([
     expect.stringMatching(/^src.c.js may have been changed by another/),

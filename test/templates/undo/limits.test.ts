@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
 import { guardOf, sh, shop } from "../guard/shop.ts";
-import { setLimits, storeOf, undoJson } from "./support.ts";
+import { setLimits, storeOf, storesIn, undoJson } from "./support.ts";
 
 const random = (file, kilobytes) => `head -c ${kilobytes}000 /dev/urandom > ${file}`;
 const kilobytesIn = (app) => Number.parseInt(sh(app, `du -sk ${storeOf(app)}`).stdout, 10);
@@ -130,7 +130,10 @@ test("old entries go, and so does the store of a project that no longer exists",
     app,
     `rm -rf ../gone ../recent; touch -t 202001010000 ${gone.checkpoints.store.at("project.json")}`,
   );
+  const links = `${storesIn(app)}/guard-net-of-another-project`;
+  sh(app, `mkdir ${links}; echo rows > ${links}/0-app.db; touch -t 202001010000 ${links}`);
   await guardOf(app).script("true");
+  expect(fs.existsSync(`${links}/0-app.db`)).toBe(true);
   expect([gone, recent].map(({ checkpoints }) => fs.existsSync(checkpoints.store.folder))).toEqual([
     false,
     true,
