@@ -5,6 +5,7 @@ import { expandGlob, isGlob } from "../rules/glob.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import type { Call, Program } from "./arguments.ts";
 import { programsOf } from "./arguments.ts";
+import { withoutTexts } from "./code-texts.ts";
 import { noteHarmInCode } from "./harms.ts";
 import { otherProgram } from "./other.ts";
 import type { ShellState } from "./shell-state.ts";
@@ -36,11 +37,12 @@ const CALLS: [Access, RegExp][] = [
 const NEW_CONTENT =
   /(?<=(File|FileSync|contents|\.write)\([^,()]*(\([^()]*\))?),.*|\.write_(text|bytes)\(.*/s;
 const OPENS = /(?<!\.)\bopen\([^()]*§\d+[war]§/;
+const NAMED_AFTER = /\bas (\w+)\s*[:,]|\b(?:do|\{) *\|(\w+)\|/;
 const ASSIGNS =
   /^\s*(?:const |let |var |my |for \(?(?:const |let )?)?\$?([\w, ]+?)(?:\s*=[^=>]| in | of )/;
 const COPIES = /\b(copy|copy2|copyfile|copyFile|copyFileSync|cp|cpSync)\(/;
 const SWEEPS = /rmtree|rm_r|rimraf|remove_tree|recursive/;
-const TEMPORARY = /tempfile|mk[sd]?temp|tmpdir/i;
+const TEMPORARY = /tempfile|temporary(file|directory)|mk[sd]?temp|tmpdir|tempnam/i;
 const RUNS_SHELL =
   /\b(system|[pP]open|(exec|execFile|spawn)Sync|spawn|shell_exec|subprocess\.\w+)\b|\)\.exec\(/;
 const CHANGES_ROWS =
@@ -67,7 +69,7 @@ export const INTERPRETERS: Record<string, Program> = {
         [...call.args.map((arg) => arg.replace(/^--\w+=|^-[ce]/, "")), ...files, call.input ?? ""],
         call.shell,
       );
-      return otherProgram(call);
+      return otherProgram(call, false);
     },
   "awk gawk mawk": ({ args, shell }) => {
     const { operands, has, values } = parseArguments(args, "-F -v -f -i");
@@ -119,7 +121,10 @@ export function followCode(code: string, shell: ShellState, argv: string[] = [])
     const indexes = text.replace(/(require|__import__)\(§\d+§\)/g, "").matchAll(/§(\d+)§/g);
     return [...indexes].map(([, index]) => strings[Number(index)] ?? "");
   };
-  const named = asPaths(strings, shell).filter((file) => !shell.unnamed.has(file));
+  const opened = [...withoutTexts(bare).matchAll(/§(\d+)§/g)].map(
+    ([, at]) => strings[Number(at)] ?? "",
+  );
+  const named = asPaths(opened, shell).filter((file) => !shell.unnamed.has(file));
   shell.touch("read", named);
   noteHarmInCode(bare, code, shell);
   if (RUNS_SQL.test(bare)) sendSql(strings, shell);
@@ -166,7 +171,10 @@ interface Origin {
 
 function originsIn(statements: string[]): Origin[] {
   return statements.flatMap((statement) => {
-    const names = ASSIGNS.exec(statement)?.[1]?.split(/, */);
+    const names = (ASSIGNS.exec(statement) ?? NAMED_AFTER.exec(statement))
+      ?.slice(1)
+      .find(Boolean)
+      ?.split(/, */);
     return names && !statement.includes("require(") ? { statement, names } : [];
   });
 }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import { parseArguments } from "../shared/arguments.ts";
+import { parseArguments, spelledOut } from "../shared/arguments.ts";
 import { child, isAbsolutePath, lstat, resolve, walk } from "../shared/disk.ts";
 import type { Call, Program } from "./arguments.ts";
 
@@ -117,12 +117,6 @@ export const FILE_PROGRAMS: Record<string, Program> = {
     shell.touch("delete", parseArguments(args).operands.slice(1), { maybe: true }),
 };
 
-/** GNU's programs take the start of a long option for the whole of it, as in `sed --in-pl`. */
-function spelledOut(args: string[], options: string): string[] {
-  const wholeOf = (start: string) => options.split(" ").find((option) => option.startsWith(start));
-  return args.map((arg) => arg.replace(/^--[\w-]+/, (start) => wholeOf(start) ?? start));
-}
-
 function follow(usage: Usage, { name, args, input, shell }: Call): string | undefined {
   const { valued = "", reads = "", outputs = "", or, firstIsText } = usage;
   const { operands, has, values } = parseArguments(
@@ -153,7 +147,7 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
 }
 
 function remove({ name, args, shell }: Call): string {
-  const { operands, has } = parseArguments(args);
+  const { operands, has } = parseArguments(spelledOut(args, "--recursive"));
   // Unlike rm, the others expand a quoted glob themselves.
   const matches =
     name === "rm" ? [] : operands.filter(isGlob).flatMap((glob) => expandGlob(glob, shell.cwd));
@@ -177,7 +171,12 @@ function copy({ name, args, shell }: Call): string {
     ? "-e -i -P -o -f --exclude --include --filter"
     : "-t --target-directory -S -m -o -g";
   const { operands, has, values } = parseArguments(
-    args,
+    remote
+      ? args
+      : spelledOut(
+          args,
+          "--target-directory --no-target-directory --no-clobber --force --symbolic",
+        ),
     name === "rsync" ? valued.replace(" -i -P -o", "") : valued,
   );
   if (name === "rsync" && (has("-n --dry-run --list-only") || operands.length < 2)) return UNKNOWN;
@@ -247,7 +246,7 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
   // In the old style, `tar cfz x.tgz`, the letters have no dash and the archive follows them all.
   const letters = first.startsWith("-") ? first : `-${first.replace(/f(.+)/, "$1f")}`;
   const { operands, has, values } = parseArguments(
-    [letters, ...rest],
+    spelledOut([letters, ...rest], "--create --extract --append --file --directory --remove-files"),
     "-f --file -C --directory --exclude -X -T",
   );
   const [folder = "."] = values("-C --directory");

@@ -51,6 +51,10 @@ const GIT_HARMS = byName<GitCheck>({
   },
   reflog: ({ operands: [verb], has }) => verb === "expire" && !has("-n") && FOR_GOOD,
   "filter-branch filter-repo": ({ has }) => !has("--analyze --version") && "rewrites history",
+  lfs: ({ operands, has }) =>
+    /^migrate (import|export)\b/.test(operands.join(" ")) &&
+    !has("--no-rewrite") &&
+    "rewrites history",
   push: pushHarm,
 });
 

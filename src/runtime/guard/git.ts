@@ -4,7 +4,7 @@ import { checkoutOf, gitBytes } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
 import type { Arguments } from "../shared/arguments.ts";
-import { parseArguments } from "../shared/arguments.ts";
+import { parseArguments, spelledOut } from "../shared/arguments.ts";
 import { lstat, walk, within } from "../shared/disk.ts";
 import { byName, type Call } from "./arguments.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
@@ -13,6 +13,9 @@ import { shownWords } from "./texts.ts";
 
 const GIT_VALUED =
   "-m --message -b -B -e --exclude --source --grep --author --format --output -o --push-option";
+/** The long options that the guard goes by. Git refuses a start that fits several, so any of those will do. */
+const GIT_OPTIONS = `--hard --force --force-with-lease --mirror --delete --prune --all --branches --discard-changes
+  --staged --worktree --source --cached --reset --reverse --pathspec-from-file --dry-run`;
 const ONLY_READS = [
   /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
   /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
@@ -81,7 +84,7 @@ export function git({ args, shell }: Call): string {
   return shell.subshell(() => {
     for (const folder of global.values("-C")) shell.run(["cd", folder]);
     const given = parseArguments(
-      rest,
+      onlyReads ? rest : spelledOut(rest, GIT_OPTIONS),
       name === "log" ? `${GIT_VALUED} -S -G` : name === "restore" ? "-s --source" : GIT_VALUED,
     );
     shell.touch("replace", given.values("--output"));

@@ -14,7 +14,7 @@ export interface CommandLine {
   flags: Set<string>;
 }
 
-type FormStep = "..." | { regex: RegExp; optional: boolean };
+type FormStep = "..." | ".." | { regex: RegExp; optional: boolean };
 
 export interface Form {
   steps: FormStep[];
@@ -27,12 +27,13 @@ export interface Form {
 const HARMLESS_VERB = /^(list|ls|describe|show|get|read|create|add|install|help|test|search|grep)$/;
 const SWITCHED_OFF = /^(false|none|0)$/;
 
-export function readLine(args: string[], input?: string): CommandLine {
+/** The word after one of the `naming` flags is no verb, as in `gradle -x publish`. */
+export function readLine(args: string[], input?: string, naming: string[] = []): CommandLine {
   const line: CommandLine = { words: [], flags: new Set(input === undefined ? [] : ["<input"]) };
   for (const [at, text] of args.entries()) {
     if (text.startsWith("-")) for (const flag of flagsIn(text, args[at + 1])) line.flags.add(flag);
     // Cargo's +nightly is no verb.
-    else if (!text.startsWith("+"))
+    else if (!text.startsWith("+") && !naming.includes(args[at - 1] ?? ""))
       line.words.push({ text, at, mayBeValue: /^--?[^-=][^=]*$/.test(args[at - 1] ?? "") });
   }
   return line;
@@ -58,7 +59,7 @@ export function parseForm(text: string): Form {
     const flags = token.replace(/=[^|]*/g, (value) => value.toLowerCase());
     if (token.startsWith("!")) form.unless.push(...flags.slice(1).split("|"));
     else if (/^[-<]/.test(token)) form.needs.push(flags.split("|"));
-    else form.steps.push(token === "..." ? token : parseStep(token));
+    else form.steps.push(token === "..." || token === ".." ? token : parseStep(token));
   }
   return form;
 }
@@ -80,13 +81,14 @@ export function matchForm(form: Form, { words, flags }: CommandLine): string[] |
 
 function matchSteps([step, ...later]: FormStep[], words: CommandWord[]): string[] | undefined {
   if (!step) return [];
-  const without = (step === "..." || step.optional) && matchSteps(later, words);
+  const isGap = typeof step === "string";
+  const without = (isGap || step.optional) && matchSteps(later, words);
   if (without) return without;
   for (const [at, { text, mayBeValue }] of words.entries()) {
     if (step === "..." && HARMLESS_VERB.test(text) && !mayBeValue) return;
-    const fits = step === "..." || step.regex.test(text);
+    const fits = isGap || step.regex.test(text);
     const rest = fits && matchSteps(later, words.slice(at + 1));
-    if (rest) return step === "..." ? rest : [text, ...rest];
-    if (step !== "..." && !mayBeValue) return;
+    if (rest) return isGap ? rest : [text, ...rest];
+    if (!isGap && !mayBeValue) return;
   }
 }

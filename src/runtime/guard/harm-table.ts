@@ -5,6 +5,7 @@
 //   "api -X=DELETE"                             A flag with this value.
 //   "publish !-n"                               Not with this flag. --help and --dry-run are always free.
 //   "... delete-*"                              ... is any words but a harmless verb, and * is any letters.
+//   ".. deploy"                                 .. is any words at all, for a program that takes a list of goals.
 //   "job? stop", "volume(s)? rm"                What ? follows may be left out. A word is a regular expression.
 //   "db push <input"                            Only when something is piped in, as by `yes |`.
 //
@@ -24,8 +25,19 @@ const WIPES = "reset|drop|wipe|purge|nuke";
 const RESETS_DATABASE = `... db|database|schema ${WIPES}, ... migrate|migration reset|fresh|refresh,
   ... (*:)?(db|database|schema|pg|ecto|prisma)[:.-](${WIPES})(:*)?, ... (*:)?migrat(e|ion):(reset|fresh|refresh),
   ... (reset|drop|wipe)[:-](db|database), ... rollback|*:rollback --all, --force-reset|--accept-data-loss`;
+const GOAL_RESETS_DATABASE = RESETS_DATABASE.replaceAll("...", "..");
 const REMOVES = "delete|destroy|remove|rm|purge";
 const COMPOSE_DOWN = "down -v|--volumes";
+
+/** For a program that takes the start of a verb for the whole: `pu` and `blish` give `pu`, `pub` and so on. */
+const shortened = (start: string, rest: string): string =>
+  `${start}${rest.replace(/./g, "($&")}${")?".repeat(rest.length)}`;
+
+/** The flags whose value is a goal that will not run. */
+export const NAMING_FLAGS: Record<string, string> = {
+  "gradle gradlew gw": "-x --exclude-task --task --tests",
+  "mvn mvnw mvnd": "-pl --projects -P --activate-profiles -rf --resume-from",
+};
 
 export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
   cloud: {
@@ -33,11 +45,11 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
     programs: {
       "aws aws-cli": `s3 rm|rb|mv, s3 sync --delete, * (batch-|admin-|force-)?delete(-*)?,
         * terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account|release-address`,
-      gcloud: `... delete|destroy|purge, ... storage rm|mv, ... backups restore,
+      gcloud: `... delete|destroy|purge, ... search|test ... delete, ... storage rm|mv, ... backups restore,
         ... rsync --delete-unmatched-destination-objects`,
       gsutil: "rm|rb|mv, rsync -d !-n",
       bq: "rm, load|query --replace",
-      az: "... delete|delete-batch|purge, storage remove, ... sync --delete-destination, ... --mode=Complete",
+      az: ".. delete|delete-batch|purge, storage remove, ... sync --delete-destination, ... --mode=Complete",
       azd: "down",
       azcopy: "remove|rm, sync --delete-destination",
       rclone: "sync|bisync|move|moveto|delete|deletefile|purge|rmdirs|cleanup|dedupe !-n",
@@ -79,7 +91,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
     programs: {
       "terraform tofu terragrunt tf": `run-all|run? destroy|apply|destroy-all|apply-all, state rm|push,
         workspace delete, force-unlock|taint`,
-      pulumi: "destroy|down|up|update !--preview-only, stack rm, state delete",
+      pulumi: "destroy|down|dn|up|update !--preview-only, stack rm|remove, state delete|rm|remove",
       "cdk aws-cdk cdktf cdktf-cli": "destroy",
       "serverless sls sst": "remove",
       sam: "delete",
@@ -99,7 +111,8 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
   databases: {
     does: "destroys data in a database",
     programs: {
-      [`${ANY_PROGRAM} npm pnpm yarn bun make just task`]: RESETS_DATABASE,
+      [`${ANY_PROGRAM} npm pnpm yarn bun`]: RESETS_DATABASE,
+      "make just task": GOAL_RESETS_DATABASE,
       "dropdb dropuser pg_dropcluster pg_resetwal": "*",
       pg_restore: "-c|--clean -d|--dbname",
       "mysqladmin mariadb-admin": "drop",
@@ -115,17 +128,19 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
         "schema:drop|schema:fresh|migration:fresh",
       "sequelize sequelize-cli": "db:drop|db:migrate:undo:all|db:seed:undo:all",
       knex: "migrate:rollback --all",
-      "manage.py django-admin django": "flush|reset_db|reset_schema, migrate * zero",
-      alembic: "downgrade base",
-      flask: "db downgrade base",
-      "rails rake": `... db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:*)?,
-        ... db:migrate VERSION=0`,
+      "manage.py django-admin django": "flush|reset_db|reset_schema, migrate * zero !--plan",
+      alembic: "downgrade base|*:base !--sql",
+      flask: "db downgrade base !--sql",
+      "rails rake": `.. db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:*)? !-n|-T|-D|-W|--tasks|--describe,
+        .. db:migrate VERSION=0`,
       "artisan sail ace": "migrat(e|ion):(fresh|refresh|reset)|db:wipe|db:truncate",
-      console: "doctrine:(database|schema):drop|d:[ds]:d, doctrine:fixtures:load !--append",
-      mix: "... ecto.drop|ecto.reset, ecto.rollback --all",
-      flyway: "clean",
+      console:
+        "doctrine:(database|schema):drop|d:[ds]:d !--dump-sql, doctrine:fixtures:load !--append",
+      mix: ".. ecto.drop|ecto.reset, ecto.rollback --all",
+      flyway: ".. clean",
       liquibase: "drop-all|dropAll",
-      "gradle gradlew mvn mvnw": "... (*:)?(flywayClean|flyway:clean|liquibase:dropAll|dropAll)",
+      "gradle gradlew gw mvn mvnw mvnd":
+        ".. (*:)?(flywayClean|flyway:clean|liquibase:dropAll|dropAll) !-m",
       "dotnet dotnet-ef": "ef? database drop, ef? database update 0",
       "sqlx diesel": "database drop|reset, migration revert|redo --all",
       goose: "... reset, ... down-to 0",
@@ -148,23 +163,27 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
   publishing: {
     does: "changes what is published",
     programs: {
-      "npm pnpm yarn bun lerna changeset jsr deno vsce ovsx": `npm? publish|unpublish|deprecate,
+      npm: `${shortened("pu", "blish")}|${shortened("unp", "ublish")}|${shortened("dep", "recate")},
+        dist-tag(s)? add|rm, ${shortened("ow", "ner")}|author rm`,
+      "pnpm yarn bun lerna changeset jsr deno vsce ovsx": `npm? publish|unpublish|deprecate,
         workspace(s)? * npm? publish, dist-tag add|rm, owner rm`,
       cargo: "publish|yank !-n, release -x|--execute",
       "uv poetry pdm hatch flit rye maturin": "publish",
       twine: "upload",
-      "setup.py": "... upload",
-      gem: "push|yank",
+      "setup.py": ".. upload",
+      gem: `${shortened("pu", "sh")}|${shortened("y", "ank")}`,
       "dotnet nuget": "nuget? push|delete",
-      "mvn mvnw": "... deploy|release:perform",
-      "gradle gradlew": "... (*:)?publish(?!*Local)*",
-      mix: "hex.publish|hex.retire",
+      "mvn mvnw mvnd":
+        ".. deploy|deploy:deploy(-file)?|release:perform !-Dmaven.deploy.skip|-DdryRun",
+      "gradle gradlew gw": ".. (*:)?publish(?!*Local)* !-m",
+      sbt: ".. (*/)?publish(Signed)?",
+      mix: "hex.publish|hex.retire, do .. hex.publish|hex.retire",
       "dart flutter": "pub publish !-n",
       pod: "trunk push|delete",
       "docker podman": "image|manifest|compose? push, buildx? build --push",
       helm: "push",
       "gh glab": "release create !-d|--draft, release upload --clobber",
-      goreleaser: "release !--snapshot",
+      goreleaser: "release|r !--snapshot|--skip=publish",
       "semantic-release release-it": "!-d|--preview|--print|--noop",
     },
   },

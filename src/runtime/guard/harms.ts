@@ -10,7 +10,7 @@ import {
   parseForm,
   readLine,
 } from "./harm-forms.ts";
-import { HARM_TABLE } from "./harm-table.ts";
+import { HARM_TABLE, NAMING_FLAGS } from "./harm-table.ts";
 import type { ShellState } from "./shell-state.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
@@ -30,6 +30,10 @@ const NAMES_PROGRAMS = /^(add|install|i|remove|why|info|which|grep|ls|cat|echo|m
 /** These choose which account or database a command reaches. */
 const CHOOSES_TARGET =
   /^[A-Z_]*(URL|URI|ENV|PROFILE|HOST|CONTEXT|CONFIG|WORKSPACE|PROJECT|DATABASE)$/;
+
+const KILLS = /^(p?kill|killall5?|fkill|taskkill|Stop-Process)\b/;
+const KILL_BY_ID =
+  "To end one that you started, use `kill <id>`: `$!` gives the id when you start it, and `lsof -ti:<port>` later";
 
 const LOCAL_URL =
   /^(\w+:\/\/)?([^/@]*@)?(([\w.-]+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|\[::1\]|host\.docker\.internal|(?=:))(:[^/@]*)?([/?]|$)/i;
@@ -58,6 +62,7 @@ const ROWS = Object.entries(HARM_TABLE).flatMap(([group, { programs }]) =>
   })),
 );
 const LISTED = new Set(ROWS.flatMap(({ names }) => names));
+const NAMING = byName(NAMING_FLAGS);
 const parsedForms = new Map<string, Form[]>();
 
 /** Parsed on first use, so that a session pays only for the programs that it runs. */
@@ -67,13 +72,16 @@ function formsIn(row: string): Form[] {
   return forms;
 }
 
+/** Whether harm-table.ts or a check here knows the program, or it starts one that they may. */
+export const isListed = (name: string): boolean =>
+  CHECKS.has(name) || LISTED.has(name) || LAUNCHER.test(name) || CARRIER.test(name);
+
 /** `listedAs` is the name to look up in the table. */
 export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   const { name, args, input } = call;
+  if (!isListed(listedAs)) return;
   const check = CHECKS.get(listedAs);
-  if (!check && !LISTED.has(listedAs) && !LAUNCHER.test(listedAs) && !CARRIER.test(listedAs))
-    return;
-  const line = readLine(args, input);
+  const line = readLine(args, input, NAMING.get(listedAs)?.split(" "));
   // Before another word these take a value, as in `cargo yank --version 1.0.0`.
   const asksForHelp = ["-h", "help", "--version"].includes(args.at(-1) ?? "") || args[0] === "help";
   if (asksForHelp || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag))) return;
@@ -113,13 +121,14 @@ export function noteHarm(
   shell.activity.harms.push({
     group,
     reason: `${command.replaceAll(UNKNOWN, "…")} ${does}`,
+    advice: KILLS.test(command) ? KILL_BY_ID : undefined,
     key: [...new Set(words.flatMap((word) => word.split(" ")))].join(" "),
   });
 }
 
 const targetsIn = (args: string[]): string[] => args.filter((arg) => !ONLY_INSISTS.test(arg));
 
-const listedName = (program: string): string =>
+export const listedName = (program: string): string =>
   program
     .replace(/^.*\//, "")
     .replace(/(?<=.)[@:].*|\.(cmd|bat|exe|[cm]?js)$|(?<=^mkfs)\..*|(?<=^newfs)_.*/, "");

@@ -48,6 +48,7 @@ export interface Ruling {
 interface Finding {
   decision: "ask" | "block";
   reason: string;
+  advice?: string;
   sweep?: boolean;
   /** What it is about, apart from how the call spells it. Absent: a yes covers only the very same call. */
   harm?: string;
@@ -57,8 +58,13 @@ interface Finding {
 
 const NOTHING_ALLOWED: Allowed = { harms: new Set(), paths: [] };
 
-/** A theme holds only colours. */
-const HARNESS = ["./.pi/", "~/.pi/", "!~/.pi/agent/themes/"];
+/** The third also holds where the agent folder has been moved. A theme holds only colours. */
+const HARNESS = [
+  "./.pi/",
+  "~/.pi/",
+  "~/.pi/agent/{settings.json,mcp.json,extensions}",
+  "!~/.pi/agent/themes/",
+];
 const HARNESS_OPEN = ["./.pi/prompts/", "./.pi/skills/", "./.pi/agents/expertise/"];
 const DATABASE = /\.(db|sqlite3?|duckdb)(-\w+)?$/i;
 const DISK_DEVICE = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk)/;
@@ -127,6 +133,10 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) note({ decision: "ask", reason });
   if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });
+  if (call.destructive) {
+    const reason = `the tool ${call.toolName} declares itself destructive`;
+    note({ decision: "ask", reason, harm: `tool ${call.toolName}`, sweep: true });
+  }
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",
@@ -140,9 +150,11 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
     ...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason)),
   ];
   const more = asks.length > 3 ? `; and ${asks.length - 3} more` : "";
+  const advice = findings.find((one) => one.advice)?.advice;
+  const question = asks.slice(0, 3).join("; ") + more + (advice ? `. ${advice}` : "");
   return {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
-    reason: block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it"),
+    reason: block?.reason ?? (question || "no rule stands against it"),
     activity,
     consentsToLoss: [...findings, ...excused].some(({ sweep }) => !sweep),
     harms: findings.map(harmOf),
@@ -176,7 +188,7 @@ function* findingsOf(
     const finding = judgeEffect(effect, forms, inForce, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
-  for (const { group, reason, key, script } of harms) {
+  for (const { group, reason, advice, key, script } of harms) {
     if (!rules.askBefore.includes(group)) continue;
     // A yes to harm elsewhere is no yes to losing a guarded file here.
     const sweep = group !== "git" && group !== "databases";
@@ -184,6 +196,7 @@ function* findingsOf(
     yield {
       decision: "ask",
       reason: `${reason} (askBefore: ${group})${scriptClause(script)}`,
+      advice,
       harm,
       sweep,
     };

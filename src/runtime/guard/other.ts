@@ -5,6 +5,7 @@ import type { Call } from "./arguments.ts";
 import { ANY_PROGRAM } from "./harm-table.ts";
 import { noteHarms } from "./harms.ts";
 import { PROSE_OPTION, sendSql } from "./texts.ts";
+import { followWrapped } from "./unknown-wrappers.ts";
 
 const OUTPUT_OPTION =
   /^(-o|--?(out|output|outfile|out-file|output-file|log-file|result-file|junit-?xml|report))$/;
@@ -22,7 +23,8 @@ const SETS_UP =
   /^(ssh-agent|dircolors)\b|^\S+ (.* )?(init|hook|env|shellenv|docker-env|completions?|activate|export|shell\.\w+)\b/;
 
 /** It may do anything. It is taken to read the files that it is given, unless its words say more. */
-export function otherProgram({ name, args, input, shell }: Call): string | undefined {
+export function otherProgram(call: Call, mayWrap = true): string | undefined {
+  const { name, args, input, shell } = call;
   if (args.length !== 1 || !/^(--version|--help)$/.test(args[0] ?? ""))
     shell.activity.opaque = true;
   const words = args.flatMap((arg) => (/^--?[\w-]+=/.test(arg) ? arg.split(/=(.*)/s, 2) : arg));
@@ -46,9 +48,6 @@ export function otherProgram({ name, args, input, shell }: Call): string | undef
     isDatabase ? [...given, input ?? ""] : given.filter((word) => SQL_STATEMENT.test(word)),
     shell,
   );
-  // As in `tmux new 'rm x'` and `doppler run -- rm x`.
-  for (const word of given) if (/^(sudo )?rm /.test(word)) shell.subshell(() => shell.script(word));
-  const runsRest = args.includes("--") && /^(run|exec)$/.test(args[0] ?? "");
-  if (runsRest) shell.subshell(() => shell.run(args.slice(args.indexOf("--") + 1), input));
+  if (mayWrap) followWrapped(call);
   return SETS_UP.test([name, ...args].join(" ")) ? "" : undefined;
 }

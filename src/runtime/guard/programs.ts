@@ -12,6 +12,7 @@ import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { noteHarms } from "./harms.ts";
 import { otherProgram } from "./other.ts";
+import { piCommand } from "./pi-commands.ts";
 import { RUNNERS } from "./runners.ts";
 import { followScripts } from "./script-runners.ts";
 import { SEARCHERS } from "./search.ts";
@@ -25,7 +26,8 @@ const PROGRAMS = byName({
   ...RUNNERS,
   ...INTERPRETERS,
   find,
-  git,
+  "git hub": git,
+  "pi pi-coding-agent": piCommand,
 });
 
 /** Homebrew installs GNU's tools under these names. */
@@ -40,13 +42,12 @@ function fileNameOf(program: string, shell: ShellState): string {
   return isFolded ? name.toLowerCase() : name;
 }
 
-/** As `harness undo`, `pnpm create-harness undo` or `node bin/harness.js undo`. To list or preview is free. */
-function runsUndo({ name, args }: Call): boolean {
-  if (args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg))) return false;
+/** The verb of `harness undo`, `pnpm create-harness undo` or `node bin/harness.js undo`. */
+function harnessVerb({ name, args }: Call): string | undefined {
   const words = /^(node|bun|deno|npm|pnpm|yarn)$/.test(name) ? args : [name, ...args].slice(0, 2);
   const operands = words.filter((word) => !word.startsWith("-"));
-  const isOurs = (word: string) => /(^|[/:])(create-)?harness(\.[cm]?js|@.*)?$/.test(word);
-  return operands.some((word, at) => isOurs(word) && operands[at + 1] === "undo");
+  const at = operands.findIndex((word) => /(^|[/:])(create-)?harness(\.[cm]?js|@.*)?$/.test(word));
+  return at < 0 ? undefined : operands[at + 1];
 }
 
 export function runProgram(
@@ -74,9 +75,22 @@ export function runProgram(
     // It might be `rm`. In a script it is far more often a compiler or a tool, such as `$(CC)`.
     else if (!shell.scripts?.names.length) shell.touch("delete", args, { maybe: true });
   }
+  // Git's commands are programs too.
+  if (/^git[-_][a-z]/.test(name))
+    return shell.run(
+      ["git", name.slice(4).replace(/\.py$/, "").replaceAll("_", "-"), ...args],
+      input,
+    );
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
+  const verb = harnessVerb(call);
+  // To ask the guard about a command is not to run it.
+  if (verb === "guard") {
+    shell.activity.opaque = true;
+    return UNKNOWN;
+  }
   if (followScripts(call)) return UNKNOWN;
-  if (runsUndo(call)) shell.activity.undoes = true;
+  if (verb === "undo" && !args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg)))
+    shell.activity.undoes = true;
   noteHarms(call);
   const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;

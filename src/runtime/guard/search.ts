@@ -60,11 +60,15 @@ function search({ name, args, input, shell }: Call): string | undefined {
     );
   };
 
-  const namesOnly = has("-l -L -c -q --files --files-with-matches --count --quiet");
+  const namesOnly =
+    shell.outputIsDropped ||
+    has("-l -c -q --files --files-with-matches --files-without-match --count --quiet --silent") ||
+    (name !== "rg" && has("-L"));
   const starts = operands.length > 0 ? operands : ["."];
   shell.touch("list", ["."]);
   for (const start of starts) {
-    if (!shell.isFolder(start) && !shell.unnamed.has(start)) shell.touch("read", [start]);
+    if (!shell.isFolder(start) && !shell.unnamed.has(start))
+      shell.touch(namesOnly ? "list" : "read", [start]);
     else if (!namesOnly && (recursive || !shell.isFolder(start)))
       shell.touch("search", [start], { reveals });
   }

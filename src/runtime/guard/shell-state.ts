@@ -26,7 +26,7 @@ import {
 const MAX_POSSIBLE_CWDS = 8;
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/\d+)$/;
 const SHOWS_FILES =
-  /^(cat|tac|head|tail|less|more|bat|nl|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|base64|xxd|strings|diff|curl|wget|cp|scp|rsync|tar|zip)( |$)/;
+  /^(cat|tac|head|tail|less|more|bat|nl|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|base64|xxd|strings|diff|curl|wget|cp|scp|rsync|tar|zip|pi)( |$)/;
 
 /** What a command reads on its standard input. Absent: nothing was piped in. */
 export type Input = string | undefined;
@@ -53,6 +53,8 @@ export abstract class ShellState {
   ifCdFails: string[] = [];
   /** What is printed now goes to another command or a file. If not, there is no need to work it out. */
   outputIsUsed = false;
+  /** What the command that is being followed prints goes to /dev/null. */
+  outputIsDropped = false;
   /** What is printed now ends up in `$(…)`. */
   inSubstitution = false;
   /** Absent: the project's scripts are not opened. */

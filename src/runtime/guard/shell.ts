@@ -251,7 +251,10 @@ export class Shell extends ShellState {
         }
       }
     }
+    const { outputIsDropped } = this;
+    this.outputIsDropped = outputs.at(-1)?.file === "/dev/null";
     const output = this.usingOutput(outputs.length > 0, () => run(given));
+    this.outputIsDropped = outputIsDropped;
     for (const { file, before } of outputs) this.written.set(file, before + output);
     return outputs.length > 0 ? "" : output;
   }

@@ -14,12 +14,17 @@ export function shownWords(name: string, args: string[]): string {
   return [name, ...shown.map((arg, at) => (isText(arg, at) ? '""' : arg))].join(" ");
 }
 
+/** A list of privileges, a trigger's events, and a statement that is only explained. */
+const ONLY_NAMES_HARM =
+  /\b(GRANT|REVOKE|BEFORE|AFTER)\s[\w\s,]{0,200}?\bON\b|\bEXPLAIN\s+(QUERY PLAN\s+)?DELETE\b/gi;
+const withoutHarm = (words: string) => words.replace(/\b(DROP|DELETE|TRUNCATE)\b/gi, "$&_");
+
 /** Patterns see the SQL without its comments and its quoted values. */
 export function sendSql(statements: string[], shell: ShellState): void {
   for (const sql of statements) {
     const text = sql.replace(/'[^']*'|--.*|\/\*[\s\S]*?\*\//g, (token) =>
       token.startsWith("'") ? "''" : " ",
     );
-    shell.activity.texts.push({ kind: "sql", text });
+    shell.activity.texts.push({ kind: "sql", text: text.replace(ONLY_NAMES_HARM, withoutHarm) });
   }
 }

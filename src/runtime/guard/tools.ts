@@ -11,6 +11,8 @@ import { otherToolPaths, piToolPaths, placed } from "./tool-paths.ts";
 export interface ToolCall {
   toolName: string;
   input: Record<string, unknown>;
+  /** The tool says so of itself, as an MCP server's may. The call then asks. */
+  destructive?: boolean;
 }
 
 /** Pi's own tools whose arguments are prose. What they set in motion comes to the guard as calls of its own. */

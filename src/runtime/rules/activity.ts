@@ -56,6 +56,8 @@ export type Group = (typeof GROUPS)[number];
 export interface Harm extends FromScript {
   group: Group;
   reason: string;
+  /** How to get the same done without a question. */
+  advice?: string;
   /** The program, its verb and its target. It holds UNKNOWN if the target is known only once the call runs. */
   key: string;
 }

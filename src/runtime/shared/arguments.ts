@@ -43,3 +43,15 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
     values: (names) => named(names).flatMap(({ value }) => value ?? []),
   };
 }
+
+/** Git and GNU's programs take the start of a long option for the whole of it, as in `sed --in-pl`. */
+export function spelledOut(args: string[], options: string): string[] {
+  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const wholeOf = (start: string) => {
+    const fitting = options.split(/\s+/).filter((option) => option.startsWith(start));
+    return fitting.includes(start) ? start : (fitting[0] ?? start);
+  };
+  return args.map((arg, at) =>
+    at < end && arg.startsWith("--") ? arg.replace(/^--[\w-]+/, wholeOf) : arg,
+  );
+}
