@@ -6,6 +6,7 @@ import { differsFromRelease } from "../render/runtime.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import { checkpointCall } from "../runtime/guard/calls.ts";
 import type { Ruling } from "../runtime/guard/judge.ts";
+import { setYamlParser } from "../runtime/guard/task.ts";
 import { judgeWithCheckpoint } from "../runtime/guard/with-checkpoint.ts";
 import { layersReader } from "../runtime/personal/layers.ts";
 import { isTrustedOnRecord, personalPlace } from "../runtime/personal/whereabouts.ts";
@@ -29,6 +30,7 @@ interface Guard {
 
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
 export async function guard(command: string, { json }: { json?: boolean }): Promise<void> {
+  setYamlParser(yamlValue);
   const guards = hasPersonalGuard() ? guardsInPi() : [projectGuard(requireRoot())];
   const verdicts = await Promise.all(guards.map((one) => rulingOf(one, command)));
   const first = (wanted: string) => verdicts.find(({ decision }) => decision === wanted);

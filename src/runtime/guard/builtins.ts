@@ -5,6 +5,7 @@ import { tempOf } from "../rules/paths.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import { child, entries, isAbsolutePath, real, resolve, slashed } from "../shared/disk.ts";
 import type { Call, Program } from "./arguments.ts";
+import { SOME_NUMBER } from "./shell-state.ts";
 
 /** What `mktemp` is taken to answer. */
 export const TEMP_NAME = "mktemp.XXXXXX";
@@ -21,7 +22,8 @@ export const BUILTINS: Record<string, Program> = {
     const { has, values, operands } = parseArguments(args, "-o", true);
     if (has("-e") || values("-o").includes("errexit")) shell.options.add("errexit");
     if (args.includes("+e")) shell.options.delete("errexit");
-    else if (operands.length > 0) shell.variables.set("ARGV", operands);
+    else if (args.includes("--") || /^[^+]/.test(operands[0] ?? ""))
+      shell.variables.set("ARGV", operands);
     return "";
   },
   shopt: ({ args, shell }) =>
@@ -40,19 +42,38 @@ export const BUILTINS: Record<string, Program> = {
     for (const variable of operands) shell.variables.set(variable, values);
     return "";
   },
-  ": true false exit return break continue wait sleep test [ export local declare typeset readonly alias":
-    () => "",
+  "exit return break continue": ({ name, shell }) => {
+    if (shell.isInScript) shell.stopped = name;
+    return "";
+  },
+  // Plain assignments never come here as arguments. Others do, as in `export $(cat .env)`.
+  "export local declare typeset readonly": ({ args, shell }) => {
+    if (args.some((arg) => /=|^-n$/.test(arg) || arg.includes(UNKNOWN)))
+      shell.loadUnseenVariables();
+    return "";
+  },
+  "let getopts": ({ args, shell }) => {
+    for (const name of args.join(" ").match(/[a-z_]\w*/gi) ?? [])
+      shell.variables.set(name, [UNKNOWN]);
+    return "";
+  },
+  ": true false wait sleep test [ alias": () => "",
   "printenv uptime free ps pgrep lsof df nproc tr type man history jobs hash umask ulimit clear":
     () => UNKNOWN,
   // What these print is never the name of a guarded file.
-  "date whoami id hostname uname uuidgen seq expr": () => "0\n",
+  "date whoami id hostname uname uuidgen seq expr": () => `${SOME_NUMBER}\n`,
   echo: ({ args }) => `${withNewlines(parseEcho(args).join(" "))}\n`,
   printf,
   pwd: ({ shell }) => shell.cwd,
   which: ({ args }) => args.at(-1),
-  dirname: ({ args: [file = ""] }) =>
-    file.includes(UNKNOWN) ? UNKNOWN : path.posix.dirname(slashed(file)),
-  basename: ({ args: [file = "", suffix] }) => path.posix.basename(slashed(file), suffix),
+  dirname: ({ args }) => {
+    const file = args.at(-1) ?? "";
+    return file.includes(UNKNOWN) ? UNKNOWN : path.posix.dirname(slashed(file));
+  },
+  basename: ({ args }) => {
+    const [file = "", suffix] = parseArguments(args).operands;
+    return path.posix.basename(slashed(file), suffix);
+  },
   "realpath readlink": ({ args, shell }) => {
     const files = parseArguments(args).operands.map((file) => shell.path(file));
     return files.map((file) => (file.includes(UNKNOWN) ? file : real(file))).join("\n");

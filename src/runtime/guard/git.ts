@@ -8,7 +8,7 @@ import { parseArguments, spelledOut } from "../shared/arguments.ts";
 import { lstat, walk, within } from "../shared/disk.ts";
 import { byName, type Call } from "./arguments.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
-import type { ShellState } from "./shell-state.ts";
+import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
 const GIT_VALUED =
@@ -80,7 +80,7 @@ export function git({ args, shell }: Call): string {
   const onlyReads = !opensFiles && ONLY_READS.some((regex) => regex.test(line));
   if (!onlyReads) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
-  if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
+  if (/^rev-parse (--short )?HEAD$/.test(line)) return SOME_NUMBER;
   return shell.subshell(() => {
     for (const folder of global.values("-C")) shell.run(["cd", folder]);
     const given = parseArguments(

@@ -112,7 +112,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
     does: "destroys data in a database",
     programs: {
       [`${ANY_PROGRAM} npm pnpm yarn bun`]: RESETS_DATABASE,
-      "make just task": GOAL_RESETS_DATABASE,
+      "make just task go-task mise": GOAL_RESETS_DATABASE,
       "dropdb dropuser pg_dropcluster pg_resetwal": "*",
       pg_restore: "-c|--clean -d|--dbname",
       "mysqladmin mariadb-admin": "drop",

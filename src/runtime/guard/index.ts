@@ -1,5 +1,6 @@
 // The guard's engine. It needs nothing but Node and the shell parser, and never runs any part of a command.
 //
+//   setYamlParser(parseYaml);                             // for Taskfiles
 //   const rules = rulesReader(root, parseYaml)();
 //   judgeCommand("rm *.db", rules, placeAt(root));        // { decision: "block", reason: "it would delete …" }
 //
@@ -15,5 +16,6 @@ export { Checkpoints } from "../undo/checkpoints.ts";
 export { rewindCommand, undoCommand } from "../undo/command.ts";
 export { Calls, checkpointCall, isFirstToKeep } from "./calls.ts";
 export { firstCovered, judgeCall, judgeCommand, type Ruling, type Verdict } from "./judge.ts";
+export { setYamlParser } from "./task.ts";
 export { activityOf, type ToolCall } from "./tools.ts";
 export { judgeWithCheckpoint } from "./with-checkpoint.ts";

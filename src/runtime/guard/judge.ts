@@ -25,9 +25,10 @@ import {
   withStillDisk,
 } from "../shared/disk.ts";
 import { settledFile } from "./add-only.ts";
-import { withDeadline } from "./deadline.ts";
+import { checkDeadline, withDeadline } from "./deadline.ts";
 import { isMadeFromExample } from "./examples.ts";
 import { scriptClause } from "./named-scripts.ts";
+import { patternMatches } from "./patterns.ts";
 import { isRoutine, markScriptOutput } from "./script-output.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
@@ -128,8 +129,7 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
       }
     }
   };
-  // A read has no command to parse and meets no pattern, and the deadline's thread would be most of its cost.
-  const failure = withDeadline(judge, call.toolName !== "read");
+  const failure = withDeadline(judge);
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) note({ decision: "ask", reason });
   if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });
@@ -182,6 +182,7 @@ function* findingsOf(
   place: Place,
 ): Generator<Finding> {
   for (const effect of withoutRepeats(effects)) {
+    checkDeadline();
     const forms = formsOf(effect, place);
     const isOpen = isMadeFromExample(effect, effects, place);
     const inForce = isOpen ? { ...rules, zeroAccessPaths: [] } : rules;
@@ -201,18 +202,13 @@ function* findingsOf(
       sweep,
     };
   }
-  for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
-    const matching = texts.filter(({ kind, text }) =>
-      kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
-    );
-    for (const { kind, text, script } of matching) {
-      const harm = `${regex.source} ${kind === "command" ? operandsOf(text) : text}`;
-      yield {
-        decision: ask ? "ask" : "block",
-        reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
-        harm,
-      };
-    }
+  for (const match of patternMatches(rules.bashToolPatterns, texts)) {
+    const { regex, reason, ask, kind, text, script } = match;
+    yield {
+      decision: ask ? "ask" : "block",
+      reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
+      harm: `${regex.source} ${kind === "command" ? operandsOf(text) : text}`,
+    };
   }
 }
 

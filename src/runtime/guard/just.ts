@@ -151,6 +151,7 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
           );
       }
       shell.variables.set("ARGV", args);
+      shell.loadUnseenVariables();
       followJustBody(recipe, scope, shell);
     },
   );

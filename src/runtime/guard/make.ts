@@ -58,6 +58,7 @@ export function make({ args, shell }: Call): true | undefined {
   for (const goal of goals.length > 0 ? goals : [chosen || makefile.firstTarget || ""]) {
     inScript({ name: goal, folder, given: JSON.stringify(start) }, shell, (inner) => {
       inner.variables.set("MAKEOVERRIDES", settings);
+      inner.loadUnseenVariables();
       makeTarget(goal, scope, run, inner);
     });
   }

@@ -1,6 +1,6 @@
 // Follows one script or recipe that the project names. What cannot be read of it is no reason to ask.
 import { type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
-import { attempt } from "../shared/disk.ts";
+import { asFarAsPossible } from "./deadline.ts";
 import type { ShellState } from "./shell-state.ts";
 
 const DEEPEST_SCRIPT = 12;
@@ -10,11 +10,13 @@ interface NamedScript {
   folder: string;
   /** What else tells this run of it from another, such as its arguments. */
   given?: string;
+  /** It runs in the caller's shell, as with `source`, so its variables, functions and folder stay. */
+  isSourced?: boolean;
 }
 
 /** `follow` gets a shell of the script's own. The same run of it is followed once in a call, which ends a cycle. */
 export function inScript(
-  { name, folder, given }: NamedScript,
+  { name, folder, given, isSourced }: NamedScript,
   outer: ShellState,
   follow: (shell: ShellState) => void,
 ): void {
@@ -28,10 +30,18 @@ export function inScript(
   shell.scripts = { ...outer.scripts, names: [...names, name] };
   shell.cwd = folder;
   shell.variables = new Map(outer.variables);
-  shell.variables.set("ARGV", []);
+  if (isSourced) Object.assign(shell, { functions: outer.functions, options: outer.options });
+  else shell.variables.set("ARGV", []);
   // Both act on the same disk.
-  Object.assign(shell, { folders: outer.folders, written: outer.written, links: outer.links });
-  attempt(() => follow(shell));
+  Object.assign(shell, {
+    folders: outer.folders,
+    written: outer.written,
+    links: outer.links,
+    guesses: outer.guesses,
+  });
+  asFarAsPossible(() => follow(shell));
+  if (isSourced)
+    Object.assign(outer, { variables: shell.variables, possibleCwds: shell.possibleCwds });
   takeWhatIsKnown(shell.activity, shell.scripts.names, outer.activity);
 }
 

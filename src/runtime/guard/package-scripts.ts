@@ -216,6 +216,7 @@ function runPackageScript(found: Package, name: string, args: string[], outer: S
   const given = [text, ...args.map(asShellWord)].join(" ");
   inScript({ name, folder: found.folder, given }, outer, (shell) => {
     shell.variables.set("npm_execpath", ["npm"]);
+    shell.variables.set("npm_lifecycle_event", [name]);
     shell.variables.set("INIT_CWD", [outer.cwd]);
     shell.script(given);
   });

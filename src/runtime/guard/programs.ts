@@ -16,6 +16,7 @@ import { piCommand } from "./pi-commands.ts";
 import { RUNNERS } from "./runners.ts";
 import { followScripts } from "./script-runners.ts";
 import { SEARCHERS } from "./search.ts";
+import { followOnDisk } from "./shell-scripts.ts";
 import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
@@ -73,10 +74,11 @@ export function runProgram(
     if (args.length === 0)
       shell.activity.doubts.push("what it would run is known only once it runs");
     // It might be `rm`. In a script it is far more often a compiler or a tool, such as `$(CC)`.
-    else if (!shell.scripts?.names.length) shell.touch("delete", args, { maybe: true });
+    else if (!shell.isInScript) shell.touch("delete", args, { maybe: true });
   }
+  const isOnDisk = program.includes("/") && followOnDisk(program, args, "executed", shell);
   // Git's commands are programs too.
-  if (/^git[-_][a-z]/.test(name))
+  if (!isOnDisk && /^git[-_][a-z]/.test(name))
     return shell.run(
       ["git", name.slice(4).replace(/\.py$/, "").replaceAll("_", "-"), ...args],
       input,
@@ -92,6 +94,8 @@ export function runProgram(
   if (verb === "undo" && !args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg)))
     shell.activity.undoes = true;
   noteHarms(call);
-  const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
+  const output = isOnDisk
+    ? otherProgram(call, false)
+    : (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;
 }

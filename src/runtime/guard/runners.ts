@@ -4,7 +4,9 @@ import { UNKNOWN } from "../rules/activity.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import type { Call, Program } from "./arguments.ts";
 import { programsOf } from "./arguments.ts";
+import { listedName, noteHarms } from "./harms.ts";
 import { otherProgram } from "./other.ts";
+import { followOnDisk } from "./shell-scripts.ts";
 import type { ShellState } from "./shell-state.ts";
 
 interface Wrapper {
@@ -37,7 +39,7 @@ const WRAPPERS: Record<string, Wrapper> = {
     verbs: "run",
     valued: "-n --name -p -e",
   },
-  "npm pnpm yarn bundle mise": {
+  "npm pnpm yarn bundle": {
     verbs: "exec dlx x",
     valued: "-p --package -w --workspace -F --filter",
     folder: "-C --dir --cwd --prefix",
@@ -45,6 +47,8 @@ const WRAPPERS: Record<string, Wrapper> = {
   },
   direnv: { verbs: "exec", skip: 1 },
 };
+
+const LOADS_VARIABLES = /^(dotenv|direnv|pipenv|conda|mamba|micromamba|pixi)$/;
 
 /** Worth following inside a container, where the project's folder is often mounted. */
 const IN_CONTAINER =
@@ -57,11 +61,14 @@ export const RUNNERS: Record<string, Program> = {
     const { operands, has } = parseArguments(args, "", true);
     return has("-v -V") ? operands.join("\n") : shell.run(operands, input);
   },
-  eval: ({ args, input, shell }) => shell.script(args.join(" "), input),
+  eval: ({ args, input, shell }) => {
+    shell.loadUnseenVariables();
+    return shell.script(args.join(" "), input);
+  },
   trap: ({ args: [text = ""], shell }) => shell.traps.push(text),
   watch: ({ args, shell }) =>
     shell.script(parseArguments(args, "-n --interval", true).operands.join(" ")),
-  "source .": ({ args: [file = ""], shell }) => scriptFile(file, shell),
+  "source .": ({ args, shell }) => scriptFile(args, true, shell),
   "xargs parallel": xargs,
   "fd fdfind": fd,
   ssh: ({ args, input, shell }) => {
@@ -97,6 +104,7 @@ function wrap(
   const command = inner.operands.slice(verbs ? skip : 0);
   const values = (names: string) => [...own.values(names), ...inner.values(names)];
   return shell.subshell(() => {
+    if (LOADS_VARIABLES.test(call.name)) shell.loadUnseenVariables();
     for (const target of values(folder)) shell.run(["cd", target]);
     while (/^\w+=/.test(command[0] ?? "")) {
       const [name = "", value = ""] = command.shift()?.split(/=(.*)/s) ?? [];
@@ -117,16 +125,21 @@ function newShell({ args, input, shell }: Call): string {
     if (has("-c")) return shell.script(first ?? "", input);
     return first === undefined || first === "-" || has("-s")
       ? shell.script(input ?? "")
-      : scriptFile(first, shell);
+      : scriptFile(operands, false, shell);
   });
 }
 
-/** A script on disk is not opened. One that this same command wrote is followed. */
-function scriptFile(file: string, shell: ShellState): string {
+/** One that this same command wrote gets none of the leeway of the project's scripts. */
+function scriptFile([file = "", ...args]: string[], isSourced: boolean, shell: ShellState): string {
   shell.touch("read", [file]);
   shell.activity.opaque = true;
   const text = shell.textOf(file);
-  return text === undefined ? UNKNOWN : shell.script(text);
+  if (text !== undefined) return shell.script(text);
+  if (followOnDisk(file, args, isSourced ? "sourced" : "given to a shell", shell)) return UNKNOWN;
+  if (isSourced) shell.loadUnseenVariables();
+  // As in `sh gradlew publish`.
+  else noteHarms({ name: listedName(file), args, input: undefined, shell });
+  return UNKNOWN;
 }
 
 function xargs({ name, args, input = UNKNOWN, shell }: Call): string {

@@ -1,10 +1,19 @@
 // The programs that run a script which the project names.
 import { byName, type Call, type Program } from "./arguments.ts";
+import { watched } from "./deadline.ts";
 import { just } from "./just.ts";
 import { make } from "./make.ts";
+import { mise } from "./mise.ts";
 import { PACKAGE_RUNNERS } from "./package-scripts.ts";
+import { task } from "./task.ts";
 
-const SCRIPT_RUNNERS = byName<Program>({ ...PACKAGE_RUNNERS, "make gmake": make, just });
+const SCRIPT_RUNNERS = byName<Program>({
+  ...PACKAGE_RUNNERS,
+  "make gmake": make,
+  just,
+  "task go-task": task,
+  mise,
+});
 
 /** True if there is no more to say of the call: it is a dry run, or was followed as that of another program. */
 export function followScripts(call: Call): boolean {
@@ -15,7 +24,8 @@ export function followScripts(call: Call): boolean {
   let isDone = false;
   shell.inEachCwd([], () =>
     shell.subshell(() => {
-      isDone = runner({ ...call, name }) === true;
+      // A runner's patterns and variables come from the project's files.
+      isDone = watched(true, () => runner({ ...call, name })) === true;
       return "";
     }),
   );

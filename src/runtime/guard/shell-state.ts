@@ -28,6 +28,11 @@ const STREAM = /^\/dev\/(null|zero|stdout|stderr|stdin|tty|fd\/\d+)$/;
 const SHOWS_FILES =
   /^(cat|tac|head|tail|less|more|bat|nl|[ef]?grep|rg|sed|awk|cut|sort|jq|yq|base64|xxd|strings|diff|curl|wget|cp|scp|rsync|tar|zip|pi)( |$)/;
 
+/** Stands for a number that only a run would tell. It names no guarded file. */
+export const SOME_NUMBER = "00";
+/** A variable that is set once the shell has loaded others that the guard cannot see. */
+const LOADED = "loaded unseen";
+
 /** What a command reads on its standard input. Absent: nothing was piped in. */
 export type Input = string | undefined;
 
@@ -66,6 +71,12 @@ export abstract class ShellState {
   readonly folders = new Map<string, boolean>();
   readonly written = new Map<string, string>();
   readonly links = new Map<string, string>();
+  /** `script` names the project's script that defined it. */
+  readonly functions = new Map<string, { body: Bash.SyntaxNode; script?: string }>();
+  /** What substitutions were taken to print. That is good enough for a path, but not to rule out a branch. */
+  readonly guesses = new Set([UNKNOWN, SOME_NUMBER]);
+  /** In a script: the `exit`, `return`, `break` or `continue` that has been reached. */
+  stopped: string | undefined;
   /** Shell text that runs when the script ends. */
   readonly traps: string[] = [];
   /** Files that a test has found absent, on the way to the command that is being followed. */
@@ -83,6 +94,35 @@ export abstract class ShellState {
 
   set cwd(folder: string) {
     this.possibleCwds = [folder];
+  }
+
+  get isInScript(): boolean {
+    return !!this.scripts?.names.length;
+  }
+
+  /** After this, a variable that the guard has not seen may still be set. */
+  loadUnseenVariables(): void {
+    this.variables.set(LOADED, []);
+  }
+
+  get knowsAllVariables(): boolean {
+    return !this.variables.has(LOADED);
+  }
+
+  /** Sets variables for as long as `run` takes. */
+  withVariables(own: Map<string, string[]>, run: () => string): string {
+    const before = [...own].map(([name]) => [name, this.variables.get(name)] as const);
+    for (const [name, values] of own) this.variables.set(name, values);
+    const output = run();
+    this.restoreVariables(before);
+    return output;
+  }
+
+  protected restoreVariables(before: (readonly [string, string[] | undefined])[]): void {
+    for (const [name, values] of before.toReversed()) {
+      if (values) this.variables.set(name, values);
+      else this.variables.delete(name);
+    }
   }
 
   /** Follows a program once for each folder that the shell may be in. A glob would have to be expanded for each. */
@@ -169,6 +209,7 @@ export abstract class ShellState {
 
   /** Follows shell text, and gives what it prints. */
   abstract script(text: string, input?: Input): string;
+  abstract parsedScript(script: Bash.ParsedScript, input?: Input): string;
   /** Follows one program with its arguments, and gives what it prints. */
   abstract run(words: string[], input?: Input): string;
   abstract substitute(script: Bash.ParsedScript | undefined): string;
@@ -180,8 +221,8 @@ export abstract class ShellState {
 
 /** A project's scripts load its secrets, as in `source .env`. That counts as a read only if it shows or copies them. */
 export function scriptOnlyLoads(action: Access, file: string, shell: ShellState): boolean {
-  if (!shell.scripts?.names.length || (action !== "read" && action !== "search")) return false;
+  if (!shell.isInScript || (action !== "read" && action !== "search")) return false;
   const program = shell.activity.texts.at(-1)?.text ?? "";
   const shows = !shell.inSubstitution && SHOWS_FILES.test(program);
-  return !shows && !!matchPath(shell.scripts.closed, file, shell.place);
+  return !shows && !!matchPath(shell.scripts?.closed ?? [], file, shell.place);
 }

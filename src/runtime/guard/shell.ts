@@ -1,16 +1,29 @@
 // Follows a shell script without running it, and notes what each command in it would do.
-// Every branch is taken. Where branches disagree on a variable or the working folder, it becomes UNKNOWN.
+// Every branch is taken, but for those that a project's script is sure to pass over. Where branches disagree on a variable or the working folder, it becomes UNKNOWN.
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
 import { changesAnything, UNKNOWN } from "../rules/activity.ts";
 import { TEMP_NAME } from "./builtins.ts";
+import {
+  chosenItem,
+  combined,
+  getoptsRounds,
+  opposite,
+  type Truth,
+  truthOf,
+} from "./conditions.ts";
+import { checkDeadline, mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
 import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
+import { inScript } from "./named-scripts.ts";
 import { runProgram } from "./programs.ts";
-import { type Input, ShellState } from "./shell-state.ts";
+import { type Input, ShellState, SOME_NUMBER } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 import { expandHereDoc, expandText, expandWord } from "./words.ts";
 
 const MAX_DEPTH = 100;
+/** After so many steps, a project's script gets one round of each loop and one call of each function. */
+const THOROUGH_STEPS = 10_000;
+const MANY_ARGUMENTS = 500;
 /** They print part of what is piped in, and do nothing else with it. */
 const FILTER = /^(head|tail|sort|uniq|wc|cut|tr|cat|[ef]?grep)$/;
 
@@ -20,16 +33,31 @@ interface Scope {
 }
 
 export class Shell extends ShellState {
-  private readonly functions = new Map<string, Bash.SyntaxNode>();
   private depth = 0;
+  private steps = 0;
+  /** The functions that have been called. True while one runs. */
+  private readonly called = new Map<string, boolean>();
+  /** The values that `local` has hidden. */
+  private readonly hidden: (readonly [string, string[] | undefined])[] = [];
+  /** The states in which a branch may have left the function or the round early. */
+  private readonly leftEarly: Scope[] = [];
 
   another(): Shell {
     return new Shell(this.place, this.guarded);
   }
 
   script(text: string, input?: Input): string {
+    return watched(text.length > SHORT_TEXT, () => this.parsedScript(parse(text), input));
+  }
+
+  parsedScript(script: Bash.ParsedScript, input?: Input): string {
+    return this.withTraps(() => this.visit(script, input));
+  }
+
+  private withTraps(run: () => string): string {
     const outer = this.traps.length;
-    const output = this.visit(parse(text), input);
+    const output = run();
+    this.stopped = undefined;
     for (const trap of this.traps.splice(outer)) this.script(trap);
     return output;
   }
@@ -51,22 +79,65 @@ export class Shell extends ShellState {
       inSubstitution: this.inSubstitution,
     };
     this.ifCdFails = [];
-    const outer = this.traps.length;
-    const output = run();
-    for (const trap of this.traps.splice(outer)) this.script(trap);
+    const output = this.withTraps(run);
     Object.assign(this, before);
     return output;
   }
 
   run([program, ...args]: string[], input?: Input): string {
     if (program === undefined) return "";
-    const body = this.functions.get(program);
-    if (!body) return runProgram(program, args, input, this);
-    const outer = this.variables.get("ARGV") ?? [UNKNOWN];
-    this.variables.set("ARGV", args);
-    const output = this.visit(body, input);
-    this.variables.set("ARGV", outer);
+    checkDeadline();
+    const { body, script } = this.functions.get(program) ?? {};
+    if (!body) {
+      const isCostly =
+        args.length > MANY_ARGUMENTS ||
+        (input ?? "").length > SHORT_TEXT ||
+        mayRunAway(program) ||
+        args.some(mayRunAway);
+      return watched(isCostly, () => runProgram(program, args, input, this));
+    }
+    if (!script || this.isInScript) return this.call(program, body, args, input);
+    // A function keeps the leeway of the script that it came from.
+    const given = [program, ...args];
+    inScript(
+      { name: script, folder: this.cwd, given: given.join("\0"), isSourced: true },
+      this,
+      (shell) => shell.run(given, input),
+    );
+    return UNKNOWN;
+  }
+
+  private call(name: string, body: Bash.SyntaxNode, args: string[], input: Input): string {
+    const isRunning = this.called.get(name);
+    if (this.isInScript && (isRunning || (isRunning === false && this.isHurried))) return UNKNOWN;
+    this.called.set(name, true);
+    const outer = this.hidden.length;
+    const output = this.withVariables(new Map([["ARGV", args]]), () => this.leavable(body, input));
+    this.restoreVariables(this.hidden.splice(outer));
+    this.called.set(name, false);
+    if (this.stopped !== "exit") this.stopped = undefined;
     return output;
+  }
+
+  /** Follows a function's or a loop's body. If a branch may have left it early, what came after is not certain. */
+  private leavable(body: Bash.SyntaxNode, input: Input, isLoop = false): string {
+    const outer = this.leftEarly.length;
+    const output = this.visit(body, input);
+    // What left a loop may have left its function too.
+    const early = isLoop ? this.leftEarly.slice(outer) : this.leftEarly.splice(outer);
+    if (early.length > 0 || this.stopped === "continue") this.stopped = undefined;
+    this.merge(early);
+    return output;
+  }
+
+  /** The command that has just been followed may not run at all, so the script goes on. */
+  private goOn(): void {
+    if (this.stopped && this.stopped !== "exit") this.leftEarly.push(this.scope());
+    this.stopped = undefined;
+  }
+
+  private get isHurried(): boolean {
+    return this.isInScript && this.steps > THOROUGH_STEPS;
   }
 
   visitChildren(node: Bash.SyntaxNode, input?: Input): string {
@@ -86,16 +157,18 @@ export class Shell extends ShellState {
   }
 
   private visit(node: Bash.SyntaxNode, input?: Input): string {
+    if (this.stopped) return "";
+    if (++this.steps % 64 === 0) checkDeadline();
     if (++this.depth > MAX_DEPTH) throw new Error("it is nested too deeply to follow");
     const output = this.follow(node, input);
     this.depth--;
     return output;
   }
 
-  private visitWithout(absent: string[], node: Bash.SyntaxNode, input: Input): string {
+  private without(absent: string[], run: () => string): string {
     const outer = this.absent;
     this.absent = [...outer, ...absent];
-    const output = this.visit(node, input);
+    const output = run();
     this.absent = outer;
     return output;
   }
@@ -130,32 +203,44 @@ export class Shell extends ShellState {
       case "Redirected":
         return this.redirected(node.redirects, input, (given) => this.visit(node.command, given));
       case "Function":
-        this.functions.set(node.name.value, node.body);
+        this.functions.set(node.name.value, {
+          body: node.body,
+          script: this.scripts?.names.at(-1),
+        });
         return "";
-      case "If": {
-        const { ifTrue, ifFalse } = absentAfter(node.clause, this);
-        this.visit(node.clause, input);
-        const absentIn = (branch: Bash.SyntaxNode) => (branch === node.then ? ifTrue : ifFalse);
-        return this.branches([node.then, ...node.elif, node.else], input, absentIn);
-      }
-      case "Case":
+      case "If":
+        return this.conditional([node, ...node.elif], node.else, input);
+      case "Case": {
+        const chosen = chosenItem(node, this);
+        if (chosen !== undefined) return chosen ? this.visit(chosen.body, input) : "";
         expandText(node.word, this);
-        return this.branches([...node.items, undefined], input);
+        return this.branches([
+          ...node.items.map((item) => () => this.visit(item, input)),
+          () => "",
+        ]);
+      }
+      case "ArithmeticCommand":
+        for (const [, name = ""] of node.body.matchAll(/(?<![$\w{])([a-z_]\w*)/gi))
+          if (/=|\+\+|--/.test(node.body)) this.variables.set(name, [SOME_NUMBER]);
+        return this.visitChildren(node, input);
       case "For":
       case "Select": {
         const values =
           node.wordlist?.flatMap((word) => expandWord(word, this)) ?? this.variables.get("ARGV");
-        return this.loop(node.name.value, values ?? [UNKNOWN], node.body, input);
+        const isSure = node.type === "For" && !!values?.every((one) => !one.includes(UNKNOWN));
+        return this.loop(rounds(node.name.value, values ?? [UNKNOWN]), node.body, input, isSure);
       }
       case "While":
         return this.whileLoop(node, input);
-      case "ArithmeticFor":
+      case "ArithmeticFor": {
+        const counter = /\w+/.exec(textOfNode(node.initialize))?.[0] ?? "_";
         return this.loop(
-          /\w+/.exec(textOfNode(node.initialize))?.[0] ?? "_",
-          ["0", "1"],
+          rounds(counter, this.isInScript ? [SOME_NUMBER] : ["0", "1"]),
           node.body,
           input,
+          false,
         );
+      }
       case "CommandExpansion":
       case "ProcessSubstitution":
       case "ArithmeticCommandExpansion":
@@ -191,6 +276,10 @@ export class Shell extends ShellState {
 
   private command(node: Bash.Command, input: Input): string {
     const words = node.name ? [node.name, ...node.args] : [];
+    if (node.name?.value === "local") {
+      const names = node.args.map((word) => (word.type === "Word" ? word.value : word.name));
+      this.hidden.push(...names.map((name) => [name, this.variables.get(name)] as const));
+    }
     const argv = words.flatMap((word) =>
       word.type === "Word" ? expandWord(word, this) : this.assign(word),
     );
@@ -200,10 +289,7 @@ export class Shell extends ShellState {
       for (const assignment of assignments) this.assign(assignment);
       const output = this.run(argv, given);
       // `A=1 program` sets A for that program alone.
-      for (const [name, value] of node.name ? before : []) {
-        if (value) this.variables.set(name, value);
-        else this.variables.delete(name);
-      }
+      if (node.name) this.restoreVariables(before);
       return output;
     });
   }
@@ -264,60 +350,113 @@ export class Shell extends ShellState {
     // The states in which the list may stop.
     let stops: Scope[] = [];
     let proved = NONE_ABSENT;
+    let truth: Truth = true;
     for (const [index, command] of commands.entries()) {
       const afterFailure = operators[index - 1] === "||";
-      if (afterFailure && leaves(command)) {
-        this.subshell(() => this.visit(command, input));
+      if (truth === afterFailure || this.stopped) continue;
+      const isSure: boolean = truth !== undefined;
+      truth = combined(truth, operators[index - 1], truthOf(command, this));
+      if (afterFailure && !isSure && leaves(command)) {
+        this.subshell(() => {
+          this.visit(command, input);
+          this.goOn();
+          return "";
+        });
         stops = [];
         proved = NONE_ABSENT;
         continue;
       }
       if (afterFailure) this.merge(stops);
       if (afterFailure) this.mayAlsoBeIn(this.ifCdFails);
-      if (index > 0 && !alwaysSucceeds(commands[index - 1], afterFailure)) stops.push(this.scope());
+      if (!isSure && !alwaysSucceeds(commands[index - 1], afterFailure)) stops.push(this.scope());
       const absent = afterFailure ? proved.ifFalse : proved.ifTrue;
       const own = absentAfter(command, this);
       proved = index === 0 ? own : joined(proved, operators[index - 1], own);
-      output += this.visitWithout(absent, command, input);
+      output += this.without(absent, () => this.visit(command, input));
+      if (!isSure) this.goOn();
     }
     this.merge(stops);
     return output;
   }
 
-  /** Follows each from the same start. An absent one does nothing. */
-  private branches(
-    nodes: (Bash.SyntaxNode | undefined)[],
+  private conditional(
+    [first, ...later]: (Bash.If | Bash.Elif)[],
+    last: Bash.CompoundList | undefined,
     input: Input,
-    absentIn: (branch: Bash.SyntaxNode) => string[] = () => [],
   ): string {
+    if (!first) return last ? this.visit(last, input) : "";
+    const { ifTrue, ifFalse } = absentAfter(first.clause, this);
+    this.visit(first.clause, input);
+    const yes = () => this.without(ifTrue, () => this.visit(first.then, input));
+    const no = () => this.without(ifFalse, () => this.conditional(later, last, input));
+    const truth = truthOf(first.clause, this);
+    if (truth === undefined) return this.stopped ? "" : this.branches([yes, no]);
+    return truth ? yes() : no();
+  }
+
+  /** Follows each from the same start. One that ends the script leaves nothing for what comes after. */
+  private branches(ways: (() => string)[]): string {
     const ends: Scope[] = [];
-    const outputs = nodes.map((node) =>
+    const outputs = ways.map((follow) =>
       this.subshell(() => {
-        const output = node ? this.visitWithout(absentIn(node), node, input) : "";
-        ends.push(this.scope());
+        const output = follow();
+        if (this.stopped !== "exit") ends.push(this.scope());
+        this.goOn();
         return output;
       }),
     );
+    if (ends.length === 0) this.stopped = "exit";
     Object.assign(this, ends.pop());
     this.merge(ends);
     return outputs.join("");
   }
 
-  private loop(name: string, values: string[], body: Bash.CompoundList, input: Input): string {
-    const outputs = values.map((value) => {
-      this.variables.set(name, [value]);
-      return this.visit(body, input);
-    });
-    return outputs.join("");
+  /** Each round gives some variables their values. `isSure`: they are the very rounds that will run. */
+  private loop(
+    all: Record<string, string>[],
+    body: Bash.CompoundList,
+    input: Input,
+    isSure: boolean,
+  ): string {
+    let output = "";
+    for (const round of all) {
+      for (const [name, value] of Object.entries(round)) this.variables.set(name, [value]);
+      output += this.leavable(body, input, true);
+      if (!isSure) this.goOn();
+      if (this.stopped || this.isHurried) break;
+    }
+    if (this.stopped === "break") this.stopped = undefined;
+    return output;
   }
 
-  private whileLoop({ clause, body }: Bash.While, input: Input): string {
+  private whileLoop({ kind, clause, body }: Bash.While, input: Input): string {
+    const options = getoptsRounds(clause, this);
+    if (options) {
+      const output = this.loop(options.rounds, body, input, true);
+      this.variables.set("ARGV", options.operands);
+      return output;
+    }
+    // A loop over a script's arguments is followed for as long as it takes some.
+    let output = "";
+    for (let left = Number.POSITIVE_INFINITY; ; ) {
+      const truth = kind === "until" ? opposite(truthOf(clause, this)) : truthOf(clause, this);
+      if (truth === false) return output;
+      const count = this.variables.get("ARGV")?.length ?? 0;
+      if (!truth || count >= left) break;
+      left = count;
+      output += this.visit(clause, input) + this.leavable(body, input, true);
+      if (!this.stopped) continue;
+      if (this.stopped === "break") this.stopped = undefined;
+      return output;
+    }
     const reads = input !== undefined && /\bread\b/.test(textOfNode(clause));
     // Two rounds show what one round leaves for the next.
-    const rounds = reads ? input.split("\n").filter(Boolean) : [input, input];
-    return rounds
-      .map((line) => this.visit(clause, line) + this.branches([body, undefined], input))
-      .join("");
+    for (const line of reads ? input.split("\n").filter(Boolean) : [input, input]) {
+      output += this.visit(clause, line);
+      if (!this.stopped) output += this.branches([() => this.visit(body, input), () => ""]);
+      if (this.isHurried) break;
+    }
+    return output;
   }
 
   private scope(): Scope {
@@ -336,6 +475,8 @@ export class Shell extends ShellState {
     }
   }
 }
+
+const rounds = (name: string, values: string[]) => values.map((value) => ({ [name]: value }));
 
 /** A command as it was typed, without what is only quoted. */
 function asTyped(node: Bash.SyntaxNode): string {

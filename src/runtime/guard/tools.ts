@@ -1,7 +1,7 @@
 // What a call of any tool would do.
 import { type Access, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
 import { followCode } from "./code.ts";
-import { withDeadline } from "./deadline.ts";
+import { watched, withDeadline } from "./deadline.ts";
 import { MODULE_PROSE_TOOLS } from "./module-tools.ts";
 import { followPowerShell } from "./powershell.ts";
 import { Shell } from "./shell.ts";
@@ -59,12 +59,12 @@ export function followCall(
     const command = `${input.command ?? ""}`;
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
     if (toolName === "bash") shell.script(command);
-    else followPowerShell(command, shell);
+    else watched(true, () => followPowerShell(command, shell));
   } else if (![...PI_PROSE_TOOLS, ...MODULE_PROSE_TOOLS, ...proseTools].includes(toolName)) {
     const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
     if (verb !== "read") shell.activity.opaque = true;
     if (typeof input.cwd === "string") shell.run(["cd", placed(input.cwd, shell.place)]);
-    followArgument(asWords(toolName), verb, "", input, shell);
+    watched(true, () => followArgument(asWords(toolName), verb, "", input, shell));
   }
 }
 

@@ -22,7 +22,12 @@ const isKnownCommand = (word: string): boolean =>
 
 /** Follows the command that the arguments seem to hold. */
 export function followWrapped({ name, args, input, shell }: Call): void {
-  const run = (words: string[]) => void shell.subshell(() => shell.run(words, input));
+  const run = (words: string[]) =>
+    shell.subshell(() => {
+      // To set variables is what most wrappers are for.
+      shell.loadUnseenVariables();
+      return shell.run(words, input);
+    });
   // A program with verbs of its own, such as `docker rm`, runs only what it is plainly told to.
   const hasOwnVerbs = isListed(listedName(name));
   if (args.includes("--") && /^(run|exec)$/.test(args[0] ?? "")) {

@@ -1,9 +1,24 @@
 // Turns a shell word into the arguments that a program would get: variables, substitutions, braces, ~ and globs.
-import type { HereDocBody, ParameterExpansionPart, Word, WordPart } from "unbash";
+import type {
+  HereDocBody,
+  ParameterExpansionPart,
+  ParameterOperation,
+  Word,
+  WordPart,
+} from "unbash";
 import { UNKNOWN } from "../rules/activity.ts";
-import { expandBraces, expandGlob, globSource, isGlob, quote, unquote } from "../rules/glob.ts";
+import {
+  expandBraces,
+  expandGlob,
+  globRegExp,
+  globSource,
+  isGlob,
+  quote,
+  unquote,
+} from "../rules/glob.ts";
 import { isWindows, slashed } from "../shared/disk.ts";
-import type { ShellState } from "./shell-state.ts";
+import { mayRunAway, watched } from "./deadline.ts";
+import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 
 /** Marks where one word falls into several. */
 const SPLIT = "\uE001";
@@ -19,12 +34,19 @@ const MAX_VALUE_LENGTH = 1_000_000;
 
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
 const NUMERIC = /^([$!?#]|RANDOM|SECONDS|LINENO|BASHPID|PPID|E?UID|EPOCHSECONDS)$/;
+/** The shell or the package manager sets these. */
+const SET_UNSEEN =
+  /^(BASH\w*|ZSH_\w+|(OS|HOST|MACH)TYPE|HOSTNAME|OPT(ARG|IND)|REPLY|PIPESTATUS|FUNCNAME|npm_\w+)$/;
 
 export function expandWord(word: Word, shell: ShellState): string[] {
   if (PLAIN.test(word.text)) return [word.text];
   if (ONLY_QUOTED.test(word.text)) return [word.text.slice(1, -1)];
   const isBarePath = isWindows() && BARE_WINDOWS_PATH.test(word.text);
   const whole = isBarePath ? slashed(word.text) : patternOf(word, shell);
+  return watched(mayRunAway(whole), () => fieldsOf(whole, word, shell));
+}
+
+function fieldsOf(whole: string, word: Word, shell: ShellState): string[] {
   const fields = expandBraces(whole).flatMap((pattern) => pattern.split(SPLIT));
   const kept = fields.filter(
     (field) => field || (/["']/.test(word.text) && !word.text.includes("@")),
@@ -43,6 +65,23 @@ export function expandWord(word: Word, shell: ShellState): string[] {
 /** A word where the shell neither splits nor globs, as in an assignment. */
 export function expandText(word: Word, shell: ShellState): string {
   return unquote(withHome(patternOf(word, shell, true), shell)).replaceAll(SPLIT, " ");
+}
+
+/** Whether a value fits a word that is a pattern, as in `case`. Absent if only a run would tell. */
+export function fitsPattern(value: string, word: Word, shell: ShellState): boolean | undefined {
+  if (/[(`]/.test(word.text)) return;
+  const pattern = patternOf(word, shell, true);
+  return isGuess(pattern, shell) && word.text.includes("$")
+    ? undefined
+    : globRegExp(pattern).test(value);
+}
+
+export const isGuess = (text: string, shell: ShellState): boolean =>
+  [...shell.guesses].some((guess) => text.includes(guess));
+
+function guessed(text: string, shell: ShellState): string {
+  if (text && shell.isInScript) shell.guesses.add(text);
+  return text;
 }
 
 export function expandHereDoc({ parts, text }: HereDocBody, shell: ShellState): string {
@@ -89,43 +128,64 @@ function joinParts(
       case "BraceExpansion":
         return part.parts ? `{${joinParts(part.parts, shell, false, whole)}}` : part.text;
       case "SimpleExpansion":
-        return insert(variable(part.text.slice(1), shell) ?? UNKNOWN);
+        return insert(variableValue(part.text.slice(1), shell) ?? unset(part.text.slice(1), shell));
       case "ParameterExpansion":
         return insert(parameter(part, shell));
       case "CommandExpansion":
-        return insert(shell.substitute(part.script).replace(/\n+$/, ""));
+        return insert(guessed(shell.substitute(part.script).replace(/(?<!\n)\n+$/, ""), shell));
       case "ProcessSubstitution":
         return shell.pipeFile(shell.substitute(part.script));
       default:
         shell.visitChildren(part);
-        return part.type === "ArithmeticExpansion" ? "0" : UNKNOWN;
+        return part.type === "ArithmeticExpansion" ? SOME_NUMBER : UNKNOWN;
     }
   });
   return patterns.join("");
 }
 
-function variable(name: string, shell: ShellState, index = "0"): string | undefined {
-  if (NUMERIC.test(name)) return "0";
+export function variableValue(name: string, shell: ShellState, index = "0"): string | undefined {
+  const args = shell.isInScript ? shell.variables.get("ARGV") : undefined;
+  if (args && /^(#|[1-9]\d*)$/.test(name)) {
+    // An argument that is not known may be any number of them.
+    const isCounted = !args.some((arg) => arg.includes(UNKNOWN));
+    if (name !== "#") return args[Number(name) - 1] ?? (isCounted ? undefined : UNKNOWN);
+    if (isCounted) return `${args.length}`;
+  }
+  if (NUMERIC.test(name)) return SOME_NUMBER;
   if (name === "PWD") return shell.cwd;
   if (/^([@*]|[1-9]\d*)$/.test(name))
-    return variable("ARGV", shell, /\d/.test(name) ? `${Number(name) - 1}` : "@");
+    return variableValue("ARGV", shell, /\d/.test(name) ? `${Number(name) - 1}` : "@");
   const values = shell.variables.get(name);
+  if (!values && shell.isInScript && SET_UNSEEN.test(name)) return UNKNOWN;
   if (!values) return name === "HOME" ? shell.place.home : shell.place.env[name];
   return /^\d+$/.test(index) ? values[Number(index)] : values.join(SPLIT);
 }
 
+/** A script's argument that was not given is empty. Any other variable may have been set out of sight. */
+const unset = (name: string, shell: ShellState): string =>
+  shell.isInScript && /^[1-9]/.test(name) ? "" : UNKNOWN;
+
 function parameter(part: ParameterExpansionPart, shell: ShellState): string {
   const { operation, prefix } = part;
-  const value = variable(part.parameter, shell, part.index?.text);
-  if (prefix) return prefix === "#" ? "0" : UNKNOWN;
+  const value = variableValue(part.parameter, shell, part.index?.text);
+  if (prefix) return prefix === "#" ? SOME_NUMBER : UNKNOWN;
   if (operation?.type === "Default" && !operation.operator.includes("?")) {
     const other = expandText(operation.operand, shell);
+    const mayBeSet = value === undefined && !shell.knowsAllVariables && /^\D/.test(part.parameter);
+    if (mayBeSet && shell.isInScript && !other) return UNKNOWN;
+    if (mayBeSet) guessed(other, shell);
     if (operation.operator.includes("+")) return value ? other : "";
     if (!value && operation.operator.includes("=")) shell.variables.set(part.parameter, [other]);
     return value || other;
   }
-  if (!operation || operation.type === "Default") return value ?? UNKNOWN;
+  if (!operation) return value ?? unset(part.parameter, shell);
+  if (operation.type === "Default") return value ?? UNKNOWN;
   if (value === undefined || value.includes(UNKNOWN)) return UNKNOWN;
+  const isCostly = mayRunAway(value) || /[$*?]/.test(part.text.slice(1));
+  return watched(isCostly, () => edited(value, operation, shell));
+}
+
+function edited(value: string, operation: ParameterOperation, shell: ShellState): string {
   if (operation.type === "Remove") {
     const regex = new RegExp(
       `^${globSource(patternOf(operation.operand, shell, true), true)}$`,
