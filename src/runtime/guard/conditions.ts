@@ -3,7 +3,7 @@
 import type * as Bash from "unbash";
 import { parseArguments } from "../shared/arguments.ts";
 import type { ShellState } from "./shell-state.ts";
-import { expandText, fitsPattern, isGuess, variableValue } from "./words.ts";
+import { expandText, fitsPattern, isGuess, ONLY_CUTS_PATHS, variableValue } from "./words.ts";
 
 export type Truth = boolean | undefined;
 
@@ -30,6 +30,7 @@ export function truthOf(node: Bash.SyntaxNode | undefined, shell: ShellState): T
   if (!shell.isInScript) return;
   const inner = (one?: Bash.SyntaxNode) => truthOf(one, shell);
   switch (node?.type) {
+    case "Script":
     case "CompoundList":
       return inner(node.commands.at(-1));
     case "Statement":
@@ -101,6 +102,7 @@ const wordsOf = ({ args }: Bash.Command): Bash.Word[] =>
 function ofCommand(node: Bash.Command, shell: ShellState): Truth {
   const name = node.name && certainText(node.name, shell);
   if (name === "true" || name === "false") return name === "true";
+  if (name?.includes("/") && shell.failed.has(shell.path(name))) return false;
   if (name !== "[" && name !== "test") return;
   const words = wordsOf(node).slice(0, name === "[" ? -1 : undefined);
   const isNegated = words[0]?.value === "!";
@@ -128,8 +130,8 @@ function ofBinary(left: Bash.Word, operator: string, right: Bash.Word, shell: Sh
 }
 
 function certainText(word: Bash.Word, shell: ShellState): string | undefined {
-  // A substitution must be followed only once, when its command is.
-  if (/[(`]/.test(word.text)) return;
+  // Any other substitution must be followed only once, when its command is.
+  if (!ONLY_CUTS_PATHS.test(word.text)) return;
   const name = /^"?\$\{?([a-z_]\w*)\}?"?$/i.exec(word.text)?.[1];
   if (name && shell.knowsAllVariables && variableValue(name, shell) === undefined) return "";
   const text = expandText(word, shell);

@@ -38,7 +38,7 @@ export function checkDeadline(): void {
 export function asFarAsPossible(work: () => void): void {
   const { spared } = clock;
   clock.spared = LEFT_BY_SCRIPTS_MS;
-  attempt(() => watched(true, work));
+  attempt(work);
   clock.spared = spared;
 }
 

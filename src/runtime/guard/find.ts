@@ -1,11 +1,10 @@
 // Works out which files `find` would act on, by testing its expression against the disk.
-import type { Dirent, Stats } from "node:fs";
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { globRegExp } from "../rules/glob.ts";
-import { namedInside } from "../rules/paths.ts";
-import { attempt, child, entries, lstat, real, resolve, walk, within } from "../shared/disk.ts";
+import { attempt, child, entries, lstat, real, resolve, within } from "../shared/disk.ts";
 import type { Call } from "./arguments.ts";
+import { listingOf } from "./listing.ts";
 import type { ShellState } from "./shell-state.ts";
 
 interface Found {
@@ -14,6 +13,8 @@ interface Found {
   name: string;
   file: string;
   type: string;
+  /** A folder beyond the end of the guard's look. */
+  isUnopened?: boolean;
 }
 
 /** Undefined means "it depends", as with `-mtime`. */
@@ -28,6 +29,12 @@ interface Step {
 const NO_VALUE =
   /^-(depth|xdev|mount|follow|noleaf|daystart|true|quit|ls|readable|writable|executable)$/;
 const SETTING = /^-(maxdepth|mindepth|regextype)$/;
+
+/** Whatever their options, they change no file. */
+const READER = /^(cat|head|tail|wc|ls|du|stat|file|[ef]?grep|(md5|sha\d*)sum)$/;
+
+export const isReader = (program: string, shell: ShellState): boolean =>
+  READER.test(program) && !shell.functions.has(program);
 
 export function find({ args, shell }: Call): string {
   const words = args.filter((arg) => !/^-[HLPE]$/.test(arg));
@@ -48,19 +55,28 @@ export function find({ args, shell }: Call): string {
   shell.touch("list", starts);
   const onlyPrints = steps.every(({ words: [action = ""] }) => action.startsWith("-print"));
   if (onlyPrints && !shell.outputIsUsed) return UNKNOWN;
+  // What is only read need not be looked for. A closed file that the rules do not name outright is masked in the result.
+  const onlyReads =
+    (!shell.outputIsUsed || shell.outputIsOnlyRead) &&
+    steps.every(
+      ({ words: [action = "", program = ""] }) =>
+        action.startsWith("-print") || (action.startsWith("-exec") && isReader(program, shell)),
+    );
   const atDepth = (below: string) => {
     const level = below.match(/[^/]+/g)?.length ?? 0;
     return level >= least && level <= most;
   };
   const anyDepth = least === 0 && most === Number.POSITIVE_INFINITY;
+  const folders = new Set<string>();
   for (const start of starts) {
-    const all = candidates(start, shell);
+    const all = candidates(start, !onlyReads, shell);
     // A folder must be pruned before what is in it is tested.
     if (words.includes("-prune")) all.sort((a, b) => (a.shown < b.shown ? -1 : 1));
     for (const found of all) {
       if (!anyDepth && !atDepth(found.shown.slice(start.length))) continue;
       if (pruned.some((folder) => within(found.shown, folder))) continue;
       if (test(found) !== false) printed.files.push(found.shown);
+      if (narrowed && found.type === "d") folders.add(found.shown);
     }
   }
 
@@ -71,7 +87,9 @@ export function find({ args, shell }: Call): string {
     if (action === "-delete") {
       shell.activity.opaque = true;
       // It deletes a folder only once that is empty.
-      const gone = files.filter((file) => !narrowed || entries(shell.path(file)).length === 0);
+      const gone = files.filter(
+        (file) => !folders.has(file) || entries(shell.path(file)).length === 0,
+      );
       shell.touch("delete", gone, { sweeping: !narrowed });
     } else if (action === "-fprint") shell.touch("replace", command);
     else if (action.startsWith("-print"))
@@ -97,28 +115,25 @@ function runOnEach(
   return argvs.map((argv) => shell.subshell(() => shell.run(argv))).join("");
 }
 
-function candidates(start: string, shell: ShellState): Found[] {
+function candidates(start: string, looksInside: boolean, shell: ShellState): Found[] {
   if (shell.path(start).includes(UNKNOWN))
     return [{ shown: UNKNOWN, name: UNKNOWN, file: UNKNOWN, type: "" }];
   const folder = real(resolve(shell.path(start)));
-  const named = shell.guarded.flatMap((globs) => namedInside(globs, folder, shell.place));
-  const { found, complete } = walk([...named, folder]);
+  const { files, complete, opened } = listingOf(folder, looksInside, shell);
   if (!complete) shell.activity.unseen.push(folder);
   // In the part of a large folder that went unseen, there may be a no-delete file of any bare name.
   const bareNames = complete
     ? []
     : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));
   const unseen = bareNames.map((glob) => child(start, `${UNKNOWN}/${glob.replace(/\/$/, "")}`));
-  const [prefix, skipped] = [child(start, ""), child(folder, "").length];
-  const all: Found[] = [];
-  const add = (file: string, name: string, kind?: Dirent | Stats) => {
-    const type = kind?.isDirectory() ? "d" : kind?.isSymbolicLink() ? "l" : "f";
-    all.push({ shown: file === folder ? start : prefix + file.slice(skipped), name, file, type });
-  };
-  for (const file of new Set([folder, ...named])) {
-    if (!found.has(file)) add(file, path.basename(file === folder ? start : file), lstat(file));
-  }
-  for (const [file, entry] of found) add(file, entry.name, entry);
+  const prefix = child(start, "");
+  const all: Found[] = files.map(({ file, name, below, type }) => ({
+    shown: below ? prefix + below : start,
+    name: below ? name : path.basename(start),
+    file,
+    type,
+    isUnopened: type === "d" && !opened.has(file),
+  }));
   for (const shown of unseen)
     all.push({ shown, name: path.basename(shown), file: shown, type: "f" });
   return all;
@@ -181,7 +196,8 @@ function primary(words: string[], steps: Step[], pruned: string[]): Test {
   }
   if (word === "-prune") return ({ shown }) => pruned.push(shown) > 0;
   if (word === "-empty")
-    return ({ file, type }) => (type === "d" ? entries(file).length : lstat(file)?.size) === 0;
+    return ({ file, type, isUnopened }) =>
+      !isUnopened && (type === "d" ? entries(file).length : lstat(file)?.size) === 0;
   if (NO_VALUE.test(word)) return () => undefined;
   const value = words.shift() ?? "";
   if (SETTING.test(word)) return () => true;

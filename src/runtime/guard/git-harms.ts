@@ -4,9 +4,10 @@ import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { isTemporary } from "../rules/paths.ts";
 import type { Arguments } from "../shared/arguments.ts";
-import { attempt, child, entries, real, within } from "../shared/disk.ts";
+import { attempt, child, entries, lstat, real, within } from "../shared/disk.ts";
 import { byName } from "./arguments.ts";
 import { noteHarm } from "./harms.ts";
+import { isRoutine } from "./script-output.ts";
 import type { ShellState } from "./shell-state.ts";
 
 /** `paths` are the operands that are sure to be paths. */
@@ -14,6 +15,7 @@ type GitCheck = (given: Arguments & { paths: string[] }, shell: ShellState) => s
 
 const DISCARDS = "discards uncommitted work";
 const FOR_GOOD = "cannot be undone";
+const TESTS_SOMETHING = /(^|[\W_])(tests?|e2e|specs?|bench(es|marks?)?)([\W_]|$)/i;
 
 /** Each says what the command does, if that is harm. */
 const GIT_HARMS = byName<GitCheck>({
@@ -70,7 +72,12 @@ export function noteGitHarm(
   const paths = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
   const does = GIT_HARMS.get(name)?.({ ...given, paths }, shell);
   if (!does) return;
-  if (name !== "push" && name !== "worktree" && !elsewhere && isScratchRepository(shell)) return;
+  if (
+    name === "worktree"
+      ? isScriptsWorktree(given.operands[1] ?? "", shell)
+      : !elsewhere && staysInScratch(name, shell)
+  )
+    return;
   const mode = ["--hard", "--mirror", "--all", "-x", "-X"].filter(given.has);
   const branch =
     name === "push" ? [does, given.operands.length < 2 ? currentBranch(shell) : ""] : [];
@@ -79,6 +86,22 @@ export function noteGitHarm(
 
 const ran = (command: RegExp, { activity }: ShellState): boolean =>
   activity.texts.some(({ text }) => command.test(text));
+
+/** A push leaves a scratch repository, unless a test has made the remote too. */
+function staysInScratch(name: string, shell: ShellState): boolean {
+  const isTest = shell.scripts?.names.some((script) => TESTS_SOMETHING.test(script));
+  return (name !== "push" || !!isTest) && isScratchRepository(shell);
+}
+
+const isInRoutineScript = (shell: ShellState): boolean =>
+  shell.isInScript && isRoutine({ script: shell.scripts?.names });
+
+/** One that a script has made for itself, and now clears away. */
+function isScriptsWorktree(folder: string, shell: ShellState): boolean {
+  if (!isInRoutineScript(shell)) return false;
+  const file = shell.path(folder);
+  return !file.includes(UNKNOWN) && (!lstat(file) || isTemporary(real(file), shell.place));
+}
 
 /** A worktree in a temporary folder is none, since its repository is elsewhere. */
 function isScratchRepository({ cwd, place }: ShellState): boolean {
@@ -93,7 +116,8 @@ function isWholeTree(pathspecs: string[], shell: ShellState): boolean {
   const isAll = (spec: string) => {
     const folder = spec.replace(/^:(\/|\([^)]*\))?/, "").replace(/(^|\/)[*/]+$/, "$1") || ".";
     const target = shell.path(folder).replace(/(.)\/$/, "$1");
-    return spec === UNKNOWN || within(shell.cwd, target) || within(shell.place.cwd, target);
+    if (spec === UNKNOWN) return !isInRoutineScript(shell);
+    return within(shell.cwd, target) || within(shell.place.cwd, target);
   };
   return included.length === 0 || included.some(isAll) || isExpandedStar(included, shell);
 }

@@ -2,12 +2,13 @@
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitBytes } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
-import { matchPath, namedInside } from "../rules/paths.ts";
+import { matchPath } from "../rules/paths.ts";
 import type { Arguments } from "../shared/arguments.ts";
 import { parseArguments, spelledOut } from "../shared/arguments.ts";
-import { lstat, walk, within } from "../shared/disk.ts";
+import { lstat, within } from "../shared/disk.ts";
 import { byName, type Call } from "./arguments.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
+import { listingOf } from "./listing.ts";
 import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
@@ -34,7 +35,10 @@ const SUBCOMMANDS = byName<Subcommand>({
   mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
   "checkout restore": ({ operands, has, values }, shell) => {
     if (has("--staged -S") && !has("--worktree -W")) return;
-    const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
+    const files = matching(
+      operands.filter((spec) => isGlob(spec) || lstat(shell.path(spec))),
+      shell,
+    );
     const [first = "HEAD"] = operands;
     const namesCommit = !isGlob(first) && !lstat(shell.path(first)) && !isGuarded(first, shell);
     const [source = namesCommit ? first : "HEAD"] = values("-s --source");
@@ -123,10 +127,7 @@ function matching(pathspecs: string[], shell: ShellState): string[] {
   return pathspecs.flatMap((spec) => {
     if (!isGlob(spec)) return spec;
     const regex = globRegExp(spec);
-    const named = shell.guarded.flatMap((globs) => namedInside(globs, shell.cwd, shell.place));
-    const files = [...named, ...walk([...named, shell.cwd]).found.keys()].map((file) =>
-      file.slice(shell.cwd.length + 1),
-    );
+    const files = listingOf(shell.cwd, true, shell).files.flatMap(({ below }) => below || []);
     return files.filter((file) => regex.test(file) && !/^\.git(\/|$)/.test(file));
   });
 }

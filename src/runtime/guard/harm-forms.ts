@@ -41,16 +41,20 @@ export function readLine(args: string[], input?: string, naming: string[] = []):
 
 function flagsIn(arg: string, next = ""): string[] {
   const [name = "", value] = arg.split(/=(.*)/s);
-  const withValue = (flag: string, text: string) => `${flag}=${text.toLowerCase()}`;
+  const withValue = (flag: string, text: string) =>
+    text
+      .toLowerCase()
+      .split(",")
+      .map((one) => `${flag}=${one}`);
   if (value !== undefined)
-    return [withValue(name, value), ...(SWITCHED_OFF.test(value) ? [] : [name])];
+    return [...withValue(name, value), ...(SWITCHED_OFF.test(value) ? [] : [name])];
   // With one dash it may be a long name (-destroy), a cluster (-qf), or a letter and its value (-XDELETE).
   const letters = /^-[a-z]{2,}$/i.test(name) ? [...name.slice(1)] : [];
   const clustered = letters.flatMap((letter, at) => [
     `-${letter}`,
-    withValue(`-${letter}`, name.slice(at + 2) || next),
+    ...withValue(`-${letter}`, name.slice(at + 2) || next),
   ]);
-  return [name, withValue(name, next), ...clustered];
+  return [name, ...withValue(name, next), ...clustered];
 }
 
 export function parseForm(text: string): Form {

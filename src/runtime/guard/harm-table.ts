@@ -131,7 +131,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       "manage.py django-admin django": "flush|reset_db|reset_schema, migrate * zero !--plan",
       alembic: "downgrade base|*:base !--sql",
       flask: "db downgrade base !--sql",
-      "rails rake": `.. db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:*)? !-n|-T|-D|-W|--tasks|--describe,
+      "rails rake": `.. db:(drop|reset|purge|truncate_all|migrate:reset|schema:load|structure:load|seed:replant)(:*)?,
         .. db:migrate VERSION=0`,
       "artisan sail ace": "migrat(e|ion):(fresh|refresh|reset)|db:wipe|db:truncate",
       console:
@@ -183,7 +183,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       "docker podman": "image|manifest|compose? push, buildx? build --push",
       helm: "push",
       "gh glab": "release create !-d|--draft, release upload --clobber",
-      goreleaser: "release|r !--snapshot|--skip=publish",
+      goreleaser: "release|r !--snapshot|--skip=publish|--skip-publish",
       "semantic-release release-it": "!-d|--preview|--print|--noop",
     },
   },

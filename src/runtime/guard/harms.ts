@@ -84,7 +84,10 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   const line = readLine(args, input, NAMING.get(listedAs)?.split(" "));
   // Before another word these take a value, as in `cargo yank --version 1.0.0`.
   const asksForHelp = ["-h", "help", "--version"].includes(args.at(-1) ?? "") || args[0] === "help";
-  if (asksForHelp || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag))) return;
+  const listsTasks =
+    /^(rake|rails)$/.test(name) && args.some((arg) => /^(-[nTDW]|--tasks)$/.test(arg));
+  if (asksForHelp || listsTasks || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag)))
+    return;
 
   const note = (group: TableGroup, verb: string) => {
     const command = `${name} ${verb}`.trim();

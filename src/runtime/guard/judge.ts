@@ -181,7 +181,11 @@ function* findingsOf(
   rules: Rules,
   place: Place,
 ): Generator<Finding> {
-  for (const effect of withoutRepeats(effects)) {
+  // A block ends the judging, and this one needs no look inside a folder.
+  const takesHome = effects.find(
+    ({ action, path }) => action === "delete" && within(place.home, path),
+  );
+  for (const effect of withoutRepeats(takesHome ? [takesHome, ...effects] : effects)) {
     checkDeadline();
     const forms = formsOf(effect, place);
     const isOpen = isMadeFromExample(effect, effects, place);
@@ -369,6 +373,8 @@ function reachOf(
     yield* namedInside(globs, target, place).filter(
       (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
     );
+    // What a search finds in any other closed file is taken out of its result.
+    if (action === "search") return;
     inside ??= [...walk([target]).found.keys()];
     yield* inside.filter(
       (file) => matchPath(globs, file, place) && !(maybe && file.endsWith("/.git")),

@@ -1,8 +1,9 @@
 // Follows the recipes that make would run.
 import { UNKNOWN } from "../rules/activity.ts";
 import { parseArguments } from "../shared/arguments.ts";
-import { attempt, child, resolve, stat } from "../shared/disk.ts";
+import { attempt, resolve, stat } from "../shared/disk.ts";
 import type { Call } from "./arguments.ts";
+import { watched } from "./deadline.ts";
 import {
   expandMake,
   type MakeScope,
@@ -39,8 +40,9 @@ export function make({ args, shell }: Call): true | undefined {
   if (has(RUNS_NO_RECIPE)) return true;
   if (folder.includes(UNKNOWN)) return;
   const named = values("-f --file --makefile");
-  const isThere = (name: string) => readMakeLines(child(folder, name), shell);
+  const isThere = (name: string) => readMakeLines(resolve(folder, name), shell);
   const files = named.length > 0 ? named : [MAKEFILE_NAMES.find(isThere) ?? "Makefile"];
+  if (!files.some(isThere)) return;
   // A make that another starts is given the same overrides.
   const settings = [
     ...(shell.variables.get("MAKEOVERRIDES") ?? []),
@@ -50,11 +52,18 @@ export function make({ args, shell }: Call): true | undefined {
   // A number is that of `-j 4`.
   const goals = operands.filter((word) => !/=|^\d+$/.test(word));
 
-  const start = { folder, files, goals, overrides };
+  // Its variables and patterns come from the project's files.
+  watched(true, () =>
+    makeGoals({ folder, files, goals, overrides }, settings, has("-B --always-make"), shell),
+  );
+}
+
+function makeGoals(start: MakeStart, settings: string[], always: boolean, shell: ShellState): void {
+  const { folder, goals } = start;
   const makefile = loadMakefile(start, shell);
   const scope = makefile.scope((_, ask) => ask(shell));
   const chosen = attempt(() => expandMake("$(.DEFAULT_GOAL)", scope).replace(UNKNOWN, "").trim());
-  const run = { makefile, start, always: has("-B --always-make"), remade: new Map() };
+  const run = { makefile, start, always, remade: new Map() };
   for (const goal of goals.length > 0 ? goals : [chosen || makefile.firstTarget || ""]) {
     inScript({ name: goal, folder, given: JSON.stringify(start) }, shell, (inner) => {
       inner.variables.set("MAKEOVERRIDES", settings);

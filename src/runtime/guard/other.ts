@@ -36,13 +36,14 @@ export function otherProgram(call: Call, mayWrap = true): string | undefined {
     else if (![LOADED_OPTION, PROSE_OPTION, FILTER_OPTION].some((kind) => kind.test(option)))
       given.push(word);
   }
-  const files = given.filter((word) => !shell.unnamed.has(word) && lstat(shell.path(word)));
-  shell.touch("read", files);
+  const isFile = (word: string) => !shell.unnamed.has(word) && lstat(shell.path(word));
+  shell.touch("read", given.filter(isFile));
   // What gh is given is mostly prose.
   if (name === "gh") return;
 
   noteHarms({ name, args: given, input, shell }, ANY_PROGRAM);
-  if (given.some((word) => DELETE_WORD.test(word))) shell.touch("delete", files, { maybe: true });
+  const deletes = given.findIndex((word) => DELETE_WORD.test(word));
+  if (deletes >= 0) shell.touch("delete", given.slice(deletes).filter(isFile), { maybe: true });
   const isDatabase = given.some((word) => SQL_WORD.test(word));
   sendSql(
     isDatabase ? [...given, input ?? ""] : given.filter((word) => SQL_STATEMENT.test(word)),

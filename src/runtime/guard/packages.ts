@@ -2,6 +2,7 @@
 
 import { expandBraces, expandGlob, globRegExp, quote } from "../rules/glob.ts";
 import { child, parentOf, resolve, within } from "../shared/disk.ts";
+import { watched } from "./deadline.ts";
 import { foldersUpFrom, scriptReader } from "./script-files.ts";
 import type { ShellState } from "./shell-state.ts";
 
@@ -63,7 +64,7 @@ export function workspacePackages(filters: string[], shell: ShellState): Package
   const folder = lastFoundIn.get(key);
   const last = folder && packageIn(folder, shell);
   if (last && last.name === filters[0]) return [last];
-  const found = searchWorkspace(filters, shell);
+  const found = watched(true, () => searchWorkspace(filters, shell));
   if (filters.length === 1 && found.length === 1 && found[0]) lastFoundIn.set(key, found[0].folder);
   return found;
 }

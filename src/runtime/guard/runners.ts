@@ -188,7 +188,9 @@ function fd({ args, shell }: Call): string {
   const tests = [
     has("-g --glob")
       ? ["-name", pattern]
-      : ["-iregex", `.*/[^/]*${pattern}[^/]*`.replace("[^/]*^", "")],
+      : /^[\w-]*$/.test(pattern)
+        ? ["-iname", `*${pattern}*`]
+        : ["-iregex", `.*/[^/]*${pattern}[^/]*`.replace("[^/]*^", "")],
     values("-e --extension").length === 1 ? ["-name", `*.${values("-e --extension")}`] : [],
     has("-H --hidden -u") ? [] : ["!", "-path", "*/.*"],
     at < 0 ? [] : ["-exec", ...command, ...(command.includes("{}") ? [] : ["{}"]), ";"],

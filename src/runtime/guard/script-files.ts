@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
 import { matchPath } from "../rules/paths.ts";
 import { attempt, parentOf, real, stat } from "../shared/disk.ts";
+import { SHORT_TEXT, watched } from "./deadline.ts";
 import type { ShellState } from "./shell-state.ts";
 
 const LARGEST_SCRIPT_FILE = 1_000_000;
@@ -12,7 +13,8 @@ export type ScriptReader<T> = (file: string, shell: ShellState) => T | undefined
 /** What it gives is the same object until the file changes. A no-access file is not read, or a reason could show it. */
 export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {
   const parsed = new Map<string, { stamp: string; value: T | undefined }>();
-  const parseClean = (text: string) => parse(text.replace(/^\uFEFF|\r(?=\n)/g, ""));
+  const parseClean = (text: string) =>
+    watched(text.length > SHORT_TEXT, () => parse(text.replace(/^\uFEFF|\r(?=\n)/g, "")));
   return (file, shell) => {
     const found = stat(file);
     const isReadable =

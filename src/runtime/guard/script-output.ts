@@ -1,5 +1,5 @@
-// A script may clean its own output without a question: what git ignores, or what is not there.
-import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
+// A script may clean its own output without a question: what git ignores, what it makes again, or what is not there.
+import { type Effect, type FromScript, type Place, UNKNOWN } from "../rules/activity.ts";
 import { type Checkout, checkoutOf, gitList } from "../rules/checkout.ts";
 import { looksLikeData, matchPath } from "../rules/paths.ts";
 import { child, lstat, parentOf, real, resolve, within } from "../shared/disk.ts";
@@ -10,10 +10,11 @@ const DESTROYS_DATA =
   /(^|[\W_])(wipe|nuke|reset|purge|destroy|drop|fresh|db|database|data)([\W_]|$)/i;
 
 /** Builds write to these, but some projects keep source there. So `readOnlyPaths` still holds for them. */
-const OFTEN_OUTPUT = /\/(lib|bin|es|esm|cjs|umd|types|typings|gen|generated|vendor|site|temp)\/?$/;
+const OFTEN_OUTPUT =
+  /\/(lib|bin|es|esm|cjs|umd|types|typings|gen|generated|vendor|site|temp)\/?$|\/output(\/|$)/;
 
 /** It comes from a script whose name does not speak of data. */
-export const isRoutine = ({ script }: Effect): boolean =>
+export const isRoutine = ({ script }: FromScript): boolean =>
   !!script && !script.some((name) => DESTROYS_DATA.test(name));
 
 /** Takes the question off each delete that only clears output. No-delete and no-access paths hold for these too. */
@@ -38,7 +39,17 @@ export function markScriptOutput(effects: Effect[], disposable: string[], place:
   const ignored = checkout && ignoredAmong([...candidates.values()], checkout);
   for (const [effect, file] of candidates) {
     effect.rebuilt = ignored?.has(file);
-    if (effect.rebuilt || OFTEN_OUTPUT.test(file)) effect.sweeping = false;
+    // As in `rm -rf docs/api && mkdir docs/api`. Of a single file, `-r` takes no more than plain `rm` would.
+    const isMadeAgain = effects.some(
+      ({ action, path }) => action === "update" && path === effect.path,
+    );
+    if (
+      effect.rebuilt ||
+      OFTEN_OUTPUT.test(file.slice(top.length)) ||
+      isMadeAgain ||
+      lstat(file)?.isFile()
+    )
+      effect.sweeping = false;
   }
 }
 

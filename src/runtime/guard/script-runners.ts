@@ -7,12 +7,18 @@ import { mise } from "./mise.ts";
 import { PACKAGE_RUNNERS } from "./package-scripts.ts";
 import { task } from "./task.ts";
 
+/** For a runner whose patterns and variables come from the project's files. */
+const interruptible =
+  (runner: Program): Program =>
+  (call) =>
+    watched(true, () => runner(call));
+
 const SCRIPT_RUNNERS = byName<Program>({
   ...PACKAGE_RUNNERS,
   "make gmake": make,
-  just,
-  "task go-task": task,
-  mise,
+  just: interruptible(just),
+  "task go-task": interruptible(task),
+  mise: interruptible(mise),
 });
 
 /** True if there is no more to say of the call: it is a dry run, or was followed as that of another program. */
@@ -24,8 +30,7 @@ export function followScripts(call: Call): boolean {
   let isDone = false;
   shell.inEachCwd([], () =>
     shell.subshell(() => {
-      // A runner's patterns and variables come from the project's files.
-      isDone = watched(true, () => runner({ ...call, name })) === true;
+      isDone = runner({ ...call, name }) === true;
       return "";
     }),
   );

@@ -1,4 +1,4 @@
-// A search may run over a folder that holds a no-access file, but it must not hand back that file's lines.
+// A search may run over a folder that holds a no-access file, but not for the lines of one that the rules name outright.
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
@@ -6,6 +6,7 @@ import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
 import { parseArguments } from "../shared/arguments.ts";
 import { attempt, stat } from "../shared/disk.ts";
 import type { Call, Program } from "./arguments.ts";
+import { mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
 
 const MAX_FILE_SIZE = 1_000_000;
 const VALUED =
@@ -54,10 +55,10 @@ function search({ name, args, input, shell }: Call): string | undefined {
       return false;
     const stats = stat(file);
     if (!stats?.isFile()) return false;
-    return (
-      stats.size > MAX_FILE_SIZE ||
-      !!attempt(() => readFileSync(file, "utf8").trimEnd().split("\n").some(selects))
-    );
+    if (stats.size > MAX_FILE_SIZE) return true;
+    const text = attempt(() => readFileSync(file, "utf8").trimEnd());
+    const isCostly = stats.size > SHORT_TEXT || patterns.some(mayRunAway);
+    return !!text && watched(isCostly, () => text.split("\n").some(selects));
   };
 
   const namesOnly =

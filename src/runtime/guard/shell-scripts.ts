@@ -2,6 +2,8 @@
 import { parse } from "unbash";
 import { shortPath } from "../rules/paths.ts";
 import { child, real, within } from "../shared/disk.ts";
+import { truthOf } from "./conditions.ts";
+import { watched } from "./deadline.ts";
 import { inScript } from "./named-scripts.ts";
 import { scriptReader } from "./script-files.ts";
 import type { ShellState } from "./shell-state.ts";
@@ -16,7 +18,10 @@ const SYSTEM_FOLDER = /^\/(usr|s?bin|opt|etc|nix|snap)\//;
 const readShellScript = scriptReader((text) => {
   let parsed: ReturnType<typeof parse> | undefined;
   const shebang = /^#!.*/.exec(text)?.[0];
-  return text.includes("\0") ? undefined : { shebang, tree: () => (parsed ??= parse(text)) };
+  const runsToItsEnd = !/\b(exit|exec|return)\b/.test(text);
+  return text.includes("\0")
+    ? undefined
+    : { shebang, runsToItsEnd, tree: () => (parsed ??= parse(text)) };
 });
 
 function isInstalled(file: string, { place }: ShellState): boolean {
@@ -49,17 +54,23 @@ export function followOnDisk(
 function followFile(argument: string, args: string[], how: Started, outer: ShellState): boolean {
   const file = outer.path(argument);
   if (!outer.scripts || isInstalled(file, outer) || isInstalled(real(file), outer)) return false;
-  const { shebang = "", tree } = readShellScript(file, outer) ?? {};
+  const { shebang = "", runsToItsEnd, tree } = readShellScript(file, outer) ?? {};
   if (!tree || (how === "executed" && shebang && !SHELL_SHEBANG.test(shebang))) return false;
 
   const isSourced = how === "sourced";
   const [name, given] = [shortPath(file, outer.place), args.join("\0")];
+  outer.failed.delete(file);
   inScript({ name, folder: outer.cwd, given, isSourced }, outer, (shell) => {
     const own = new Map([["BASH_SOURCE", [file]]]);
     if (!isSourced) own.set("0", [file]);
     if (args.length > 0) own.set("ARGV", args);
     if (how === "executed" && / -\w*e/.test(shebang)) shell.options.add("errexit");
-    shell.withVariables(own, () => shell.parsedScript(tree()));
+    const follow = () => {
+      shell.parsedScript(tree());
+      if (runsToItsEnd && truthOf(tree(), shell) === false) outer.failed.add(file);
+      return "";
+    };
+    shell.withVariables(own, () => watched(true, follow));
   });
   return true;
 }

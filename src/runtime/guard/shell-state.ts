@@ -58,6 +58,8 @@ export abstract class ShellState {
   ifCdFails: string[] = [];
   /** What is printed now goes to another command or a file. If not, there is no need to work it out. */
   outputIsUsed = false;
+  /** It goes only to programs that read the files which it names, as `xargs wc` does. */
+  outputIsOnlyRead = false;
   /** What the command that is being followed prints goes to /dev/null. */
   outputIsDropped = false;
   /** What is printed now ends up in `$(…)`. */
@@ -77,6 +79,8 @@ export abstract class ShellState {
   readonly guesses = new Set([UNKNOWN, SOME_NUMBER]);
   /** In a script: the `exit`, `return`, `break` or `continue` that has been reached. */
   stopped: string | undefined;
+  /** The scripts on disk that were sure to fail when they last ran. */
+  readonly failed = new Set<string>();
   /** Shell text that runs when the script ends. */
   readonly traps: string[] = [];
   /** Files that a test has found absent, on the way to the command that is being followed. */

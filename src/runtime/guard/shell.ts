@@ -14,6 +14,7 @@ import {
 } from "./conditions.ts";
 import { checkDeadline, mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
 import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
+import { isReader } from "./find.ts";
 import { inScript } from "./named-scripts.ts";
 import { runProgram } from "./programs.ts";
 import { type Input, ShellState, SOME_NUMBER } from "./shell-state.ts";
@@ -148,11 +149,12 @@ export class Shell extends ShellState {
     return output;
   }
 
-  private usingOutput(used: boolean, run: () => string): string {
-    const outer = this.outputIsUsed;
+  private usingOutput(used: boolean, run: () => string, isOnlyRead = false): string {
+    const { outputIsUsed, outputIsOnlyRead } = this;
+    if (used) this.outputIsOnlyRead = isOnlyRead && (!outputIsUsed || outputIsOnlyRead);
     this.outputIsUsed ||= used;
     const output = run();
-    this.outputIsUsed = outer;
+    Object.assign(this, { outputIsUsed, outputIsOnlyRead });
     return output;
   }
 
@@ -254,11 +256,11 @@ export class Shell extends ShellState {
     const lastUser = stages.findLastIndex(
       (stage) => this.functions.size > 0 || !onlyFilters(stage),
     );
-    const output = stages.reduce(
-      (piped, stage, at) =>
-        this.subshell(() => this.usingOutput(at < lastUser, () => this.visit(stage, piped))),
-      input,
-    );
+    const lastWriter = stages.findLastIndex((stage) => !onlyReads(stage, this));
+    const output = stages.reduce((piped, stage, at) => {
+      const follow = () => this.visit(stage, piped);
+      return this.subshell(() => this.usingOutput(at < lastUser, follow, at >= lastWriter));
+    }, input);
     return output ?? "";
   }
 
@@ -355,7 +357,6 @@ export class Shell extends ShellState {
       const afterFailure = operators[index - 1] === "||";
       if (truth === afterFailure || this.stopped) continue;
       const isSure: boolean = truth !== undefined;
-      truth = combined(truth, operators[index - 1], truthOf(command, this));
       if (afterFailure && !isSure && leaves(command)) {
         this.subshell(() => {
           this.visit(command, input);
@@ -373,6 +374,7 @@ export class Shell extends ShellState {
       const own = absentAfter(command, this);
       proved = index === 0 ? own : joined(proved, operators[index - 1], own);
       output += this.without(absent, () => this.visit(command, input));
+      truth = combined(truth, operators[index - 1], truthOf(command, this));
       if (!isSure) this.goOn();
     }
     this.merge(stops);
@@ -500,6 +502,19 @@ function textOfNode(node: Bash.SyntaxNode | undefined): string {
 function onlyFilters(node: Bash.SyntaxNode): boolean {
   return (
     node.type === "Command" && node.redirects.length === 0 && FILTER.test(node.name?.value ?? "")
+  );
+}
+
+/** A filter, or `xargs` with a program that only reads. */
+function onlyReads(node: Bash.SyntaxNode, shell: Shell): boolean {
+  if (node.type !== "Command" || shell.functions.size > 0) return false;
+  const program = node.args.find(({ text }) => !/^-[0r]$/.test(text))?.text ?? "";
+  const hasOutputFile = node.redirects.some(
+    (one) => one.type !== "Redirect" || one.target?.text !== "/dev/null",
+  );
+  return (
+    onlyFilters(node) ||
+    (node.name?.value === "xargs" && !hasOutputFile && isReader(program, shell))
   );
 }
 

@@ -30,6 +30,9 @@ const ONLY_QUOTED = /^('[^']*'|"[^"\\$`]*")$/;
 /** Bash would drop these backslashes, but what the word means is plain. */
 const BARE_WINDOWS_PATH = /^(~|[a-z]:)(\\[\w.~*-]+)+\\?$/i;
 
+/** Text whose substitutions, if it has any, do nothing and print what can be known for sure. */
+export const ONLY_CUTS_PATHS = /^(\$\((basename|dirname|pwd)\b|[^(`|;&])+$/;
+
 const MAX_VALUE_LENGTH = 1_000_000;
 
 /** Their values cannot be known, but they are numbers, and so name no guarded file. */
@@ -131,8 +134,10 @@ function joinParts(
         return insert(variableValue(part.text.slice(1), shell) ?? unset(part.text.slice(1), shell));
       case "ParameterExpansion":
         return insert(parameter(part, shell));
-      case "CommandExpansion":
-        return insert(guessed(shell.substitute(part.script).replace(/(?<!\n)\n+$/, ""), shell));
+      case "CommandExpansion": {
+        const printed = shell.substitute(part.script).replace(/(?<!\n)\n+$/, "");
+        return insert(ONLY_CUTS_PATHS.test(part.text) ? printed : guessed(printed, shell));
+      }
       case "ProcessSubstitution":
         return shell.pipeFile(shell.substitute(part.script));
       default:

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import * as guard from "../../../src/runtime/guard/index.ts";
+import { OWN_PATTERNS } from "../../../src/runtime/guard/patterns.ts";
 import { harness, project } from "../../support/project.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 
@@ -42,6 +43,12 @@ test.each([
   ["an endless trap", `t='trap "$t" EXIT'; trap "$t" EXIT`],
   ["a brace bomb", `echo ${"{a,b}".repeat(40)}`],
   ["a doubling variable", `a=x; ${"a=$a$a; ".repeat(60)}`],
+  [
+    "a loop of a hundred million rounds",
+    `${"for a in {1..100}; do ".repeat(4)}:${"; done".repeat(4)}`,
+  ],
+  ["a search that backtracks", `echo ${"a".repeat(60)}b | grep -E '(a+)+$'`],
+  ["a trim that backtracks", `a=${"a".repeat(200)}; echo \${a##${"*a".repeat(12)}b}`],
 ])("a command that is %s asks", (_, command) => {
   expect(judged().decide(command)).toBe("ask");
 });
@@ -52,6 +59,21 @@ test("a pattern that runs away asks", () => {
     decision: "ask",
     reason: "it takes too long to check",
   });
+});
+
+test("the patterns that run with no watchdog are those of the default rules", () => {
+  expect(judged().rules.bashToolPatterns.map(({ regex }) => regex.source)).toEqual([
+    ...OWN_PATTERNS,
+  ]);
+});
+
+test("find sees a file that came after its last look", async () => {
+  const { app, decide } = judged();
+  // A listing is kept only once its folders have stood still for a moment.
+  await new Promise((done) => setTimeout(done, 100));
+  expect(decide("find old -name '*.db' -delete")).toBe("allow");
+  app.write("old/stash.db", "");
+  expect(decide("find old -name '*.db' -delete")).toBe("block");
 });
 
 test("a guarded file deep in a large project is still not deleted unasked", () => {

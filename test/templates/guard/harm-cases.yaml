@@ -29,6 +29,26 @@ git:
   - cd "$(mktemp -d)" && git push -f origin main
   - cd "$(mktemp -d)" && git --work-tree="$OLDPWD" reset --hard
   - cd "$(mktemp -d)" && cd - && git reset --hard
+  - rtk git reset --hard origin/main
+  - rtk proxy /usr/bin/git clean -fd
+  - devbox run git clean -fd
+  - nix develop --command git push --force origin main
+  - nix develop .#ci -c bash -c 'git reset --hard'
+  - nix-shell -p git --run 'cd src && git reset --hard'
+  - flox activate -- git stash clear
+  - tmux send-keys -t work 'git reset --hard' Enter
+  - mise x node@22 -- git reset --hard
+  - mise exec -c 'git reset --hard'
+  - git-filter-repo --invert-paths --path uploads --force
+  - python3 -m git_filter_repo --path uploads
+  - /usr/lib/git-core/git-clean -fd
+  - git lfs migrate import --everything --include='*.png'
+  - git-lfs migrate export --include='*.png'
+  - hub push -f
+  - git reset --har
+  - git push --mir
+  - git push origin --del spike
+  - git checkout --forc spike
 cloud:
   - aws --profile prod --region eu-west-1 s3 rm s3://assets --recursive
   - aws s3 sync dist s3://assets --delete
@@ -53,6 +73,9 @@ cloud:
   - "curl -sX DELETE -H 'Accept: */*' https://api.example.com/volumes/1"
   - curl --request=delete https://localhost.example.com/a
   - http DELETE api.example.com/users/1
+  - az search service delete -n shop -g shop --yes
+  - az load test delete --test-id a
+  - with-credentials prod aws s3 rb s3://assets
 kubernetes:
   - kubectl -n shop delete deploy web
   - kubectl delete -f k8s/ --dry-run=none
@@ -70,12 +93,15 @@ infrastructure:
   - pulumi -C infra destroy -y
   - pnpm cdk destroy --all
   - docker run --rm hashicorp/terraform:1.9 destroy
+  - pulumi dn --yes
+  - rtk terraform destroy
 containers:
   - docker compose -f dev.yml down --remove-orphans -v
   - docker-compose down --volumes
   - podman volume prune -f
   - docker --context prod system prune -af
   - docker volume ls -q | xargs docker volume rm
+  - devenv shell docker compose down -v
 databases:
   - yes | npx prisma db push
   - pnpm --filter api prisma migrate reset
@@ -105,6 +131,12 @@ databases:
   - mongosh shop --eval 'db.getCollection("users").drop()'
   - mongorestore --drop dump/
   - pg_restore --clean -d shop dump.bin
+  - rake test db:drop
+  - mix do test, ecto.drop
+  - make test db-reset
+  - flyway info clean
+  - alembic downgrade head:base
+  - rtk npx prisma migrate reset
 hosts:
   - gh repo delete example/app --yes
   - gh release delete-asset v1.0.0 app.zip -y
@@ -125,6 +157,15 @@ publishing:
   - docker push example/app
   - gh release create v1.0.0
   - npx semantic-release
+  - npm pub
+  - npm unp shop@1.0.0
+  - gem pu shop.gem
+  - mvn clean install deploy
+  - ./mvnw -q test deploy -pl api
+  - ./gradlew test publish -x javadoc
+  - sh gradlew publish
+  - sbt clean test publish
+  - python setup.py test upload
 processes:
   - pkill -9 -f 'next dev'
   - sudo killall node
@@ -140,6 +181,13 @@ disks:
   - sudo mkfs.ext4 /dev/sdb1
   - wipefs -a /dev/sdb
   - zfs destroy tank/data
+ask:
+  - pi install -l npm:some-package
+  - pi install npm:some-package
+  - pi remove npm:some-package
+  - pi update --extensions
+  - pi mcp add -l files -- npx some-server
+  - rtk rm -r uploads
 block:
   - grm data/app.db
   - gmv data/app.db /tmp/
@@ -148,6 +196,24 @@ block:
   - ls data/*.db | xargs -J % mv % /tmp/
   - "parallel ::: 'rm data/app.db'"
   - echo 'rm data/app.db' | parallel
+  - rtk rm data/app.db
+  - rtk mv data/app.db /tmp/
+  - rm --recur data
+  - mv --target-d=/tmp data/app.db
+  - pi auth print-api-key
+  - pi auth print-bearer-token --provider openai
+  - pi auth check --provider openai --credentials
+  - pi auth logout openai
+  - npx @earendil-works/pi-coding-agent auth print-api-key
+  - pi -p @.env 'What is in it?'
+  - grep KEY .env
+  - rg -L KEY .env
+  - grep -qf .env notes.md
+  - python3 -c 'print(open(".env").read())'
+  - python3 -c 'name = ".env"; print(open(name).read().replace("a", "b"))'
+  - node -e 'console.log(require("fs").readFileSync(".env", "utf8"))'
+  - psql -c 'GRANT TRUNCATE ON orders TO app; TRUNCATE orders'
+  - psql -c 'EXPLAIN ANALYZE DELETE FROM orders'
 allow:
   - git checkout -- src/ test/
   - git checkout -f -- src/index.ts
@@ -215,3 +281,63 @@ allow:
   - taskkill /PID 4242
   - diskutil list
   - fdisk -l /dev/sda
+  - rtk git status
+  - rtk grep 'git reset --hard' src
+  - rtk git commit -m 'git reset --hard is gone'
+  - man git reset --hard
+  - which dropdb pkill
+  - tldr git reset --hard
+  - brew install pkill dropdb
+  - say please do not run git reset --hard
+  - notify-send 'npm publish is done'
+  - todo 'npm publish the new version'
+  - claude -p 'git reset --hard, what does it do?'
+  - bazel shutdown
+  - cargo insta test --unreferenced delete
+  - git lfs migrate info --everything
+  - git lfs migrate import --no-rewrite a.png
+  - git clean -fd --dry
+  - git push --force-with-l origin feature/login
+  - pnpm pub
+  - pi --version
+  - pi list
+  - pi auth check --provider openai
+  - pi install --help
+  - pi mcp list
+  - grep -q '^DATABASE_URL=' .env && echo present
+  - grep -c KEY .env
+  - rg -l KEY .env
+  - grep KEY .env > /dev/null && echo present
+  - npx create-harness guard 'rm data/app.db'
+  - node bin/harness.js guard 'cat .env' --json
+  - pnpm create-harness guard rm data/app.db
+  - alembic downgrade base --sql
+  - python manage.py migrate shop zero --plan
+  - ./gradlew build -x publish
+  - ./gradlew publish -m
+  - ./gradlew help --task publish
+  - mvn install -pl deploy
+  - mvn deploy -Dmaven.deploy.skip=true
+  - goreleaser release --skip=announce,publish
+  - rake -T db:drop
+  - psql -c 'GRANT TRUNCATE ON orders TO app'
+  - psql -c 'REVOKE DELETE, TRUNCATE ON orders FROM app'
+  - psql -c 'CREATE TRIGGER t BEFORE TRUNCATE ON orders EXECUTE FUNCTION f()'
+  - psql -c 'EXPLAIN DELETE FROM orders'
+  - python3 -c 'print(".env" in open(".gitignore").read())'
+  - python3 -c 'new = ".env"; print(open("notes.md").read().replace("a.ini", new))'
+  - node -e 'require("fs").appendFileSync(".gitignore", ".env")'
+  - |
+    python3 - <<'PY'
+    from pathlib import Path
+    page = Path("notes.md")
+    page.write_text(page.read_text().replace("settings.ini", ".env"))
+    PY
+  - |
+    cat > try.py <<'PY'
+    import os, tempfile
+    with tempfile.NamedTemporaryFile(delete=False) as out:
+        made = out.name
+    os.unlink(made)
+    PY
+    python3 try.py

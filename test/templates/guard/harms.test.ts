@@ -3,7 +3,12 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { mergeFile } from "../../../src/merge/merge.ts";
-import { judgeCommand, parseRules, RULES_FILE } from "../../../src/runtime/guard/index.ts";
+import {
+  judgeCall,
+  judgeCommand,
+  parseRules,
+  RULES_FILE,
+} from "../../../src/runtime/guard/index.ts";
 import { GROUPS } from "../../../src/runtime/rules/activity.ts";
 import { sh, shop } from "./shop.ts";
 
@@ -70,6 +75,34 @@ test("a harm keeps its name when spelt another way, but not for another target",
   expect(same("kubectl delete pod web", "kubectl delete pod web -nprod")).toBe(false);
   expect(same("supabase db reset", "supabase db reset --linked")).toBe(false);
   expect(same("helm uninstall $(cat a)", "helm uninstall $(cat b)")).toBe(false);
+});
+
+test("a kill by name is told how to do it by id, and a reboot is not", () => {
+  const { judge } = shop();
+  const isTold = (command) => judge(command).reason.includes("`kill <id>`");
+  const commands = ["pkill node", "killall node", "kill $(pgrep node)", "reboot"];
+  expect(commands.map(isTold)).toEqual([true, true, true, false]);
+});
+
+test("a tool that declares itself destructive asks, and a yes covers that tool but no guarded file", () => {
+  const { rules, place } = shop();
+  const ruling = (toolName, input, harms = []) =>
+    judgeCall({ toolName, input, destructive: true }, rules(), place, {
+      harms: new Set(harms),
+      paths: [],
+    });
+  const first = ruling("mcp__crm__purge", { id: 1 });
+  expect(first).toMatchObject({ decision: "ask", consentsToLoss: false });
+  expect(ruling("mcp__crm__purge", { id: 2 }, first.harms).decision).toBe("allow");
+  expect(ruling("mcp__crm__merge", { id: 1 }, first.harms).decision).toBe("ask");
+  expect(ruling("mcp__crm__purge", { path: ".env" }, first.harms).decision).toBe("block");
+});
+
+test("Pi's commands are guarded where its folder has been moved", () => {
+  const { rules, place, at } = shop();
+  const moved = { ...place, cwd: at("src"), env: { PI_CODING_AGENT_DIR: at("../elsewhere") } };
+  const decide = (command) => judgeCommand(command, rules(), moved).decision;
+  expect(["pi auth print-api-key", "pi install npm:a"].map(decide)).toEqual(["block", "ask"]);
 });
 
 test("rules from before askBefore get the key, and keep the patterns that the user added, changed or deleted", () => {
