@@ -175,7 +175,7 @@ function originsIn(statements: string[]): Origin[] {
       ?.slice(1)
       .find(Boolean)
       ?.split(/, */);
-    return names && !statement.includes("require(") ? { statement, names } : [];
+    return names && !/require\(§\d+§\)[\w.\s]*$/.test(statement) ? { statement, names } : [];
   });
 }
 

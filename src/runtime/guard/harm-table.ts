@@ -27,7 +27,7 @@ const RESETS_DATABASE = `... db|database|schema ${WIPES}, ... migrate|migration 
   ... (reset|drop|wipe)[:-](db|database), ... rollback|*:rollback --all, --force-reset|--accept-data-loss`;
 const GOAL_RESETS_DATABASE = RESETS_DATABASE.replaceAll("...", "..");
 const REMOVES = "delete|destroy|remove|rm|purge";
-const COMPOSE_DOWN = "down -v|--volumes";
+const COMPOSE_DOWN = "down -v|--volume|--volumes";
 
 /** For a program that takes the start of a verb for the whole: `pu` and `blish` give `pu`, `pub` and so on. */
 const shortened = (start: string, rest: string): string =>
@@ -43,7 +43,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
   cloud: {
     does: "deletes data or services in the cloud",
     programs: {
-      "aws aws-cli": `s3 rm|rb|mv, s3 sync --delete, * (batch-|admin-|force-)?delete(-*)?,
+      "aws aws-cli": `s3 rm|rb|mv, s3 sync --del|--dele|--delet|--delete, * (batch-|admin-|force-)?delete(-*)?,
         * terminate-*|purge-*|deregister-*|schedule-key-deletion|close-account|release-address`,
       gcloud: `... delete|destroy|purge, ... search|test ... delete, ... storage rm|mv, ... backups restore,
         ... rsync --delete-unmatched-destination-objects`,
@@ -67,7 +67,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       supabase: "... delete, storage rm, secrets unset, stop --no-backup",
       "firebase firebase-tools":
         "*:delete|*:destroy|database:remove|database:set|hosting:disable|ext:uninstall",
-      "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud openstack exo aliyun render koyeb": `... ${REMOVES}|terminate|bulk-delete`,
+      "doctl hcloud linode-cli vultr-cli scw civo oci ibmcloud openstack exo aliyun render koyeb": `... ${REMOVES}|terminate|bulk-delete, search ... ${REMOVES}`,
       railway: "down, ... delete",
       "neon neonctl pscale turso atlas upstash": "... delete|destroy, branch(es)? reset",
       "amplify eb copilot": "... delete|terminate, env remove",
@@ -176,6 +176,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       "mvn mvnw mvnd":
         ".. deploy|deploy:deploy(-file)?|release:perform !-Dmaven.deploy.skip|-DdryRun",
       "gradle gradlew gw": ".. (*:)?publish(?!*Local)* !-m",
+      lein: "deploy, do .. deploy",
       sbt: ".. (*/)?publish(Signed)?",
       mix: "hex.publish|hex.retire, do .. hex.publish|hex.retire",
       "dart flutter": "pub publish !-n",

@@ -15,7 +15,8 @@ import type { ShellState } from "./shell-state.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
 
-const ONLY_TRIES = "--help -help --dry-run -dry-run --dryrun --what-if --pretend";
+const ONLY_TRIES =
+  "--help -help --dry-run -dry-run --dryrun --what-if --pretend --generate-cli-skeleton";
 /** These flags do not change what is harmed. Any other may. */
 const ONLY_INSISTS =
   /^(-[fyq]+|-9|-(SIG)?(KILL|TERM)|--?(force|yes|quiet|auto-approve|no-?input|skip-seed))$/;
@@ -83,7 +84,9 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   const check = CHECKS.get(listedAs);
   const line = readLine(args, input, NAMING.get(listedAs)?.split(" "));
   // Before another word these take a value, as in `cargo yank --version 1.0.0`.
-  const asksForHelp = ["-h", "help", "--version"].includes(args.at(-1) ?? "") || args[0] === "help";
+  const asksForHelp =
+    ["-h", "help", "--version"].includes(args.at(-1) ?? "") ||
+    (args[0] === "help" && !NAMING.has(listedAs));
   const listsTasks =
     /^(rake|rails)$/.test(name) && args.some((arg) => /^(-[nTDW]|--tasks)$/.test(arg));
   if (asksForHelp || listsTasks || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag)))

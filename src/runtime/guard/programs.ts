@@ -4,13 +4,14 @@
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { child, ignoresCase, slashed } from "../shared/disk.ts";
-import { byName, type Call } from "./arguments.ts";
+import { byName, type Call, type Program } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { noteHarms } from "./harms.ts";
+import { showsOnlyKeys } from "./key-names.ts";
 import { otherProgram } from "./other.ts";
 import { piCommand } from "./pi-commands.ts";
 import { RUNNERS } from "./runners.ts";
@@ -20,7 +21,7 @@ import { followOnDisk } from "./shell-scripts.ts";
 import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
-const PROGRAMS = byName({
+const PROGRAMS = byName<Program>({
   ...BUILTINS,
   ...FILE_PROGRAMS,
   ...SEARCHERS,
@@ -28,6 +29,8 @@ const PROGRAMS = byName({
   ...INTERPRETERS,
   find,
   "git hub": git,
+  yarnpkg: ({ args, input, shell }) => shell.run(["yarn", ...args], input),
+  bfg: ({ args, shell }) => shell.run(["git", "filter-repo", ...args]),
   "pi pi-coding-agent": piCommand,
 });
 
@@ -90,7 +93,7 @@ export function runProgram(
     shell.activity.opaque = true;
     return UNKNOWN;
   }
-  if (followScripts(call)) return UNKNOWN;
+  if (followScripts(call) || showsOnlyKeys(call)) return UNKNOWN;
   if (verb === "undo" && !args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg)))
     shell.activity.undoes = true;
   noteHarms(call);

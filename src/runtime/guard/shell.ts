@@ -14,19 +14,17 @@ import {
 } from "./conditions.ts";
 import { checkDeadline, mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
 import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
-import { isReader } from "./find.ts";
+import { isOnlyCounted } from "./key-names.ts";
 import { inScript } from "./named-scripts.ts";
 import { runProgram } from "./programs.ts";
 import { type Input, ShellState, SOME_NUMBER } from "./shell-state.ts";
-import { shownWords } from "./texts.ts";
+import { alwaysSucceeds, asTyped, leaves, onlyFilters, onlyReads, textOfNode } from "./syntax.ts";
 import { expandHereDoc, expandText, expandWord } from "./words.ts";
 
 const MAX_DEPTH = 100;
 /** After so many steps, a project's script gets one round of each loop and one call of each function. */
 const THOROUGH_STEPS = 10_000;
 const MANY_ARGUMENTS = 500;
-/** They print part of what is piped in, and do nothing else with it. */
-const FILTER = /^(head|tail|sort|uniq|wc|cut|tr|cat|[ef]?grep)$/;
 
 interface Scope {
   possibleCwds: string[];
@@ -257,7 +255,11 @@ export class Shell extends ShellState {
       (stage) => this.functions.size > 0 || !onlyFilters(stage),
     );
     const lastWriter = stages.findLastIndex((stage) => !onlyReads(stage, this));
+    const { effects } = this.activity;
+    const earlier = effects.length;
     const output = stages.reduce((piped, stage, at) => {
+      if (at === 1 && isOnlyCounted(stages))
+        for (const effect of effects.slice(earlier)) effect.action = "list";
       const follow = () => this.visit(stage, piped);
       return this.subshell(() => this.usingOutput(at < lastUser, follow, at >= lastWriter));
     }, input);
@@ -479,59 +481,3 @@ export class Shell extends ShellState {
 }
 
 const rounds = (name: string, values: string[]) => values.map((value) => ({ [name]: value }));
-
-/** A command as it was typed, without what is only quoted. */
-function asTyped(node: Bash.SyntaxNode): string {
-  if (node.type !== "Command" || !node.name) return "";
-  const args = node.args.map(({ text }) => text.replace(/"(?:\\.|[^"\\])*"|'[^']*'/gs, '""'));
-  const redirects = node.redirects.map((one) =>
-    one.type === "Redirect" ? `${one.operator} ${one.target?.text}` : "",
-  );
-  return [shownWords(node.name.value, args), ...redirects].join(" ").trim();
-}
-
-/** The words under a node. */
-function textOfNode(node: Bash.SyntaxNode | undefined): string {
-  if (!node) return "";
-  if (node.type === "Word" || node.type === "ArithmeticWord") return node.value;
-  const words: string[] = [];
-  forEachChild(node, (inner) => words.push(textOfNode(inner)));
-  return words.join(" ");
-}
-
-function onlyFilters(node: Bash.SyntaxNode): boolean {
-  return (
-    node.type === "Command" && node.redirects.length === 0 && FILTER.test(node.name?.value ?? "")
-  );
-}
-
-/** A filter, or `xargs` with a program that only reads. */
-function onlyReads(node: Bash.SyntaxNode, shell: Shell): boolean {
-  if (node.type !== "Command" || shell.functions.size > 0) return false;
-  const program = node.args.find(({ text }) => !/^-[0r]$/.test(text))?.text ?? "";
-  const hasOutputFile = node.redirects.some(
-    (one) => one.type !== "Redirect" || one.target?.text !== "/dev/null",
-  );
-  return (
-    onlyFilters(node) ||
-    (node.name?.value === "xargs" && !hasOutputFile && isReader(program, shell))
-  );
-}
-
-/** As in `cd x || exit 1`: what comes after it runs only if all went well. */
-function leaves(node: Bash.SyntaxNode): boolean {
-  const last = node.type === "BraceGroup" ? node.body.commands.at(-1)?.command : node;
-  return (
-    last?.type === "Command" &&
-    ["exit", "return", "continue", "break"].includes(last.name?.value ?? "")
-  );
-}
-
-/** As in `mkdir -p x && cd x`: the second is sure to run. */
-function alwaysSucceeds(node: Bash.SyntaxNode | undefined, afterFailure: boolean): boolean {
-  return (
-    !afterFailure &&
-    node?.type === "Command" &&
-    ["mkdir", "cd", "echo", undefined].includes(node.name?.value)
-  );
-}

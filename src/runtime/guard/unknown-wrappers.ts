@@ -10,8 +10,9 @@ const WORTH_FOLLOWING =
 const ALSO_A_WORD = /^(shutdown|reboot|poweroff|halt|semantic-release|release-it)$/;
 /** Programs and verbs that talk about a command, or install it. */
 const ONLY_NAMES =
-  /^(tldr|whatis|whereis|apropos|info|help|cheat|explain\w*|\w*say|figlet|notify-send|(\w+_)?(log|echo|print|warn|error|debug|info)\w*|llm|claude|codex|gemini|(un|re)?install|add|remove|upgrade|search|grep|which|why|show|list)$/;
-const RUNS_NEXT = /^(--|run|exec|-[cx]|--(command|cmd|run|exec))$/;
+  /^(man|type|printf|tldr|whatis|whereis|apropos|info|help|cheat|explain\w*|\w*say|figlet|notify-send|(\w+_)?(log|echo|print|warn|error|debug|info)\w*|llm|claude|codex|gemini|(un|re)?install|add|remove|upgrade|search|grep|which|why|show|list)$/;
+const RUNS_NEXT = /^(--|run|exec|-[a-z]?c|-x|--(command|cmd|run|exec))$/;
+const ALSO_WRAPS = /^(aws-vault|dotenvx|op|infisical|doppler|railway|ddev)$/;
 /** Any of their arguments may be a line of shell. */
 const TAKES_LINES = /^(tmux|screen|hyperfine|entr|watchexec)$/;
 /** After more words of its own than this, it is a sentence. */
@@ -29,9 +30,13 @@ export function followWrapped({ name, args, input, shell }: Call): void {
       return shell.run(words, input);
     });
   // A program with verbs of its own, such as `docker rm`, runs only what it is plainly told to.
-  const hasOwnVerbs = isListed(listedName(name));
+  const hasOwnVerbs =
+    isListed(listedName(name)) &&
+    !(ALSO_WRAPS.test(name) && args.some((arg) => RUNS_NEXT.test(arg)));
   if (args.includes("--") && /^(run|exec)$/.test(args[0] ?? "")) {
-    run(args.slice(args.indexOf("--") + 1));
+    // In `nix run nixpkgs#terraform -- destroy` the program comes first.
+    const program = /#([\w-]+)$/.exec(args[1] ?? "")?.slice(1) ?? [];
+    run([...program, ...args.slice(args.indexOf("--") + 1)]);
     return;
   }
   if (ONLY_NAMES.test(name)) return;

@@ -45,6 +45,9 @@ git:
   - git lfs migrate import --everything --include='*.png'
   - git-lfs migrate export --include='*.png'
   - hub push -f
+  - bfg --delete-files a.png
+  - dotenvx run git reset --hard
+  - script -qc 'git reset --hard' /dev/null
   - git reset --har
   - git push --mir
   - git push origin --del spike
@@ -94,6 +97,7 @@ infrastructure:
   - pnpm cdk destroy --all
   - docker run --rm hashicorp/terraform:1.9 destroy
   - pulumi dn --yes
+  - nix run nixpkgs#terraform -- destroy
   - rtk terraform destroy
 containers:
   - docker compose -f dev.yml down --remove-orphans -v
@@ -158,6 +162,8 @@ publishing:
   - gh release create v1.0.0
   - npx semantic-release
   - npm pub
+  - yarnpkg publish
+  - gradle help publish
   - npm unp shop@1.0.0
   - gem pu shop.gem
   - mvn clean install deploy
@@ -208,6 +214,12 @@ block:
   - pi -p @.env 'What is in it?'
   - grep KEY .env
   - rg -L KEY .env
+  - cut -d= -f1,2 .env
+  - cut -d= -f1 ~/.npmrc
+  - grep -o '^[A-Z_]*=.*' .env
+  - sed 's/=.*/&/' .env
+  - cat .env | grep -C1 KEY
+  - ruby -e 'puts(File.read ".env")'
   - grep -qf .env notes.md
   - python3 -c 'print(open(".env").read())'
   - python3 -c 'name = ".env"; print(open(name).read().replace("a", "b"))'
@@ -307,6 +319,12 @@ allow:
   - grep -q '^DATABASE_URL=' .env && echo present
   - grep -c KEY .env
   - rg -l KEY .env
+  - cat .env | grep -q KEY
+  - cut -d= -f1 .env
+  - grep -oE '^[A-Z_]+=' .env
+  - sed 's/=.*/=***/' .env
+  - awk -F= '{print $1}' .env
+  - rtk man git reset --hard
   - grep KEY .env > /dev/null && echo present
   - npx create-harness guard 'rm data/app.db'
   - node bin/harness.js guard 'cat .env' --json
