@@ -110,7 +110,8 @@ describe("/best-of", () => {
   const FILES = {
     "a.txt": "committed\n",
     "uv.lock": "pinned\n",
-    "relock.sh": "echo x >> uv.lock",
+    // The guard does not open a script of this name.
+    configure: "echo x >> uv.lock",
     ".gitignore": "*.log\n.pi/\n",
   };
   const answers = {
@@ -207,7 +208,7 @@ describe("/best-of", () => {
       (app) => app.write("a.txt", "rewritten meanwhile\n"),
       "does not apply",
     ],
-    ["changes a guarded file by a script", "sh relock.sh", () => {}, "readOnlyPaths"],
+    ["changes a guarded file by a script", "sh configure", () => {}, "readOnlyPaths"],
   ])("a winner that %s is kept, with a message", async (_why, command, meanwhile, words) => {
     let before: object;
     const { app, code, run } = await contest([[command], []], (project) => {

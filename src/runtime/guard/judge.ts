@@ -188,7 +188,8 @@ function* findingsOf(
   for (const effect of withoutRepeats(takesHome ? [takesHome, ...effects] : effects)) {
     checkDeadline();
     const forms = formsOf(effect, place);
-    const isOpen = isMadeFromExample(effect, effects, place);
+    const isClosed = forms.some((form) => matchPath(rules.zeroAccessPaths, form, place));
+    const isOpen = isClosed && isMadeFromExample(effect, effects, place);
     const inForce = isOpen ? { ...rules, zeroAccessPaths: [] } : rules;
     const finding = judgeEffect(effect, forms, inForce, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);

@@ -266,12 +266,13 @@ test("in Pi, the user's delete during a script does not fail the call", async ()
 });
 
 test("the next Pi clears the links of one that was killed, and says where the last copy is", async () => {
+  // The guard does not open a script named configure.
   const app = repository(
     "db other.db other",
-    harness(GUARD, { "crash.sh": 'rm other.db; kill -9 "$1"' }),
+    harness(GUARD, { configure: 'rm other.db; kill -9 "$1"' }),
   );
   const { bash, model } = await inPi(app);
-  await bash("sh crash.sh $PPID").catch(() => {});
+  await bash("sh configure $PPID").catch(() => {});
   expect(netFolders(app)).toHaveLength(1);
   const { shown } = await (await inPi(app, model)).bash("ls");
   expect(netFolders(app)).toEqual([]);

@@ -83,12 +83,13 @@ test("what the user deleted between calls, or approved, stays deleted", async ()
 });
 
 test("files deep in a deleted folder come back even after git clean, but not one that a change of branch removed", async () => {
-  const files = { "a/b/keep/one.txt": "one", "clean.sh": "git clean -qfdx", "old/x": "" };
+  // The guard does not open a script named configure.
+  const files = { "a/b/keep/one.txt": "one", configure: "git clean -qfdx", "old/x": "" };
   const { app, bash, rows } = await withDatabase(["stash.db", "keep/"], files);
   await app.git("init", "-b", "main");
-  await app.git("add", ".pi", "clean.sh");
+  await app.git("add", ".pi", "configure");
   await app.git("commit", "-m", "first");
-  await bash("rm -r old && sh clean.sh", ["once"]);
+  await bash("rm -r old && sh configure", ["once"]);
   expect([app.read("a/b/keep/one.txt"), await rows()]).toEqual(["one", 2]);
 
   await app.git("checkout", "-b", "topic");
