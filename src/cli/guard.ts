@@ -6,6 +6,7 @@ import { differsFromRelease } from "../render/runtime.ts";
 import { paint, print, printable, printJson } from "../report/style.ts";
 import { checkpointCall } from "../runtime/guard/calls.ts";
 import type { Ruling } from "../runtime/guard/judge.ts";
+import { setYamlParser } from "../runtime/guard/task.ts";
 import { judgeWithCheckpoint } from "../runtime/guard/with-checkpoint.ts";
 import { hasPersonalRules, layersReader } from "../runtime/rules/layers.ts";
 import { guardedProject, guardPlace, isTrustedOnRecord } from "../runtime/rules/whereabouts.ts";
@@ -20,6 +21,7 @@ const OTHER_ENGINE =
 
 /** The same engine as in Pi. It is this release's copy, so no code of the project's runs. */
 export async function guard(command: string, { json }: { json?: boolean }): Promise<void> {
+  setYamlParser(yamlValue);
   const { rules, place, notices } = guardHere();
   const call = { toolCallId: "", toolName: "bash", input: { command } };
   const look = (ruling: Ruling) => outlookOf(checkpointCall(call, ruling), rules, place);

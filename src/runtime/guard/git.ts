@@ -2,17 +2,21 @@
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, gitBytes } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
-import { matchPath, namedInside } from "../rules/paths.ts";
+import { matchPath } from "../rules/paths.ts";
 import type { Arguments } from "../shared/arguments.ts";
-import { parseArguments } from "../shared/arguments.ts";
-import { lstat, walk, within } from "../shared/disk.ts";
+import { parseArguments, spelledOut } from "../shared/arguments.ts";
+import { lstat, within } from "../shared/disk.ts";
 import { byName, type Call } from "./arguments.ts";
 import { currentBranch, noteGitHarm } from "./git-harms.ts";
-import type { ShellState } from "./shell-state.ts";
+import { listingOf } from "./listing.ts";
+import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
 const GIT_VALUED =
   "-m --message -b -B -e --exclude --source --grep --author --format --output -o --push-option";
+/** The long options that the guard goes by. Git refuses a start that fits several, so any of those will do. */
+const GIT_OPTIONS = `--hard --force --force-with-lease --mirror --delete --prune --all --branches --discard-changes
+  --staged --worktree --source --cached --reset --reverse --pathspec-from-file --dry-run`;
 const ONLY_READS = [
   /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
   /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
@@ -31,7 +35,10 @@ const SUBCOMMANDS = byName<Subcommand>({
   mv: ({ operands }, shell) => shell.run(["mv", "--", ...operands]),
   "checkout restore": ({ operands, has, values }, shell) => {
     if (has("--staged -S") && !has("--worktree -W")) return;
-    const files = matching(operands, shell).filter((file) => lstat(shell.path(file)));
+    const files = matching(
+      operands.filter((spec) => isGlob(spec) || lstat(shell.path(spec))),
+      shell,
+    );
     const [first = "HEAD"] = operands;
     const namesCommit = !isGlob(first) && !lstat(shell.path(first)) && !isGuarded(first, shell);
     const [source = namesCommit ? first : "HEAD"] = values("-s --source");
@@ -77,11 +84,11 @@ export function git({ args, shell }: Call): string {
   const onlyReads = !opensFiles && ONLY_READS.some((regex) => regex.test(line));
   if (!onlyReads) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
-  if (/^rev-parse (--short )?HEAD$/.test(line)) return "0";
+  if (/^rev-parse (--short )?HEAD$/.test(line)) return SOME_NUMBER;
   return shell.subshell(() => {
     for (const folder of global.values("-C")) shell.run(["cd", folder]);
     const given = parseArguments(
-      rest,
+      onlyReads ? rest : spelledOut(rest, GIT_OPTIONS),
       name === "log" ? `${GIT_VALUED} -S -G` : name === "restore" ? "-s --source" : GIT_VALUED,
     );
     shell.touch("replace", given.values("--output"));
@@ -120,10 +127,7 @@ function matching(pathspecs: string[], shell: ShellState): string[] {
   return pathspecs.flatMap((spec) => {
     if (!isGlob(spec)) return spec;
     const regex = globRegExp(spec);
-    const named = shell.guarded.flatMap((globs) => namedInside(globs, shell.cwd, shell.place));
-    const files = [...named, ...walk([...named, shell.cwd]).found.keys()].map((file) =>
-      file.slice(shell.cwd.length + 1),
-    );
+    const files = listingOf(shell.cwd, true, shell).files.flatMap(({ below }) => below || []);
     return files.filter((file) => regex.test(file) && !/^\.git(\/|$)/.test(file));
   });
 }

@@ -25,9 +25,10 @@ import {
   withStillDisk,
 } from "../shared/disk.ts";
 import { settledFile } from "./add-only.ts";
-import { withDeadline } from "./deadline.ts";
+import { checkDeadline, withDeadline } from "./deadline.ts";
 import { isMadeFromExample } from "./examples.ts";
 import { scriptClause } from "./named-scripts.ts";
+import { patternMatches } from "./patterns.ts";
 import { isRoutine, markScriptOutput } from "./script-output.ts";
 import { Shell } from "./shell.ts";
 import { followCall, type ToolCall } from "./tools.ts";
@@ -48,6 +49,7 @@ export interface Ruling {
 interface Finding {
   decision: "ask" | "block";
   reason: string;
+  advice?: string;
   sweep?: boolean;
   /** What it is about, apart from how the call spells it. Absent: a yes covers only the very same call. */
   harm?: string;
@@ -57,8 +59,13 @@ interface Finding {
 
 const NOTHING_ALLOWED: Allowed = { harms: new Set(), paths: [] };
 
-/** A theme holds only colours. */
-const HARNESS = ["./.pi/", "~/.pi/", "!~/.pi/agent/themes/"];
+/** The third also holds where the agent folder has been moved. A theme holds only colours. */
+const HARNESS = [
+  "./.pi/",
+  "~/.pi/",
+  "~/.pi/agent/{settings.json,mcp.json,extensions}",
+  "!~/.pi/agent/themes/",
+];
 const HARNESS_OPEN = ["./.pi/prompts/", "./.pi/skills/", "./.pi/agents/expertise/"];
 const DATABASE = /\.(db|sqlite3?|duckdb)(-\w+)?$/i;
 const DISK_DEVICE = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk)/;
@@ -122,11 +129,14 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
       }
     }
   };
-  // A read has no command to parse and meets no pattern, and the deadline's thread would be most of its cost.
-  const failure = withDeadline(judge, call.toolName !== "read");
+  const failure = withDeadline(judge);
   if (failure) activity.doubts.push(failure);
   for (const reason of activity.doubts) note({ decision: "ask", reason });
   if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });
+  if (call.destructive) {
+    const reason = `the tool ${call.toolName} declares itself destructive`;
+    note({ decision: "ask", reason, harm: `tool ${call.toolName}`, sweep: true });
+  }
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",
@@ -140,9 +150,11 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
     ...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason)),
   ];
   const more = asks.length > 3 ? `; and ${asks.length - 3} more` : "";
+  const advice = findings.find((one) => one.advice)?.advice;
+  const question = asks.slice(0, 3).join("; ") + more + (advice ? `. ${advice}` : "");
   return {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
-    reason: block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it"),
+    reason: block?.reason ?? (question || "no rule stands against it"),
     activity,
     consentsToLoss: [...findings, ...excused].some(({ sweep }) => !sweep),
     harms: findings.map(harmOf),
@@ -169,14 +181,20 @@ function* findingsOf(
   rules: Rules,
   place: Place,
 ): Generator<Finding> {
-  for (const effect of withoutRepeats(effects)) {
+  // A block ends the judging, and this one needs no look inside a folder.
+  const takesHome = effects.find(
+    ({ action, path }) => action === "delete" && within(place.home, path),
+  );
+  for (const effect of withoutRepeats(takesHome ? [takesHome, ...effects] : effects)) {
+    checkDeadline();
     const forms = formsOf(effect, place);
-    const isOpen = isMadeFromExample(effect, effects, place);
+    const isClosed = forms.some((form) => matchPath(rules.zeroAccessPaths, form, place));
+    const isOpen = isClosed && isMadeFromExample(effect, effects, place);
     const inForce = isOpen ? { ...rules, zeroAccessPaths: [] } : rules;
     const finding = judgeEffect(effect, forms, inForce, place);
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
-  for (const { group, reason, key, script } of harms) {
+  for (const { group, reason, advice, key, script } of harms) {
     if (!rules.askBefore.includes(group)) continue;
     // A yes to harm elsewhere is no yes to losing a guarded file here.
     const sweep = group !== "git" && group !== "databases";
@@ -184,22 +202,18 @@ function* findingsOf(
     yield {
       decision: "ask",
       reason: `${reason} (askBefore: ${group})${scriptClause(script)}`,
+      advice,
       harm,
       sweep,
     };
   }
-  for (const { regex, anyCase, reason, ask, onlySql } of rules.bashToolPatterns) {
-    const matching = texts.filter(({ kind, text }) =>
-      kind === "sql" ? anyCase.test(text) : !onlySql && regex.test(text),
-    );
-    for (const { kind, text, script } of matching) {
-      const harm = `${regex.source} ${kind === "command" ? operandsOf(text) : text}`;
-      yield {
-        decision: ask ? "ask" : "block",
-        reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
-        harm,
-      };
-    }
+  for (const match of patternMatches(rules.bashToolPatterns, texts)) {
+    const { regex, reason, ask, kind, text, script } = match;
+    yield {
+      decision: ask ? "ask" : "block",
+      reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
+      harm: `${regex.source} ${kind === "command" ? operandsOf(text) : text}`,
+    };
   }
 }
 
@@ -360,6 +374,8 @@ function reachOf(
     yield* namedInside(globs, target, place).filter(
       (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
     );
+    // What a search finds in any other closed file is taken out of its result.
+    if (action === "search") return;
     inside ??= [...walk([target]).found.keys()];
     yield* inside.filter(
       (file) => matchPath(globs, file, place) && !(maybe && file.endsWith("/.git")),

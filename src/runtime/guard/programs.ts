@@ -4,28 +4,34 @@
 import path from "node:path";
 import { UNKNOWN } from "../rules/activity.ts";
 import { child, ignoresCase, slashed } from "../shared/disk.ts";
-import { byName, type Call } from "./arguments.ts";
+import { byName, type Call, type Program } from "./arguments.ts";
 import { BUILTINS } from "./builtins.ts";
 import { INTERPRETERS } from "./code.ts";
 import { FILE_PROGRAMS } from "./files.ts";
 import { find } from "./find.ts";
 import { git } from "./git.ts";
 import { noteHarms } from "./harms.ts";
+import { showsOnlyKeys } from "./key-names.ts";
 import { otherProgram } from "./other.ts";
+import { piCommand } from "./pi-commands.ts";
 import { RUNNERS } from "./runners.ts";
 import { followScripts } from "./script-runners.ts";
 import { SEARCHERS } from "./search.ts";
+import { followOnDisk } from "./shell-scripts.ts";
 import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
-const PROGRAMS = byName({
+const PROGRAMS = byName<Program>({
   ...BUILTINS,
   ...FILE_PROGRAMS,
   ...SEARCHERS,
   ...RUNNERS,
   ...INTERPRETERS,
   find,
-  git,
+  "git hub": git,
+  yarnpkg: ({ args, input, shell }) => shell.run(["yarn", ...args], input),
+  bfg: ({ args, shell }) => shell.run(["git", "filter-repo", ...args]),
+  "pi pi-coding-agent": piCommand,
 });
 
 /** Homebrew installs GNU's tools under these names. */
@@ -40,13 +46,12 @@ function fileNameOf(program: string, shell: ShellState): string {
   return isFolded ? name.toLowerCase() : name;
 }
 
-/** As `harness undo`, `pnpm create-harness undo` or `node bin/harness.js undo`. To list or preview is free. */
-function runsUndo({ name, args }: Call): boolean {
-  if (args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg))) return false;
+/** The verb of `harness undo`, `pnpm create-harness undo` or `node bin/harness.js undo`. */
+function harnessVerb({ name, args }: Call): string | undefined {
   const words = /^(node|bun|deno|npm|pnpm|yarn)$/.test(name) ? args : [name, ...args].slice(0, 2);
   const operands = words.filter((word) => !word.startsWith("-"));
-  const isOurs = (word: string) => /(^|[/:])(create-)?harness(\.[cm]?js|@.*)?$/.test(word);
-  return operands.some((word, at) => isOurs(word) && operands[at + 1] === "undo");
+  const at = operands.findIndex((word) => /(^|[/:])(create-)?harness(\.[cm]?js|@.*)?$/.test(word));
+  return at < 0 ? undefined : operands[at + 1];
 }
 
 export function runProgram(
@@ -72,12 +77,28 @@ export function runProgram(
     if (args.length === 0)
       shell.activity.doubts.push("what it would run is known only once it runs");
     // It might be `rm`. In a script it is far more often a compiler or a tool, such as `$(CC)`.
-    else if (!shell.scripts?.names.length) shell.touch("delete", args, { maybe: true });
+    else if (!shell.isInScript) shell.touch("delete", args, { maybe: true });
   }
+  const isOnDisk = program.includes("/") && followOnDisk(program, args, "executed", shell);
+  // Git's commands are programs too.
+  if (!isOnDisk && /^git[-_][a-z]/.test(name))
+    return shell.run(
+      ["git", name.slice(4).replace(/\.py$/, "").replaceAll("_", "-"), ...args],
+      input,
+    );
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
-  if (followScripts(call)) return UNKNOWN;
-  if (runsUndo(call)) shell.activity.undoes = true;
+  const verb = harnessVerb(call);
+  // To ask the guard about a command is not to run it.
+  if (verb === "guard") {
+    shell.activity.opaque = true;
+    return UNKNOWN;
+  }
+  if (followScripts(call) || showsOnlyKeys(call)) return UNKNOWN;
+  if (verb === "undo" && !args.some((arg) => /^(--list|--dry-run|--help|-h)$/.test(arg)))
+    shell.activity.undoes = true;
   noteHarms(call);
-  const output = (PROGRAMS.get(call.name) ?? otherProgram)(call);
+  const output = isOnDisk
+    ? otherProgram(call, false)
+    : (PROGRAMS.get(call.name) ?? otherProgram)(call);
   return typeof output === "string" ? output : UNKNOWN;
 }

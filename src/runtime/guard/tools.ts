@@ -1,7 +1,7 @@
 // What a call of any tool would do.
 import { type Access, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
 import { followCode } from "./code.ts";
-import { withDeadline } from "./deadline.ts";
+import { watched, withDeadline } from "./deadline.ts";
 import { MODULE_PROSE_TOOLS } from "./module-tools.ts";
 import { followPowerShell } from "./powershell.ts";
 import { Shell } from "./shell.ts";
@@ -11,6 +11,8 @@ import { otherToolPaths, piToolPaths, placed } from "./tool-paths.ts";
 export interface ToolCall {
   toolName: string;
   input: Record<string, unknown>;
+  /** The tool says so of itself, as an MCP server's may. The call then asks. */
+  destructive?: boolean;
 }
 
 /** Pi's own tools whose arguments are prose. What they set in motion comes to the guard as calls of its own. */
@@ -57,12 +59,12 @@ export function followCall(
     const command = `${input.command ?? ""}`;
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
     if (toolName === "bash") shell.script(command);
-    else followPowerShell(command, shell);
+    else watched(true, () => followPowerShell(command, shell));
   } else if (![...PI_PROSE_TOOLS, ...MODULE_PROSE_TOOLS, ...proseTools].includes(toolName)) {
     const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
     if (verb !== "read") shell.activity.opaque = true;
     if (typeof input.cwd === "string") shell.run(["cd", placed(input.cwd, shell.place)]);
-    followArgument(asWords(toolName), verb, "", input, shell);
+    watched(true, () => followArgument(asWords(toolName), verb, "", input, shell));
   }
 }
 
