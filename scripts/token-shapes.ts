@@ -13,6 +13,14 @@ const NOT_TOKENS = /^(basicauth|database-connection-string|privatekey|filter-com
 /** A token's pattern starts with its prefix, after a word's boundary. Others look for a setting's name. */
 const TOKEN = /^(?:\(\?<!\\p\{L\}\)|\\b)?((?:\((?:\?:|\?<\w+>)?)?\w.*)$/;
 
+const SPELLINGS: Record<string, string> = {
+  aws: "AWS",
+  github: "GitHub",
+  gitlab: "GitLab",
+  openai: "OpenAI",
+  npm: "npm",
+};
+
 interface Rule {
   meta: { id: string };
   create(context: object, options: object): { file(source: object): void };
@@ -32,8 +40,9 @@ function patternsOf(rule: Rule): RegExp[] {
 }
 
 const shapes = (rules as unknown as Rule[]).flatMap((rule) => {
-  const issuer = rule.meta.id.replace(/.*rule-/, "");
-  if (NOT_TOKENS.test(issuer)) return [];
+  const id = rule.meta.id.replace(/.*rule-/, "");
+  if (NOT_TOKENS.test(id)) return [];
+  const issuer = SPELLINGS[id] ?? id.replace(/^./, (first) => first.toUpperCase());
   return patternsOf(rule).flatMap(({ source }) => {
     const token = TOKEN.exec(source)?.[1]?.replace(/\((?:\?<\w+>|(?!\?))/g, "(?:");
     return token ? `  [${JSON.stringify(issuer)}, /${token}/],\n` : [];

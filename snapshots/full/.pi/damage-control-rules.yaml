@@ -13,6 +13,10 @@ zeroAccessPaths:
   - "!.env.*.example"
   - "!.env.sample"
   - "!.env.template"
+  - "!.env.*.{sample,template}"
+  - "!.env{,.*}.{dist,defaults,tpl,schema}"
+  - "*.{tfstate,tfstate*.backup,kubeconfig}"
+  - "!**/.terraform/*.tfstate"
   - ~/.ssh/id_*
   - "!~/.ssh/*.pub"
   - ~/.aws/credentials
@@ -21,6 +25,7 @@ zeroAccessPaths:
   - ~/{.docker/config.json,.kube/config,.config/gh/hosts.yml,.config/gcloud/*credentials*}
   - ~/{.cargo,.gem,.terraform.d}/credentials*
   - ~/{.claude/.credentials.json,.codex/auth.json}
+  - ~/{.kube/*config*,.kube/*.y*ml,.terraformrc}
 
 # May only be read.
 readOnlyPaths: []

@@ -131,6 +131,7 @@ export class GuardSession {
 
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then((engine) => {
+      engine.setYamlParser(parseYaml);
       const place = this.placeOf(ctx);
       const checkpointing = new Checkpointing(
         engine,

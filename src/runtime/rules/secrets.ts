@@ -4,7 +4,7 @@ import { isStandIn, isUsualPassword, looksRandom, SHORTEST_SECRET } from "./ordi
 import { TOKEN_SHAPES } from "./token-shapes.generated.ts";
 
 export interface Secret {
-  /** Such as "a github token". Safe to show. */
+  /** Such as "a GitHub token". Safe to show. */
   kind: string;
   line: number;
   /** Never show this. */
@@ -23,7 +23,7 @@ export interface Span {
 /** With those that secretlint lacks. Many providers' keys start with `sk-`. */
 const TOKENS: [string, RegExp][] = [
   ...TOKEN_SHAPES,
-  ["google", /AIza[\w-]{35}/],
+  ["Google", /AIza[\w-]{35}/],
   ["signed", /eyJ[\w-]{10,2000}\.eyJ[\w-]{10,8000}\.[\w-]{20,}/],
   ["API", /sk-(?=[\w-]{0,80}\d)(?=[\w-]{0,80}[A-Za-z\d]{16})[\w-]{20,}/],
 ];
@@ -80,7 +80,7 @@ export function findSecrets(text: string): Secret[] {
   return withoutOverlaps(shapesIn(text)).map(({ start, kind, value }) => {
     line += text.slice(counted, start).split("\n").length - 1;
     counted = start;
-    return { kind: `${/^[aeio]/i.test(kind) ? "an" : "a"} ${kind}`, value, line };
+    return { kind: `${/^([aeio]|npm)/i.test(kind) ? "an" : "a"} ${kind}`, value, line };
   });
 }
 

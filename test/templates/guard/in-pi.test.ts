@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { PARSER } from "../../../src/render/runtime.ts";
 import { startPi } from "../../support/pi.ts";
-import { project } from "../../support/project.ts";
+import { harness, project } from "../../support/project.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 
 const RULES = ".pi/damage-control-rules.yaml";

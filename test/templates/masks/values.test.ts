@@ -103,7 +103,7 @@ test("a token is masked by its shape, unless the project has committed it or the
   const app = withSecrets("", {}, { "test/fake.js": committed, "web/.env.ci": other });
   const { mask } = maskerOf(app, { written: () => written });
   expect(mask(`${committed} ${written} ${GITHUB_TOKEN}`)).toBe(
-    `${committed} ${written} [secret: github token]`,
+    `${committed} ${written} [secret: GitHub token]`,
   );
   expect(mask(other)).toBe("[a line from web/.env.ci]");
   expect(
@@ -116,7 +116,7 @@ test("a token is masked by its shape, unless the project has committed it or the
 });
 
 test("the build finds secretlint's shapes", () => {
-  expect(TOKEN_SHAPES.map(([issuer]) => issuer)).toEqual(
+  expect(TOKEN_SHAPES.map(([issuer]) => issuer.toLowerCase())).toEqual(
     expect.arrayContaining([
       "aws",
       "github",

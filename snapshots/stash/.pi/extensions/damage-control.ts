@@ -1,6 +1,6 @@
 // The guard blocks a tool call that would do harm, or asks first, and takes a checkpoint for /undo and /rewind.
 // It reads .pi/damage-control-rules.yaml before every call; /guard <command> explains a decision. It is not a sandbox.
-// To turn it off: `npx create-harness remove guard`, or delete this file.
+// To turn it off: `npx create-harness remove guard`.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { GuardSession, guardCommand, offerUndo } from "../lib/harness-guard-session.ts";
 import { rulesSummary } from "../lib/harness-rules.ts";
@@ -31,7 +31,7 @@ export default function guard(pi: ExtensionAPI) {
     if (reason) return { block: true, reason: session.explain(reason) };
   });
 
-  // Takes closed files out of search results, and tells of what a call destroyed.
+  // Masks secrets in results, and tells of what a call destroyed.
   session.watchResults();
 
   pi.registerCommand("guard", guardCommand(session));
