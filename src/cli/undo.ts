@@ -72,7 +72,7 @@ export async function undo(id: string | undefined, flags: UndoFlags): Promise<vo
 function nearestStore(): { place: Place; store: UndoStore } {
   const { cwd, home } = placeAt(realpathSync("."));
   const at = (root: string) => {
-    const place = placeAt(cwd, root, { ...process.env, HARNESS_CHILD: undefined });
+    const place = placeAt(cwd, root);
     return { place, store: storeFor(projectFolder(place), place) };
   };
   for (const folder of foldersUpFrom(cwd)) {

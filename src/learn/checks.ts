@@ -1,7 +1,9 @@
 // Why a drafted item is dropped before the user sees it.
 import path from "node:path";
 import { textOrNone } from "../input/text.ts";
+import { yamlValue } from "../input/yaml-value.ts";
 import { judgeCommand } from "../runtime/guard/index.ts";
+import { setYamlParser } from "../runtime/guard/task.ts";
 import type { Place } from "../runtime/rules/activity.ts";
 import { matchPath, placeAt } from "../runtime/rules/paths.ts";
 import type { Rules } from "../runtime/rules/rules.ts";
@@ -24,6 +26,7 @@ export class Checks {
 
   /** `known` is what the harness says already, and `files` are those that hold conventions. */
   constructor(root: string, rules: Rules, known: string[], files: string[]) {
+    setYamlParser(yamlValue);
     this.place = placeAt(root);
     this.rules = rules;
     const texts = [...known, ...files.map((file) => textOrNone(path.join(root, file)))];

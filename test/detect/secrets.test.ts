@@ -110,7 +110,9 @@ test("Terraform's state is kept before it exists, but for fixtures, and the tool
   const files = ["infra/terraform.tfstate", ".terraform/terraform.tfstate", ...fixtures];
   expect([covered(files), covered(files, "noDeletePaths")]).toEqual([[files[0]], [files[0]]]);
   const everyday = [
-    "terraform plan",
+    "terraform plan -var-file=prod.tfvars",
+    "terraform plan -var-file prod.tfvars -state=infra/terraform.tfstate",
+    "direnv allow .envrc",
     "kubectl --kubeconfig kubeconfig get pods",
     "KUBECONFIG=./kubeconfig helm list",
     "npm install",

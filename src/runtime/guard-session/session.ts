@@ -73,7 +73,7 @@ export class GuardSession {
       if (greeting.version !== 1 || greeting.isTaken) return;
       greeting.isTaken = true;
       this.hasPersonalGuard = true;
-      if (hasPersonalRules()) this.readRules = undefined;
+      this.readRules = undefined;
     });
     // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
     process.env.HARNESS_FIRST_PI ??= String(process.pid);
@@ -83,7 +83,8 @@ export class GuardSession {
     this.status = undefined;
     this.context = ctx;
     this.maskingOf(ctx);
-    this.rules(ctx);
+    // Parsing the rules would slow Pi's start. They are read with the first checkpoint, or the first prompt.
+    this.showStatus(ctx, "guard on");
     process.env.HARNESS_SESSION = usersSession(ctx);
     if (process.env.HARNESS_CHILD || this.options.standIn?.isBesideOlder) return;
     if (!this.options.standIn) suggestPersonalGuard(ctx, this.placeOf(ctx));

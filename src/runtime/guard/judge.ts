@@ -104,7 +104,7 @@ function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed):
     rules.addOnlyPaths,
     rules.zeroAccessPaths,
     HARNESS,
-    place.personal?.harness ?? [],
+    place.harness ?? [],
   ]);
   shell.scripts = { names: [], followed: new Set(), closed: rules.zeroAccessPaths };
   const { activity } = shell;
@@ -295,7 +295,7 @@ function judgeEffect(
     return { decision: "block", reason: `${would(target)} (the home folder is always guarded)` };
   }
 
-  const harness = covered(HARNESS) ?? (place.personal && covered(place.personal.harness));
+  const harness = covered(HARNESS) ?? (place.harness && covered(place.harness));
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));

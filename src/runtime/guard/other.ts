@@ -12,7 +12,7 @@ const OUTPUT_OPTION =
 const FOLDER_OPTION = /^--(out-?dir|output-dir|outDir|dest|destination|target)$/;
 /** The program loads this file and does not show it. */
 const LOADED_OPTION =
-  /^--(env-file|envfile|dotenv|kubeconfig|userconfig|config-file|defaults-(extra-)?file|exclude|ignore|ignore-pattern)$/;
+  /^--?(env-file|envfile|dotenv|kubeconfig|userconfig|config-file|defaults-(extra-)?file|exclude|ignore|ignore-pattern|var-file|backend-config|state|keystore|ks|key-file|keyfile|credentials?(-file)?)$/;
 /** It picks tests by name. */
 const FILTER_OPTION = /^(-k|-t|-g|--testNamePattern|--filter)$/;
 const DELETE_WORD = /^(rm|rimraf|delete|remove|purge|trash|unlink)$/;
@@ -37,7 +37,8 @@ export function otherProgram(call: Call, mayWrap = true): string | undefined {
       given.push(word);
   }
   const isFile = (word: string) => !shell.unnamed.has(word) && lstat(shell.path(word));
-  shell.touch("read", given.filter(isFile));
+  // direnv only loads its file.
+  if (name !== "direnv") shell.touch("read", given.filter(isFile));
   // What gh is given is mostly prose.
   if (name === "gh") return;
 

@@ -87,8 +87,10 @@ export interface Place {
   cwd: string;
   home: string;
   env: Record<string, string | undefined>;
-  /** For the personal guard, whose `cwd` may be any subfolder. `harness` are more globs to guard as `.pi/` is. */
-  personal?: { harness: string[]; inWorktree: boolean };
+  /** `cwd` is a subfolder of the root, and no worktree, so the rules' paths do not start there. */
+  inSubfolder?: boolean;
+  /** More globs to guard as `.pi/` is. */
+  harness?: string[];
 }
 
 export const noActivity = (): Activity => ({

@@ -143,8 +143,8 @@ function withMovedAgentFolder(glob: string, { env }: Place): string[] {
 }
 
 /** A worktree is a second root. A subfolder is not. */
-function anchorsOf({ root, cwd, personal }: Place): string[] {
-  return personal?.inWorktree === false ? [root] : [...new Set([root, cwd])];
+function anchorsOf({ root, cwd, inSubfolder }: Place): string[] {
+  return inSubfolder ? [root] : [...new Set([root, cwd])];
 }
 
 /** On Windows a backslash parts folders, unless it makes a bracket, a brace, a comma or a tilde plain. */

@@ -16,8 +16,7 @@ export function checkpointsFolder({ env, home }: Place): string {
 
 /** The folder that is checkpointed: the whole repository, since git's commands reach all of it. */
 export function projectFolder(place: Place): string {
-  const isWorktree = place.personal ? place.personal.inWorktree : !!place.env.HARNESS_CHILD;
-  const own = isWorktree && !within(place.cwd, place.root) ? place.cwd : place.root;
+  const own = within(place.cwd, place.root) ? place.root : place.cwd;
   const top = checkoutOf(own)?.top;
   return top && !within(place.home, top) ? top : own;
 }

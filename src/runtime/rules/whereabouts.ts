@@ -30,9 +30,9 @@ export function guardPlace(workingFolder: string, project: string | undefined): 
   // A new .pi/ on the way up would take the place of the project's.
   const onTheWay = foldersUpFrom(cwd).map((folder) => child(folder, ".pi"));
   const harness = [...onTheWay, ...OWN_FILES.map((name) => inAgentFolder(name))].map(quote);
-  const inWorktree =
-    !within(cwd, place.root) || checkoutOf(cwd)?.top !== checkoutOf(place.root)?.top;
-  return { ...place, personal: { harness, inWorktree } };
+  const inSubfolder =
+    within(cwd, place.root) && checkoutOf(cwd)?.top === checkoutOf(place.root)?.top;
+  return { ...place, harness, inSubfolder };
 }
 
 /** The nearest folder with a decision settles it; with none, the user's default does. */

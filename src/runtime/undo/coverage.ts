@@ -63,7 +63,7 @@ export class Coverage {
     this.busyFolders = [...new Set([...busyFolders, checkpointsFolder(place)])].filter(
       (folder) => !within(project, folder),
     );
-    this.wide = { ...place, cwd: project, personal: undefined };
+    this.wide = { ...place, cwd: project, inSubfolder: false };
     // Compiled globs are cached by their list, for one place.
     this.lists = {
       disposablePaths: [...(disposablePaths.length > 0 ? disposablePaths : DEPENDENCIES)],
