@@ -3,10 +3,10 @@ import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import { ClosedFiles } from "../runtime/rules/closed-files.ts";
 import { valuesOfFile } from "../runtime/rules/closed-values.ts";
-import { startOfText } from "../runtime/rules/known-values.ts";
 import { maskSecrets, withMasks } from "../runtime/rules/secrets.ts";
+import { startOfText } from "../runtime/rules/start-of-text.ts";
 import { ValueIndex } from "../runtime/rules/value-index.ts";
-import { attempt, stat } from "../runtime/shared/disk.ts";
+import { attempt } from "../runtime/shared/disk.ts";
 import type { Coverage } from "../runtime/undo/coverage.ts";
 import { hasWork, type Step, type Unit } from "../runtime/undo/plan.ts";
 import { MEGABYTE, type PathState } from "../runtime/undo/state.ts";
@@ -54,10 +54,7 @@ function closedTexts(store: UndoStore, coverage: Coverage): string[] {
   const { rules, place } = coverage;
   const read = new ClosedFiles(rules.zeroAccessPaths, rules.disposablePaths, place)
     .list()
-    .map((file) => {
-      const found = stat(file);
-      return found?.isFile() ? startOfText(file, Math.min(found.size, MEGABYTE)) : "";
-    });
+    .map((file) => startOfText(file));
   return [...kept.map((text) => Buffer.from(text, "latin1").toString()), ...read];
 }
 

@@ -146,21 +146,62 @@ test("--approve in a subfolder counts for the root", async () => {
   expect([app.read("ran"), request.system]).toEqual(["x", expect.stringContaining("in cents")]);
 });
 
-test("a worktree whose branch has no harness gets the rules of the main checkout", async () => {
-  const app = await installed();
-  sh(app, "git worktree add -q ../wt; cd ../wt; rm -r .pi; cp ../app/.env .");
-  const { blocks, stderr } = await printMode(
-    app,
-    "../wt",
+test.each(["../wt", ".worktrees/old"])(
+  "%s, whose branch has no harness, gets only the main checkout's rules",
+  async (folder) => {
+    const app = await installed();
+    sh(app, `git worktree add -q ${folder}; rm -r ${folder}/.pi; cp .env ${folder}`);
+    const { blocks, stderr } = await printMode(
+      app,
+      folder,
+      { [app.root]: true },
+      [],
+      bash("cat .env"),
+    );
+    expect([blocks, stderr, app.exists("ran")]).toEqual([
+      1,
+      expect.stringContaining("lacks the harness"),
+      false,
+    ]);
+  },
+);
+
+test("in a subfolder, all extensions load before any starts, and one may bring the project's model", async () => {
+  const app = await installed(
+    harness(
+      { modules: ["routing"], routing: { strong: "corp/gateway" } },
+      {
+        "apps/web/a": "",
+        ".pi/harness.yaml": "version: 1",
+        ".pi/extensions/a.ts":
+          'export default (pi) => pi.on("session_start", () => pi.events.emit("hello", {}));',
+        ".pi/extensions/b.ts": `import fs from "node:fs";
+          export default (pi) => {
+            pi.events.on("hello", () => console.error("b heard a"));
+            const { acme } = JSON.parse(fs.readFileSync(process.env.PI_CODING_AGENT_DIR + "/models.json", "utf8")).providers;
+            const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+            pi.registerProvider("corp", { ...acme, models: [{ id: "gateway", name: "g", input: ["text"], cost, contextWindow: 99999, maxTokens: 999 }] });
+          };`,
+      },
+    ),
+  );
+  const { request, stderr } = await printMode(app, "apps/web", { [app.root]: true }, []);
+  expect([request.model, stderr]).toEqual([expect.stringMatching(/gateway$/), "b heard a\n"]);
+});
+
+test("rules that `remove guard` has left behind are not enforced", async () => {
+  const app = project(FILES);
+  await app.cli("--yes", "--modules", "guard,conventions");
+  app.edit(RULES, "readOnlyPaths:", "# mine\nreadOnlyPaths:");
+  expect((await app.cli("remove", "guard", "--yes")).code).toBe(0);
+  const { blocks } = await printMode(
+    await installed(app),
+    ".",
     { [app.root]: true },
     [],
     bash("cat .env"),
   );
-  expect([blocks, stderr, app.exists("ran")]).toEqual([
-    1,
-    expect.stringContaining("lacks the harness"),
-    false,
-  ]);
+  expect([app.exists(RULES), blocks]).toEqual([true, 0]);
 });
 
 test("an untrusted project cannot call its files disposable", async () => {

@@ -69,7 +69,7 @@ describe("a bundle", () => {
   ])("that was changed is broken, though the lock has %s", async (_what, forge) => {
     const app = await generated({ modules: ["guard"] });
     const before = sha256(app.read(RULES_BUNDLE));
-    app.edit(RULES_BUNDLE, '".env", ', "");
+    app.edit(RULES_BUNDLE, '  ".env",\n', "");
     app.write(LOCK, forge(app.read(LOCK).replace(before, sha256(app.read(RULES_BUNDLE)))));
     const report = await audit(app, "--static");
     expect([report.code, report.faults]).toEqual([1, { [RULES_BUNDLE]: "broken" }]);

@@ -17,6 +17,7 @@ export const CREDENTIALS = [
   /^(\.dev\.vars|\.netrc|\.pgpass|\.pypirc|\.secrets|\.vault[_-]?pass\w*|master\.key|id_(rsa|ecdsa|ed25519))$/i,
   /^(\.?(secrets?|credentials)\.(json|ya?ml|toml)|(key|keystore|signing)\.properties|talosconfig)$/i,
   /^\.?kube[_-]?config([_-][\w-]+)?(\.(ya?ml|conf))?$/i,
+  /^\.env[_-](local|dev(elopment)?|prod(uction)?|staging|secrets?)$/i,
   /([_-]token\.txt|\.decrypt\.private\.php)$/i,
   /[_-]kubeconfig(\.ya?ml)?$/i,
   /(service[_-]?account|client_secret|firebase-adminsdk)[\w.-]*\.json$/i,

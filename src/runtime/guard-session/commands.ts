@@ -1,7 +1,7 @@
 // /guard, /guard allow, /undo and /rewind.
 import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Place } from "../rules/activity.ts";
-import { isGlob, quote } from "../rules/glob.ts";
+import { isGlob, quote, unquote } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules.ts";
 import { reportingErrors, tell } from "../shared/command.ts";
@@ -90,7 +90,9 @@ async function allow(
     answer: "session",
     ...(glob ? { path: subject } : { command: subject, reason }),
   });
-  return `Allowed for this session: ${subject}${glob ? ", which no path rule guards now" : `, though ${reason}`}.`;
+  // From a subfolder, a name may mean another file than the user thinks.
+  const shown = glob && place.cwd !== place.root ? unquote(glob) : subject;
+  return `Allowed for this session: ${shown}${glob ? ", which no path rule guards now" : `, though ${reason}`}.`;
 }
 
 /** A ruling stops at its first block, so the command is judged again until nothing new stands against it. */

@@ -7,10 +7,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { type Activity, changesAnything, type Place } from "../rules/activity.ts";
 import { quote } from "../rules/glob.ts";
-import { startOfText } from "../rules/known-values.ts";
 import { Masker } from "../rules/masker.ts";
 import type { Rules } from "../rules/rules.ts";
-import { lstat, resolve } from "../shared/disk.ts";
+import { startOfText } from "../rules/start-of-text.ts";
+import { resolve } from "../shared/disk.ts";
 import { offerMasker } from "../shared/masked.ts";
 import { isRecord } from "../shared/narrow.ts";
 
@@ -49,7 +49,8 @@ export class Masking {
   private readonly rules: () => Rules;
   /** Globs of the closed files that an allowed command reads. */
   private readonly opened: string[] = [];
-  private readonly checked = new Set<string>();
+  /** By call, the texts of its result that are masked already. */
+  private readonly checked = new Map<string, Set<string>>();
   private lastUpdate: { id: string; safe: object; holdsUntil: number } | undefined;
 
   constructor(place: Place, ctx: ExtensionContext, rules: () => Rules, allowed: () => string[]) {
@@ -59,6 +60,7 @@ export class Masking {
     this.masker = new Masker(place, {
       allowed: () => [...allowed(), ...this.opened],
       written: () => writtenByModel(sessionManager),
+      began: Date.parse(sessionBegan(ctx)) || undefined,
     });
   }
 
@@ -72,28 +74,38 @@ export class Masking {
         Object.assign(partialResult, this.update(toolCallId, partialResult));
     });
 
-    // A call that never ran has no `tool_result`, and neither has an extension's message.
-    pi.on("message_end", ({ message }) => {
-      const isNew = message.role === "toolResult" && !this.checked.delete(message.toolCallId);
-      if (!isNew && message.role !== "custom") return;
-      const parts = { content: message.content, details: message.details };
-      const safe = this.masked(parts, false);
-      return safe === parts ? undefined : { message: { ...message, ...safe } as typeof message };
+    // A later extension may have added to the result, and a call that was refused has no `tool_result`.
+    pi.on("tool_execution_end", ({ toolCallId, result }) => {
+      const known = this.checked.get(toolCallId);
+      this.checked.delete(toolCallId);
+      if (isRecord(result) && !stringsIn(result).every((text) => known?.has(text)))
+        Object.assign(result, this.masked(result, true));
     });
 
-    // No event has the output of a `!` command. The user sees it whole, and the model gets what the session stores.
+    // What other extensions send to the model.
+    pi.on("input", ({ source, text }) => {
+      const safe = source === "extension" ? this.masked(text, true) : text;
+      return safe === text ? { action: "continue" } : { action: "transform", text: safe };
+    });
+    pi.on("message_end", ({ message }) =>
+      message.role === "custom" ? { message: this.masked(message, true) } : undefined,
+    );
+
+    // No event has a `!` command's output, or a message sent between turns. The model gets what the session stores.
     const session = ctx.sessionManager as SessionManager;
-    const append = session.appendMessage;
+    const { appendMessage, appendCustomMessageEntry } = session;
+    session.appendCustomMessageEntry = (...parts) =>
+      appendCustomMessageEntry.apply(session, this.masked(parts, true));
     session.appendMessage = (message, ...rest) => {
       if (message.role === "bashExecution") {
         this.prepareFor(message.command);
         message.output = this.masked(message.output, true);
       }
-      return append.call(session, message, ...rest);
+      return appendMessage.call(session, message, ...rest);
     };
 
     pi.on("session_shutdown", () => {
-      session.appendMessage = append;
+      Object.assign(session, { appendMessage, appendCustomMessageEntry });
       withdraw();
     });
   }
@@ -110,8 +122,9 @@ export class Masking {
     { toolCallId, toolName }: Pick<ToolCallEvent, "toolCallId" | "toolName">,
     parts: Parts,
   ): Parts {
-    this.checked.add(toolCallId);
-    return this.masked(parts, !FILE_TOOLS.includes(toolName));
+    const safe = this.masked(parts, !FILE_TOOLS.includes(toolName));
+    this.checked.set(toolCallId, new Set(stringsIn(safe)));
+    return safe;
   }
 
   /** The reason to refuse a call that would put a mask where its value belongs. */
@@ -121,7 +134,7 @@ export class Masking {
     if (masks.length === 0) return undefined;
     // A document may speak of masks.
     const file = FILE_TOOLS.includes(toolName) ? activity.effects[0]?.path : undefined;
-    const there = file && lstat(file)?.isFile() ? startOfText(file, 1_000_000) : "";
+    const there = file ? startOfText(file) : "";
     const mask = masks.find((one) => !there.includes(one));
     return mask && `${mask} only stands for a secret, and would take the place of the real value`;
   }
@@ -163,6 +176,14 @@ export class Masking {
       return mapStrings(value, (text) => (text.length < 8 ? text : UNCHECKED));
     }
   }
+}
+
+/** A child counts from the start of the user's session. */
+function sessionBegan({ sessionManager }: ExtensionContext): string {
+  const { env } = process;
+  env.HARNESS_BEGAN =
+    (env.HARNESS_CHILD && env.HARNESS_BEGAN) || (sessionManager.getHeader()?.timestamp ?? "");
+  return env.HARNESS_BEGAN;
 }
 
 function writtenByModel(session: ExtensionContext["sessionManager"]): string {

@@ -70,7 +70,8 @@ export class GuardSession {
     warnOfOldPi(pi);
     pi.events.on(GREETING, (data) => {
       const greeting = data as Greeting;
-      if (greeting.version !== 1 || greeting.isTaken) return;
+      // A guard that has not started, as after a failure in its extension, cannot lead.
+      if (greeting.version !== 1 || greeting.isTaken || !this.context) return;
       greeting.isTaken = true;
       this.hasPersonalGuard = true;
       this.readRules = undefined;

@@ -375,7 +375,12 @@ function reachOf(
       (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
     );
     // What a search finds in any other closed file is taken out of its result.
-    if (action === "search") return;
+    if (action === "search") {
+      const closedFolders = namedInside(globs, target, place).filter(
+        (one) => isFolder(one) && matchPath(globs, one, place),
+      );
+      return yield* walk(closedFolders).found.keys();
+    }
     inside ??= [...walk([target]).found.keys()];
     yield* inside.filter(
       (file) => matchPath(globs, file, place) && !(maybe && file.endsWith("/.git")),

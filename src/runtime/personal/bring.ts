@@ -10,12 +10,12 @@ import {
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
 import { GREETING } from "../guard-session/other-guards.ts";
-import { startOfText } from "../rules/known-values.ts";
+import { startOfText } from "../rules/start-of-text.ts";
 import { tell } from "../shared/command.ts";
-import { child, lstat, real, resolve, stat } from "../shared/disk.ts";
+import { child, lstat, real, resolve } from "../shared/disk.ts";
 import { isPiItself, piFlags } from "../shared/pi-flags.ts";
 import { firstAvailable } from "../shared/roles.ts";
-import { ExtensionHost } from "./host.ts";
+import { ExtensionHost, firstLineOf } from "./host.ts";
 
 type Settings = ReturnType<ExtensionAPI["getSettings"]>;
 
@@ -47,7 +47,6 @@ export async function bringHarness(
     themePaths: ofProject(found.themes, flags.noThemes),
   }));
   sendConventions(pi, root);
-  await startOnProjectsModel(pi, event, ctx, own);
 
   const sources = [...pi.getCommands(), ...pi.getAllTools()].map(
     ({ sourceInfo }) => sourceInfo.path,
@@ -57,11 +56,12 @@ export async function bringHarness(
   for (const file of ofProject(found.extensions, flags.noExtensions)) {
     if (loaded.includes(real(resolve(file))) || isOlderGuard(file, root)) continue;
     await host
-      .load(file, event, ctx)
-      .catch((error) =>
-        tell(ctx, `${file} did not load, and is off. ${String(error).split("\n")[0]}`, "warning"),
-      );
+      .load(file)
+      .catch((error) => tell(ctx, `${file} did not load. ${firstLineOf(error)}`, "warning"));
   }
+  // An extension may bring the model's provider.
+  await startOnProjectsModel(pi, event, ctx, own);
+  for (const failure of await host.start(event, ctx)) tell(ctx, failure, "warning");
 
   const unused = [
     ...Object.keys(own).filter((key) => !APPLIED.test(key)),
@@ -74,10 +74,8 @@ export async function bringHarness(
   if (but || ctx.hasUI) tell(ctx, `The harness of ${root} is on.${but}`);
 }
 
-const textIn = (root: string, name: string): string => {
-  const stats = stat(child(root, `.pi/${name}`));
-  return stats?.isFile() ? startOfText(child(root, `.pi/${name}`), stats.size).trim() : "";
-};
+const textIn = (root: string, name: string): string =>
+  startOfText(child(root, `.pi/${name}`)).trim();
 
 /** It would take paths from the wrong folder. The personal guard enforces its rules in its place. */
 function isOlderGuard(file: string, root: string): boolean {

@@ -13,9 +13,12 @@ const IN_WORKING_FOLDER =
 
 type Callback = (...args: unknown[]) => unknown;
 
+export const firstLineOf = (error: unknown): string => String(error).split("\n")[0] ?? "";
+
 export class ExtensionHost {
-  /** Pi has read its command line by now, so these keep their defaults. */
+  /** Pi has read its command line by now, so these cannot be given. */
   readonly flags: string[] = [];
+  private readonly starters = new Map<string, Callback[]>();
   private readonly pi: ExtensionAPI;
   private readonly root: string;
   private readonly settings: object;
@@ -26,8 +29,7 @@ export class ExtensionHost {
     this.settings = settings;
   }
 
-  /** The session has started already, so this tells the extension so. */
-  async load(file: string, event: SessionStartEvent, ctx: ExtensionContext): Promise<void> {
+  async load(file: string): Promise<void> {
     const { pi } = this;
     const { default: factory } = (await import(file)) as { default?: ExtensionFactory };
     if (typeof factory !== "function") throw new Error("It exports no function.");
@@ -57,7 +59,20 @@ export class ExtensionHost {
       exec: (command, args, options) => pi.exec(command, args, { cwd: this.root, ...options }),
       getSettings: () => ({ ...pi.getSettings(), ...this.settings }),
     });
-    for (const start of starters) await start(event, ctx);
+    this.starters.set(file, starters);
+  }
+
+  /** The session has started already, so this tells the extensions so. Gives a line for each that fails. */
+  async start(event: SessionStartEvent, ctx: ExtensionContext): Promise<string[]> {
+    const failures: string[] = [];
+    for (const [file, starters] of this.starters) {
+      try {
+        for (const start of starters) await start(event, ctx);
+      } catch (error) {
+        failures.push(`${file} failed as the session started. ${firstLineOf(error)}`);
+      }
+    }
+    return failures;
   }
 
   /** Pi gives every callback its context last. An extension finds `.pi/` and runs the project's commands from `ctx.cwd`. */

@@ -8,7 +8,7 @@ import {
 import { guardCommand, offerUndo } from "../guard-session/commands.ts";
 import { GREETING, type Greeting } from "../guard-session/other-guards.ts";
 import { type GuardOptions, GuardSession } from "../guard-session/session.ts";
-import { checkoutOf } from "../rules/checkout.ts";
+import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { hasPersonalRules, mapPathLists } from "../rules/layers.ts";
 import { rulesSummary } from "../rules/summary.ts";
 import { guardedProject, isTrustedOnRecord } from "../rules/whereabouts.ts";
@@ -30,9 +30,10 @@ export async function startPersonalGuard(
   const parents = process.env.HARNESS_CHILD && process.env.HARNESS_ROOT;
   const project = guardedProject(parents || cwd);
   const root = parents ? undefined : (harnessAbove(cwd) ?? project);
-  const isOff = !!root && !(isTrusted(root, cwd, ctx) && within(cwd, root));
-  if (root && isOff) tell(ctx, whatIsOff(root, cwd, !!project), "warning");
-  else if (root && root !== cwd) {
+  if (root && (isOtherWorktree(cwd, root) || !isTrusted(root, cwd, ctx))) {
+    if (hasTrustRequiringProjectResources(root))
+      tell(ctx, whatIsOff(root, cwd, !!project), "warning");
+  } else if (root && root !== cwd) {
     await bringHarness(pi, event, ctx, root).catch((error) =>
       tell(
         ctx,
@@ -92,8 +93,15 @@ function isTrusted(root: string, cwd: string, ctx: ExtensionContext): boolean {
   return (isNear || isOwn) && (piFlags().projectTrustOverride ?? isTrustedOnRecord(root));
 }
 
+/** It may lie inside the main checkout, as in `.worktrees/`. The harness's checks and children would work on that one. */
+function isOtherWorktree(cwd: string, root: string): boolean {
+  const [own, theirs] = [checkoutOf(cwd), checkoutOf(root)];
+  if (!own || !theirs || own.top === theirs.top) return !within(cwd, root);
+  return real(sharedGitFolder(own.gitFolder)) === real(sharedGitFolder(theirs.gitFolder));
+}
+
 function whatIsOff(root: string, cwd: string, isGuarded: boolean): string {
-  const [why, fix] = within(cwd, root)
+  const [why, fix] = !isOtherWorktree(cwd, root)
     ? [`Pi does not trust ${root}`, "Start pi there and choose Trust, or pass --approve"]
     : [`This worktree lacks the harness of ${root}`, "Commit it to this branch"];
   const on = isGuarded ? " The guard's rules, masks and checkpoints are on." : "";

@@ -12,12 +12,15 @@ import {
   stat,
   within,
 } from "../shared/disk.ts";
+import { groupBy } from "../shared/group-by.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf, sharedGitFolder } from "./checkout.ts";
 import { matchPath, namedPlaces } from "./paths.ts";
 
 /** Nearest first, in each tree. A folder that is no repository may be the home folder, or a whole disk. */
 const MOST_NAMES = { inGit: 300_000, elsewhere: 20_000, named: 2000 };
+/** In the order of their names, so dotfiles come first. */
+const MOST_IN_A_FOLDER = 200;
 /** A folder that changed this recently may change again and keep its time. */
 const COARSEST_CLOCK_MS = 2000;
 
@@ -70,7 +73,7 @@ export class ClosedFiles {
     return this.covers(this.globs, file);
   }
 
-  /** Only folders that have changed since the last time are listed again. */
+  /** Only folders that have changed since the last time are listed again. The files of a wholly closed folder come last. */
   list(): string[] {
     this.trees = treesOf(this.place);
     const named = namedPlaces(this.globs, this.place).filter(
@@ -84,7 +87,10 @@ export class ClosedFiles {
     const inTrees = this.trees.flatMap((tree) =>
       this.below(tree, checkoutOf(tree) ? MOST_NAMES.inGit : MOST_NAMES.elsewhere),
     );
-    return [...new Set([...inTrees, ...found])];
+    return [...groupBy([...new Set([...found, ...inTrees])], parentOf)]
+      .map(([folder, files]) => ({ rank: +this.has(folder), files }))
+      .sort((a, b) => a.rank - b.rank)
+      .flatMap(({ files }) => files);
   }
 
   private covers(globs: string[], file: string): boolean {
@@ -129,7 +135,10 @@ export class ClosedFiles {
     const listing = {
       changed: Date.now() - changed > COARSEST_CLOCK_MS ? changed : undefined,
       size: all.length,
-      closed: paths(false).filter((file) => this.has(file)),
+      closed: paths(false)
+        .filter((file) => this.has(file))
+        .sort()
+        .slice(0, MOST_IN_A_FOLDER),
       folders: isOutput ? [] : paths(true),
     };
     this.listings.set(folder, listing);

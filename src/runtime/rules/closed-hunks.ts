@@ -41,13 +41,14 @@ export function replaceClosedHunks(
     }
     let end = at + 1;
     const belongs = isBinary ? BINARY_LINE : HUNK_LINE;
-    while (
-      end < lines.length &&
-      belongs.test(lineAt(end)) &&
-      !startsFile(end) &&
-      !GIT_HEADER.test(lines[end] ?? "")
-    )
-      end++;
+    let left = linesPromised(lineAt(at));
+    for (; end < lines.length && !GIT_HEADER.test(lines[end] ?? ""); end++) {
+      const line = lineAt(end);
+      if (line.startsWith("@@")) left = linesPromised(line);
+      else if (line.startsWith("\\")) continue;
+      else if (left <= 0 || !belongs.test(line) || startsFile(end)) break;
+      else left -= /^[+-]/.test(line) ? 1 : 2;
+    }
     while (lines[end - 1] === "") end--;
     kept.push(
       replace(
@@ -60,9 +61,15 @@ export function replaceClosedHunks(
   return kept.join("\n");
 }
 
+/** The old and the new lines of a hunk together. That of a merge has no such plain count. */
+function linesPromised(header: string): number {
+  const counts = /^@@ -\d+(?:,(\d+))? \+\d+(?:,(\d+))? @@/.exec(header);
+  return counts ? Number(counts[1] ?? 1) + Number(counts[2] ?? 1) : Number.POSITIVE_INFINITY;
+}
+
 /** With a space in a name, only the lines that follow the header tell the two apart. */
 const namesInHeader = (both: string): string[] =>
-  (both.match(/"(?:\\.|[^"])*"|\S+/g) ?? []).flatMap(withoutPrefix);
+  (both.match(/"(?:\\.|[^"\\])*"|\S+/g) ?? []).flatMap(withoutPrefix);
 
 /** Git may put `a/`, `b/` or another letter first, or nothing. It writes unusual bytes in octal, within quotes. */
 function withoutPrefix(written: string): string[] {

@@ -34,8 +34,7 @@ export function linesHolding(values: string[], commit: string, top: string, only
   );
   return printed.split("\n").flatMap((row) => {
     const [name = "", line] = row.slice(commit.length + 1).split("\0");
-    const isWanted = !onlyExamples || EXAMPLE_WORD.test(name.replace(/.*\//, ""));
-    return line && isWanted ? { file: resolve(top, name), line } : [];
+    return line ? { file: resolve(top, name), line } : [];
   });
 }
 

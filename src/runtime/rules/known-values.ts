@@ -1,17 +1,23 @@
 // The values that a session has to mask. One that a closed file has held stays known when the file changes or goes.
-import { closeSync, openSync, readSync } from "node:fs";
-import { attempt, stat, within, withStillDisk } from "../shared/disk.ts";
+import { stat, within, withStillDisk } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf } from "./checkout.ts";
 import { ClosedFiles } from "./closed-files.ts";
-import { type ClosedValue, valuesOfFile, valuesOfVariable } from "./closed-values.ts";
+import { valuesOfFile, valuesOfVariable } from "./closed-values.ts";
 import { closedHistory } from "./committed-text.ts";
 import { DEFAULT_CLOSED } from "./default-closed.ts";
 import { shortPath } from "./paths.ts";
 import type { Rules } from "./rules.ts";
+import type { ClosedValue } from "./spellings.ts";
+import { startOfText } from "./start-of-text.ts";
 import { ValueIndex } from "./value-index.ts";
 
-const MOST_READ_OF_CLOSED = { files: 2000, bytesOfOne: 1_000_000, bytes: 8_000_000 };
+const MOST_READ_OF_CLOSED = {
+  files: 500,
+  bytesOfOne: 250_000,
+  bytesOfState: 2_000_000,
+  bytes: 3_000_000,
+};
 /** A search through more folders than this is not repeated for every read. */
 const FEW_FOLDERS = 200;
 /** Such searches then take at most one part in this many of the time. */
@@ -60,7 +66,7 @@ export class KnownValues {
     withStillDisk(() => {
       const began = performance.now();
       if (hasRun || began >= search.dueAt) {
-        search.found = search.files.list();
+        search.found = search.files.list().slice(0, MOST_READ_OF_CLOSED.files);
         const took = performance.now() - began;
         search.dueAt = search.files.folders > FEW_FOLDERS ? began + took * SEARCH_SHARE : 0;
       }
@@ -118,8 +124,9 @@ export class KnownValues {
     });
     let room = MOST_READ_OF_CLOSED.bytes;
     present.sort((a, b) => a.stats.size - b.stats.size);
-    for (const { file, stats } of present.slice(0, MOST_READ_OF_CLOSED.files)) {
-      const size = Math.min(stats.size, MOST_READ_OF_CLOSED.bytesOfOne);
+    for (const { file, stats } of present) {
+      const most = file.includes(".tfstate") ? "bytesOfState" : "bytesOfOne";
+      const size = Math.min(stats.size, MOST_READ_OF_CLOSED[most]);
       room -= size;
       if (room < 0) break;
       const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
@@ -131,21 +138,11 @@ export class KnownValues {
 
   private add(source: string, values: ClosedValue[]): void {
     const held = this.held.get(source) ?? new Map<string, ClosedValue>();
-    const before = held.size;
-    for (const one of values) if (!held.has(one.value)) held.set(one.value, one);
-    if (held.size === before) return;
     this.held.set(source, held);
-    this.index = undefined;
+    for (const one of values) {
+      const key = `${one.isSurelySecret} ${one.value}`;
+      if (!held.has(key)) held.set(key, one);
+    }
+    this.index?.add(values);
   }
-}
-
-/** Empty if it is no text. PowerShell's `>` writes UTF-16. */
-export function startOfText(file: string, most: number): string {
-  const bytes = Buffer.alloc(most);
-  const descriptor = attempt(() => openSync(file, "r"));
-  if (descriptor === undefined) return "";
-  const size = attempt(() => readSync(descriptor, bytes)) ?? 0;
-  closeSync(descriptor);
-  const text = bytes.toString(bytes[0] === 0xff ? "utf16le" : "utf8", 0, size);
-  return text.includes("\0") ? "" : text;
 }

@@ -1,17 +1,17 @@
 // Masks the secrets in a text: the values of closed files and of the environment, closed hunks, and well-known shapes.
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { child, entries, parentOf, resolve, stat } from "../shared/disk.ts";
+import { child, entries, parentOf, resolve } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf } from "./checkout.ts";
 import { ClosedFiles } from "./closed-files.ts";
 import { HUNKS_MASK, replaceClosedHunks } from "./closed-hunks.ts";
 import { commitBefore, EXAMPLE_WORD, linesHolding } from "./committed-text.ts";
-import { HISTORY_MASK, KnownValues, startOfText } from "./known-values.ts";
+import { HISTORY_MASK, KnownValues } from "./known-values.ts";
 import type { Rules } from "./rules.ts";
 import { SHAPE_MASK, type Span, shapesIn, withMasks } from "./secrets.ts";
+import { startOfText } from "./start-of-text.ts";
 
-const MOST_READ_OF_OPEN = 1_000_000;
 const FIXED_MASKS = new RegExp(
   [SHAPE_MASK, HISTORY_MASK, HUNKS_MASK].map(({ source }) => source).join("|"),
 );
@@ -23,13 +23,15 @@ export interface MaskerOptions {
   allowed?(): string[];
   /** All that the model has written itself, such as a made-up key in a new test. */
   written?(): string;
+  /** When the session began. Only what was committed by then counts as committed. */
+  began?: number;
 }
 
 export class Masker {
   readonly values: KnownValues;
   private readonly place: Place;
   private readonly options: MaskerOptions;
-  private readonly began = Date.now();
+  private readonly began: number;
   private readonly top: string | undefined;
   private readonly published = new Map<string, boolean>();
   private commit: { id?: string } | undefined;
@@ -39,6 +41,7 @@ export class Masker {
   constructor(place: Place, options: MaskerOptions = {}) {
     this.place = place;
     this.options = options;
+    this.began = options.began ?? Date.now();
     this.values = new KnownValues(place);
     this.top = checkoutOf(place.cwd)?.top;
   }
@@ -74,7 +77,8 @@ export class Masker {
   }
 
   /** Leaves out what the model has, or may read, anyway. */
-  private stillSecret(found: Found[]): Found[] {
+  private stillSecret(all: Found[]): Found[] {
+    const found = withoutPartsOfKeys(all);
     const sure = new Set(found.flatMap((one) => (one.isSurelySecret ? one.value : [])));
     const unsure = new Set(found.flatMap(({ value }) => (sure.has(value) ? [] : value)));
     const [open, written] = [this.openedText(), unsure.size > 0 ? this.options.written?.() : ""];
@@ -101,8 +105,18 @@ export class Masker {
     if (!top || !this.commit.id) return this.examples ?? "";
     const oneLiners = values.map((value) => value.trim().split("\n")[0] ?? "");
     return linesHolding(oneLiners, this.commit.id, top, onlyExamples)
-      .flatMap(({ file, line }) => (this.values.isClosed(file) ? [] : line))
+      .flatMap(({ file, line }) =>
+        (onlyExamples ? this.isExample(file) : !this.values.isClosed(file)) ? line : [],
+      )
       .join("\n");
+  }
+
+  /** Of a closed file or of an environment. `config/default.json` is none, and may hold a real key. */
+  private isExample(file: string): boolean {
+    const name = path.basename(file);
+    const stem = name.replace(EXAMPLE_WORD, "");
+    if (stem === name || this.values.isClosed(file)) return false;
+    return /(^|[._-])env($|[._-])/i.test(stem) || this.values.isClosed(child(parentOf(file), stem));
   }
 
   /** Where nothing is committed, the examples count as they were at first. */
@@ -111,9 +125,7 @@ export class Masker {
     const files = [...folders].flatMap((folder) =>
       entries(folder).map(({ name }) => child(folder, name)),
     );
-    const isExample = (file: string) =>
-      EXAMPLE_WORD.test(path.basename(file)) && !this.values.isClosed(file);
-    return textOfFiles(files.filter(isExample).slice(0, 50));
+    return textOfFiles(files.filter((file) => this.isExample(file)).slice(0, 50));
   }
 
   private openedText(): string {
@@ -125,10 +137,16 @@ export class Masker {
   }
 }
 
-function textOfFiles(files: string[]): string {
-  const texts = files.map((file) => {
-    const stats = stat(file);
-    return stats?.isFile() ? startOfText(file, Math.min(stats.size, MOST_READ_OF_OPEN)) : "";
+/** What lies inside a sure secret shares its fate, and git need not be asked about it. */
+function withoutPartsOfKeys(found: Found[]): Found[] {
+  let covered = 0;
+  const inOrder = found.toSorted(
+    (a, b) => a.start - b.start || +!!b.isSurelySecret - +!!a.isSurelySecret,
+  );
+  return inOrder.filter(({ end, isSurelySecret }) => {
+    if (isSurelySecret) covered = Math.max(covered, end);
+    return isSurelySecret || end > covered;
   });
-  return texts.join("\n");
 }
+
+const textOfFiles = (files: string[]): string => files.map((file) => startOfText(file)).join("\n");

@@ -15,7 +15,6 @@ export interface Secret {
 export interface Span {
   start: number;
   end: number;
-  /** Of a private key, only the first line. */
   value: string;
   mask: string;
 }
@@ -30,13 +29,17 @@ const TOKENS: [string, RegExp][] = [
 const ANY_TOKEN = new RegExp(TOKENS.map(([, { source }]) => `(${source})`).join("|"), "g");
 const SHORTEST_TOKEN = 20;
 
+/** To its end, or as far as a key that is cut off could reach. */
 const PRIVATE_KEY =
-  /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[nr]){1,40})([\w+/=]{20,})(?:(?:\s|\\[nr]){1,40}(?:[\w+/=]{20,}|[\w+/=]+(?=(?:\s|\\[nr]|\+){1,40}-----END)))*/g;
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----(?:(?!-----(?:BEGIN|END)).){0,20000}/gs;
+/** Whatever a diff, a search or a log puts around each line. The first choice passes over an escaped line break. */
+const KEY_LINE = /\\[nr]|[A-Za-z\d/][A-Za-z\d+/]{1,200}={0,2}/g;
+const FULL_KEY_LINE = 40;
 const ADDRESS_LOGIN = /:\/\/([^\s:@/"'`]{0,200})(?::([^\s/"'`]{1,300}))?@/g;
 const NAMED_SECRET =
   /(?:(?:api[_-]?key|secret|token|password|access[_-]?key)["']?[ \t]{0,4}[:=][ \t]{0,4}["']?|Bearer |Authorization: (?:Basic|token) )(?=[\w+/=-]{0,80}\d)(?=[\w+/=-]{0,80}[a-z\d]{16})([\w+/=-]{20,200})(?![\w(.])/gi;
 
-export const SHAPE_MASK = /\[secret: [\w -]+\]/;
+export const SHAPE_MASK = /\[secret: (\S+ token|private key|password in a URL|password or key)\]/;
 
 /** The password of each address in a text, or a token in the place of its user. */
 export function* addressSecrets(text: string): Generator<{ value: string; end: number }> {
@@ -49,16 +52,29 @@ export function* addressSecrets(text: string): Generator<{ value: string; end: n
   }
 }
 
+/** Each line stands alone, since keys of one kind start alike. */
+function* privateKeyLines(text: string): Generator<{ value: string; end: number }> {
+  for (const { 0: key, index } of text.includes("PRIVATE KEY") ? text.matchAll(PRIVATE_KEY) : []) {
+    const isWhole = text.startsWith("-----END", index + key.length);
+    const runs = [...key.matchAll(KEY_LINE)].filter(([run]) => !run.startsWith("\\"));
+    const isFull = ([run]: RegExpExecArray) => run.length >= FULL_KEY_LINE && looksRandom(run);
+    const lines = runs.filter(isFull);
+    // The last line is shorter.
+    const rest = isWhole && lines.length > 0 ? runs.slice(runs.findLastIndex(isFull) + 1) : [];
+    const short = rest.filter(([run]) => run.endsWith("=") || looksRandom(run));
+    for (const { 0: value, index: at } of [...lines, ...short])
+      yield { value, end: index + at + value.length };
+  }
+}
+
 /** They may overlap. The first that starts at a place names it. */
 export function shapesIn(text: string): (Span & { kind: string })[] {
   const spans: (Span & { kind: string })[] = [];
-  const add = (kind: string, value: string, end: number, start = end - value.length) => {
-    if (!isStandIn(value)) spans.push({ start, end, value, kind, mask: `[secret: ${kind}]` });
+  const add = (kind: string, value: string, end: number) => {
+    if (isStandIn(value)) return;
+    spans.push({ start: end - value.length, end, value, kind, mask: `[secret: ${kind}]` });
   };
-  for (const { 0: body, 1: first = "", index } of text.includes("PRIVATE KEY")
-    ? text.matchAll(PRIVATE_KEY)
-    : [])
-    add("private key", first, index + body.length, index);
+  for (const { value, end } of privateKeyLines(text)) add("private key", value, end);
   for (const match of text.matchAll(ANY_TOKEN)) {
     const { 0: token, index } = match;
     // In JSON, the `n` of an escaped line break may come first.
@@ -70,14 +86,20 @@ export function shapesIn(text: string): (Span & { kind: string })[] {
   for (const { value, end } of addressSecrets(text))
     if (value.length >= SHORTEST_SECRET) add("password in a URL", value, end);
   for (const { 0: whole, 1: value = "", index } of text.matchAll(NAMED_SECRET))
-    add("password or key", value, index + whole.length);
+    if (looksRandom(value)) add("password or key", value, index + whole.length);
   return spans;
 }
 
 export function findSecrets(text: string): Secret[] {
   let line = 1;
   let counted = 0;
-  return withoutOverlaps(shapesIn(text)).map(({ start, kind, value }) => {
+  const spans = withoutOverlaps(shapesIn(text));
+  const firsts = spans.filter(({ kind, start }, at) => {
+    const before = spans[at - 1];
+    const followsKey = kind === "private key" && before?.kind === kind;
+    return !followsKey || text.slice(before.end, start).includes("-----");
+  });
+  return firsts.map(({ start, kind, value }) => {
     line += text.slice(counted, start).split("\n").length - 1;
     counted = start;
     return { kind: `${/^([aeio]|npm)/i.test(kind) ? "an" : "a"} ${kind}`, value, line };

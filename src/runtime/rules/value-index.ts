@@ -1,7 +1,8 @@
 // Finds any number of values in one pass over a text.
-import type { ClosedValue } from "./closed-values.ts";
+
 import { SHORTEST_SECRET } from "./ordinary.ts";
 import type { Span } from "./secrets.ts";
+import type { ClosedValue } from "./spellings.ts";
 
 const HASH_BITS = 20;
 const WORD_CHARACTER = /[\p{L}\p{N}]/u;
@@ -10,6 +11,12 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 const rolled = (hash: number, code: number): number => ((hash << 4) + code) | 0;
 const slotOf = (hash: number): number => Math.imul(hash, 0x9e3779b1) >>> (32 - HASH_BITS);
 
+/** An escaped line break, or a flag such as mysql's `-p`, is no start of a word. */
+function isInsideWord(text: string, start: number, end: number): boolean {
+  const before = /[\\-]/.test(text[start - 2] ?? "") ? "" : (text[start - 1] ?? "");
+  return WORD_CHARACTER.test(before + (text[end] ?? ""));
+}
+
 export class ValueIndex {
   readonly masks = new Set<string>();
   private readonly values = new Map<string, ClosedValue>();
@@ -17,8 +24,12 @@ export class ValueIndex {
   private readonly starts = new Uint8Array(2 ** HASH_BITS);
   private readonly lengths = new Map<number, Set<number>>();
 
-  /** Of two masks for one value, the first holds, unless only the second is sure. */
   constructor(values: Iterable<ClosedValue>) {
+    this.add(values);
+  }
+
+  /** Of two masks for one value, the first holds, unless only the second is sure. */
+  add(values: Iterable<ClosedValue>): void {
     for (const one of values) {
       const earlier = this.values.get(one.value);
       this.masks.add(one.mask);
@@ -43,10 +54,11 @@ export class ValueIndex {
       for (const length of this.lengths.get(slot) ?? []) {
         const end = start + length;
         const one = end <= text.length && this.values.get(text.slice(start, end));
-        if (!one) continue;
-        const neighbours =
-          (text[start - 2] === "\\" ? "" : (text[start - 1] ?? "")) + (text[end] ?? "");
-        if (!one.isWords || !WORD_CHARACTER.test(neighbours)) found.push({ ...one, start, end });
+        if (!one || (one.isWords && isInsideWord(text, start, end))) continue;
+        let last = end;
+        while (one.startOf && last < text.length && text[last] === one.startOf[last - start])
+          last++;
+        found.push({ ...one, start, end: last, value: text.slice(start, last) });
       }
     }
     return found;

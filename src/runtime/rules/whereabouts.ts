@@ -1,13 +1,14 @@
 // Which project's rules hold in a working folder, and whether the user trusts that project.
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { attempt, child, parentOf, real, within } from "../shared/disk.ts";
+import { attempt, child, lstat, parentOf, real, within } from "../shared/disk.ts";
 import { foldersUpFrom, harnessAbove } from "../shared/harness-root.ts";
 import type { Place } from "./activity.ts";
 import { inAgentFolder, PERSONAL } from "./agent-folder.ts";
 import { checkoutOf, sharedGitFolder } from "./checkout.ts";
 import { quote } from "./glob.ts";
 import { placeAt } from "./paths.ts";
+import { startOfText } from "./start-of-text.ts";
 
 /** The personal guard, and the files in which it could be turned off or a project be trusted. */
 const OWN_FILES = [...Object.values(PERSONAL), "extensions", "lib", "settings.json", "trust.json"];
@@ -17,10 +18,18 @@ const GUARD_SIGNS = ["damage-control-rules.yaml", "extensions/damage-control.ts"
 /** The nearest folder with a guard. A worktree whose branch has none takes that of the main checkout. */
 export function guardedProject(cwd: string): string | undefined {
   const [own, checkout] = [harnessAbove(cwd, GUARD_SIGNS), checkoutOf(cwd)];
-  if (own || !checkout) return own;
+  if (own || !checkout) return own && !hasRemovedGuard(own) ? own : undefined;
   const shared = sharedGitFolder(checkout.gitFolder);
   if (shared === checkout.gitFolder) return undefined;
   return harnessAbove(real(parentOf(shared)) + cwd.slice(checkout.top.length), GUARD_SIGNS);
+}
+
+/** `remove guard` leaves rules that were edited. The lock then lists them without their extension. */
+function hasRemovedGuard(root: string): boolean {
+  if (lstat(child(root, ".pi/extensions/damage-control.ts"))) return false;
+  const lock = startOfText(child(root, ".pi/harness.lock"));
+  const lists = (file: string) => lock.includes(`\n  .pi/${file}:`);
+  return lists("damage-control-rules.yaml") && !lists("extensions/damage-control.ts");
 }
 
 /** With no project, its root is the repository's top, or else the working folder. */

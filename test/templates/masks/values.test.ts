@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { TOKEN_SHAPES } from "../../../src/runtime/rules/token-shapes.generated.ts";
@@ -26,6 +27,15 @@ test("a value is found in each format that people keep secrets in", () => {
     "i.config": (v) => `<add key="ApiKey" value="${v}" />\n`,
     "j.env": (v) => `DB=Server=db;User Id=me;Password=${v};\n`,
     "k.env": (v) => `HOOK=https://example.invalid/in?team=a&token=${v}\n`,
+    "m.yaml": (v) => `password: >-\n  ${v}\nmode: a\n`,
+    "n.yaml": (v) => `api_keys:\n  - other\n  - ${v}\n`,
+    "o.env": (v) => `TOKEN=\${VAULT_TOKEN:-${v}}\n`,
+    "p.env": (v) => `KEYS=first,${v}\n`,
+    "q.env": (v) => `PW=${v}#7x\n`,
+    "r.tfvars": (v) => `db = { user = "me", password = "${v}" }\n`,
+    "s.php": (v) => `define('DB_PASSWORD', '${v}');\n`,
+    "t.csv": (v) => `name,key\nme,${v}\n`,
+    "u.yaml": (v) => `data:\n  password: ${btoa(v)}\n`,
     "master.key": (v) => `${v}\n`,
     "l.php": (v) => `<?php return [\n  'password' => '${v}',\n];\n`,
   };
@@ -51,6 +61,14 @@ test("a value is masked as programs print it: escaped, encoded, coloured or shor
     expect(mask(btoa(`${user}:${KEY}`))).toMatch(/^.{0,8}\[API_KEY from \.env\].{0,4}$/);
   expect(mask(KEY.replace("k3y", "\u001b[31mk3y\u001b[0m"))).toBe("[API_KEY from .env]");
   expect(mask(`${long.slice(0, 22)}...`)).toBe("[LONG_KEY from .env.local]...");
+  expect(mask(long.slice(-30))).toMatch(/^.{0,12}\[LONG_KEY from .env.local\]$/);
+  expect(mask(password.replace('"', "&quot;"))).toBe("[DB_PASSWORD from .env.local]");
+  app.write(".env.more", "SECRET_KEY='k3$(9x!q2#m${8z'\nPASSWORD=Sunshine99\n");
+  expect(mask("k3$(9x!q2#m${8z mysql -pSunshine99")).toBe(
+    "[SECRET_KEY from .env.more] mysql -p[PASSWORD from .env.more]",
+  );
+  app.env.JAVA_OPTS = `-Xmx1g -Ddb.password=${SECRET}9`;
+  expect(mask(app.env.JAVA_OPTS)).toBe("-Xmx1g -Ddb.password=[JAVA_OPTS from the environment]");
   expect(mask("login failed for planted-d6b1p9x4")).toBe(
     "login failed for [DATABASE_URL from .env]",
   );
@@ -76,7 +94,7 @@ test("short values, ordinary words and what a committed example holds stay", () 
 
 test("a key stays masked though it gets into an example or into source, and after its file has changed", () => {
   const app = withSecrets(
-    `echo '"${KEY}"' > src/c.js; git add src/c.js; git commit -qm c; cp .env .env.example`,
+    `echo '"${KEY}"' > default.json; git add default.json; git commit -qm c; cp .env .env.example`,
   );
   const { mask } = maskerOf(app);
   expect(mask(KEY)).toBe("[API_KEY from .env]");
@@ -113,6 +131,57 @@ test("a token is masked by its shape, unless the project has committed it or the
   ).toBe(
     "https://bot:[secret: password in a URL]@a.invalid https://[secret: password in a URL]@a.invalid ssh://git@a.invalid",
   );
+});
+
+test("a private key is masked behind any prefix, though a committed fake starts with the same line", () => {
+  const keyOf = (seed: string) => {
+    const lines = ["same", seed, `${seed}2`].map((one) =>
+      createHash("sha384").update(one).digest("base64"),
+    );
+    const [begin, end] = ["BEGIN", "END"].map((word) => `-----${word} OPENSSH PRIVATE KEY-----`);
+    return [begin, ...lines, `${lines[1].slice(10, 20)}==`, end];
+  };
+  const [fake, real] = [keyOf("fake"), keyOf("real")];
+  const { mask } = maskerOf(withSecrets("", {}, { "test/key": fake.join("\n") }));
+  expect(mask(fake.join("\n"))).toBe(fake.join("\n"));
+  for (const gap of ["\n", "\\n", "\n-", "\n   12\t", "\nkeys/deploy.pem-3-", "\\n' +\n  '"]) {
+    const safe = mask(real.join(gap));
+    expect(
+      real.slice(2, -1).filter((line) => safe.includes(line.slice(2, 10))),
+      gap,
+    ).toEqual([]);
+  }
+});
+
+test("code that only looks like a secret or a mask stays", () => {
+  const { mask, masker } = maskerOf(withSecrets());
+  const code =
+    "type M = { [secret: string]: number }; login({ password: hashedPasswordForUser1 });";
+  expect([mask(code), masker.masksIn(code)]).toEqual([code, []]);
+});
+
+test("a closed folder of many files does not crowd out .env, and a mask with brackets in its path is known", () => {
+  const app = withSecrets(
+    "mkdir a; for i in $(seq 30); do mkdir a/$i; (cd a/$i; touch $(seq 20)); done",
+    closing("a/"),
+  );
+  app.write("z/[id]/.env", `TOKEN=${SECRET}\n`);
+  const { mask, masker } = maskerOf(app);
+  expect(masker.masksIn(mask(`${KEY} ${SECRET}`))).toEqual([
+    "[API_KEY from .env]",
+    "[TOKEN from z/(id)/.env]",
+  ]);
+});
+
+test("what follows a closed file's hunk stays, and so does a header that is cut short", () => {
+  const app = withSecrets("git add -f .env; git commit -qm env src .env; echo A=1 >> .env");
+  const cut = `diff --git "a/${"\\350\\250".repeat(40)}`;
+  const text = `${sh(app, "git diff; git status --short -uno").stdout}${cut}`;
+  expect(maskerOf(app).mask(text).split("\n").slice(-3)).toEqual([
+    expect.stringContaining("left out"),
+    " M .env",
+    cut,
+  ]);
 });
 
 test("the build finds secretlint's shapes", () => {

@@ -226,7 +226,7 @@ test("the store is the user's alone, git sees nothing of it, and a key in a comm
   expect(sh(app, look).stdout).toBe(seen);
   for (const folder of [storesIn(app), storeOf(app)])
     expect(fs.statSync(folder).mode & 0o77).toBe(0);
-  expect((await app.kept())[0].command).toBe("TOKEN=[secret] echo more >> notes.md");
+  expect((await app.kept())[0].command).toBe("TOKEN=[secret: GitHub token] echo more >> notes.md");
 });
 
 test("the store is closed to the model, and undo asks, whatever the rules say", () => {
