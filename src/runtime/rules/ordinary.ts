@@ -29,7 +29,7 @@ const NAME_SUFFIX = /( (\d+|prod|production|dev|test|live|staging|base|data|valu
 export function isSecretSetting(name: string, value: string): boolean {
   const words = (name.match(WORD_PART) ?? []).join(" ").toLowerCase().replace(NAME_SUFFIX, "");
   const all = words.split(" ");
-  if (isPath(value)) return false;
+  if (isPath(value) || /^(sock|socket|path|file|dir)$/.test(all.at(-1) ?? "")) return false;
   if (SECRET_WORD.test(all.at(-1) ?? "") || SECRET_KEY.test(words)) return true;
   const mayBe = all.some(
     (word) => SECRET_WORD.test(word) || /key$|^(dsn|webhook|cookie)$/.test(word),

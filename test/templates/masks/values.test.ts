@@ -85,7 +85,7 @@ test("short values, ordinary words and what a committed example holds stay", () 
   const app = withSecrets("", {}, { "api/.env.sample": example });
   app.write("api/.env", `${example}${ordinary}\n`);
   Object.assign(app.env, {
-    SSH_AUTH_SOCK: `${app.home}/ssh-q7Zp2Lm9`,
+    SSH_AUTH_SOCK: "/tmp/ssh-q7Zp2Lm9/agent.4821",
     GIT_CONFIG_KEY_0: "safe.directory",
   });
   const text = `${example}${ordinary} ${app.env.SSH_AUTH_SOCK} safe.directory`;
