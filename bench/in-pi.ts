@@ -57,6 +57,16 @@ export async function* start(): AsyncGenerator<Row> {
     const [ours, theirs] = [() => timed(pi, folder, env), () => timed(pi, home, bare)];
     yield await compare({ what, beside: "bare Pi", ours, theirs, runs: 41, most });
   }
+  const empty = path.join(home, "empty.ts");
+  fs.writeFileSync(empty, "export default () => {};\n");
+  yield await compare({
+    what: "the personal guard in a folder with no harness",
+    beside: "an extension that does nothing",
+    ours: () => timed(pi, home, env),
+    theirs: () => timed([...pi, "-e", empty], home, bare),
+    runs: 41,
+    most: 1.05,
+  });
 }
 
 export async function* inPi(): AsyncGenerator<Row> {

@@ -42,5 +42,9 @@ const apart = await Promise.all(
 );
 fs.writeFileSync(
   "dist/NOTICES.txt",
-  notices([cli, ...apart].flatMap(({ metafile }) => Object.keys(metafile.inputs))),
+  notices([
+    ...[cli, ...apart].flatMap(({ metafile }) => Object.keys(metafile.inputs)),
+    // The shapes of tokens are taken from it.
+    "node_modules/@secretlint/secretlint-rule-preset-recommend",
+  ]),
 );
