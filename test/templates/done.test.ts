@@ -84,7 +84,9 @@ test("a failure goes back trimmed, a fix passes, and doing nothing ends with the
   model.script(bash("cp output broken"), { say: "Done." }, bash("rm broken"), { say: "Fixed." });
   const fixed = await pi.prompt("go");
   const sent = model.requests[2].messages.at(-1).text;
-  expect(sent).toMatch(/retry 1 of 2.*FAIL sum\n {2}got \[secret\].*1 failed\n\[exit code 3\]/s);
+  expect(sent).toMatch(
+    /retry 1 of 2.*FAIL sum\n {2}got \[secret: GitHub token\].*1 failed\n\[exit code 3\]/s,
+  );
   expect(sent.length).toBeLessThan(2500);
   expect(statuses(fixed).slice(1, 4)).toEqual([
     "checks failed: test",

@@ -46,6 +46,7 @@ function stringsIn(value: unknown): string[] {
 export class Masking {
   private readonly masker: Masker;
   private readonly place: Place;
+  private readonly written: () => string;
   private readonly rules: () => Rules;
   /** Globs of the closed files that an allowed command reads. */
   private readonly opened: string[] = [];
@@ -57,16 +58,17 @@ export class Masking {
     const { sessionManager } = ctx;
     this.place = place;
     this.rules = rules;
+    this.written = () => writtenByModel(sessionManager);
     this.masker = new Masker(place, {
       allowed: () => [...allowed(), ...this.opened],
-      written: () => writtenByModel(sessionManager),
       began: Date.parse(sessionBegan(ctx)) || undefined,
     });
   }
 
   /** Covers all but a tool's final result, which the guard passes to `result`. */
   watch(pi: ExtensionAPI, ctx: ExtensionContext): void {
-    const withdraw = offerMasker((text, hasRun) => this.masked(text, hasRun));
+    // Their texts go to files and to other models. A token that this model typed may be the user's real one.
+    const withdraw = offerMasker((text, hasRun) => this.masked(text, hasRun, () => ""));
 
     // Pi takes no answer to this event, but shows and logs the very same object.
     pi.on("tool_execution_update", ({ toolCallId, partialResult }) => {
@@ -168,10 +170,10 @@ export class Masking {
   }
 
   /** Pi would pass a result on as it is if this threw. */
-  private masked<Value>(value: Value, hasRun: boolean): Value {
+  private masked<Value>(value: Value, hasRun: boolean, written = this.written): Value {
     try {
       const masker = this.masker.refresh(this.rules(), hasRun);
-      return mapStrings(value, (text) => (text.length < 8 ? text : masker.mask(text)));
+      return mapStrings(value, (text) => (text.length < 8 ? text : masker.mask(text, written)));
     } catch {
       return mapStrings(value, (text) => (text.length < 8 ? text : UNCHECKED));
     }

@@ -60,6 +60,8 @@ export class GuardSession {
   /** For what happens outside any of Pi's events. */
   private context: ExtensionContext | undefined;
   private status: string | undefined;
+  /** Whether the guard failed at the last call. */
+  private hasFailed = false;
   private recovering: Promise<void> | undefined;
   private warmingUp: NodeJS.Timeout | undefined;
 
@@ -150,7 +152,8 @@ export class GuardSession {
   rules(ctx: ExtensionContext): Rules {
     this.readRules ??= this.layersReader(ctx);
     const { rules, notice } = this.readRules();
-    this.showStatus(ctx, rules.problem ? "guard: rules broken, changes blocked" : "guard on");
+    if (!this.hasFailed)
+      this.showStatus(ctx, rules.problem ? "guard: rules broken, changes blocked" : "guard on");
     if (rules.problem) this.warnOnce(ctx, rules.problem);
     if (notice && !this.warned.has(notice)) tell(ctx, notice, "warning");
     if (notice) this.warned.add(notice);
@@ -174,7 +177,9 @@ export class GuardSession {
 
   /** Gives the reason to refuse the call, if there is one. If the guard itself fails, that is one. */
   check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+    this.hasFailed = false;
     return this.judge(event, ctx).catch((error) => {
+      this.hasFailed = true;
       this.showStatus(ctx, "guard: failed, tools blocked");
       return `it failed, so nothing may run (${error})`;
     });

@@ -21,8 +21,6 @@ type Found = Span & { isSurelySecret?: boolean };
 export interface MaskerOptions {
   /** The globs that the user has opened for the session. What their files hold is shown. */
   allowed?(): string[];
-  /** All that the model has written itself, such as a made-up key in a new test. */
-  written?(): string;
   /** When the session began. Only what was committed by then counts as committed. */
   began?: number;
 }
@@ -53,11 +51,12 @@ export class Masker {
     return this;
   }
 
-  mask(text: string): string {
+  /** `written` gives all that the text's reader has written itself, such as a made-up key in a new test. */
+  mask(text: string, written?: () => string): string {
     // Colours may stand inside a value, or before a diff's header.
     const plain = text.includes("\u001b") ? stripVTControlCharacters(text) : text;
-    const safe = this.maskPlain(plain);
-    return safe !== plain || plain === text ? safe : this.maskPlain(text);
+    const safe = this.maskPlain(plain, written);
+    return safe !== plain || plain === text ? safe : this.maskPlain(text, written);
   }
 
   /** The masks that a text holds. A shell or `sed` would have their brackets escaped. */
@@ -67,22 +66,22 @@ export class Masker {
     return bracketed.filter((one) => masks.has(one) || FIXED_MASKS.test(one));
   }
 
-  private maskPlain(whole: string): string {
+  private maskPlain(whole: string, written?: () => string): string {
     const { root, cwd } = this.place;
     const text = replaceClosedHunks(whole, (name) =>
       [this.top ?? root, cwd].some((base) => this.values.isClosed(resolve(base, name))),
     );
     const found: Found[] = [...this.values.current().find(text), ...shapesIn(text)];
-    return found.length > 0 ? withMasks(text, this.stillSecret(found)) : text;
+    return found.length > 0 ? withMasks(text, this.stillSecret(found, written)) : text;
   }
 
   /** Leaves out what the model has, or may read, anyway. */
-  private stillSecret(all: Found[]): Found[] {
+  private stillSecret(all: Found[], written?: () => string): Found[] {
     const found = withoutPartsOfKeys(all);
     const sure = new Set(found.flatMap((one) => (one.isSurelySecret ? one.value : [])));
     const unsure = new Set(found.flatMap(({ value }) => (sure.has(value) ? [] : value)));
-    const [open, written] = [this.openedText(), unsure.size > 0 ? this.options.written?.() : ""];
-    const unwritten = [...unsure].filter((value) => !written?.includes(value));
+    const [open, own] = [this.openedText(), unsure.size > 0 ? written?.() : ""];
+    const unwritten = [...unsure].filter((value) => !own?.includes(value));
     const secrets = [...this.unpublished([...sure], true), ...this.unpublished(unwritten, false)];
     const hidden = new Set(secrets.filter((value) => !open.includes(value)));
     return found.filter(({ value }) => hidden.has(value));

@@ -26,5 +26,9 @@ export function withSecrets(setUp = "", answers = {}, files = {}) {
 export function maskerOf(app, options = {}) {
   const rules = rulesReader(app.root, parse);
   const masker = new Masker(placeAt(app.root, app.root, app.env), options);
-  return { masker, rules, mask: (text: string) => masker.refresh(rules(), true).mask(text) };
+  return {
+    masker,
+    rules,
+    mask: (text: string, written?) => masker.refresh(rules(), true).mask(text, written),
+  };
 }

@@ -119,8 +119,8 @@ test("a token is masked by its shape, unless the project has committed it or the
     GITHUB_TOKEN.replaceAll("1", one),
   );
   const app = withSecrets("", {}, { "test/fake.js": committed, "web/.env.ci": other });
-  const { mask } = maskerOf(app, { written: () => written });
-  expect(mask(`${committed} ${written} ${GITHUB_TOKEN}`)).toBe(
+  const { mask } = maskerOf(app);
+  expect(mask(`${committed} ${written} ${GITHUB_TOKEN}`, () => written)).toBe(
     `${committed} ${written} [secret: GitHub token]`,
   );
   expect(mask(other)).toBe("[a line from web/.env.ci]");

@@ -161,5 +161,7 @@ test("a plan's approval runs no check of a spec that the user has not seen, and 
     { call: "spec_evaluate" },
   ]);
   expect(results.at(-1).text).toContain("not signed");
-  expect(app.read(".pi/spec/memory.jsonl")).toContain('"text":"bash false --token [secret]"');
+  expect(app.read(".pi/spec/memory.jsonl")).toContain(
+    '"text":"bash false --token [secret: GitHub token]"',
+  );
 });

@@ -74,7 +74,7 @@ test("the digest of a long session is bounded, and has the first request, the la
   const task = taskOf(model.requests.at(-1));
   expect(task).toMatch(/- the first request\n- the second request\n.*- The last claim\./s);
   expect(task).toMatch(/wrote\n- new\.txt\n.*- made\.txt \(created\)/s);
-  expect(task).toMatch(/more left out.*\(failed\).*\[secret\] last-42/s);
+  expect(task).toMatch(/more left out.*\(failed\).*\[secret: GitHub token\] last-42/s);
   expect(task).not.toMatch(/ghp_|old\.txt/);
   expect(task.length).toBeLessThan(12_000);
 });
