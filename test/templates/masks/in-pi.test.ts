@@ -87,7 +87,8 @@ const SCENES = {
   "a path that starts with @": {
     setUp: `mkdir @keys; echo planted-a4t6z9x2c > @keys/k.txt; sed -i 's|^zeroAccessPaths:|&\\n  - "@keys/"|' ${RULES}`,
     call: read("@keys/k.txt"),
-    shows: "Blocked",
+    // Before 1.11, Pi drops the @ and finds no file.
+    shows: /Blocked|ENOENT.*app\/keys/,
   },
 };
 
@@ -95,7 +96,7 @@ test.each(Object.entries(SCENES))("%s shows no secret", async (_, scene) => {
   const app = withSecrets(scene.setUp);
   const { pi, model } = await startPi(app);
   model.script(scene.call ?? job(app, scene.script));
-  expect((await pi.prompt("Go.")).results[0].text).toContain(scene.shows);
+  expect((await pi.prompt("Go.")).results[0].text).toMatch(scene.shows);
   expect(traces(app, pi, model)).not.toContain("planted");
 });
 
