@@ -1,7 +1,7 @@
 // What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
 import fs from "node:fs";
 import path from "node:path";
-import { gitIgnores } from "../../project/git-ignores.ts";
+import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
 import { attempt } from "../../runtime/shared/disk.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { isMadeUp } from "../side-folders.ts";
@@ -23,6 +23,7 @@ export class Evidence {
   readonly folders: string[];
   private readonly notable: string[];
   private readonly ignores;
+  private ignoresForUser: GitIgnores | undefined;
 
   /** `names` are all the patterns that `named` will be asked for. */
   constructor(files: ProjectFiles, names: RegExp[]) {
@@ -44,7 +45,9 @@ export class Evidence {
 
   /** Untracked, and ignored by the team's rules or by the user's own. */
   isPrivate(file: string): boolean {
-    return !this.files.isTracked(file) && !!gitIgnores(this.files.root)(file);
+    if (this.files.isTracked(file)) return false;
+    this.ignoresForUser ??= gitIgnores(this.files.root);
+    return !!this.ignoresForUser(file);
   }
 
   /** The .gitignore that would keep such a file out of git, if one does. */

@@ -218,8 +218,8 @@ export class GuardSession {
     const { content, details, structuredContent } = event;
     const parts = { content, details, structuredContent };
     const loaded = await this.loaded();
-    const screen = (text: string) =>
-      loaded?.calls.screen(event, text, this.liftedRules(ctx)) ?? text;
+    const rules = loaded && this.liftedRules(ctx);
+    const screen = (text: string) => (rules ? loaded.calls.screen(event, text, rules) : text);
     const safe = this.maskingOf(ctx).result(event, mapStrings(parts, screen));
     // If this threw, Pi would go on with the result as it was.
     const lines = await this.lossesOf(event, ctx).catch((error) => [

@@ -370,15 +370,12 @@ function reachOf(
   let inside: string[] | undefined;
   return function* (globs) {
     yield* forms;
+    const named = namedInside(globs, target, place);
     // A guess such as `git clean` is about the files of the working tree.
-    yield* namedInside(globs, target, place).filter(
-      (file) => !(maybe && /\/\.git(\/|$)/.test(file)),
-    );
+    yield* named.filter((file) => !(maybe && /\/\.git(\/|$)/.test(file)));
     // What a search finds in any other closed file is taken out of its result.
     if (action === "search") {
-      const closedFolders = namedInside(globs, target, place).filter(
-        (one) => isFolder(one) && matchPath(globs, one, place),
-      );
+      const closedFolders = named.filter((one) => isFolder(one) && matchPath(globs, one, place));
       return yield* walk(closedFolders).found.keys();
     }
     inside ??= [...walk([target]).found.keys()];
