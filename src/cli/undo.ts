@@ -10,7 +10,7 @@ import { hasPersonalRules } from "../runtime/rules/layers.ts";
 import { placeAt } from "../runtime/rules/paths.ts";
 import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
 import { projectFolder } from "../runtime/rules/state-folder.ts";
-import { foldersUpFrom, harnessAbove } from "../runtime/shared/harness-root.ts";
+import { folderAndParents, harnessAbove } from "../runtime/shared/harness-root.ts";
 import { Coverage } from "../runtime/undo/coverage.ts";
 import { describeEntry, itemsOf } from "../runtime/undo/describe.ts";
 import { blobsOf, type UndoEntry } from "../runtime/undo/entry.ts";
@@ -75,7 +75,7 @@ function nearestStore(): { place: Place; store: UndoStore } {
     const place = placeAt(cwd, root);
     return { place, store: storeFor(projectFolder(place), place) };
   };
-  for (const folder of foldersUpFrom(cwd)) {
+  for (const folder of folderAndParents(cwd)) {
     if (folder === home && folder !== cwd) break;
     const { place, store } = at(folder);
     const isOwn = store.project === folder && store.info();

@@ -2,7 +2,8 @@
 import { readFileSync } from "node:fs";
 import { UNKNOWN } from "../rules/activity.ts";
 import { matchPath } from "../rules/paths.ts";
-import { attempt, parentOf, real, stat } from "../shared/disk.ts";
+import { attempt, changeStamp, real, stat } from "../shared/disk.ts";
+import { folderAndParents } from "../shared/harness-root.ts";
 import { SHORT_TEXT, watched } from "./deadline.ts";
 import type { ShellState } from "./shell-state.ts";
 
@@ -31,7 +32,7 @@ export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {
       );
     }
     if (!found || !isReadable) return;
-    const stamp = `${found.mtimeMs} ${found.ctimeMs} ${found.size}`;
+    const stamp = changeStamp(found);
     if (parsed.get(file)?.stamp !== stamp)
       parsed.set(file, { stamp, value: attempt(() => parseClean(readFileSync(file, "utf8"))) });
     return parsed.get(file)?.value;
@@ -40,6 +41,5 @@ export function scriptReader<T>(parse: (text: string) => T): ScriptReader<T> {
 
 /** A folder and those above it, nearest first. None if it is not known. */
 export function foldersUpFrom(folder: string): string[] {
-  if (folder.includes(UNKNOWN)) return [];
-  return parentOf(folder) === folder ? [folder] : [folder, ...foldersUpFrom(parentOf(folder))];
+  return folder.includes(UNKNOWN) ? [] : folderAndParents(folder);
 }

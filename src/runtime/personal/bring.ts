@@ -13,8 +13,8 @@ import { GREETING } from "../guard-session/other-guards.ts";
 import { startOfText } from "../rules/start-of-text.ts";
 import { tell } from "../shared/command.ts";
 import { child, lstat, real, resolve } from "../shared/disk.ts";
-import { isPiItself, piFlags } from "../shared/pi-flags.ts";
-import { firstAvailable } from "../shared/roles.ts";
+import { piFlags } from "../shared/pi-flags.ts";
+import { firstAvailable, isModelLeftToUs } from "../shared/roles.ts";
 import { ExtensionHost, firstLineOf } from "./host.ts";
 
 type Settings = ReturnType<ExtensionAPI["getSettings"]>;
@@ -100,17 +100,15 @@ function sendConventions(pi: ExtensionAPI, root: string): void {
 /** As Pi would have at the root: in a new session, for which the user has named no model. */
 async function startOnProjectsModel(
   pi: ExtensionAPI,
-  { reason }: SessionStartEvent,
+  event: SessionStartEvent,
   ctx: ExtensionContext,
   own: Settings,
 ): Promise<void> {
-  const flags = piFlags();
-  const isResumed = ctx.sessionManager.getBranch().some(({ type }) => type === "message");
-  if (!isPiItself() || reason === "reload" || isResumed || flags.model || flags.models) return;
+  if (!isModelLeftToUs(event, ctx)) return;
   const settings = { ...pi.getSettings(), ...own };
   const model =
     own.defaultModel && firstAvailable(ctx, [`${settings.defaultProvider}/${own.defaultModel}`]);
   const hasSwitched = model && (await pi.setModel(model));
   if (hasSwitched || own.defaultThinkingLevel)
-    pi.setThinkingLevel(flags.thinking ?? settings.defaultThinkingLevel ?? "medium");
+    pi.setThinkingLevel(piFlags().thinking ?? settings.defaultThinkingLevel ?? "medium");
 }

@@ -9,6 +9,7 @@ import {
   parentOf,
   real,
   resolve,
+  SLOWEST_TICK_MS,
   stat,
   within,
 } from "../shared/disk.ts";
@@ -21,8 +22,6 @@ import { matchPath, namedPlaces } from "./paths.ts";
 const MOST_NAMES = { inGit: 300_000, elsewhere: 20_000, named: 2000 };
 /** In the order of their names, so dotfiles come first. */
 const MOST_IN_A_FOLDER = 200;
-/** A folder that changed this recently may change again and keep its time. */
-const COARSEST_CLOCK_MS = 2000;
 
 interface Listing {
   /** Absent if it cannot be relied on. */
@@ -133,7 +132,7 @@ export class ClosedFiles {
     // A build's output may be huge. Only its top is looked at, unless it is closed.
     const isOutput = this.covers(this.disposable, folder) && !this.has(folder);
     const listing = {
-      changed: Date.now() - changed > COARSEST_CLOCK_MS ? changed : undefined,
+      changed: Date.now() - changed > SLOWEST_TICK_MS ? changed : undefined,
       size: all.length,
       closed: paths(false)
         .filter((file) => this.has(file))

@@ -1,5 +1,5 @@
 // The values that a session has to mask. One that a closed file has held stays known when the file changes or goes.
-import { stat, within, withStillDisk } from "../shared/disk.ts";
+import { changeStamp, stat, within, withStillDisk } from "../shared/disk.ts";
 import type { Place } from "./activity.ts";
 import { checkoutOf } from "./checkout.ts";
 import { ClosedFiles } from "./closed-files.ts";
@@ -129,7 +129,7 @@ export class KnownValues {
       const size = Math.min(stats.size, MOST_READ_OF_CLOSED[most]);
       room -= size;
       if (room < 0) break;
-      const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+      const stamp = changeStamp(stats);
       if (this.stamps.get(file) === stamp) continue;
       this.stamps.set(file, stamp);
       this.addText(file, startOfText(file, size));

@@ -1,8 +1,6 @@
 // Reads a file again only when it may have changed. It never opens a pipe, a device or a huge file, which could hang Pi.
 import { readFileSync, statSync } from "node:fs";
-
-/** A disk's clock may tick this slowly, and two edits within one tick leave the same times. */
-const SLOWEST_TICK_MS = 2000;
+import { changeStamp, SLOWEST_TICK_MS } from "../shared/disk.ts";
 
 export interface FileState {
   text: string;
@@ -20,7 +18,7 @@ export function watchedFile(file: string, mostBytes: number): () => FileState {
     if (!found) return { text: "", fault: "missing" };
     if (!found.isFile()) return { text: "", fault: "not a plain file" };
     if (found.size > mostBytes) return { text: "", fault: "too large" };
-    const stamp = `${found.ino} ${found.size} ${found.mtimeMs} ${found.ctimeMs}`;
+    const stamp = changeStamp(found);
     if (state && !state.fault && stamp === settledStamp) return state;
     settledStamp = now - found.ctimeMs > SLOWEST_TICK_MS ? stamp : undefined;
     // The endless files of /proc claim to be empty.

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { attempt, child, lstat, parentOf, real, within } from "../shared/disk.ts";
-import { foldersUpFrom, harnessAbove } from "../shared/harness-root.ts";
+import { folderAndParents, harnessAbove } from "../shared/harness-root.ts";
 import type { Place } from "./activity.ts";
 import { inAgentFolder, PERSONAL } from "./agent-folder.ts";
 import { checkoutOf, sharedGitFolder } from "./checkout.ts";
@@ -37,7 +37,7 @@ export function guardPlace(workingFolder: string, project: string | undefined): 
   const { cwd } = placeAt(workingFolder);
   const place = placeAt(cwd, project ?? checkoutOf(cwd)?.top);
   // A new .pi/ on the way up would take the place of the project's.
-  const onTheWay = foldersUpFrom(cwd).map((folder) => child(folder, ".pi"));
+  const onTheWay = folderAndParents(cwd).map((folder) => child(folder, ".pi"));
   const harness = [...onTheWay, ...OWN_FILES.map((name) => inAgentFolder(name))].map(quote);
   const inSubfolder =
     within(cwd, place.root) && checkoutOf(cwd)?.top === checkoutOf(place.root)?.top;
@@ -47,7 +47,7 @@ export function guardPlace(workingFolder: string, project: string | undefined): 
 /** The nearest folder with a decision settles it; with none, the user's default does. */
 export function isTrustedOnRecord(root: string): boolean {
   const decisions = agentJson("trust.json");
-  const decision = foldersUpFrom(root)
+  const decision = folderAndParents(root)
     .map((folder) => decisions?.[path.normalize(folder)])
     .find((value) => typeof value === "boolean");
   return decision ?? agentJson("settings.json")?.defaultProjectTrust === "always";

@@ -20,6 +20,13 @@ export const FOREIGN = new Set([
   "__pycache__",
 ]);
 
+/** A disk's clock may tick this slowly, and two changes within one tick leave the same times. */
+export const SLOWEST_TICK_MS = 2000;
+
+/** It differs once a file has been changed or replaced. */
+export const changeStamp = ({ ino, size, mtimeMs, ctimeMs }: Stats): string =>
+  `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+
 /** How many names one look through a folder may see, so that a decision costs the same in a project of any size. */
 const WALK_LIMIT = 400;
 

@@ -5,15 +5,15 @@ import { child, lstat, parentOf, real, resolve } from "./disk.ts";
 const HARNESS_SIGNS = ["harness.yaml", "damage-control-rules.yaml", "lib/harness-shared.ts"];
 
 /** The folder and those above it, nearest first. */
-export function foldersUpFrom(folder: string): string[] {
+export function folderAndParents(folder: string): string[] {
   const parent = parentOf(folder);
-  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+  return parent === folder ? [folder] : [folder, ...folderAndParents(parent)];
 }
 
 /** The nearest folder whose `.pi/` holds one of these files. Pi's own folders are no project's. */
 export function harnessAbove(folder: string, signs = HARNESS_SIGNS): string | undefined {
   const pisOwn = [child(homedir(), ".pi"), process.env.PI_CODING_AGENT_DIR ?? []].flat();
-  return foldersUpFrom(folder).find(
+  return folderAndParents(folder).find(
     (one) =>
       signs.some((sign) => lstat(child(one, `.pi/${sign}`))) &&
       !pisOwn.some((own) => real(resolve(own)) === real(resolve(one, ".pi"))),

@@ -51,20 +51,24 @@ export function tellOfMissingModels(pi: ExtensionAPI, ctx: ExtensionContext): vo
   );
 }
 
+/** Whether the session is new, and nobody has named its model. A program that embeds Pi chooses the model itself. */
+export function isModelLeftToUs({ reason }: SessionStartEvent, ctx: ExtensionContext): boolean {
+  if (reason === "reload" || !isPiItself()) return false;
+  const { model, models } = piFlags();
+  const isResumed = ctx.sessionManager.getBranch().some(({ type }) => type === "message");
+  return !model && !models && !isResumed;
+}
+
 /** Starts a new session on `strong` where Pi's settings cannot: it is personal, or not the first of its list. */
 export async function startOnStrong(
   pi: ExtensionAPI,
-  { reason }: SessionStartEvent,
+  event: SessionStartEvent,
   ctx: ExtensionContext,
 ): Promise<void> {
-  if (depth > 0 || reason === "reload") return;
+  if (depth > 0 || event.reason === "reload") return;
   const { models, file } = roleSetting(pi, ctx, "strong");
   if (!file && models.length < 2) return;
-  // A program that embeds Pi chooses the model itself.
-  if (!isPiItself()) return;
-  const flags = piFlags();
-  const isResumed = ctx.sessionManager.getBranch().some(({ type }) => type === "message");
-  if (flags.model || flags.models || isResumed) return;
+  if (!isModelLeftToUs(event, ctx)) return;
 
   const model = firstAvailable(ctx, models);
   if (!model) return file ? tellOfMissingModels(pi, ctx) : undefined;
@@ -76,7 +80,7 @@ export async function startOnStrong(
   if ((ctx.model && nameOfModel(ctx.model) === name) || !(await pi.setModel(model))) return;
   // A switch drops --thinking, and carries over "off" from a model that cannot think.
   const level = settings.modelThinkingLevels?.[name] ?? settings.defaultThinkingLevel ?? "medium";
-  pi.setThinkingLevel(flags.thinking ?? level);
+  pi.setThinkingLevel(piFlags().thinking ?? level);
 }
 
 /** The context ceiling that this person set for the model in use. A committed one is Pi's own setting. */
