@@ -100,7 +100,7 @@ test("joined lists cover all that any of them covers", () => {
         expect(matchPath(joined, file, place)).toBeDefined();
     }
   };
-  fc.assert(fc.property(fc.array(list, { maxLength: 3 }), check), { numRuns: 300 });
+  fc.assert(fc.property(fc.array(list, { maxLength: 3 }), check), { seed: 7, numRuns: 300 });
 });
 
 test.each([
