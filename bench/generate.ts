@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import fs from "fs-extra";
 import { playground } from "../scripts/playground.ts";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { compare, HARNESS, type Row, timed } from "./measure.ts";
 import { addSources, commitAll, stash } from "./projects.ts";
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import fs from "fs-extra";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { compare, HARNESS, type Row, timed } from "./measure.ts";
 import { stash } from "./projects.ts";
 

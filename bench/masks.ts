@@ -3,10 +3,10 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import fs from "fs-extra";
 import { parse } from "yaml";
-import { inPackage } from "../src/package.ts";
-import { Masker } from "../src/runtime/rules/masker.ts";
-import { placeAt } from "../src/runtime/rules/paths.ts";
-import { rulesReader } from "../src/runtime/rules/rules.ts";
+import { Masker } from "../src/guard/masks/masker.ts";
+import { placeAt } from "../src/runtime/project/place.ts";
+import { rulesReader } from "../src/runtime/project/rules-reader.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { compare, median, type Row } from "./measure.ts";
 import { commitAll, stash } from "./projects.ts";
 
@@ -30,7 +30,7 @@ async function maskingOf(values: number, bytes: number) {
   );
 
   // Our own code and prose, with a secret in every 5 kB.
-  const sources = ["docs/guard.md", "src/runtime/guard/judge.ts", "package-lock.json"];
+  const sources = ["docs/guard.md", "src/guard/judge/judge.ts", "package-lock.json"];
   const filler = sources
     .map((file) => fs.readFileSync(inPackage(file), "utf8").slice(0, 15_000))
     .join("");

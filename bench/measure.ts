@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 
 /** One line of the benchmark's table. */
 export interface Row {

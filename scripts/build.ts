@@ -1,17 +1,12 @@
 // Builds what the package ships and git does not hold: the runtime's bundles and the CLI's.
 import { build } from "esbuild";
 import fs from "fs-extra";
-import { PARSER } from "../src/render/runtime.ts";
-import { bundleRuntime } from "./bundle-runtime.ts";
-import { compileForPi } from "./compile-for-pi.ts";
+import { buildRuntime } from "./build-runtime.ts";
 import { notices } from "./notices.ts";
 import { APART, precompile } from "./precompile.ts";
 
 fs.emptyDirSync("dist");
-for (const [name, text] of await bundleRuntime()) fs.outputFileSync(`dist/lib/${name}`, text);
-// For the type checker, which checks the templates against the bundles.
-fs.outputFileSync(`dist/lib/${PARSER.replace(/mjs$/, "d.mts")}`, 'export * from "unbash";\n');
-compileForPi();
+await buildRuntime();
 
 const forNode = {
   bundle: true,
@@ -23,7 +18,7 @@ const forNode = {
 const cli = await build({
   ...forNode,
   entryPoints: ["src/cli/main.ts"],
-  outdir: "dist",
+  outdir: "dist/cli",
   // Each command is a chunk, so a run parses only the code that it needs.
   splitting: true,
   format: "esm",
@@ -37,7 +32,7 @@ const cli = await build({
 });
 const apart = await Promise.all(
   Object.entries(APART).map(([name, bundle]) =>
-    build({ ...forNode, entryPoints: [name], outfile: `dist/${bundle}` }),
+    build({ ...forNode, entryPoints: [name], outfile: `dist/cli/${bundle}` }),
   ),
 );
 fs.writeFileSync(

@@ -1,7 +1,7 @@
 import assert from "node:assert";
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { paint, print } from "../src/report/style.ts";
+import { paint, print } from "../src/cli/report/style.ts";
 import { killGuard, playground } from "./playground.ts";
 
 const heading = (text: string) => print(`\n${paint("bold", text)}\n`);

@@ -1,15 +1,15 @@
 // The committed files that are made from the source. `npm run snapshots` writes them, and a test compares them.
 import { readFileSync } from "node:fs";
 import * as z from "zod";
-import { answersSchema } from "../src/answers/schema.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
 import { reportSchema } from "../src/audit/report-schema.ts";
 import { createProgram } from "../src/cli/program.ts";
-import { loadCatalog, presetModules } from "../src/modules/catalog.ts";
-import { parseAnswers } from "../src/modules/check-answers.ts";
-import { manifestSchema } from "../src/modules/manifest.ts";
-import { inPackage } from "../src/package.ts";
-import { render } from "../src/render/render.ts";
+import { answersSchema } from "../src/generate/answers/schema.ts";
+import { loadCatalog, presetModules } from "../src/generate/modules/catalog.ts";
+import { parseAnswers } from "../src/generate/modules/check-answers.ts";
+import { manifestSchema } from "../src/generate/modules/manifest.ts";
+import { render } from "../src/generate/render/render.ts";
+import { inPackage } from "../src/shared/package.ts";
 
 import { pages } from "./tables.ts";
 
@@ -81,5 +81,5 @@ function proseTools(): Entry {
 export const MODULE_PROSE_TOOLS = [
 ${names.map((name) => `  ${JSON.stringify(name)},\n`).join("")}];
 `;
-  return ["src/runtime/guard/module-tools.ts", text];
+  return ["src/runtime/project/module-tools.ts", text];
 }

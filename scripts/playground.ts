@@ -2,10 +2,10 @@ import { spawnSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
-import { inPackage } from "../src/package.ts";
 import { ScriptedModel } from "../src/pi/scripted-model.ts";
 import { PiSession } from "../src/pi/session.ts";
-import { PERSONAL_TRACE } from "../src/runtime/rules/agent-folder.ts";
+import { PERSONAL_TRACE } from "../src/runtime/project/agent-folder.ts";
+import { inPackage } from "../src/shared/package.ts";
 
 export interface Playground {
   root: string;

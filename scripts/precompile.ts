@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Plugin } from "esbuild";
 import Handlebars from "handlebars";
-import { loadCatalog } from "../src/modules/catalog.ts";
-import { OPTIONS } from "../src/render/compile.ts";
-import { helpers } from "../src/render/helpers.ts";
+import { loadCatalog } from "../src/generate/modules/catalog.ts";
+import { OPTIONS } from "../src/generate/render/compile.ts";
+import { helpers } from "../src/generate/render/helpers.ts";
 
 /** Packages that are bundled apart and loaded at need: Handlebars' compiler only for a team's template. */
 export const APART = {
@@ -13,7 +13,7 @@ export const APART = {
   marked: "marked.cjs",
 };
 
-/** The bundle's `src/render/compile.ts`. Entries are keyed by their text, so a changed file is never served stale. */
+/** The bundle's `src/generate/render/compile.ts`. Entries are keyed by their text, so a changed file is never served stale. */
 function source(): string {
   const { modules, read } = loadCatalog();
   const knownHelpers = Object.fromEntries(Object.keys(helpers).map((name) => [name, true]));
@@ -48,7 +48,7 @@ function source(): string {
     }`;
 }
 
-/** The bundle's `src/modules/parsed.ts`. */
+/** The bundle's `src/generate/modules/parsed.ts`. */
 function manifestsSource(): string {
   const { modules, read } = loadCatalog();
   const manifests = modules.map(({ name: _name, folder, ...manifest }) => [
@@ -61,11 +61,11 @@ function manifestsSource(): string {
 export const precompile: Plugin = {
   name: "precompile",
   setup(bundler) {
-    bundler.onLoad({ filter: /src[\\/]modules[\\/]parsed\.ts$/ }, () => ({
+    bundler.onLoad({ filter: /modules[\\/]parsed\.ts$/ }, () => ({
       contents: manifestsSource(),
     }));
-    bundler.onLoad({ filter: /src[\\/]render[\\/]compile\.ts$/ }, () => ({ contents: source() }));
-    bundler.onLoad({ filter: /src[\\/]input[\\/]parsers\.ts$/ }, ({ path: file }) => ({
+    bundler.onLoad({ filter: /render[\\/]compile\.ts$/ }, () => ({ contents: source() }));
+    bundler.onLoad({ filter: /input[\\/]parsers\.ts$/ }, ({ path: file }) => ({
       loader: "ts",
       contents: Object.entries(APART).reduce(
         (text, [name, bundle]) => text.replace(`load("${name}")`, `load("./${bundle}")`),

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fs from "fs-extra";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { killGuard, playground } from "./playground.ts";
 import { type Frame, toSvg } from "./svg.ts";
 

@@ -1,5 +1,5 @@
 import fs from "fs-extra";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { GENERATED_FOLDERS, generatedFiles } from "./generated.ts";
 
 const files = generatedFiles();

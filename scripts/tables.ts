@@ -1,12 +1,12 @@
 // Fills the places in docs/ that are marked `<!-- table: name -->` from the schemas and the manifests.
 import { readdirSync, readFileSync } from "node:fs";
 import * as z from "zod";
-import { answersSchema } from "../src/answers/schema.ts";
 import { FINDING_CODES, WARNING_CODES } from "../src/audit/codes.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
-import { loadCatalog } from "../src/modules/catalog.ts";
-import { manifestSchema, targetOf } from "../src/modules/manifest.ts";
-import { inPackage } from "../src/package.ts";
+import { answersSchema } from "../src/generate/answers/schema.ts";
+import { loadCatalog } from "../src/generate/modules/catalog.ts";
+import { manifestSchema, targetOf } from "../src/generate/modules/manifest.ts";
+import { inPackage } from "../src/shared/package.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 

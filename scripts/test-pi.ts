@@ -1,6 +1,6 @@
 // `npm run test:pi -- <version> [test filter…]`: the tests, against another release of Pi.
 import { execFileSync, spawnSync } from "node:child_process";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 
 const [version, ...filters] = process.argv.slice(2);
 if (!version) throw new Error("Name a version of Pi, as in: npm run test:pi -- latest");

@@ -2,10 +2,10 @@
 // Git ignores the result, so a newer secretlint brings its new shapes with the next build.
 import { readFileSync, writeFileSync } from "node:fs";
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { attempt } from "../src/runtime/shared/disk.ts";
+import { attempt } from "../src/shared/disk.ts";
 import { notices } from "./notices.ts";
 
-const TARGET = "src/runtime/rules/token-shapes.generated.ts";
+const TARGET = "src/guard/masks/token-shapes.generated.ts";
 const PACKAGE = "node_modules/@secretlint/secretlint-rule-preset-recommend/package.json";
 
 /** `secrets.ts` finds these in more forms: an address of any scheme, and a key that is cut off. */

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { needsPi } from "./support/fast.ts";
 import { newcomer } from "./support/project.ts";
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import manifest from "../package.json" with { type: "json" };
-import { inPackage } from "../src/package.ts";
+import { inPackage } from "../src/shared/package.ts";
 import { audit } from "./support/audit.ts";
 import { scriptedModel } from "./support/pi.ts";
 import { CLI, project } from "./support/project.ts";

@@ -1,6 +1,6 @@
 // inventory → read → load → run, and the report that comes of them.
 import os from "node:os";
-import type { Catalog } from "../modules/catalog.ts";
+import type { Catalog } from "../generate/modules/catalog.ts";
 import { findPi, realPi } from "../pi/locate.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";

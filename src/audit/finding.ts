@@ -1,5 +1,5 @@
 // What audit's steps hand to each other: inventory and read make a Survey, load and run amend its findings.
-import type { Answers } from "../answers/schema.ts";
+import type { Answers } from "../generate/answers/schema.ts";
 import type { FindingCode, WarningCode } from "./codes.ts";
 import type { Usage } from "./usage/schema.ts";
 

@@ -1,6 +1,6 @@
 // Asks git about the project. Without git, or past a time limit, the answer is empty.
-import { repositoryTop } from "../project/repository.ts";
-import { git, names } from "../runtime/shared/git.ts";
+import { repositoryTop } from "../generate/project/repository.ts";
+import { git, names } from "../shared/git.ts";
 
 const PATIENCE_MS = 8000;
 

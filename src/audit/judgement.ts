@@ -1,5 +1,5 @@
-import type { Files, Unread } from "../input/files.ts";
-import type { Flaw } from "../input/syntax.ts";
+import type { Files, Unread } from "../shared/input/files.ts";
+import type { Flaw } from "../shared/input/syntax.ts";
 import type { FindingCode } from "./codes.ts";
 import type { Finding, Status } from "./finding.ts";
 

@@ -1,6 +1,6 @@
 // `--only`: the files that were asked about, and what bears on them.
-import { UserError } from "../errors.ts";
-import { nearest } from "../input/suggest.ts";
+import { UserError } from "../shared/errors.ts";
+import { nearest } from "../shared/input/suggest.ts";
 import type { WarningCode } from "./codes.ts";
 import type { Survey } from "./finding.ts";
 

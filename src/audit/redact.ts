@@ -1,4 +1,4 @@
-import { findSecrets } from "../runtime/rules/secrets.ts";
+import { findSecrets } from "../guard/masks/secrets.ts";
 
 const LONGEST_MESSAGE = 400;
 

@@ -1,11 +1,11 @@
 // The static half of audit: what is there, what reading shows, and what would defeat it.
 // Nothing is written, and nothing is run but git.
 
-import { exposedEnvFiles } from "../detect/exposed-env.ts";
-import { Files, type Overlay } from "../input/files.ts";
-import type { Catalog } from "../modules/catalog.ts";
-import { toolsOf } from "../modules/names.ts";
+import { exposedEnvFiles } from "../generate/detect/exposed-env.ts";
+import type { Catalog } from "../generate/modules/catalog.ts";
+import { toolsOf } from "../generate/modules/names.ts";
 import { piTrusts } from "../pi/trust.ts";
+import { Files, type Overlay } from "../shared/input/files.ts";
 import type { AuditWarning, ExtensionFacts, Finding, Survey } from "./finding.ts";
 import { doubtAbsences } from "./read/doubt.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
@@ -119,7 +119,7 @@ function factsOf({ programs }: Harness, findings: Finding[]): Map<string, Extens
 }
 
 function answeredTools({ programs, records, catalog }: Harness): Map<string, string[]> {
-  const owner = programs.find((program) => runsOurs(program, "project-tools"));
+  const owner = programs.find((program) => runsOurs(program, "tools"));
   if (!owner || !records.answers) return new Map();
   const ofModules = catalog.modules.flatMap(({ tools }) => tools);
   const own = toolsOf(records.answers, catalog).filter((name) => !ofModules.includes(name));

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { formatAnswers } from "../answers/format.ts";
-import type { AnswerFields } from "../answers/schema.ts";
-import { withDetected } from "../detect/detect.ts";
-import type { Replies } from "../interview/replies.ts";
-import { findModule, moduleNames } from "../modules/catalog.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { ANSWERS, LOCK } from "../paths.ts";
-import { readAnswersText, requireAnswers } from "../pipeline.ts";
+import { formatAnswers } from "../generate/answers/format.ts";
+import type { AnswerFields } from "../generate/answers/schema.ts";
+import { withDetected } from "../generate/detect/detect.ts";
+import { findModule, moduleNames } from "../generate/modules/catalog.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { readAnswersText, requireAnswers } from "../generate/pipeline.ts";
+import { ANSWERS, LOCK } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
+import type { Replies } from "./interview/replies.ts";
 import { findRoot, projectTop } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -28,7 +28,7 @@ export async function add(names: string[], options: WriteOptions & { pi?: string
   if (asking) {
     const text = readAnswersText(root);
     const stored = text === undefined ? detected() : parseAnswers(text, ANSWERS, catalog);
-    replies = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+    replies = await (await import("./interview/revisit.ts")).revisit(stored, added, {
       root,
       catalog,
       pi: options.pi,

@@ -2,12 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { type FixPlan, planFixes } from "../audit/fix/plan.ts";
 import type { Problem } from "../audit/fix/safe.ts";
-import { Cancelled, UserError } from "../errors.ts";
-import type { Catalog } from "../modules/catalog.ts";
-import { writing } from "../pipeline.ts";
-import { writesOf } from "../plan/change.ts";
-import { changesJson, changesTree } from "../report/changes.ts";
-import { count, print, printable, printJson } from "../report/style.ts";
+import type { Catalog } from "../generate/modules/catalog.ts";
+import { writing } from "../generate/pipeline.ts";
+import { writesOf } from "../generate/plan/change.ts";
+import { Cancelled, UserError } from "../shared/errors.ts";
+import { changesJson, changesTree } from "./report/changes.ts";
+import { count, print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 interface Options extends WriteOptions {
@@ -24,10 +24,7 @@ export async function auditFix(root: string, catalog: Catalog, options: Options)
   if (!json && !isEmpty) print(`${planText(plan)}\n`);
 
   if (!dryRun && !isEmpty) {
-    if (
-      asking &&
-      !(await (await import("../interview/ask.ts")).confirm("Write these files?", true))
-    )
+    if (asking && !(await (await import("./interview/ask.ts")).confirm("Write these files?", true)))
       throw new Cancelled();
     await writing(root, async (write) => {
       const { changes } = await planFixes(root, catalog, only);

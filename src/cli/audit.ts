@@ -3,21 +3,21 @@ import path from "node:path";
 import { isSeq } from "yaml";
 import { type AuditOptions, audit, fails } from "../audit/audit.ts";
 import type { AuditWarning, Report } from "../audit/finding.ts";
-import { UserError } from "../errors.ts";
-import { type Catalog, loadCatalog } from "../modules/catalog.ts";
-import { manifestSchema } from "../modules/manifest.ts";
-import { inPackage } from "../package.ts";
-import { unguardedNotice } from "../personal/installed.ts";
+import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
+import { manifestSchema } from "../generate/modules/manifest.ts";
+import { unguardedNotice } from "../generate/personal/installed.ts";
+import { folderInRepository } from "../generate/project/repository.ts";
 import { readSettings } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
-import { folderInRepository } from "../project/repository.ts";
-import { auditMarkdown } from "../report/audit-markdown.ts";
-import { auditSarif } from "../report/audit-sarif.ts";
-import { auditText } from "../report/audit-text.ts";
-import { print, printable, showProgress } from "../report/style.ts";
-import { lstat, realButLast, slashed, within } from "../runtime/shared/disk.ts";
-import { asList } from "../runtime/shared/narrow.ts";
+import { lstat, realButLast, slashed, within } from "../shared/disk.ts";
+import { UserError } from "../shared/errors.ts";
+import { asList } from "../shared/narrow.ts";
+import { inPackage } from "../shared/package.ts";
 import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
+import { auditMarkdown } from "./report/audit-markdown.ts";
+import { auditSarif } from "./report/audit-sarif.ts";
+import { auditText } from "./report/audit-text.ts";
+import { print, printable, showProgress } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
 
 const FORMATS = {
@@ -61,7 +61,7 @@ export async function auditCommand(dir: string | undefined, options: Options): P
 
   const how = { ...options, only, timeoutSeconds, progress: showProgress };
   const report = options.global
-    ? await (await import("../personal/audit.ts")).auditPersonal(how)
+    ? await (await import("../audit/personal/audit.ts")).auditPersonal(how)
     : await auditProject(root, how);
   showProgress("");
 

@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseDocument } from "yaml";
-import { UserError } from "../errors.ts";
-import { type Catalog, loadCatalog } from "../modules/catalog.ts";
-import { inPackage } from "../package.ts";
-import { ANSWERS } from "../paths.ts";
-import { Folder } from "../project/folder.ts";
+import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
+import { Folder } from "../generate/project/folder.ts";
+import { UserError } from "../shared/errors.ts";
+import { inPackage } from "../shared/package.ts";
+import { ANSWERS } from "../shared/paths.ts";
 
 /** Empty if they cannot be read: whoever needs them says why. */
 export const storedAnswers = (root: string): string => new Folder(root).text(ANSWERS);

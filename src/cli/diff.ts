@@ -1,13 +1,13 @@
-import { withLf } from "../input/text.ts";
-import { preview, requireAnswers } from "../pipeline.ts";
-import { type Change, OWN, YOURS } from "../plan/change.ts";
-import { type Disk, openDisk } from "../plan/disk.ts";
-import { isAsLocked, isSame } from "../plan/edited.ts";
-import type { Lock } from "../plan/lock.ts";
-import { loadLock } from "../plan/recover.ts";
-import { hunks, paintPatch } from "../report/patch.ts";
-import { paint, print, printable, printJson } from "../report/style.ts";
+import { preview, requireAnswers } from "../generate/pipeline.ts";
+import { type Change, OWN, YOURS } from "../generate/plan/change.ts";
+import { type Disk, openDisk } from "../generate/plan/disk.ts";
+import { isAsLocked, isSame } from "../generate/plan/edited.ts";
+import type { Lock } from "../generate/plan/lock.ts";
+import { loadLock } from "../generate/plan/recover.ts";
+import { withLf } from "../shared/input/text.ts";
 import { openCatalog } from "./catalog.ts";
+import { hunks, paintPatch } from "./report/patch.ts";
+import { paint, print, printable, printJson } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
 
 interface FileDiff {

@@ -1,17 +1,17 @@
 // The last question, once the harness is written.
 
-import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
-import { Cancelled } from "../errors.ts";
-import { type Choice, multiselect } from "../interview/ask.ts";
-import { usualChecks } from "../interview/done.ts";
-import type { Setting } from "../interview/interview.ts";
-import { moduleNames } from "../modules/catalog.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { hasPersonalGuard } from "../personal/installed.ts";
+import { type Answers, DEFAULT_RETRIES } from "../generate/answers/schema.ts";
+import { moduleNames } from "../generate/modules/catalog.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { hasPersonalGuard } from "../generate/personal/installed.ts";
+import { requireAnswers } from "../generate/pipeline.ts";
 import { agentFolder, findPi } from "../pi/locate.ts";
-import { requireAnswers } from "../pipeline.ts";
-import { hasPersonalRules } from "../runtime/rules/layers.ts";
+import { hasPersonalRules } from "../runtime/project/layers.ts";
+import { Cancelled } from "../shared/errors.ts";
 import { changeGlobal } from "./global.ts";
+import { type Choice, multiselect } from "./interview/ask.ts";
+import { usualChecks } from "./interview/done.ts";
+import type { Setting } from "./interview/interview.ts";
 import { DEFAULT_BUDGET, learn } from "./learn.ts";
 import { confirmAndWrite } from "./write.ts";
 

@@ -1,17 +1,18 @@
 // `init`, `update` and `remove` with --global.
-import { UserError } from "../errors.ts";
-import { PERSONAL_MODULE } from "../personal/files.ts";
+
+import { PERSONAL_MODULE } from "../generate/personal/files.ts";
 import {
   type PersonalOutcome,
   type PersonalRequest,
   previewPersonal,
-} from "../personal/preview.ts";
+} from "../generate/personal/preview.ts";
+import { writing } from "../generate/pipeline.ts";
+import { writesOf } from "../generate/plan/change.ts";
 import { agentFolder } from "../pi/locate.ts";
-import { writing } from "../pipeline.ts";
-import { writesOf } from "../plan/change.ts";
-import { changesJson, changesTree, hasConflict } from "../report/changes.ts";
-import { paint, print, printable, printJson } from "../report/style.ts";
-import { hasPersonalRules } from "../runtime/rules/layers.ts";
+import { hasPersonalRules } from "../runtime/project/layers.ts";
+import { UserError } from "../shared/errors.ts";
+import { changesJson, changesTree, hasConflict } from "./report/changes.ts";
+import { paint, print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 type Verb = PersonalRequest["verb"];
@@ -41,7 +42,7 @@ export async function changeGlobal(
   const choose = () => (options.force ? forced : undefined);
   const request: PersonalRequest = { verb, rules: options.rules, choose };
   const agreed = asking
-    ? await (await import("../interview/review.ts")).review(request, options, previewPersonal)
+    ? await (await import("./interview/review.ts")).review(request, options, previewPersonal)
     : request;
   const outcome = await (options.dryRun ? previewPersonal(agreed) : commitPersonal(agreed));
   if (options.json) printJson(changesJson(root, outcome, !!options.dryRun));

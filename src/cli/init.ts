@@ -1,20 +1,25 @@
 import { existsSync, statSync } from "node:fs";
 import path from "node:path";
-import { formatAnswers } from "../answers/format.ts";
-import type { Answers } from "../answers/schema.ts";
-import { detect, lacksTest } from "../detect/detect.ts";
-import { UserError } from "../errors.ts";
-import { readText } from "../input/text.ts";
-import type { Replies } from "../interview/replies.ts";
-import { type Catalog, moduleNames, presetModules, withNeeds } from "../modules/catalog.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import type { Preset } from "../modules/manifest.ts";
-import { templateValues } from "../modules/values.ts";
-import { ANSWERS, LOCK } from "../paths.ts";
-import { readAnswersText } from "../pipeline.ts";
-import { foundText, NO_TEST } from "../report/found.ts";
-import { printable } from "../report/style.ts";
+import { formatAnswers } from "../generate/answers/format.ts";
+import type { Answers } from "../generate/answers/schema.ts";
+import { detect, lacksTest } from "../generate/detect/detect.ts";
+import {
+  type Catalog,
+  moduleNames,
+  presetModules,
+  withNeeds,
+} from "../generate/modules/catalog.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import type { Preset } from "../generate/modules/manifest.ts";
+import { templateValues } from "../generate/modules/values.ts";
+import { readAnswersText } from "../generate/pipeline.ts";
+import { UserError } from "../shared/errors.ts";
+import { readText } from "../shared/input/text.ts";
+import { ANSWERS, LOCK } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
+import type { Replies } from "./interview/replies.ts";
+import { foundText, NO_TEST } from "./report/found.ts";
+import { printable } from "./report/style.ts";
 import { harnessAbove } from "./root.ts";
 import { confirmAndWrite, mayAsk, repair, type WriteOptions } from "./write.ts";
 
@@ -67,7 +72,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   let replies: Answers & Replies = given ? detection.answers : withGate(detection.answers, catalog);
   const above = harnessAbove(root);
   if (asking)
-    replies = await (await import("../interview/interview.ts")).interview(replies, {
+    replies = await (await import("./interview/interview.ts")).interview(replies, {
       root,
       catalog,
       pi: options.pi,
@@ -75,7 +80,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     });
   const { personal, ...answers } = replies;
   const imported = asking
-    ? await (await import("../interview/import.ts")).offerImport(root, answers, catalog)
+    ? await (await import("./interview/import.ts")).offerImport(root, answers, catalog)
     : undefined;
   Object.assign(answers, imported?.answers);
   const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
@@ -118,7 +123,7 @@ async function chooseRoot({ yes, answers, json }: InitOptions): Promise<string> 
   const here = process.cwd();
   const canAsk = !yes && !answers && !json && process.stdin.isTTY && process.stdout.isTTY;
   const above = canAsk && harnessAbove(here);
-  return above ? (await import("../interview/above.ts")).offerAbove(above, here) : here;
+  return above ? (await import("./interview/above.ts")).offerAbove(above, here) : here;
 }
 
 function flaggedModules({ preset, modules }: InitOptions, catalog: Catalog): string[] | undefined {

@@ -1,23 +1,23 @@
-import { readPersonal } from "../answers/personal.ts";
-import type { AnswerFields } from "../answers/schema.ts";
-import { UserError } from "../errors.ts";
-import { studyRules } from "../learn/fence.ts";
-import { expertiseOf, itemsOf, type Proposal } from "../learn/items.ts";
-import { study } from "../learn/study.ts";
-import type { Budget } from "../learn/task.ts";
-import { studyTask } from "../learn/task.ts";
-import { withNeeds } from "../modules/catalog.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { templateValues } from "../modules/values.ts";
-import { ANSWERS } from "../paths.ts";
+import { readPersonal } from "../generate/answers/personal.ts";
+import type { AnswerFields } from "../generate/answers/schema.ts";
+import { studyRules } from "../generate/learn/fence.ts";
+import { expertiseOf, itemsOf, type Proposal } from "../generate/learn/items.ts";
+import { study } from "../generate/learn/study.ts";
+import type { Budget } from "../generate/learn/task.ts";
+import { studyTask } from "../generate/learn/task.ts";
+import { withNeeds } from "../generate/modules/catalog.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { templateValues } from "../generate/modules/values.ts";
+import { readAnswersText, requireAnswers } from "../generate/pipeline.ts";
 import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
-import { readAnswersText, requireAnswers } from "../pipeline.ts";
-import { learnedText } from "../report/learned.ts";
-import { print, showProgress } from "../report/style.ts";
 import { withLessons } from "../runtime/team/lessons.ts";
+import { UserError } from "../shared/errors.ts";
+import { ANSWERS } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
+import { learnedText } from "./report/learned.ts";
+import { print, showProgress } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -63,7 +63,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
   if (!options.json) print(`${learnedText(proposals, dropped, spent)}\n`);
   const kept =
     asking && proposals.length > 0
-      ? await (await import("../interview/learn.ts")).tick(proposals)
+      ? await (await import("./interview/learn.ts")).tick(proposals)
       : proposals;
 
   const withKept = (start: AnswerFields) => {

@@ -1,10 +1,10 @@
-import { moduleNames } from "../modules/catalog.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import { ANSWERS } from "../paths.ts";
-import { readAnswersText } from "../pipeline.ts";
-import { modulesText } from "../report/modules.ts";
-import { print, printJson } from "../report/style.ts";
+import { moduleNames } from "../generate/modules/catalog.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { readAnswersText } from "../generate/pipeline.ts";
+import { ANSWERS } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
+import { modulesText } from "./report/modules.ts";
+import { print, printJson } from "./report/style.ts";
 import { findRoot } from "./root.ts";
 
 export function list({ json, from }: { json?: boolean; from?: string }): void {

@@ -1,13 +1,13 @@
 // There is one loop, the project's own /pge. This starts Pi, types the command, and relays what it shows and asks.
 
-import { messageOf, UserError } from "../errors.ts";
+import { firstEditedFile } from "../generate/plan/as-generated.ts";
 import { findPi } from "../pi/locate.ts";
 import { type PiEvent, PiSession } from "../pi/session.ts";
 import { piTrusts } from "../pi/trust.ts";
-import { firstEditedFile } from "../plan/as-generated.ts";
-import { print, printableLines, printJson, showProgress } from "../report/style.ts";
 import { type PgeResult, UNATTENDED } from "../runtime/pge/request.ts";
-import { asRecord } from "../runtime/shared/narrow.ts";
+import { messageOf, UserError } from "../shared/errors.ts";
+import { asRecord } from "../shared/narrow.ts";
+import { print, printableLines, printJson, showProgress } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
 
 interface Options {
@@ -61,7 +61,7 @@ export async function pge(feature: string | undefined, options: Options): Promis
   };
   const ask = async ({ title, message: detail }: PiEvent) => {
     if (!interactive) return null;
-    const { confirm } = await import("../interview/ask.ts");
+    const { confirm } = await import("./interview/ask.ts");
     return confirm(`${title} ${detail}`, true).catch(() => {
       // A no ends the run. Closing Pi instead would lose its word on where the plan has gone.
       interrupted = true;

@@ -1,11 +1,11 @@
 // `update --detect`.
 
-import { propose, withProposals } from "../detect/proposals.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { ANSWERS } from "../paths.ts";
-import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
-import { foundText } from "../report/found.ts";
+import { propose, withProposals } from "../generate/detect/proposals.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { type Request, readAnswersText, requireAnswers } from "../generate/pipeline.ts";
+import { ANSWERS } from "../shared/paths.ts";
+import { foundText } from "./report/found.ts";
 import { confirmAndWrite, type WriteOptions } from "./write.ts";
 
 export async function redetect(
@@ -18,7 +18,7 @@ export async function redetect(
   const proposals = propose(stored, root, catalog);
   const isTicking = asking && proposals.length > 0;
   const taken = isTicking
-    ? await (await import("../interview/proposals.ts")).tickProposals(proposals)
+    ? await (await import("./interview/proposals.ts")).tickProposals(proposals)
     : proposals;
   const left = proposals.filter((proposal) => !taken.includes(proposal));
 

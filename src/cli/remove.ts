@@ -1,10 +1,10 @@
-import type { Answers } from "../answers/schema.ts";
-import { UserError } from "../errors.ts";
-import { type Catalog, findModule, moduleNames, withNeeds } from "../modules/catalog.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { requireAnswers } from "../pipeline.ts";
-import { openDisk } from "../plan/disk.ts";
-import { loadLock } from "../plan/recover.ts";
+import type { Answers } from "../generate/answers/schema.ts";
+import { type Catalog, findModule, moduleNames, withNeeds } from "../generate/modules/catalog.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { requireAnswers } from "../generate/pipeline.ts";
+import { openDisk } from "../generate/plan/disk.ts";
+import { loadLock } from "../generate/plan/recover.ts";
+import { UserError } from "../shared/errors.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";

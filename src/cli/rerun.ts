@@ -1,12 +1,12 @@
 // `init` in a project that has a harness.
 
-import type { AnswerFields } from "../answers/schema.ts";
-import type { Replies } from "../interview/replies.ts";
-import { type Catalog, moduleNames } from "../modules/catalog.ts";
-import { parseAnswers } from "../modules/check-answers.ts";
-import { editAnswers } from "../modules/edit-answers.ts";
-import { ANSWERS } from "../paths.ts";
-import { type Request, readAnswersText, requireAnswers } from "../pipeline.ts";
+import type { AnswerFields } from "../generate/answers/schema.ts";
+import { type Catalog, moduleNames } from "../generate/modules/catalog.ts";
+import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import { type Request, readAnswersText, requireAnswers } from "../generate/pipeline.ts";
+import { ANSWERS } from "../shared/paths.ts";
+import type { Replies } from "./interview/replies.ts";
 
 interface Rerun {
   root: string;
@@ -30,7 +30,7 @@ export async function rerunRequest({
   let replies: Replies = given ?? {};
   if (asking) {
     const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
-    replies = await (await import("../interview/revisit.ts")).revisit(stored, added, {
+    replies = await (await import("./interview/revisit.ts")).revisit(stored, added, {
       root,
       catalog,
       pi,

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { UserError } from "../errors.ts";
-import { ANSWERS, LOCK } from "../paths.ts";
-import { repositoryTop } from "../project/repository.ts";
-import { real, within } from "../runtime/shared/disk.ts";
+import { repositoryTop } from "../generate/project/repository.ts";
+import { real, within } from "../shared/disk.ts";
+import { UserError } from "../shared/errors.ts";
+import { ANSWERS, LOCK } from "../shared/paths.ts";
 
 /**
  * The project that a folder belongs to: the nearest at or above it with a harness, generated or not.

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { type Command, CommanderError } from "commander";
-import { Cancelled, UserError } from "../errors.ts";
-import { nearest } from "../input/suggest.ts";
-import { printable } from "../report/style.ts";
+import { Cancelled, UserError } from "../shared/errors.ts";
+import { nearest } from "../shared/input/suggest.ts";
 import { createProgram, WRITING_COMMANDS } from "./program.ts";
+import { printable } from "./report/style.ts";
 
 /** Runs one command line, and sets the exit code. */
 export async function run(args: string[]): Promise<void> {

@@ -1,7 +1,7 @@
-import { UserError } from "../errors.ts";
 import { sessionsOf } from "../pi/installed.ts";
-import { print, printableLines, printJson } from "../report/style.ts";
 import { formatMatches, searchSessions } from "../runtime/recovery/session-search.ts";
+import { UserError } from "../shared/errors.ts";
+import { print, printableLines, printJson } from "./report/style.ts";
 import { findRoot, projectTop } from "./root.ts";
 
 export async function sessions(

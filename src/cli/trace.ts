@@ -1,6 +1,3 @@
-import { UserError } from "../errors.ts";
-import { paint, print, printable, printJson } from "../report/style.ts";
-import { drawTable } from "../report/table.ts";
 import {
   type Counts,
   listRuns,
@@ -11,6 +8,9 @@ import {
   readTrace,
   type StoredRun,
 } from "../runtime/team/run-record.ts";
+import { UserError } from "../shared/errors.ts";
+import { paint, print, printable, printJson } from "./report/style.ts";
+import { drawTable } from "./report/table.ts";
 import { requireRoot } from "./root.ts";
 
 export function trace(

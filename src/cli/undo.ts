@@ -1,30 +1,32 @@
 import { realpathSync, rmSync } from "node:fs";
-import { Cancelled, messageOf, UserError } from "../errors.ts";
-import { yamlValue } from "../input/yaml-value.ts";
-import { paintPatch } from "../report/patch.ts";
-import { print, printableLines, printJson } from "../report/style.ts";
-import { undoDiff } from "../report/undo-diff.ts";
-import type { Place } from "../runtime/rules/activity.ts";
-import { inAgentFolder, PERSONAL } from "../runtime/rules/agent-folder.ts";
-import { hasPersonalRules } from "../runtime/rules/layers.ts";
-import { placeAt } from "../runtime/rules/paths.ts";
-import { type Rules, rulesReader } from "../runtime/rules/rules.ts";
-import { projectFolder } from "../runtime/rules/state-folder.ts";
-import { folderAndParents, harnessAbove } from "../runtime/shared/harness-root.ts";
-import { Coverage } from "../runtime/undo/coverage.ts";
-import { describeEntry, itemsOf } from "../runtime/undo/describe.ts";
-import { blobsOf, type UndoEntry } from "../runtime/undo/entry.ts";
-import { formerStores } from "../runtime/undo/format-1.ts";
+import { Coverage } from "../guard/checkpoints/coverage.ts";
+import { describeEntry, itemsOf } from "../guard/checkpoints/describe.ts";
+import { blobsOf, type UndoEntry } from "../guard/checkpoints/entry.ts";
+import { formerStores } from "../guard/checkpoints/format-1.ts";
 import {
   allEntries,
   CannotUndo,
   entryNamed,
   isNextToUndo,
   undoEntries,
-} from "../runtime/undo/restore.ts";
-import { describeRestored } from "../runtime/undo/restored.ts";
-import { isInModelsCall } from "../runtime/undo/running.ts";
-import { storeFor, type UndoStore } from "../runtime/undo/store.ts";
+} from "../guard/checkpoints/restore.ts";
+import { describeRestored } from "../guard/checkpoints/restored.ts";
+import { isInModelsCall } from "../guard/checkpoints/running.ts";
+import { storeFor, type UndoStore } from "../guard/checkpoints/store.ts";
+import type { Place } from "../guard/rules/activity.ts";
+import type { Rules } from "../guard/rules/rules-format.ts";
+import { projectFolder } from "../guard/rules/state-folder.ts";
+import { inAgentFolder, PERSONAL } from "../runtime/project/agent-folder.ts";
+import { harnessAbove } from "../runtime/project/harness-root.ts";
+import { hasPersonalRules } from "../runtime/project/layers.ts";
+import { placeAt } from "../runtime/project/place.ts";
+import { rulesReader } from "../runtime/project/rules-reader.ts";
+import { folderAndParents } from "../shared/disk.ts";
+import { Cancelled, messageOf, UserError } from "../shared/errors.ts";
+import { yamlValue } from "../shared/input/yaml-value.ts";
+import { paintPatch } from "./report/patch.ts";
+import { print, printableLines, printJson } from "./report/style.ts";
+import { undoDiff } from "./report/undo-diff.ts";
 import { mayConfirm, type WriteOptions } from "./write.ts";
 
 interface UndoFlags extends WriteOptions {
@@ -108,7 +110,7 @@ function list(entries: UndoEntry[], { json }: UndoFlags): void {
 
 async function undoOne(entry: UndoEntry, store: UndoStore, coverage: Coverage, flags: UndoFlags) {
   const { dryRun = false, json } = flags;
-  const ask = mayConfirm(flags) ? await import("../interview/ask.ts") : undefined;
+  const ask = mayConfirm(flags) ? await import("./interview/ask.ts") : undefined;
   if (!json) print(printableLines(describeEntry(entry, MOST_NAMED)));
   if (ask && !(await ask.confirm("Put this back?", true))) throw new Cancelled();
   const confirm = ask && ((question: string) => ask.confirm(question, false));
@@ -131,7 +133,7 @@ async function forget(store: UndoStore, place: Place, flags: UndoFlags): Promise
   const { dryRun = false, json } = flags;
   const entries = store.ids().length;
   if (mayConfirm(flags)) {
-    const ask = await import("../interview/ask.ts");
+    const ask = await import("./interview/ask.ts");
     const question = `Erase every checkpoint of ${store.project}? No earlier call can then be undone.`;
     if (!(await ask.confirm(printableLines(question), false))) throw new Cancelled();
   }

@@ -1,4 +1,4 @@
-import { type Request, requireAnswers } from "../pipeline.ts";
+import { type Request, requireAnswers } from "../generate/pipeline.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";

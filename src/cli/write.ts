@@ -1,9 +1,17 @@
 // What the writing commands share: ask if there is someone to ask, write, report.
-import { UserError } from "../errors.ts";
-import { keepPersonalGuard, type PersonalGuardResult } from "../personal/alongside.ts";
-import { commit, isUnfinished, type Outcome, preview, type Request, writing } from "../pipeline.ts";
-import { changesJson, changesText, hasConflict } from "../report/changes.ts";
-import { print, printable, printJson } from "../report/style.ts";
+
+import { keepPersonalGuard, type PersonalGuardResult } from "../generate/personal/alongside.ts";
+import {
+  commit,
+  isUnfinished,
+  type Outcome,
+  preview,
+  type Request,
+  writing,
+} from "../generate/pipeline.ts";
+import { UserError } from "../shared/errors.ts";
+import { changesJson, changesText, hasConflict } from "./report/changes.ts";
+import { print, printable, printJson } from "./report/style.ts";
 
 export interface WriteOptions {
   yes?: boolean;
@@ -50,7 +58,7 @@ export async function confirmAndWrite(
   asking: boolean,
 ): Promise<void> {
   const agreed = asking
-    ? await (await import("../interview/review.ts")).review(request, options, preview)
+    ? await (await import("./interview/review.ts")).review(request, options, preview)
     : request;
   const outcome = await (options.dryRun ? preview(agreed) : commit(agreed));
   const personalGuard = options.keepsGuard

@@ -1,8 +1,8 @@
 // What the user's Pi already has, found by reading: nothing here starts Pi or runs an extension.
 import path from "node:path";
-import { Files } from "../input/files.ts";
 import { sessionFolder } from "../runtime/recovery/session-search.ts";
-import { asList } from "../runtime/shared/narrow.ts";
+import { Files } from "../shared/input/files.ts";
+import { asList } from "../shared/narrow.ts";
 import { agentFolder } from "./locate.ts";
 import { isLoaded, packageSource, userResources } from "./resources.ts";
 

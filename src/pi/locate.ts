@@ -2,8 +2,8 @@ import { execFile } from "node:child_process";
 import { accessSync, constants, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { UserError } from "../errors.ts";
-import { strings } from "../runtime/shared/narrow.ts";
+import { UserError } from "../shared/errors.ts";
+import { strings } from "../shared/narrow.ts";
 
 /** The user's own Pi folder. */
 export function agentFolder(): string {

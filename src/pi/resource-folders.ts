@@ -1,8 +1,8 @@
 // How Pi looks through one folder of extensions, skills, prompts or themes.
 import path from "node:path";
 import ignore from "ignore";
-import type { Files } from "../input/files.ts";
-import { asRecord, strings } from "../runtime/shared/narrow.ts";
+import type { Files } from "../shared/input/files.ts";
+import { asRecord, strings } from "../shared/narrow.ts";
 
 type Type = keyof typeof ENDINGS;
 

@@ -1,7 +1,7 @@
 // The entries of Pi's settings that choose among files, and add none.
 import path from "node:path";
 import picomatch from "picomatch";
-import { slashed } from "../runtime/shared/disk.ts";
+import { slashed } from "../shared/disk.ts";
 
 /** `!glob` and `-path` turn a file off, and `+path` overrules a glob. */
 export const isFilter = (entry: string): boolean => /^[!+-]/.test(entry);

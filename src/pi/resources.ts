@@ -1,8 +1,8 @@
 // What Pi loads: extensions, skills, prompts, themes and context files, found by reading.
 // test/pi/resources.test.ts holds it against Pi's own loader.
 import path from "node:path";
-import { type Files, foldersAbove } from "../input/files.ts";
-import { asList, asRecord, strings } from "../runtime/shared/narrow.ts";
+import { type Files, foldersAbove } from "../shared/input/files.ts";
+import { asList, asRecord, strings } from "../shared/narrow.ts";
 import { expandHome } from "./locate.ts";
 import { type Found, resourcesAt, resourcesFoundIn, skillsSharedIn } from "./resource-folders.ts";
 import { isFilter, isPattern, whatTurnsOff } from "./resource-patterns.ts";

@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { lineSplitter } from "../runtime/shared/lines.ts";
-import { asRecord, parseRecord } from "../runtime/shared/narrow.ts";
+import { lineSplitter } from "../shared/lines.ts";
+import { asRecord, parseRecord } from "../shared/narrow.ts";
 
 /** A line of Pi's RPC output. Only the fields that we read are named. */
 export interface PiEvent {

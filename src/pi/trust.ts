@@ -1,5 +1,5 @@
-import { isTrustedOnRecord } from "../runtime/rules/whereabouts.ts";
-import { real, resolve } from "../runtime/shared/disk.ts";
+import { isTrustedOnRecord } from "../runtime/project/whereabouts.ts";
+import { real, resolve } from "../shared/disk.ts";
 
 /** Whether the user's Pi loads a project unasked. */
 export const piTrusts = (root: string): boolean => isTrustedOnRecord(real(resolve(root)));

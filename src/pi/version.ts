@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import os from "node:os";
-import { OLDEST_PI, tooOld } from "../runtime/shared/oldest-pi.ts";
+import { OLDEST_PI, tooOld } from "../runtime/project/oldest-pi.ts";
 
 /** The Pi releases that these files are tested on. */
 export const TESTED_PI = { oldest: OLDEST_PI, newest: "1.11.0" };

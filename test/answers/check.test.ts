@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseAnswers } from "../../src/modules/check-answers.ts";
+import { parseAnswers } from "../../src/generate/modules/check-answers.ts";
 import { catalog, project } from "../support/project.ts";
 
 const parse = (text) => parseAnswers(text, "a.yaml", catalog);

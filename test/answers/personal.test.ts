@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { yamlValue } from "../../src/input/yaml-value.ts";
-import { parseAnswers } from "../../src/modules/check-answers.ts";
-import { templateValues } from "../../src/modules/values.ts";
+import { parseAnswers } from "../../src/generate/modules/check-answers.ts";
+import { templateValues } from "../../src/generate/modules/values.ts";
 import { readSettings } from "../../src/runtime/shared/settings-format.ts";
+import { yamlValue } from "../../src/shared/input/yaml-value.ts";
 import { audit } from "../support/audit.ts";
 import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";

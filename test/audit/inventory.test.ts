@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { UserError } from "../../src/errors.ts";
-import { PARSER } from "../../src/render/runtime.ts";
+import { UserError } from "../../src/shared/errors.ts";
+import { LIB } from "../support/bundles.ts";
 import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";
 import { extension, generated, handwritten, look, move } from "../support/survey.ts";
@@ -31,7 +31,7 @@ test("the stash harness is 18 built files, each with its module, and only trust 
   );
   expect(found.extensions.get(".pi/extensions/damage-control.ts")).toMatchObject({
     selfContained: true,
-    imports: expect.arrayContaining([".pi/lib/harness-guard.ts", `.pi/lib/${PARSER}`]),
+    imports: expect.arrayContaining([".pi/lib/harness-guard.ts", LIB.parser]),
     role: { name: "guard", file: ".pi/damage-control-rules.yaml" },
   });
   expect(app.tree("..")).toEqual(before);

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { failureOf } from "../../src/audit/probe/expect.ts";
 import { probeSchema } from "../../src/audit/probe/schema.ts";
-import { parseYaml } from "../../src/input/yaml.ts";
+import { parseYaml } from "../../src/shared/input/yaml.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { project } from "../support/project.ts";
 

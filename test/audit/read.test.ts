@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";

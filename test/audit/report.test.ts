@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { auditMarkdown } from "../../src/cli/report/audit-markdown.ts";
+import { auditSarif } from "../../src/cli/report/audit-sarif.ts";
+import { auditText } from "../../src/cli/report/audit-text.ts";
 import { versionWarnings } from "../../src/pi/version.ts";
-import { auditMarkdown } from "../../src/report/audit-markdown.ts";
-import { auditSarif } from "../../src/report/audit-sarif.ts";
-import { auditText } from "../../src/report/audit-text.ts";
 import { CLI, project } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
 

@@ -2,10 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
-import { compiledCopy, offerCompiled, stampOf } from "../../src/pi/compiled.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { audit, deaden, FILE } from "../support/audit.ts";
-import { PI, startPi } from "../support/pi.ts";
+import { PI } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
 import { extension } from "../support/survey.ts";
@@ -140,19 +139,3 @@ test("every generated extension is proved under --only too", async () => {
     expect(report.withEvidence("ran"), report.reasons).toEqual([`.pi/extensions/${name}`]);
   }
 }, 300_000);
-
-test("Pi takes the code that the build compiled, for the same source and no other", async () => {
-  const source = extension(
-    'pi.registerCommand("which", { handler: (_, ctx) => ctx.ui.notify("source") });',
-  );
-  const compiled =
-    'exports.default = (pi) => pi.registerCommand("which", { handler: (_, ctx) => ctx.ui.notify("compiled") });';
-  const app = project({ ".pi/extensions/which.ts": source });
-  fs.writeFileSync(compiledCopy(source), compiled + stampOf(source));
-  offerCompiled(app.env.TMPDIR, app.at(".pi/extensions/which.ts"), source);
-  fs.rmSync(compiledCopy(source));
-  const { pi } = await startPi(app);
-  expect((await pi.prompt("/which")).shown).toBe("compiled");
-  app.write(".pi/extensions/which.ts", `${source}\n`);
-  expect((await (await startPi(app)).pi.prompt("/which")).shown).toBe("source");
-});

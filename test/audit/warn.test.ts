@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { findSecrets } from "../../src/runtime/rules/secrets.ts";
+import { findSecrets } from "../../src/guard/masks/secrets.ts";
 import { extension, generated, handwritten, look } from "../support/survey.ts";
 
 const RULES = ".pi/damage-control-rules.yaml";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { presetModules } from "../../src/modules/catalog.ts";
+import { presetModules } from "../../src/generate/modules/catalog.ts";
 import { startPi } from "../support/pi.ts";
 import { catalog, project } from "../support/project.ts";
 import { SAMPLES } from "../support/samples.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { presetModules } from "../../src/modules/catalog.ts";
-import { inPackage } from "../../src/package.ts";
+import { presetModules } from "../../src/generate/modules/catalog.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { needsPi } from "../support/fast.ts";
 import { startPi } from "../support/pi.ts";

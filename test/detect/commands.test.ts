@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { detectToolchain } from "../../src/detect/commands/choose.ts";
-import { ProjectFiles } from "../../src/detect/project-files.ts";
-import { workspaces } from "../../src/detect/workspaces.ts";
+import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
+import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
+import { workspaces } from "../../src/generate/detect/workspaces.ts";
 import { project } from "../support/project.ts";
 
 const filesOf = (layout) => new ProjectFiles(project(layout).root);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { withDetected } from "../../src/detect/detect.ts";
+import { withDetected } from "../../src/generate/detect/detect.ts";
 import { catalog, project } from "../support/project.ts";
 import { SAMPLES } from "../support/samples.ts";
 

@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { detectGuarded } from "../../src/detect/guarded.ts";
-import { ProjectFiles } from "../../src/detect/project-files.ts";
-import { render } from "../../src/render/render.ts";
-import { judgeCommand, placeAt, RULES_FILE, rulesReader } from "../../src/runtime/guard/index.ts";
-import { matchPath } from "../../src/runtime/rules/paths.ts";
+import { detectGuarded } from "../../src/generate/detect/guarded.ts";
+import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
+import { render } from "../../src/generate/render/render.ts";
+import { judgeCommand } from "../../src/guard/judge/judge.ts";
+import { matchPath } from "../../src/guard/rules/paths.ts";
+import { RULES_FILE } from "../../src/guard/rules/rules-format.ts";
+import { placeAt } from "../../src/runtime/project/place.ts";
+import { rulesReader } from "../../src/runtime/project/rules-reader.ts";
 import { startPi } from "../support/pi.ts";
 import { catalog } from "../support/project.ts";
 import { empty, repository, windows } from "./layout.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { detectLeads } from "../../src/detect/leads.ts";
-import { ProjectFiles } from "../../src/detect/project-files.ts";
+import { detectLeads } from "../../src/generate/detect/leads.ts";
+import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { empty, repository, windows } from "./layout.ts";
 
 function leadsIn({ root }, workspaces = []) {

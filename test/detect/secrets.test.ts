@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { judgeCommand, placeAt, rulesReader } from "../../src/runtime/guard/index.ts";
-import { matchPath } from "../../src/runtime/rules/paths.ts";
-import { rulesSummary } from "../../src/runtime/rules/summary.ts";
+import { judgeCommand } from "../../src/guard/judge/judge.ts";
+import { matchPath } from "../../src/guard/rules/paths.ts";
+import { rulesSummary } from "../../src/guard/rules/summary.ts";
+import { placeAt } from "../../src/runtime/project/place.ts";
+import { rulesReader } from "../../src/runtime/project/rules-reader.ts";
 import { audit } from "../support/audit.ts";
 import { type Project, project } from "../support/project.ts";
 import { empty, repository, windows } from "./layout.ts";

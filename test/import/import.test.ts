@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { frontmatter } from "../../src/input/syntax.ts";
+import { frontmatter } from "../../src/shared/input/syntax.ts";
 import { audit } from "../support/audit.ts";
 import { startPi } from "../support/pi.ts";
 import { CLI, project } from "../support/project.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { foundLines, foundText } from "../../src/report/found.ts";
+import { foundLines, foundText } from "../../src/cli/report/found.ts";
 import { CLI, project } from "../support/project.ts";
 import { conversation } from "../support/terminal.ts";
 

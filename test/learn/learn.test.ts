@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { parseDraft } from "../../src/learn/draft.ts";
-import { studyRules } from "../../src/learn/fence.ts";
-import { itemsOf } from "../../src/learn/items.ts";
-import { withNeeds } from "../../src/modules/catalog.ts";
-import { templateValues } from "../../src/modules/values.ts";
+import { parseDraft } from "../../src/generate/learn/draft.ts";
+import { studyRules } from "../../src/generate/learn/fence.ts";
+import { itemsOf } from "../../src/generate/learn/items.ts";
+import { withNeeds } from "../../src/generate/modules/catalog.ts";
+import { templateValues } from "../../src/generate/modules/values.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { needsPi } from "../support/fast.ts";
 import { scriptedModel } from "../support/pi.ts";

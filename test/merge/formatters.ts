@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import fs from "fs-extra";
 import { format, getFileInfo } from "prettier";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { IS_FAST } from "../support/fast.ts";
 import { readTree, tempFolder } from "../support/project.ts";
 

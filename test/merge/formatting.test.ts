@@ -1,7 +1,7 @@
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { isSameButForFormatting, withoutFormatting } from "../../src/merge/formatting.ts";
+import { isSameButForFormatting, withoutFormatting } from "../../src/generate/merge/formatting.ts";
 import { FORMATTERS, RENDERED, TRIED } from "./formatters.ts";
 
 const [parser] = buildSync({

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { nodesIn, parseScript } from "../../src/input/script.ts";
-import { withLf } from "../../src/input/text.ts";
-import { withoutFormatting } from "../../src/merge/formatting.ts";
-import { markUp, mergeFile } from "../../src/merge/merge.ts";
+import { withoutFormatting } from "../../src/generate/merge/formatting.ts";
+import { markUp, mergeFile } from "../../src/generate/merge/merge.ts";
+import { nodesIn, parseScript } from "../../src/shared/input/script.ts";
+import { withLf } from "../../src/shared/input/text.ts";
 import { IS_FAST } from "../support/fast.ts";
 import { RENDERED, TRIED } from "./formatters.ts";
 

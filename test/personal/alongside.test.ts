@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
-import { relativeImports } from "../../src/render/imports.ts";
+import { relativeImports } from "../../src/generate/render/imports.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { audit } from "../support/audit.ts";
 import { newcomer, type Project, project } from "../support/project.ts";
 import { cliIn } from "./support.ts";

@@ -1,7 +1,7 @@
 // The personal guard as `init` installs it, with no rules of its own.
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { USUALLY_DISPOSABLE } from "../../src/runtime/rules/layers.ts";
+import { USUALLY_DISPOSABLE } from "../../src/runtime/project/layers.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { harness, newcomer, project } from "../support/project.ts";
 import { firstRelease } from "../support/release-0.1.ts";

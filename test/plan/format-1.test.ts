@@ -1,7 +1,7 @@
 // test/fixtures/format-1/ is a project as the first release left it. It is never refreshed: every release must open it.
 import { createHash } from "node:crypto";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { startPi } from "../support/pi.ts";
 import { project, readTree } from "../support/project.ts";

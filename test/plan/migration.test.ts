@@ -1,7 +1,7 @@
 // From release 0.1, whose runtime was source files in .pi/lib/, to bundles.
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { FORMER_PATHS } from "../../src/render/runtime.ts";
+import { FORMER_PATHS } from "../../src/generate/render/runtime.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { startPi } from "../support/pi.ts";
 import { inPipeline } from "../support/pipeline.ts";

@@ -1,8 +1,8 @@
 // Random histories of a harness. More of them: HARNESS_RUNS=500 npx vitest run test/plan/model.test.ts
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { syntaxError } from "../../src/input/syntax.ts";
-import { presetModules, withNeeds } from "../../src/modules/catalog.ts";
+import { presetModules, withNeeds } from "../../src/generate/modules/catalog.ts";
+import { syntaxError } from "../../src/shared/input/syntax.ts";
 import { IS_FAST } from "../support/fast.ts";
 import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";

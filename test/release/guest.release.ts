@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 

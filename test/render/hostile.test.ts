@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { formatAnswers } from "../../src/answers/format.ts";
-import { parseScript } from "../../src/input/script.ts";
-import { frontmatter, syntaxError } from "../../src/input/syntax.ts";
-import { presetModules } from "../../src/modules/catalog.ts";
-import { parseAnswers } from "../../src/modules/check-answers.ts";
-import { entryFor, formatLock, parseLock } from "../../src/plan/lock.ts";
-import { render } from "../../src/render/render.ts";
+import { formatAnswers } from "../../src/generate/answers/format.ts";
+import { presetModules } from "../../src/generate/modules/catalog.ts";
+import { parseAnswers } from "../../src/generate/modules/check-answers.ts";
+import { entryFor, formatLock, parseLock } from "../../src/generate/plan/lock.ts";
+import { render } from "../../src/generate/render/render.ts";
+import { parseScript } from "../../src/shared/input/script.ts";
+import { frontmatter, syntaxError } from "../../src/shared/input/syntax.ts";
 import { startPi } from "../support/pi.ts";
 import { catalog, harness } from "../support/project.ts";
 

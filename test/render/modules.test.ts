@@ -1,9 +1,9 @@
 // A team's module, which says all of itself in its manifest.
 import { expect, test } from "vitest";
-import { checkModule } from "../../src/render/check-module.ts";
-import { valuesFor } from "../../src/render/render.ts";
-import { shapeOfValues } from "../../src/render/shapes.ts";
-import { holds } from "../../src/render/when.ts";
+import { checkModule } from "../../src/generate/render/check-module.ts";
+import { valuesFor } from "../../src/generate/render/render.ts";
+import { shapeOfValues } from "../../src/generate/render/shapes.ts";
+import { holds } from "../../src/generate/render/when.ts";
 import { audit } from "../support/audit.ts";
 import { startPi } from "../support/pi.ts";
 import { CLI, catalog, project } from "../support/project.ts";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { presetModules } from "../../src/modules/catalog.ts";
-import { templateValues } from "../../src/modules/values.ts";
-import { render } from "../../src/render/render.ts";
+import { presetModules } from "../../src/generate/modules/catalog.ts";
+import { templateValues } from "../../src/generate/modules/values.ts";
+import { render } from "../../src/generate/render/render.ts";
 import { catalog } from "../support/project.ts";
 
 const SKILL = ".pi/skills/add-feature/SKILL.md";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { GENERATED_FOLDERS, generatedFiles } from "../../scripts/generated.ts";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { readTree } from "../support/project.ts";
 
 test("the committed snapshots, schemas and reference tables are what the source gives (refresh: npm run snapshots)", () => {

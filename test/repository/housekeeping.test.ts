@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import * as prettier from "prettier";
 import { expect, test } from "vitest";
-import { firstEditedFile } from "../../src/plan/as-generated.ts";
-import { HOUSEKEEPING } from "../../src/plan/housekeeping.ts";
-import { storeFolder } from "../../src/runtime/shared/store.ts";
+import { firstEditedFile } from "../../src/generate/plan/as-generated.ts";
+import { HOUSEKEEPING } from "../../src/generate/plan/housekeeping.ts";
+import { storeFolder } from "../../src/shared/store.ts";
 import { generated } from "../support/pipeline.ts";
 import { project } from "../support/project.ts";
 

@@ -1,7 +1,7 @@
 // What `git add -A` takes of a harness, by the real git.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gitIgnores } from "../../src/project/git-ignores.ts";
+import { gitIgnores } from "../../src/generate/project/git-ignores.ts";
 import { generated } from "../support/pipeline.ts";
 import { project } from "../support/project.ts";
 

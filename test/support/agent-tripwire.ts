@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { inAgentFolder, PERSONAL } from "../../src/runtime/rules/agent-folder.ts";
+import { inAgentFolder, PERSONAL } from "../../src/runtime/project/agent-folder.ts";
 
 export default function setup() {
   // A program that is given neither HOME nor PI_CODING_AGENT_DIR falls back on the account's home.

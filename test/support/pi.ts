@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { onTestFinished } from "vitest";
-import { inPackage } from "../../src/package.ts";
 import { ScriptedModel } from "../../src/pi/scripted-model.ts";
 import { PiSession } from "../../src/pi/session.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { needsPi } from "./fast.ts";
 import { PI_FOLDER, type Project } from "./project.ts";
 

@@ -1,7 +1,7 @@
-import { formatAnswers } from "../../src/answers/format.ts";
-import { moduleNames } from "../../src/modules/catalog.ts";
-import { editAnswers } from "../../src/modules/edit-answers.ts";
-import { commit, preview } from "../../src/pipeline.ts";
+import { formatAnswers } from "../../src/generate/answers/format.ts";
+import { moduleNames } from "../../src/generate/modules/catalog.ts";
+import { editAnswers } from "../../src/generate/modules/edit-answers.ts";
+import { commit, preview } from "../../src/generate/pipeline.ts";
 import { catalog, project } from "./project.ts";
 
 /** A generated project, driven through the pipeline in this process. */

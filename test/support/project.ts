@@ -4,10 +4,10 @@ import os from "node:os";
 import path from "node:path";
 import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
-import { loadCatalog } from "../../src/modules/catalog.ts";
-import { inPackage } from "../../src/package.ts";
-import { render } from "../../src/render/render.ts";
-import { PERSONAL, PERSONAL_TRACE } from "../../src/runtime/rules/agent-folder.ts";
+import { loadCatalog } from "../../src/generate/modules/catalog.ts";
+import { render } from "../../src/generate/render/render.ts";
+import { PERSONAL, PERSONAL_TRACE } from "../../src/runtime/project/agent-folder.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { IS_FAST, TRIPWIRES } from "./fast.ts";
 import { runInProcess } from "./in-process.ts";
 

@@ -3,7 +3,7 @@
 import fs from "node:fs";
 import { buildSync } from "esbuild";
 import { parse } from "yaml";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { project, readTree } from "./project.ts";
 
 const stored = readTree(inPackage("test/fixtures/release-0.1"));

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
-import { inPackage } from "../../src/package.ts";
-import { HOUSEKEEPING } from "../../src/plan/housekeeping.ts";
+import { HOUSEKEEPING } from "../../src/generate/plan/housekeeping.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { project, readTree } from "./project.ts";
 
 export const STASH_FILES = [

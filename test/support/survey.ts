@@ -2,10 +2,10 @@ import fs from "node:fs";
 import path from "node:path";
 import { vi } from "vitest";
 import { survey } from "../../src/audit/survey.ts";
-import { parseAnswers } from "../../src/modules/check-answers.ts";
-import { inPackage } from "../../src/package.ts";
-import { entryFor, formatLock } from "../../src/plan/lock.ts";
-import { render } from "../../src/render/render.ts";
+import { parseAnswers } from "../../src/generate/modules/check-answers.ts";
+import { entryFor, formatLock } from "../../src/generate/plan/lock.ts";
+import { render } from "../../src/generate/render/render.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { catalog, project, readTree } from "./project.ts";
 
 const STASH = fs.readFileSync(inPackage("examples/stash/harness.answers.yaml"), "utf8");

@@ -2,10 +2,10 @@ import fs from "node:fs";
 import { format } from "prettier";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { writeTarget } from "../../src/apply/inside.ts";
-import { inPackage } from "../../src/package.ts";
-import { workflowPath } from "../../src/paths.ts";
-import { npmSpec } from "../../src/render/workflow.ts";
+import { writeTarget } from "../../src/generate/apply/inside.ts";
+import { npmSpec } from "../../src/generate/render/workflow.ts";
+import { inPackage } from "../../src/shared/package.ts";
+import { workflowPath } from "../../src/shared/paths.ts";
 import { CLI, project } from "../support/project.ts";
 
 const INNER = "web/.github/workflows/harness.yml";

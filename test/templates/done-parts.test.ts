@@ -2,7 +2,7 @@ import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { excerpt } from "../../src/runtime/done/excerpt.ts";
 import { hasChanged, takeSnapshot } from "../../src/runtime/done/snapshot.ts";
-import { changedFiles } from "../../src/runtime/shared/changed-files.ts";
+import { changedFiles } from "../../src/shared/changed-files.ts";
 import { audit } from "../support/audit.ts";
 import { CLI, project } from "../support/project.ts";
 import { conversation } from "../support/terminal.ts";

@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { PI, scriptedModel } from "../support/pi.ts";
 import { harness, tempFolder } from "../support/project.ts";
 import { bash, dispatch, resultsIn } from "./team/support.ts";

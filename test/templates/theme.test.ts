@@ -1,8 +1,8 @@
 import fs from "node:fs";
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { expect, test } from "vitest";
-import { inPackage } from "../../src/package.ts";
-import { render } from "../../src/render/render.ts";
+import { render } from "../../src/generate/render/render.ts";
+import { inPackage } from "../../src/shared/package.ts";
 import { PI, scriptedModel } from "../support/pi.ts";
 import { catalog, harness } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";

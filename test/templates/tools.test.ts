@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import {
   fillPlaceholders,
   placeholderProblem,
-} from "../../src/runtime/actions/placeholder-arguments.ts";
+} from "../../src/runtime/engine/placeholder-arguments.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { harness, project } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";

@@ -1,11 +1,11 @@
 // What each kind of fix does to the files.
 import path from "node:path";
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
-import { Files, type Overlay } from "../../input/files.ts";
-import { withLf } from "../../input/text.ts";
-import { type Disk, encodeLike, isText } from "../../plan/disk.ts";
-import { GITIGNORE } from "../../plan/reinclude.ts";
-import { lstat } from "../../runtime/shared/disk.ts";
+import { type Disk, encodeLike, isText } from "../../generate/plan/disk.ts";
+import { GITIGNORE } from "../../generate/plan/reinclude.ts";
+import { lstat } from "../../shared/disk.ts";
+import { Files, type Overlay } from "../../shared/input/files.ts";
+import { withLf } from "../../shared/input/text.ts";
 import type { Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 

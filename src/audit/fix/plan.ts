@@ -1,10 +1,10 @@
 // Turns the safe fixes into the changes that any writing command plans.
 
-import type { Catalog } from "../../modules/catalog.ts";
-import { withCopy } from "../../plan/backup.ts";
-import { type Change, YOURS } from "../../plan/change.ts";
-import { openDisk } from "../../plan/disk.ts";
-import { planStore } from "../../plan/housekeeping.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { withCopy } from "../../generate/plan/backup.ts";
+import { type Change, YOURS } from "../../generate/plan/change.ts";
+import { openDisk } from "../../generate/plan/disk.ts";
+import { planStore } from "../../generate/plan/housekeeping.ts";
 import { narrowed, selectFiles } from "../only.ts";
 import { survey } from "../survey.ts";
 import { type Problem, problemsOf, safeFixes } from "./safe.ts";

@@ -1,10 +1,10 @@
 // A fix is safe if an audit of the files as they would be lacks its finding, and has no new one.
 
-import { writeTarget } from "../../apply/inside.ts";
-import type { Catalog } from "../../modules/catalog.ts";
-import { openDisk } from "../../plan/disk.ts";
-import { loadLock } from "../../plan/recover.ts";
-import { attempt } from "../../runtime/shared/disk.ts";
+import { writeTarget } from "../../generate/apply/inside.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { openDisk } from "../../generate/plan/disk.ts";
+import { loadLock } from "../../generate/plan/recover.ts";
+import { attempt } from "../../shared/disk.ts";
 import type { AuditWarning, Finding, Survey } from "../finding.ts";
 import { lostRuntime } from "../read/runtime.ts";
 import { survey } from "../survey.ts";

@@ -1,5 +1,5 @@
 // Lists the files whose place says what they are. What is left over is sorted out once the code has been read.
-import { type Files, isOutside } from "../../input/files.ts";
+
 import { agentFolder } from "../../pi/locate.ts";
 import { type Found, resourcesAt } from "../../pi/resource-folders.ts";
 import {
@@ -9,6 +9,7 @@ import {
   type ResourceType,
 } from "../../pi/resources.ts";
 import { CHAIN_FILE } from "../../runtime/team/chains.ts";
+import { type Files, isOutside } from "../../shared/input/files.ts";
 import type { AuditWarning, ExtensionFacts, Kind } from "../finding.ts";
 import { type Judgement, stray } from "../judgement.ts";
 import type { Launchers } from "./launchers.ts";

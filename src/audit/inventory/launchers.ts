@@ -1,9 +1,9 @@
 // Scripts that start Pi with flags, and so load what Pi would not find by itself.
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { isScript } from "../../input/script-name.ts";
 import type { ResourceType } from "../../pi/resources.ts";
-import { lineAt } from "../../runtime/shared/yaml-slip.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { isScript } from "../../shared/input/script-name.ts";
+import { lineAt } from "../../shared/yaml-slip.ts";
 import { countTracked, filesHolding } from "../history.ts";
 
 const TYPE_OF_FLAG: Record<string, ResourceType> = {

@@ -1,20 +1,20 @@
 // What a generated harness says of itself: its answers and its lock.
 
-import type { Answers } from "../../answers/schema.ts";
-import { FileError, UserError } from "../../errors.ts";
-import type { Files } from "../../input/files.ts";
-import type { Catalog } from "../../modules/catalog.ts";
-import { parseAnswers } from "../../modules/check-answers.ts";
-import { ANSWERS, LOCK, workflowPath } from "../../paths.ts";
-import { YOURS } from "../../plan/change.ts";
-import type { Disk } from "../../plan/disk.ts";
-import { entryFor, formatLock, type Lock } from "../../plan/lock.ts";
-import { loadLock } from "../../plan/recover.ts";
-import { folderInRepository } from "../../project/repository.ts";
-import { readSurroundings } from "../../project/surroundings.ts";
-import type { RenderedFile } from "../../render/file.ts";
-import { render } from "../../render/render.ts";
-import { FORMER_PARSER, isBundle, runtimeFile } from "../../render/runtime.ts";
+import type { Answers } from "../../generate/answers/schema.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { parseAnswers } from "../../generate/modules/check-answers.ts";
+import { YOURS } from "../../generate/plan/change.ts";
+import type { Disk } from "../../generate/plan/disk.ts";
+import { entryFor, formatLock, type Lock } from "../../generate/plan/lock.ts";
+import { loadLock } from "../../generate/plan/recover.ts";
+import { folderInRepository } from "../../generate/project/repository.ts";
+import { readSurroundings } from "../../generate/project/surroundings.ts";
+import type { RenderedFile } from "../../generate/render/file.ts";
+import { render } from "../../generate/render/render.ts";
+import { runtimeFile } from "../../generate/render/runtime.ts";
+import { FileError, UserError } from "../../shared/errors.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { ANSWERS, LOCK, workflowPath } from "../../shared/paths.ts";
 import { broken, built, type Judgement, missing, unreadable } from "../judgement.ts";
 
 export interface Records {
@@ -82,13 +82,8 @@ export function asDisk(files: Files): Disk {
   };
 }
 
-/** This release's text for a bundle, or for a stand-in that it wrote. */
-export function releasedText(
+export const releasedText = (
   file: string,
-  { lock }: Records,
+  _records: Records,
   catalog: Catalog,
-): string | undefined {
-  // Release 0.1 held its parser by hash too.
-  const isStandIn = lock.get(file)?.hashed && file !== FORMER_PARSER;
-  return isBundle(file) || isStandIn ? runtimeFile(file, catalog)?.text : undefined;
-}
+): string | undefined => runtimeFile(file, catalog)?.text;

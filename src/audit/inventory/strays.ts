@@ -1,11 +1,11 @@
 // Evidence that a file is meant for Pi and lies where Pi will not look.
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { isScript } from "../../input/script-name.ts";
-import { nearest } from "../../input/suggest.ts";
 import { RESOURCE_TYPES } from "../../pi/resources.ts";
 import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { isScript } from "../../shared/input/script-name.ts";
+import { nearest } from "../../shared/input/suggest.ts";
 import type { Fix, Kind } from "../finding.ts";
 import { type Judgement, stray } from "../judgement.ts";
 import { looksLikeExtension } from "./launchers.ts";

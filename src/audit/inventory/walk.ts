@@ -1,6 +1,6 @@
-import type { Files } from "../../input/files.ts";
-import { WRITING } from "../../paths.ts";
 import { leadsBack } from "../../pi/resource-folders.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { WRITING } from "../../shared/paths.ts";
 
 const MOST_FILES = 20_000;
 const MOST_FOLDERS = 2000;

@@ -1,10 +1,10 @@
 // What goes into the scratch copy: the harness files and what they refer to, less all that would install or start something.
 import fs from "node:fs";
 import path from "node:path";
-import { foldersAbove } from "../../input/files.ts";
-import { isScript } from "../../input/script-name.ts";
-import { isProjectPath } from "../../paths.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import { foldersAbove } from "../../shared/input/files.ts";
+import { isScript } from "../../shared/input/script-name.ts";
+import { isProjectPath } from "../../shared/paths.ts";
 import type { Results } from "./results.ts";
 
 export interface Copy {

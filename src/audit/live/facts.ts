@@ -1,9 +1,9 @@
 // What probe templates see. It comes from the files on disk and from Pi, not from the answers, so edits are probed too.
 
 import path from "node:path";
-import type { Catalog } from "../../modules/catalog.ts";
-import { viewTool } from "../../modules/names.ts";
-import { asList, asRecord, strings, valueAt } from "../../runtime/shared/narrow.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { viewTool } from "../../generate/modules/names.ts";
+import { asList, asRecord, strings, valueAt } from "../../shared/narrow.ts";
 import type { Kind, Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { guardFacts } from "../probe/guard-facts.ts";

@@ -1,6 +1,7 @@
 // What can be learned of an extension that has no probe: what it stops, and what it adds to each request.
+
+import { isBundle } from "../../generate/render/runtime.ts";
 import type { ToolCall } from "../../pi/scripted-model.ts";
-import { isBundle } from "../../render/runtime.ts";
 import type { GuardResult } from "../finding.ts";
 import { HARMFUL, ORDINARY, STAND_INS } from "../probe/standard-calls.ts";
 import { sizeOf } from "../read/rent.ts";

@@ -1,10 +1,10 @@
 // The part of an audit that starts Pi.
-import { readPersonal } from "../../answers/personal.ts";
-import { some } from "../../input/some.ts";
-import type { Catalog } from "../../modules/catalog.ts";
+import { readPersonal } from "../../generate/answers/personal.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { bundlePath } from "../../generate/render/runtime.ts";
 import { versionWarnings } from "../../pi/version.ts";
-import { bundlePath } from "../../render/runtime.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
+import { some } from "../../shared/input/some.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Survey } from "../finding.ts";
 import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";

@@ -1,8 +1,8 @@
 // Load: what does the real Pi take in? One extension that fails stops Pi, so failures are named and set aside in turn.
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { messageOf } from "../../errors.ts";
 import type { PiEvent } from "../../pi/session.ts";
+import { messageOf } from "../../shared/errors.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";

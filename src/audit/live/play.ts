@@ -1,7 +1,8 @@
 // The one runner, for the modules' probes and the user's.
-import { messageOf } from "../../errors.ts";
+
 import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { Turn } from "../../pi/session.ts";
+import { messageOf } from "../../shared/errors.ts";
 import { RECORDED } from "../in-pi/log.ts";
 import { type CallSeen, failureOf, type Observation, quote } from "../probe/expect.ts";
 import type { Probe, Step } from "../probe/schema.ts";

@@ -1,7 +1,7 @@
-import type { Answers } from "../../answers/schema.ts";
-import { loadCatalog } from "../../modules/catalog.ts";
-import { isSame } from "../../plan/edited.ts";
-import { render } from "../../render/render.ts";
+import type { Answers } from "../../generate/answers/schema.ts";
+import { loadCatalog } from "../../generate/modules/catalog.ts";
+import { isSame } from "../../generate/plan/edited.ts";
+import { render } from "../../generate/render/render.ts";
 import { EVIDENCE, type Evidence, type Finding, isRunnable, type Survey } from "../finding.ts";
 import { withoutSecrets } from "../redact.ts";
 

@@ -2,7 +2,6 @@
 
 import { readSettings, registersProviders } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
-import { asList, asRecord, isRecord } from "../../runtime/shared/narrow.ts";
 import {
   type CommittedRoles,
   committedModels,
@@ -12,6 +11,7 @@ import {
   type PersonalSettings,
   type RoleSetting,
 } from "../../runtime/shared/settings-format.ts";
+import { asList, asRecord, isRecord } from "../../shared/narrow.ts";
 import type { AuditWarning } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { SETTINGS } from "./copy.ts";

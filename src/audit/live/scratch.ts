@@ -2,11 +2,9 @@ import { execFileSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
-import { inPackage } from "../../package.ts";
-import { offerCompiled } from "../../pi/compiled.ts";
-import { isBundle } from "../../render/runtime.ts";
 import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
+import { inPackage } from "../../shared/package.ts";
 import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
 
@@ -25,16 +23,6 @@ export function prepareShared(base: string, copy: Copy): void {
   );
   fs.copySync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"));
   fs.mkdirSync(path.join(base, "tmp"));
-  const inPi = fs.readdirSync(path.join(base, "in-pi")).map((name) => `in-pi/${name}`);
-  offerScripts(base, base, inPi);
-  offerScripts(base, path.join(base, "code"), [...copy.shared]);
-}
-
-function offerScripts(base: string, folder: string, files: string[]): void {
-  for (const file of files
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => path.join(folder, name)))
-    if (fs.existsSync(file)) offerCompiled(path.join(base, "tmp"), file, fs.readFileSync(file));
 }
 
 /** The cache in which Node keeps Pi's own code compiled, if Pi has made one. Without it each start takes twice as long. */
@@ -88,8 +76,6 @@ export class Scratch {
       own,
     );
     this.reset();
-    // An extension that was edited imports the copy's own runtime.
-    offerScripts(base, this.root, [...copy.files.keys()].filter(isBundle));
   }
 
   /** Takes the copy back to how it was made. */

@@ -1,5 +1,5 @@
-import { withLf } from "../../input/text.ts";
 import type { ModelRequest } from "../../pi/scripted-model.ts";
+import { withLf } from "../../shared/input/text.ts";
 import type { Check } from "./schema.ts";
 
 export interface CallSeen {

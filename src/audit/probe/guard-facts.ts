@@ -1,17 +1,18 @@
 // Turns a rules file into tool calls that a guard must stop, and some that it must not.
 
 import path from "node:path";
-import { nearest } from "../../input/suggest.ts";
+import type { Group } from "../../guard/rules/activity.ts";
+import { expandBraces } from "../../guard/rules/glob.ts";
+import { MOST_GLOBS, withinLimits } from "../../guard/rules/limits.ts";
+import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { matchPath } from "../../guard/rules/paths.ts";
+import { PATH_KEYS, type PathKey, pathLists } from "../../guard/rules/rules-format.ts";
 import { expandHome } from "../../pi/locate.ts";
 import type { ToolCall } from "../../pi/scripted-model.ts";
-import type { Group } from "../../runtime/rules/activity.ts";
-import { expandBraces } from "../../runtime/rules/glob.ts";
-import { MOST_GLOBS, withinLimits } from "../../runtime/rules/limits.ts";
-import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
-import { parseRules } from "../../runtime/rules/rules.ts";
-import { PATH_KEYS, type PathKey, pathLists } from "../../runtime/rules/rules-format.ts";
-import { isFolder } from "../../runtime/shared/disk.ts";
-import { asList, asRecord, strings } from "../../runtime/shared/narrow.ts";
+import { placeAt } from "../../runtime/project/place.ts";
+import { isFolder } from "../../shared/disk.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
 

@@ -1,5 +1,5 @@
-import { frontmatter } from "../../input/syntax.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
+import { frontmatter } from "../../shared/input/syntax.ts";
 
 /** The longest run of a Markdown file's body that reaches a model as it is: no placeholder, comment or `$1` in it. */
 export function sampleOf(markdown: string): string {

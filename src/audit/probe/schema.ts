@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { formatVersion } from "../../input/version.ts";
-import { projectPath } from "../../plan/lock.ts";
+import { projectPath } from "../../generate/plan/lock.ts";
+import { formatVersion } from "../../shared/input/version.ts";
 
 /** One text or a list of them. */
 const texts = z.preprocess(

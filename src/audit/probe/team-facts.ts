@@ -1,9 +1,5 @@
 // The personas, leads and chains on disk, with what a scripted model must say to each and what it should then be sent.
 import path from "node:path";
-import { Files } from "../../input/files.ts";
-import { nearest } from "../../input/suggest.ts";
-import { frontmatter } from "../../input/syntax.ts";
-import { yamlValue } from "../../input/yaml-value.ts";
 import { personaFor, type Step, toChains } from "../../runtime/team/chains.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import {
@@ -13,6 +9,10 @@ import {
   toPersona,
   WORKER,
 } from "../../runtime/team/personas.ts";
+import { Files } from "../../shared/input/files.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { frontmatter } from "../../shared/input/syntax.ts";
+import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { isRunnable, type Kind, type Survey } from "../finding.ts";
 import { hasFormerChains } from "../read/chain.ts";
 import { sampleOf } from "./sample.ts";

@@ -1,16 +1,16 @@
 // Judges a chain: whether anything runs it, and whether its agents exist.
 
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { nearest } from "../../input/suggest.ts";
-import { asList, asRecord, strings } from "../../runtime/shared/narrow.ts";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
-import { namesFolderOf, type Program, parsesYaml, runsOurs, says, uses } from "./program.ts";
+import { isOurTeam, namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";
 
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */
@@ -21,7 +21,7 @@ const isOursToRun = (file: string) =>
 
 export function driverOf(file: string, { programs, absentees }: Harness): Program | undefined {
   return [...programs, ...absentees].find((program) => {
-    if (runsOurs(program, "chains")) return isOursToRun(file);
+    if (isOurTeam(program)) return isOursToRun(file);
     const finds =
       program.reads.includes(file) || (namesFolderOf(program, file) && says(program, ANY_YAML));
     const followsSteps =
@@ -56,7 +56,7 @@ export function agentsOf(
 
 export function readChain(file: string, text: string, harness: Harness): Judgement {
   const driver = driverOf(file, harness);
-  const isOurs = driver ? runsOurs(driver, "chains") : hasOurTeam(harness) && isOursToRun(file);
+  const isOurs = driver ? isOurTeam(driver) : hasOurTeam(harness) && isOursToRun(file);
   const { value, fault } = parseData(file, text);
   if (fault && (isOurs || !driver || parsesYaml(driver))) return fault;
   const placeholder = placeholderIn(text);

@@ -1,10 +1,10 @@
 // What one script shows without being run.
 import path from "node:path";
 import type { CallExpression, File, Node } from "@babel/types";
-import { isFunction, readScopes, type Scopes } from "../../input/scopes.ts";
-import { parseScript } from "../../input/script.ts";
-import { scriptFlaw } from "../../input/syntax.ts";
-import { relativeImports } from "../../render/imports.ts";
+import { relativeImports } from "../../generate/render/imports.ts";
+import { isFunction, readScopes, type Scopes } from "../../shared/input/scopes.ts";
+import { parseScript } from "../../shared/input/script.ts";
+import { scriptFlaw } from "../../shared/input/syntax.ts";
 import { type Judgement, unparsable } from "../judgement.ts";
 import { commandLineAt } from "./command-lines.ts";
 import { type Import, importsOf } from "./imports.ts";

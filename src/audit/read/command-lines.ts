@@ -1,6 +1,6 @@
 // The arguments that a script hands to a program, as opposed to strings that it only compares.
 import type { Node } from "@babel/types";
-import type { Scopes, Site } from "../../input/scopes.ts";
+import type { Scopes, Site } from "../../shared/input/scopes.ts";
 import { nameOf, textOf } from "./nodes.ts";
 
 /** Stands for a word that only running the script would tell. */

@@ -1,4 +1,4 @@
-import { syntaxError } from "../../input/syntax.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
 import { built, type Judgement, placeholderIn, unparsable } from "../judgement.ts";
 
 /** A file of which audit knows only the syntax. */

@@ -1,6 +1,5 @@
 import picomatch from "picomatch";
-import { type Files, isOutside } from "../../input/files.ts";
-import type { Catalog } from "../../modules/catalog.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
 import { type Registration, readSettings, registrations } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
 import {
@@ -11,8 +10,9 @@ import {
   type Resource,
   userResources,
 } from "../../pi/resources.ts";
-import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
-import { asList } from "../../runtime/shared/narrow.ts";
+import { PERSONAL } from "../../runtime/project/agent-folder.ts";
+import { type Files, isOutside } from "../../shared/input/files.ts";
+import { asList } from "../../shared/narrow.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { type Records, readRecords } from "../inventory/records.ts";

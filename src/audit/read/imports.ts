@@ -1,6 +1,6 @@
 // What a script imports, and what a failure of each import would mean.
 import type { File, Node } from "@babel/types";
-import { isFunction, type Scopes, type Site } from "../../input/scopes.ts";
+import { isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
 import { above, bare, lineOf, nameOf, textOf } from "./nodes.ts";
 
 export interface Import {

@@ -1,8 +1,8 @@
 // Packages that are declared and not installed: one finding for each install, however many files wait for it.
 import path from "node:path";
-import { some } from "../../input/some.ts";
-import { Folder } from "../../project/folder.ts";
-import { lockedManager, pinnedManager } from "../../project/node.ts";
+import { Folder } from "../../generate/project/folder.ts";
+import { lockedManager, pinnedManager } from "../../generate/project/node.ts";
+import { some } from "../../shared/input/some.ts";
 import { type Judgement, missing } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import type { Source } from "./sources.ts";

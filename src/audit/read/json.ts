@@ -2,10 +2,10 @@
 
 import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import * as z from "zod";
-import { syntaxError } from "../../input/syntax.ts";
 import { settingsSchema, themeSchema } from "../../pi/schemas.ts";
-import { asRecord, valueAt } from "../../runtime/shared/narrow.ts";
-import { lineAt } from "../../runtime/shared/yaml-slip.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
+import { asRecord, valueAt } from "../../shared/narrow.ts";
+import { lineAt } from "../../shared/yaml-slip.ts";
 import { broken, built, type Judgement, unparsable } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 

@@ -2,15 +2,15 @@
 
 import { readlinkSync } from "node:fs";
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { LOCK } from "../../paths.ts";
-import { isAsLocked } from "../../plan/edited.ts";
-import { neverCloned } from "../../plan/left-out.ts";
-import type { LockEntry } from "../../plan/lock.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { repositoryTop } from "../../project/repository.ts";
-import { FORMER_PATHS, isBundle, LIB } from "../../render/runtime.ts";
-import { attempt, real, within } from "../../runtime/shared/disk.ts";
+import { isAsLocked } from "../../generate/plan/edited.ts";
+import { neverCloned } from "../../generate/plan/left-out.ts";
+import type { LockEntry } from "../../generate/plan/lock.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
+import { repositoryTop } from "../../generate/project/repository.ts";
+import { isBundle, LIB } from "../../generate/render/runtime.ts";
+import { attempt, real, within } from "../../shared/disk.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { LOCK } from "../../shared/paths.ts";
 import type { Finding, Fix, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import { releasedText } from "../inventory/records.ts";
@@ -127,7 +127,7 @@ function leadsAway(files: Files, file: string): Judgement | undefined {
 
 function absence(file: string, harness: Harness): Judgement {
   const locked = harness.records.lock.get(file);
-  const isRuntime = isBundle(file) || FORMER_PATHS.has(file);
+  const isRuntime = isBundle(file);
   const code = isRuntime ? "missing-runtime" : "missing-file";
   const fix: Fix | undefined =
     isRuntime && lostRuntime(file, harness.records.lock, harness.catalog) !== undefined

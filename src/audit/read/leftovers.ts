@@ -1,9 +1,9 @@
 // Sorts out the files that no place explains: by who imports or names them, then by evidence that they are stray.
 import path from "node:path";
-import { foldersAbove } from "../../input/files.ts";
-import { CONFLICT } from "../../paths.ts";
-import { HOUSEKEEPING } from "../../plan/housekeeping.ts";
+import { HOUSEKEEPING } from "../../generate/plan/housekeeping.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import { foldersAbove } from "../../shared/input/files.ts";
+import { CONFLICT } from "../../shared/paths.ts";
 import type { Kind } from "../finding.ts";
 import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
 import { moving, strayEvidence } from "../inventory/strays.ts";

@@ -1,6 +1,6 @@
 // Small questions about a syntax tree.
 import type { Node } from "@babel/types";
-import { isFunction, type Scopes, type Site } from "../../input/scopes.ts";
+import { isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
 
 type Maybe = Node | null | undefined;
 

@@ -1,13 +1,13 @@
 // Judges a persona, as strictly as the extension that reads it.
 import path from "node:path";
 import { parse } from "yaml";
-import { nearest } from "../../input/suggest.ts";
-import { frontmatter, syntaxError } from "../../input/syntax.ts";
-import { toolsOf, viewTool } from "../../modules/names.ts";
+import { toolsOf, viewTool } from "../../generate/modules/names.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import { CHILD_ONLY_TOOLS, type Persona, toPersona } from "../../runtime/team/personas.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { frontmatter, syntaxError } from "../../shared/input/syntax.ts";
 import {
   broken,
   built,
@@ -18,13 +18,13 @@ import {
   unparsable,
 } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
-import { namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
+import { isOurTeam, namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
 import { whyUnfit } from "./team.ts";
 
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
   [...records.lock.values()].some(({ module }) => module === "team") ||
-  programs.some((program) => runsOurs(program, "personas"));
+  programs.some((program) => isOurTeam(program));
 
 /** A key's value, also from frontmatter that only a hand-written parser would take. */
 export function looseKey(source: string, key: string): unknown {
@@ -41,10 +41,7 @@ export function readPersona(file: string, source: string, harness: Harness): Jud
     (program) => program.reads.includes(file) || namesFolderOf(program, file),
   );
   const flaw = syntaxError(".md", text);
-  if (
-    flaw &&
-    (isOurs || readers.some((reader) => !runsOurs(reader, "personas") && parsesYaml(reader)))
-  )
+  if (flaw && (isOurs || readers.some((reader) => !isOurTeam(reader) && parsesYaml(reader))))
     return unparsable(flaw);
 
   let persona: Persona | undefined;
@@ -117,7 +114,7 @@ function registeredTools(harness: Harness) {
   const all = [...programs, ...absentees];
   // Our tools extension lists its tools as data, for a library to register.
   const listed = all
-    .filter((program) => runsOurs(program, "project-tools"))
+    .filter((program) => runsOurs(program, "tools"))
     .flatMap(({ sources }) =>
       [...(sources[0]?.strings ?? [])].flatMap((text) => [text, viewTool(text)]),
     );

@@ -1,10 +1,9 @@
 // An extension together with all that it imports.
 import path from "node:path";
-import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
-import { LIB_FOLDER } from "../../paths.ts";
+import { bundlePath, isBundle } from "../../generate/render/runtime.ts";
 import { agentFolder, expandHome } from "../../pi/locate.ts";
 import { PI_PACKAGES } from "../../pi/names.ts";
-import { FORMER_PATHS, isBundle } from "../../render/runtime.ts";
+import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
 import type { ExtensionFacts } from "../finding.ts";
 import { COMPUTED } from "./command-lines.ts";
 import type { Source } from "./sources.ts";
@@ -27,14 +26,13 @@ const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json
 const PLAN = /(^|[/_-])plan\.md$/i;
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
-/** Whether it imports this file of our runtime: in its bundle, or by itself as in release 0.1. */
-export function runsOurs({ imports }: Program, name: string): boolean {
-  const former = `${LIB_FOLDER}${name}.ts`;
-  return imports.some((file) => file === former || file === FORMER_PATHS.get(former));
-}
+/** Whether it imports this entry point of our runtime. */
+export const runsOurs = ({ imports }: Program, part: string): boolean =>
+  imports.includes(bundlePath(part));
 
 /** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
-export const isOurTeam = (program: Program): boolean => runsOurs(program, "child-setup");
+export const isOurTeam = (program: Program): boolean =>
+  program.imports.includes(".pi/lib/harness-children.ts");
 
 /** It uses the guard's code and never its rules: our task gate to sort calls, our checks to mask secrets. */
 export function onlyBorrowsFromGuard({ sources }: Program): boolean {

@@ -1,8 +1,8 @@
 // Judges the Markdown that Pi or an extension puts before the model.
 
-import { frontmatter, syntaxError } from "../../input/syntax.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
 import { hasContent } from "../../runtime/shared/placeholders.ts";
+import { frontmatter, syntaxError } from "../../shared/input/syntax.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import {
   admission,

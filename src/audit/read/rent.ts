@@ -1,12 +1,12 @@
 // What each file adds to every request.
 import path from "node:path";
-import { isOutside } from "../../input/files.ts";
+import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { rulesSummary } from "../../guard/rules/summary.ts";
 import { expandHome } from "../../pi/locate.ts";
 import { contextFiles, type Resource } from "../../pi/resources.ts";
-import { parseRules } from "../../runtime/rules/rules.ts";
-import { rulesSummary } from "../../runtime/rules/summary.ts";
-import { slashed, within } from "../../runtime/shared/disk.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
+import { slashed, within } from "../../shared/disk.ts";
+import { isOutside } from "../../shared/input/files.ts";
 import type { Finding, Size } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
@@ -81,7 +81,7 @@ function injected({ path: file, blockedBy }: Finding, harness: Harness): Size {
   const injector = harness.programs.find(({ role }) => role?.file === file);
   if (!injector || blockedBy) return sizeOf("");
   const text = harness.files.text(file);
-  if (text === undefined || !runsOurs(injector, "placeholders")) return whole(file, harness);
+  if (text === undefined || !runsOurs(injector, "shared")) return whole(file, harness);
   return sizeOf(saysSomething(text) ? withoutPlaceholders(text) : "");
 }
 

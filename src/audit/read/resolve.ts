@@ -1,9 +1,9 @@
 // Resolves an import as Pi's loader does.
 import { isBuiltin } from "node:module";
 import path from "node:path";
-import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
 import { PI_PACKAGES } from "../../pi/names.ts";
-import { asRecord, strings } from "../../runtime/shared/narrow.ts";
+import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
+import { asRecord, strings } from "../../shared/narrow.ts";
 
 export type Resolved =
   | { to: "file"; file: string }

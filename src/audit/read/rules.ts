@@ -1,10 +1,10 @@
 // Judges a guard's rules, as strictly as the guard that reads them.
 
-import { nearest } from "../../input/suggest.ts";
-import { tooLargeToParse } from "../../runtime/rules/limits.ts";
-import { parseRules } from "../../runtime/rules/rules.ts";
-import { attempt } from "../../runtime/shared/disk.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
+import { tooLargeToParse } from "../../guard/rules/limits.ts";
+import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { attempt } from "../../shared/disk.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import { type Harness, readerOf } from "./harness.ts";
@@ -13,7 +13,7 @@ import { parseData } from "./yaml.ts";
 
 export function readRules(file: string, text: string, harness: Harness): Judgement {
   const guard = readerOf(file, harness);
-  const isOurs = guard ? runsOurs(guard, "guard/rules") : harness.records.lock.has(file);
+  const isOurs = guard ? runsOurs(guard, "guard-session") : harness.records.lock.has(file);
   const oversize = isOurs && tooLargeToParse(text);
   if (oversize) return refused(oversize, oversize.line);
   const { value, fault } = parseData(file, text);

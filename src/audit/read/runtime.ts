@@ -1,11 +1,11 @@
 // Nobody reviews the runtime, so audit does: by this release's own copy, and never by what the lock says.
 
 import manifest from "../../../package.json" with { type: "json" };
-import { isSameButForFormatting } from "../../merge/formatting.ts";
-import type { Catalog } from "../../modules/catalog.ts";
-import { LOCK } from "../../paths.ts";
-import { type Lock, newerRelease, sha256 } from "../../plan/lock.ts";
-import { runtimeFile } from "../../render/runtime.ts";
+import { isSameButForFormatting } from "../../generate/merge/formatting.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { type Lock, newerRelease, sha256 } from "../../generate/plan/lock.ts";
+import { runtimeFile } from "../../generate/render/runtime.ts";
+import { LOCK } from "../../shared/paths.ts";
 import { releasedText } from "../inventory/records.ts";
 import { broken, built, type Judgement } from "../judgement.ts";
 import type { Harness } from "./harness.ts";

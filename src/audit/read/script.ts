@@ -1,7 +1,8 @@
 // Judges extensions and the code that they import.
-import { isScript } from "../../input/script-name.ts";
-import { nearest } from "../../input/suggest.ts";
+
 import { PI_EVENTS } from "../../pi/names.ts";
+import { isScript } from "../../shared/input/script-name.ts";
+import { nearest } from "../../shared/input/suggest.ts";
 import { broken, built, design, type Judgement, unknown } from "../judgement.ts";
 import { readData } from "./data.ts";
 import type { Harness } from "./harness.ts";

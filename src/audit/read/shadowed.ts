@@ -1,7 +1,7 @@
 // Of two skills, prompts or themes with one name, Pi takes the first and passes over the other.
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
 import { isLoaded, type Resource } from "../../pi/resources.ts";
+import type { Files } from "../../shared/input/files.ts";
 import type { Finding } from "../finding.ts";
 import { stray } from "../judgement.ts";
 import type { Harness } from "./harness.ts";

@@ -1,6 +1,6 @@
 // Tells a sketch from finished code by what it does and says.
 import type { Comment, File, Node } from "@babel/types";
-import { type Binding, isFunction, type Scopes, type Site } from "../../input/scopes.ts";
+import { type Binding, isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
 import { admission, broken, design, type Judgement, placeholderIn } from "../judgement.ts";
 import { above, bare, lineOf, nameOf, statementsOf, textOf } from "./nodes.ts";
 

@@ -1,11 +1,11 @@
 // Each script of the harness, read once, with its imports resolved.
 
-import type { Files } from "../../input/files.ts";
-import { isScript } from "../../input/script-name.ts";
-import { isSameButForFormatting } from "../../merge/formatting.ts";
-import type { Catalog } from "../../modules/catalog.ts";
-import { isShipped } from "../../modules/catalog.ts";
-import { FORMER_PARSER, FORMER_PATHS, isBundle } from "../../render/runtime.ts";
+import { isSameButForFormatting } from "../../generate/merge/formatting.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { isShipped } from "../../generate/modules/catalog.ts";
+import { isBundle } from "../../generate/render/runtime.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { isScript } from "../../shared/input/script-name.ts";
 import type { Records } from "../inventory/records.ts";
 import { releasedText } from "../inventory/records.ts";
 import { placeholderIn } from "../judgement.ts";
@@ -23,9 +23,6 @@ export interface Source extends Code {
 /** A larger script is a bundle, whose tree would cost more memory than it is worth. */
 const LARGEST_PARSED = 512 * 1024;
 
-/** At its former path, there is either the parser of release 0.1 or a stand-in. */
-const importsParser = (text = ""): boolean => /^export \* from/m.test(text);
-
 export function sourceReader(
   files: Files,
   records: Records,
@@ -33,23 +30,14 @@ export function sourceReader(
 ): (file: string) => Source {
   const { lock, fresh } = records;
   const sources = new Map<string, Source>();
-  const isExpected = (file: string) =>
-    lock.has(file) ||
-    fresh.has(file) ||
-    isBundle(file) ||
-    (lock.size > 0 && FORMER_PATHS.has(file));
+  const isExpected = (file: string) => lock.has(file) || fresh.has(file) || isBundle(file);
   const isOurs = (name: string) =>
     catalog.modules.some((module) => module.name === name && isShipped(module));
-
-  const isParser = (file: string) =>
-    file === FORMER_PATHS.get(FORMER_PARSER) ||
-    (file === FORMER_PARSER && !importsParser(files.text(file)));
 
   function codeOf(file: string): Code {
     const text = files.text(file);
     if (!isScript(file)) return skim(file, "");
     // Parsing is the largest cost of a static audit, and our tests have parsed our own code.
-    if (isParser(file)) return { ...skim(file, ""), factory: "works" };
     const released = releasedText(file, records, catalog);
     if (released) return { ...skim(file, released), factory: "works" };
     // What a lost file used to do still says which files are waiting for it.

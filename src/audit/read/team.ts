@@ -1,9 +1,9 @@
 // What keeps a persona of our team from starting, or from doing its job, though its file is sound.
 import path from "node:path";
-import { readPersonal } from "../../answers/personal.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
+import { readPersonal } from "../../generate/answers/personal.ts";
 import { committedModels, LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Persona } from "../../runtime/team/personas.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import { broken, design, type Judgement, lineWith } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { keysOf } from "./prose.ts";

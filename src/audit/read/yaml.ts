@@ -1,8 +1,8 @@
 import { parse } from "yaml";
-import { remember } from "../../input/remember.ts";
-import { syntaxError } from "../../input/syntax.ts";
-import { asPiReads } from "../../input/text.ts";
-import { attempt } from "../../runtime/shared/disk.ts";
+import { attempt } from "../../shared/disk.ts";
+import { remember } from "../../shared/input/remember.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
+import { asPiReads } from "../../shared/input/text.ts";
 import { type Judgement, unparsable } from "../judgement.ts";
 
 export const yamlOrNone = remember((text): unknown =>

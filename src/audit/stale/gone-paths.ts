@@ -1,6 +1,7 @@
 // What git shows of paths that are not on disk.
-import type { Files } from "../../input/files.ts";
-import { names } from "../../runtime/shared/git.ts";
+
+import { names } from "../../shared/git.ts";
+import type { Files } from "../../shared/input/files.ts";
 import { askGit } from "../history.ts";
 
 const MOST_PATHS = 1500;

@@ -1,7 +1,8 @@
 // Package scripts, make targets and just recipes that the project once had.
-import type { Files } from "../../input/files.ts";
-import { attempt } from "../../runtime/shared/disk.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
+
+import { attempt } from "../../shared/disk.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import { askGit } from "../history.ts";
 import type { Runner } from "./references.ts";
 

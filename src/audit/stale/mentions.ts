@@ -1,8 +1,8 @@
 // Which of a harness's files speak of the project, and what they name.
 import path from "node:path";
-import { isOutside } from "../../input/files.ts";
 import { contextFiles } from "../../pi/resources.ts";
-import { asRecord, strings } from "../../runtime/shared/narrow.ts";
+import { isOutside } from "../../shared/input/files.ts";
+import { asRecord, strings } from "../../shared/narrow.ts";
 import type { Finding, Kind } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
@@ -27,7 +27,7 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
     working.filter(({ kind }) => kinds.includes(kind)).map((finding) => finding.path);
   const context = contextFiles(files, global.folder).filter((file) => !isOutside(file));
   const withTools = programs
-    .filter((program) => program.sources[0]?.tools.length || runsOurs(program, "project-tools"))
+    .filter((program) => program.sources[0]?.tools.length || runsOurs(program, "tools"))
     .map(({ entry }) => entry);
 
   const from = (file: string, references: Reference[], folders: string[]) =>

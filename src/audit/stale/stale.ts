@@ -1,9 +1,9 @@
 // A built file turns into a promise when the project moves on. Only what git shows is gone counts, so an example does not.
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { repositoryTop } from "../../project/repository.ts";
-import { names } from "../../runtime/shared/git.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
+import { repositoryTop } from "../../generate/project/repository.ts";
+import { names } from "../../shared/git.ts";
+import type { Files } from "../../shared/input/files.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
 import { askGit } from "../history.ts";
 import type { Harness } from "../read/harness.ts";

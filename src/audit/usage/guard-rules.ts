@@ -1,7 +1,8 @@
 // Which rule a stored decision of the guard was about. The label comes from the rules file, never from the session.
-import { yamlValue } from "../../input/yaml-value.ts";
-import { GROUPS } from "../../runtime/rules/activity.ts";
-import { parseRules } from "../../runtime/rules/rules.ts";
+
+import { GROUPS } from "../../guard/rules/activity.ts";
+import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { yamlValue } from "../../shared/input/yaml-value.ts";
 
 const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths"] as const;
 

@@ -3,8 +3,8 @@
 import path from "node:path";
 import { sessionsOf } from "../../pi/installed.ts";
 import { linesOfSession } from "../../runtime/recovery/session-search.ts";
-import { entries, real, stat } from "../../runtime/shared/disk.ts";
-import { parseRecord } from "../../runtime/shared/narrow.ts";
+import { entries, real, stat } from "../../shared/disk.ts";
+import { parseRecord } from "../../shared/narrow.ts";
 
 export type SessionEntry = Record<string, unknown>;
 

@@ -1,8 +1,8 @@
 // How the use of each harness file shows in a session.
 import path from "node:path";
-import { frontmatter } from "../../input/syntax.ts";
-import type { Catalog } from "../../modules/catalog.ts";
-import { asRecord } from "../../runtime/shared/narrow.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { frontmatter } from "../../shared/input/syntax.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Finding, Survey } from "../finding.ts";
 import { keysOf } from "../read/prose.ts";
 import { parseData } from "../read/yaml.ts";

@@ -1,9 +1,9 @@
 // Counts what each entry of a session shows.
 import path from "node:path";
-import { attempt } from "../../runtime/shared/disk.ts";
-import { asList, asRecord } from "../../runtime/shared/narrow.ts";
-import { textOf } from "../../runtime/shared/text.ts";
 import { readRequest, readTrace } from "../../runtime/team/run-record.ts";
+import { attempt } from "../../shared/disk.ts";
+import { asList, asRecord } from "../../shared/narrow.ts";
+import { textOf } from "../../shared/text.ts";
 import type { Usage } from "./schema.ts";
 import type { SessionEntry } from "./sessions.ts";
 import { promptOf, type Subjects } from "./subjects.ts";

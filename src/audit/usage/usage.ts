@@ -1,6 +1,6 @@
 // `audit --usage`: how often each file was used in this project's own sessions.
-import type { Catalog } from "../../modules/catalog.ts";
-import { RULES_FILE } from "../../runtime/rules/rules.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import type { AuditWarning, Survey } from "../finding.ts";
 import { OTHER, rulesNamedBy } from "./guard-rules.ts";
 import type { Usage } from "./schema.ts";

@@ -1,5 +1,5 @@
 // Warnings about extensions that are each sound alone.
-import { toolsOf } from "../../modules/names.ts";
+import { toolsOf } from "../../generate/modules/names.ts";
 import type { AuditWarning } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
 import { isOurTeam, type Program, passedByFlag, says, uses } from "../read/program.ts";

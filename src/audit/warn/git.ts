@@ -1,14 +1,14 @@
 // What git would leave out, and what it would publish.
 
 import path from "node:path";
-import { type Files, foldersAbove, isOutside } from "../../input/files.ts";
-import { type LeftOut, leftOutGroups, leftOutWarning } from "../../plan/left-out.ts";
-import { GITIGNORE, linesThatBringBack } from "../../plan/reinclude.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { repositoryTop } from "../../project/repository.ts";
-import { isBundle } from "../../render/runtime.ts";
-import { findSecrets } from "../../runtime/rules/secrets.ts";
-import { lstat, slashed } from "../../runtime/shared/disk.ts";
+import { type LeftOut, leftOutGroups, leftOutWarning } from "../../generate/plan/left-out.ts";
+import { GITIGNORE, linesThatBringBack } from "../../generate/plan/reinclude.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
+import { repositoryTop } from "../../generate/project/repository.ts";
+import { isBundle } from "../../generate/render/runtime.ts";
+import { findSecrets } from "../../guard/masks/secrets.ts";
+import { lstat, slashed } from "../../shared/disk.ts";
+import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
 import { trackedAmong } from "../history.ts";
 import type { Harness } from "../read/harness.ts";

@@ -1,14 +1,15 @@
 // A misspelt path guards nothing. But many rules are precautions, for files that are not there yet or ought not to be.
 import path from "node:path";
-import type { Files } from "../../input/files.ts";
-import { nearest } from "../../input/suggest.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { isGlob } from "../../runtime/rules/glob.ts";
-import { withinLimits } from "../../runtime/rules/limits.ts";
-import { matchPath, placeAt } from "../../runtime/rules/paths.ts";
-import { pathLists } from "../../runtime/rules/rules-format.ts";
-import { walk } from "../../runtime/shared/disk.ts";
-import { asRecord, strings } from "../../runtime/shared/narrow.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
+import { isGlob } from "../../guard/rules/glob.ts";
+import { withinLimits } from "../../guard/rules/limits.ts";
+import { matchPath } from "../../guard/rules/paths.ts";
+import { pathLists } from "../../guard/rules/rules-format.ts";
+import { placeAt } from "../../runtime/project/place.ts";
+import { walk } from "../../shared/disk.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { asRecord, strings } from "../../shared/narrow.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";

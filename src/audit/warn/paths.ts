@@ -1,11 +1,11 @@
 // Paths in settings and in launchers that lead nowhere. Pi passes over one in settings without a word.
 import path from "node:path";
-import { isOutside } from "../../input/files.ts";
-import { nearest } from "../../input/suggest.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { isFilter, isPattern } from "../../pi/resource-patterns.ts";
 import { isLocalPackage, packageSource, placeOfEntry, RESOURCE_TYPES } from "../../pi/resources.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { asList, strings } from "../../runtime/shared/narrow.ts";
+import { isOutside } from "../../shared/input/files.ts";
+import { nearest } from "../../shared/input/suggest.ts";
+import { asList, strings } from "../../shared/narrow.ts";
 import type { AuditWarning, Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import type { Harness } from "../read/harness.ts";

@@ -1,7 +1,7 @@
 // One person's settings are no part of the harness, so what is wrong with them is only ever a warning.
-import { readPersonal } from "../../answers/personal.ts";
-import { gitIgnores } from "../../project/git-ignores.ts";
-import { repositoryTop } from "../../project/repository.ts";
+import { readPersonal } from "../../generate/answers/personal.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
+import { repositoryTop } from "../../generate/project/repository.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { AuditWarning } from "../finding.ts";
 import { unreadable } from "../judgement.ts";

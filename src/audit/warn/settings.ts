@@ -1,12 +1,12 @@
 // Settings that do nothing. Pi allows unknown keys, so its schema passes them all.
 import path from "node:path";
-import { nearest } from "../../input/suggest.ts";
 import { extensionCode } from "../../pi/installed.ts";
 import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
 import type { Schema } from "../../pi/schemas.ts";
 import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
-import { PERSONAL } from "../../runtime/rules/agent-folder.ts";
+import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { ROLES } from "../../runtime/team/personas.ts";
+import { nearest } from "../../shared/input/suggest.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
 import { filesHolding } from "../history.ts";
 import { SETTINGS } from "../inventory/inventory.ts";

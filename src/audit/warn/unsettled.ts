@@ -1,6 +1,6 @@
-import { JOURNAL } from "../../apply/apply.ts";
-import { CONFLICT, WRITING } from "../../paths.ts";
-import { hasOpenConflict } from "../../plan/conflict.ts";
+import { JOURNAL } from "../../generate/apply/apply.ts";
+import { hasOpenConflict } from "../../generate/plan/conflict.ts";
+import { CONFLICT, WRITING } from "../../shared/paths.ts";
 import type { AuditWarning } from "../finding.ts";
 import { asDisk } from "../inventory/records.ts";
 import type { Harness } from "../read/harness.ts";

@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { findSecrets } from "../rules/secrets.ts";
-import { changedFiles } from "../shared/changed-files.ts";
-import { real, resolve, within } from "../shared/disk.ts";
-import { withLock } from "../shared/file-lock.ts";
-import { bullets } from "../shared/text.ts";
+import { findSecrets } from "../../guard/masks/secrets.ts";
+import { changedFiles } from "../../shared/changed-files.ts";
+import { real, resolve, within } from "../../shared/disk.ts";
+import { withLock } from "../../shared/file-lock.ts";
+import { bullets } from "../../shared/text.ts";
 import { listRuns, type StoredRun } from "../team/run-record.ts";
 import { finishRun, startRun, updateRun } from "../team/run-store.ts";
 

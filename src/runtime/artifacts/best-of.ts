@@ -2,11 +2,14 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { judgeCall, matchPath, placeAt, rulesReader } from "../guard/index.ts";
+import { judgeCall } from "../../guard/judge/judge.ts";
+import { matchPath } from "../../guard/rules/paths.ts";
+import { resolve } from "../../shared/disk.ts";
+import { bullets, fenced, oneLine } from "../../shared/text.ts";
+import { placeAt } from "../project/place.ts";
+import { rulesReader } from "../project/rules-reader.ts";
 import { tell } from "../shared/command.ts";
-import { resolve } from "../shared/disk.ts";
 import { projectRoot } from "../shared/lineage.ts";
-import { bullets, fenced, oneLine } from "../shared/text.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { findAgent } from "../team/agents.ts";
 import { type Job, type Outcome, runCommandJob } from "../team/job.ts";

@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { escapeRegExp, expandGlob } from "../rules/glob.ts";
-import { attempt, child, entries, lstat } from "../shared/disk.ts";
+import { escapeRegExp, expandGlob } from "../../guard/rules/glob.ts";
+import { attempt, child, entries, lstat } from "../../shared/disk.ts";
 import { runShell } from "../shared/shell.ts";
 import type { Job } from "../team/job.ts";
 import { runCheck } from "../team/tests.ts";

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
-import { escapeRegExp } from "../rules/glob.ts";
+import { escapeRegExp } from "../../guard/rules/glob.ts";
 import {
   child,
   entries,
@@ -14,7 +14,7 @@ import {
   real,
   resolve,
   within,
-} from "../shared/disk.ts";
+} from "../../shared/disk.ts";
 
 /** Installers write absolute paths here: scripts and shims, and the .pth files and finders of editable installs. */
 const HOLDS_PATHS =

@@ -1,7 +1,10 @@
 // Keeps the model's own writing out of .harness/, and a candidate's inside its worktree.
 
-import { activityOf, firstCovered, isChange, placeAt, type ToolCall } from "../guard/index.ts";
-import { quote } from "../rules/glob.ts";
+import { firstCovered } from "../../guard/judge/judge.ts";
+import { activityOf, type ToolCall } from "../../guard/judge/tools.ts";
+import { isChange } from "../../guard/rules/activity.ts";
+import { quote } from "../../guard/rules/glob.ts";
+import { placeAt } from "../project/place.ts";
 import { projectRoot } from "../shared/lineage.ts";
 import { PLOT_VARIABLE, type Plot } from "./site.ts";
 

@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { checkoutOf } from "../rules/checkout.ts";
-import { attempt, real, resolve, within } from "../shared/disk.ts";
-import { git } from "../shared/git.ts";
+import { checkoutOf } from "../../guard/rules/checkout.ts";
+import { attempt, real, resolve, within } from "../../shared/disk.ts";
+import { git } from "../../shared/git.ts";
 
 /** Kept in run.json, under `bestOf`. */
 export interface Site {

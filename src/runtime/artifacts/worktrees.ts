@@ -1,8 +1,8 @@
 // The git side of /best-of. Nothing here moves HEAD, a branch, the stash or the user's index.
 import fs from "node:fs";
 import path from "node:path";
-import { entries, real, resolve } from "../shared/disk.ts";
-import { git, names } from "../shared/git.ts";
+import { entries, real, resolve } from "../../shared/disk.ts";
+import { git, names } from "../../shared/git.ts";
 import { isVirtualEnv } from "./dependencies.ts";
 import { hideTests, moveInto } from "./keepsakes.ts";
 import { type Site, worktreeIn } from "./site.ts";

@@ -4,10 +4,10 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import { maskSecrets } from "../rules/secrets.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
+import { fenced, oneLine } from "../../shared/text.ts";
 import { tell } from "../shared/command.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
-import { fenced, oneLine } from "../shared/text.ts";
 import { type Failure, runChecks } from "./checks.ts";
 import { type DoneDetails, forgottenTasks } from "./open-tasks.ts";
 import { hasChanged, type Snapshot, takeSnapshot } from "./snapshot.ts";

@@ -1,6 +1,6 @@
 // Trims a failed command's output to what a model needs: the lines that report failures, and the end.
 import { stripVTControlCharacters } from "node:util";
-import { maskSecrets } from "../rules/secrets.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
 
 /** In characters. */
 const ROOM = { failures: 2500, end: 1500, line: 300 };

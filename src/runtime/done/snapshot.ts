@@ -3,9 +3,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { changedFiles } from "../shared/changed-files.ts";
-import { attempt } from "../shared/disk.ts";
-import { git, headOf } from "../shared/git.ts";
+import { changedFiles } from "../../shared/changed-files.ts";
+import { attempt } from "../../shared/disk.ts";
+import { git, headOf } from "../../shared/git.ts";
 
 /** A snapshot reads this much, newest files first. Of the rest it knows only stamps, so there a touch is a change. */
 const MOST_READ = { files: 2000, bytes: 32_000_000 };

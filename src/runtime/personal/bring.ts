@@ -9,10 +9,9 @@ import {
   type SessionStartEvent,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
-import { GREETING } from "../guard-session/other-guards.ts";
-import { startOfText } from "../rules/start-of-text.ts";
+import { child, lstat, real, resolve } from "../../shared/disk.ts";
+import { startOfText } from "../../shared/start-of-text.ts";
 import { tell } from "../shared/command.ts";
-import { child, lstat, real, resolve } from "../shared/disk.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { firstAvailable, isModelLeftToUs } from "../shared/roles.ts";
 import { ExtensionHost, firstLineOf } from "./host.ts";
@@ -83,7 +82,7 @@ function isOlderGuard(file: string, root: string): boolean {
   const isOurs = /\.\.\/lib\/(harness-guard|guard\/)/.test(
     textIn(root, "extensions/damage-control.ts"),
   );
-  return isOurs && !textIn(root, "lib/harness-guard-session.ts").includes(`"${GREETING}"`);
+  return isOurs && !textIn(root, "lib/harness-guard-session.ts").includes("GREETING");
 }
 
 function sendConventions(pi: ExtensionAPI, root: string): void {

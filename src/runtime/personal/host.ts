@@ -5,7 +5,7 @@ import type {
   ExtensionFactory,
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
-import { isRecord } from "../shared/narrow.ts";
+import { isRecord } from "../../shared/narrow.ts";
 
 /** These are about the model's own paths and commands, so there `ctx.cwd` stays the working folder. */
 const IN_WORKING_FOLDER =

@@ -5,16 +5,16 @@ import {
   hasTrustRequiringProjectResources,
   type SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
-import { guardCommand, offerUndo } from "../guard-session/commands.ts";
-import { GREETING, type Greeting } from "../guard-session/other-guards.ts";
-import { type GuardOptions, GuardSession } from "../guard-session/session.ts";
-import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
-import { hasPersonalRules, mapPathLists } from "../rules/layers.ts";
-import { rulesSummary } from "../rules/summary.ts";
-import { guardedProject, isTrustedOnRecord } from "../rules/whereabouts.ts";
+import { checkoutOf, sharedGitFolder } from "../../guard/rules/checkout.ts";
+import { rulesSummary } from "../../guard/rules/summary.ts";
+import { child, lstat, real, resolve, within } from "../../shared/disk.ts";
+import { guardCommand, offerUndo } from "../guard/commands.ts";
+import { type GuardOptions, GuardSession } from "../guard/session.ts";
+import { GREETING, type Greeting } from "../project/greeting.ts";
+import { harnessAbove } from "../project/harness-root.ts";
+import { hasPersonalRules, mapPathLists } from "../project/layers.ts";
+import { guardedProject, isTrustedOnRecord } from "../project/whereabouts.ts";
 import { tell } from "../shared/command.ts";
-import { child, lstat, real, resolve, within } from "../shared/disk.ts";
-import { harnessAbove } from "../shared/harness-root.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { setSection } from "../shared/session-entries.ts";
 import { bringHarness } from "./bring.ts";

@@ -1,7 +1,8 @@
 // What the loop promises and a persona's words cannot: the generator commits nothing, the evaluator never hears from it.
 import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { activityOf, placeAt } from "../guard/index.ts";
+import { activityOf } from "../../guard/judge/tools.ts";
+import { placeAt } from "../project/place.ts";
 
 /** With ` -- `, checkout and reset work on files. */
 const MOVES_HEAD =

@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { git } from "../shared/git.ts";
+import { git } from "../../shared/git.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import { projectRoot } from "../shared/lineage.ts";
-import { asRecord } from "../shared/narrow.ts";
 import { hasContent, withoutPlaceholders } from "../shared/placeholders.ts";
 import { findAgent } from "../team/agents.ts";
 import { type Job, type Outcome, runCommandJob } from "../team/job.ts";

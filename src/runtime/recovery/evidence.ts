@@ -1,8 +1,8 @@
 // What the session log shows, whatever the model remembers.
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { asRecord } from "../shared/narrow.ts";
-import { bullets, describeCall, oneLine, textOf } from "../shared/text.ts";
+import { asRecord } from "../../shared/narrow.ts";
+import { bullets, describeCall, oneLine, textOf } from "../../shared/text.ts";
 
 export interface Call {
   tool: string;

@@ -7,9 +7,9 @@ import {
   type ExtensionContext,
   serializeConversation,
 } from "@earendil-works/pi-coding-agent";
-import { readGit } from "../read-git/read-git.ts";
-import { maskSecrets } from "../rules/secrets.ts";
-import { bullets, fenced, textOf } from "../shared/text.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
+import { bullets, fenced, textOf } from "../../shared/text.ts";
+import { readGit } from "../shared/read-git.ts";
 import { callsIn, type HandoffDetails, rejectedIn, requestsIn } from "./evidence.ts";
 import { summaryCall } from "./summary-call.ts";
 

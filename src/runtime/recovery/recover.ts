@@ -9,10 +9,10 @@ import {
   type ExtensionContext,
   type SessionBeforeCompactEvent,
 } from "@earendil-works/pi-coding-agent";
+import { stampOf, storeFolder } from "../../shared/store.ts";
+import { oneLine } from "../../shared/text.ts";
 import { cancellable, tell } from "../shared/command.ts";
 import { appendUsage } from "../shared/pi-version.ts";
-import { stampOf, storeFolder } from "../shared/store.ts";
-import { oneLine } from "../shared/text.ts";
 import { callsIn, type HandoffDetails } from "./evidence.ts";
 import { type Account, askModel, listIn, REJECTED, section, writeHandoff } from "./handoff.ts";
 
@@ -20,11 +20,10 @@ const CHOICES = 10;
 /** They change things or keep books. Their results show nothing about the project. */
 const NO_EVIDENCE = ["edit", "write", "tilldone"];
 
-/** Without `pi`, as an extension of release 0.1 calls it, retries and timeouts are Pi's defaults. */
 export async function compaction(
   event: SessionBeforeCompactEvent,
   ctx: ExtensionContext,
-  pi?: ExtensionAPI,
+  pi: ExtensionAPI,
 ): Promise<CompactionResult> {
   const { preparation, customInstructions, signal } = event;
   const { firstKeptEntryId, tokensBefore } = preparation;

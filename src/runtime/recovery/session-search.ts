@@ -3,9 +3,9 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { lineSplitter } from "../shared/lines.ts";
-import { asList, asRecord, parseRecord, valueAt } from "../shared/narrow.ts";
-import { describeCall, oneLine, textOf } from "../shared/text.ts";
+import { lineSplitter } from "../../shared/lines.ts";
+import { asList, asRecord, parseRecord, valueAt } from "../../shared/narrow.ts";
+import { describeCall, oneLine, textOf } from "../../shared/text.ts";
 
 /** A longer line, such as one with an image, is passed over. */
 const MOST_LINE = 4_000_000;

@@ -7,7 +7,7 @@ import type {
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
-import { masked } from "./masked.ts";
+import { masked } from "../../shared/masked.ts";
 
 const SHUTDOWN_WAIT_MS = 5000;
 

@@ -1,5 +1,5 @@
 // What a Pi knows of its parent, which tells it through the environment.
-import { harnessAbove } from "./harness-root.ts";
+import { harnessAbove } from "../project/harness-root.ts";
 import type { CommittedRoles } from "./settings-format.ts";
 
 /** The tools that the user's flags leave to child agents. Each entry is a name, or a pattern with `*`. */

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { oneLine } from "../../shared/text.ts";
 import { tell } from "./command.ts";
 import { depth, projectRoot } from "./lineage.ts";
 import {
@@ -13,7 +14,6 @@ import {
   readSettings,
   stackSettings,
 } from "./settings-format.ts";
-import { oneLine } from "./text.ts";
 import { parseYaml } from "./yaml.ts";
 
 /** Never throws. The user is told of a mistake once, and the key that has it is passed over. */

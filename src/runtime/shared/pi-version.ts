@@ -5,8 +5,8 @@ import {
   type SessionManager,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
+import { runningPi, tooOld } from "../project/oldest-pi.ts";
 import { tell } from "./command.ts";
-import { runningPi, tooOld } from "./oldest-pi.ts";
 
 runningPi.version = VERSION;
 

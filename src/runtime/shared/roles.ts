@@ -4,6 +4,7 @@ import type {
   ExtensionContext,
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
+import { oneLine } from "../../shared/text.ts";
 import { assignment, depth } from "./lineage.ts";
 import { personalSettings, tellOnce } from "./personal-settings.ts";
 import { isPiItself, piFlags } from "./pi-flags.ts";
@@ -14,7 +15,6 @@ import {
   type ModelRole,
   type RoleSetting,
 } from "./settings-format.ts";
-import { oneLine } from "./text.ts";
 
 export const nameOfModel = ({ provider, id }: { provider: string; id: string }): string =>
   `${provider}/${id}`;

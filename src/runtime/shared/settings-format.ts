@@ -1,6 +1,6 @@
 // What the personal settings and the committed roles may hold.
 // Nothing here needs Pi or the disk, so audit reads it the same way.
-import { yamlSlip } from "./yaml-slip.ts";
+import { yamlSlip } from "../../shared/yaml-slip.ts";
 
 /** From the project's root. Git ignores it. */
 export const LOCAL_SETTINGS = ".pi/harness.local.yaml";

@@ -5,7 +5,7 @@ import {
   DEFAULT_MAX_BYTES,
   truncateTail,
 } from "@earendil-works/pi-coding-agent";
-import { masked } from "./masked.ts";
+import { masked } from "../../shared/masked.ts";
 
 export interface ShellOptions {
   cwd: string;

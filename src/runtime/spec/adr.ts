@@ -1,7 +1,7 @@
 // Decision records: .pi/spec/adr/0001-title.md and so on. A line `DENY: <path>` in one closes that path to changes.
 import fs from "node:fs";
 import path from "node:path";
-import { oneLine } from "../shared/text.ts";
+import { oneLine } from "../../shared/text.ts";
 import { numbered, SPEC_FOLDER } from "./store.ts";
 
 const ADR_FOLDER = `${SPEC_FOLDER}/adr`;

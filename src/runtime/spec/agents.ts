@@ -1,7 +1,7 @@
 // The last few things that each child of the latest runs did, read from their logs.
 import fs from "node:fs";
 import path from "node:path";
-import { describeCall, oneLine, textOf } from "../shared/text.ts";
+import { describeCall, oneLine, textOf } from "../../shared/text.ts";
 import { listRuns, readTrace } from "../team/run-record.ts";
 
 const TAIL_BYTES = 64_000;

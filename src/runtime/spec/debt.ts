@@ -1,6 +1,8 @@
 // Finds what is weak in a draft, without running any of its checks.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { judgeCommand, placeAt, rulesReader } from "../guard/index.ts";
+import { judgeCommand } from "../../guard/judge/judge.ts";
+import { placeAt } from "../project/place.ts";
+import { rulesReader } from "../project/rules-reader.ts";
 import { projectRoot } from "../shared/lineage.ts";
 import { runShell } from "../shared/shell.ts";
 import { parseYaml } from "../shared/yaml.ts";
@@ -10,7 +12,7 @@ import type { Draft } from "./store.ts";
 const ALIKE = 0.75;
 
 function judge(check: string, cwd: string) {
-  const place = placeAt(cwd, projectRoot(cwd));
+  const place = placeAt(cwd, projectRoot(cwd), process.env, parseYaml);
   return judgeCommand(check, rulesReader(place.root, parseYaml)(), place);
 }
 

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { bullets, counted } from "../shared/text.ts";
+import { bullets, counted } from "../../shared/text.ts";
 import { runCommandJob } from "../team/job.ts";
 import { lessonsIn } from "../team/lessons.ts";
 import type { Persona } from "../team/personas.ts";

@@ -1,7 +1,7 @@
 // Has a read-only child draft a spec, and puts its questions to the user.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { bullets, oneLine } from "../../shared/text.ts";
 import { depth } from "../shared/lineage.ts";
-import { bullets, oneLine } from "../shared/text.ts";
 import { findAgent } from "../team/agents.ts";
 import { type JobOptions, runJob } from "../team/job.ts";
 import { isText } from "../team/personas.ts";

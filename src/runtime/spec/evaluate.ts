@@ -1,8 +1,8 @@
 // Runs a signed spec's checks, has a fresh grader judge each criterion, and shows the review packet.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { changedFiles } from "../shared/changed-files.ts";
+import { changedFiles } from "../../shared/changed-files.ts";
+import { fenced, oneLine } from "../../shared/text.ts";
 import { depth } from "../shared/lineage.ts";
-import { fenced, oneLine } from "../shared/text.ts";
 import { findAgent } from "../team/agents.ts";
 import { type Job, runJob } from "../team/job.ts";
 import { runChild } from "../team/runner.ts";

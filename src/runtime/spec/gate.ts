@@ -1,17 +1,12 @@
 // Stands before every tool call: decision records first, then the signature. Afterwards it notes what the call did.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import {
-  activityOf,
-  changesAnything,
-  type Effect,
-  firstCovered,
-  isChange,
-  type Place,
-  placeAt,
-} from "../guard/index.ts";
-import type { Touch } from "../shared/changed-files.ts";
+import { firstCovered } from "../../guard/judge/judge.ts";
+import { activityOf } from "../../guard/judge/tools.ts";
+import { changesAnything, type Effect, isChange, type Place } from "../../guard/rules/activity.ts";
+import type { Touch } from "../../shared/changed-files.ts";
+import { describeCall, oneLine } from "../../shared/text.ts";
+import { placeAt } from "../project/place.ts";
 import { depth } from "../shared/lineage.ts";
-import { describeCall, oneLine } from "../shared/text.ts";
 import { type Intent, WILL_CHANGE } from "../team/veto.ts";
 import { denials } from "./adr.ts";
 import { masked } from "./memory.ts";

@@ -1,8 +1,8 @@
 // .pi/spec/memory.jsonl: what happened around each spec, a line an event. It feeds the next draft.
 import fs from "node:fs";
 import path from "node:path";
-import { maskSecrets } from "../rules/secrets.ts";
-import { oneLine } from "../shared/text.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
+import { oneLine } from "../../shared/text.ts";
 import { readLines } from "../team/run-record.ts";
 import { SPEC_FOLDER } from "./store.ts";
 

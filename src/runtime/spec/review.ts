@@ -1,7 +1,7 @@
 // The review packet: the summary first, then only what needs a person's eye.
 import type { EntryRenderer } from "@earendil-works/pi-coding-agent";
 import { Box, Text } from "@earendil-works/pi-tui";
-import { bullets, oneLine } from "../shared/text.ts";
+import { bullets, oneLine } from "../../shared/text.ts";
 
 /** The session entry `spec-review`. */
 export interface Review {

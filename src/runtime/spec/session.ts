@@ -1,9 +1,9 @@
 // The signature, the gate's switch and the widget. All are rebuilt from the branch, so they follow resume and /fork.
 // Only the user's answer to a dialog signs. No file does, so nothing that the model writes can.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { changedFiles } from "../shared/changed-files.ts";
+import { changedFiles } from "../../shared/changed-files.ts";
+import { counted } from "../../shared/text.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
-import { counted } from "../shared/text.ts";
 import type { ChildResult } from "../team/runner.ts";
 import { type Memo, remember } from "./memory.ts";
 import { currentSpec, type Stored } from "./store.ts";

@@ -3,9 +3,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { asRecord } from "../shared/narrow.ts";
-import { bullets } from "../shared/text.ts";
-import { isMapping, isText } from "../team/personas.ts";
+import { asRecord, isRecord } from "../../shared/narrow.ts";
+import { bullets } from "../../shared/text.ts";
+import { isText } from "../team/personas.ts";
 
 export const SPEC_FOLDER = ".pi/spec";
 
@@ -46,7 +46,7 @@ const textsIn = (value: unknown): string[] =>
 /** Takes what a model or a person wrote. Whatever is absent is empty, and so becomes debt. */
 export function toDraft({ intent, scope, criteria }: Record<string, unknown>): Draft {
   const entries = (Array.isArray(criteria) ? criteria : [])
-    .filter(isMapping)
+    .filter(isRecord)
     .filter(({ claim }) => isText(claim));
   return {
     intent: isText(intent) ? intent : "",

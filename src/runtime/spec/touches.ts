@@ -2,9 +2,9 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { type Effect, UNKNOWN } from "../guard/index.ts";
-import type { Touch } from "../shared/changed-files.ts";
-import { attempt } from "../shared/disk.ts";
+import { type Effect, UNKNOWN } from "../../guard/rules/activity.ts";
+import type { Touch } from "../../shared/changed-files.ts";
+import { attempt } from "../../shared/disk.ts";
 
 export interface Planned {
   touch: Touch;

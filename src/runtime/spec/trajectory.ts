@@ -1,7 +1,8 @@
 // Flags on how the work was done: tests changed or deleted, writes out of scope, retry storms.
 import path from "node:path";
-import { matchPath, placeAt } from "../guard/index.ts";
-import type { Touch } from "../shared/changed-files.ts";
+import { matchPath } from "../../guard/rules/paths.ts";
+import type { Touch } from "../../shared/changed-files.ts";
+import { placeAt } from "../project/place.ts";
 import { readMemory, remember } from "./memory.ts";
 import type { Spec } from "./store.ts";
 

@@ -1,9 +1,10 @@
 // A chain is steps that hand their output on. Nothing here needs Pi or the disk.
 
+import { isRecord } from "../../shared/narrow.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { HOW_TO_FAIL } from "./giving-up.ts";
 import { Mistake } from "./mistake.ts";
-import { isMapping, isText, type Persona, toModel, toTools } from "./personas.ts";
+import { isText, type Persona, toModel, toTools } from "./personas.ts";
 
 export interface Step {
   agent: string;
@@ -33,10 +34,10 @@ const RISKY_TO_MISSPELL = { approve: /^ap+r/i, tools: /^tools?$/i, verdict: /^ve
 
 /** Takes a parsed chain file. Throws what is wrong and how to fix it. */
 export function toChains(file: unknown): Chain[] {
-  if (!isMapping(file))
+  if (!isRecord(file))
     throw new Mistake("The file must start with a chain's name, with its steps below it.");
   return Object.entries(file).map(([name, chain]) => {
-    if (!isMapping(chain) || !Array.isArray(chain.steps) || chain.steps.length === 0) {
+    if (!isRecord(chain) || !Array.isArray(chain.steps) || chain.steps.length === 0) {
       throw new Mistake(`${name} needs steps: a list, each with an agent and a prompt.`);
     }
     const steps = chain.steps.map((step, index) => toStep(step, `Step ${index + 1} of ${name}`));
@@ -53,7 +54,7 @@ function toStep(step: unknown, place: string): Step {
     tools,
     verdict,
     ...others
-  } = isMapping(step) ? step : {};
+  } = isRecord(step) ? step : {};
   if (!isText(agent)) throw new Mistake(`${place} needs an agent, such as worker.`);
   if (!isText(prompt) || !isText(withoutPlaceholders(prompt)))
     throw new Mistake(`${place} needs a prompt.`);

@@ -10,9 +10,9 @@ import {
   type RpcExtensionUIRequest,
   type RpcResponse,
 } from "@earendil-works/pi-coding-agent";
-import { lineSplitter } from "../shared/lines.ts";
-import { masked } from "../shared/masked.ts";
-import { parseRecord } from "../shared/narrow.ts";
+import { lineSplitter } from "../../shared/lines.ts";
+import { masked } from "../../shared/masked.ts";
+import { parseRecord } from "../../shared/narrow.ts";
 
 export type ChildEvent =
   JsonAgentSessionEvent | RpcExtensionUIRequest | RpcResponse | { type: "answer_too_long" };

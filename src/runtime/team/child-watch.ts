@@ -1,8 +1,8 @@
 // Gives a child Pi its task and follows it to its answer: logs it, counts it, and holds it to its limits.
 
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Limits } from "../shared/limits.ts";
-import { asRecord } from "../shared/narrow.ts";
 import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
 import type { Job, Outcome } from "./job.ts";

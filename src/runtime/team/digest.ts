@@ -1,9 +1,9 @@
 // What a verifier needs of a session, within a fixed size. Where something must go, the oldest goes first.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { maskSecrets } from "../rules/secrets.ts";
-import { changedFiles } from "../shared/changed-files.ts";
-import { git } from "../shared/git.ts";
-import { describeCall, oneLine, textOf } from "../shared/text.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
+import { changedFiles } from "../../shared/changed-files.ts";
+import { git } from "../../shared/git.ts";
+import { describeCall, oneLine, textOf } from "../../shared/text.ts";
 
 /** In characters: for a whole section, and for one item of it. */
 const DIGEST_ROOM = {

@@ -1,6 +1,6 @@
 // Adds the `LESSON:` lines of a lead's answer to its expertise file.
 import fs from "node:fs";
-import { withLock } from "../shared/file-lock.ts";
+import { withLock } from "../../shared/file-lock.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 
 /** Case, spacing, a bullet and a full stop do not make a lesson new. */

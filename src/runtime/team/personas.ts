@@ -1,7 +1,7 @@
 // A persona says who a child agent is: its instructions, tools and model. Nothing here needs Pi or the disk.
 
+import { isRecord } from "../../shared/narrow.ts";
 import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
-import { isRecord } from "../shared/narrow.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 import { Mistake } from "./mistake.ts";
 import { refuseStrayKeys } from "./persona-file.ts";
@@ -50,9 +50,6 @@ ${withoutPlaceholders(expertise)}`;
   const description = "Plans a job in its area and sends workers";
   return { name, description, prompt, tools: ["dispatch"], model: "strong", expertise: file };
 }
-
-/** The name that release 0.1 exported. */
-export const isMapping = isRecord;
 
 export const isText = (value: unknown): value is string =>
   typeof value === "string" && value.trim() !== "";

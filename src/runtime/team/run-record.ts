@@ -2,7 +2,7 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { asRecord, valueAt } from "../shared/narrow.ts";
+import { asRecord, valueAt } from "../../shared/narrow.ts";
 import type { Verdict } from "./verdict.ts";
 
 export type Status = "running" | "waiting" | "done" | "failed" | "cancelled";

@@ -1,11 +1,11 @@
 // Writes a run's folder, `.harness/<run_id>/`. Children at every depth add to the same one.
 import fs from "node:fs";
 import path from "node:path";
-import { stampOf, storeFolder } from "../shared/store.ts";
+import { stampOf, storeFolder } from "../../shared/store.ts";
 import { type RunInfo, readNodes, type Status, type TraceEvent } from "./run-record.ts";
 
 // Code written for `.pi/lib/run-store.ts` imports these from here.
-export { stampOf, storeFolder } from "../shared/store.ts";
+export { stampOf, storeFolder } from "../../shared/store.ts";
 
 export interface Run {
   id: string;

@@ -1,8 +1,8 @@
 // The one way to run a child agent: a fresh Pi with a persona, the conventions and the guard, recorded in a run.
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../../shared/disk.ts";
 import { tell } from "../shared/command.ts";
-import { attempt } from "../shared/disk.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
 import { oldPiNotice } from "../shared/pi-version.ts";

@@ -1,5 +1,6 @@
 // Reads a judge's answer. Only a well-formed PASS, with evidence for every claim, passes.
-import { isMapping, isText } from "./personas.ts";
+import { isRecord } from "../../shared/narrow.ts";
+import { isText } from "./personas.ts";
 
 export interface Criterion {
   claim: string;
@@ -18,7 +19,7 @@ export const VERDICT_FORMAT = `Your last message must be one JSON object and not
 PASS needs at least one criterion, and all of them passed with evidence. Any other answer counts as FAIL.`;
 
 const isCriterion = (value: unknown): value is Criterion =>
-  isMapping(value) &&
+  isRecord(value) &&
   isText(value.claim) &&
   typeof value.pass === "boolean" &&
   typeof value.evidence === "string";

@@ -2,8 +2,8 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
+import { once } from "../../shared/once.ts";
 import { cancellable, completions, show, tell } from "../shared/command.ts";
-import { once } from "../shared/once.ts";
 import { runShell, type ShellResult } from "../shared/shell.ts";
 
 export interface Action {
@@ -22,7 +22,7 @@ interface ProjectTools {
 
 type Run = (command: string, ctx: ExtensionContext, signal?: AbortSignal) => Promise<ShellResult>;
 
-const placeholderArguments = once(() => import("../actions/placeholder-arguments.ts"));
+const placeholderArguments = once(() => import("../engine/placeholder-arguments.ts"));
 
 export function registerProjectTools(
   pi: ExtensionAPI,

@@ -3,7 +3,6 @@
 // To turn it off: `npx create-harness remove guard`.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { GuardSession, guardCommand, offerUndo } from "../lib/harness-guard-session.ts";
-import { rulesSummary } from "../lib/harness-rules.ts";
 import { setSection } from "../lib/harness-shared.ts";
 
 const NO_DETOUR =
@@ -23,7 +22,7 @@ export default function guard(pi: ExtensionAPI) {
   });
 
   pi.on("before_agent_start", (event, ctx) =>
-    setSection(pi, event, ctx, "guard", rulesSummary(session.rules(ctx))),
+    setSection(pi, event, ctx, "guard", session.summary(ctx)),
   );
 
   pi.on("tool_call", async (event, ctx) => {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { judgeCall, RULES_FILE } from "../../../src/runtime/guard/index.ts";
+import { judgeCall } from "../../../src/guard/judge/judge.ts";
+import { RULES_FILE } from "../../../src/guard/rules/rules-format.ts";
 import { harness } from "../../support/project.ts";
 import { guardOf, sh } from "./shop.ts";
 

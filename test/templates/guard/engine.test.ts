@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import * as guard from "../../../src/runtime/guard/index.ts";
-import { OWN_PATTERNS } from "../../../src/runtime/guard/patterns.ts";
+import { OWN_PATTERNS } from "../../../src/guard/judge/patterns.ts";
 import { harness, project } from "../../support/project.ts";
+import * as guard from "./engine.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 
 function judged(rulesText?: string) {

@@ -3,8 +3,8 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { parse } from "yaml";
-import { loadCatalog } from "../../../src/modules/catalog.ts";
-import { render } from "../../../src/render/render.ts";
+import { loadCatalog } from "../../../src/generate/modules/catalog.ts";
+import { render } from "../../../src/generate/render/render.ts";
 
 export const GUARDED = {
   noDelete: ["stash.db", "data/archive.db"],

@@ -2,14 +2,11 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { mergeFile } from "../../../src/merge/merge.ts";
-import {
-  judgeCall,
-  judgeCommand,
-  parseRules,
-  RULES_FILE,
-} from "../../../src/runtime/guard/index.ts";
-import { GROUPS } from "../../../src/runtime/rules/activity.ts";
+import { mergeFile } from "../../../src/generate/merge/merge.ts";
+import { judgeCall, judgeCommand } from "../../../src/guard/judge/judge.ts";
+import { GROUPS } from "../../../src/guard/rules/activity.ts";
+import { parseRules } from "../../../src/guard/rules/parse-rules.ts";
+import { RULES_FILE } from "../../../src/guard/rules/rules-format.ts";
 import { sh, shop } from "./shop.ts";
 
 const CASES = parse(fs.readFileSync(new URL("harm-cases.yaml", import.meta.url), "utf8"));

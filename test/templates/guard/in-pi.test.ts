@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { PARSER } from "../../../src/render/runtime.ts";
+import { LIB } from "../../support/bundles.ts";
 import { startPi } from "../../support/pi.ts";
 import { harness, project } from "../../support/project.ts";
 import { readCases, writeFixture } from "./fixture.ts";
@@ -169,7 +169,7 @@ test("an edit to the rules applies at once, and a mistake in them blocks changes
 
 test("if the engine will not load, nothing runs", async () => {
   const app = fixture();
-  app.remove(`.pi/lib/${PARSER}`);
+  app.remove(LIB.parser);
   const { attempt, statuses } = await guarded({ app });
   expect((await attempt([bash("ls"), bash("rm notes.md")])).texts).toEqual(
     Array(2).fill(expect.stringMatching(BLOCKED)),

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Calls } from "../../../src/runtime/guard/index.ts";
+import { Calls } from "../../../src/guard/judge/calls.ts";
 import { IS_FAST } from "../../support/fast.ts";
 import { startPi } from "../../support/pi.ts";
 import { harness, project } from "../../support/project.ts";

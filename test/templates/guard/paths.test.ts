@@ -2,8 +2,8 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import * as guard from "../../../src/runtime/guard/index.ts";
 import { project } from "../../support/project.ts";
+import * as guard from "./engine.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 import { asWindowsVolume, ignoringCase, onWindows } from "./other-disks.ts";
 

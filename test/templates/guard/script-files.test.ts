@@ -3,8 +3,8 @@ import fs from "node:fs";
 import { parse as parseWithLibrary } from "smol-toml";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { RULES_FILE, setYamlParser } from "../../../src/runtime/guard/index.ts";
-import { parseToml } from "../../../src/runtime/guard/toml.ts";
+import { RULES_FILE } from "../../../src/guard/rules/rules-format.ts";
+import { parseToml } from "../../../src/guard/scripts/toml.ts";
 import { shop } from "./shop.ts";
 
 const { files, ...CASES } = parse(
@@ -12,7 +12,6 @@ const { files, ...CASES } = parse(
 );
 
 function scripted(saved = (text) => text) {
-  setYamlParser(parse);
   const app = shop();
   for (const [file, text] of Object.entries(files)) app.write(file, saved(text));
   app.write("data/app.db", "rows");

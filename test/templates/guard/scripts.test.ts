@@ -1,7 +1,7 @@
 // The scripts here are text for the guard to judge. Only those of the undo tests are run, in a throwaway project.
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { RULES_FILE } from "../../../src/runtime/guard/index.ts";
+import { RULES_FILE } from "../../../src/guard/rules/rules-format.ts";
 import { startPi } from "../../support/pi.ts";
 import { shop } from "./shop.ts";
 

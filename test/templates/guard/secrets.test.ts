@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { judgeCommand } from "../../../src/runtime/guard/index.ts";
+import { judgeCommand } from "../../../src/guard/judge/judge.ts";
 import { harness } from "../../support/project.ts";
 import { guardOf, sh } from "./shop.ts";
 

@@ -2,8 +2,8 @@
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { parse } from "yaml";
-import * as engine from "../../../src/runtime/guard/index.ts";
 import { harness, type Project } from "../../support/project.ts";
+import * as engine from "./engine.ts";
 
 const SET_UP = `git init -qb main && git add -A && git commit -qm first
 git checkout -qb spike && echo spiked > spike.txt && git add -A && git commit -qm spike && git checkout -q main
@@ -54,7 +54,7 @@ export const keptIn = async (app: Project) =>
 
 /** One session of the guard. */
 export function guardOf(app: Project, session = "one") {
-  const place = engine.placeAt(app.root, app.root, app.env);
+  const place = engine.placeAt(app.root, app.root, app.env, parse);
   const rules = engine.rulesReader(app.root, parse);
   const checkpoints = new engine.Checkpoints(place, session);
   const bash = (command: string) => ({ toolCallId: "1", toolName: "bash", input: { command } });

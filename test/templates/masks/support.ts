@@ -1,7 +1,7 @@
 import { parse } from "yaml";
-import { Masker } from "../../../src/runtime/rules/masker.ts";
-import { placeAt } from "../../../src/runtime/rules/paths.ts";
-import { rulesReader } from "../../../src/runtime/rules/rules.ts";
+import { Masker } from "../../../src/guard/masks/masker.ts";
+import { placeAt } from "../../../src/runtime/project/place.ts";
+import { rulesReader } from "../../../src/runtime/project/rules-reader.ts";
 import { sh } from "../guard/shop.ts";
 import { webApp } from "../undo/support.ts";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { TOKEN_SHAPES } from "../../../src/runtime/rules/token-shapes.generated.ts";
-import { ValueIndex } from "../../../src/runtime/rules/value-index.ts";
+import { TOKEN_SHAPES } from "../../../src/guard/masks/token-shapes.generated.ts";
+import { ValueIndex } from "../../../src/guard/masks/value-index.ts";
 import { harness } from "../../support/project.ts";
 import { sh } from "../guard/shop.ts";
 import { GITHUB_TOKEN, KEY, maskerOf, withSecrets } from "./support.ts";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { undoEntries } from "../../../src/runtime/undo/restore.ts";
+import { undoEntries } from "../../../src/guard/checkpoints/restore.ts";
 import { IS_FAST } from "../../support/fast.ts";
 import { harness, project } from "../../support/project.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "../guard/grammar.ts";

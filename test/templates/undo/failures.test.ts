@@ -2,8 +2,8 @@
 import fs from "node:fs";
 import { buildSync } from "esbuild";
 import { expect, test, vi } from "vitest";
-import { sweep } from "../../../src/runtime/undo/prune.ts";
-import { undoEntries } from "../../../src/runtime/undo/restore.ts";
+import { sweep } from "../../../src/guard/checkpoints/prune.ts";
+import { undoEntries } from "../../../src/guard/checkpoints/restore.ts";
 import { PI, startPi } from "../../support/pi.ts";
 import { CLI } from "../../support/project.ts";
 import { guardOf, keptIn, sh, shop, stateOf } from "../guard/shop.ts";

@@ -3,7 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { inPackage } from "../../../src/package.ts";
+import { inPackage } from "../../../src/shared/package.ts";
 import { CLI, harness } from "../../support/project.ts";
 import { conversation } from "../../support/terminal.ts";
 import { guardOf, sh, shop } from "../guard/shop.ts";

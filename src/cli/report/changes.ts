@@ -1,0 +1,143 @@
+import path from "node:path";
+import type { Outcome } from "../../generate/pipeline.ts";
+import { type Change, type ChangeKind, OWN, YOURS } from "../../generate/plan/change.ts";
+import { ANSWERS } from "../../shared/paths.ts";
+import { importedText } from "./imported.ts";
+import { count, paint, printable, type Style } from "./style.ts";
+import { drawTree, type Leaf } from "./tree.ts";
+
+const STYLES: Record<ChangeKind, Style> = {
+  create: "green",
+  update: "cyan",
+  merge: "cyan",
+  replace: "yellow",
+  delete: "yellow",
+  keep: "yellow",
+  absent: "dim",
+  conflict: "red",
+  wait: "yellow",
+  unchanged: "dim",
+};
+
+const LIB = ".pi/lib/";
+
+export const hasConflict = ({ changes }: Pick<Outcome, "changes">): boolean =>
+  changes.some((change) => change.action === "conflict");
+
+export function changesJson(
+  root: string,
+  { modules, changes, warnings, imported }: Omit<Outcome, "answers">,
+  dryRun: boolean,
+): object {
+  const files = changes.map(({ path, module, action, note, from, copy }) => ({
+    path,
+    module,
+    action,
+    note,
+    from,
+    copy,
+  }));
+  return {
+    version: 1,
+    root,
+    dryRun,
+    modules,
+    files,
+    warnings,
+    brought: imported?.brought,
+    left: imported?.left,
+  };
+}
+
+/** The files that change or need a word. Routine changes in `lib/` share a line. */
+export function changesTree(changes: Change[]): string {
+  const shown = changes.filter((change) => change.action !== "unchanged");
+  const isRoutine = ({ path, action, copy }: Change) =>
+    path.startsWith(LIB) && !copy && ["create", "update", "delete"].includes(action);
+  const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
+  const routine = shown.filter(isRoutine).map((change) => change.action);
+  const tally = [...new Set(routine)].map(
+    (action) =>
+      `${paint(STYLES[action], action)} ${count(routine.filter((other) => other === action).length, "file")}`,
+  );
+  return drawTree(routine.length ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
+}
+
+function toLeaf({ path, action, note, from, copy }: Change): Leaf {
+  const details = [from && `was ${from}`, note, copy && `copy in ${copy}`]
+    .filter(Boolean)
+    .join("; ");
+  return { path, note: paint(STYLES[action], action) + (details && `: ${printable(details)}`) };
+}
+
+/** `seen`: the user has just looked at the tree and the warnings. `anyFolder`: the personal guard is installed. */
+export function changesText(
+  root: string,
+  outcome: Outcome,
+  { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder?: boolean },
+): string {
+  const { changes, warnings } = outcome;
+  const warned = warnings
+    .map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`)
+    .join("\n");
+  const parts = seen ? [] : [changesTree(changes), warned];
+  return [
+    ...parts,
+    summary(changes, dryRun),
+    dryRun ? "" : nextSteps(root, outcome, anyFolder),
+    outcome.imported && importedText(outcome.imported),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+function summary(changes: Change[], dryRun: boolean): string {
+  const conflicts = changes.filter((change) => change.action === "conflict").length;
+  const written = changes.filter(
+    (change) => change.writes.length > 0 && change.action !== "conflict",
+  );
+  const main = written.filter(
+    (change) => change.module !== OWN && !change.path.startsWith(LIB),
+  ).length;
+  const foreign = [
+    ...new Set(changes.filter((change) => change.foreign).map((change) => change.module)),
+  ];
+  const amount = `${count(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
+  const done = dryRun
+    ? `Dry run: nothing was written. It would change ${amount}.`
+    : `Changed ${amount}.`;
+  return [
+    written.length > 0 ? done : conflicts === 0 && "Nothing to change.",
+    foreign.length > 0 &&
+      `Your files were kept. \`add ${foreign.join(" ")} --force\` takes the templates' and keeps a copy.`,
+    conflicts > 0 &&
+      `${count(conflicts, "conflict")}. Bring what you want into your file, delete the .conflict file, and run \`update\`.`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function nextSteps(
+  root: string,
+  { changes, next = [], imported }: Outcome,
+  anyFolder = false,
+): string {
+  const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
+  const started =
+    !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
+  if (started)
+    return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
+  if (!first)
+    return changes.some((change) => change.writes.length > 0)
+      ? ["In a running Pi, type /reload.", ...next.map(printable)].join("\n")
+      : "";
+  const folder = path.relative(process.cwd(), root);
+  const steps = [
+    `Start \`pi\` at the project's root${folder && ` (${printable(folder)})`}${anyFolder ? ", or in any folder below it." : ". In a subfolder it loads none of this."}`,
+    `Trust the folder when Pi asks. Until then ${anyFolder ? "only the guard holds" : "`pi -p` silently skips it all"}.`,
+    "In a Pi that is running, and after you edit a file, type /reload.",
+    ...next.map(printable),
+    "Prove that it works: npx create-harness audit",
+  ];
+  return ["Next:", ...steps.map((step, index) => `  ${index + 1}. ${step}`)].join("\n");
+}

@@ -1,0 +1,21 @@
+import type { Imported } from "../../generate/import/import.ts";
+import { paint, printable, wrap } from "./style.ts";
+
+/** What came over, and last what did not. */
+export function importedText({ brought, left }: Imported): string {
+  const came = brought.map(
+    ({ from, as }) => `  ${printable(from)} ${paint("dim", `→ ${printable(as)}`)}`,
+  );
+  const stayed = left.map(
+    ({ from, why, next }) => `  ${printable(from)}\n${wrap(printable(`${why} ${next}`), "    ")}`,
+  );
+  return [
+    came.length > 0
+      ? [paint("bold", "Brought over:"), ...came]
+      : ["There was nothing to bring over."],
+    stayed.length > 0 ? [paint("bold", "Not brought over, or only in part:"), ...stayed] : [],
+  ]
+    .map((lines) => lines.join("\n"))
+    .filter(Boolean)
+    .join("\n\n");
+}

@@ -1,0 +1,115 @@
+// The only code that writes to a project. It stages every file, records a journal, then renames each into place.
+// Until the journal is gone the run can be undone: at once after an error, or by the next run after a kill.
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import path from "node:path";
+import * as z from "zod";
+import { parseYaml } from "../../shared/input/yaml.ts";
+import { WRITING } from "../../shared/paths.ts";
+import type { Write } from "../plan/change.ts";
+import { discard, folderTarget, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
+
+export const JOURNAL = "journal.json";
+
+const journalSchema = z.strictObject({
+  /** `sha256` is of the new content; a delete has none. The old content, if any, is in `<index>.old`. */
+  steps: z.array(z.strictObject({ path: z.string(), sha256: z.string().optional() })),
+  folders: z.array(z.string()),
+});
+type Journal = z.output<typeof journalSchema>;
+
+const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
+
+export function apply(root: string, workspace: string, writes: Write[]): void {
+  const steps = writes
+    .toSorted((a, b) => turnOf(a) - turnOf(b))
+    .map((write, index) => ({
+      ...write,
+      target: writeTarget(root, write.path, !write.bytes),
+      fresh: path.join(workspace, `${index}.new`),
+      old: path.join(workspace, `${index}.old`),
+    }));
+  const realRoot = fs.realpathSync.native(root);
+  const relative = (file: string) => path.relative(realRoot, file);
+  const folders = [...new Set(steps.flatMap(({ target }) => missingFolders(path.dirname(target))))];
+  const journal: Journal = {
+    steps: steps.map(({ target, bytes }) => ({
+      path: relative(target),
+      sha256: bytes && sha256(bytes),
+    })),
+    folders: folders.map(relative),
+  };
+
+  try {
+    for (const { target, bytes, modeOf, fresh, old } of steps) {
+      if (!bytes) continue;
+      const replacing = fs.existsSync(target);
+      if (replacing) fs.copyFileSync(target, old);
+      fs.writeFileSync(fresh, bytes, { flush: replacing });
+      const model = fs.statSync(modeOf ? path.join(realRoot, modeOf) : target, {
+        throwIfNoEntry: false,
+      });
+      if (model) fs.chmodSync(fresh, model.mode);
+    }
+    fs.writeFileSync(path.join(workspace, "journal.new"), JSON.stringify(journal));
+    fs.renameSync(path.join(workspace, "journal.new"), path.join(workspace, JOURNAL));
+
+    for (const folder of folders) fs.mkdirSync(folder);
+    for (const { target, bytes, fresh, old } of steps) {
+      if (bytes) fs.renameSync(fresh, target);
+      else fs.renameSync(target, old);
+    }
+    fs.unlinkSync(path.join(workspace, JOURNAL));
+  } catch (error) {
+    undo(root, workspace);
+    throw error;
+  }
+  clear(workspace);
+  removeEmpty(
+    steps
+      .flatMap(({ target, bytes }) => (bytes ? [] : parents(relative(target))))
+      .map((folder) => path.join(realRoot, folder)),
+  );
+}
+
+/** What is imported comes before what imports it, and goes after, so that Pi can start at almost any point. */
+function turnOf({ path: file, bytes }: Write): number {
+  const inLib = /^(\.pi\/)?lib\//.test(file);
+  if (!bytes) return inLib ? 3 : 2;
+  return inLib || file.startsWith(".harness/") ? 0 : 1;
+}
+
+function parents(file: string): string[] {
+  const folder = path.dirname(file);
+  return [".", ".."].includes(path.basename(folder)) ? [] : [folder, ...parents(folder)];
+}
+
+/** Takes back a run that did not finish. A file that the user has changed since is left as it is. */
+export function undo(root: string, workspace: string): void {
+  const file = path.join(workspace, JOURNAL);
+  if (fs.existsSync(file)) {
+    const { steps, folders } = parseYaml(
+      fs.readFileSync(file, "utf8"),
+      `${WRITING}/${JOURNAL}`,
+      journalSchema,
+    );
+    for (const [index, step] of steps.entries()) {
+      const target = writeTarget(root, step.path, true);
+      const old = path.join(workspace, `${index}.old`);
+      const now = fs.existsSync(target) ? sha256(fs.readFileSync(target)) : undefined;
+      const done = now === step.sha256 && !fs.existsSync(path.join(workspace, `${index}.new`));
+      if (!done) continue;
+      if (fs.lstatSync(old, { throwIfNoEntry: false })) fs.renameSync(old, target);
+      else if (now) fs.unlinkSync(target);
+    }
+    removeEmpty(folders.map((folder) => folderTarget(root, folder)));
+    fs.unlinkSync(file);
+  }
+  clear(workspace);
+}
+
+function clear(workspace: string): void {
+  for (const name of fs.readdirSync(workspace)) {
+    if (/\.(new|old)$/.test(name)) discard(path.join(workspace, name));
+  }
+}

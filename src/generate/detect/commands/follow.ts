@@ -1,0 +1,219 @@
+// Follows a command through the tasks and shell scripts that it calls, down to the programs that do the work.
+import picomatch from "picomatch";
+import { parseArguments } from "../../../shared/arguments.ts";
+import type { ProjectFiles } from "../project-files.ts";
+import { Place, shellPath } from "../stacks/stack.ts";
+import { workspaces } from "../workspaces.ts";
+import { inFolder, programName, type Step, stepsOf, unwrap } from "./steps.ts";
+import { type Runner, readTasks, type Task } from "./tasks.ts";
+
+/** The program of a step that calls a task which could not be read. */
+export const UNREAD = "(unread)";
+
+const FOLDER_OPTIONS = "-C --directory --dir --cwd --prefix";
+const MEMBER_OPTIONS = "-F --filter -w --workspace --scope";
+const VALUED = `${FOLDER_OPTIONS} ${MEMBER_OPTIONS} -f --file --concurrency --workspace-concurrency`;
+const MANAGER_VERBS = /^(i|ci|install|add|publish|pack|audit)$/;
+
+export class Follower {
+  readonly members: string[];
+  private readonly files: ProjectFiles;
+  private readonly read = new Map<string, Task[]>();
+  /** What the command at hand has called already. Tasks may call each other in a circle. */
+  private readonly seen = new Set<string>();
+
+  constructor(files: ProjectFiles) {
+    this.files = files;
+    this.members = workspaces(files);
+  }
+
+  tasks(folder: string, runner: Runner): Task[] {
+    const key = `${runner} ${folder}`;
+    const tasks = this.read.get(key) ?? readTasks(new Place(this.files, folder), runner);
+    this.read.set(key, tasks);
+    return tasks;
+  }
+
+  programsOf(command: string, folder: string): Step[] {
+    this.seen.clear();
+    return stepsOf(command, folder).flatMap((step) => this.follow(step));
+  }
+
+  private follow(step: Step): Step[] {
+    const key = JSON.stringify([step.folder, step.words]);
+    if (this.seen.has(key) || this.seen.size > 2000) return [];
+    this.seen.add(key);
+
+    const [first = "", ...args] = step.words;
+    const program = programName(first);
+    switch (program) {
+      case "make":
+      case "just":
+      case "task":
+        return this.targets(step, program, args);
+      case "npm":
+      case "pnpm":
+      case "yarn":
+      case "bun":
+        return this.packageScript(step, program, args);
+      case "run-s":
+      case "run-p":
+      case "npm-run-all":
+        return operandsOf(args).flatMap((name) => this.scripts(step, name));
+      case "concurrently":
+        return this.shell(
+          step,
+          args.map((arg) => arg.replace(/^(npm|pnpm|yarn|bun):/, "npm run ")),
+        );
+      case "turbo":
+      case "nx":
+      case "lerna":
+        return this.inMembers(
+          step,
+          this.membersNamed(parseArguments(args, VALUED).values(MEMBER_OPTIONS)),
+          args.flatMap((arg) => arg.split(/[=,]/)),
+        );
+      case "tox":
+      case "nox":
+        return this.sessions(step, program, args);
+      case "composer":
+      case "deno":
+      case "mise":
+      case "pdm":
+      case "hatch":
+      case "poe":
+        return this.taskOrProgram(step, program, args);
+      case "sh":
+      case "bash":
+        if (args[0] === "-c") return this.shell(step, args.slice(1, 2));
+        return this.scriptFile(step, operandsOf(args)[0] ?? "", true);
+      default:
+        return first.includes("/") ? this.scriptFile(step, first, false) : [step];
+    }
+  }
+
+  private shell(caller: Step, lines: string[]): Step[] {
+    return lines
+      .flatMap((line) => stepsOf(line, caller.folder))
+      .flatMap((step) =>
+        this.follow({ ...step, variables: [...caller.variables, ...step.variables] }),
+      );
+  }
+
+  private task(step: Step, runner: Runner, name: string, args: string[] = []): Step[] | undefined {
+    const lines = this.tasks(step.folder, runner).find((task) => task.name === name)?.lines;
+    const passed = args
+      .filter((arg) => arg !== "--")
+      .map((arg) => (/^[\w=-]+$/.test(arg) ? arg : shellPath(arg)));
+    return lines && this.shell(step, [...lines.slice(0, -1), [lines.at(-1), ...passed].join(" ")]);
+  }
+
+  private targets(caller: Step, runner: Runner, args: string[]): Step[] {
+    const { operands, values } = parseArguments(args, VALUED);
+    const step = { ...caller, folder: inFolder(caller.folder, values(FOLDER_OPTIONS)[0] ?? "") };
+    const names = operands.filter((name) => !/=|^\d+$/.test(name));
+    if (names.length === 0) return [unread(step)];
+    return names.flatMap((name) => this.task(step, runner, name) ?? unread(step));
+  }
+
+  private packageScript(caller: Step, manager: string, args: string[]): Step[] {
+    // To pnpm, -w is the workspace's root, and takes no value.
+    const own = manager === "pnpm" ? args.filter((arg) => arg !== "-w") : args;
+    const { operands, values, has } = parseArguments(own, VALUED);
+    const step = { ...caller, folder: inFolder(caller.folder, values(FOLDER_OPTIONS)[0] ?? "") };
+    const [verb = "", next = ""] = operands;
+    if (!verb || MANAGER_VERBS.test(verb) || (manager === "bun" && /^(test|build)$/.test(verb)))
+      return [step];
+
+    const filters = verb === "workspace" ? [next] : values(MEMBER_OPTIONS);
+    if (filters.length > 0 || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
+      return this.inMembers(step, this.membersNamed(filters), operands);
+
+    const name = /^run(-script)?$/.test(verb) ? next : verb;
+    const rest = own.slice(own.indexOf(name) + 1);
+    const found = this.scripts(step, name, rest);
+    const isScript = this.tasks(step.folder, "npm").some((task) => task.name === name);
+    // With no such script, the manager runs the program of that name.
+    return isScript || found.length > 0
+      ? found
+      : this.follow({ ...step, ...unwrap([name, ...rest], step.variables) });
+  }
+
+  /** The members that filters pick, by name or by folder. All, if the filters are not understood. */
+  private membersNamed(filters: string[]): string[] {
+    const globs = filters.filter((one) => /^[^!]/.test(one)).map((one) => one.replace(/^\.\//, ""));
+    if (globs.length === 0) return this.members;
+    const isPicked = picomatch(globs.filter(Boolean));
+    const nameOf = (member: string) =>
+      new Place(this.files, member).manifest("package.json")("name");
+    const named = this.members.filter((one) => isPicked(one) || isPicked(String(nameOf(one))));
+    return named.length > 0 ? named : this.members;
+  }
+
+  /** Any word that is a member's script counts as called. */
+  private inMembers(step: Step, members: string[], words: string[]): Step[] {
+    const found = members.flatMap((folder) =>
+      words.flatMap((name) => this.scripts({ ...step, folder }, name)),
+    );
+    return [step, ...found];
+  }
+
+  /** The package scripts that a name, a glob or pnpm's /pattern/ picks, each with its pre and post script. */
+  private scripts(step: Step, pattern: string, args: string[] = []): Step[] {
+    const names = this.tasks(step.folder, "npm").map((task) => task.name);
+    return names
+      .filter(picks(pattern))
+      .flatMap((name) => [
+        ...(this.task(step, "npm", `pre${name}`) ?? []),
+        ...(this.task(step, "npm", name, args) ?? []),
+        ...(this.task(step, "npm", `post${name}`) ?? []),
+      ]);
+  }
+
+  private sessions(step: Step, runner: "tox" | "nox", args: string[]): Step[] {
+    const option = "-e -s --session";
+    const names = parseArguments(args, option).values(option)[0]?.split(",") ?? [];
+    const usual = runner === "tox" ? [""] : ["test", "tests"];
+    const wanted = names.length > 0 ? names.map((name) => name.replace(/^py[\d.]*$/, "")) : usual;
+    const steps = wanted.flatMap((name) => this.task(step, runner, name) ?? []);
+    return steps.length > 0 ? steps : [unread(step)];
+  }
+
+  private taskOrProgram(step: Step, runner: Runner, args: string[]): Step[] {
+    const hasVerb = /^(run|run-script|task)$/.test(args[0] ?? "");
+    if (runner === "deno" && args[0] !== "task") return [step];
+    const [name = "", ...rest] = parseArguments(args.slice(hasVerb ? 1 : 0), "", true).operands;
+    const found = this.task(step, runner, name, rest);
+    if (found) return found;
+    if (!hasVerb) return [step];
+    if (runner !== "pdm" && runner !== "hatch") return [unread(step)];
+    return this.follow({
+      ...step,
+      ...unwrap([name.replace(/^[\w-]+:/, ""), ...rest], step.variables),
+    });
+  }
+
+  private scriptFile(step: Step, name: string, isShell: boolean): Step[] {
+    const file = inFolder(step.folder, name);
+    const isWrapper = /(^|\/)(gradlew|mvnw)$/.test(file);
+    const text = this.files.has(file) && !isWrapper ? this.files.text(file) : "";
+    if (!text) return [isShell ? unread(step) : step];
+    return isShell || /^#!.*\b(ba|z)?sh\b/.test(text) ? this.shell(step, [text]) : [step];
+  }
+}
+
+const unread = (step: Step): Step => ({ ...step, words: [UNREAD] });
+const operandsOf = (args: string[]): string[] => parseArguments(args).operands;
+
+function picks(pattern: string): (name: string) => boolean {
+  const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
+  if (!expression)
+    return (name) =>
+      name === pattern || (pattern.includes("*") && picomatch.isMatch(name, pattern));
+  try {
+    const wanted = new RegExp(expression);
+    return (name) => wanted.test(name);
+  } catch {
+    return () => false;
+  }
+}

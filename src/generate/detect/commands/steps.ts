@@ -1,0 +1,78 @@
+// Splits shell text into the programs that it starts.
+import path from "node:path";
+import { forEachChild, parse, type SyntaxNode } from "unbash";
+import { parseArguments } from "../../../shared/arguments.ts";
+
+export interface Step {
+  /** Where it runs, from the project's root. */
+  folder: string;
+  /** As it was written. */
+  text: string;
+  /** The program and its arguments, without wrappers such as `npx` and `uv run`. */
+  words: string[];
+  /** The `NAME=value` words before it. */
+  variables: string[];
+}
+
+/** Each starts the command that follows it. The value lists its options that take a value. */
+const WRAPPERS: [RegExp, string][] = [
+  [/^(env|cross-env(-shell)?|sudo|time|exec|xvfb-run|xargs|c8|nyc)$/, "-u -n -P -I -r --reporter"],
+  [/^(dotenv|env-cmd)$/, "-e -f -v"],
+  [/^(npx|bunx|pnpx|uvx)$/, "-p --package --from --with"],
+  [
+    /^(uv|poetry|pipenv|rye|pipx) run$/,
+    "--with --python -p --env-file --extra --group --only-group --package --project --directory",
+  ],
+  [/^(bundle|npm|pnpm|yarn|composer) (exec|dlx)$/, "-p --package"],
+  [/^(python[\d.]* -m|go (run|tool)|php)$/, "-d"],
+  [/^coverage run$/, "--source --omit --rcfile --include"],
+];
+
+export const inFolder = (folder: string, inner: string): string =>
+  path.posix.join(folder, inner, ".").replace(/^\.$|\/$/, "");
+
+export function stepsOf(script: string, start: string): Step[] {
+  const steps: Step[] = [];
+  let folder = start;
+  const visit = (node: SyntaxNode): void => {
+    const before = folder;
+    forEachChild(node, visit);
+    if (node.type === "Subshell" || node.type === "CommandExpansion") folder = before;
+    if (node.type !== "Command" || !node.name) return;
+
+    const assigned = node.prefix.flatMap((one) => (one.type === "Assignment" ? one.text : []));
+    const args = node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
+    const text = script.slice(node.pos, node.end);
+    if (/^(cd|pushd)$/.test(node.name.value)) folder = moved(folder, args[0] ?? "");
+    else steps.push({ folder, text, ...unwrap([...assigned, node.name.value, ...args]) });
+  };
+  visit(parse(script));
+  return steps;
+}
+
+/** A script's `cd "$(dirname "$0")/.."` goes to where it was called from, as a rule. */
+const moved = (folder: string, to: string): string =>
+  to.includes("dirname") ? folder : inFolder(folder, to);
+
+export function unwrap(
+  words: string[],
+  variables: string[] = [],
+): Pick<Step, "words" | "variables"> {
+  const [first = "", ...rest] = words;
+  if (/^\w+=/.test(first)) return unwrap(rest, [...variables, first]);
+  for (const length of [2, 1]) {
+    const start = [programName(first), ...rest].slice(0, length).join(" ");
+    const valued = WRAPPERS.find(([wrapper]) => wrapper.test(start))?.[1];
+    if (valued !== undefined)
+      return unwrap(parseArguments(words.slice(length), valued, true).operands, variables);
+  }
+  return { words, variables };
+}
+
+/** `vendor/bin/phpunit`, `eslint@9` and `${PREFIX}ruff` by their plain names. */
+export const programName = (word: string): string =>
+  path.posix.basename(word).replace(/^\$\{\w+\}|(?<=.)@.*|\.(phar|[cm]?js)$/g, "");
+
+/** A step as the patterns of tools.ts see it. */
+export const lineOf = ({ words: [program = "", ...args] }: Step): string =>
+  [programName(program), ...args].join(" ");

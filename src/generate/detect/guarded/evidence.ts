@@ -1,0 +1,92 @@
+// What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
+import fs from "node:fs";
+import path from "node:path";
+import { attempt } from "../../../shared/disk.ts";
+import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
+import { folderOf, type ProjectFiles } from "../project-files.ts";
+import { isMadeUp } from "../side-folders.ts";
+
+const MOST_GIT_FILES = 30;
+const HEAD_BYTES = 4096;
+
+/** A line of a .gitignore or a .gitattributes. */
+export interface GitLine {
+  text: string;
+  file: string;
+  folder: string;
+  /** The nearest comment above it. */
+  heading: string;
+}
+
+export class Evidence {
+  readonly files: ProjectFiles;
+  readonly folders: string[];
+  private readonly notable: string[];
+  private readonly ignores;
+  private ignoresForUser: GitIgnores | undefined;
+
+  /** `names` are all the patterns that `named` will be asked for. */
+  constructor(files: ProjectFiles, names: RegExp[]) {
+    this.files = files;
+    this.folders = files.folders();
+    this.notable = files.named(anyOf([/^\.git(ignore|attributes)$/, ...names]));
+    this.ignores = gitIgnores(files.root, { shared: true });
+  }
+
+  named(...patterns: RegExp[]): string[] {
+    const pattern = anyOf(patterns);
+    return this.notable.filter((file) => pattern.test(file.slice(file.lastIndexOf("/") + 1)));
+  }
+
+  /** Committed, or on its way to be. */
+  isKept(file: string): boolean {
+    return this.files.isTracked(file) || !this.ignores(file);
+  }
+
+  /** Untracked, and ignored by the team's rules or by the user's own. */
+  isPrivate(file: string): boolean {
+    if (this.files.isTracked(file)) return false;
+    this.ignoresForUser ??= gitIgnores(this.files.root);
+    return !!this.ignoresForUser(file);
+  }
+
+  /** The .gitignore that would keep such a file out of git, if one does. */
+  ignoredBy(file: string): string | undefined {
+    return this.ignores(file)?.source;
+  }
+
+  /** The start of a plain file. Empty for a link, which may lead anywhere. */
+  head(file: string): string {
+    const absolute = path.join(this.files.root, file);
+    const read = () => {
+      if (!fs.lstatSync(absolute).isFile()) return "";
+      const bytes = Buffer.alloc(HEAD_BYTES);
+      const descriptor = fs.openSync(absolute, "r");
+      const length = fs.readSync(descriptor, bytes);
+      fs.closeSync(descriptor);
+      return new TextDecoder().decode(bytes.subarray(0, length));
+    };
+    return attempt(read) ?? "";
+  }
+
+  linesOf(name: "ignore" | "attributes"): GitLine[] {
+    const files = this.named(new RegExp(`^\\.git${name}$`)).filter((file) => !isMadeUp(file));
+    return files.slice(0, MOST_GIT_FILES).flatMap((file) => {
+      let heading = "";
+      const lines = this.files.text(file).split("\n");
+      return lines.flatMap((line) => {
+        const text = line.trim();
+        if (text.startsWith("#")) heading = text;
+        return text && text !== heading ? { text, file, folder: folderOf(file), heading } : [];
+      });
+    });
+  }
+}
+
+/** One pattern for many, in any letter case. Those that start with `^` are grouped, so that they are tried once a name. */
+function anyOf(patterns: RegExp[]): RegExp {
+  const sources = patterns.map(({ source }) => source);
+  const starts = sources.filter((source) => source.startsWith("^"));
+  const ends = sources.filter((source) => !source.startsWith("^"));
+  return new RegExp([`^(?:${starts.join("|") || "$"})`, ...ends].join("|"), "i");
+}

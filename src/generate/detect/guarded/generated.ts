@@ -1,0 +1,147 @@
+// Finds the files that a program writes and people must not: lock files and generated code.
+import path from "node:path";
+import { expandBraces, globRegExp, globSource } from "../../../guard/rules/glob.ts";
+import { CODE, DOCS, isMadeUp, OUTPUT } from "../side-folders.ts";
+import type { Evidence } from "./evidence.ts";
+import { except, folders, fromGitPattern, type Guarded, literal, siblings } from "./globs.ts";
+
+const LOCK_FILES = expandBraces(
+  "{{uv,poetry,pdm,pixi,Pipfile,yarn,bun,deno,Cargo,Gemfile,composer,flake,mix,pubspec,Podfile}.lock," +
+    "bun.lockb,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,go.sum,go.work.sum," +
+    "packages.lock.json,gradle.lockfile,Package.resolved,.terraform.lock.hcl}",
+);
+
+/** Only generators write such names. */
+const SURE_NAMES = expandBraces(
+  "{*.pb.{go,gw.go,cc,h,swift,dart},*_pb2.{py,pyi},*_pb2_grpc.py,*_pb.{js,ts,d.ts,rb},*.gen.{ts,go}," +
+    "*.generated.{ts,tsx,cs,swift},*.{g,freezed}.dart,zz_generated*.go}",
+);
+
+/** People write such names too, so the files' headers decide. */
+const LIKELY_NAMES = expandBraces("{*_{gen,generated,string,mock}.go,mock_*.go,*.sql.go}");
+
+/** All of those, as patterns. A leading `*` is left unanchored, which is far quicker over many names. */
+export const GENERATED_NAMES = [...LOCK_FILES, ...SURE_NAMES, ...LIKELY_NAMES].map(
+  (glob) =>
+    new RegExp(`${glob.startsWith("*") ? globSource(glob.slice(1)) : `^${globSource(glob)}`}$`),
+);
+
+const GENERATED_FOLDER = /^(.*?(?:^|\/)_*generated_*)(?:\/|$)/i;
+const LIKELY_FOLDER = /(^|\/)(gen|mocks?|sqlc|db|ent|protos?|pb|api|client|openapi|graphql|gql)$/;
+const NO_EDITS = /(do not|don't) (manually )?(edit|modify|change|make direct changes)/i;
+const HEADER_LINES = 20;
+const MOST_FOLDERS_SAMPLED = 60;
+const MOST_HEADERS = 300;
+
+/** `migrations` are the folders to which files are added by hand, whatever else is said of them. */
+export function findGenerated(evidence: Evidence, migrations: string[]): Guarded[] {
+  const isInMigrations = (file: string) =>
+    migrations.some((folder) => `${file}/`.startsWith(`${folder}/`));
+  const isOwn = (file: string) => !isMadeUp(file) && !OUTPUT.test(file) && !isInMigrations(file);
+  const named = evidence.named(...GENERATED_NAMES).filter(isOwn);
+  const byName = (globs: string[], isProof: (files: string[]) => boolean) =>
+    globs.flatMap((glob) => {
+      const pattern = globRegExp(glob);
+      const files = named.filter((file) => pattern.test(file.slice(file.lastIndexOf("/") + 1)));
+      const source = files.slice(0, 20).find((file) => evidence.isKept(file));
+      return source && isProof(files) ? { glob, source } : [];
+    });
+  const haveHeaders = (files: string[]) =>
+    files.slice(0, 10).every((file) => hasHeader(evidence.head(file)));
+
+  const locks = byName(LOCK_FILES, () => true);
+  const names = [...byName(SURE_NAMES, () => true), ...byName(LIKELY_NAMES, haveHeaders)];
+  const declared = declaredIn(evidence, migrations).filter(
+    ({ glob }) => !LOCK_FILES.includes(path.posix.basename(glob)),
+  );
+  const isDeclared = coveredBy(declared);
+  const wholeFolders = generatedFolders(evidence, isOwn).filter(
+    (folder) => !isDeclared(`${folder}/any`),
+  );
+  const known = [...locks, ...names, ...folders(wholeFolders, []), ...declared];
+  const isKnown = coveredBy(known);
+  return [...known, ...sampled(evidence, (file) => isOwn(file) && !isKnown(file))];
+}
+
+function coveredBy(guarded: Guarded[]): (file: string) => boolean {
+  const patterns = guarded.flatMap(({ glob }) => {
+    const anyDepth = /\/./.test(glob) ? "" : "**/";
+    const plain = glob.replace(/^!?(\.\/)?|\/$/g, "");
+    return expandBraces(plain).map((one) => new RegExp(`^${globSource(anyDepth + one)}(/|$)`));
+  });
+  return (file) => patterns.some((pattern) => pattern.test(file));
+}
+
+/** What .gitattributes calls generated, but for what is marked only to keep it out of GitHub's language bar. */
+function declaredIn(evidence: Evidence, migrations: string[]): Guarded[] {
+  const lines = evidence.linesOf("attributes").flatMap(({ text, file, folder }) => {
+    const [, quoted, bare, attributes = ""] = /^(?:"(.*?)"|(\S+))(.*)/.exec(text) ?? [];
+    const [mark] = /\s[-!]?linguist-generated(=\S+)?(?!\S)/.exec(attributes) ?? [];
+    const glob = fromGitPattern(quoted ?? bare ?? "", folder).replace(/\/\*\*(\/\*)?$/, "/");
+    if (!mark || text.startsWith("[attr]")) return [];
+    const guarded = { glob, source: file };
+    if (/^\s[-!]|=false/.test(mark)) return except(guarded);
+    const isBlanket = /^(\*\*\/)?\*+(\.\w+)?$/.test(glob) || /^(\.\/)?\.(pi|yarn)\//.test(glob);
+    const isBeside = isMadeUp(glob) || OUTPUT.test(glob) || /(^|\/)vendor\//.test(glob);
+    const isAllDocs = DOCS.test(path.posix.basename(glob.replace(/\/\*$/, "")));
+    const covers = coveredBy([guarded]);
+    const blocksMigrations = migrations.some(
+      (root) => covers(`${root}/1.sql`) || glob.startsWith(`${root}/`),
+    );
+    return isBlanket || isBeside || isAllDocs || blocksMigrations ? [] : guarded;
+  });
+  const first = lines.findIndex(({ glob }) => !glob.startsWith("!"));
+  return first < 0 ? [] : lines.slice(first);
+}
+
+function generatedFolders(evidence: Evidence, isOwn: (file: string) => boolean): string[] {
+  const found = evidence.folders.flatMap((folder) => {
+    const outer = /generated/i.test(folder) && GENERATED_FOLDER.exec(folder)?.[1];
+    if (!outer || !isOwn(outer)) return [];
+    const name = evidence.files.namesIn(folder).find((file) => !file.startsWith("."));
+    return name && evidence.isKept(`${folder}/${name}`) ? outer : [];
+  });
+  return [...new Set(found)];
+}
+
+/** Reads the ends of some folders' lists, and the whole of a folder where one of those has a header. */
+function sampled(evidence: Evidence, isOpen: (file: string) => boolean): Guarded[] {
+  const likely = evidence.folders.filter((folder) => LIKELY_FOLDER.test(folder));
+  const order = [...likely.slice(0, MOST_FOLDERS_SAMPLED), ...evidence.folders.slice(0, 500)];
+  const chosen = [...new Set(order)].filter(isOpen).slice(0, MOST_FOLDERS_SAMPLED);
+  let reads = MOST_HEADERS;
+  const isGenerated = (file: string) =>
+    reads-- > 0 && hasHeader(evidence.head(file)) && evidence.isKept(file);
+
+  return chosen.flatMap((folder) => {
+    const names = evidence.files.namesIn(folder).slice(0, MOST_HEADERS);
+    const paths = names.map((name) => (folder ? `${folder}/${name}` : name));
+    const isOpenCode = (file: string) => CODE.test(file) && isOpen(file);
+    const first = LIKELY_FOLDER.test(folder)
+      ? paths.filter(isOpenCode).slice(0, 4)
+      : [paths.find(isOpenCode)];
+    const tried = new Set([...first, paths.findLast(isOpenCode)]);
+    if (![...tried].some((file) => file && isGenerated(file))) return [];
+    const open = paths.filter(isOpenCode);
+    return shortest(folder, open.filter(isGenerated), open);
+  });
+}
+
+/** Where nearly all of a folder is generated, it takes fewer words to name the rest. */
+function shortest(folder: string, generated: string[], all: string[]): Guarded[] {
+  const [source = ""] = generated;
+  const ending = path.posix.extname(source);
+  const written = all.filter((file) => file.endsWith(ending) && !generated.includes(file));
+  const isMost = generated.length > 3 * (written.length + 1);
+  if (!isMost || !generated.every((file) => file.endsWith(ending))) return siblings(generated);
+  const glob = `${literal(folder) || "."}/*${ending}`;
+  return [{ glob, source }, ...siblings(written).map(except)];
+}
+
+/** The comment that opens the file says that it is generated and must not be edited. */
+function hasHeader(text: string): boolean {
+  const lines = text.split("\n", HEADER_LINES).map((line) => line.trim());
+  const end = lines.findIndex((line) => line && !/^(\/[/*]|\*|#|--|<\?php|"""|<!--)/.test(line));
+  const comment = lines.slice(0, end < 0 ? undefined : end).join(" ");
+  return /@generated\b/.test(comment) || (/generated/i.test(comment) && NO_EDITS.test(comment));
+}

@@ -1,0 +1,90 @@
+// Cuts a project's code into areas, by where it lies.
+
+import { gitList } from "../../../guard/rules/checkout.ts";
+import { repositoryTop } from "../../project/repository.ts";
+import { folderOf, type ProjectFiles } from "../project-files.ts";
+import { CODE, DOCS, EXAMPLES, FIXTURES, TESTS } from "../side-folders.ts";
+
+/** A folder that holds code, at any depth. */
+export interface Area {
+  folder: string;
+  /** Its files, those below it included. */
+  size: number;
+  inner: Area[];
+}
+
+/** Folders that only hold the real parts. */
+export const CONTAINER = /^(apps|packages|services|libs|crates|modules|projects|sources)$/i;
+
+const NOT_CODE =
+  /(^|\/)(\.[^/]+|dist|target|coverage|_*generated_*|gen|vendored|extern(al)?|deps|(db\/)?migrat(e|ions)|alembic|locales?|static|public|wwwroot|bench(es|marks?)?)(\/|$)/i;
+/** Deeper in, such a name may well be code: `src/data/`. */
+const NOT_CODE_AT_TOP =
+  /^(data(sets?)?|notebooks?|notes|wiki|support|scripts?|bin|tools|hack|build|out|tmp|assets|config|db|database|ci|templates?|typings|gradle|buildSrc|lang|storage|bootstrap|priv)(\/|$)/i;
+const SET_UP =
+  /\.(config|conf|d)\.\w+$|^(\.|setup\.py|conftest\.py|noxfile\.py|manage\.py|mix\.exs)|\.gradle\.kts$/;
+const NAMES_SAMPLED = 30;
+const COMMITS = 100;
+
+export const isCode = (name: string): boolean => CODE.test(name) && !SET_UP.test(name);
+
+/** The project's own code, and apart from it the tests. */
+export function areasOf(files: ProjectFiles): { code: Area; tests: Area } {
+  const code = new Tree();
+  const tests = new Tree();
+  for (const folder of files.folders()) {
+    const names = files.namesIn(folder);
+    const sample = folder ? names.slice(0, NAMES_SAMPLED) : names;
+    const first = sample.findIndex(isCode);
+    if (first < 0) continue;
+    const isBeside = [NOT_CODE, NOT_CODE_AT_TOP, DOCS, EXAMPLES, FIXTURES].some((kind) =>
+      kind.test(folder),
+    );
+    if (isBeside) continue;
+    const size = folder ? names.length - first : names.filter(isCode).length;
+    (TESTS.test(folder) ? tests : code).add(folder, size);
+  }
+  return { code: code.at(""), tests: tests.at("") };
+}
+
+class Tree {
+  private readonly areas = new Map<string, Area>();
+
+  at(folder: string): Area {
+    const known = this.areas.get(folder);
+    if (known) return known;
+    const area = { folder, size: 0, inner: [] };
+    this.areas.set(folder, area);
+    if (folder) this.at(folderOf(folder)).inner.push(area);
+    return area;
+  }
+
+  add(folder: string, size: number): void {
+    this.at(folder).size += size;
+    if (folder) this.add(folderOf(folder), size);
+  }
+}
+
+export const isWithin = (file: string, folder: string): boolean =>
+  file === folder || file.startsWith(`${folder}/`);
+
+export function areaAt(area: Area, folder: string): Area | undefined {
+  if (area.folder === folder) return area;
+  const next = area.inner.find((inner) => isWithin(folder, inner.folder));
+  return next && areaAt(next, folder);
+}
+
+export const sizeOf = (areas: Area[]): number => areas.reduce((sum, { size }) => sum + size, 0);
+
+/** The files of code that each of the latest commits changed. */
+export function recentChanges(root: string): string[][] {
+  if (!repositoryTop(root)) return [];
+  // In a partial clone, git would fetch what it lacks.
+  if (gitList(root, ["config", "--get-regexp", "promisor|partialclone"]).length > 0) return [];
+  const log = gitList(root, [
+    ...["log", "-z", `-${COMMITS}`, "--min-parents=1", "--no-merges", "--format=%x01"],
+    ...["--name-only", "--relative", "--no-renames", "--no-show-signature", "--no-ext-diff"],
+  ]);
+  const commits = log.join("\n").split("\x01").slice(1);
+  return commits.map((commit) => commit.split("\n", 200).filter((file) => CODE.test(file)));
+}

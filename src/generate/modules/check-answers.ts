@@ -1,0 +1,115 @@
+// What the schema cannot see: answers that are fine alone and wrong together.
+
+import { placeholderProblem } from "../../runtime/engine/placeholder-arguments.ts";
+import { suggest } from "../../shared/input/suggest.ts";
+import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
+import { ANSWERS } from "../../shared/paths.ts";
+import type { Warning } from "../../shared/warning.ts";
+import { type Answers, answersSchema } from "../answers/schema.ts";
+import type { Catalog } from "./catalog.ts";
+import { customProblems } from "./check-custom.ts";
+import { guardSize } from "./check-guard.ts";
+import {
+  reservedCommands,
+  reservedProjectNames,
+  reservedTools,
+  type Taken,
+  viewTool,
+} from "./names.ts";
+
+export function parseAnswers(text: string, file: string, catalog: Catalog): Answers {
+  return parseYaml(text, file, answersSchema, (answers) =>
+    CHECKS.flatMap((check) => check(answers, catalog)),
+  );
+}
+
+const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
+  unknownModules,
+  collisions,
+  ceiling,
+  actions,
+  doneChecks,
+  guardSize,
+  customProblems,
+];
+
+function unknownModules({ modules = [] }: Answers, catalog: Catalog): Problem[] {
+  const known = catalog.modules.map((module) => module.name);
+  return modules.flatMap((name, index) =>
+    known.includes(name)
+      ? []
+      : { path: ["modules", index], message: `${name} is not a module. ${suggest(name, known)}` },
+  );
+}
+
+function collisions(answers: Answers, catalog: Catalog): Problem[] {
+  const tools = reservedTools(catalog).set(viewTool(answers.name ?? ""), "the tool for views");
+  const problems = [
+    ...repeats(["prompts"], answers.prompts, reservedCommands(catalog)),
+    ...repeats(["tools", "actions"], answers.tools?.actions, tools),
+    ...repeats(["skills"], answers.skills),
+    ...repeats(["chains"], answers.chains),
+    ...repeats(["leads"], answers.leads),
+  ];
+  const holder = reservedProjectNames(catalog, answers).get(answers.name ?? "");
+  const message = `would be the command /${answers.name}, which is taken by ${holder}. Choose another name.`;
+  return holder ? [{ path: ["name"], message }, ...problems] : problems;
+}
+
+function repeats(
+  list: string[],
+  entries: { name: string }[] = [],
+  taken: Taken = new Map(),
+): Problem[] {
+  return entries.flatMap(({ name }, index) => {
+    const holder = taken.get(name);
+    taken.set(name, "an earlier entry");
+    return holder
+      ? {
+          path: [...list, index, "name"],
+          message: `${name} is taken by ${holder}. Choose another name.`,
+        }
+      : [];
+  });
+}
+
+function ceiling({ routing }: Answers): Problem[] {
+  const { contextCeiling, contextWindow } = routing?.local ?? {};
+  if (!contextCeiling || (contextWindow && contextCeiling < contextWindow)) return [];
+  const message = contextWindow
+    ? `must be below contextWindow (${contextWindow}). Lower it.`
+    : "needs contextWindow beside it. `pi --list-models` shows the model's window.";
+  return [{ path: ["routing", "local", "contextCeiling"], message }];
+}
+
+function doneChecks({ done, commands, modules }: Answers, catalog: Catalog): Problem[] {
+  const chosen = catalog.modules.filter(({ name }) => modules?.includes(name) ?? true);
+  const known = Object.keys(
+    Object.assign({}, ...chosen.map(({ defaults }) => defaults?.commands), commands),
+  );
+  return (done?.checks ?? []).flatMap((name, index) => {
+    if (known.includes(name)) return [];
+    const canBeAdded = name in answersSchema.shape.commands.unwrap().shape;
+    const fix =
+      canBeAdded || known.length === 0 ? "Add it there, or remove it here." : suggest(name, known);
+    return { path: ["done", "checks", index], message: `${name} is not in commands. ${fix}` };
+  });
+}
+
+/** Not an error, or `remove tools` would be refused. */
+export function idleAnswers({ done }: Answers, modules: string[]): Warning[] {
+  if (!done || modules.includes("tools")) return [];
+  const message = `${ANSWERS} has done, but no check runs without the tools module. Run \`npx create-harness add tools\`, or remove done.`;
+  return [{ code: "done-without-tools", message }];
+}
+
+function actions({ tools }: Answers): Problem[] {
+  return (tools?.actions ?? []).flatMap(({ run, parameters = {} }, index) => {
+    const names = Object.keys(parameters);
+    const unused = names.find((name) => !run.includes(`{${name}}`));
+    const message = unused
+      ? `never uses the parameter ${unused}. Write {${unused}} where its value goes.`
+      : placeholderProblem(run, names);
+    return message ? { path: ["tools", "actions", index, "run"], message } : [];
+  });
+}

@@ -1,0 +1,170 @@
+// `module.yaml`: all that a module says of itself.
+
+import * as z from "zod";
+import { suggest } from "../../shared/input/suggest.ts";
+import { asRecord } from "../../shared/narrow.ts";
+import { isProjectPath } from "../../shared/paths.ts";
+import { answerFields } from "../answers/schema.ts";
+
+export const PRESETS = ["minimal", "default", "full"] as const;
+export type Preset = (typeof PRESETS)[number];
+
+/** Questions that take more than a line of a manifest, since they detect or ask Pi. src/cli/interview/questions.ts has them. */
+export const BUILT_IN_QUESTIONS = [
+  "name",
+  "commands",
+  "conventions",
+  "routing",
+  "guard",
+  "done",
+  "theme",
+  "ci",
+] as const;
+export type BuiltInQuestion = (typeof BUILT_IN_QUESTIONS)[number];
+
+const names = z.array(z.string()).default([]);
+const KEY = "[\\w-]+(?:\\.[\\w-]+)*";
+
+/** `key`, `not key`, `key is value` or `key is not value`. */
+export const CONDITION = new RegExp(`^(?:(not) +)?(${KEY})(?: +is +(?:(not) +)?(\\S.*))?$`);
+
+const fileSchema = z.strictObject({
+  from: z
+    .string()
+    .refine(isProjectPath, "must be a path inside the module's folder.")
+    .describe("A file in the module's folder. One that ends in .hbs is a Handlebars template."),
+  to: z
+    .string()
+    .optional()
+    .describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
+  when: z
+    .string()
+    .regex(
+      CONDITION,
+      "must be `key`, `not key`, `key is value` or `key is not value`, such as has.team.",
+    )
+    .optional()
+    .describe(
+      "Write it only if this holds: `key`, `not key`, `key is value` or `key is not value`.",
+    ),
+  each: z
+    .string()
+    .optional()
+    .describe("A list in the answers: one file for each entry, which is `item`."),
+  once: z.boolean().default(false).describe("The file is the user's after the first write."),
+  shared: z
+    .boolean()
+    .default(false)
+    .describe("JSON that others write to as well: merged by key from the first write."),
+});
+
+const ownQuestion = z
+  .strictObject({
+    key: z
+      .string()
+      .regex(new RegExp(`^${KEY}$`), "must be a name, such as channel.")
+      .describe(
+        "A name, for the answer `custom.<module>.<name>`. With dots, a key of the answers.",
+      ),
+    ask: z.string().min(1).describe("The question."),
+    hint: z.string().optional().describe("Shown in the empty field."),
+    choices: z.array(z.string()).min(2).optional().describe("The user picks one of these."),
+    default: z
+      .union([z.string(), z.boolean()], {
+        error: "must be text, true or false. Put a number in quotes.",
+      })
+      .optional()
+      .describe("The answer under --yes. true or false makes it a question of yes or no."),
+    once: z.boolean().default(false).describe("The answer counts at the first write only."),
+  })
+  .refine(
+    (question) =>
+      !question.choices ||
+      question.choices.includes(String(question.default ?? question.choices[0])),
+    {
+      path: ["default"],
+      message: "is not one of the choices. Add it to them, or name another.",
+    },
+  );
+export type OwnQuestion = z.output<typeof ownQuestion>;
+
+const builtInQuestion = z.string().superRefine((name, context) => {
+  // Release 0.1 had plan among them. The plan module now asks that itself.
+  if ([...BUILT_IN_QUESTIONS, "plan"].includes(name)) return;
+  const own = "For one of your own, write { key: …, ask: … }.";
+  context.addIssue(
+    `${name} is not a built-in question. ${suggest(name, BUILT_IN_QUESTIONS)} ${own}`,
+  );
+});
+
+const question = z.union([builtInQuestion, ownQuestion]);
+
+export const manifestSchema = z.strictObject({
+  summary: z.string().describe("One line, for the interview and `list`."),
+  order: z.int().default(1000).describe("Its place in lists."),
+  preset: z
+    .enum(PRESETS)
+    .default("full")
+    .describe("The smallest preset that has it: minimal, default or full. Absent: full."),
+  needs: names.describe("Modules that come with it."),
+  questions: z
+    .array(question)
+    .default([])
+    .describe(
+      `What the interview asks for it: its own, or the name of a built-in one (${BUILT_IN_QUESTIONS.join(", ")}).`,
+    ),
+  commands: names.describe("Slash commands that it registers; no answer may take their names."),
+  tools: names.describe("Tools that it registers; no answer may take their names."),
+  proseTools: names.describe(
+    "Those of its tools whose arguments are only prose. The guard looks for no path or command in them.",
+  ),
+  defaults: answerFields
+    .default({})
+    .describe("Answers that hold where the user gave none. Lists of text add to theirs."),
+  files: z
+    .array(fileSchema)
+    .default([])
+    .describe("What it writes. Files of lib/ come along when something imports them."),
+  next: names.describe(
+    "What to tell the user when it is added. Each is a template, and an empty one is left out.",
+  ),
+  role: z
+    .strictObject({
+      name: z
+        .enum(["guard", "injector"])
+        .describe(
+          "A guard stops what a rules file names. An injector puts a file before the model.",
+        ),
+      file: z
+        .string()
+        .refine(isProjectPath, "must be a path from the project's root.")
+        .describe("That file, from the project's root."),
+    })
+    .optional()
+    .describe("What its extension does, so that audit can probe it as one of that kind."),
+});
+
+export type Manifest = z.output<typeof manifestSchema>;
+
+/** Where the answer to a module's own question is kept. */
+export const answerKey = (module: string, { key }: OwnQuestion): string =>
+  key.includes(".") ? key : `custom.${module}.${key}`;
+
+/** The questions that a manifest spells out, by where each answer is kept. */
+export function ownQuestions(module: string, { questions }: Manifest): Map<string, OwnQuestion> {
+  const own = questions.filter((question) => typeof question !== "string");
+  return new Map(own.map((question) => [answerKey(module, question), question]));
+}
+
+/** The keys of `custom.<module>`. Undefined if it asks for none, and so may read any that its users write. */
+export function customKeys(module: string, manifest: Manifest): string[] | undefined {
+  const asked = [...ownQuestions(module, manifest).keys()]
+    .filter((key) => key.startsWith(`custom.${module}.`))
+    .flatMap((key) => key.split(".")[2] ?? []);
+  const withDefault = Object.keys(asRecord(manifest.defaults.custom?.[module]));
+  return asked.length > 0 ? [...asked, ...withDefault] : undefined;
+}
+
+/** A file's path in the project, as a template. */
+export const targetOf = ({ from, to }: Manifest["files"][number]): string =>
+  to ?? `.pi/${from.replace(/\.hbs$/, "")}`;

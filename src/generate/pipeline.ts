@@ -1,0 +1,178 @@
+// answers → render → plan → apply. `init`, `add`, `remove`, `update` and `diff` differ only in their Request.
+
+import { existsSync } from "node:fs";
+import path from "node:path";
+import { UserError } from "../shared/errors.ts";
+import { readText, withLf } from "../shared/input/text.ts";
+import { ANSWERS, LOCK, WRITING } from "../shared/paths.ts";
+import type { Warning } from "../shared/warning.ts";
+import type { Answers, Routing } from "./answers/schema.ts";
+import { apply, JOURNAL, undo } from "./apply/apply.ts";
+import { exclusively } from "./apply/exclusive.ts";
+import { writeTarget } from "./apply/inside.ts";
+import { clashes } from "./detect/clashes.ts";
+import { exposedEnvFiles } from "./detect/exposed-env.ts";
+import { workflowWarnings } from "./detect/workflow.ts";
+import type { Imported } from "./import/import.ts";
+import { type Catalog, moduleNames } from "./modules/catalog.ts";
+import { idleAnswers, parseAnswers } from "./modules/check-answers.ts";
+import { misspeltModules } from "./modules/check-custom.ts";
+import { type Change, writesOf } from "./plan/change.ts";
+import { openDisk } from "./plan/disk.ts";
+import { withHousekeeping } from "./plan/housekeeping.ts";
+import type { PlanInput } from "./plan/input.ts";
+import { entryFor, newerRelease } from "./plan/lock.ts";
+import { plan } from "./plan/plan.ts";
+import { loadLock } from "./plan/recover.ts";
+import { readSurroundings } from "./project/surroundings.ts";
+import type { RenderedFile } from "./render/file.ts";
+import { nextSteps, render } from "./render/render.ts";
+
+export interface Request
+  extends Pick<PlanInput, "restore" | "additions" | "choose" | "copyAnswers"> {
+  root: string;
+  catalog: Catalog;
+  imported?: Imported;
+  /** Whether to warn of a .env that git does not ignore. */
+  checksEnv?: boolean;
+  /** Roles to save in the personal settings. One that is undefined is unset there. */
+  personal?: Routing;
+  /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
+  answers(current: string | undefined): string | Promise<string>;
+}
+
+export interface Outcome {
+  modules: string[];
+  answers: Answers;
+  changes: Change[];
+  warnings: Warning[];
+  /** What the modules that this run adds have to tell the user. */
+  next?: string[];
+  imported?: Imported;
+}
+
+export function readAnswersText(root: string): string | undefined {
+  const file = path.join(root, ANSWERS);
+  return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
+}
+
+export const isUnfinished = (root: string): boolean =>
+  existsSync(path.join(root, WRITING, JOURNAL));
+
+export function requireAnswers(text: string | undefined): string {
+  if (text !== undefined) return text;
+  const ways =
+    "Restore it from git; or start with `npx create-harness`, or `npx create-harness add <module>`.";
+  throw new UserError(`${ANSWERS}  is not there. ${ways}`);
+}
+
+/** What `commit` would do. */
+export async function preview(request: Request): Promise<Outcome> {
+  const { root, catalog } = request;
+  const disk = openDisk(root);
+  const { lock, state, leftBehind } = loadLock(disk);
+  const newer = newerRelease(disk.read(LOCK)?.text ?? "");
+  if (newer)
+    throw new UserError(
+      `${LOCK}  was written by release ${newer}, whose files this one would take back: upgrade create-harness.`,
+    );
+  const current = readAnswersText(root);
+  let answersText = await request.answers(current);
+  const answers = parseAnswers(answersText, ANSWERS, catalog);
+  if (catalog.from !== answers.from) {
+    answersText = (await import("./modules/edit-answers.ts")).editAnswers(
+      answersText,
+      catalog,
+      () => ({
+        from: catalog.from,
+      }),
+    );
+  }
+  const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
+  const modules = moduleNames(catalog, answers.modules);
+  const surroundings = readSurroundings(root);
+  const files = [...render(answers, catalog, surroundings), ...(request.imported?.files ?? [])];
+  if (rebuilding && current !== undefined && current !== answersText) {
+    // Or a module that this run removes would be forgotten, and go on running.
+    for (const file of renderedBefore(current, request)) {
+      const isLeaving = !files.some(({ path }) => path === file.path);
+      if (isLeaving && !lock.has(file.path)) lock.set(file.path, entryFor(file));
+    }
+  }
+  const planned = await plan({
+    ...request,
+    files,
+    modules,
+    answersText,
+    lock,
+    disk,
+    rebuilding,
+  });
+  const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
+  if (request.personal) {
+    const { planPersonal } = await import("./plan/personal-settings.ts");
+    changes.push(...planPersonal(request.personal, modules, disk));
+  }
+  for (const write of writesOf(changes)) writeTarget(root, write.path, !write.bytes);
+
+  warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
+  warnings.push(...clashes(root, answers, changes, catalog));
+  warnings.push(...idleAnswers(answers, modules), ...misspeltModules(answers, catalog));
+  warnings.push(...workflowWarnings(changes, leftBehind));
+  if (request.checksEnv) warnings.push(...exposedEnvFiles(root));
+  if (rebuilding) {
+    const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
+    warnings.push({ code: "lock-rebuilt", message });
+  }
+  if (isUnfinished(root)) {
+    warnings.push({
+      code: "unfinished-run",
+      message: "A run was cut off. The next one that writes undoes it first.",
+    });
+  }
+  const added = modules.filter(
+    (name) =>
+      ![...lock.values()].some(({ module }) => module === name) &&
+      changes.some(({ module, writes }) => module === name && writes.length > 0),
+  );
+  const next = nextSteps(added, answers, catalog, surroundings);
+  return { modules, answers, changes, warnings, next, imported: request.imported };
+}
+
+/** None if the answers had a mistake, which this run may be replacing. */
+function renderedBefore(answersText: string, { root, catalog }: Request): RenderedFile[] {
+  try {
+    return render(parseAnswers(answersText, ANSWERS, catalog), catalog, readSurroundings(root));
+  } catch (error) {
+    if (error instanceof UserError) return [];
+    throw error;
+  }
+}
+
+/** Plans and writes, all or nothing. */
+export function commit(request: Request): Promise<Outcome> {
+  return writing(request.root, async (write) => {
+    const outcome = await preview(request);
+    write(outcome.changes);
+    return outcome;
+  });
+}
+
+/** Gives `work` the project to itself, with any cut-off run undone, and the means to write to it. */
+export async function writing<Result>(
+  root: string,
+  work: (write: (changes: Change[]) => void) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await exclusively(root, (workspace) => {
+      undo(root, workspace);
+      return work((changes) => apply(root, workspace, writesOf(changes)));
+    });
+  } catch (error) {
+    const { syscall, message } = error as NodeJS.ErrnoException;
+    if (!syscall) throw error;
+    throw new UserError(
+      `Could not write (${message}). Check the folder's permissions and free space, then run again.`,
+    );
+  }
+}

@@ -1,0 +1,124 @@
+// Decides what `.pi/lib/` holds: all that the code which stays imports, whoever wrote that code, and no more.
+import { UserError } from "../../shared/errors.ts";
+import { isScript } from "../../shared/input/script-name.ts";
+import { formerRuntime, wasInRelease01, withEditsMoved } from "../migrate/migrate.ts";
+import { isShipped } from "../modules/catalog.ts";
+import { importedBy, pathsNamed } from "../render/imports.ts";
+import { isBundle, LIB, runtimeFile } from "../render/runtime.ts";
+import { withCopy } from "./backup.ts";
+import type { Change } from "./change.ts";
+import { withConflictFiles } from "./conflict.ts";
+import { planGenerated } from "./generated.ts";
+import { afterwards, hold } from "./hold.ts";
+import type { PlanInput } from "./input.ts";
+import type { Lock } from "./lock.ts";
+import { planOrphans } from "./orphans.ts";
+
+type TextOf = (file: string) => string | undefined;
+
+/** Adds the changes in `.pi/lib/`. `locked` is what the lock has there, less the team's files that are rendered. */
+export async function withRuntime(
+  planned: Change[],
+  locked: Lock,
+  input: PlanInput,
+): Promise<Change[]> {
+  const { disk, lock } = input;
+  const former = formerRuntime(locked);
+  const changes = await withEditsMoved(planned, former, input);
+  const textOf = stayingText(changes, input);
+  const inLib = async (importers: string[]) => {
+    const needed = neededBy(importers, locked, textOf);
+    const unused = new Map([...locked].filter(([file]) => !needed.has(file)));
+    const deleted = await planOrphans(unused, input);
+    return [
+      ...(await planNeeded(needed, locked, input)),
+      ...deleted.map((one) => (former.includes(one.path) ? deletedWithCopy(one, input) : one)),
+    ];
+  };
+
+  const importers = [...new Set([...changes.map(({ path }) => path), ...disk.scripts()])].filter(
+    (file) => isScript(file) && !locked.has(file) && !isBundle(file),
+  );
+  let runtime = await inLib(importers);
+  // Looking through the whole project is slow, so it is done only before something would go or change.
+  if (runtime.some(({ path, action }) => locked.has(path) && action !== "unchanged")) {
+    importers.push(...disk.importersOfLib());
+    runtime = await inLib(importers);
+  }
+
+  const all = [...changes, ...runtime];
+  const blocker = await checkImports(importers, former, changes, input);
+  const note = `until the conflict in ${blocker} is settled`;
+  const waits = ({ action, writes }: Change) =>
+    blocker && action !== "conflict" && writes.length > 0;
+  return all.map((change) => (waits(change) ? hold(change, lock, note) : change));
+}
+
+function neededBy(importers: string[], locked: Lock, textOf: TextOf): Set<string> {
+  const quoted = importers
+    .flatMap((file) => pathsNamed(file, textOf(file) ?? ""))
+    .flatMap(({ target }) => (locked.has(target) ? target : []));
+  return importedBy([...importers, ...quoted], (file) => (isBundle(file) ? "" : textOf(file)));
+}
+
+async function planNeeded(needed: Set<string>, locked: Lock, input: PlanInput): Promise<Change[]> {
+  const { disk, catalog } = input;
+  const changes: Change[] = [];
+  for (const path of [...needed].sort()) {
+    const [file, entry] = [runtimeFile(path, catalog), locked.get(path)];
+    if (file) {
+      changes.push(withConflictFiles(await planGenerated(file, entry, disk), path, entry, disk));
+    } else if (entry && disk.read(path)) {
+      changes.push({ path, module: LIB, action: "unchanged", writes: [], entry });
+    }
+  }
+  return changes;
+}
+
+/**
+ * Refuses code that imports what this release's runtime does not export.
+ * If only a file in conflict does, it gives that file: it stays as it is, and so must all else.
+ */
+async function checkImports(
+  importers: string[],
+  former: string[],
+  changes: Change[],
+  { files, disk, catalog }: PlanInput,
+): Promise<string | undefined> {
+  const textOf = afterwards(changes, disk);
+  const ours = new Set(catalog.modules.filter(isShipped).map(({ name }) => name));
+  const mistakes: string[] = [];
+  let blocker: string | undefined;
+  for (const file of importers) {
+    const [text = "", rendered] = [textOf(file), files.find(({ path }) => path === file)];
+    if (rendered?.text === text && ours.has(rendered.module)) continue;
+    const isGone = (target: string) =>
+      former.includes(target) || (!!rendered && wasInRelease01(target) && !textOf(target));
+    if (!pathsNamed(file, text).some(({ target }) => isBundle(target) || isGone(target))) continue;
+    const found = (await import("./private-imports.ts")).privateImports(file, text, isGone);
+    const isInConflict = changes.some(({ path, action }) => path === file && action === "conflict");
+    if (!isInConflict) mistakes.push(...found);
+    else if (found.length > 0) blocker = file;
+  }
+  if (mistakes.length > 0) throw new UserError(mistakes.join("\n"));
+  return blocker;
+}
+
+/** A file's text after this run. For one that the user deleted or that is in conflict, also the text that may yet come. */
+function stayingText(changes: Change[], { files, disk }: PlanInput): TextOf {
+  const planned = afterwards(changes, disk);
+  const pending = changes.filter(({ action }) => action === "absent" || action === "conflict");
+  const coming = new Map(
+    pending.map(({ path }) => [path, files.find((file) => file.path === path)?.text]),
+  );
+  return (file) =>
+    coming.has(file) ? `${planned(file) ?? ""}\n${coming.get(file) ?? ""}` : planned(file);
+}
+
+/** Deletes a file that would have been kept for its edit. */
+function deletedWithCopy(change: Change, { disk }: PlanInput): Change {
+  const mine = disk.read(change.path);
+  if (change.action !== "keep" || !mine) return change;
+  const writes = [...change.writes, { path: change.path }];
+  return withCopy({ path: change.path, module: LIB, action: "delete", writes }, mine, disk);
+}

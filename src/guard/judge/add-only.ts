@@ -1,0 +1,73 @@
+// `addOnlyPaths`: a new file is free, and one that is in the last commit stays as it is.
+
+import { isFolder, lstat, real, walk, within } from "../../shared/disk.ts";
+import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
+import { checkoutOf } from "../rules/checkout.ts";
+import { globRegExp, quote } from "../rules/glob.ts";
+import { matchPath, namedInside } from "../rules/paths.ts";
+import { committedFiles } from "./committed.ts";
+
+export interface SettledFile {
+  file: string;
+  /** False where the effect may miss the file, or no git says that it is committed. */
+  certain: boolean;
+  /** The rule, and what to do instead. */
+  why: string;
+}
+
+/** The first add-only file that a change would reach and that is not new. `target` is where its path leads. */
+export function settledFile(
+  effect: Effect,
+  target: string,
+  globs: string[],
+  place: Place,
+): SettledFile | undefined {
+  if (globs.length === 0 || effect.path.startsWith(UNKNOWN) || leavesCommitted(effect)) return;
+  if (effect.action !== "delete" && !matchPath(globs, target, place)) return;
+  // A program that is given a folder adds to it, unless it rewrites what is there.
+  const rewrites = effect.action === "delete" || effect.inPlace || effect.byGit;
+  if (isFolder(target) && !rewrites) return;
+
+  const known = target.includes(UNKNOWN) ? target.replace(/\/[^/]*\uE000.*/s, "") : target;
+  const checkout = checkoutOf(known || "/");
+  const committed = checkout && committedFiles(checkout);
+  const files = committed ? coveredOf(committed, globs, place) : presentIn(known, globs, place);
+  const file = files.find(reachedFrom(target));
+  if (!file) return;
+
+  const rule = `(addOnlyPaths: ${matchPath(globs, file, place)})`;
+  if (!committed)
+    return { file, certain: false, why: `, and without git it may not be new ${rule}` };
+  const certain = known === target && (effect.action === "delete" || !isFolder(target));
+  return { file, certain, why: `, which is committed ${rule}. Add a new file instead` };
+}
+
+/** `git restore` gives a file its committed text, and `git clean` takes only untracked ones. */
+const leavesCommitted = ({ restores, byGit, maybe }: Effect): boolean =>
+  !!restores || (!!byGit && !!maybe);
+
+function reachedFrom(target: string): (file: string) => boolean {
+  if (target.includes(UNKNOWN)) {
+    const regex = globRegExp(quote(target).replaceAll(UNKNOWN, "*"));
+    return (file) => regex.test(file);
+  }
+  // On a disk that ignores case, the real path has the case that git knows.
+  const spelled = lstat(target)?.isSymbolicLink() ? target : real(target);
+  return (file) => within(file, spelled);
+}
+
+const lastCovered = new WeakMap<string[], { globs: string[]; files: string[] }>();
+
+function coveredOf(committed: string[], globs: string[], place: Place): string[] {
+  const last = lastCovered.get(committed);
+  if (last?.globs === globs) return last.files;
+  const files = committed.filter((file) => matchPath(globs, file, place));
+  lastCovered.set(committed, { globs, files });
+  return files;
+}
+
+function presentIn(start: string, globs: string[], place: Place): string[] {
+  const starts = [start, ...namedInside(globs, start, place)];
+  const paths = [...starts, ...walk(starts).found.keys()];
+  return paths.filter((file) => matchPath(globs, file, place) && lstat(file)?.isFile());
+}

@@ -1,0 +1,74 @@
+// A script may clean its own output without a question: what git ignores, what it makes again, or what is not there.
+
+import { child, lstat, parentOf, real, resolve, within } from "../../shared/disk.ts";
+import { type Effect, type FromScript, type Place, UNKNOWN } from "../rules/activity.ts";
+import { type Checkout, checkoutOf, gitList } from "../rules/checkout.ts";
+import { looksLikeData, matchPath } from "../rules/paths.ts";
+import { foldersUpFrom } from "./script-files.ts";
+
+/** Git ignores a project's data too. These are words in the name of a script. */
+const DESTROYS_DATA =
+  /(^|[\W_])(wipe|nuke|reset|purge|destroy|drop|fresh|db|database|data)([\W_]|$)/i;
+
+/** Builds write to these, but some projects keep source there. So `readOnlyPaths` still holds for them. */
+const OFTEN_OUTPUT =
+  /\/(lib|bin|es|esm|cjs|umd|types|typings|gen|generated|vendor|site|temp)\/?$|\/output(\/|$)/;
+
+/** It comes from a script whose name does not speak of data. */
+export const isRoutine = ({ script }: FromScript): boolean =>
+  !!script && !script.some((name) => DESTROYS_DATA.test(name));
+
+/** Takes the question off each delete that only clears output. No-delete and no-access paths hold for these too. */
+export function markScriptOutput(effects: Effect[], disposable: string[], place: Place): void {
+  const losses = effects.filter(
+    ({ script, action, moved, path }) =>
+      script && !moved && (action === "delete" || action === "replace") && !path.includes(UNKNOWN),
+  );
+  if (losses.length === 0) return;
+  const checkout = checkoutOf(place.cwd);
+  const top = checkout?.top ?? place.root;
+  const isMoving = effects.some(({ moved }) => moved);
+  const mayBeOutput = (file: string) =>
+    lstat(file) && within(parentOf(file), top) && !looksLikeData(file.slice(top.length));
+  const candidates = new Map<Effect, string>();
+  for (const effect of losses) {
+    const file = real(resolve(effect.path));
+    if (!isMoving && !lstat(file)) effect.sweeping = false;
+    if (matchPath(disposable, file, place)) effect.rebuilt = true;
+    else if (isRoutine(effect) && mayBeOutput(file)) candidates.set(effect, file);
+  }
+  const ignored = checkout && ignoredAmong([...candidates.values()], checkout);
+  for (const [effect, file] of candidates) {
+    effect.rebuilt = ignored?.has(file);
+    // As in `rm -rf docs/api && mkdir docs/api`. Of a single file, `-r` takes no more than plain `rm` would.
+    const isMadeAgain = effects.some(
+      ({ action, path }) => action === "update" && path === effect.path,
+    );
+    if (
+      effect.rebuilt ||
+      OFTEN_OUTPUT.test(file.slice(top.length)) ||
+      isMadeAgain ||
+      lstat(file)?.isFile()
+    )
+      effect.sweeping = false;
+  }
+}
+
+const gitSaidIgnored = new Map<string, { stamp: string; isIgnored: boolean }>();
+
+/** Git is asked again only when its index or a list of ignored files has changed. */
+function ignoredAmong(files: string[], { top, gitFolder }: Checkout): Set<string> {
+  const stampOf = (file: string) => {
+    const folders = foldersUpFrom(parentOf(file)).filter((folder) => within(folder, top));
+    const lists = folders.map((folder) => child(folder, ".gitignore"));
+    const sources = [...lists, child(gitFolder, "index"), child(gitFolder, "info/exclude")];
+    return sources.map((source) => lstat(source)?.mtimeMs).join();
+  };
+  const stale = files.filter((file) => gitSaidIgnored.get(file)?.stamp !== stampOf(file));
+  if (stale.length > 0) {
+    const ignored = new Set(gitList(top, ["check-ignore", "-z", "--stdin"], stale.join("\0")));
+    for (const file of stale)
+      gitSaidIgnored.set(file, { stamp: stampOf(file), isIgnored: ignored.has(file) });
+  }
+  return new Set(files.filter((file) => gitSaidIgnored.get(file)?.isIgnored));
+}

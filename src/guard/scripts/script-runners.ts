@@ -1,0 +1,39 @@
+// The programs that run a script which the project names.
+import { byName, type Call, type Program } from "../shell/arguments.ts";
+import { watched } from "../shell/deadline.ts";
+import { just } from "./just.ts";
+import { make } from "./make.ts";
+import { mise } from "./mise.ts";
+import { PACKAGE_RUNNERS } from "./package-scripts.ts";
+import { task } from "./task.ts";
+
+/** For a runner whose patterns and variables come from the project's files. */
+const interruptible =
+  (runner: Program): Program =>
+  (call) =>
+    watched(true, () => runner(call));
+
+const SCRIPT_RUNNERS = byName<Program>({
+  ...PACKAGE_RUNNERS,
+  "make gmake": make,
+  just: interruptible(just),
+  "task go-task": interruptible(task),
+  mise: interruptible(mise),
+});
+
+/** True if there is no more to say of the call: it is a dry run, or was followed as that of another program. */
+export function followScripts(call: Call): boolean {
+  const { shell } = call;
+  const name = call.name.replace(/\.cmd$/, "");
+  const runner = shell.scripts && SCRIPT_RUNNERS.get(name);
+  if (!runner) return false;
+  let isDone = false;
+  shell.inEachCwd([], () =>
+    shell.subshell(() => {
+      isDone = runner({ ...call, name }) === true;
+      return "";
+    }),
+  );
+  shell.activity.opaque ||= isDone;
+  return isDone;
+}

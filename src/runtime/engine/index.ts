@@ -1,0 +1,8 @@
+// What a host of the guard needs. Pi's session loads it after Pi has started.
+export { Checkpoints } from "../../guard/checkpoints/checkpoints.ts";
+export { Calls, checkpointCall, isOursToKeep } from "../../guard/judge/calls.ts";
+export { judgeCall, type Ruling } from "../../guard/judge/judge.ts";
+export { judgeWithCheckpoint } from "../../guard/judge/with-checkpoint.ts";
+export { parseRules } from "../../guard/rules/parse-rules.ts";
+export { placeFor } from "../../guard/rules/paths.ts";
+export { rewindCommand, undoCommand } from "./undo-commands.ts";

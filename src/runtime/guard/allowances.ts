@@ -1,0 +1,35 @@
+// What the user has said yes to for a session. It is kept in memory, so no file that the model writes can add to it.
+import type { Allowed } from "../../guard/rules/activity.ts";
+import type { Rules } from "../../guard/rules/rules-format.ts";
+
+export class Allowances implements Allowed {
+  readonly harms = new Set<string>();
+  /** Globs, as in the rules. A change makes a new list, since compiled globs are cached by their list. */
+  paths: string[] = [];
+  /** As the user gave them. */
+  readonly typed: string[] = [];
+  private last: { from: Rules; paths: string[]; lifted: Rules } | undefined;
+
+  /** The rules, with an exception for each allowed path. */
+  lift(rules: Rules): Rules {
+    const { paths, last } = this;
+    if (paths.length === 0) return rules;
+    if (last?.from === rules && last.paths === paths) return last.lifted;
+    const exceptions = paths.map((glob) => `!${glob}`);
+    const lists = Object.entries(rules).flatMap(([key, list]) =>
+      key.endsWith("Paths") && key !== "disposablePaths" ? [[key, [...list, ...exceptions]]] : [],
+    );
+    this.last = { from: rules, paths, lifted: { ...rules, ...Object.fromEntries(lists) } };
+    return this.last.lifted;
+  }
+}
+
+// On the process, so that they outlast /reload, and so that the project's guard and the personal one agree.
+const acrossReloads = globalThis as { harnessAllowances?: { session: string; given: Allowances } };
+
+export function allowancesOf(session: string): Allowances {
+  if (acrossReloads.harnessAllowances?.session !== session) {
+    acrossReloads.harnessAllowances = { session, given: new Allowances() };
+  }
+  return acrossReloads.harnessAllowances.given;
+}

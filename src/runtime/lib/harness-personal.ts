@@ -1,0 +1,2 @@
+// The personal guard.
+export { startPersonalGuard } from "../personal/start.ts";
