@@ -1,6 +1,6 @@
 // Asks git about the project. Without git, or past a time limit, the answer is empty.
 import { repositoryTop } from "../generate/project/repository.ts";
-import { git, names } from "../shared/git.ts";
+import { git, splitOnNul } from "../shared/git.ts";
 
 const PATIENCE_MS = 8000;
 
@@ -15,11 +15,11 @@ export function askGit(root: string, args: string[], input?: string): Promise<st
 /** Those that git tracks, of the files at or under these paths. */
 export async function trackedAmong(root: string, paths: string[]): Promise<Set<string>> {
   const args = ["--literal-pathspecs", "ls-files", "-z", "--", ...paths];
-  return new Set(names(await askGit(root, args)));
+  return new Set(splitOnNul(await askGit(root, args)));
 }
 
 export async function countTracked(root: string): Promise<number> {
-  return repositoryTop(root) ? names(await askGit(root, ["ls-files", "-z"])).length : 0;
+  return repositoryTop(root) ? splitOnNul(await askGit(root, ["ls-files", "-z"])).length : 0;
 }
 
 /** What is ours, and what is other people's. */
@@ -42,5 +42,5 @@ export async function filesHolding(
   const scope = repositoryTop(root) ? ["--untracked"] : ["--no-index", "--exclude-standard"];
   const search = ["grep", ...scope, "--no-full-name", "--no-color", "-lIzwF", "-f", "-"];
   const places = [...among, ...NOT_SEARCHED.map((place) => `:(exclude)${place}`)];
-  return names(await askGit(root, [...search, "--", ...places], `${words.join("\n")}\n`));
+  return splitOnNul(await askGit(root, [...search, "--", ...places], `${words.join("\n")}\n`));
 }

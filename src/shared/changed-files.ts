@@ -1,4 +1,4 @@
-import { git, headOf, names } from "./git.ts";
+import { git, headOrEmptyTree, splitOnNul } from "./git.ts";
 
 export interface Touch {
   /** From the project's root. */
@@ -13,7 +13,7 @@ const SUBMODULE_MODE = "160000";
 /** The files of a project that differ from a commit, by default the last. Outside git, nothing. */
 export async function changedFiles(cwd: string, commit?: string): Promise<Touch[]> {
   const ask = (...args: string[]) => git(args, { cwd }).catch(() => "");
-  const base = commit ?? (await headOf(cwd).catch(() => undefined));
+  const base = commit ?? (await headOrEmptyTree(cwd).catch(() => undefined));
   if (!base) return [];
   const diff = ["diff", "-z", "--relative", "--no-renames"];
   const [raw, untracked] = await Promise.all([
@@ -26,10 +26,10 @@ export async function changedFiles(cwd: string, commit?: string): Promise<Touch[
   const byContent = entries.some(([, , kind]) => kind === "M")
     ? [ask("ls-files", "-z", "--modified"), ask(...diff, "--name-only", "--cached", base, "--")]
     : [];
-  const edited = new Set((await Promise.all(byContent)).flatMap(names));
+  const edited = new Set((await Promise.all(byContent)).flatMap(splitOnNul));
   const tracked = entries.flatMap(([, mode, kind, file = ""]): Touch[] => {
     if (kind === "M" && mode !== SUBMODULE_MODE && !edited.has(file)) return [];
     return [{ file, how: kind === "A" ? "created" : kind === "D" ? "deleted" : "changed" }];
   });
-  return [...names(untracked).map((file): Touch => ({ file, how: "created" })), ...tracked];
+  return [...splitOnNul(untracked).map((file): Touch => ({ file, how: "created" })), ...tracked];
 }

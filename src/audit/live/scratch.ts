@@ -1,9 +1,9 @@
-import { execFileSync } from "node:child_process";
 import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
 import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
+import { gitSync } from "../../shared/git.ts";
 import { inPackage } from "../../shared/package.ts";
 import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
@@ -109,7 +109,8 @@ export class Scratch {
       ["add", "-A"],
       ["commit", "-qm", "probe", "--allow-empty"],
     ]) {
-      execFileSync("git", args, { cwd: this.root, env: this.env, stdio: "ignore" });
+      const { status, error, stderr } = gitSync(this.root, args, { baseEnv: this.env });
+      if (status !== 0) throw error ?? new Error(`git: ${stderr}`);
     }
   }
 

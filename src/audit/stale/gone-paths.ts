@@ -1,6 +1,6 @@
 // What git shows of paths that are not on disk.
 
-import { names } from "../../shared/git.ts";
+import { splitOnNul } from "../../shared/git.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { askGit } from "../history.ts";
 
@@ -66,7 +66,7 @@ export async function fateOf(
 }
 
 function parseChanges(output: string): Changes {
-  const fields = names(output);
+  const fields = splitOnNul(output);
   const changes: Changes = new Map();
   for (let at = 0; at < fields.length; at += 2) {
     const from = fields[at + 1] ?? "";

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { repositoryTop } from "../../generate/project/repository.ts";
-import { names } from "../../shared/git.ts";
+import { splitOnNul } from "../../shared/git.ts";
 import type { Files } from "../../shared/input/files.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
 import { askGit } from "../history.ts";
@@ -37,7 +37,7 @@ export async function staleReferences(
   const mentions = mentionsIn(harness, findings).filter(({ places }) => !places.some(mayBeThere));
   if (mentions.length === 0) return [];
 
-  const index = names(await askGit(files.root, ["ls-files", "-zt"]));
+  const index = splitOnNul(await askGit(files.root, ["ls-files", "-zt"]));
   const tracked = index.map((entry) => entry.slice(2));
   // `S` marks a file that a sparse checkout leaves out.
   const sparse = index

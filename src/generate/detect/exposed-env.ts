@@ -1,6 +1,6 @@
 // The guard keeps a .env from the model, but `git add -A` commits one that git does not ignore.
 import path from "node:path";
-import { gitList } from "../../guard/rules/checkout.ts";
+import { gitList } from "../../shared/git.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { Folder } from "../project/folder.ts";
 import { gitIgnores } from "../project/git-ignores.ts";

@@ -1,6 +1,6 @@
 // A project's files, for the detectors: git's own list, and a short look at the disk for what git does not track.
 import path from "node:path";
-import { gitBytes } from "../../guard/rules/checkout.ts";
+import { gitBytes } from "../../shared/git.ts";
 import { Folder } from "../project/folder.ts";
 import { repositoryTop } from "../project/repository.ts";
 

@@ -1,4 +1,4 @@
-import { gitList } from "../../guard/rules/checkout.ts";
+import { gitList } from "../../shared/git.ts";
 import type { Values } from "../modules/values.ts";
 
 const RECENT_COMMITS = 40;

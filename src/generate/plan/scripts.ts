@@ -1,8 +1,8 @@
 // Finds the project's code that may import from `.pi/lib/`.
-import { spawnSync } from "node:child_process";
 import path from "node:path";
 import { readSettings } from "../../pi/installed.ts";
 import { entries, isFolder, real } from "../../shared/disk.ts";
+import { gitList } from "../../shared/git.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import { repositoryTop } from "../project/repository.ts";
 
@@ -32,11 +32,15 @@ export function scriptsMentioningLib(root: string): string[] {
     (ending) => `*.${ending}`,
   );
   const outside = [".pi", ".harness", "*node_modules/*"].map((folder) => `:(exclude)${folder}`);
-  const search = ["grep", ...scope, "-lzF", "-e", ".pi/lib/", "--", ...scripts, ...outside];
-  // Left alone, git runs the program that this setting names.
-  const { stdout } = spawnSync("git", ["-c", "core.fsmonitor=false", ...search], {
-    cwd: root,
-    encoding: "utf8",
-  });
-  return (stdout ?? "").split("\0").filter(Boolean);
+  return gitList(root, [
+    "grep",
+    ...scope,
+    "-lF",
+    "-z",
+    "-e",
+    ".pi/lib/",
+    "--",
+    ...scripts,
+    ...outside,
+  ]);
 }

@@ -1,8 +1,9 @@
 // What the rules say of a path, for a checkpoint of one project.
 import path from "node:path";
 import { child, isFolder, lstat, parentOf, walk, within } from "../../shared/disk.ts";
+import { gitBytes } from "../../shared/git.ts";
 import type { Place } from "../rules/activity.ts";
-import { type Checkout, gitBytes } from "../rules/checkout.ts";
+import type { Checkout } from "../rules/checkout.ts";
 import { isTemporary, matchPath, namedInside } from "../rules/paths.ts";
 import type { Rules, UndoLimits } from "../rules/rules-format.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";

@@ -9,6 +9,7 @@ import {
   resolve,
   within,
 } from "../../shared/disk.ts";
+import { gitList } from "../../shared/git.ts";
 import {
   type Activity,
   changesAnything,
@@ -16,7 +17,7 @@ import {
   isChange,
   UNKNOWN,
 } from "../rules/activity.ts";
-import { checkoutOf, gitList } from "../rules/checkout.ts";
+import { checkoutOf } from "../rules/checkout.ts";
 import { trackingOf } from "../rules/tracked.ts";
 import type { Coverage } from "./coverage.ts";
 import { databaseFiles, isDatabaseFile } from "./databases.ts";

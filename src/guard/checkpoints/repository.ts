@@ -1,7 +1,8 @@
 // What a repository holds besides files: HEAD, refs, stashes and staged text. Only git can read those.
 
 import { child, lstat, parentOf, real } from "../../shared/disk.ts";
-import { type Checkout, checkoutOf, runGit, sharedGitFolder } from "../rules/checkout.ts";
+import { gitSync } from "../../shared/git.ts";
+import { type Checkout, checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { blobId } from "./blobs.ts";
 import type { LostRef } from "./entry.ts";
 
@@ -42,10 +43,13 @@ export interface AskOptions {
 
 /** Runs git in exactly this repository. A failure throws, so that it is never taken for an empty answer. */
 export function askGit(top: string, args: string[], { input, env, none }: AskOptions = {}): Buffer {
-  const { status, stdout, stderr, error } = runGit(top, args, input, {
-    ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined },
-    ...{ GIT_CEILING_DIRECTORIES: parentOf(top), GIT_NO_LAZY_FETCH: "1" },
-    ...env,
+  const { status, stdout, stderr, error } = gitSync(top, args, {
+    input,
+    env: {
+      ...{ GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined },
+      ...{ GIT_CEILING_DIRECTORIES: parentOf(top), GIT_NO_LAZY_FETCH: "1" },
+      ...env,
+    },
   });
   if (status === 0 || status === none) return stdout;
   const [said] = `${error?.message ?? stderr}`.trim().split("\n");

@@ -1,7 +1,8 @@
 // What git holds of a checkout's files.
 import { readFileSync } from "node:fs";
 import { attempt, child, lstat } from "../../shared/disk.ts";
-import { type Checkout, gitBytes, gitList, sharedGitFolder } from "../rules/checkout.ts";
+import { gitBytes, gitList } from "../../shared/git.ts";
+import { type Checkout, sharedGitFolder } from "../rules/checkout.ts";
 
 const lastListed = new Map<string, { head: string; files: string[] | undefined }>();
 

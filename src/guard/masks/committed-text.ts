@@ -1,6 +1,6 @@
 // What git knows that bears on a mask: which values the project has published, and what its closed files once held.
 import { resolve } from "../../shared/disk.ts";
-import { runGit } from "../rules/checkout.ts";
+import { gitSync } from "../../shared/git.ts";
 import { expandBraces } from "../rules/glob.ts";
 import { replaceClosedHunks } from "./closed-hunks.ts";
 
@@ -13,7 +13,11 @@ const EXAMPLE_PATHS = ["example", "sample", "template", "tpl", "dist", "default"
 const GIT_PATIENCE_MS = 3000;
 
 function gitFindings(top: string, args: string[], input?: string): string {
-  const { stdout } = runGit(top, args, input, { GIT_NO_LAZY_FETCH: "1" }, GIT_PATIENCE_MS);
+  const { stdout } = gitSync(top, args, {
+    input,
+    env: { GIT_NO_LAZY_FETCH: "1" },
+    timeout: GIT_PATIENCE_MS,
+  });
   return stdout?.toString() ?? "";
 }
 

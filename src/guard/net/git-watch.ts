@@ -2,7 +2,8 @@
 // It starts git only when it is asked about a lost file, and only if that state has changed.
 import fs from "node:fs";
 import { attempt, child, lstat, resolve } from "../../shared/disk.ts";
-import { type Checkout, gitBytes, sharedGitFolder } from "../rules/checkout.ts";
+import { gitBytes } from "../../shared/git.ts";
+import { type Checkout, sharedGitFolder } from "../rules/checkout.ts";
 
 /** Every move of HEAD, the index or the stash rewrites one of these, also a move there and back. */
 const STATE_FILES = ["HEAD", "index", "logs/HEAD", "gitdir"];
@@ -71,7 +72,7 @@ export class GitWatch {
   }
 
   /** `scratch` is a folder to write in, and `since` the disk's time when the watch began. */
-  partsIn(losses: Loss[], scratch: string, since: number): GitsPart[] {
+  attributeLosses(losses: Loss[], scratch: string, since: number): GitsPart[] {
     if (!this.hasMoved()) return losses.map(() => "other");
     if (this.isRemovedWorktree())
       return losses.map(({ file, copy }) =>

@@ -119,7 +119,7 @@ export class Net {
       const own = lost.filter((held) => held.git === git);
       if (!own[0]) continue;
       const scratch = parentOf(own[0].link);
-      const found = attempt(() => git.partsIn(own.map(lossOf), scratch, this.since));
+      const found = attempt(() => git.attributeLosses(own.map(lossOf), scratch, this.since));
       for (const [at, held] of own.entries()) parts.set(held, found?.[at]);
     }
     return parts;

@@ -1,6 +1,7 @@
 // Which paths git tracks. A disposable name counts only for what it does not.
 import { child, lstat, parentOf } from "../../shared/disk.ts";
-import { type Checkout, checkoutOf, gitBytes } from "./checkout.ts";
+import { gitBytes } from "../../shared/git.ts";
+import { type Checkout, checkoutOf } from "./checkout.ts";
 
 /** These only keep an empty folder in git, as `tmp/.keep` does. */
 const PLACEHOLDER = /\/\.(git)?(keep|ignore)$/;

@@ -1,8 +1,9 @@
 // A script may clean its own output without a question: what git ignores, what it makes again, or what is not there.
 
 import { child, lstat, parentOf, real, resolve, within } from "../../shared/disk.ts";
+import { gitList } from "../../shared/git.ts";
 import { type Effect, type FromScript, type Place, UNKNOWN } from "../rules/activity.ts";
-import { type Checkout, checkoutOf, gitList } from "../rules/checkout.ts";
+import { type Checkout, checkoutOf } from "../rules/checkout.ts";
 import { looksLikeData, matchPath } from "../rules/paths.ts";
 import { foldersUpFrom } from "./script-files.ts";
 

@@ -3,9 +3,10 @@
 import type { Arguments } from "../../shared/arguments.ts";
 import { parseArguments, spelledOut } from "../../shared/arguments.ts";
 import { lstat, within } from "../../shared/disk.ts";
+import { gitBytes } from "../../shared/git.ts";
 import { currentBranch, noteGitHarm } from "../harms/git-harms.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import { checkoutOf, gitBytes } from "../rules/checkout.ts";
+import { checkoutOf } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
 import { byName, type Call } from "./arguments.ts";

@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { entries, real, resolve } from "../../shared/disk.ts";
-import { git, names } from "../../shared/git.ts";
+import { git, splitOnNul } from "../../shared/git.ts";
 import { isVirtualEnv } from "./dependencies.ts";
 import { hideTests, moveInto } from "./keepsakes.ts";
 import { type Site, worktreeIn } from "./site.ts";
@@ -81,8 +81,8 @@ export class Worktrees {
       (hash) => [hash.trim()],
       () => [],
     );
-    const tracked = names(await this.atTop(["ls-files", "-z"]));
-    const others = names(await this.atTop(["ls-files", "-z", ...UNTRACKED]));
+    const tracked = splitOnNul(await this.atTop(["ls-files", "-z"]));
+    const others = splitOnNul(await this.atTop(["ls-files", "-z", ...UNTRACKED]));
     const files = [
       ...tracked,
       ...sourceAmong(others).filter((file) => !isGuarded(this.fromRoot(file))),
@@ -90,7 +90,7 @@ export class Worktrees {
 
     const index = { GIT_INDEX_FILE: this.at("base.index") };
     await this.atTop(["read-tree", head[0] ?? "--empty"], index);
-    const gone = names(await this.atTop(["ls-files", "-z", "--deleted"], index));
+    const gone = splitOnNul(await this.atTop(["ls-files", "-z", "--deleted"], index));
     await this.atTop(UPDATE_INDEX, index, [...gone, ...files].join("\0"));
     const tree = (await this.atTop(["write-tree"], index)).trim();
     fs.rmSync(index.GIT_INDEX_FILE, { force: true });
@@ -105,7 +105,10 @@ export class Worktrees {
 
   /** Every folder of a snapshot, from its top. */
   async folders(base: string): Promise<string[]> {
-    return [".", ...names(await this.atTop(["ls-tree", "-r", "-d", "-z", "--name-only", base]))];
+    return [
+      ".",
+      ...splitOnNul(await this.atTop(["ls-tree", "-r", "-d", "-z", "--name-only", base])),
+    ];
   }
 
   async open(name: string, base: string): Promise<void> {
@@ -116,11 +119,11 @@ export class Worktrees {
   /** The candidate's work as a tree, whether or not it committed any. An inner repository is left to `close`. */
   async capture(name: string, base = "HEAD"): Promise<string> {
     const cwd = this.worktree(name);
-    const present = names(await git(["ls-files", "-z", "--cached", ...UNTRACKED], { cwd }));
+    const present = splitOnNul(await git(["ls-files", "-z", "--cached", ...UNTRACKED], { cwd }));
     // Not the worker's index, to which `git add -A` may have added the dependencies.
     const env = { GIT_INDEX_FILE: `${cwd}.index` };
     await git(["read-tree", base], { cwd, env });
-    const before = names(await git(["ls-files", "-z"], { cwd, env }));
+    const before = splitOnNul(await git(["ls-files", "-z"], { cwd, env }));
     const files = [...new Set([...before, ...sourceAmong(present)])];
     await git(UPDATE_INDEX, { cwd, env, input: files.map((file) => `${file}\0`).join("") });
     return (await git(["write-tree"], { cwd, env })).trim();
@@ -133,7 +136,7 @@ export class Worktrees {
   }
 
   async changes(base: string, tree: string): Promise<{ file: string; deleted: boolean }[]> {
-    const fields = names(
+    const fields = splitOnNul(
       await this.atTop(["diff-tree", "-r", "-z", "--no-renames", "--name-status", base, tree]),
     );
     return fields.flatMap((file, at) =>
@@ -158,7 +161,7 @@ export class Worktrees {
     const cwd = this.worktree(name);
     const preserved = path.join(this.at("preserved"), name);
     const list = async (...args: string[]) =>
-      names(await git(["ls-files", "-z", ...args], { cwd, env }));
+      splitOnNul(await git(["ls-files", "-z", ...args], { cwd, env }));
     // An index of its own: a killed worker may have left the worktree's locked.
     const env = { GIT_INDEX_FILE: `${cwd}.index` };
     await git(["read-tree", saved], { cwd, env });

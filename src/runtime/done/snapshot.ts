@@ -5,7 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { changedFiles } from "../../shared/changed-files.ts";
 import { attempt } from "../../shared/disk.ts";
-import { git, headOf } from "../../shared/git.ts";
+import { git, headOrEmptyTree } from "../../shared/git.ts";
 
 /** A snapshot reads this much, newest files first. Of the rest it knows only stamps, so there a touch is a change. */
 const MOST_READ = { files: 2000, bytes: 32_000_000 };
@@ -74,7 +74,7 @@ export async function hasChanged(before: Snapshot, ignored?: string): Promise<bo
 /** None for a folder that a repository above it ignores: git would see no change there. */
 async function commitOf(root: string): Promise<string | undefined> {
   const [head, ignoredAs] = await Promise.all([
-    headOf(root).catch(() => undefined),
+    headOrEmptyTree(root).catch(() => undefined),
     fs.existsSync(path.join(root, ".git"))
       ? ""
       : git(["check-ignore", "."], { cwd: root }).catch(() => ""),

@@ -3,7 +3,7 @@ import { StringEnum } from "@earendil-works/pi-ai";
 import { type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { matchPath } from "../../guard/rules/paths.ts";
-import { type GitOptions, git, headOf, names } from "../../shared/git.ts";
+import { type GitOptions, git, headOrEmptyTree, splitOnNul } from "../../shared/git.ts";
 import { counted, reply } from "../../shared/text.ts";
 import { placeAt } from "../project/place.ts";
 import { rulesReader } from "../project/rules-reader.ts";
@@ -60,7 +60,7 @@ export async function readGit(
   const only = ["--", `:(literal)${path || "."}`];
   const untracked =
     action === "status" || action === "diff"
-      ? names(await run("ls-files", "-z", "--others", "--exclude-standard", ...only))
+      ? splitOnNul(await run("ls-files", "-z", "--others", "--exclude-standard", ...only))
       : [];
   const closed = new Set(noAccess(untracked, options.cwd));
   const added = untracked.filter((file) => !closed.has(file));
@@ -70,13 +70,15 @@ export async function readGit(
   }
 
   const hash =
-    action === "diff" && !commit ? await headOf(options.cwd) : await hashOfCommit(commit, options);
+    action === "diff" && !commit
+      ? await headOrEmptyTree(options.cwd)
+      : await hashOfCommit(commit, options);
   if (action === "log") return run("log", "-n50", "--format=%h %as %an: %s", hash, ...only);
 
   const diff =
     action === "diff" ? ["diff", ...DIFF, hash] : ["show", ...DIFF, "-m", "--first-parent", hash];
   const hidden = noAccess(
-    names(await run(...diff, "--format=", "--name-only", "-z", ...only)),
+    splitOnNul(await run(...diff, "--format=", "--name-only", "-z", ...only)),
     options.cwd,
   );
   const patch = await run(...diff, ...only, ...hidden.map((file) => `:(exclude,literal)${file}`));

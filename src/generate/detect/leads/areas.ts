@@ -1,6 +1,6 @@
 // Cuts a project's code into areas, by where it lies.
 
-import { gitList } from "../../../guard/rules/checkout.ts";
+import { gitList } from "../../../shared/git.ts";
 import { repositoryTop } from "../../project/repository.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { CODE, DOCS, EXAMPLES, FIXTURES, TESTS } from "../side-folders.ts";
