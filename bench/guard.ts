@@ -8,7 +8,7 @@ import { playground } from "../scripts/playground.ts";
 import { judgeCommand } from "../src/guard/judge/judge.ts";
 import { placeAt } from "../src/runtime/project/place.ts";
 import { rulesReader } from "../src/runtime/project/rules-reader.ts";
-import { GUARDED, readCases, writeFixture } from "../test/templates/guard/fixture.ts";
+import { GUARDED, readCases, writeFixture } from "../test/guard/fixture.ts";
 import { median, type Row } from "./measure.ts";
 import { addSources } from "./projects.ts";
 

@@ -1,8 +1,8 @@
 // Prepares a checkout for the tests, the demo and the benchmark: dependencies, the build, and in `.cache/bin`
 // a Node that can run Pi, Pi itself and the programs that the tests drive. Plain JavaScript: it runs before any install.
-// `--install` stops after the dependencies.
+// `--build` stops after the build.
 import { execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, rmSync, statSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -105,9 +105,22 @@ const installed = "node_modules/.package-lock.json";
 if (!existsSync(installed) || statSync(installed).mtimeMs < statSync("package-lock.json").mtimeMs) {
   execFileSync("npm", ["ci", "--ignore-scripts", "--loglevel=error"], { stdio: "inherit" });
 }
-if (process.argv.includes("--install")) process.exit(0);
 
-execFileSync("npm", ["run", "--silent", "build"], { stdio: "inherit" });
+/** The last file that the build writes. */
+const built = "dist/NOTICES.txt";
+// A folder's own time tells of a deleted file.
+const inputs = ["src", "templates", "scripts"]
+  .flatMap((folder) =>
+    ["", ...readdirSync(folder, { recursive: true, encoding: "utf8" })].map((file) =>
+      path.join(folder, file),
+    ),
+  )
+  .concat("package.json", installed);
+const builtAt = existsSync(built) ? statSync(built).mtimeMs : 0;
+if (inputs.some((file) => statSync(file).mtimeMs > builtAt)) {
+  execFileSync("npm", ["run", "--silent", "build"], { stdio: "inherit" });
+}
+if (process.argv.includes("--build")) process.exit(0);
 
 mkdirSync(BIN, { recursive: true });
 for (const need of NEEDS) {

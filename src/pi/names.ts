@@ -1,4 +1,4 @@
-// Names that Pi has taken. test/pi/facts.test.ts compares them with the Pi under test.
+// Names that Pi has taken. test/pi/facts.pi.test.ts compares them with the Pi under test.
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
 export const PI_COMMANDS = words(`

@@ -1,5 +1,5 @@
 // What Pi loads: extensions, skills, prompts, themes and context files, found by reading.
-// test/pi/resources.test.ts holds it against Pi's own loader.
+// test/pi/resources.pi.test.ts holds it against Pi's own loader.
 import path from "node:path";
 import { type Files, foldersAbove } from "../shared/input/files.ts";
 import { asList, asRecord, strings } from "../shared/narrow.ts";

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { writeFixture } from "../guard/fixture.ts";
 import { CLI, project } from "../support/project.ts";
-import { writeFixture } from "../templates/guard/fixture.ts";
 
 function fixture() {
   const app = project();

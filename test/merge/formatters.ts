@@ -3,7 +3,6 @@ import { join } from "node:path";
 import fs from "fs-extra";
 import { format, getFileInfo } from "prettier";
 import { inPackage } from "../../src/shared/package.ts";
-import { IS_FAST } from "../support/fast.ts";
 import { readTree, tempFolder } from "../support/project.ts";
 
 type Files = Record<string, string>;
@@ -72,10 +71,7 @@ export const FORMATTERS = {
   }),
 };
 
-/** A fast run takes a sample. */
-export const TRIED = Object.entries(FORMATTERS).filter(
-  ([name]) => !IS_FAST || name.startsWith("narrow"),
-);
+export const TRIED = Object.entries(FORMATTERS);
 
 /** The rendered files of the full preset and the worked example, without the runtime. */
 export const RENDERED: Files = Object.fromEntries(

@@ -4,7 +4,6 @@ import { withoutFormatting } from "../../src/generate/merge/formatting.ts";
 import { markUp, mergeFile } from "../../src/generate/merge/merge.ts";
 import { nodesIn, parseScript } from "../../src/shared/input/script.ts";
 import { withLf } from "../../src/shared/input/text.ts";
-import { IS_FAST } from "../support/fast.ts";
 import { RENDERED, TRIED } from "./formatters.ts";
 
 const merged = (file, base, mine, theirs, side?) =>
@@ -118,7 +117,7 @@ const CASES = Object.entries(RENDERED).flatMap(([file, base], seed) => {
   if (edits.length < 2) return [];
   const pairs = fc.sample(fc.noBias(fc.shuffledSubarray(edits, { minLength: 2, maxLength: 2 })), {
     seed,
-    numRuns: IS_FAST ? 1 : 2,
+    numRuns: 2,
   });
   return pairs.map(([own, fresh], run) => ({
     file: `${run}/${file}`,

@@ -3,12 +3,11 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { presetModules, withNeeds } from "../../src/generate/modules/catalog.ts";
 import { syntaxError } from "../../src/shared/input/syntax.ts";
-import { IS_FAST } from "../support/fast.ts";
 import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";
 
 const MODULES = presetModules(catalog, "default");
-const runs = Number(process.env.HARNESS_RUNS ?? (IS_FAST ? 4 : 25));
+const runs = Number(process.env.HARNESS_RUNS ?? 25);
 
 const ANSWERS = [
   (n) => ({ conventions: ["Always.", `Rule ${n}.`] }),
@@ -137,7 +136,7 @@ test("over random histories no user line is lost, every file still parses, and a
   });
   await fc.assert(property, { seed: 5, numRuns: runs, endOnFailure: true });
   const common = ["create", "update", "merge", "keep", "absent", "delete"];
-  expect([...actions]).toEqual(expect.arrayContaining(IS_FAST ? common : [...common, "conflict"]));
+  expect([...actions]).toEqual(expect.arrayContaining([...common, "conflict"]));
 });
 
 test("with no edits, any order of add gives the bytes of one init", async () => {

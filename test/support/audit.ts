@@ -1,11 +1,9 @@
 import { expect } from "vitest";
 import { reportSchema } from "../../src/audit/report-schema.ts";
-import { needsPi } from "./fast.ts";
 import type { Project } from "./project.ts";
 
 /** Runs `audit --json` and checks the report against its published schema. */
 export async function audit(app: Project, ...flags: string[]) {
-  if (!flags.includes("--static")) needsPi();
   const { code, stdout, stderr } = await app.cli("audit", "--json", ...flags);
   expect(stderr).toBe("");
   const report = reportSchema.parse(JSON.parse(stdout));

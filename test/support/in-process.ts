@@ -1,4 +1,4 @@
-// For a fast run: the CLI from its source, in this process, which saves starting Node for each command.
+// The CLI from its source, in this process, which saves starting Node for each command.
 import { vi } from "vitest";
 import { run } from "../../src/cli/run.ts";
 

@@ -4,15 +4,14 @@ import { onTestFinished } from "vitest";
 import { ScriptedModel } from "../../src/pi/scripted-model.ts";
 import { PiSession } from "../../src/pi/session.ts";
 import { inPackage } from "../../src/shared/package.ts";
-import { needsPi } from "./fast.ts";
-import { PI_FOLDER, type Project } from "./project.ts";
+import { PI_FOLDER } from "./programs.ts";
+import type { Project } from "./project.ts";
 
 export const PI = path.join(PI_FOLDER, "pi");
 export const ROUTING = { strong: "acme/big", cheap: "acme/small" };
 
 /** Gives the project's Pi a scripted model and its trust. With no routing, Pi starts on acme/plain. */
 export async function scriptedModel(project: Project, settings = {}) {
-  needsPi();
   const model = await ScriptedModel.start();
   onTestFinished(() => model.close());
   const windows = {

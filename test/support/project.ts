@@ -8,14 +8,12 @@ import { loadCatalog } from "../../src/generate/modules/catalog.ts";
 import { render } from "../../src/generate/render/render.ts";
 import { PERSONAL, PERSONAL_TRACE } from "../../src/runtime/project/agent-folder.ts";
 import { inPackage } from "../../src/shared/package.ts";
-import { IS_FAST, TRIPWIRES } from "./fast.ts";
 import { runInProcess } from "./in-process.ts";
+import { PATH } from "./programs.ts";
 
 export const catalog = loadCatalog();
-/** Where the programs are that `npm run setup` provides. */
-const PROGRAMS = IS_FAST ? TRIPWIRES : inPackage(".cache/bin");
-/** Where the `pi` under test is. `npm run test:pi` sets it. */
-export const PI_FOLDER = process.env.HARNESS_TEST_PI ?? PROGRAMS;
+/** Read once, since a command that runs in this process changes TMPDIR for its time. */
+const TEMP = fs.realpathSync(os.tmpdir());
 export const CLI = inPackage("bin/harness.js");
 
 /**
@@ -24,7 +22,7 @@ export const CLI = inPackage("bin/harness.js");
  */
 export function tempFolder() {
   for (let slot = 0; ; slot++) {
-    const folder = path.join(fs.realpathSync(os.tmpdir()), `harness-test-${slot}`);
+    const folder = path.join(TEMP, `harness-test-${slot}`);
     try {
       fs.mkdirSync(folder, { mode: 0o700 });
     } catch (error) {
@@ -56,7 +54,7 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
     at,
     /** No credentials, and a PATH whose `node` can run its `pi`. */
     env: {
-      PATH: [PI_FOLDER, PROGRAMS, process.env.PATH].join(path.delimiter),
+      PATH,
       HOME: home,
       TMPDIR: tmp,
       LANG: "C.UTF-8",
@@ -100,9 +98,9 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
       ]);
       return { code, stdout, stderr };
     },
-    /** Runs the CLI with no terminal: the built one, or in a fast run its source. */
+    /** Runs the CLI with no terminal: its source in this process, or the built one while that is busy. */
     cli: (...args: string[]) =>
-      (IS_FAST && runInProcess(args, root, self.env)) || self.run(process.execPath, [CLI, ...args]),
+      runInProcess(args, root, self.env) ?? self.run(process.execPath, [CLI, ...args]),
     async git(...args: string[]) {
       const { code, stdout, stderr } = await self.run("git", args);
       if (code !== 0) throw new Error(`git ${args.join(" ")}: ${stderr}${stdout}`);

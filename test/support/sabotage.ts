@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { audit, FILE } from "./audit.ts";
-import { needsPi } from "./fast.ts";
 import type { Project } from "./project.ts";
 import { stash } from "./stash.ts";
 
@@ -95,7 +94,6 @@ export function testSabotages(sabotages: Sabotage[]) {
 
   for (const group of inGroups(sabotages))
     test(`in Pi, ${group.map(claim).join("; ")}`, () => {
-      needsPi();
       return expectBlame(group, "live");
     });
 }

@@ -1,7 +1,6 @@
 import { execFileSync } from "node:child_process";
 import path from "node:path";
 import { onTestFinished, vi } from "vitest";
-import { needsPi } from "./fast.ts";
 import type { Project } from "./project.ts";
 
 /** Runs a program on a real pseudo-terminal, in a tmux server of its own. */
@@ -10,7 +9,6 @@ export function terminal(
   command: string[],
   { columns = 80, rows = 50, env = {} } = {},
 ) {
-  needsPi();
   const socket = path.join(project.home, `tmux-${Math.random().toString(36).slice(2, 8)}`);
   const tmux = (...args: string[]) =>
     execFileSync("tmux", ["-u", "-S", socket, "-f", "/dev/null", ...args], {

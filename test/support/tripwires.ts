@@ -1,8 +1,8 @@
-// In a fast run, these stand in for the programs that `npm run setup` provides. A test that starts one fails.
+// In the fast project, these stand in for the programs that `npm run setup` provides. A test that starts one fails.
 import fs from "node:fs";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll } from "vitest";
-import { TRIPWIRES } from "./fast.ts";
+import { TRIPWIRES } from "./programs.ts";
 
 const LOG = path.join(TRIPWIRES, "started");
 
@@ -18,7 +18,7 @@ afterEach(() => {
   if (!fs.existsSync(LOG)) return;
   const program = fs.readFileSync(LOG, "utf8").trim();
   fs.rmSync(LOG);
-  throw new Error(`This test started ${program}. Call needsPi() of test/support/fast.ts first.`);
+  throw new Error(`This test started ${program}. Move it to a file named *.pi.test.ts.`);
 });
 
 afterAll(() => fs.rmSync(TRIPWIRES, { recursive: true }));

@@ -1,4 +1,4 @@
-// The files that a tool may mean by a path. test/templates/guard/tool-paths.test.ts holds this against Pi's own tools.
+// The files that a tool may mean by a path. test/guard/tool-paths.pi.test.ts holds this against Pi's own tools.
 import type { Place } from "../../guard/rules/activity.ts";
 import { fromFileUrl, toolPath } from "../../guard/rules/paths.ts";
 import { lstat } from "../../shared/disk.ts";

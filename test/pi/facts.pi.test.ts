@@ -1,0 +1,53 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import {
+  PI_COMMANDS,
+  PI_EVENTS,
+  PI_GLOBAL_SETTINGS,
+  PI_PACKAGES,
+  PI_TOOLS,
+} from "../../src/pi/names.ts";
+import { PI, startPi } from "../support/pi.ts";
+import { project } from "../support/project.ts";
+
+function piSource(file) {
+  return fs.readFileSync(path.join(fs.realpathSync(PI), "../..", file), "utf8");
+}
+
+test("every command and tool that Pi has is a name that answers cannot take", async () => {
+  const list = `export default (pi) => pi.registerCommand("tools", { handler: async (_, ctx) => ctx.ui.notify(pi.getAllTools().map((tool) => tool.name).join()) });`;
+  const { pi } = await startPi(project({ ".pi/extensions/list.ts": list }));
+  const tools = (await pi.prompt("/tools")).shown.split(",");
+  expect(tools).toContain("bash");
+  expect(PI_TOOLS).toEqual(expect.arrayContaining(tools));
+
+  const typed = [
+    ...piSource("modes/interactive/interactive-mode.js").matchAll(/text === "\/([a-z-]+)"/g),
+  ].map((match) => match[1]);
+  const builtIn = (await pi.send("get_commands")).commands
+    .map((command) => command.name)
+    .filter((name) => name !== "tools");
+  expect(typed).toContain("reload");
+  expect(PI_COMMANDS).toEqual(expect.arrayContaining([...typed, ...builtIn]));
+});
+
+const found = (file, pattern) =>
+  [...piSource(file).matchAll(pattern)].map(([, name]) => name).sort();
+
+test("the events that audit knows are those that Pi has", () => {
+  expect(PI_EVENTS.toSorted()).toEqual(
+    found("core/extensions/types.d.ts", /\bon\(event: "(\w+)"/g),
+  );
+});
+
+test("the packages that audit takes as supplied are those that Pi supplies", () => {
+  expect(PI_PACKAGES.toSorted()).toEqual(
+    found("core/extensions/virtual-modules.js", /^ +"?([@\w/-]+)"?: bundled/gm),
+  );
+});
+
+test("the settings that audit calls global are those that Pi's docs do", () => {
+  const rows = /^\| `(\w+)`.*(?:only be set in agent-directory|Global setting only)/gm;
+  expect(PI_GLOBAL_SETTINGS.toSorted()).toEqual(found("../docs/settings.md", rows));
+});
