@@ -8,12 +8,18 @@ import { lineAt } from "../../shared/yaml-slip.ts";
 import { pathsMeant, pathsNamed } from "../render/imports.ts";
 import { bundles } from "../render/runtime.ts";
 
-/** A line for each, with the way on. `isGone` tells the files of an earlier runtime. */
+export interface PrivateImport {
+  line?: number;
+  reason: string;
+  next: string;
+}
+
+/** `isGone` tells the files of an earlier runtime. */
 export function privateImports(
   file: string,
   text: string,
-  isGone: (file: string) => boolean,
-): string[] {
+  isGone: (file: string) => boolean = () => false,
+): PrivateImport[] {
   const specifierOf = (bundle: string) =>
     path.posix.relative(path.posix.dirname(file), bundle).replace(/^(?!\.)/, "./");
   const homesOf = (name: string) =>
@@ -31,7 +37,8 @@ export function privateImports(
         ...(names?.match(/\w+/g) ?? []).flatMap(homesOf),
         "Copy what no entry point has into a file of your own.",
       ];
-      return `${file}:${lineAt(text, offset)}  ${target} is no entry point of this release's runtime. ${ways.join(" ")}`;
+      const reason = `${target} is no entry point of this release's runtime.`;
+      return { line: lineAt(text, offset), reason, next: ways.join(" ") };
     });
 
   const scopes = attempt(() => readScopes(parseScript(file, text)));
@@ -42,13 +49,14 @@ export function privateImports(
     return namesTaken(site, scopes).flatMap((node) => {
       const name = nameIn(node);
       if (!name || publicNames.includes(name)) return [];
-      const way =
+      const next =
         homesOf(name)[0] ??
         `Copy it into a file of your own, or use one of ${publicNames.join(", ")}.`;
-      return `${file}:${node.loc?.start.line}  ${name} is no public name of ${path.posix.basename(bundle)}. ${way}`;
+      const reason = `${name} is no public name of ${path.posix.basename(bundle)}.`;
+      return { line: node.loc?.start.line, reason, next };
     });
   });
-  return [...new Set([...files, ...(names ?? [])])];
+  return [...files, ...(names ?? [])];
 }
 
 const nameIn = (node?: Node | null): string | undefined =>

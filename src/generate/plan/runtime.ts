@@ -97,10 +97,11 @@ async function checkImports(
     if (!pathsNamed(file, text).some(({ target }) => isBundle(target) || isGone(target))) continue;
     const found = (await import("./private-imports.ts")).privateImports(file, text, isGone);
     const isInConflict = changes.some(({ path, action }) => path === file && action === "conflict");
-    if (!isInConflict) mistakes.push(...found);
+    if (!isInConflict)
+      mistakes.push(...found.map(({ line, reason, next }) => `${file}:${line}  ${reason} ${next}`));
     else if (found.length > 0) blocker = file;
   }
-  if (mistakes.length > 0) throw new UserError(mistakes.join("\n"));
+  if (mistakes.length > 0) throw new UserError([...new Set(mistakes)].join("\n"));
   return blocker;
 }
 
