@@ -41,7 +41,7 @@ export async function audit(
   async function report(final: Survey, pi: string | null, modeReason?: string): Promise<Report> {
     if (!options.usage) return toReport(narrowed(final, selected), pi, modeReason);
     options.progress?.("Reading the sessions");
-    const { usage, warnings } = await (await import("./usage/usage.ts")).readUsage(final, catalog);
+    const { usage, warnings } = await (await import("./usage/usage.ts")).readUsage(final);
     const shown = narrowed({ ...final, warnings: [...final.warnings, ...warnings] }, selected);
     const files = usage.files.filter(({ path }) => selected?.has(path) ?? true);
     return { ...toReport(shown, pi, modeReason), usage: { ...usage, files } };

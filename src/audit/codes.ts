@@ -18,7 +18,8 @@ export const FINDING_CODES = {
   "no-description": "A skill has no description, so Pi passes over it.",
   "undefined-name": "Code uses a name that it never defines.",
   "import-not-found": "Code imports a file that is not there, or a package that nothing declares.",
-  "export-not-found": "Code imports a name that the other file does not export.",
+  "export-not-found":
+    "Code imports a name that the other file does not export, or a part of the runtime that is not public.",
   "no-factory": "An extension has no function as its default export.",
   "dead-event": "A handler waits for an event that Pi does not have.",
   "unknown-tool": "A persona lists a tool that nothing registers.",

@@ -99,7 +99,7 @@ export interface ExtensionFacts {
   /** The project's files that it names in string literals and that are there: a rules file, a plan. */
   reads: string[];
   events: string[];
-  /** Those with literal names. */
+  /** Those with literal names, and those that its module declares. */
   tools: string[];
   commands: string[];
   /** It handles tool calls, and has the means to block one. */
@@ -118,8 +118,6 @@ export interface Survey {
   texts: Map<string, string>;
   /** The folders that each count as one skill or extension, by the file that stands for them. */
   folders: Map<string, string>;
-  /** The tools of each extension whose names are in the answers and not in its code. */
-  answeredTools: Map<string, string[]>;
   /** The Pi packages and global extensions, whose code audit does not run, may add tools and models. */
   hasOtherCode: boolean;
   /** What today's templates give for the project's answers, by path. Empty without usable answers. */

@@ -3,7 +3,6 @@
 
 import { exposedEnvFiles } from "../generate/detect/exposed-env.ts";
 import type { Catalog } from "../generate/modules/catalog.ts";
-import { toolsOf } from "../generate/modules/names.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { Files, type Overlay } from "../shared/input/files.ts";
 import type { AuditWarning, ExtensionFacts, Finding, Survey } from "./finding.ts";
@@ -11,7 +10,6 @@ import { doubtAbsences } from "./read/doubt.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
 import { judge } from "./read/judge.ts";
 import { addLeftovers, addNeeded } from "./read/leftovers.ts";
-import { runsOurs } from "./read/program.ts";
 import { rentOf } from "./read/rent.ts";
 import { withoutSecrets } from "./redact.ts";
 import { staleReferences } from "./stale/stale.ts";
@@ -80,7 +78,6 @@ export async function survey(root: string, catalog: Catalog, overlay?: Overlay):
     extensions: factsOf(harness, findings),
     texts,
     folders: new Map([...harness.units].map(([folder, file]) => [file, folder])),
-    answeredTools: answeredTools(harness),
     hasOtherCode: harness.hasOtherCode,
     fresh: new Map([...harness.records.fresh].map(([file, { text }]) => [file, text])),
     trusted,
@@ -113,15 +110,7 @@ function agentFolderInProject({ files }: Harness): AuditWarning[] {
 function factsOf({ programs }: Harness, findings: Finding[]): Map<string, ExtensionFacts> {
   const listed = new Set(findings.map(({ path }) => path));
   const parsed = programs.filter(
-    ({ entry, sources: [own] }) => listed.has(entry) && (!own?.skimmed || own.factory),
+    ({ entry, sources: [own] }) => listed.has(entry) && (!own?.isOpaque || own.factory),
   );
-  return new Map(parsed.map(({ entry, sources: _sources, ...facts }) => [entry, facts]));
-}
-
-function answeredTools({ programs, records, catalog }: Harness): Map<string, string[]> {
-  const owner = programs.find((program) => runsOurs(program, "tools"));
-  if (!owner || !records.answers) return new Map();
-  const ofModules = catalog.modules.flatMap(({ tools }) => tools);
-  const own = toolsOf(records.answers, catalog).filter((name) => !ofModules.includes(name));
-  return new Map([[owner.entry, own]]);
+  return new Map(parsed.map((program) => [program.entry, program]));
 }

@@ -4,6 +4,7 @@ needs: [team]
 commands: [spec]
 tools: [spec, spec_evaluate, adr, escalate]
 proseTools: [spec, spec_evaluate, adr, escalate]
+folders: [.pi/spec]
 files:
   - from: extensions/spec.ts
     # Jest would take spec.ts for a test.

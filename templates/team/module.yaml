@@ -5,6 +5,7 @@ needs: [guard]
 commands: [lead, verify, chain]
 tools: [dispatch, run_check, read_git]
 proseTools: [dispatch, run_check]
+folders: [.pi/agents]
 defaults:
   leads: [{ name: code }, { name: tests }, { name: docs }]
 files:

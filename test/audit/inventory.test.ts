@@ -64,20 +64,21 @@ test("without the lock, modules come from the answers; without either, the files
   expect(found.file(".pi/extensions/tilldone.ts").module).toBe("yours");
 });
 
-test("skimming our untouched code finds what parsing it does", async () => {
+test("the manifests say of our untouched code what parsing it finds", async () => {
   const app = generated();
   const facts = async () =>
     [...(await look(app)).extensions].map(([file, { imports, role, tools, selfContained }]) => ({
       file,
       imports: imports.toSorted(),
-      tools: tools.toSorted(),
+      // These are data, which only the answers tell of.
+      tools: file.endsWith("-tools.ts") ? [] : tools.toSorted(),
       role,
       selfContained,
     }));
-  const skimmed = await facts();
-  app.remove(".pi/harness.yaml");
-  expect(skimmed).toHaveLength(6);
-  expect(skimmed).toEqual(await facts());
+  const declared = await facts();
+  for (const file of [".pi/harness.yaml", ".pi/harness.lock"]) app.remove(file);
+  expect(declared).toHaveLength(6);
+  expect(declared).toEqual(await facts());
 });
 
 test("bad answers and a damaged lock are broken, and the rest is still judged", async () => {

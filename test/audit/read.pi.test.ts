@@ -1,6 +1,8 @@
 import fs from "node:fs";
 import { describe, expect, test } from "vitest";
+import { entryFor, formatLock, parseLock } from "../../src/generate/plan/lock.ts";
 import { inPackage } from "../../src/shared/package.ts";
+import { LIB } from "../support/bundles.ts";
 import { PI, scriptedModel, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";
@@ -25,7 +27,7 @@ describe("in a generated harness", () => {
     [
       "a path that never existed",
       GUARD,
-      "../lib/harness-rules.ts",
+      "../lib/harness-shared.ts",
       "../lib/yml.ts",
       "broken",
       /yml/,
@@ -33,18 +35,34 @@ describe("in a generated harness", () => {
     [
       "a package that Pi lacks",
       GUARD,
-      "../lib/harness-rules.ts",
+      "../lib/harness-shared.ts",
       "yaml",
       "broken",
       /Pi does not supply/,
     ],
     [
-      "a name that is not exported",
+      "a name that is not public",
       GUARD,
-      "{ rulesSummary }",
-      "{ summary as rulesSummary }",
+      "{ setSection }",
+      "{ section as setSection }",
       "broken",
-      /does not export/,
+      /section is no public name of harness-shared/,
+    ],
+    [
+      "a file that is no entry point",
+      GUARD,
+      "harness-shared",
+      "harness-in-pi",
+      "broken",
+      /no entry point/,
+    ],
+    [
+      "a private name of a lazy import",
+      GATE,
+      /\bactivityOf\b/g,
+      "judgeCall",
+      "broken",
+      /judgeCall/,
     ],
     ["a syntax error", DISPATCH, "export default", "export defualt", "broken", /syntax/],
     [
@@ -108,13 +126,67 @@ describe("in a generated harness", () => {
     [GUARD, RULES],
     ["PLAN.md", INJECTOR],
     [DISPATCH, CHAIN],
-    [".pi/lib/harness-rules.ts", GUARD],
+    [".pi/lib/harness-guard-session.ts", GUARD],
+    [LIB.parser, GUARD],
   ])("without %s, %s is blocked and not blamed", async (file, dependent) => {
     const app = generated();
     app.remove(file);
     const found = await look(app);
     expect(found.faults).toEqual({ [file]: "missing" });
     expect(found.file(dependent).blockedBy).toBe(file);
+  });
+
+  test("an extension of the user's that imports an entry point does not take the place of ours", async () => {
+    const app = generated();
+    const borrower = (name, from) =>
+      extension(`pi.on("tool_call", ${name});`, `import { ${name} } from "../lib/${from}.ts";`);
+    app.write(".pi/extensions/a-child.ts", borrower("runChild", "harness-team"));
+    app.write(".pi/extensions/a-sorter.ts", borrower("activityOf", "harness-guard"));
+    const found = await look(app);
+    expect([found.faults, found.codes]).toEqual([{}, []]);
+    expect(found.file(CHAIN).reason).toContain(`${DISPATCH} runs it`);
+    expect(found.extensions.get(".pi/extensions/a-sorter.ts").role).toBeUndefined();
+  });
+
+  test("with no lock and no answers, the files that our runtime reads are held to its rules", async () => {
+    const app = generated();
+    for (const file of [".pi/harness.lock", ".pi/harness.yaml"]) app.remove(file);
+    app.edit(RULES, "noDeletePaths:", "mine:");
+    app.edit(CHAIN, "steps:", "stpes:");
+    app.edit(VERIFIER, "model: strong", "model: opus");
+    expect((await look(app)).faults).toEqual({
+      [RULES]: "broken",
+      [CHAIN]: "broken",
+      [VERIFIER]: "broken",
+    });
+  });
+
+  test("files in a folder that a module's manifest names are in use", async () => {
+    const app = generated("version: 1\nmodules: [spec]\n");
+    for (const folder of ["spec", "specs"]) app.write(`.pi/${folder}/login.md`, "Users log in.");
+    const { faults } = await look(app);
+    expect([faults[".pi/spec/login.md"], faults[".pi/specs/login.md"]]).toEqual([
+      undefined,
+      "unknown",
+    ]);
+  });
+
+  test("another release's runtime is only told to be updated", async () => {
+    const app = generated();
+    const older: Record<string, string> = {};
+    for (const file of Object.keys(app.tree(".pi/lib")))
+      if (file.endsWith(".ts")) older[`.pi/lib/${file}`] = "export const older = 1;\n";
+    const lock = [...parseLock(app.read(".pi/harness.lock"))].filter(([, { hashed }]) => !hashed);
+    app.remove(".pi/lib");
+    for (const [path, text] of Object.entries(older)) {
+      app.write(path, text);
+      lock.push([path, entryFor({ path, text, module: "lib", generated: true })]);
+    }
+    app.write(".pi/harness.lock", formatLock(new Map(lock)));
+    app.edit(GUARD, "{ setSection }", "{ older as setSection }");
+    const found = await look(app);
+    expect(Object.keys(found.faults).sort()).toEqual(Object.keys(older).sort());
+    for (const file of Object.keys(older)) expect(found.file(file).next).toContain("update");
   });
 
   test("a chain waits for a persona that is broken or lost", async () => {

@@ -1,7 +1,7 @@
 // What a generated harness says of itself: its answers and its lock.
 
 import type { Answers } from "../../generate/answers/schema.ts";
-import type { Catalog } from "../../generate/modules/catalog.ts";
+import type { Catalog, Module } from "../../generate/modules/catalog.ts";
 import { parseAnswers } from "../../generate/modules/check-answers.ts";
 import { YOURS } from "../../generate/plan/change.ts";
 import type { Disk } from "../../generate/plan/disk.ts";
@@ -11,7 +11,6 @@ import { folderInRepository } from "../../generate/project/repository.ts";
 import { readSurroundings } from "../../generate/project/surroundings.ts";
 import type { RenderedFile } from "../../generate/render/file.ts";
 import { render } from "../../generate/render/render.ts";
-import { runtimeFile } from "../../generate/render/runtime.ts";
 import { FileError, UserError } from "../../shared/errors.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { ANSWERS, LOCK, workflowPath } from "../../shared/paths.ts";
@@ -21,9 +20,13 @@ export interface Records {
   answers?: Answers;
   lock: Lock;
   fresh: Map<string, RenderedFile>;
+  /** The module that wrote a file, by the lock or else by the answers. */
+  moduleOf(file: string): Module | undefined;
   /** On the answers and the lock themselves, if they are there. */
   judgements: Map<string, Judgement>;
 }
+
+type Answered = Omit<Records, "lock" | "moduleOf">;
 
 export function readRecords(files: Files, catalog: Catalog): Records {
   const records = readAnswers(files, catalog);
@@ -40,11 +43,15 @@ export function readRecords(files: Files, catalog: Catalog): Records {
     );
     records.judgements.set(LOCK, state === "whole" ? built("It parses.") : damaged);
   }
-  return { ...records, lock };
+  const moduleOf = (file: string) => {
+    const { module } = lock.get(file) ?? records.fresh.get(file) ?? {};
+    return catalog.modules.find(({ name }) => name === module);
+  };
+  return { ...records, lock, moduleOf };
 }
 
-function readAnswers(files: Files, catalog: Catalog): Omit<Records, "lock"> {
-  const records: Omit<Records, "lock"> = { fresh: new Map(), judgements: new Map() };
+function readAnswers(files: Files, catalog: Catalog): Answered {
+  const records: Answered = { fresh: new Map(), judgements: new Map() };
   const text = files.text(ANSWERS);
   if (text === undefined) {
     const gone = missing("missing-file", "The lock is here without it.", "Restore it from git.");
@@ -81,9 +88,3 @@ export function asDisk(files: Files): Disk {
     importersOfLib: () => [],
   };
 }
-
-export const releasedText = (
-  file: string,
-  _records: Records,
-  catalog: Catalog,
-): string | undefined => runtimeFile(file, catalog)?.text;

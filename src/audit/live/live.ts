@@ -1,13 +1,14 @@
 // The part of an audit that starts Pi.
+
 import { readPersonal } from "../../generate/answers/personal.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
-import { bundlePath } from "../../generate/render/runtime.ts";
 import { versionWarnings } from "../../pi/version.ts";
 import { some } from "../../shared/input/some.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import type { Survey } from "../finding.ts";
 import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";
+import { isBuiltOn } from "../read/program.ts";
 import { type Copy, planCopy, SETTINGS } from "./copy.ts";
 import { probeFacts } from "./facts.ts";
 import { tryHandWritten } from "./hand-written.ts";
@@ -106,14 +107,12 @@ export async function auditLive(
         survey.findings.every(
           ({ kind, path }) => kind !== "extension" || loaded.extensions.includes(path),
         );
-      if (hasOurTeam(survey)) markUnstartable(results, routing, inspection, hasAllTools);
+      const hasOurTeam = [...survey.extensions.values()].some((one) => isBuiltOn(one, "team"));
+      if (hasOurTeam) markUnstartable(results, routing, inspection, hasAllTools);
       return inspection.version;
     },
   );
 }
-
-const hasOurTeam = ({ extensions }: Survey): boolean =>
-  [...extensions.values()].some(({ imports }) => imports.includes(bundlePath("team")));
 
 /** The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it. */
 function withStandIns(

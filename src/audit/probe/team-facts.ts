@@ -9,12 +9,10 @@ import {
   toPersona,
   WORKER,
 } from "../../runtime/team/personas.ts";
-import { Files } from "../../shared/input/files.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { isRunnable, type Kind, type Survey } from "../finding.ts";
-import { hasFormerChains } from "../read/chain.ts";
 import { sampleOf } from "./sample.ts";
 
 export interface AgentFacts {
@@ -120,11 +118,9 @@ export function teamFacts(
     agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
 
   const sources = [...personasOf(survey), ...leadsOf(survey), { value: WORKER }];
-  const heedsStepKeys = !hasFormerChains(new Files(survey.root));
   const agentOf = (step: Step) => {
     const own = sources.find(({ value }) => value.name.toLowerCase() === step.agent.toLowerCase());
-    if (!own) return undefined;
-    return toFacts(heedsStepKeys ? { ...own, value: personaFor(step, own.value) } : own)[0];
+    return own && toFacts({ ...own, value: personaFor(step, own.value) })[0];
   };
 
   const chains = chainsOf(survey).flatMap(({ path: file, value }) => {
@@ -141,7 +137,7 @@ export function teamFacts(
             answer,
             say: agent.verdict ? PASS(answer) : answer,
             given: takes ? [input] : [],
-            denied: heedsStepKeys ? writersNotIn(step.tools) : [],
+            denied: writersNotIn(step.tools),
           }
         : [];
     });

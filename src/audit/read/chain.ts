@@ -3,14 +3,13 @@
 import path from "node:path";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
-import type { Files } from "../../shared/input/files.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
-import { isOurTeam, namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
+import { isBuiltOn, namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";
 
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */
@@ -19,13 +18,19 @@ const ANY_YAML = /^[*.-][\w.*-]*ya?ml$|^ya?ml$|ya\?ml|\\\.\(?ya?ml/;
 const isOursToRun = (file: string) =>
   path.posix.dirname(file) === ".pi/agents" && CHAIN_FILE.test(path.posix.basename(file));
 
+/** It has the team's /chain. Other extensions import the team's runtime only to start a child. */
+const hasOurChains = (program: Program): boolean =>
+  isBuiltOn(program, "team") && (program.module?.name === "team" || uses(program, /^COMMANDS$/));
+
 export function driverOf(file: string, { programs, absentees }: Harness): Program | undefined {
   return [...programs, ...absentees].find((program) => {
-    if (isOurTeam(program)) return isOursToRun(file);
+    if (hasOurChains(program)) return isOursToRun(file);
     const finds =
       program.reads.includes(file) || (namesFolderOf(program, file) && says(program, ANY_YAML));
     const followsSteps =
-      uses(program, /steps?$/i) || says(program, /\bsteps\b|INPUT/) || program.sources[0]?.skimmed;
+      uses(program, /steps?$/i) ||
+      says(program, /\bsteps\b|INPUT/) ||
+      program.sources[0]?.fault?.code === "syntax";
     return finds && followsSteps;
   });
 }
@@ -56,7 +61,7 @@ export function agentsOf(
 
 export function readChain(file: string, text: string, harness: Harness): Judgement {
   const driver = driverOf(file, harness);
-  const isOurs = driver ? isOurTeam(driver) : hasOurTeam(harness) && isOursToRun(file);
+  const isOurs = driver ? hasOurChains(driver) : hasOurTeam(harness) && isOursToRun(file);
   const { value, fault } = parseData(file, text);
   if (fault && (isOurs || !driver || parsesYaml(driver))) return fault;
   const placeholder = placeholderIn(text);
@@ -87,7 +92,7 @@ export function readChain(file: string, text: string, harness: Harness): Judgeme
   const [lost] = [...agents].find(([name, persona]) => !persona && !isElsewhere(name)) ?? [];
   if (lost === undefined) {
     const runs = `Its agents exist, and ${driver?.entry ?? "/chain"} runs it.`;
-    return built([runs, ...keysPassedOver(steps, harness.files)].join(" "));
+    return built([runs, ...steps.flatMap(({ notice }) => notice ?? [])].join(" "));
   }
   const personas = [...harness.entries]
     .filter(([, { kind }]) => kind === "persona")
@@ -102,19 +107,6 @@ export function readChain(file: string, text: string, harness: Harness): Judgeme
     next,
     lineWith(text, lost),
   );
-}
-
-/** An edit can hold the team at the runtime of release 0.1, whose steps have only agent, prompt and approve. */
-export function hasFormerChains(files: Files): boolean {
-  const isHeld = files.text(".pi/lib/chains.ts")?.includes("function toChains") ?? false;
-  return isHeld && !files.text(".pi/extensions/dispatch.ts")?.includes("/harness-team.ts");
-}
-
-function keysPassedOver(steps: Step[], files: Files): string[] {
-  if (!hasFormerChains(files)) return steps.flatMap(({ notice }) => notice ?? []);
-  return steps.some(({ model, tools, verdict }) => model || tools || verdict)
-    ? ["But the runtime that is held in .pi/lib/ passes over a step's model, tools and verdict."]
-    : [];
 }
 
 function undriven({ packages, global }: Harness): Judgement {

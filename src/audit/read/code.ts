@@ -12,8 +12,10 @@ import { bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from 
 import { type Handler, unfinished } from "./sketch.ts";
 
 export interface Code {
-  /** It was only skimmed, so what it lacks proves nothing. */
-  skimmed?: boolean;
+  /** It was not parsed, so what it lacks proves nothing. */
+  isOpaque?: boolean;
+  /** It is a bundle, as this release has it. */
+  isReleased?: boolean;
   /** What is wrong with it, or unfinished, whoever imports it. */
   fault?: Judgement;
   imports: Import[];
@@ -38,41 +40,25 @@ export interface Code {
   commandLines: string[];
 }
 
-/** For code that is known to be sound, or that does not parse: far cheaper than parsing, and less exact. */
-export function skim(file: string, source: string): Code {
-  const text = source.replace(/^[ \t]*(\/\/|\/?\*|import type ).*/gm, "");
-  const all = (pattern: RegExp) => [...text.matchAll(pattern)].map(([, found = ""]) => found);
-  const specifier = (target: string) =>
-    `./${path.posix.relative(path.posix.dirname(file), target)}`;
-  const named = [...text.matchAll(/^import \{([^}]*)\} from "(.+)"/gm)];
-  const namesFrom = (target: string) =>
-    named
-      .filter(([, , from = ""]) => path.posix.join(path.posix.dirname(file), from) === target)
-      .flatMap(([, list = ""]) =>
-        list.split(",").flatMap((part) => /^\s*(?!type )(\w+)/.exec(part)?.[1] ?? []),
-      );
-  const listsAll =
-    /^export /m.test(text) && !/^export (type |const )?([*{[]|default|enum|abstract)/m.test(text);
-  return {
-    skimmed: true,
-    imports: relativeImports(file, text).map((target) => ({
-      specifier: specifier(target),
-      names: namesFrom(target),
-    })),
-    exports: listsAll
-      ? all(/^export (?:async )?(?:function\*?|const|let|class|interface|type) (\w+)/gm)
-      : undefined,
-    events: all(/\bpi\.on\(\s*["'](\w+)["']/g).map((name) => ({ name })),
-    tools: all(/\b(?:register|define)Tool\(\{\s*name: ["']([\w-]+)["']/g),
-    commands: all(/\bregisterCommand\(\s*["']([\w:-]+)["']/g),
-    strings: new Set(all(/["']((?:\.pi\/[\w./-]+|[\w-]+\.(?:md|ya?ml)))["']/g)),
-    patterns: [],
-    names: new Set(
-      all(/\b(readFileSync|readFile|activityOf|checkWhenDone|rulesReader|GuardSession)\b/g),
-    ),
-    lookedUp: new Set(),
-    commandLines: [],
-  };
+const blank = (): Code => ({
+  imports: [],
+  events: [],
+  tools: [],
+  commands: [],
+  strings: new Set(),
+  patterns: [],
+  names: new Set(),
+  lookedUp: new Set(),
+  commandLines: [],
+});
+
+/** A script of which nothing is known but the project's files that it imports. */
+export function opaque(file: string, imported: string[] = []): Code {
+  const imports = imported.map((target) => ({
+    specifier: `./${path.posix.relative(path.posix.dirname(file), target)}`,
+    names: [],
+  }));
+  return { ...blank(), isOpaque: true, imports };
 }
 
 export function readCode(file: string, text: string): Code {
@@ -80,22 +66,16 @@ export function readCode(file: string, text: string): Code {
     const tree = parseScript(file, text);
     return describe(file, tree, readScopes(tree));
   } catch (error) {
-    return { ...skim(file, text), exports: undefined, fault: unparsable(scriptFlaw(error)) };
+    // The files that it names are waiting for it, and are not to be called unread.
+    const strings = new Set(text.match(/(?<=["'])[\w./-]+(?=["'])/g));
+    const fault = unparsable(scriptFlaw(error));
+    return { ...opaque(file, relativeImports(file, text)), strings, moreTools: true, fault };
   }
 }
 
 function describe(file: string, tree: File, scopes: Scopes): Code {
-  const code: Code = {
-    imports: [],
-    events: [],
-    tools: [],
-    commands: [],
-    strings: new Set(),
-    patterns: [],
-    names: new Set(),
-    lookedUp: new Set(),
-    commandLines: scopes.sites.flatMap((site) => commandLineAt(site, scopes) ?? []),
-  };
+  const code = blank();
+  code.commandLines = scopes.sites.flatMap((site) => commandLineAt(site, scopes) ?? []);
   const exported = defaultExport(scopes);
   const factory = meaningOf(exported, scopes);
   const handlers: Handler[] = [];

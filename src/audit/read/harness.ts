@@ -15,21 +15,17 @@ import { type Files, isOutside } from "../../shared/input/files.ts";
 import { asList } from "../../shared/narrow.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
-import { type Records, readRecords } from "../inventory/records.ts";
+import { readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
-import { isOurTeam, onlyBorrowsFromGuard, type Program, readProgram } from "./program.ts";
-import { type Source, sourceReader } from "./sources.ts";
+import { type Known, type Program, readProgram } from "./program.ts";
+import { sourceReader } from "./sources.ts";
 
 /** All that is known of a harness before any file is judged. */
-export interface Harness extends Inventory {
-  files: Files;
-  catalog: Catalog;
-  records: Records;
+export interface Harness extends Inventory, Known {
   /** The extensions that Pi loads. */
   programs: Program[];
   /** Those that it would load, were they not lost or stray. */
   absentees: Program[];
-  sourceOf(file: string): Source;
   isIgnored(file: string): boolean;
   /** What the user's own Pi folder adds. */
   global: {
@@ -49,7 +45,7 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
   const searching = findLaunchers(files);
   const records = readRecords(files, catalog);
   const inventory = takeInventory(files, await searching);
-  const sourceOf = sourceReader(files, records, catalog);
+  const known = { files, records, catalog, sourceOf: sourceReader(files, records, catalog) };
   const globs = (records.answers?.audit?.ignore ?? [])
     .map((glob) => glob.replace(/\/$/, ""))
     .filter(Boolean);
@@ -65,15 +61,7 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
   const extensions = [...inventory.entries].filter(([, { kind }]) => kind === "extension");
   const programs = extensions
     .filter(([, { judgement }]) => !judgement)
-    .map(([file, { loadedBy = "discovery" }]) => readProgram(files, file, loadedBy, sourceOf));
-  for (const program of programs) {
-    // A module's extension keeps its role whatever an edit does to the signs that reading goes by.
-    const { module } = records.lock.get(program.entry) ?? records.fresh.get(program.entry) ?? {};
-    const role = catalog.modules.find(({ name }) => name === module)?.role;
-    if (!role) continue;
-    program.role = role;
-    if (!program.reads.includes(role.file)) program.reads.push(role.file);
-  }
+    .map(([file, { loadedBy = "discovery" }]) => readProgram(file, loadedBy, known));
   const running = new Set(programs.flatMap(({ entry, imports }) => [entry, ...imports]));
   const absentees = [
     ...[...records.lock.keys()].filter((file) => file.startsWith(".pi/extensions/")),
@@ -83,7 +71,7 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
     ),
   ]
     .filter((file) => !running.has(file))
-    .map((file) => readProgram(files, file, "discovery", sourceOf));
+    .map((file) => readProgram(file, "discovery", known));
 
   const global = {
     folder: agentFolder(),
@@ -105,12 +93,9 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
     packages.length > 0 || [...global.resources, ...inventory.resources].some(isOthers);
   return {
     ...inventory,
-    files,
-    catalog,
-    records,
+    ...known,
     programs,
     absentees,
-    sourceOf,
     isIgnored,
     global,
     packages,
@@ -120,9 +105,8 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
 
 /** The extension that a rules file or a plan is for. */
 export function readerOf(file: string, { programs, absentees }: Harness): Program | undefined {
-  const readers = [...programs, ...absentees].filter(
-    (program) =>
-      program.reads.includes(file) && !isOurTeam(program) && !onlyBorrowsFromGuard(program),
+  const all = [...programs, ...absentees];
+  return (
+    all.find(({ role }) => role?.file === file) ?? all.find(({ reads }) => reads.includes(file))
   );
-  return readers.find(({ role }) => role?.file === file) ?? readers[0];
 }

@@ -7,13 +7,12 @@ import { neverCloned } from "../../generate/plan/left-out.ts";
 import type { LockEntry } from "../../generate/plan/lock.ts";
 import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { repositoryTop } from "../../generate/project/repository.ts";
-import { isBundle, LIB } from "../../generate/render/runtime.ts";
+import { isBundle, LIB, runtimeFile } from "../../generate/render/runtime.ts";
 import { attempt, real, within } from "../../shared/disk.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
 import type { Finding, Fix, Kind } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
-import { releasedText } from "../inventory/records.ts";
 import {
   broken,
   built,
@@ -87,11 +86,9 @@ function isLeftOutByGit(file: string, { kind }: Entry, { files, records }: Harne
   return neverCloned(gitIgnores(files.root), [...records.lock.keys()], file);
 }
 
-function isEdited(file: string, locked: LockEntry, { files, records, catalog }: Harness): boolean {
+function isEdited(file: string, locked: LockEntry, { files, catalog }: Harness): boolean {
   const text = files.text(file);
-  return (
-    text === undefined || !isAsLocked(file, locked, text, releasedText(file, records, catalog))
-  );
+  return text === undefined || !isAsLocked(file, locked, text, runtimeFile(file, catalog)?.text);
 }
 
 function judgementOn(file: string, { kind, quiet }: Entry, harness: Harness): Judgement {
@@ -112,7 +109,7 @@ function judgementOn(file: string, { kind, quiet }: Entry, harness: Harness): Ju
       "Settle the conflict.",
       lineWith(text, "<<<<<<< "),
     );
-  return readRuntime(file, text, harness) ?? READERS[kind](file, text, harness);
+  return readRuntime(file, text, files, harness.catalog) ?? READERS[kind](file, text, harness);
 }
 
 /** A link into someone's home folder, or to a checkout beside this one, is theirs to have. */

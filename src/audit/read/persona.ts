@@ -1,7 +1,7 @@
 // Judges a persona, as strictly as the extension that reads it.
 import path from "node:path";
 import { parse } from "yaml";
-import { toolsOf, viewTool } from "../../generate/modules/names.ts";
+import { viewTool } from "../../generate/modules/names.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
@@ -18,13 +18,13 @@ import {
   unparsable,
 } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
-import { isOurTeam, namesFolderOf, parsesYaml, passedByFlag, runsOurs, says } from "./program.ts";
+import { isBuiltOn, namesFolderOf, parsesYaml, passedByFlag, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
 import { whyUnfit } from "./team.ts";
 
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
   [...records.lock.values()].some(({ module }) => module === "team") ||
-  programs.some((program) => isOurTeam(program));
+  programs.some((program) => isBuiltOn(program, "team"));
 
 /** A key's value, also from frontmatter that only a hand-written parser would take. */
 export function looseKey(source: string, key: string): unknown {
@@ -41,8 +41,7 @@ export function readPersona(file: string, source: string, harness: Harness): Jud
     (program) => program.reads.includes(file) || namesFolderOf(program, file),
   );
   const flaw = syntaxError(".md", text);
-  if (flaw && (isOurs || readers.some((reader) => !isOurTeam(reader) && parsesYaml(reader))))
-    return unparsable(flaw);
+  if (flaw && (isOurs || readers.some(parsesYaml))) return unparsable(flaw);
 
   let persona: Persona | undefined;
   if (isOurs) {
@@ -105,16 +104,12 @@ function unknownTool(
   return undefined;
 }
 
-const registered = new WeakMap<Harness, { known: string[]; isComplete: boolean }>();
-
 function registeredTools(harness: Harness) {
-  const { programs, absentees, global, hasOtherCode, records, catalog } = harness;
-  const cached = registered.get(harness);
-  if (cached) return cached;
+  const { programs, absentees, global, hasOtherCode } = harness;
   const all = [...programs, ...absentees];
   // Our tools extension lists its tools as data, for a library to register.
   const listed = all
-    .filter((program) => runsOurs(program, "tools"))
+    .filter((program) => isBuiltOn(program, "tools"))
     .flatMap(({ sources }) =>
       [...(sources[0]?.strings ?? [])].flatMap((text) => [text, viewTool(text)]),
     );
@@ -123,21 +118,17 @@ function registeredTools(harness: Harness) {
     ...all.flatMap(({ tools }) => tools),
     ...listed,
     ...(hasOurTeam(harness) ? CHILD_ONLY_TOOLS : []),
-    ...(records.answers ? toolsOf(records.answers, catalog) : []),
     ...global.registrations.filter(({ kind }) => kind === "tool").map(({ name }) => name),
   ];
   const isOpen = all.some(
     ({ sources, isCutShort }) =>
       isCutShort ||
       sources.some(
-        ({ moreTools, importsMore, fault, skimmed, links }) =>
+        ({ moreTools, importsMore, links }) =>
           moreTools ||
           importsMore ||
-          (skimmed && fault) ||
           links.some(({ to, getsPi }) => getsPi && to !== "file" && to !== "supplied"),
       ),
   );
-  const result = { known, isComplete: !isOpen && !hasOtherCode };
-  registered.set(harness, result);
-  return result;
+  return { known, isComplete: !isOpen && !hasOtherCode };
 }

@@ -1,15 +1,24 @@
 // An extension together with all that it imports.
+
 import path from "node:path";
+import { type Catalog, isShipped, type Module } from "../../generate/modules/catalog.ts";
+import { toolsOf } from "../../generate/modules/names.ts";
 import { bundlePath, isBundle } from "../../generate/render/runtime.ts";
+import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { agentFolder, expandHome } from "../../pi/locate.ts";
 import { PI_PACKAGES } from "../../pi/names.ts";
+import { CHILD_ONLY_TOOLS } from "../../runtime/team/personas.ts";
 import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
+import { strings } from "../../shared/narrow.ts";
 import type { ExtensionFacts } from "../finding.ts";
+import type { Records } from "../inventory/records.ts";
 import { COMPUTED } from "./command-lines.ts";
 import type { Source } from "./sources.ts";
 
 export interface Program extends ExtensionFacts {
   entry: string;
+  /** The module that wrote it. */
+  module?: Module;
   sources: Source[];
   /** It imports more of the project's own code than audit reads. */
   isCutShort: boolean;
@@ -26,21 +35,18 @@ const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json
 const PLAN = /(^|[/_-])plan\.md$/i;
 const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
-/** Whether it imports this entry point of our runtime. */
-export const runsOurs = ({ imports }: Program, part: string): boolean =>
-  imports.includes(bundlePath(part));
+/** The entry point of the runtime that does each of these modules' work. */
+const ENTRY_POINTS = {
+  guard: bundlePath("guard-session"),
+  team: bundlePath("team"),
+  tools: bundlePath("tools"),
+};
 
-/** Our dispatch. It reads the guard's rules too, but only to keep closed files from its children. */
-export const isOurTeam = (program: Program): boolean =>
-  program.imports.includes(".pi/lib/harness-children.ts");
-
-/** It uses the guard's code and never its rules: our task gate to sort calls, our checks to mask secrets. */
-export function onlyBorrowsFromGuard({ sources }: Program): boolean {
-  const own = sources.filter(({ file }) => !isBundle(file));
-  const has = (name: string) => own.some(({ names }) => names.has(name));
-  const borrows = has("activityOf") || has("checkWhenDone");
-  return borrows && !["rulesReader", "parseRules", "GuardSession"].some(has);
-}
+/** Whether it has that module's runtime do its work, whoever wrote it. */
+export const isBuiltOn = (
+  { imports }: ExtensionFacts,
+  module: keyof typeof ENTRY_POINTS,
+): boolean => imports.includes(ENTRY_POINTS[module]);
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
@@ -73,12 +79,17 @@ export const parsesYaml = (program: Program): boolean =>
     ),
   );
 
-export function readProgram(
-  files: Files,
-  entry: string,
-  loadedBy: Program["loadedBy"],
-  sourceOf: (file: string) => Source,
-): Program {
+/** What is known of a harness before its extensions are read. */
+export interface Known {
+  files: Files;
+  catalog: Catalog;
+  records: Records;
+  sourceOf(file: string): Source;
+}
+
+export function readProgram(entry: string, loadedBy: Program["loadedBy"], known: Known): Program {
+  const { files, records, sourceOf } = known;
+  const module = records.moduleOf(entry);
   const reached = new Set([entry]);
   let outside = 0;
   let selfContained = true;
@@ -96,9 +107,11 @@ export function readProgram(
   }
   const sources = [...reached].map(sourceOf);
   const all = (pick: (source: Source) => string[]) => [...new Set(sources.flatMap(pick))];
-  const named = placesNamed(files, sources);
+  const named = [...placesNamed(files, sources), ...(module?.folders ?? [])];
+  const declared = namesDeclared(module, known);
   const program: Program = {
     entry,
+    module,
     loadedBy,
     sources,
     imports: [...reached].slice(1),
@@ -112,19 +125,29 @@ export function readProgram(
         files.shape(file) === "folder",
     ),
     events: all(({ events }) => events.map(({ name }) => name)),
-    tools: all(({ tools }) => tools),
-    commands: all(({ commands }) => commands),
+    tools: all(({ tools }) => [...tools, ...declared.tools]),
+    commands: all(({ commands }) => [...commands, ...declared.commands]),
     needs: [],
   };
   program.mayBlock = program.events.includes("tool_call") && uses(program, /^block$/);
   const absent = absentData(files, program);
-  if (!isOurTeam(program) && !onlyBorrowsFromGuard(program))
-    program.role = roleOf(files, program, absent);
+  program.role = roleOf(files, program, absent);
+  if (program.role) program.reads.push(program.role.file);
   const isWary =
     uses(program, /^(existsSync|exists|access|stat)/) ||
     sources.some(({ file }) => isBundle(file) || /\bcatch\b/.test(files.text(file) ?? ""));
   program.needs = isWary ? [] : absent.filter((file) => file.startsWith(".pi/"));
   return program;
+}
+
+/** What a module's extension registers under names that its code takes from data. */
+function namesDeclared(module: Module | undefined, { records: { answers }, catalog }: Known) {
+  const { name, tools = [], commands = [] } = module ?? {};
+  if (name !== "tools" || !answers)
+    return { tools: tools.filter((tool) => !CHILD_ONLY_TOOLS.includes(tool)), commands };
+  const ofModules = catalog.modules.flatMap((one) => one.tools);
+  const answered = toolsOf(answers, catalog).filter((tool) => !ofModules.includes(tool));
+  return { tools: answered, commands: strings([answers.name]) };
 }
 
 const looksLikePath = (text: string) => text.length < 200 && /^[\w./@-]*\w\/?$/.test(text);
@@ -177,11 +200,11 @@ function absentData(files: Files, program: Program): string[] {
     .sort((a, b) => b.length - a.length);
 }
 
-function roleOf(
-  files: Files,
-  { events, reads, tools }: Program,
-  absent: string[],
-): Program["role"] {
+/** A module's extension has the role in its manifest, whatever an edit does to the signs that reading goes by. */
+function roleOf(files: Files, program: Program, absent: string[]): Program["role"] {
+  const { module, events, reads, tools } = program;
+  if (module?.role || (module && isShipped(module))) return module.role;
+  if (isBuiltOn(program, "guard")) return { name: "guard", file: RULES_FILE };
   const holdsRules = (file: string) =>
     /\.(ya?ml|json)$/.test(file) &&
     (RULES.test(file) ||

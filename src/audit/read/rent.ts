@@ -10,7 +10,7 @@ import { isOutside } from "../../shared/input/files.ts";
 import type { Finding, Size } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
-import { runsOurs } from "./program.ts";
+import { isBuiltOn } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
 import { parseData } from "./yaml.ts";
@@ -81,7 +81,7 @@ function injected({ path: file, blockedBy }: Finding, harness: Harness): Size {
   const injector = harness.programs.find(({ role }) => role?.file === file);
   if (!injector || blockedBy) return sizeOf("");
   const text = harness.files.text(file);
-  if (text === undefined || !runsOurs(injector, "shared")) return whole(file, harness);
+  if (text === undefined || injector.module?.name !== "plan") return whole(file, harness);
   return sizeOf(saysSomething(text) ? withoutPlaceholders(text) : "");
 }
 
@@ -90,10 +90,7 @@ function told({ path: file, kind }: Finding, harness: Harness): string {
   const text = harness.files.texts.get(file) ?? "";
   if (kind === "rules") {
     const isTold = harness.programs.some(
-      ({ role, events }) =>
-        role?.file === file &&
-        events.includes("before_agent_start") &&
-        harness.records.lock.has(file),
+      (program) => program.role?.file === file && isBuiltOn(program, "guard"),
     );
     return isTold ? rulesSummary(parseRules(text, () => parseData(file, text).value)) : "";
   }

@@ -8,12 +8,12 @@ import { asRecord } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import { type Harness, readerOf } from "./harness.ts";
-import { type Program, parsesYaml, runsOurs, uses } from "./program.ts";
+import { isBuiltOn, type Program, parsesYaml, uses } from "./program.ts";
 import { parseData } from "./yaml.ts";
 
 export function readRules(file: string, text: string, harness: Harness): Judgement {
   const guard = readerOf(file, harness);
-  const isOurs = guard ? runsOurs(guard, "guard-session") : harness.records.lock.has(file);
+  const isOurs = guard ? isBuiltOn(guard, "guard") : harness.records.lock.has(file);
   const oversize = isOurs && tooLargeToParse(text);
   if (oversize) return refused(oversize, oversize.line);
   const { value, fault } = parseData(file, text);

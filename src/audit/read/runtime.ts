@@ -5,10 +5,9 @@ import { isSameButForFormatting } from "../../generate/merge/formatting.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { type Lock, newerRelease, sha256 } from "../../generate/plan/lock.ts";
 import { runtimeFile } from "../../generate/render/runtime.ts";
+import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
-import { releasedText } from "../inventory/records.ts";
 import { broken, built, type Judgement } from "../judgement.ts";
-import type { Harness } from "./harness.ts";
 
 /** The text of a file of the runtime that is gone, if this release or the lock has the very one. */
 export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string | undefined {
@@ -19,11 +18,16 @@ export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string 
 }
 
 /** Undefined for a file that is no part of the runtime. */
-export function readRuntime(file: string, text: string, harness: Harness): Judgement | undefined {
-  const released = releasedText(file, harness.records, harness.catalog);
+export function readRuntime(
+  file: string,
+  text: string,
+  files: Files,
+  catalog: Catalog,
+): Judgement | undefined {
+  const released = runtimeFile(file, catalog)?.text;
   if (released === undefined) return undefined;
   if (isSameButForFormatting(file, released, text)) return built("It is this release's own copy.");
-  const newer = newerRelease(harness.files.text(LOCK) ?? "");
+  const newer = newerRelease(files.text(LOCK) ?? "");
   return broken(
     "runtime-differs",
     `It differs from the copy in create-harness ${manifest.version}.`,

@@ -1,5 +1,6 @@
 // Judges extensions and the code that they import.
 
+import { privateImports } from "../../generate/plan/private-imports.ts";
 import { PI_EVENTS } from "../../pi/names.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import { nearest } from "../../shared/input/suggest.ts";
@@ -23,7 +24,7 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
   const source = harness.sourceOf(file);
   const fault = faultOf(source, harness);
   if (fault?.status === "broken") return fault;
-  if (source.skimmed && source.importsMore) return built("It is a bundle, too large to parse.");
+  if (source.isOpaque && source.importsMore) return built("It is a bundle, too large to parse.");
   if (!source.factory || source.factory === "not a function") {
     const next =
       "Export a default function, or move the file out of Pi's way, such as to .pi/lib/.";
@@ -42,9 +43,10 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
 }
 
 function faultOf(source: Source, harness: Harness): Judgement | undefined {
-  if (source.skimmed || source.fault?.status === "broken") return source.fault;
+  if (source.isOpaque || source.fault?.status === "broken") return source.fault;
   return (
     badImport(source, harness) ??
+    privateImport(source, harness) ??
     lostExport(source, harness) ??
     deadEvents(source) ??
     source.fault ??
@@ -87,6 +89,16 @@ function badImport({ file, links }: Source, harness: Harness): Judgement | undef
       );
   }
   return undefined;
+}
+
+/** What `update` would stop at. Until it has run, another release's runtime has other names. */
+function privateImport(
+  { file, links }: Source,
+  { files, sourceOf }: Harness,
+): Judgement | undefined {
+  if (!links.some((link) => link.to === "file" && sourceOf(link.file).isReleased)) return undefined;
+  const [found] = privateImports(file, files.text(file) ?? "");
+  return found && broken("export-not-found", found.reason, found.next, found.line);
 }
 
 function lostExport(source: Source, harness: Harness): Judgement | undefined {

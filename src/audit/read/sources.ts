@@ -1,17 +1,18 @@
 // Each script of the harness, read once, with its imports resolved.
 
-import { isSameButForFormatting } from "../../generate/merge/formatting.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { isShipped } from "../../generate/modules/catalog.ts";
-import { isBundle } from "../../generate/render/runtime.ts";
+import { isSame } from "../../generate/plan/edited.ts";
+import { relativeImports } from "../../generate/render/imports.ts";
+import { isBundle, runtimeFile } from "../../generate/render/runtime.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import type { Records } from "../inventory/records.ts";
-import { releasedText } from "../inventory/records.ts";
 import { placeholderIn } from "../judgement.ts";
-import { type Code, readCode, skim } from "./code.ts";
+import { type Code, opaque, readCode } from "./code.ts";
 import type { Import } from "./imports.ts";
 import { type Resolved, resolveImport } from "./resolve.ts";
+import { lostRuntime } from "./runtime.ts";
 
 export interface Source extends Code {
   file: string;
@@ -31,28 +32,29 @@ export function sourceReader(
   const { lock, fresh } = records;
   const sources = new Map<string, Source>();
   const isExpected = (file: string) => lock.has(file) || fresh.has(file) || isBundle(file);
-  const isOurs = (name: string) =>
-    catalog.modules.some((module) => module.name === name && isShipped(module));
 
   function codeOf(file: string): Code {
+    if (!isScript(file)) return opaque(file);
     const text = files.text(file);
-    if (!isScript(file)) return skim(file, "");
-    // Parsing is the largest cost of a static audit, and our tests have parsed our own code.
-    const released = releasedText(file, records, catalog);
-    if (released) return { ...skim(file, released), factory: "works" };
-    // What a lost file used to do still says which files are waiting for it.
-    if (text === undefined) return skim(file, lock.get(file)?.base ?? "");
-    const { module = "", text: template } = fresh.get(file) ?? {};
-    if (
-      template &&
-      isOurs(module) &&
-      !placeholderIn(template) &&
-      isSameButForFormatting(file, template, text)
-    ) {
-      return { ...skim(file, template), factory: "works" };
+    if (isBundle(file)) {
+      const isReleased = isSame(
+        file,
+        runtimeFile(file, catalog)?.text,
+        text ?? lostRuntime(file, lock, catalog),
+      );
+      // Another release's copy has no need of the bundles that are new in this one.
+      const imported = relativeImports(file, "").filter((one) => isReleased || files.shape(one));
+      return { ...opaque(file, imported), factory: "works", isReleased };
     }
+    // What a lost file used to import still says which files are waiting for it.
+    if (text === undefined) return opaque(file, relativeImports(file, lock.get(file)?.base ?? ""));
+    const [module, template] = [records.moduleOf(file), fresh.get(file)?.text];
+    const isOurs = template && module && isShipped(module) && !placeholderIn(template);
+    // Parsing is the largest cost of a static audit, and our tests have parsed our own code.
+    if (isOurs && isSame(file, template, text))
+      return { ...opaque(file, relativeImports(file, template)), factory: "works" };
     return text.length > LARGEST_PARSED
-      ? { ...skim(file, ""), factory: "works", importsMore: true, moreTools: true }
+      ? { ...opaque(file), factory: "works", importsMore: true, moreTools: true }
       : readCode(file, text);
   }
 

@@ -6,7 +6,7 @@ import { asRecord, strings } from "../../shared/narrow.ts";
 import type { Finding, Kind } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
-import { runsOurs } from "../read/program.ts";
+import { isBuiltOn } from "../read/program.ts";
 import { parseData } from "../read/yaml.ts";
 import { type Reference, referencesIn } from "./references.ts";
 
@@ -27,7 +27,7 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
     working.filter(({ kind }) => kinds.includes(kind)).map((finding) => finding.path);
   const context = contextFiles(files, global.folder).filter((file) => !isOutside(file));
   const withTools = programs
-    .filter((program) => program.sources[0]?.tools.length || runsOurs(program, "tools"))
+    .filter((program) => program.tools.length > 0 || isBuiltOn(program, "tools"))
     .map(({ entry }) => entry);
 
   const from = (file: string, references: Reference[], folders: string[]) =>

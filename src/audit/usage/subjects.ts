@@ -1,6 +1,5 @@
 // How the use of each harness file shows in a session.
 import path from "node:path";
-import type { Catalog } from "../../generate/modules/catalog.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import type { Finding, Survey } from "../finding.ts";
@@ -20,8 +19,7 @@ export interface Subjects {
 
 const ARGUMENT = /\$\{[^}]*\}|\$(?:\d+|@|ARGUMENTS)/;
 
-export function subjectsOf(survey: Survey, catalog: Catalog): Subjects {
-  const { findings, texts, extensions, answeredTools, answers } = survey;
+export function subjectsOf({ findings, texts, extensions }: Survey): Subjects {
   const working = findings.filter(({ status }) => !["missing", "stray"].includes(status));
   const named = (kinds: string[], namesOf: (finding: Finding, text: string) => unknown[]) =>
     new Map(
@@ -34,22 +32,13 @@ export function subjectsOf(survey: Survey, catalog: Catalog): Subjects {
         ),
     );
   const stem = (file: string) => path.posix.parse(file).name;
-  // Our own extensions take some of their names from data.
-  const ofModule = (name: string) => catalog.modules.find((module) => module.name === name);
 
   return {
     skills: named(["skill"], ({ path: file }, text) => [
       keysOf(text).name ?? path.posix.basename(path.posix.dirname(file)),
     ]),
-    tools: named(["extension"], ({ path: file }) => [
-      ...(extensions.get(file)?.tools ?? []),
-      ...(answeredTools.get(file) ?? []),
-    ]),
-    commands: named(["extension"], ({ path: file, module }) => [
-      ...(extensions.get(file)?.commands ?? []),
-      ...(ofModule(module)?.commands ?? []),
-      ...(answeredTools.has(file) ? [answers?.name] : []),
-    ]),
+    tools: named(["extension"], ({ path: file }) => extensions.get(file)?.tools ?? []),
+    commands: named(["extension"], ({ path: file }) => extensions.get(file)?.commands ?? []),
     agents: named(["persona", "expertise"], ({ path: file }, text) => [
       String(keysOf(text).name ?? stem(file)).toLowerCase(),
     ]),

@@ -1,5 +1,3 @@
-// `audit --usage`: how often each file was used in this project's own sessions.
-import type { Catalog } from "../../generate/modules/catalog.ts";
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import type { AuditWarning, Survey } from "../finding.ts";
 import { OTHER, rulesNamedBy } from "./guard-rules.ts";
@@ -13,9 +11,8 @@ const FEWEST_ASKS = 3;
 
 export async function readUsage(
   survey: Survey,
-  catalog: Catalog,
 ): Promise<{ usage: Usage; warnings: AuditWarning[] }> {
-  const subjects = subjectsOf(survey, catalog);
+  const subjects = subjectsOf(survey);
   const tally = new Tally(survey.root, subjects, rulesNamedBy(survey.texts.get(RULES_FILE) ?? ""));
   await readSessions(survey.root, (entry) => tally.add(entry));
   const usage: Usage = {

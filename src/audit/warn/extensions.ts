@@ -1,30 +1,12 @@
-// Warnings about extensions that are each sound alone.
-import { toolsOf } from "../../generate/modules/names.ts";
 import type { AuditWarning } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
-import { isOurTeam, type Program, passedByFlag, says, uses } from "../read/program.ts";
+import { isBuiltOn, type Program, passedByFlag, says, uses } from "../read/program.ts";
 
-export function clashes({ programs, global, records, catalog }: Harness): AuditWarning[] {
+export function clashes({ programs, global }: Harness): AuditWarning[] {
   const loaded = programs.filter(({ loadedBy }) => loadedBy !== "flag");
-  // Our own extensions take some of their names from data.
-  const modules = new Set(loaded.map(({ entry }) => records.fresh.get(entry)?.module));
-  const ours = {
-    tool: records.answers
-      ? toolsOf(records.answers, catalog).filter(
-          (name) => !["read_git", "run_check"].includes(name),
-        )
-      : [],
-    command: [
-      ...catalog.modules
-        .filter(({ name }) => modules.has(name))
-        .flatMap(({ commands }) => commands),
-      ...(modules.has("tools") ? [records.answers?.name] : []),
-    ],
-  };
   const warnings = global.registrations.flatMap(({ kind, name, file }): AuditWarning[] => {
     const entry = loaded.find((program) => program[`${kind}s`].includes(name))?.entry;
-    const holder = entry ?? (ours[kind].includes(name) && "This harness");
-    if (!holder) return [];
+    if (!entry) return [];
     const effect =
       kind === "tool"
         ? `a tool named ${name}, and Pi will not start with both`
@@ -33,14 +15,18 @@ export function clashes({ programs, global, records, catalog }: Harness): AuditW
       {
         code: `${kind}-clash`,
         path: entry,
-        message: `${holder} and ${file} both have ${effect}. Rename or remove one.`,
+        message: `${entry} and ${file} both have ${effect}. Rename or remove one.`,
       },
     ];
   });
 
   const holders = new Map<string, string>();
-  for (const { entry, sources } of loaded) {
-    for (const name of new Set(sources[0]?.tools)) {
+  for (const {
+    entry,
+    sources: [own],
+    tools,
+  } of loaded) {
+    for (const name of new Set(own?.isOpaque ? tools : own?.tools)) {
       const message = `${holders.get(name)} and ${entry} both have a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
       if (holders.has(name)) warnings.push({ code: "tool-clash", message, path: entry });
       holders.set(name, entry);
@@ -53,7 +39,7 @@ export function unguardedChildren({ programs, records }: Harness): AuditWarning[
   const isHandWrittenGuard = ({ entry, mayBlock }: Program) => mayBlock && !records.lock.has(entry);
   const guard = programs.find(({ role }) => role?.name === "guard");
   return programs.flatMap((program): AuditWarning[] => {
-    const why = isOurTeam(program)
+    const why = isBuiltOn(program, "team")
       ? ourGap(guard ?? programs.find(isHandWrittenGuard))
       : guard && handWrittenGap(program, guard);
     return why

@@ -118,6 +118,10 @@ export const manifestSchema = z.strictObject({
   proseTools: names.describe(
     "Those of its tools whose arguments are only prose. The guard looks for no path or command in them.",
   ),
+  folders: z
+    .array(z.string().regex(/^\.pi\/.*[^/]$/, "must be a folder under .pi/, such as .pi/notes."))
+    .default([])
+    .describe("Folders under .pi/ in which its extension finds files. Audit takes those as used."),
   defaults: answerFields
     .default({})
     .describe("Answers that hold where the user gave none. Lists of text add to theirs."),
