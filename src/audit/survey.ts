@@ -2,6 +2,7 @@
 // Nothing is written, and nothing is run but git.
 
 import { exposedEnvFiles } from "../generate/detect/exposed-env.ts";
+import { ProjectFiles } from "../generate/detect/project-files.ts";
 import type { Catalog } from "../generate/modules/catalog.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { Files, type Overlay } from "../shared/input/files.ts";
@@ -33,7 +34,8 @@ const CHECKS: Check[] = [
   deadSettings,
   leftOutByGit,
   secretWarnings,
-  ({ files, isIgnored }) => exposedEnvFiles(files.root).filter(({ path }) => !isIgnored(path)),
+  ({ files, isIgnored }) =>
+    exposedEnvFiles(new ProjectFiles(files.root)).filter(({ path }) => !isIgnored(path)),
   personalWarnings,
 ];
 

@@ -2,13 +2,13 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
 import { parseDocument } from "yaml";
 import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
-import { Folder } from "../generate/project/folder.ts";
 import { UserError } from "../shared/errors.ts";
+import { textOrNone } from "../shared/input/text.ts";
 import { inPackage } from "../shared/package.ts";
 import { ANSWERS } from "../shared/paths.ts";
 
 /** Empty if they cannot be read: whoever needs them says why. */
-export const storedAnswers = (root: string): string => new Folder(root).text(ANSWERS);
+export const storedAnswers = (root: string): string => textOrNone(path.join(root, ANSWERS));
 
 /** One key of answers that cannot be checked yet, since checking needs the catalog. */
 export const peek = (answers: string | undefined, key: string): unknown =>

@@ -100,6 +100,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       imported,
       personal,
       checksEnv: true,
+      projectFiles: detection.files,
     },
     { ...options, preface, more: { found, harnessAbove: above } },
     asking,

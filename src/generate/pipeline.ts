@@ -12,6 +12,7 @@ import { exclusively } from "./apply/exclusive.ts";
 import { writeTarget } from "./apply/inside.ts";
 import { clashes } from "./detect/clashes.ts";
 import { exposedEnvFiles } from "./detect/exposed-env.ts";
+import { ProjectFiles } from "./detect/project-files.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import type { Imported } from "./import/import.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
@@ -35,6 +36,8 @@ export interface Request
   imported?: Imported;
   /** Whether to warn of a .env that git does not ignore. */
   checksEnv?: boolean;
+  /** What detection has listed already. */
+  projectFiles?: ProjectFiles;
   /** Roles to save in the personal settings. One that is undefined is unset there. */
   personal?: Routing;
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
@@ -119,7 +122,8 @@ export async function preview(request: Request): Promise<Outcome> {
   warnings.push(...clashes(root, answers, changes, catalog));
   warnings.push(...idleAnswers(answers, modules), ...misspeltModules(answers, catalog));
   warnings.push(...workflowWarnings(changes, leftBehind));
-  if (request.checksEnv) warnings.push(...exposedEnvFiles(root));
+  if (request.checksEnv)
+    warnings.push(...exposedEnvFiles(request.projectFiles ?? new ProjectFiles(root)));
   if (rebuilding) {
     const message = `${LOCK} was ${state === "absent" ? "lost" : state} and is rebuilt. A file that it no longer vouches for counts as edited: \`diff\` shows how each differs from its template.`;
     warnings.push({ code: "lock-rebuilt", message });

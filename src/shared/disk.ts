@@ -1,9 +1,14 @@
-// Looks at the disk, with forward slashes, and never throws: a path that cannot be seen is a path that is not there.
+// Reads the disk by absolute paths with forward slashes. It never throws or blocks: what cannot be read counts as absent.
+// input/files.ts reads a project by relative paths on top of this.
 import {
+  closeSync,
   type Dirent,
   lstatSync,
+  opendirSync,
+  openSync,
   readdirSync,
   readlinkSync,
+  readSync,
   realpathSync,
   type Stats,
   statSync,
@@ -93,39 +98,70 @@ export function ignoresCase(file: string): boolean {
   return !names.includes(other) && !!lstat(child(folder, other));
 }
 
-/** While the disk is taken to stand still: what each kind of look has seen at each path. */
-let sights: Map<unknown, Map<string, unknown>> | undefined;
+/** A cache of file-system lookups, by function and path. It exists only during `withDiskCache`. */
+let cache: Map<unknown, Map<string, unknown>> | undefined;
 
-/** For work that changes nothing on disk, and so need not look at a path twice. */
-export function withStillDisk<T>(work: () => T): T {
-  if (sights) return work();
-  sights = new Map();
+/** For work that changes nothing on disk, such as one decision of the guard. */
+export function withDiskCache<T>(work: () => T): T {
+  if (cache) return work();
+  cache = new Map();
   try {
     return work();
   } finally {
-    sights = undefined;
+    cache = undefined;
   }
 }
 
-function remembered<T>(look: (file: string) => T): (file: string) => T | undefined {
+function cached<T>(lookUp: (file: string) => T): (file: string) => T | undefined {
   return (file) => {
-    const seen = sights?.get(look) ?? new Map<string, unknown>();
-    if (seen.has(file)) return seen.get(file) as T | undefined;
-    const sight = attempt(() => look(file));
-    sights?.set(look, seen.set(file, sight));
-    return sight;
+    const results = cache?.get(lookUp) ?? new Map<string, unknown>();
+    if (results.has(file)) return results.get(file) as T | undefined;
+    const result = attempt(() => lookUp(file));
+    cache?.set(lookUp, results.set(file, result));
+    return result;
   };
 }
 
-const listing = remembered((folder) => readdirSync(folder, { withFileTypes: true }));
-export const lstat = remembered((file): Stats | undefined =>
+const listing = cached((folder) => readdirSync(folder, { withFileTypes: true }));
+export const lstat = cached((file): Stats | undefined =>
   lstatSync(file, { throwIfNoEntry: false }),
 );
-export const stat = remembered((file): Stats | undefined =>
+export const stat = cached((file): Stats | undefined =>
   lstat(file)?.isSymbolicLink() ? statSync(file, { throwIfNoEntry: false }) : lstat(file),
 );
 export const isFolder = (file: string): boolean => stat(file)?.isDirectory() ?? false;
 export const entries = (folder: string): readonly Dirent[] => listing(folder) ?? [];
+
+/** Costs the same however large the folder is. The entries are in no order. */
+export function firstEntries(folder: string, most: number): Dirent[] {
+  const found: Dirent[] = [];
+  const directory = attempt(() => opendirSync(folder, { bufferSize: 300 }));
+  while (found.length < most) {
+    const entry = attempt(() => directory?.readSync());
+    if (!entry) break;
+    found.push(entry);
+  }
+  directory?.closeSync();
+  return found;
+}
+
+/** The first `most` bytes of a regular file. A pipe or a device is not opened, since that may block. */
+export function readBytes(file: string, most: number): Buffer | undefined {
+  const stats = stat(file);
+  const descriptor = stats?.isFile() ? attempt(() => openSync(file, "r")) : undefined;
+  if (!stats || descriptor === undefined) return undefined;
+  const bytes = Buffer.alloc(Math.min(stats.size, most));
+  const read = attempt(() => bytes.subarray(0, readSync(descriptor, bytes)));
+  closeSync(descriptor);
+  return read;
+}
+
+/** The same as text. Empty for a binary file. PowerShell's `>` writes UTF-16. */
+export function startOfText(file: string, most = 1_000_000): string {
+  const bytes = readBytes(file, most);
+  const text = bytes?.toString(bytes[0] === 0xff ? "utf16le" : "utf8") ?? "";
+  return text.includes("\0") ? "" : text;
+}
 
 /** Follows every symlink, also where the path's end does not exist yet. */
 export const real = (file: string): string => realPath(file) ?? file;
@@ -136,7 +172,7 @@ export function realButLast(file: string): string {
   return folder === file ? file : child(real(folder), path.basename(file));
 }
 
-const realPath = remembered((file) => followLinks(file, 0));
+const realPath = cached((file) => followLinks(file, 0));
 
 function followLinks(file: string, hops: number): string {
   const found = stat(file) && attempt(() => realpathSync.native(file));

@@ -1,7 +1,7 @@
 // Packages that are declared and not installed: one finding for each install, however many files wait for it.
 import path from "node:path";
-import { Folder } from "../../generate/project/folder.ts";
-import { lockedManager, pinnedManager } from "../../generate/project/node.ts";
+import { nodeManager } from "../../generate/project/node.ts";
+import { Files } from "../../shared/input/files.ts";
 import { some } from "../../shared/input/some.ts";
 import { type Judgement, missing } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
@@ -22,8 +22,7 @@ export function missingInstalls({ programs, files }: Harness): Map<string, Judge
     [...new Set(all.map(({ place }) => place))].map((place) => {
       const names = [...new Set(all.filter((one) => one.place === place).map(({ name }) => name))];
       const folder = path.posix.dirname(place);
-      const manifests = new Folder(files.at(folder));
-      const manager = pinnedManager(manifests) ?? lockedManager(manifests) ?? "npm";
+      const manager = nodeManager(new Files(files.at(folder)));
       const judgement = missing(
         "not-installed",
         `Extensions import what is declared but not installed: ${some(names)}.`,

@@ -9,8 +9,7 @@ import { ClosedFiles } from "../../guard/masks/closed-files.ts";
 import { valuesOfFile } from "../../guard/masks/closed-values.ts";
 import { maskSecrets, withMasks } from "../../guard/masks/secrets.ts";
 import { ValueIndex } from "../../guard/masks/value-index.ts";
-import { attempt } from "../../shared/disk.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
+import { attempt, startOfText } from "../../shared/disk.ts";
 import { hunks } from "./patch.ts";
 
 const MASK = "[secret]";

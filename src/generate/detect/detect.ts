@@ -3,7 +3,7 @@ import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
 import { reservedProjectNames } from "../modules/names.ts";
 import { templateValues } from "../modules/values.ts";
-import { remoteName } from "../project/repository.ts";
+import { originUrl } from "../project/repository.ts";
 import { detectToolchain } from "./commands/choose.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
@@ -19,6 +19,7 @@ export interface Detection {
   answers: Answers;
   /** The evidence for the detected answers. It has nothing on a key that was given. */
   found: Found[];
+  files: ProjectFiles;
 }
 
 /** Fills each key that was not answered with what the project's files show, and leaves the rest out. */
@@ -30,7 +31,8 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   found.push(...toolchain.found);
 
   const taken = reservedProjectNames(catalog, given);
-  const names = [toolchain.name, path.basename(root), remoteName(root)];
+  const remoteName = /([^/:@]+?)(\.git)?\/*$/.exec(originUrl(root))?.[1];
+  const names = [toolchain.name, path.basename(root), remoteName];
   const name = safeName(names, (candidate) => taken.has(candidate));
   const description = described(toolchain.description);
 
@@ -59,6 +61,7 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
     // Through JSON, which drops the keys that nothing was found for.
     answers: JSON.parse(JSON.stringify({ ...detected, ...given })),
     found: found.filter(({ key }) => !(key.replace(/\..*/, "") in given)),
+    files,
   };
 }
 

@@ -1,8 +1,5 @@
 // The guard keeps a .env from the model, but `git add -A` commits one that git does not ignore.
 import path from "node:path";
-import { gitList } from "../../shared/git.ts";
-import { textOrNone } from "../../shared/input/text.ts";
-import { Folder } from "../project/folder.ts";
 import { gitIgnores } from "../project/git-ignores.ts";
 import { repositoryTop } from "../project/repository.ts";
 import {
@@ -14,37 +11,29 @@ import {
   PLACEHOLDER,
   SET_SECRET,
 } from "./guarded/secret-kinds.ts";
+import type { ProjectFiles } from "./project-files.ts";
 import { isMadeUp } from "./side-folders.ts";
 
 const MOST_TOLD = 5;
 
-export function exposedEnvFiles(root: string) {
-  if (!repositoryTop(root)) return [];
-  const disk = new Folder(root);
-  const isReal = (name: string) =>
-    ENV_FILE.test(name) && !BLANK_FORM.test(name) && !FOR_TESTS.test(name);
-  const files = disk
-    .nearestFolders()
-    .flatMap((folder) =>
-      disk
-        .fileNames(folder)
-        .filter(isReal)
-        .map((name) => path.posix.join(folder, name)),
-    )
-    .filter((file) => !isMadeUp(file))
+export function exposedEnvFiles(project: ProjectFiles) {
+  if (!repositoryTop(project.root)) return [];
+  const isReal = (name: string) => !BLANK_FORM.test(name) && !FOR_TESTS.test(name);
+  const files = project
+    .onDisk(ENV_FILE)
+    .filter((file) => isReal(path.posix.basename(file)) && !isMadeUp(file))
     .sort();
   if (files.length === 0) return [];
 
-  const tracked = gitList(root, ["--literal-pathspecs", "ls-files", "-z", "--", ...files]);
-  const isIgnored = gitIgnores(root);
+  const isIgnored = gitIgnores(project.root);
   const adviceFor = (file: string): string | undefined => {
-    const text = textOrNone(path.join(root, file));
+    const text = project.text(file);
     const isPersonal = PERSONAL_ENV.test(path.posix.basename(file));
     const isSet = (line: string) =>
       SET_SECRET.test(line) && !PLACEHOLDER.test(line.replace(/^[^=]*/, ""));
     const hasSecret = holdsSecret(text) || (isPersonal && text.split("\n").some(isSet));
     // Some frameworks commit one that holds only defaults.
-    if (tracked.includes(file))
+    if (project.isTracked(file))
       return hasSecret
         ? `it is committed, and seems to hold a secret. Run \`git rm --cached ${file}\`, add it to .gitignore, and change the secret.`
         : undefined;

@@ -1,39 +1,48 @@
 // A project's files, for the detectors: git's own list, and a short look at the disk for what git does not track.
 import path from "node:path";
+import { firstEntries } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
-import { Folder } from "../project/folder.ts";
+import { Files } from "../../shared/input/files.ts";
 import { repositoryTop } from "../project/repository.ts";
 
 /** Other people's code and build output, committed or not. */
 const NOT_THE_PROJECTS =
   /(^|\/)(\.pi|\.harness|\.yarn|node_modules|vendor|third[_-]party|Pods|\.?venv|site-packages)(\/|$)/;
 
-/** All paths are from the project's root, with `/`. The root itself is "". */
+const NOT_SOURCE =
+  /^(\..*|node_modules|vendor|third_party|venv|env|target|dist|build|out|coverage|tmp|__pycache__|.*\.egg-info)$/;
+
+/** Limits on the scan of the disk, so that it costs the same in a project of any size. */
+const MOST = { folders: 120, subfolders: 30, entries: 300, entriesAtRoot: 5000 };
+
+/** The names of the files directly in each folder. */
+type Listing = Map<string, string[]>;
+
+/** All paths are from the project's root, with `/`. The root itself is "". Git is asked only at need. */
 export class ProjectFiles {
   readonly root: string;
-  /** What the look at the disk found besides, nearest first. */
-  readonly untracked: string[] = [];
-  private readonly disk: Folder;
-  /** Each folder's file names. */
-  private readonly tracked = new Map<string, string[]>();
-  private readonly all: Map<string, string[]>;
+  private readonly disk: Files;
+  private readonly scanned: Listing;
   private readonly searches = new Map<string, string[]>();
-  private sorted?: string[];
+  private readonly cache: { tracked?: Listing; all?: Listing; folders?: string[] } = {};
 
   constructor(root: string) {
     this.root = root;
-    this.disk = new Folder(root);
-    if (repositoryTop(root)) this.listTracked();
-    this.all = new Map([...this.tracked].filter(([folder]) => !NOT_THE_PROJECTS.test(folder)));
-    this.lookAtDisk();
+    this.disk = new Files(root);
+    this.scanned = scanDisk(root);
+  }
+
+  /** The files that the scan of the disk found, nearest first. */
+  onDisk(name: RegExp): string[] {
+    return pathsNamed(this.scanned, name);
   }
 
   /** The folders that hold a file directly, shallowest first. */
   folders(): string[] {
-    this.sorted ??= shallowestFirst(
+    this.cache.folders ??= shallowestFirst(
       [...this.all.keys()].filter((one) => this.namesIn(one).length > 0),
     );
-    return [...this.sorted];
+    return [...this.cache.folders];
   }
 
   /** The names of the files directly in a folder. */
@@ -43,7 +52,8 @@ export class ProjectFiles {
 
   /** The files, at any depth, whose own name matches. Shallowest first. It goes through every name, so call it sparingly. */
   named(pattern: RegExp): string[] {
-    const found = this.searches.get(String(pattern)) ?? this.search(pattern);
+    const found =
+      this.searches.get(String(pattern)) ?? shallowestFirst(pathsNamed(this.all, pattern));
     this.searches.set(String(pattern), found);
     return [...found];
   }
@@ -58,37 +68,61 @@ export class ProjectFiles {
 
   /** Empty if it cannot be read. */
   text(file: string): string {
-    return this.disk.text(file).replaceAll("\r\n", "\n");
+    return this.disk.text(file) ?? "";
   }
 
-  private search(pattern: RegExp): string[] {
-    const found: string[] = [];
-    for (const [folder, names] of this.all)
-      for (const name of names)
-        if (pattern.test(name)) found.push(folder ? `${folder}/${name}` : name);
-    return shallowestFirst(found);
+  private get tracked(): Listing {
+    this.cache.tracked ??= listTracked(this.root);
+    return this.cache.tracked;
   }
 
-  /** Git lists a folder's files together, so the pattern takes a whole run of them in one match. */
-  private listTracked(): void {
-    const listing = gitBytes(this.root, ["ls-files", "-z"])?.toString() ?? "";
-    for (const [run, prefix = ""] of listing.matchAll(
-      /([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g,
-    )) {
-      const folder = prefix.slice(0, -1);
-      const names = run.slice(prefix.length, -1).split(`\0${prefix}`);
-      if (!this.tracked.get(folder)?.push(...names)) this.tracked.set(folder, names);
-    }
+  private get all(): Listing {
+    if (this.cache.all) return this.cache.all;
+    const all = new Map([...this.tracked].filter(([folder]) => !NOT_THE_PROJECTS.test(folder)));
+    for (const [folder, names] of this.scanned)
+      all.set(folder, [...new Set([...(all.get(folder) ?? []), ...names])].sort());
+    this.cache.all = all;
+    return all;
   }
+}
 
-  private lookAtDisk(): void {
-    for (const folder of this.disk.nearestFolders()) {
-      const known = new Set(this.namesIn(folder));
-      const others = this.disk.fileNames(folder).filter((name) => !known.has(name));
-      this.all.set(folder, [...known, ...others].sort());
-      this.untracked.push(...others.sort().map((name) => path.posix.join(folder, name)));
-    }
+function pathsNamed(listing: Listing, pattern: RegExp): string[] {
+  const found: string[] = [];
+  for (const [folder, names] of listing)
+    for (const name of names)
+      if (pattern.test(name)) found.push(folder ? `${folder}/${name}` : name);
+  return found;
+}
+
+/** Git lists a folder's files together, so the pattern takes a whole run of them in one match. */
+function listTracked(root: string): Listing {
+  const listing: Listing = new Map();
+  const text = (repositoryTop(root) && gitBytes(root, ["ls-files", "-z"])?.toString()) ?? "";
+  for (const [run, prefix = ""] of text.matchAll(/([^\0]*\/|)[^\0/]+\0(?:\1[^\0/]+\0){0,999}/g)) {
+    const folder = prefix.slice(0, -1);
+    const names = run.slice(prefix.length, -1).split(`\0${prefix}`);
+    if (!listing.get(folder)?.push(...names)) listing.set(folder, names);
   }
+  return listing;
+}
+
+/** The root and the folders of source below it, breadth first. */
+function scanDisk(root: string): Listing {
+  const listing: Listing = new Map();
+  const queue = ["", ".github", ".github/workflows"];
+  for (const folder of queue) {
+    const found = firstEntries(path.join(root, folder), folder ? MOST.entries : MOST.entriesAtRoot);
+    const names = (isFolder: boolean) =>
+      found.flatMap((entry) => (entry.isDirectory() === isFolder ? entry.name : [])).sort();
+    listing.set(folder, names(false));
+    const inner = names(true)
+      .filter((name) => !NOT_SOURCE.test(name))
+      .slice(0, MOST.subfolders);
+    queue.push(
+      ...inner.slice(0, MOST.folders - queue.length).map((name) => path.posix.join(folder, name)),
+    );
+  }
+  return listing;
 }
 
 export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));

@@ -2,9 +2,9 @@
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
 import { templateValues, type Values } from "../modules/values.ts";
+import { CurrentHarness } from "./current-harness.ts";
 import { type Detection, detect } from "./detect.ts";
 import { type Found, PATH_RULES } from "./found.ts";
-import { Standing } from "./standing.ts";
 
 export interface Proposal extends Found {
   /** Its entry in `declined`. */
@@ -13,20 +13,20 @@ export interface Proposal extends Found {
   apply(answers: AnswerFields): AnswerFields;
 }
 
-interface Look extends Detection {
+interface Context extends Detection {
   stored: Answers;
   /** The stored answers over the modules' defaults. */
   values: Values;
-  standing: Standing;
+  current: CurrentHarness;
 }
 
 export function propose(stored: Answers, root: string, catalog: Catalog): Proposal[] {
   const { version, name, modules } = stored;
   const values = templateValues(stored, withNeeds(catalog, modules));
   const detection = detect({ version, modules, ...(name && { name }) }, root, catalog);
-  const look = { ...detection, stored, values, standing: new Standing(root, values) };
+  const context = { ...detection, stored, values, current: new CurrentHarness(root, values) };
   return [stack, commands, conventionFiles, leads, paths]
-    .flatMap((kind) => kind(look))
+    .flatMap((kind) => kind(context))
     .filter(({ id }) => !stored.declined?.includes(id));
 }
 
@@ -42,15 +42,15 @@ export function withProposals(
   return answers;
 }
 
-function stack(look: Look): Proposal[] {
-  const theirs = look.values.stack?.language?.toLowerCase();
-  const isOther = theirs && theirs !== look.answers.stack?.language?.toLowerCase();
-  return isOther ? [] : unanswered("stack", look);
+function stack(context: Context): Proposal[] {
+  const theirs = context.values.stack?.language?.toLowerCase();
+  const isOther = theirs && theirs !== context.answers.stack?.language?.toLowerCase();
+  return isOther ? [] : unanswered("stack", context);
 }
 
-const commands = (look: Look): Proposal[] => unanswered("commands", look);
+const commands = (context: Context): Proposal[] => unanswered("commands", context);
 
-function unanswered(group: "stack" | "commands", { answers, values, found }: Look): Proposal[] {
+function unanswered(group: "stack" | "commands", { answers, values, found }: Context): Proposal[] {
   return Object.entries(answers[group] ?? {})
     .filter(([name]) => !(name in (values[group] ?? {})))
     .map(([name, value]) => ({
@@ -60,7 +60,7 @@ function unanswered(group: "stack" | "commands", { answers, values, found }: Loo
     }));
 }
 
-function conventionFiles({ answers, stored, values, found }: Look): Proposal[] {
+function conventionFiles({ answers, stored, values, found }: Context): Proposal[] {
   if (saysNone(stored.conventionFiles)) return [];
   return (answers.conventionFiles ?? [])
     .filter((file) => !values.conventionFiles?.includes(file))
@@ -71,10 +71,10 @@ function conventionFiles({ answers, stored, values, found }: Look): Proposal[] {
     }));
 }
 
-function leads({ answers, stored, values, found, standing }: Look): Proposal[] {
+function leads({ answers, stored, values, found, current }: Context): Proposal[] {
   if (!values.has.team || saysNone(stored.leads)) return [];
   return (answers.leads ?? [])
-    .filter(({ name, owns = [] }) => owns.length > 0 && !standing.hasLead(name, owns))
+    .filter(({ name, owns = [] }) => owns.length > 0 && !current.hasLead(name, owns))
     .map((lead) => ({
       ...evidence(found, "leads", lead.name),
       owns: lead.owns,
@@ -84,12 +84,11 @@ function leads({ answers, stored, values, found, standing }: Look): Proposal[] {
     }));
 }
 
-function paths({ answers, stored, values, found, standing }: Look): Proposal[] {
+function paths({ answers, stored, values, found, current }: Context): Proposal[] {
   if (!values.has.guard) return [];
   return PATH_RULES.flatMap((rule) => {
     const globs = (answers.guard?.[rule] ?? []).filter(
-      (glob) =>
-        !stored.declined?.includes(glob) && !standing.hasRuleFor(glob, values.guard?.[rule]),
+      (glob) => !stored.declined?.includes(glob) && !current.hasRuleFor(glob, values.guard?.[rule]),
     );
     // An exception needs a new line to be taken out of. Those of noAccess have the built-in `.env.*`.
     const areIdle = rule !== "noAccess" && globs.every((glob) => glob.startsWith("!"));

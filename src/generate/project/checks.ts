@@ -1,7 +1,8 @@
 // Which formatters, linters and test runners would look into `.pi/`.
 // Only committed kinds of file count, never node_modules, so that every clone finds the same.
-import { readdirSync } from "node:fs";
+
 import path from "node:path";
+import { entries } from "../../shared/disk.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { foldersUpTo, repositoryTop } from "./repository.ts";
 
@@ -34,7 +35,9 @@ const RUNNERS =
   /^(package\.json|pnpm-workspace\.yaml|\.pre-commit-config\.ya?ml|\.?lefthook\.ya?ml|\.lintstagedrc.*|lint-staged\.config\..*|makefile|justfile)$/i;
 
 export function readChecks(root: string): Checks {
-  const files = foldersUpTo(repositoryTop(root) ?? root, root).flatMap(filesIn);
+  const files = foldersUpTo(repositoryTop(root) ?? root, root).flatMap((folder) =>
+    entries(folder).map(({ name }) => path.join(folder, name)),
+  );
   const named = (name: RegExp) => files.filter((file) => name.test(path.basename(file)));
   const runners = named(RUNNERS).map(textOrNone).join("\n");
 
@@ -61,12 +64,4 @@ const configFlag = (name: string) =>
 function majorVersion(word: string, text: string): number | undefined {
   const version = new RegExp(`${word}(?:["']?: *["']?|@|\\.dev/schemas/)[~^>=v]*(\\d+)`).exec(text);
   return version ? Number(version[1]) : undefined;
-}
-
-function filesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => path.join(folder, name));
-  } catch {
-    return [];
-  }
 }

@@ -2,8 +2,9 @@
 
 import path from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
-import { Folder } from "./folder.ts";
-import { lockedManager, packageJson, pinnedManager } from "./node.ts";
+import { Files } from "../../shared/input/files.ts";
+import { asRecord } from "../../shared/narrow.ts";
+import { lockedManager, nodeManager } from "./node.ts";
 import { foldersUpTo } from "./repository.ts";
 
 export interface Dependency {
@@ -16,24 +17,24 @@ export interface Dependency {
 
 /** Looks in the project's folder and in each above it, as far as the repository's top. */
 export function findDependency(top: string, project: string): Dependency | undefined {
-  const places = foldersUpTo(top, project).map((place) => new Folder(place));
-  const declaring = places.find((place) => declares(place, top));
+  const folders = foldersUpTo(top, project).map((folder) => new Files(folder));
+  const declaring = folders.find((folder) => declares(folder, top));
   if (!declaring) return undefined;
-  const above = places.slice(places.indexOf(declaring));
+  const above = folders.slice(folders.indexOf(declaring));
   const locking = above.find(lockedManager);
   const home = locking ?? declaring;
   return {
-    manager: pinnedManager(home) ?? lockedManager(home) ?? "npm",
+    manager: nodeManager(home),
     folder: path.relative(top, home.root).replaceAll(path.sep, "/") || ".",
     locked: locking !== undefined,
   };
 }
 
 /** A path that leaves the repository does not count: no clone has it. */
-function declares(place: Folder, top: string): boolean {
-  const get = packageJson(place);
-  const spec = get(`devDependencies.${manifest.name}`) ?? get(`dependencies.${manifest.name}`);
+function declares(folder: Files, top: string): boolean {
+  const { devDependencies, dependencies } = folder.json("package.json");
+  const spec = asRecord(devDependencies)[manifest.name] ?? asRecord(dependencies)[manifest.name];
   if (typeof spec !== "string") return false;
-  const target = path.resolve(place.root, spec.replace(/^(file|link):/, ""));
+  const target = path.resolve(folder.root, spec.replace(/^(file|link):/, ""));
   return path.relative(top, target).split(path.sep)[0] !== "..";
 }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { textOrNone } from "../../shared/input/text.ts";
-import { foldersUpTo, personalSettings, repositoryTop } from "./repository.ts";
+import { foldersUpTo, localGitConfig, repositoryTop } from "./repository.ts";
 
 export interface IgnoreRule {
   /** The file that holds it, from the project's root. */
@@ -18,7 +18,7 @@ export type GitIgnores = (file: string) => IgnoreRule | undefined;
 export interface IgnoreOptions {
   /** Heed only the `.gitignore` files, and as a teammate whose disk ignores letter case would. */
   shared?: boolean;
-  /** Stands in for the text of `.pi/.gitignore`. */
+  /** Replaces the text of `.pi/.gitignore`. */
   inPi?: string;
 }
 
@@ -26,7 +26,7 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
   const top = repositoryTop(root) ?? root;
   const { ignoreFiles, ignoreCase } = shared
     ? { ignoreFiles: [], ignoreCase: true }
-    : personalSettings(top);
+    : localGitConfig(top);
   const fromRoot = (file: string) => path.relative(root, file).replaceAll(path.sep, "/");
 
   const texts = new Map<string, string>();
@@ -71,13 +71,13 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
     return undefined;
   }
 
-  const verdicts = new Map<string, IgnoreRule | undefined>();
+  const cache = new Map<string, IgnoreRule | undefined>();
   function check(target: string, ending: string): IgnoreRule | undefined {
     if (!target.startsWith(path.join(top, path.sep)) || target === top) return undefined;
     const key = target + ending;
-    if (!verdicts.has(key))
-      verdicts.set(key, check(path.dirname(target), "/") ?? ruleFor(target, ending));
-    return verdicts.get(key);
+    if (!cache.has(key))
+      cache.set(key, check(path.dirname(target), "/") ?? ruleFor(target, ending));
+    return cache.get(key);
   }
   return (file) => check(path.resolve(root, file), file.endsWith("/") ? "/" : "");
 }

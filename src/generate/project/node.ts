@@ -1,7 +1,7 @@
-// What a folder's package.json and lock file say.
-import { type Folder, managerOf, manifest } from "./folder.ts";
+// Which package manager installs a package.json.
+import type { Files } from "../../shared/input/files.ts";
 
-export const LOCKS = {
+export const NODE_LOCK_FILES = {
   "pnpm-lock.yaml": "pnpm",
   "yarn.lock": "yarn",
   "bun.lock": "bun",
@@ -9,13 +9,12 @@ export const LOCKS = {
   "package-lock.json": "npm",
 };
 
-export const packageJson = (folder: Folder) => manifest(folder.text("package.json"), JSON.parse);
-
-export const lockedManager = (folder: Folder): string | undefined => managerOf(folder, LOCKS);
-
 /** The manager that a `packageManager` field names. */
-export const pinnedIn = (field: unknown): string | undefined =>
+export const pinnedManager = (field: unknown): string | undefined =>
   /^(npm|pnpm|yarn|bun)@/.exec(String(field))?.[1];
 
-export const pinnedManager = (folder: Folder): string | undefined =>
-  pinnedIn(packageJson(folder)("packageManager"));
+export const lockedManager = (folder: Files): string | undefined =>
+  Object.entries(NODE_LOCK_FILES).find(([file]) => folder.isFile(file))?.[1];
+
+export const nodeManager = (folder: Files): string =>
+  pinnedManager(folder.json("package.json").packageManager) ?? lockedManager(folder) ?? "npm";

@@ -1,16 +1,16 @@
 // Finds a project's git repository and reads its settings.
-// Git is never started: its config can name programs to run.
+// The config is parsed here because one run reads it several times, and each start of git takes milliseconds.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { checkoutOf, sharedGitFolder } from "../../guard/rules/checkout.ts";
 import { expandHome } from "../../pi/locate.ts";
+import { folderAndParents, stat } from "../../shared/disk.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 
 /** The nearest folder, at or above this one, that holds `.git`. */
-export function repositoryTop(folder: string): string | undefined {
-  if (fs.existsSync(path.join(folder, ".git"))) return folder;
-  return folder === path.dirname(folder) ? undefined : repositoryTop(path.dirname(folder));
-}
+export const repositoryTop = (folder: string): string | undefined =>
+  folderAndParents(folder).find((one) => stat(path.join(one, ".git")));
 
 /** A folder and those above it, nearest first, as far as `top`. */
 export function foldersUpTo(top: string, folder: string): string[] {
@@ -19,13 +19,13 @@ export function foldersUpTo(top: string, folder: string): string[] {
 }
 
 /** What git heeds in this checkout alone. */
-export interface PersonalSettings {
+interface LocalGitConfig {
   /** The strongest first. */
   ignoreFiles: string[];
   ignoreCase: boolean;
 }
 
-export function personalSettings(top: string): PersonalSettings {
+export function localGitConfig(top: string): LocalGitConfig {
   const own = gitFolder(top);
   const users = path.join(process.env.XDG_CONFIG_HOME || expandHome("~/.config"), "git");
   const { GIT_CONFIG_GLOBAL } = process.env;
@@ -40,17 +40,13 @@ export function personalSettings(top: string): PersonalSettings {
   };
 }
 
-/** The last part of `origin`'s address, if this folder is the top of a repository. */
-export function remoteName(folder: string): string | undefined {
-  const config = new Map(settingsIn(path.join(gitFolder(folder), "config")));
-  return /([^/:@]+?)(\.git)?\/*$/.exec(config.get('remote "origin".url') ?? "")?.[1];
-}
+/** Empty unless this folder is the top of a repository. */
+export const originUrl = (folder: string): string =>
+  new Map(settingsIn(path.join(gitFolder(folder), "config"))).get('remote "origin".url') ?? "";
 
-/** In a work tree or a submodule, `.git` is a file that points to the folder. */
 function gitFolder(top: string): string {
-  const pointer = /^gitdir: (.*)/.exec(textOrNone(path.join(top, ".git")))?.[1];
-  const folder = path.resolve(top, pointer ?? ".git");
-  return path.resolve(folder, textOrNone(path.join(folder, "commondir")).trim());
+  const checkout = checkoutOf(top);
+  return checkout?.top === top ? sharedGitFolder(checkout.gitFolder) : path.join(top, ".git");
 }
 
 const MOST_INCLUDES = 3;

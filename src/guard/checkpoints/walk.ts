@@ -1,7 +1,7 @@
 // Looks at every path below a root, and reads no file. A node whose times have not changed is used again.
 import type { Stats } from "node:fs";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { attempt, child, parentOf, within, withStillDisk } from "../../shared/disk.ts";
+import { attempt, child, parentOf, withDiskCache, within } from "../../shared/disk.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { trackingOf } from "../rules/tracked.ts";
 import type { Coverage, Surroundings } from "./coverage.ts";
@@ -122,7 +122,7 @@ export class Walk {
 
     let zone = name === ".git" ? { inGit: true } : outer;
     if (!zone.inGit) {
-      const use = withStillDisk(() => this.coverage.useOf(file, zone, !old || wasCovered));
+      const use = withDiskCache(() => this.coverage.useOf(file, zone, !old || wasCovered));
       if (use === "none" && !(wasCovered && this.isAfterCall)) {
         const node = nodeOf(stats);
         const isAsBefore = !wasCovered && old?.kind === node?.kind;

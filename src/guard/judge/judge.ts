@@ -8,8 +8,8 @@ import {
   realButLast,
   resolve,
   walk,
+  withDiskCache,
   within,
-  withStillDisk,
 } from "../../shared/disk.ts";
 import {
   type Activity,
@@ -88,7 +88,7 @@ export function judgeCall(
   place: Place,
   allowed = NOTHING_ALLOWED,
 ): Ruling {
-  return withStillDisk(() => rulingOn(call, withCheckpointsClosed(rules, place), place, allowed));
+  return withDiskCache(() => rulingOn(call, withCheckpointsClosed(rules, place), place, allowed));
 }
 
 function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Ruling {

@@ -1,6 +1,5 @@
 // The values that a session has to mask. One that a closed file has held stays known when the file changes or goes.
-import { changeStamp, stat, within, withStillDisk } from "../../shared/disk.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
+import { changeStamp, startOfText, stat, withDiskCache, within } from "../../shared/disk.ts";
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { DEFAULT_CLOSED } from "../rules/default-closed.ts";
@@ -63,7 +62,7 @@ export class KnownValues {
       this.hasHistory = false;
     }
     const { search } = this;
-    withStillDisk(() => {
+    withDiskCache(() => {
       const began = performance.now();
       if (hasRun || began >= search.dueAt) {
         search.found = search.files.list().slice(0, MOST_READ_OF_CLOSED.files);

@@ -1,8 +1,7 @@
 // Masks the secrets in a text: the values of closed files and of the environment, closed hunks, and well-known shapes.
 import path from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { child, entries, parentOf, resolve } from "../../shared/disk.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
+import { child, entries, parentOf, resolve, startOfText } from "../../shared/disk.ts";
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import type { Rules } from "../rules/rules-format.ts";

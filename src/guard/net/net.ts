@@ -12,7 +12,7 @@ import {
   parentOf,
   stat,
   walk,
-  withStillDisk,
+  withDiskCache,
 } from "../../shared/disk.ts";
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
@@ -60,7 +60,7 @@ export class Net {
   hold(globs: string[]): string[] {
     this.release();
     const files = this.guardedFiles(globs);
-    const watches = withStillDisk(() => this.watchGit(files));
+    const watches = withDiskCache(() => this.watchGit(files));
     const missed: string[] = [];
     for (const [at, file] of files.entries()) {
       try {

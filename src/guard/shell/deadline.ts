@@ -1,7 +1,7 @@
 // Ends a decision that runs away. Our own loops look at the clock as they go.
 // Only `node:vm` can interrupt a regular expression, and it starts a thread, so it is kept for what may need it.
 import { createContext, Script } from "node:vm";
-import { attempt, withStillDisk } from "../../shared/disk.ts";
+import { attempt, withDiskCache } from "../../shared/disk.ts";
 
 const DEADLINE_MS = 2000;
 /** Following the project's scripts leaves this much, to judge what was seen of them. */
@@ -22,7 +22,7 @@ const timeLeft = (): number => clock.callEnds - clock.spared - performance.now()
 export function withDeadline(work: () => void): string | undefined {
   Object.assign(clock, { callEnds: performance.now() + DEADLINE_MS, spared: 0 });
   try {
-    withStillDisk(work);
+    withDiskCache(work);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return TAKES_TOO_LONG;

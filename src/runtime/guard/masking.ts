@@ -9,10 +9,9 @@ import { Masker } from "../../guard/masks/masker.ts";
 import { type Activity, changesAnything, type Place } from "../../guard/rules/activity.ts";
 import { quote } from "../../guard/rules/glob.ts";
 import type { Rules } from "../../guard/rules/rules-format.ts";
-import { resolve } from "../../shared/disk.ts";
+import { resolve, startOfText } from "../../shared/disk.ts";
 import { offerMasker } from "../../shared/masked.ts";
 import { isRecord } from "../../shared/narrow.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
 
 /** These may print what a closed file held in an earlier commit, with nothing to say which file that was. */
 const SHOWS_HISTORY =

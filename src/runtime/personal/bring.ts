@@ -9,8 +9,7 @@ import {
   type SessionStartEvent,
   SettingsManager,
 } from "@earendil-works/pi-coding-agent";
-import { child, lstat, real, resolve } from "../../shared/disk.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
+import { child, lstat, real, resolve, startOfText } from "../../shared/disk.ts";
 import { tell } from "../shared/command.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { firstAvailable, isModelLeftToUs } from "../shared/roles.ts";

@@ -12,9 +12,9 @@ import {
   lstat,
   parentOf,
   real,
+  startOfText,
   within,
 } from "../../shared/disk.ts";
-import { startOfText } from "../../shared/start-of-text.ts";
 import { inAgentFolder, PERSONAL } from "./agent-folder.ts";
 import { harnessAbove } from "./harness-root.ts";
 import { placeAt } from "./place.ts";

@@ -1,9 +1,8 @@
 import { isUtf8 } from "node:buffer";
-import fs from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
-import { attempt, entries, lstat, real, slashed, stat } from "../disk.ts";
-import { asRecord } from "../narrow.ts";
+import { entries, folderAndParents, lstat, readBytes, real, slashed, stat } from "../disk.ts";
+import { parseRecord } from "../narrow.ts";
 import { withLinesOfPi } from "./text.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -102,12 +101,7 @@ export class Files {
   /** Its text, or of a file that is too large the start. */
   head(file: string): string {
     if (this.whyUnread(file) !== "large") return this.text(file) ?? "";
-    const bytes = Buffer.alloc(HEAD);
-    const descriptor = attempt(() => fs.openSync(this.at(file), "r"));
-    if (descriptor === undefined) return "";
-    const length = fs.readSync(descriptor, bytes);
-    fs.closeSync(descriptor);
-    return decode(file, bytes.subarray(0, length));
+    return decode(file, readBytes(this.at(file), HEAD));
   }
 
   text(file: string): string | undefined {
@@ -124,7 +118,7 @@ export class Files {
 
   /** The keys of a JSON file, or none if it does not parse. */
   json(file: string): Record<string, unknown> {
-    return asRecord(attempt(() => JSON.parse(this.text(file) ?? "{}")));
+    return parseRecord(this.text(file) ?? "{}");
   }
 
   private load(file: string): Unread | undefined {
@@ -132,7 +126,7 @@ export class Files {
     if (shape !== "file") return shape;
     const size = this.size(file);
     if (size > LARGEST || this.bytes + size > MOST_IN_ALL) return "large";
-    const bytes = this.overlay.get(file) ?? attempt(() => fs.readFileSync(this.at(file)));
+    const bytes = this.overlay.get(file) ?? readBytes(this.at(file), size);
     if (!bytes) return "forbidden";
     // Pi loads text with a stray NUL, and text with a byte that is not UTF-8.
     if (bytes.includes(0) && !isUtf8(bytes)) return "binary";
@@ -142,7 +136,7 @@ export class Files {
   }
 }
 
-const decode = (file: string, bytes: Buffer): string =>
+const decode = (file: string, bytes?: Buffer): string =>
   withLinesOfPi(file, new TextDecoder().decode(bytes));
 
 function shapeOf(file: string): Shape | undefined {
@@ -156,7 +150,4 @@ export const isOutside = (file: string): boolean =>
   /^\.\.(\/|$)/.test(file) || path.isAbsolute(file);
 
 /** The folders that hold a path, nearest first. */
-export function foldersAbove(file: string): string[] {
-  const folder = path.dirname(file);
-  return folder === file ? [] : [folder, ...foldersAbove(folder)];
-}
+export const foldersAbove = (file: string): string[] => folderAndParents(file).slice(1);

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from "node:fs";
+import { readBytes } from "../disk.ts";
 import { messageOf, UserError } from "../errors.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -30,13 +31,8 @@ export const withLinesOfPi = (file: string, text: string): string =>
 export const asPiReads = (yaml: string): string =>
   yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");
 
-/** The text of someone else's file, or none if it is absent, huge, unreadable or no plain file. */
+/** The text of someone else's file, with LF and no BOM. Empty if it is absent, huge, unreadable or no regular file. */
 export function textOrNone(file: string): string {
-  try {
-    const stats = statSync(file);
-    if (!stats.isFile() || stats.size > MEGABYTE) return "";
-    return withLf(new TextDecoder().decode(readFileSync(file)));
-  } catch {
-    return "";
-  }
+  const bytes = readBytes(file, MEGABYTE + 1);
+  return bytes && bytes.length <= MEGABYTE ? withLf(new TextDecoder().decode(bytes)) : "";
 }

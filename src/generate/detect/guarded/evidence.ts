@@ -1,7 +1,6 @@
 // What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
-import fs from "node:fs";
 import path from "node:path";
-import { attempt } from "../../../shared/disk.ts";
+import { lstat, readBytes } from "../../../shared/disk.ts";
 import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { isMadeUp } from "../side-folders.ts";
@@ -58,15 +57,9 @@ export class Evidence {
   /** The start of a plain file. Empty for a link, which may lead anywhere. */
   head(file: string): string {
     const absolute = path.join(this.files.root, file);
-    const read = () => {
-      if (!fs.lstatSync(absolute).isFile()) return "";
-      const bytes = Buffer.alloc(HEAD_BYTES);
-      const descriptor = fs.openSync(absolute, "r");
-      const length = fs.readSync(descriptor, bytes);
-      fs.closeSync(descriptor);
-      return new TextDecoder().decode(bytes.subarray(0, length));
-    };
-    return attempt(read) ?? "";
+    return lstat(absolute)?.isFile()
+      ? new TextDecoder().decode(readBytes(absolute, HEAD_BYTES))
+      : "";
   }
 
   linesOf(name: "ignore" | "attributes"): GitLine[] {

@@ -61,15 +61,15 @@ function presentSecrets(evidence: Evidence): string[] {
     .named(...SETTINGS)
     .filter(isReal)
     .slice(0, MOST_READ);
-  const unnamed = [...files.untracked.filter((file) => ANY_NAME.test(nameOf(file))), ".kube/config"]
-    .filter(isReal)
+  const unnamed = [...files.onDisk(ANY_NAME), ".kube/config"]
+    .filter((file) => !files.isTracked(file) && isReal(file))
     // Those that git ignores first, since before the first commit every file is untracked.
     .sort((a, b) => +evidence.isKept(a) - +evidence.isKept(b))
     .slice(0, MOST_READ);
   const found = [
     ...evidence.named(...CREDENTIALS).filter((file) => isReal(file) && !files.isTracked(file)),
     ...settings.filter((file) => evidence.isPrivate(file) || holdsSecret(evidence.head(file))),
-    ...unnamed.filter((file) => !files.isTracked(file) && KEY_TEXT.test(evidence.head(file))),
+    ...unnamed.filter((file) => KEY_TEXT.test(evidence.head(file))),
   ];
   return [...new Set(found)];
 }

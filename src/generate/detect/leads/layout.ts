@@ -1,5 +1,6 @@
 // The parts of a project that could each have a lead, going by its folders.
 import path from "node:path";
+import { foldersAbove } from "../../../shared/input/files.ts";
 import { toSlug } from "../name.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { TESTS } from "../side-folders.ts";
@@ -87,6 +88,3 @@ function whole({ folder, size }: Area): Candidate {
 }
 
 const lastName = ({ folder }: Area): string => path.posix.basename(folder);
-
-const foldersAbove = (folder: string): string[] =>
-  folder.split("/").map((_, depth, names) => names.slice(0, depth).join("/"));

@@ -1,4 +1,4 @@
-import { LOCKS, pinnedIn } from "../../project/node.ts";
+import { NODE_LOCK_FILES, pinnedManager } from "../../project/node.ts";
 import { firstOf, type Place, type Stack } from "./stack.ts";
 
 const RUNNERS: Record<string, string> = {
@@ -8,10 +8,10 @@ const RUNNERS: Record<string, string> = {
   bun: "bunx",
 };
 
-export function nodeManager(place: Place): string {
+function nodeManager(place: Place): string {
   const managerIn = (one: Place) =>
-    pinnedIn(one.manifest("package.json")("packageManager")) ??
-    one.byFile({ ...LOCKS, "pnpm-workspace.yaml": "pnpm" });
+    pinnedManager(one.manifest("package.json")("packageManager")) ??
+    one.byFile({ ...NODE_LOCK_FILES, "pnpm-workspace.yaml": "pnpm" });
   return place.andRoot().map(managerIn).find(Boolean) ?? "npm";
 }
 

@@ -8,24 +8,24 @@ import { matchPath } from "../../guard/rules/paths.ts";
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { placeAt } from "../../runtime/project/place.ts";
 import { UserError } from "../../shared/errors.ts";
+import { Files } from "../../shared/input/files.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
 import type { Answers } from "../answers/schema.ts";
-import { Folder } from "../project/folder.ts";
 import { PATH_RULES } from "./found.ts";
 
 const EXPERTISE = ".pi/agents/expertise";
 /** Every rules file starts with this line, so it says nothing of what the user wants for one such file. */
 const ALL_ENV_FILES = ".env.*";
 
-export class Standing {
+export class CurrentHarness {
   private readonly place: Place;
   private readonly leadNames: string[];
   private readonly owned: string[];
   private readonly guarded: string[];
 
   constructor(root: string, { leads = [], guard }: Answers) {
-    const folder = new Folder(root);
-    const files = folder.files(EXPERTISE).filter((file) => file.endsWith(".md"));
+    const folder = new Files(root);
+    const files = folder.list(EXPERTISE).filter((file) => file.endsWith(".md"));
     this.place = placeAt(root);
     this.leadNames = [
       ...leads.map(({ name }) => name),
@@ -79,12 +79,12 @@ export class Standing {
 }
 
 /** The list under "Owns" in an expertise file. */
-function ownedIn(text: string): string[] {
+function ownedIn(text = ""): string[] {
   const section = text.split(/^#+ +/m).find((part) => /^owns\b/i.test(part)) ?? "";
   return [...section.matchAll(/^ *[-*] +`?\/?([^`\s]+)/gm)].map(([, owned = ""]) => owned);
 }
 
-function guardedIn(text: string): string[] {
+function guardedIn(text = ""): string[] {
   if (!text.trim()) return [];
   const rules = parseRules(text, yamlValue);
   if (rules.problem) throw new UserError(rules.problem);
