@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { excerpt } from "../../src/runtime/done/excerpt.ts";
 import { hasChanged, takeSnapshot } from "../../src/runtime/done/snapshot.ts";
+import { excerpt } from "../../src/runtime/shared/excerpt.ts";
 import { changedFiles } from "../../src/shared/changed-files.ts";
 import { audit } from "../support/audit.ts";
 import { CLI, project } from "../support/project.ts";

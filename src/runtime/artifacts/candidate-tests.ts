@@ -4,9 +4,10 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { escapeRegExp, expandGlob } from "../../guard/rules/glob.ts";
 import { attempt, child, entries, lstat } from "../../shared/disk.ts";
+import { COMMAND_NOT_FOUND } from "../shared/check.ts";
 import { runShell } from "../shared/shell.ts";
+import { NO_TESTS, runJobCheck, testReport } from "../team/checks.ts";
 import type { Job } from "../team/job.ts";
-import { runCheck } from "../team/tests.ts";
 import { type Dependencies, isVirtualEnv } from "./dependencies.ts";
 
 export interface Tested {
@@ -29,14 +30,13 @@ export interface Bench {
   copyFailure?: string;
 }
 
-const COMMAND_NOT_FOUND = 127;
 /** Installed dependencies that are not copied. */
 const LEFT_BEHIND = [".pnp.cjs", "vendor", ".pixi"];
 const PYTHON_PROJECT = ["pyproject.toml", "setup.py"];
 const PRINT_SITES = `python3 -c 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")'`;
 
 export async function testCandidate(job: Job, bench: Bench, command?: string): Promise<Tested> {
-  if (!command) return { passed: true, report: "The project has no test command." };
+  if (!command) return { passed: true, report: NO_TESTS };
   const { dependencies, cwd } = bench;
   const unable = (obstacle: string, output = ""): Tested => ({
     passed: false,
@@ -50,14 +50,16 @@ export async function testCandidate(job: Job, bench: Bench, command?: string): P
   if (obstacle) return unable(obstacle);
 
   const { shellPath, shellCommandPrefix = "" } = job.pi.getSettings();
-  const { ok, exitCode, output } = await runCheck(job, dependencies.turn(command), cwd, {
+  const result = await runJobCheck(job, dependencies.turn(command), {
+    cwd,
     env: dependencies.env(),
     // It may activate the user's environment by its full path.
     settings: { shellPath, shellCommandPrefix: dependencies.turn(shellCommandPrefix) },
   });
-  const lack = ok ? undefined : lackOf(job.root, bench, exitCode);
-  if (lack) return unable(lack, output);
-  return { passed: ok, report: `\`${command}\` ${ok ? "passed" : "failed"}:\n\n${output}`.trim() };
+  const lack = !result.ok && lackOf(job.root, bench, result.exitCode);
+  return lack
+    ? unable(lack, result.output)
+    : { passed: result.ok, report: testReport(command, result) };
 }
 
 export const copyFailure = ({ message }: Error): string =>

@@ -6,19 +6,25 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { maskSecrets } from "../../guard/masks/secrets.ts";
 import { fenced, oneLine } from "../../shared/text.ts";
+import { runCheck } from "../shared/check.ts";
 import { tell } from "../shared/command.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
-import { type Failure, runChecks } from "./checks.ts";
 import { type DoneDetails, forgottenTasks } from "./open-tasks.ts";
 import { hasChanged, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
-export interface DonePolicy {
+interface DonePolicy {
   /** Name to shell command. */
   checks: Record<string, string>;
   /** How often, for one prompt, a failure goes back to the model. */
   retries: number;
   /** For each check. */
   timeoutSeconds: number;
+}
+
+interface Failure {
+  name: string;
+  command: string;
+  output: string;
 }
 
 /** What is known of the work on one prompt. */
@@ -59,7 +65,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
     }
     work.before = undefined;
     work.mustRecheck = false;
-    work.failures = await checkWithStatus(pi, ctx, policy);
+    work.failures = await runChecks(pi, ctx, policy);
     work.finished = !signal?.aborted;
   });
 
@@ -107,7 +113,8 @@ async function needsChecks({ mustRecheck, before }: Work, ctx: ExtensionContext)
   return !!before && hasChanged(await before, ctx.sessionManager.getSessionFile());
 }
 
-async function checkWithStatus(
+/** Runs all of them, so that one retry can fix every failure. */
+async function runChecks(
   pi: ExtensionAPI,
   { cwd, signal, ui }: ExtensionContext,
   { checks, timeoutSeconds }: DonePolicy,
@@ -115,9 +122,13 @@ async function checkWithStatus(
   const options = { cwd, signal, timeoutSeconds, settings: pi.getSettings() };
   let status = "checks could not run";
   try {
-    const failures = await runChecks(checks, options, (name) =>
-      ui.setStatus("done", `checking ${name}`),
-    );
+    const failures: Failure[] = [];
+    for (const [name, command] of Object.entries(checks)) {
+      if (signal?.aborted) break;
+      ui.setStatus("done", `checking ${name}`);
+      const { ok, output } = await runCheck(command, options);
+      if (!ok) failures.push({ name, command, output });
+    }
     status = failures.length > 0 ? `checks failed: ${namesOf(failures)}` : "checks passed";
     return failures;
   } finally {

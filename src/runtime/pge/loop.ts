@@ -8,13 +8,13 @@ import { asRecord } from "../../shared/narrow.ts";
 import { projectRoot } from "../shared/lineage.ts";
 import { hasContent, withoutPlaceholders } from "../shared/placeholders.ts";
 import { findAgent } from "../team/agents.ts";
+import { NO_TESTS, overrule, runJobCheck, testReport } from "../team/checks.ts";
 import { type Job, type Outcome, runCommandJob } from "../team/job.ts";
 import { chooseModel } from "../team/models.ts";
 import type { Persona } from "../team/personas.ts";
 import { listRuns, readRequest } from "../team/run-record.ts";
 import { updateRun } from "../team/run-store.ts";
 import { runChild } from "../team/runner.ts";
-import { overrule, runTests } from "../team/tests.ts";
 import { formatVerdict } from "../team/verdict.ts";
 import {
   PLAN,
@@ -150,6 +150,13 @@ async function plan(
   );
 }
 
+async function runTests(job: Job, command: string | undefined) {
+  if (!command) return { report: NO_TESTS, failures: [] };
+  const result = await runJobCheck(job, command);
+  const failure = { claim: `\`${command}\` passes`, pass: false, evidence: result.output };
+  return { report: testReport(command, result), failures: result.ok ? [] : [failure] };
+}
+
 async function build(
   job: Job,
   { generator, evaluator }: Team,
@@ -175,7 +182,7 @@ async function build(
         { text: `git's HEAD moved during the run. It was ${before.split("\n")[0]}.` },
         revisions,
       );
-    const tests = await runTests(job, evaluator);
+    const tests = await runTests(job, evaluator.commands?.test);
     if (!options.evaluator) {
       const ok = tests.failures.length === 0;
       return {

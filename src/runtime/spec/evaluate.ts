@@ -2,11 +2,12 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { changedFiles } from "../../shared/changed-files.ts";
 import { fenced, oneLine } from "../../shared/text.ts";
+import { COMMAND_NOT_FOUND } from "../shared/check.ts";
 import { depth } from "../shared/lineage.ts";
 import { findAgent } from "../team/agents.ts";
+import { overrule, runJobCheck } from "../team/checks.ts";
 import { type Job, runJob } from "../team/job.ts";
 import { runChild } from "../team/runner.ts";
-import { overrule, runCheck } from "../team/tests.ts";
 import type { Criterion, Verdict } from "../team/verdict.ts";
 import { refusalOf } from "./debt.ts";
 import type { Controls } from "./draft.ts";
@@ -85,17 +86,15 @@ async function runChecks(
   const failures: Criterion[] = [];
   for (const [index, { claim, check }] of criteria.entries()) {
     const refusal = refusalOf(check, job.ctx.cwd);
-    const result = refusal ? undefined : await runCheck(job, check);
+    const result = refusal ? { output: refusal } : await runJobCheck(job, check);
     // A check that cannot run is debt, and is left to the grader. One that runs and fails is a FAIL.
-    const unrunnable =
-      refusal ?? (result?.exitCode === 127 && !check.includes("/") ? result.output : undefined);
-    if (unrunnable || !result) reports.push(`${index + 1}. Not run: ${unrunnable}`);
-    else
-      reports.push(
-        `${index + 1}. It ${result.ok ? "passed" : "failed"}.\n${fenced(result.output)}`,
-      );
-    if (result && !result.ok && !unrunnable)
-      failures.push({ claim, pass: false, evidence: `its check failed: ${result.output}` });
+    if (!("ok" in result) || (result.exitCode === COMMAND_NOT_FOUND && !check.includes("/"))) {
+      reports.push(`${index + 1}. Not run: ${result.output}`);
+      continue;
+    }
+    const { ok, output } = result;
+    reports.push(`${index + 1}. It ${ok ? "passed" : "failed"}.\n${fenced(output)}`);
+    if (!ok) failures.push({ claim, pass: false, evidence: `its check failed: ${output}` });
   }
   return { reports, failures };
 }
