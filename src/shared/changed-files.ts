@@ -1,7 +1,6 @@
 import { git, headOrEmptyTree, splitOnNul } from "./git.ts";
 
-export interface Touch {
-  /** From the project's root. */
+export interface ChangedFile {
   file: string;
   how: "created" | "changed" | "deleted";
 }
@@ -10,8 +9,8 @@ export interface Touch {
 const RAW_CHANGE = /:(\d+) [^\0]* ([A-Z])\0([^\0]+)\0/g;
 const SUBMODULE_MODE = "160000";
 
-/** The files of a project that differ from a commit, by default the last. Outside git, nothing. */
-export async function changedFiles(cwd: string, commit?: string): Promise<Touch[]> {
+/** The files that differ from a commit, by default the last, each by its path from `cwd`. Outside git, nothing. */
+export async function changedFiles(cwd: string, commit?: string): Promise<ChangedFile[]> {
   const ask = (...args: string[]) => git(args, { cwd }).catch(() => "");
   const base = commit ?? (await headOrEmptyTree(cwd).catch(() => undefined));
   if (!base) return [];
@@ -27,9 +26,12 @@ export async function changedFiles(cwd: string, commit?: string): Promise<Touch[
     ? [ask("ls-files", "-z", "--modified"), ask(...diff, "--name-only", "--cached", base, "--")]
     : [];
   const edited = new Set((await Promise.all(byContent)).flatMap(splitOnNul));
-  const tracked = entries.flatMap(([, mode, kind, file = ""]): Touch[] => {
+  const tracked = entries.flatMap(([, mode, kind, file = ""]): ChangedFile[] => {
     if (kind === "M" && mode !== SUBMODULE_MODE && !edited.has(file)) return [];
     return [{ file, how: kind === "A" ? "created" : kind === "D" ? "deleted" : "changed" }];
   });
-  return [...splitOnNul(untracked).map((file): Touch => ({ file, how: "created" })), ...tracked];
+  return [
+    ...splitOnNul(untracked).map((file): ChangedFile => ({ file, how: "created" })),
+    ...tracked,
+  ];
 }

@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { hasChanged, takeSnapshot } from "../../src/runtime/done/snapshot.ts";
+import { hasChanged, takeBaseline } from "../../src/runtime/done/baseline.ts";
 import { excerpt } from "../../src/runtime/shared/excerpt.ts";
 import { changedFiles } from "../../src/shared/changed-files.ts";
 import { audit } from "../support/audit.ts";
@@ -41,7 +41,7 @@ describe.each(Object.entries(PLACES))("%s", (_, [setUp, root]) => {
       "rm clean": true,
     };
     for (const [command, expected] of Object.entries(changes)) {
-      const before = await takeSnapshot(app.at(root));
+      const before = await takeBaseline(app.at(root));
       sh(command);
       expect(await hasChanged(before), command).toBe(expected);
     }
@@ -57,7 +57,7 @@ test("a commit neither hides a change nor makes one", async () => {
     "git stash -q": true,
   };
   for (const [command, expected] of Object.entries(changes)) {
-    const before = await takeSnapshot(app.root);
+    const before = await takeBaseline(app.root);
     sh(command);
     expect(await hasChanged(before), command).toBe(expected);
   }

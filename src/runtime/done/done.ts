@@ -9,8 +9,8 @@ import { fenced, oneLine } from "../../shared/text.ts";
 import { runCheck } from "../shared/check.ts";
 import { tell } from "../shared/command.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
+import { type Baseline, hasChanged, takeBaseline } from "./baseline.ts";
 import { type DoneDetails, forgottenTasks } from "./open-tasks.ts";
-import { hasChanged, type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 interface DonePolicy {
   /** Name to shell command. */
@@ -30,7 +30,7 @@ interface Failure {
 /** What is known of the work on one prompt. */
 interface Work {
   /** The files before the first call that could change them. The checks start it anew, so what they write never counts. */
-  before?: Promise<Snapshot>;
+  before?: Promise<Baseline>;
   failures: Failure[];
   retried: number;
   /** The checks run even if no file changes: a failure went back, or an error cut the work short. */
@@ -50,7 +50,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
   pi.on("tool_call", async ({ toolName }, ctx) => {
     work.usedTools = true;
     if (NEVER_WRITE.includes(toolName)) return;
-    work.before ??= takeSnapshot(projectRoot(ctx.cwd));
+    work.before ??= takeBaseline(projectRoot(ctx.cwd));
     await work.before;
   });
 

@@ -15,7 +15,7 @@ import { ESCALATIONS, readMemory } from "./memory.ts";
 import { formatReview, type Review } from "./review.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, type Spec } from "./store.ts";
-import { flagTouches } from "./trajectory.ts";
+import { flagChanges } from "./trajectory.ts";
 
 export async function evaluate(
   session: Session,
@@ -31,7 +31,7 @@ export async function evaluate(
     throw new Error(`Spec ${spec.number} is not signed. The user signs with /spec approve.`);
   const grader = { ...findAgent(root, "grader"), verdict: true };
   // Git also shows what a script changed, which no tool call does.
-  flagTouches(
+  flagChanges(
     root,
     spec,
     (await changedFiles(root)).filter(({ file }) => !session.state.dirty?.includes(file)),

@@ -1,9 +1,19 @@
 // Stands before every tool call: decision records first, then the signature. Afterwards it notes what the call did.
+
+import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { whereItLands } from "../../guard/checkpoints/reach.ts";
 import { firstCovered } from "../../guard/judge/judge.ts";
 import { activityOf } from "../../guard/judge/tools.ts";
-import { changesAnything, type Effect, isChange, type Place } from "../../guard/rules/activity.ts";
-import type { Touch } from "../../shared/changed-files.ts";
+import {
+  changesAnything,
+  type Effect,
+  isChange,
+  type Place,
+  UNKNOWN,
+} from "../../guard/rules/activity.ts";
+import { slashed, walk, within } from "../../shared/disk.ts";
+import { changesSince, type Snapshot, takeSnapshot } from "../../shared/snapshot.ts";
 import { describeCall, oneLine } from "../../shared/text.ts";
 import { placeAt } from "../project/place.ts";
 import { depth } from "../shared/lineage.ts";
@@ -13,8 +23,7 @@ import { masked } from "./memory.ts";
 import { choose } from "./pager.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, SPEC_FOLDER, type Stored } from "./store.ts";
-import { type Planned, planTouches, touchesMade } from "./touches.ts";
-import { flagTouches, RETRY_STORM, raise } from "./trajectory.ts";
+import { flagChanges, RETRY_STORM, raise } from "./trajectory.ts";
 
 export const SIGN = "Sign";
 const OVERRIDE = "Override once";
@@ -22,7 +31,7 @@ export const BLOCK = "Block";
 const OWN_FILES = [`./${SPEC_FOLDER}/`];
 
 export function installGate(pi: ExtensionAPI, session: Session): void {
-  const pending = new Map<string, Planned[]>();
+  const pending = new Map<string, { snapshot: Snapshot; base: string }>();
   const failures = new Map<string, number>();
   /** A file that this session created is not an old test, however often it is edited. */
   const created = new Set<string>();
@@ -49,22 +58,23 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
       !session.isSigned(stored) &&
       (await askToSign(session, ctx, stored, call));
     if (refusal) return block(refusal);
-    pending.set(toolCallId, planTouches(changes, place.cwd));
+    // A child in a worktree works outside the project's root.
+    const base = within(place.cwd, place.root) ? place.root : place.cwd;
+    pending.set(toolCallId, { snapshot: takeSnapshot(changes.flatMap(filesAtStake)), base });
   });
 
   // Only a call that no extension blocked has a result.
   pi.on("tool_result", ({ toolCallId, toolName, input, isError }) => {
-    const touches = touchesMade(pending.get(toolCallId) ?? []);
-    for (const { file, how } of touches) if (how === "created") created.add(file);
-    const own = touches.map(
-      (touch): Touch => (created.has(touch.file) ? { ...touch, how: "created" } : touch),
-    );
-    if (own.length > 0 && !(isError && toolName !== "bash"))
-      flagTouches(session.root, session.stored()?.spec, own);
+    const { snapshot = new Map(), base = "" } = pending.get(toolCallId) ?? {};
+    const changes = changesSince(snapshot).map(({ file, how }) => {
+      if (how === "created") created.add(file);
+      return { file: slashed(path.relative(base, file)), how: created.has(file) ? "created" : how };
+    });
+    if (changes.length > 0) flagChanges(session.root, session.stored()?.spec, changes);
 
     const call = oneLine(masked(describeCall({ name: toolName, arguments: input })));
     // Failing again after a change to a file is work, not a retry.
-    if (!isError && touches.length > 0) failures.clear();
+    if (!isError && changes.length > 0) failures.clear();
     failures.set(call, isError ? (failures.get(call) ?? 0) + 1 : 0);
     if (failures.get(call) === RETRY_STORM)
       raise(session.root, session.stored()?.spec, "retry-storm", call);
@@ -82,6 +92,13 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
       ? "Changes need a signed spec. Sign with /spec approve, or /spec gate off."
       : closedPath(changes, place);
   });
+}
+
+/** A program that is given a folder may rewrite what is in it. */
+function filesAtStake(effect: Effect): string[] {
+  if (effect.maybe || effect.path.includes(UNKNOWN)) return [];
+  const file = whereItLands(effect);
+  return effect.action === "delete" ? [file] : [file, ...walk([file]).found.keys()];
 }
 
 /** Why these changes may not be made even under a signature, if so. */

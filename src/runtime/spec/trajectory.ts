@@ -1,7 +1,7 @@
 // Flags on how the work was done: tests changed or deleted, writes out of scope, retry storms.
 import path from "node:path";
 import { matchPath } from "../../guard/rules/paths.ts";
-import type { Touch } from "../../shared/changed-files.ts";
+import type { ChangedFile } from "../../shared/changed-files.ts";
 import { placeAt } from "../project/place.ts";
 import { readMemory, remember } from "./memory.ts";
 import type { Spec } from "./store.ts";
@@ -10,7 +10,7 @@ import type { Spec } from "./store.ts";
 export const RETRY_STORM = 3;
 
 const TEST = /(^|\/)(tests?|__tests__|spec|e2e)(\/|$)|(^|\/)test_[^/]*$|[._](test|spec)\.\w+$/;
-const NOT_THE_WORK = /^(\.\.|\.pi|\.harness)(\/|$)|^PLAN\.md$/;
+const NEVER_FLAGGED = /^(\.\.|\.pi|\.harness)(\/|$)|^PLAN\.md$/;
 
 /** Each flag is raised once for a spec, by whichever Pi sees it first. */
 export function raise(root: string, spec: Spec | undefined, kind: string, text: string): void {
@@ -21,10 +21,10 @@ export function raise(root: string, spec: Spec | undefined, kind: string, text: 
   if (!known) remember(root, flag);
 }
 
-export function flagTouches(root: string, spec: Spec | undefined, touches: Touch[]): void {
+export function flagChanges(root: string, spec: Spec | undefined, changes: ChangedFile[]): void {
   const place = placeAt(root);
-  for (const { file, how } of touches
-    .filter((touch) => !NOT_THE_WORK.test(touch.file))
+  for (const { file, how } of changes
+    .filter(({ file }) => !NEVER_FLAGGED.test(file))
     .slice(0, 50)) {
     if (how !== "created" && TEST.test(file)) raise(root, spec, `test-${how}`, file);
     const inScope =

@@ -24,12 +24,12 @@ export async function digest(branch: SessionEntry[], cwd: string): Promise<strin
   const [first, ...later] = requests;
   const { all, each } = DIGEST_ROOM.requests;
   const opening = first ? [asItem(first, each)] : [];
-  const { against, touches } = await changesSince(branch[0]?.timestamp, cwd);
+  const { against, changes } = await changesSince(branch[0]?.timestamp, cwd);
   const sections = {
     "What the user asked": [...opening, ...latest(later, { all: all - each, each })],
     "What the builder said": latest(claims, DIGEST_ROOM.claims),
     "Files that the builder edited or wrote": latest(files, DIGEST_ROOM.files),
-    [`Files that differ from ${against}, whoever changed them`]: latest(touches, DIGEST_ROOM.files),
+    [`Files that differ from ${against}, whoever changed them`]: latest(changes, DIGEST_ROOM.files),
     "Commands and their results, with edits in between": latest(commands, DIGEST_ROOM.commands),
   };
   return Object.entries(sections)
@@ -75,8 +75,8 @@ function storyOf(branch: SessionEntry[]): Story {
 async function changesSince(started: string | undefined, cwd: string) {
   const asked = ["rev-list", "-1", "--first-parent", `--before=${started ?? "now"}`, "HEAD", "--"];
   const commit = (await git(asked, { cwd }).catch(() => "")).slice(0, 12) || undefined;
-  const touches = (await changedFiles(cwd, commit)).map(({ file, how }) => `${file} (${how})`);
-  return { against: commit ? `commit ${commit}` : "the last commit", touches };
+  const changes = (await changedFiles(cwd, commit)).map(({ file, how }) => `${file} (${how})`);
+  return { against: commit ? `commit ${commit}` : "the last commit", changes };
 }
 
 /** The last items that fit, oldest first. */

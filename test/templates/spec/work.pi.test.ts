@@ -200,3 +200,11 @@ test("a call that leaves a file as it was raises no flag", async () => {
   const flagged = memory().filter(({ type }) => type === "flag");
   expect(new Set(flagged.map(({ text }) => text))).toEqual(new Set(["tests/c.py"]));
 });
+
+test("a delete that fails raises no flag, and one that succeeds does", async () => {
+  const tests = { "tests/unit/a.py": "x", "tests/old/b.py": "x" };
+  const { turn, memory } = await working(withSpecs({ ...stored(), ...tests }));
+  await turn([bash("rmdir tests/unit"), bash("rm tests/old/b.py; rmdir tests/old")], ["Sign"]);
+  const flagged = memory().filter(({ kind }) => kind === "test-deleted");
+  expect(flagged.map(({ text }) => text)).toEqual(["tests/old/b.py", "tests/old"]);
+});
