@@ -14,6 +14,9 @@ export const asList = (value: unknown): unknown[] => (Array.isArray(value) ? val
 export const strings = (value: unknown): string[] =>
   asList(value).filter((entry) => typeof entry === "string");
 
+/** A text, or the texts in a list. */
+export const asTexts = (value: unknown): string[] => strings([value].flat());
+
 /** What lies at these keys, one inside the other. */
 export const valueAt = (value: unknown, keys: readonly PropertyKey[]): unknown =>
   keys.reduce<unknown>(

@@ -9,7 +9,14 @@ import { findSecretFiles, SECRET_NAMES } from "./guarded/secrets.ts";
 import { findState, TERRAFORM } from "./guarded/terraform.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-const NAMES = [MIGRATION_SIGNS, ...GENERATED_NAMES, DATABASE, DJANGO, TERRAFORM, ...SECRET_NAMES];
+const NAMES = [
+  ...MIGRATION_SIGNS,
+  ...GENERATED_NAMES,
+  DATABASE,
+  DJANGO,
+  TERRAFORM,
+  ...SECRET_NAMES,
+];
 
 /** The four lists together stay within the size limit of the rules, with room for the user's own. */
 const ROOM_OF_A_RULE = 400;

@@ -1,4 +1,5 @@
 // Folders that lie beside a project's own code. Each pattern takes a path from the project's root.
+import { patternOf } from "./stacks.ts";
 
 /** The name of a Java package, such as `com/example`, says nothing of this kind. */
 const NO_PACKAGE = "(?<!src/(main|test)/(java|kotlin|scala)/.*)";
@@ -18,11 +19,10 @@ export const EXAMPLES = anyOf("_?(examples?|samples?|demos?)|playgrounds?|starte
 export const DOCS = anyOf("docs?|docs[_-][^/]+|documentation|tutorials?");
 
 /** Build output, which may be committed but is thrown away and made again. */
-export const OUTPUT = anyOf("dist|build|out|target|obj|_build|coverage");
+export const OUTPUT = anyOf(patternOf("buildFolders", "{dist,build,out,coverage}"));
 
 /** What is in such a place only looks like the real thing. */
 export const isMadeUp = (file: string): boolean =>
   TESTS.test(file) || FIXTURES.test(file) || EXAMPLES.test(file);
 
-export const CODE =
-  /\.(py|[cm]?[jt]sx?|vue|svelte|astro|go|rs|rb|java|kts?|scala|swift|mm?|c|cc|cpp|h|hpp|cs|fs|php|exs?|erl|dart|lua|zig|hs|ml|clj|jl|tf)$/;
+export const CODE = new RegExp(`\\.(${patternOf("code", "{erl,dart,lua,zig,hs,ml,clj,jl,tf}")})$`);

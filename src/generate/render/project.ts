@@ -1,33 +1,9 @@
 // What the answers say about the project, in the shape that the templates' prose needs.
 import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
+import { STACKS } from "../detect/stacks.ts";
 import { codes } from "./helpers.ts";
 
 const LOCK_FILE = /(\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
-
-/** What a reviewer of each language looks for first. */
-const MISTAKES: [RegExp, string][] = [
-  [
-    /\bgo\b/i,
-    "An error that is dropped, a context that is not passed on, or a goroutine that never ends.",
-  ],
-  [/typescript/i, "An `any` or a cast that hides a wrong type, or a promise that nobody awaits."],
-  [/javascript/i, "A promise that nobody awaits, or a value that may be undefined."],
-  [/python/i, "An `except` that hides an error, or a mutable default argument."],
-  [/rust/i, "An `unwrap` or a panic that input can reach, or `unsafe` without its reason."],
-  [
-    /\b(java|kotlin)\b/i,
-    "A null that is not handled, a swallowed exception, or a resource that is not closed.",
-  ],
-  [/ruby/i, "A `nil` that is not handled, or a `rescue` that hides an error."],
-  [/php/i, "A loose comparison, or input that reaches SQL or HTML unescaped."],
-  [/c#|\.net/i, "A task that is blocked on or never awaited, or an object that is not disposed."],
-  [/elixir/i, "An `{:error, _}` that is not matched, or a process that nothing supervises."],
-  [/swift/i, "A forced unwrap that input can reach, or a closure that keeps `self` alive."],
-  [
-    /\bc(\+\+|$)/i,
-    "Memory that is used after it is freed or past its end, or an unchecked return value.",
-  ],
-];
 
 /** Pi fills these in wherever a prompt or a chain's step has them, so text with one cannot be quoted there. */
 const PLACEHOLDER = /\$([\d@{]|ARGUMENTS|INPUT|ORIGINAL)/;
@@ -61,7 +37,7 @@ export function projectValues(answers: Answers): ProjectValues {
     checks: Object.fromEntries(checks),
     quotableChecks: quotable([typecheck, lint, test]),
     done: doneValues(answers),
-    mistakes: MISTAKES.flatMap(([language, text]) =>
+    mistakes: STACKS.flatMap(({ reviewHints = [] }) => reviewHints).flatMap(([language, text]) =>
       language.test(stack?.language ?? "") ? text : [],
     ),
     lockFiles: readOnly.filter((glob) => LOCK_FILE.test(glob)),

@@ -8,14 +8,15 @@ import { followCode } from "../shell/code.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import {
   evaluateJust,
+  expandJustBody,
   type Justfile,
   type JustRecipe,
   type JustScope,
+  justVariable,
   parseJustfile,
 } from "./justfile.ts";
-import { inEnvironment } from "./makefile.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
-import { foldersUpFrom, scriptReader } from "./script-files.ts";
+import { foldersUpFrom, inEnvironment, scriptReader } from "./script-files.ts";
 
 const JUST_VALUED =
   "-f --justfile -d --working-directory --shell --color -E --dotenv-path --dotenv-filename";
@@ -160,14 +161,7 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
 
 function justScope(values: Map<string, string>, run: JustRun, shell: ShellState): JustScope {
   const scope: JustScope = {
-    variable(name) {
-      const expression = run.justfile.variables.get(name);
-      if (expression !== undefined && !values.has(name)) {
-        // It is unknown while it is worked out, which ends a cycle.
-        values.set(name, UNKNOWN).set(name, evaluateJust(expression, scope));
-      }
-      return values.get(name) ?? UNKNOWN;
-    },
+    variable: (name) => justVariable(name, values, run.justfile, scope),
     call(name, args) {
       const [first = "", fallback = UNKNOWN] = args;
       if (/^env(_var(_or_default)?)?$/.test(name)) return inEnvironment(first, shell) ?? fallback;
@@ -187,14 +181,7 @@ function followJustBody(
   scope: JustScope,
   shell: ShellState,
 ): void {
-  const indent = /^\s*/.exec(body[0] ?? "")?.[0].length;
-  const lines = body.map((line) =>
-    line
-      .slice(indent)
-      .replace(/\{\{\{\{|\{\{(.*?)\}\}/g, (_, inside) =>
-        inside === undefined ? "{{" : evaluateJust(inside, scope),
-      ),
-  );
+  const lines = expandJustBody(body, scope);
   const text = lines.join("\n");
   // The shell sees the variables and parameters that just exports.
   for (const [, name = ""] of text.matchAll(/\$\{?([a-z]\w*)/gi)) {

@@ -4,7 +4,7 @@ import { UNKNOWN } from "../rules/activity.ts";
 export interface JustRecipe {
   name: string;
   attributes: string;
-  parameters: { name: string; fallback?: string; takesRest: boolean }[];
+  parameters: { name: string; fallback?: string; takesRest: boolean; mayBeEmpty: boolean }[];
   /** Each is a recipe's name, then an expression for each of its arguments. */
   dependencies: string[][];
   body: string[];
@@ -86,6 +86,7 @@ function recipeOf(line: string, attributes: string): JustRecipe | undefined {
     name,
     fallback,
     takesRest: !!rest,
+    mayBeEmpty: rest === "*",
   }));
   const dependencies = (needs.match(JUST_VALUES) ?? []).map((one) =>
     one.startsWith("(") ? [...(one.slice(1, -1).match(JUST_VALUES) ?? [])] : [one],
@@ -103,6 +104,32 @@ export function evaluateJust(expression: string, scope: JustScope): string {
   const tokens: string[] = expression.match(JUST_TOKENS) ?? [];
   if (tokens.includes("if")) return UNKNOWN;
   return tokens.map((token) => valueOfJustToken(token, scope)).join("");
+}
+
+/** `values` holds the overrides and parameters, and caches the rest. */
+export function justVariable(
+  name: string,
+  values: Map<string, string>,
+  { variables }: Justfile,
+  scope: JustScope,
+): string {
+  const expression = variables.get(name);
+  // It is unknown while it is worked out, which ends a cycle.
+  if (expression !== undefined && !values.has(name))
+    values.set(name, UNKNOWN).set(name, evaluateJust(expression, scope));
+  return values.get(name) ?? UNKNOWN;
+}
+
+/** A recipe's lines, with each `{{…}}` filled in. */
+export function expandJustBody(body: string[], scope: JustScope): string[] {
+  const indent = /^\s*/.exec(body[0] ?? "")?.[0].length;
+  return body.map((line) =>
+    line
+      .slice(indent)
+      .replace(/\{\{\{\{|\{\{(.*?)\}\}/g, (_, inside) =>
+        inside === undefined ? "{{" : evaluateJust(inside, scope),
+      ),
+  );
 }
 
 function valueOfJustToken(token: string, scope: JustScope): string {

@@ -6,15 +6,17 @@ import { UNKNOWN } from "../rules/activity.ts";
 import type { Call } from "../shell/arguments.ts";
 import { watched } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
+import { expandMake, type MakeScope, patternStem } from "./make-variables.ts";
 import {
-  expandMake,
-  type MakeScope,
-  makeWords,
-  patternStem,
-  withValues,
-} from "./make-variables.ts";
-import { Makefile, type MakeRule, type MakeStart, readMakeLines } from "./makefile.ts";
+  expandRecipe,
+  Makefile,
+  type MakeInputs,
+  type MakeRule,
+  type MakeStart,
+  splitMakeLines,
+} from "./makefile.ts";
 import { inScript } from "./named-scripts.ts";
+import { inEnvironment, scriptReader } from "./script-files.ts";
 
 const MAKE_VALUED = "-C --directory -f --file --makefile -I --include-dir -o -W";
 const RUNS_NO_RECIPE =
@@ -24,6 +26,8 @@ const MOST_TARGETS = 2000;
 /** A project may have thousands, and their recipes only compile. */
 const OBJECT_FILE = /\.(o|obj|lo|xo|class)$/;
 const MOST_MAKEFILES_KEPT = 100;
+
+const readMakeLines = scriptReader(splitMakeLines);
 
 interface MakeRun {
   makefile: Makefile;
@@ -61,8 +65,12 @@ export function make({ args, shell }: Call): true | undefined {
 
 function makeGoals(start: MakeStart, settings: string[], always: boolean, shell: ShellState): void {
   const { folder, goals } = start;
-  const makefile = loadMakefile(start, shell);
-  const scope = makefile.scope((_, ask) => ask(shell));
+  const inputs: MakeInputs = {
+    lines: (file) => readMakeLines(file, shell),
+    environment: (name) => inEnvironment(name, shell),
+  };
+  const makefile = loadMakefile(start, inputs);
+  const scope = makefile.scope((_, ask) => ask(inputs));
   const chosen = attempt(() => expandMake("$(.DEFAULT_GOAL)", scope).replace(UNKNOWN, "").trim());
   const run = { makefile, start, always, remade: new Map() };
   for (const goal of goals.length > 0 ? goals : [chosen || makefile.firstTarget || ""]) {
@@ -76,12 +84,12 @@ function makeGoals(start: MakeStart, settings: string[], always: boolean, shell:
 
 const loadedMakefiles = new Map<string, Makefile>();
 
-function loadMakefile(start: MakeStart, shell: ShellState): Makefile {
+function loadMakefile(start: MakeStart, inputs: MakeInputs): Makefile {
   const key = JSON.stringify(start);
   const last = loadedMakefiles.get(key);
-  if (last?.isCurrent(shell)) return last;
+  if (last?.isCurrent(inputs)) return last;
   if (loadedMakefiles.size >= MOST_MAKEFILES_KEPT) loadedMakefiles.clear();
-  const makefile = new Makefile(start, shell);
+  const makefile = new Makefile(start, inputs);
   loadedMakefiles.set(key, makefile);
   return makefile;
 }
@@ -93,10 +101,7 @@ function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: Shell
   if (remade.has(target) || remade.size >= MOST_TARGETS) return remade.get(target) ?? false;
   remade.set(target, false);
   const rules = rulesFor(target, makefile);
-  const own = makefile.targetVariables.get(target);
-  const lookUp = (name: string) =>
-    (Object.hasOwn(start.overrides, name) ? undefined : own?.get(name)) ?? outer.lookUp(name);
-  const scope = own ? { ...outer, lookUp } : outer;
+  const scope = makefile.targetScope(target, outer);
 
   const changedAt = (name: string) => stat(resolve(start.folder, name))?.mtimeMs;
   const isPhony = makefile.rules
@@ -151,27 +156,7 @@ function followRecipe(
   makefile: Makefile,
   shell: ShellState,
 ): void {
-  const [needs = ""] = rule.prerequisites.join(" ").split("|");
-  const scope = withValues(outer, {
-    "@": target,
-    "@D": target.includes("/") ? target.replace(/\/[^/]*$/, "") : ".",
-    "@F": target.replace(/.*\//, ""),
-    "<": makeWords(needs)[0] ?? "",
-    "*": rule.stem ?? UNKNOWN,
-    ...{
-      "^": needs,
-      "+": needs,
-      "?": needs,
-      "<D": UNKNOWN,
-      "<F": UNKNOWN,
-      "*D": UNKNOWN,
-      "*F": UNKNOWN,
-    },
-  });
-  const expand = (text: string) => attempt(() => expandMake(text, scope)) ?? UNKNOWN;
-  const lines = rule.recipe
-    .flatMap((line) => expand(line).split(/(?<!\\)\n/))
-    .map((line) => line.replace(/^[\s@+-]+/, "").replaceAll("\\\n\t", "\\\n"));
+  const { lines, expand } = expandRecipe(target, rule, outer);
   for (const text of makefile.rules.has(".ONESHELL") ? [lines.join("\n")] : lines) {
     shell.subshell(() => {
       // The shell sees the variables that make exports.

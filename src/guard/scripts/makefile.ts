@@ -1,9 +1,9 @@
 // Reads a Makefile, with what it includes, into variables and rules.
+// Detection uses it too, so it must not import the shell: that would load the whole engine at `init`.
 
 import { attempt, lstat, resolve } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { expandGlob } from "../rules/glob.ts";
-import type { ShellState } from "../shell/shell-state.ts";
 import {
   expandMake,
   type MakeScope,
@@ -11,8 +11,8 @@ import {
   makeWords,
   patternStem,
   splitOutsideBrackets,
+  withValues,
 } from "./make-variables.ts";
-import { scriptReader } from "./script-files.ts";
 
 export interface MakeRule {
   prerequisites: string[];
@@ -29,6 +29,13 @@ export interface MakeStart {
   overrides: Record<string, string>;
 }
 
+/** What make reads from outside. */
+export interface MakeInputs {
+  /** The same array for as long as the file is unchanged. */
+  lines(file: string): string[] | undefined;
+  environment(name: string): string | undefined;
+}
+
 const MAKE_ASSIGNMENT =
   /^(?:(?:export|private)\s+)?(?:override\s+)?(?:export\s+)?([^\s:=#]+?)\s*(:{1,3}=|[?+!]?=)\s*(.*)/s;
 const MAKE_CONDITION = /^(else\s*)?(?:if(n?)(eq|def)\b\s*(.*))?$/s;
@@ -36,36 +43,36 @@ const MAKE_DEFAULTS = { MAKE: "make", RM: "rm -f", CC: "cc", CXX: "c++", AR: "ar
 const MOST_INCLUDES = 100;
 
 /** A line that ends in a backslash goes on in the next. */
-export const readMakeLines = scriptReader((text) => text.split(/(?<!\\)\n/));
+export const splitMakeLines = (text: string): string[] => text.split(/(?<!\\)\n/);
 
 export class Makefile {
   readonly rules = new Map<string, MakeRule[]>();
   /** Variables that hold for one target and its prerequisites. */
-  readonly targetVariables = new Map<string, Map<string, string>>();
+  private readonly targetVariables = new Map<string, Map<string, string>>();
   firstTarget: string | undefined;
   private readonly variables = new Map<string, string>();
   private readonly start: MakeStart;
-  private readonly shell: ShellState;
+  private readonly inputs: MakeInputs;
   private readonly included: string[] = [];
   /** Each says whether something that the reading relied on is still so. */
-  private readonly checks = new Map<string, (shell: ShellState) => boolean>();
+  private readonly checks = new Map<string, (inputs: MakeInputs) => boolean>();
   /** If not, a variable that seems unset may have any value. */
   private isWhole = true;
   private openRules: MakeRule[] = [];
 
-  constructor(start: MakeStart, shell: ShellState) {
+  constructor(start: MakeStart, inputs: MakeInputs) {
     this.start = start;
-    this.shell = shell;
+    this.inputs = inputs;
     for (const file of start.files) this.include(file);
   }
 
-  isCurrent(shell: ShellState): boolean {
-    return [...this.checks.values()].every((check) => check(shell));
+  isCurrent(inputs: MakeInputs): boolean {
+    return [...this.checks.values()].every((check) => check(inputs));
   }
 
   /** `look` is given each question about the world outside the Makefile. */
   scope(
-    look: (key: string, ask: (shell: ShellState) => string | undefined) => string | undefined,
+    look: (key: string, ask: (inputs: MakeInputs) => string | undefined) => string | undefined,
   ): MakeScope {
     const { folder, goals } = this.start;
     const builtIn = new Map(
@@ -82,9 +89,17 @@ export class Makefile {
       lookUp: (name) =>
         this.valueOf(name) ??
         builtIn.get(name) ??
-        look(`$${name}`, (shell) => inEnvironment(name, shell)) ??
+        look(`$${name}`, (inputs) => inputs.environment(name)) ??
         (this.isWhole ? "" : UNKNOWN),
     };
+  }
+
+  targetScope(target: string, outer: MakeScope): MakeScope {
+    const own = this.targetVariables.get(target);
+    const lookUp = (name: string) =>
+      (Object.hasOwn(this.start.overrides, name) ? undefined : own?.get(name)) ??
+      outer.lookUp(name);
+    return own ? { ...outer, lookUp } : outer;
   }
 
   private valueOf(name: string): string | undefined {
@@ -93,9 +108,9 @@ export class Makefile {
     return Object.hasOwn(overrides, name) ? overrides[name] : this.variables.get(name);
   }
 
-  private relyOn<T>(key: string, ask: (shell: ShellState) => T): T {
-    const answer = ask(this.shell);
-    this.checks.set(key, (shell) => ask(shell) === answer);
+  private relyOn<T>(key: string, ask: (inputs: MakeInputs) => T): T {
+    const answer = ask(this.inputs);
+    this.checks.set(key, (inputs) => ask(inputs) === answer);
     return answer;
   }
 
@@ -116,7 +131,7 @@ export class Makefile {
     // A compiler writes these, and they only list headers.
     if (name.endsWith(".d")) return;
     if (this.included.includes(name) || this.included.length >= MOST_INCLUDES) return;
-    const lines = this.relyOn(file, (shell) => readMakeLines(file, shell));
+    const lines = this.relyOn(file, (inputs) => inputs.lines(file));
     if (!lines && (name.includes(UNKNOWN) || lstat(file))) this.isWhole = false;
     if (!lines) return;
     this.included.push(name);
@@ -215,7 +230,7 @@ export class Makefile {
     const name = this.expand(written);
     const old = into.get(name) ?? this.variables.get(name);
     if (operator === "?=")
-      into.set(name, old ?? this.relyOn(`$${name}`, (shell) => inEnvironment(name, shell)) ?? text);
+      into.set(name, old ?? this.relyOn(`$${name}`, (inputs) => inputs.environment(name)) ?? text);
     else if (operator === "+=") into.set(name, old ? `${old} ${text}` : text);
     else if (operator === "!=") into.set(name, UNKNOWN);
     else into.set(name, operator === "=" ? text : makeLiteral(this.expand(text)));
@@ -226,6 +241,25 @@ export class Makefile {
 /** `waiting`: no branch of this conditional has been taken yet. */
 type Branch = "taken" | "waiting" | "done";
 
-export const inEnvironment = (name: string, shell: ShellState): string | undefined =>
-  shell.variables.get(name)?.[0] ??
-  (Object.hasOwn(shell.place.env, name) ? shell.place.env[name] : undefined);
+/** A rule's recipe as shell text, line by line, and the expansion that holds inside it. */
+export function expandRecipe(
+  target: string,
+  rule: MakeRule,
+  outer: MakeScope,
+): { lines: string[]; expand(text: string): string } {
+  const [needs = ""] = rule.prerequisites.join(" ").split("|");
+  const scope = withValues(outer, {
+    "@": target,
+    "@D": target.includes("/") ? target.replace(/\/[^/]*$/, "") : ".",
+    "@F": target.replace(/.*\//, ""),
+    "<": makeWords(needs)[0] ?? "",
+    "*": rule.stem ?? UNKNOWN,
+    ...{ "^": needs, "+": needs, "?": needs },
+    ...{ "<D": UNKNOWN, "<F": UNKNOWN, "*D": UNKNOWN, "*F": UNKNOWN },
+  });
+  const expand = (text: string) => attempt(() => expandMake(text, scope)) ?? UNKNOWN;
+  const lines = rule.recipe
+    .flatMap((line) => splitMakeLines(expand(line)))
+    .map((line) => line.replace(/^[\s@+-]+/, "").replaceAll("\\\n\t", "\\\n"));
+  return { lines, expand };
+}

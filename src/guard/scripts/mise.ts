@@ -8,9 +8,8 @@ import { expandBraces, globSource } from "../rules/glob.ts";
 import type { Call } from "../shell/arguments.ts";
 import { followCode } from "../shell/code.ts";
 import type { ShellState } from "../shell/shell-state.ts";
-import { inEnvironment } from "./makefile.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
-import { foldersUpFrom, scriptReader } from "./script-files.ts";
+import { foldersUpFrom, inEnvironment, scriptReader } from "./script-files.ts";
 import { SHELL_SHEBANG } from "./shell-scripts.ts";
 import { parseToml } from "./toml.ts";
 

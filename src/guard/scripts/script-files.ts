@@ -44,3 +44,7 @@ export function scriptReader<T>(parse: (text: string, place: Place) => T): Scrip
 export function foldersUpFrom(folder: string): string[] {
   return folder.includes(UNKNOWN) ? [] : folderAndParents(folder);
 }
+
+export const inEnvironment = (name: string, shell: ShellState): string | undefined =>
+  shell.variables.get(name)?.[0] ??
+  (Object.hasOwn(shell.place.env, name) ? shell.place.env[name] : undefined);

@@ -8,9 +8,8 @@ import { escapeRegExp } from "../rules/glob.ts";
 import type { Call } from "../shell/arguments.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { fillTemplate, goSystem } from "./go-template.ts";
-import { inEnvironment } from "./makefile.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
-import { foldersUpFrom, scriptReader } from "./script-files.ts";
+import { foldersUpFrom, inEnvironment, scriptReader } from "./script-files.ts";
 
 const TASK_VALUED = "-d --dir -t --taskfile -o --output -C --concurrency -I --interval --sort";
 const TASK_ONLY_SHOWS =

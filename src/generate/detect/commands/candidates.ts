@@ -1,12 +1,13 @@
 // The commands that might do a job, from each kind of evidence, likeliest first.
-import { statSync } from "node:fs";
 import path from "node:path";
-import type { Place, Role } from "../stacks/stack.ts";
-import type { Part } from "../stacks.ts";
+import { stat } from "../../../shared/disk.ts";
+import type { Directory } from "../directory.ts";
+import type { Part } from "../parts.ts";
+import type { Role } from "../stacks/stack.ts";
 import type { CiStep } from "./ci.ts";
 import type { Follower } from "./follow.ts";
-import type { Runner, Task } from "./tasks.ts";
-import { does, doesFor, isNarrowed, onceFlag, watches } from "./tools.ts";
+import type { Task } from "./tasks.ts";
+import { does, doesFor, isNarrowed, onceFlag, starting, watches } from "./tools.ts";
 
 export interface Candidate {
   command: string;
@@ -60,7 +61,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
 /** Such a name counts only if the task runs a program for that job. */
 const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
 
-const TASK_RUNNERS: [Runner, string][] = [
+const TASK_RUNNERS: [runner: string, call: string][] = [
   ["make", "make"],
   ["just", "just"],
   ["task", "task"],
@@ -79,7 +80,7 @@ const SIDES = ["backend", "server", "api", "frontend", "client", "web", "ui"];
 
 /** The root's tasks that do the job for this part, such as `go:test` and `test-web`. */
 export function fromRootTasks(follower: Follower, part: Part, role: Role): Candidate[] {
-  const sides = [path.posix.basename(part.place.folder), part.family, ...SIDES].filter((side) =>
+  const sides = [path.posix.basename(part.dir.folder), part.stack.name, ...SIDES].filter((side) =>
     /^\w[\w-]*$/.test(side),
   );
   const names = USUAL_NAMES[role].flatMap((name) => [
@@ -106,7 +107,7 @@ function named(
   follower: Follower,
   folder: string,
   role: Role,
-  runner: Runner,
+  runner: string,
   call: (name: string) => string,
 ): Candidate[] {
   const called = (names: string[]) =>
@@ -124,25 +125,19 @@ function named(
 }
 
 export function fromManifest(follower: Follower, part: Part, role: Role): Candidate[] {
-  const { family, packageManager = "", place, runner } = part;
-  const from = (kind: Runner, call: string) =>
-    named(follower, place.folder, role, kind, (name) => `${call} ${name}`);
-  if (packageManager === "deno") return from("deno", "deno task");
-  if (family === "php") return from("composer", "composer");
-  if (family === "python")
-    return [
-      ...from("pdm", "pdm run"),
-      ...from("poe", runner ? `${runner} poe` : "poe"),
-      ...from("hatch", "hatch run"),
-    ];
-  if (family !== "js") return [];
+  const { stack, packageManager = "", dir, taskCalls } = part;
+  if (taskCalls)
+    return Object.entries(taskCalls).flatMap(([runner, call]) =>
+      named(follower, dir.folder, role, runner, (name) => `${call} ${name}`),
+    );
+  if (stack.name !== "js") return [];
 
-  const scripts = named(follower, place.folder, role, "npm", (name) =>
+  const scripts = named(follower, dir.folder, role, "npm", (name) =>
     scriptCall(packageManager, name),
   );
   const all = [
     ...scripts,
-    ...(place.folder ? [] : inEveryMember(follower, packageManager, place, role)),
+    ...(dir.folder ? [] : inEveryMember(follower, packageManager, dir, role)),
   ];
   return role === "test" ? [...all, ...all.flatMap((one) => toldNotToWatch(follower, one))] : all;
 }
@@ -151,13 +146,18 @@ export function fromManifest(follower: Follower, part: Part, role: Role): Candid
 const scriptCall = (manager: string, name: string): string =>
   name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
 
-function inEveryMember(follower: Follower, manager: string, place: Place, role: Role): Candidate[] {
+function inEveryMember(
+  follower: Follower,
+  manager: string,
+  dir: Directory,
+  role: Role,
+): Candidate[] {
   const calls: Record<string, string | false> = {
     npm: "npm run % --workspaces --if-present",
     pnpm: "pnpm -r run %",
     bun: "bun run --filter '*' %",
     // Yarn 1 fails at a member without the script.
-    yarn: place.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
+    yarn: dir.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
   };
   const call = calls[manager];
   const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
@@ -176,22 +176,21 @@ function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
 }
 
 /** `scripts/test`, `bin/lint.sh` and the like. */
-export function fromScriptFiles({ place, family, runner }: Part, role: Role): Candidate[] {
+export function fromScriptFiles({ dir, stack, runner }: Part, role: Role): Candidate[] {
   const names = ["scripts", "script", "bin"].flatMap((folder) => [
     `${folder}/${role}`,
     `${folder}/${role}.sh`,
   ]);
   return names
-    .filter((name) => place.has(name))
+    .filter((name) => dir.has(name))
     .flatMap((name) => {
-      const source = place.path(name);
-      const mode =
-        statSync(path.join(place.files.root, source), { throwIfNoEntry: false })?.mode ?? 0;
+      const source = dir.path(name);
+      const mode = stat(path.join(dir.files.root, source))?.mode ?? 0;
       const isProgram = mode & 0o100;
       if (!isProgram && !name.endsWith(".sh")) return [];
       const call = isProgram ? name : `bash ${name}`;
-      const needsRunner = family === "python" && runner && !place.text(name).includes(runner);
-      return { command: needsRunner ? `${runner} ${call}` : call, folder: place.folder, source };
+      const needsRunner = stack.name === "python" && runner && !dir.text(name).includes(runner);
+      return { command: needsRunner ? `${runner} ${call}` : call, folder: dir.folder, source };
     });
 }
 
@@ -210,11 +209,11 @@ export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Ro
 }
 
 /** CI often has the project's tools on its PATH. The user's shell does not. */
-const INSTALLED_TOOL =
-  /^(python[\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright|rspec|rake|rails|rubocop|standardrb|phpunit|pest|phpcs|phpstan|psalm|vitest|jest|mocha|eslint|biome|tsc)( |$)/;
-
-function withRunner(text: string, { runner }: Part): string {
+function withRunner(text: string, { runner, stack }: Part): string {
   const [, variables = "", command = ""] =
     /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
-  return runner && INSTALLED_TOOL.test(command) ? `${variables}${runner} ${command}` : text;
+  const tools = stack.programs?.needRunner;
+  return runner && tools && starting(tools).test(command)
+    ? `${variables}${runner} ${command}`
+    : text;
 }

@@ -1,8 +1,8 @@
 // Chooses a project's commands: what the team has written down comes before a language's default.
 import type { Found } from "../found.ts";
+import { findParts, type Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { type Commands, ROLES, type Role, shellPath } from "../stacks/stack.ts";
-import { findParts, type Part } from "../stacks.ts";
 import {
   type Candidate,
   fromCi,
@@ -17,11 +17,11 @@ import {
   changesFiles,
   does,
   doesFor,
+  hasSideEffects,
   installsDependencies,
   isIdle,
   needsBrowser,
   onlyChecks,
-  reachesOut,
   watches,
 } from "./tools.ts";
 
@@ -60,7 +60,7 @@ export function detectToolchain(files: ProjectFiles): Toolchain {
     found.push({ key: `commands.${role}`, value, source });
   }
 
-  const root = parts.find((part) => !part.place.folder);
+  const root = parts.find((part) => !part.dir.folder);
   return {
     name: root?.name,
     description: root?.description,
@@ -72,7 +72,11 @@ export function detectToolchain(files: ProjectFiles): Toolchain {
 
 /** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */
 function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
-  if (part.family !== "js" || part.place.folder || parts.every(({ family }) => family === "js"))
+  if (
+    part.stack.name !== "js" ||
+    part.dir.folder ||
+    parts.every(({ stack }) => stack.name === "js")
+  )
     return false;
   const scripts = [
     ...fromManifest(follower, part, "test"),
@@ -87,7 +91,9 @@ function describeStack(parts: Part[]): Pick<Toolchain, "stack" | "found"> {
   const languages = parts.map(({ language }) =>
     isTyped && language === "JavaScript" ? "TypeScript" : language,
   );
-  const firsts = parts.filter((part) => part === parts.find((one) => one.family === part.family));
+  const firsts = parts.filter(
+    (part) => part === parts.find((one) => one.stack.name === part.stack.name),
+  );
   const managers = firsts.flatMap((part) => part.packageManager ?? []);
   const language = unique(languages).join(" and ");
   return {
@@ -107,7 +113,7 @@ function choose(evidence: Evidence, role: Role): Choice[] {
   const forAll = fromTaskRunners(follower, "", role).find((one) => suits(follower, one, role));
   const programsOf = ({ command, folder }: Choice) => follower.programsOf(command, folder);
   const covers = (choice: Choice, part: Part) =>
-    (choice.part?.family === part.family && !choice.part.place.folder) ||
+    (choice.part?.stack.name === part.stack.name && !choice.part.dir.folder) ||
     programsOf(choice).some((step) => doesFor(step, role, part));
   // `make test` is the team's word for all of it. `make test-ci` may be for the front end alone.
   const skipsMainPart = (task: Choice) =>
@@ -130,8 +136,8 @@ function chooseFor(
   part: Part,
   role: Role,
 ): Candidate | undefined {
-  const { folder } = part.place;
-  const isFirstHere = part === parts.find((one) => one.place.folder === folder);
+  const { folder } = part.dir;
+  const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
   const usual = part.defaults[role];
   const sources = [
     () => (folder ? fromTaskRunners(follower, folder, role) : []),
@@ -157,7 +163,7 @@ function suits(follower: Follower, { command, folder }: Candidate, role: Role): 
   // Tests and builds may first fetch what the manifest lists, as cargo and uv do unasked.
   const mayInstall = role === "test" || role === "build";
   const work = steps.filter((step) => !(mayInstall && installsDependencies(step)));
-  if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(reachesOut))
+  if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(hasSideEffects))
     return false;
 
   const writes = steps.some(changesFiles);

@@ -1,6 +1,8 @@
 // The commands that a project's CI runs on a change.
-import { asMap, asTexts, readManifest } from "../manifest.ts";
+import { asRecord, asTexts } from "../../../shared/narrow.ts";
+import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
+import { STACKS } from "../stacks.ts";
 import { inFolder, type Step, stepsOf } from "./steps.ts";
 
 export interface CiStep extends Step {
@@ -38,11 +40,11 @@ export function ciSteps(files: ProjectFiles): CiStep[] {
   ).sort((a, b) => isLikely(b) - isLikely(a));
 
   return [...workflows.slice(0, MOST_WORKFLOWS), ...OTHER_FILES].flatMap((source) => {
-    const get = readManifest(files, source);
+    const get = new Directory(files).data(source);
     const triggers = JSON.stringify(get("on") ?? "push");
     if (!/push|pull_request|merge_group|workflow_call/.test(triggers)) return [];
     return stepsIn(get(""), "")
-      .map((step) => ({ ...step, source, text: withoutCoverage(tidy(step.text)) }))
+      .map((step) => ({ ...step, source, text: outsideCi(step.text) }))
       .filter(({ text, folder }) => !NEEDS_CI.test(`${text} ${folder}`) && !text.includes("\n"));
   });
 }
@@ -50,9 +52,9 @@ export function ciSteps(files: ProjectFiles): CiStep[] {
 /** Every service keeps its shell text under one of a few keys, at some depth. */
 function stepsIn(node: unknown, outer: string): Step[] {
   if (Array.isArray(node)) return node.flatMap((item) => stepsIn(item, outer));
-  const map = asMap(node);
+  const map = asRecord(node);
   const [named] = asTexts(
-    map["working-directory"] ?? asMap(asMap(map.defaults).run)["working-directory"],
+    map["working-directory"] ?? asRecord(asRecord(map.defaults).run)["working-directory"],
   );
   const folder = named === undefined ? outer : inFolder("", named);
   return Object.entries(map).flatMap(([key, value]) => {
@@ -63,13 +65,5 @@ function stepsIn(node: unknown, outer: string): Step[] {
   });
 }
 
-/** Without the options that count on an earlier step: they would test a stale build. */
-const tidy = (text: string): string =>
-  text.replace(/\s*\\\n\s*/g, " ").replace(/ --no-(build|restore)\b/g, "");
-
-/** Cargo's coverage tools hand what follows `--` to the tests, which need it under `cargo test` too. */
-function withoutCoverage(text: string): string {
-  const [, own = "", forTests] = /^cargo (?:llvm-cov|tarpaulin)(.*?)( -- .+)/.exec(text) ?? [];
-  const scope = own.match(/ --(workspace|all-features|features[ =]\S+)/g) ?? [];
-  return forTests ? `cargo test${scope.join("")}${forTests}` : text;
-}
+const outsideCi = (text: string): string =>
+  STACKS.reduce((line, stack) => stack.fromCi?.(line) ?? line, text.replace(/\s*\\\n\s*/g, " "));

@@ -1,11 +1,12 @@
 // Follows a command through the tasks and shell scripts that it calls, down to the programs that do the work.
 import picomatch from "picomatch";
 import { parseArguments } from "../../../shared/arguments.ts";
+import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
-import { Place, shellPath } from "../stacks/stack.ts";
+import { shellPath } from "../stacks/stack.ts";
 import { workspaces } from "../workspaces.ts";
 import { inFolder, programName, type Step, stepsOf, unwrap } from "./steps.ts";
-import { type Runner, readTasks, type Task } from "./tasks.ts";
+import { readTasks, TASK_FILES, type Task } from "./tasks.ts";
 
 /** The program of a step that calls a task which could not be read. */
 export const UNREAD = "(unread)";
@@ -27,9 +28,9 @@ export class Follower {
     this.members = workspaces(files);
   }
 
-  tasks(folder: string, runner: Runner): Task[] {
+  tasks(folder: string, runner: string): Task[] {
     const key = `${runner} ${folder}`;
-    const tasks = this.read.get(key) ?? readTasks(new Place(this.files, folder), runner);
+    const tasks = this.read.get(key) ?? readTasks(new Directory(this.files, folder), runner);
     this.read.set(key, tasks);
     return tasks;
   }
@@ -76,18 +77,12 @@ export class Follower {
       case "tox":
       case "nox":
         return this.sessions(step, program, args);
-      case "composer":
-      case "deno":
-      case "mise":
-      case "pdm":
-      case "hatch":
-      case "poe":
-        return this.taskOrProgram(step, program, args);
       case "sh":
       case "bash":
         if (args[0] === "-c") return this.shell(step, args.slice(1, 2));
         return this.scriptFile(step, operandsOf(args)[0] ?? "", true);
       default:
+        if (TASK_FILES.has(program)) return this.taskOrProgram(step, program, args);
         return first.includes("/") ? this.scriptFile(step, first, false) : [step];
     }
   }
@@ -100,15 +95,17 @@ export class Follower {
       );
   }
 
-  private task(step: Step, runner: Runner, name: string, args: string[] = []): Step[] | undefined {
-    const lines = this.tasks(step.folder, runner).find((task) => task.name === name)?.lines;
+  private task(step: Step, runner: string, name: string, args: string[] = []): Step[] | undefined {
+    const lines = this.tasks(step.folder, runner)
+      .find((task) => task.name === name)
+      ?.lines();
     const passed = args
       .filter((arg) => arg !== "--")
       .map((arg) => (/^[\w=-]+$/.test(arg) ? arg : shellPath(arg)));
     return lines && this.shell(step, [...lines.slice(0, -1), [lines.at(-1), ...passed].join(" ")]);
   }
 
-  private targets(caller: Step, runner: Runner, args: string[]): Step[] {
+  private targets(caller: Step, runner: string, args: string[]): Step[] {
     const { operands, values } = parseArguments(args, VALUED);
     const step = { ...caller, folder: inFolder(caller.folder, values(FOLDER_OPTIONS)[0] ?? "") };
     const names = operands.filter((name) => !/=|^\d+$/.test(name));
@@ -145,7 +142,7 @@ export class Follower {
     if (globs.length === 0) return this.members;
     const isPicked = picomatch(globs.filter(Boolean));
     const nameOf = (member: string) =>
-      new Place(this.files, member).manifest("package.json")("name");
+      new Directory(this.files, member).data("package.json")("name");
     const named = this.members.filter((one) => isPicked(one) || isPicked(String(nameOf(one))));
     return named.length > 0 ? named : this.members;
   }
@@ -179,7 +176,7 @@ export class Follower {
     return steps.length > 0 ? steps : [unread(step)];
   }
 
-  private taskOrProgram(step: Step, runner: Runner, args: string[]): Step[] {
+  private taskOrProgram(step: Step, runner: string, args: string[]): Step[] {
     const hasVerb = /^(run|run-script|task)$/.test(args[0] ?? "");
     if (runner === "deno" && args[0] !== "task") return [step];
     const [name = "", ...rest] = parseArguments(args.slice(hasVerb ? 1 : 0), "", true).operands;

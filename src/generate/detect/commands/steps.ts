@@ -2,6 +2,7 @@
 import path from "node:path";
 import { forEachChild, parse, type SyntaxNode } from "unbash";
 import { parseArguments } from "../../../shared/arguments.ts";
+import { STACKS } from "../stacks.ts";
 
 export interface Step {
   /** Where it runs, from the project's root. */
@@ -15,18 +16,11 @@ export interface Step {
 }
 
 /** Each starts the command that follows it. The value lists its options that take a value. */
-const WRAPPERS: [RegExp, string][] = [
-  [/^(env|cross-env(-shell)?|sudo|time|exec|xvfb-run|xargs|c8|nyc)$/, "-u -n -P -I -r --reporter"],
-  [/^(dotenv|env-cmd)$/, "-e -f -v"],
-  [/^(npx|bunx|pnpx|uvx)$/, "-p --package --from --with"],
-  [
-    /^(uv|poetry|pipenv|rye|pipx) run$/,
-    "--with --python -p --env-file --extra --group --only-group --package --project --directory",
-  ],
-  [/^(bundle|npm|pnpm|yarn|composer) (exec|dlx)$/, "-p --package"],
-  [/^(python[\d.]* -m|go (run|tool)|php)$/, "-d"],
-  [/^coverage run$/, "--source --omit --rcfile --include"],
-];
+const WRAPPERS = [
+  ["env|sudo|time|exec|xvfb-run|xargs", "-u -n -P -I -r"],
+  ["dotenv", "-e -f -v"],
+  ...STACKS.flatMap(({ programs }) => programs?.wrappers ?? []),
+].map(([wrapper, valued]) => ({ pattern: new RegExp(`^(${wrapper})$`), valued }));
 
 export const inFolder = (folder: string, inner: string): string =>
   path.posix.join(folder, inner, ".").replace(/^\.$|\/$/, "");
@@ -62,7 +56,7 @@ export function unwrap(
   if (/^\w+=/.test(first)) return unwrap(rest, [...variables, first]);
   for (const length of [2, 1]) {
     const start = [programName(first), ...rest].slice(0, length).join(" ");
-    const valued = WRAPPERS.find(([wrapper]) => wrapper.test(start))?.[1];
+    const valued = WRAPPERS.find(({ pattern }) => pattern.test(start))?.valued;
     if (valued !== undefined)
       return unwrap(parseArguments(words.slice(length), valued, true).operands, variables);
   }

@@ -2,23 +2,13 @@
 import path from "node:path";
 import { expandBraces, globRegExp, globSource } from "../../../guard/rules/glob.ts";
 import { CODE, DOCS, isMadeUp, OUTPUT } from "../side-folders.ts";
+import { globsOf } from "../stacks.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, folders, fromGitPattern, type Guarded, literal, siblings } from "./globs.ts";
 
-const LOCK_FILES = expandBraces(
-  "{{uv,poetry,pdm,pixi,Pipfile,yarn,bun,deno,Cargo,Gemfile,composer,flake,mix,pubspec,Podfile}.lock," +
-    "bun.lockb,package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,go.sum,go.work.sum," +
-    "packages.lock.json,gradle.lockfile,Package.resolved,.terraform.lock.hcl}",
-);
-
-/** Only generators write such names. */
-const SURE_NAMES = expandBraces(
-  "{*.pb.{go,gw.go,cc,h,swift,dart},*_pb2.{py,pyi},*_pb2_grpc.py,*_pb.{js,ts,d.ts,rb},*.gen.{ts,go}," +
-    "*.generated.{ts,tsx,cs,swift},*.{g,freezed}.dart,zz_generated*.go}",
-);
-
-/** People write such names too, so the files' headers decide. */
-const LIKELY_NAMES = expandBraces("{*_{gen,generated,string,mock}.go,mock_*.go,*.sql.go}");
+const LOCK_FILES = globsOf("locks", "flake.lock", "pubspec.lock", ".terraform.lock.hcl");
+const SURE_NAMES = globsOf("generated", "*.{pb,g,freezed}.dart");
+const LIKELY_NAMES = globsOf("maybeGenerated");
 
 /** All of those, as patterns. A leading `*` is left unanchored, which is far quicker over many names. */
 export const GENERATED_NAMES = [...LOCK_FILES, ...SURE_NAMES, ...LIKELY_NAMES].map(

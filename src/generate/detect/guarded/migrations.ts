@@ -1,15 +1,25 @@
 // Finds folders of database migrations. A folder's name is not enough: it must hold migrations, and not code or docs about them.
 import path from "node:path";
-import { globRegExp } from "../../../guard/rules/glob.ts";
+import { escapeRegExp, globRegExp } from "../../../guard/rules/glob.ts";
 import { groupBy } from "../../../shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
 import { DOCS, isMadeUp } from "../side-folders.ts";
+import { globsOf, ofAllStacks, patternOf, STACKS } from "../stacks.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, folders, type Guarded, siblings } from "./globs.ts";
 
+const MARKERS: [marker: string, folder: string][] = [
+  ["atlas.sum", "."],
+  ["sqitch.plan", "deploy"],
+  ...STACKS.flatMap(({ files }) => files?.migrationMarkers ?? []),
+];
+const NUMBERED_SQL = /^(V\d[\d._]*__|0*1[_-]|\d{12,}[_-]).*\.sql$/;
+
 /** Only a migration tool writes such names, so they count in a folder of any name. */
-export const MIGRATION_SIGNS =
-  /^(_journal\.json|script\.py\.mako|migration_lock\.toml|atlas\.sum|sqitch\.plan|V\d[\d._]*__.*\.sql|0*1[_-].*\.sql|\d{12,}[_-].*\.sql)$/;
+export const MIGRATION_SIGNS = [
+  NUMBERED_SQL,
+  ...MARKERS.map(([marker]) => new RegExp(`^${escapeRegExp(path.posix.basename(marker))}$`)),
+];
 
 const NAMED_FOR_IT =
   /^([^/]*migrations?([._-][^/]*)?|([^/]*[_-])?migrate|evolutions|change(log|set)s?|liquibase|flyway)$/i;
@@ -18,10 +28,8 @@ const TOOLS_OWN = /(^|\/)(seed(s|ers)?|queries|templates?|generators?|\.[^/]+)(\
 
 /** `0001_initial`, `V2__users`, `m20240101_init`, `Version20240101`, `v283`, `Migration_3`. */
 const NUMBERED = /^_?(\d|[mvu]_?\d|(version|migration|change(log|set))[_-]?\d)/i;
-const SCRIPT = /\.(sql|cql|py|rb|php|exs|[cm]?[jt]s|go|rs|cs|java|kt|scala|swift|clj|edgeql)$/i;
-/** How a migration reads, for tools that do not number them. */
-const DEFINES_ONE =
-  /:\s*(Async)?Migration\s*\{|export (async )?(function|const) up\b|exports\.up\s*=/;
+const SCRIPT = new RegExp(`\\.(${patternOf("migrations", "{sql,cql,clj,edgeql}")})$`, "i");
+const MIGRATION_TEXTS = ofAllStacks(({ files }) => files?.migrationText);
 const MOST_READ = 100;
 const CHANGELOG = /\.(xml|ya?ml|json)$/i;
 
@@ -30,12 +38,7 @@ const REWRITTEN = /master|^(db\.)?changelog\.\w+$|^(schema|structure|current|lat
 /** Nobody edits these, so they need no exception. */
 const INERT = /^(__init__\.py|\.(git)?keep|\.DS_Store)$/;
 /** The same in every folder, so one line serves them all. */
-const EDITABLE_ANYWHERE = [
-  "*ModelSnapshot.cs",
-  "migration_lock.toml",
-  "max_migration.txt",
-  "*_test.go",
-];
+const EDITABLE_ANYWHERE = globsOf("besideMigrations");
 const MOST_EXCEPTIONS = 6;
 
 interface Migrations {
@@ -75,7 +78,9 @@ export function findMigrations(evidence: Evidence): { roots: string[]; globs: Gu
 
 /** Each folder that may hold migrations, with the folders at and below it. Outer ones come first. */
 function candidatesIn(evidence: Evidence): Map<string, string[]> {
-  const signed = new Set(evidence.named(MIGRATION_SIGNS).flatMap((file) => signOf(file, evidence)));
+  const signed = new Set(
+    evidence.named(...MIGRATION_SIGNS).flatMap((file) => signOf(file, evidence)),
+  );
   const starts = [...signed].map((folder) => `${folder}/`);
   const pairs = evidence.folders
     .filter(
@@ -94,11 +99,12 @@ function candidatesIn(evidence: Evidence): Map<string, string[]> {
 
 /** The folder of migrations that this file gives away. */
 function signOf(file: string, evidence: Evidence): string[] {
+  for (const [marker, inner] of MARKERS)
+    if (`/${file}`.endsWith(`/${marker}`))
+      return [path.posix.join(file.slice(0, -marker.length), inner)];
   const folder = folderOf(file);
   const name = path.posix.basename(file);
-  if (name === "_journal.json") return folder.endsWith("/meta") ? [folderOf(folder)] : [];
-  if (name === "script.py.mako") return [path.posix.join(folder, "versions")];
-  if (name === "sqitch.plan") return [path.posix.join(folder, "deploy")];
+  if (!/\.sql$/i.test(name)) return [];
   // People also number scripts that they run by hand and edit freely.
   const isPlain = /^\d{1,11}[_-]/.test(name) && !name.endsWith(".up.sql");
   if (isPlain && !/\+(goose|migrate) up|migrate:up/i.test(evidence.head(file))) return [];
@@ -135,7 +141,7 @@ function migrationsIn(folder: string, inner: string[], evidence: Evidence): Migr
   const byText = () =>
     all
       .slice(0, MOST_READ)
-      .filter((file) => SCRIPT.test(file) && DEFINES_ONE.test(evidence.head(file)));
+      .filter((file) => SCRIPT.test(file) && definesMigration(evidence.head(file)));
   const migrations = new Set(byName.length > 0 ? byName : byText());
   const [first] = migrations;
   if (!first || !evidence.isKept(first)) return [];
@@ -156,6 +162,8 @@ function migrationsIn(folder: string, inner: string[], evidence: Evidence): Migr
       editable: editable.filter((file) => file.startsWith(`${home}/`)),
     }));
 }
+
+const definesMigration = (text: string): boolean => MIGRATION_TEXTS.some((one) => one.test(text));
 
 function exceptionsFor({ folder, editable }: Migrations): Guarded[] {
   if (editable.length <= MOST_EXCEPTIONS) return siblings(editable).map(except);

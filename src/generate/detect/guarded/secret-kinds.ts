@@ -1,5 +1,6 @@
 // The kinds of file in which people keep secrets, by name and by text.
 import { findSecrets } from "../../../guard/masks/secrets.ts";
+import { ofAllStacks } from "../stacks.ts";
 
 export const ENV_FILE = /^\.env(\..+)?$/;
 /** The rules template opens these itself. */
@@ -14,15 +15,16 @@ export const SETTINGS = [/^(\.envrc(\.\w+)?|\.npmrc|\.yarnrc\.yml)$/i, /\.tfvars
 
 /** Secret, unless it is committed. */
 export const CREDENTIALS = [
-  /^(\.dev\.vars|\.netrc|\.pgpass|\.pypirc|\.secrets|\.vault[_-]?pass\w*|master\.key|id_(rsa|ecdsa|ed25519))$/i,
-  /^(\.?(secrets?|credentials)\.(json|ya?ml|toml)|(key|keystore|signing)\.properties|talosconfig)$/i,
+  /^(\.dev\.vars|\.netrc|\.pgpass|\.secrets|\.vault[_-]?pass\w*|id_(rsa|ecdsa|ed25519))$/i,
+  /^(\.?(secrets?|credentials)\.(json|ya?ml|toml)|talosconfig)$/i,
   /^\.?kube[_-]?config([_-][\w-]+)?(\.(ya?ml|conf))?$/i,
   /^\.env[_-](local|dev(elopment)?|prod(uction)?|staging|secrets?)$/i,
-  /([_-]token\.txt|\.decrypt\.private\.php)$/i,
+  /[_-]token\.txt$/i,
   /[_-]kubeconfig(\.ya?ml)?$/i,
   /(service[_-]?account|client_secret|firebase-adminsdk)[\w.-]*\.json$/i,
   /^((gcp|gcloud|google|firebase|sa)[_-](sa[_-])?(key|credentials)|sa)\.json$/i,
-  /\b\.(env|p12|pfx|p8|ppk|jks|jceks|bks|keystore|kdbx|secret\.exs)$/i,
+  /\b\.(env|p12|pfx|p8|ppk|jks|jceks|bks|keystore|kdbx)$/i,
+  ...ofAllStacks(({ files }) => files?.credentials),
 ];
 
 /** A certificate or a slide deck may have such a name too. */

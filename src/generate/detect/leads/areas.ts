@@ -4,6 +4,7 @@ import { gitList } from "../../../shared/git.ts";
 import { repositoryTop } from "../../project/repository.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { CODE, DOCS, EXAMPLES, FIXTURES, TESTS } from "../side-folders.ts";
+import { patternOf } from "../stacks.ts";
 
 /** A folder that holds code, at any depth. */
 export interface Area {
@@ -19,10 +20,11 @@ export const CONTAINER = /^(apps|packages|services|libs|crates|modules|projects|
 const NOT_CODE =
   /(^|\/)(\.[^/]+|dist|target|coverage|_*generated_*|gen|vendored|extern(al)?|deps|(db\/)?migrat(e|ions)|alembic|locales?|static|public|wwwroot|bench(es|marks?)?)(\/|$)/i;
 /** Deeper in, such a name may well be code: `src/data/`. */
-const NOT_CODE_AT_TOP =
-  /^(data(sets?)?|notebooks?|notes|wiki|support|scripts?|bin|tools|hack|build|out|tmp|assets|config|db|database|ci|templates?|typings|gradle|buildSrc|lang|storage|bootstrap|priv)(\/|$)/i;
-const SET_UP =
-  /\.(config|conf|d)\.\w+$|^(\.|setup\.py|conftest\.py|noxfile\.py|manage\.py|mix\.exs)|\.gradle\.kts$/;
+const NOT_CODE_AT_TOP = new RegExp(
+  `^(data(sets?)?|notebooks?|notes|wiki|support|scripts?|bin|tools|hack|build|out|tmp|assets|config|db|database|ci|templates?|typings|${patternOf("supportFolders")})(/|$)`,
+  "i",
+);
+const SET_UP = new RegExp(`\\.(config|conf|d)\\.\\w+$|^\\.|^(${patternOf("setUp")})$`);
 const NAMES_SAMPLED = 30;
 const COMMITS = 100;
 

@@ -4,6 +4,7 @@ import { foldersAbove } from "../../../shared/input/files.ts";
 import { toSlug } from "../name.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { TESTS } from "../side-folders.ts";
+import { patternOf } from "../stacks.ts";
 import { type Area, areaAt, CONTAINER, isCode, sizeOf } from "./areas.ts";
 
 export interface Candidate {
@@ -24,7 +25,7 @@ const GENERIC = /^(src|source|main|java|kotlin|scala|)$/i;
 /** With one folder in it and nothing else, such a folder is only the way to the code. */
 const WRAPPER = /(^|\/)(src|source|main|lib|include)$|(^|\/)(java|kotlin|scala)(\/|$)/i;
 const DATA = /^(data|notes|assets|content)$/i;
-const MANIFEST = /^(package\.json|pyproject\.toml|Cargo\.toml|go\.mod|pom\.xml)$|\.csproj$/;
+const MANIFEST = new RegExp(`^(${patternOf("packages")})$`);
 
 export function fromLayout(files: ProjectFiles, code: Area, workspaces: string[]): Candidate[] {
   const declared = new Set(workspaces);

@@ -1,5 +1,7 @@
+import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import { NODE_LOCK_FILES, pinnedManager } from "../../project/node.ts";
-import { firstOf, type Place, type Stack } from "./stack.ts";
+import type { Directory } from "../directory.ts";
+import { callsOf, firstOf, type Manifest, type Stack, taskTable } from "./stack.ts";
 
 const RUNNERS: Record<string, string> = {
   npm: "npx",
@@ -8,25 +10,92 @@ const RUNNERS: Record<string, string> = {
   bun: "bunx",
 };
 
-function nodeManager(place: Place): string {
-  const managerIn = (one: Place) =>
-    pinnedManager(one.manifest("package.json")("packageManager")) ??
+const WORKSPACE_LISTS = [
+  ["pnpm-workspace.yaml", "packages"],
+  ["package.json", "workspaces"],
+  ["package.json", "workspaces.packages"],
+  ["lerna.json", "packages"],
+  ["deno.json", "workspace"],
+  ["deno.jsonc", "workspace"],
+] as const;
+
+export const javascript: Stack = {
+  name: "js",
+  markers: [/^deno\.lock$/, /^package\.json$/, /^deno\.jsonc?$/],
+  read: (dir) => (dir.has("deno.lock") || !dir.has("package.json") ? readDeno(dir) : readNode(dir)),
+  workspace: {
+    members: (root) => WORKSPACE_LISTS.flatMap(([file, key]) => asTexts(root.data(file)(key))),
+    marker: /^(package\.json|deno\.jsonc?)$/,
+  },
+  taskFiles: {
+    // For pnpm, yarn and bun too.
+    npm: { names: /^package\.json$/, read: taskTable("scripts", asTexts) },
+    deno: { names: /^deno\.jsonc?$/, read: taskTable("tasks", denoLines) },
+  },
+  programs: {
+    test: "vitest|jest|mocha|ava|tap|uvu|jasmine|karma|borp|(node|tsx)( \\S+)* --test|(bun|deno|ng|react-scripts|craco) test",
+    lint: "eslint|oxlint|xo|standard|stylelint|biome (check|lint|ci)|(next|ng|deno) lint",
+    typecheck: "(vue-)?tsc( \\S+)* --noEmit|svelte-check|(deno|astro) check",
+    build: "(vite|next|nuxt|astro|ng) build",
+    watchers: [
+      "nodemon|chokidar|onchange|(tsx|vitest) watch|vitest dev|cypress open",
+      "(vite|next|nuxt|astro|ng|webpack) (dev|serve)|vite$",
+      "(tsc|vue-tsc|mocha|ava|rollup|webpack|vitest)( \\S+)* -w|(vitest|playwright)( \\S+)* --ui",
+    ],
+    writers: ["prettier( \\S+)* -[ls]?w[ls]?|lint-staged|ultracite (fix|format)"],
+    formatters: ["oxfmt|deno fmt|vue-cli-service (format|lint)"],
+    sideEffects: [
+      "(npm|pnpm|yarn|bun)( -\\S+)* (i|ci|install|add|publish)|yarn$",
+      "playwright( -\\S+)* (install|update|publish|push)|prisma (migrate (deploy|reset)|db push)",
+      "(changeset|lerna|deno|jsr) publish|semantic-release|gh-pages",
+    ],
+    install: "(npm|pnpm|yarn|bun) (i|ci|install)|yarn",
+    needRunner: "vitest|jest|mocha|eslint|biome|tsc",
+    wrappers: [
+      ["cross-env(-shell)?|c8|nyc", "-n -r --reporter"],
+      ["env-cmd", "-e -f -v"],
+      ["npx|bunx|pnpx|(npm|pnpm|yarn) (exec|dlx)", "-p --package"],
+    ],
+    narrowed: [/^(vitest|jest) .*\w\.[jt]sx?\b/],
+  },
+  files: {
+    code: ["{,c,m}{js,ts}", "jsx", "tsx", "vue", "svelte", "astro"],
+    packages: ["package.json"],
+    locks: [...Object.keys(NODE_LOCK_FILES), "npm-shrinkwrap.json", "deno.lock"],
+    generated: ["*_pb.{js,ts,d.ts}", "*.gen.ts", "*.generated.{ts,tsx}"],
+    migrations: ["{,c,m}{js,ts}"],
+    migrationMarkers: [
+      ["meta/_journal.json", "."],
+      ["migration_lock.toml", "."],
+    ],
+    migrationText: /export (async )?(function|const) up\b|exports\.up\s*=/,
+    besideMigrations: ["migration_lock.toml"],
+  },
+  reviewHints: [
+    [/typescript/i, "An `any` or a cast that hides a wrong type, or a promise that nobody awaits."],
+    [/javascript/i, "A promise that nobody awaits, or a value that may be undefined."],
+  ],
+};
+
+function nodeManager(dir: Directory): string {
+  const managerIn = (one: Directory) =>
+    pinnedManager(one.data("package.json")("packageManager")) ??
     one.byFile({ ...NODE_LOCK_FILES, "pnpm-workspace.yaml": "pnpm" });
-  return place.andRoot().map(managerIn).find(Boolean) ?? "npm";
+  return dir.andRoot().map(managerIn).find(Boolean) ?? "npm";
 }
 
-export function node(place: Place): Stack {
-  const get = place.manifest("package.json");
-  const packageManager = nodeManager(place);
+function readNode(dir: Directory): Manifest {
+  const get = dir.data("package.json");
+  const packageManager = nodeManager(dir);
   const runner = RUNNERS[packageManager];
   const uses = (name: string) => get(`devDependencies.${name}`) ?? get(`dependencies.${name}`);
   // With references, plain tsc checks nothing. It cannot read Vue's and Svelte's files.
   const tscIsEnough =
-    place.has("tsconfig.json") &&
-    !place.text("tsconfig.json").includes('"references"') &&
+    dir.has("tsconfig.json") &&
+    !dir.text("tsconfig.json").includes('"references"') &&
     !["vue", "svelte", "astro"].some(uses);
   return {
-    language: place.has("tsconfig.json") || uses("typescript") ? "TypeScript" : "JavaScript",
+    language: dir.has("tsconfig.json") || uses("typescript") ? "TypeScript" : "JavaScript",
     name: String(get("name") ?? "").replace(/^@.*\//, ""),
     description: get("description"),
     packageManager,
@@ -38,16 +107,22 @@ export function node(place: Place): Stack {
   };
 }
 
-export function deno(place: Place): Stack {
-  const get = place.manifest(place.has("deno.json") ? "deno.json" : "deno.jsonc");
+function readDeno(dir: Directory): Manifest {
+  const get = dir.data(dir.has("deno.json") ? "deno.json" : "deno.jsonc");
   return {
     language: "TypeScript",
     name: String(get("name") ?? "").replace(/^@.*\//, ""),
     packageManager: "deno",
+    taskCalls: { deno: "deno task" },
     defaults: {
-      test: firstOf([place.holds(/(^|[._])test\.[mjt]+sx?$/), "deno test"]),
+      test: firstOf([dir.holds(/(^|[._])test\.[mjt]+sx?$/), "deno test"]),
       lint: "deno lint",
       format: "deno fmt",
     },
   };
+}
+
+function denoLines(task: unknown): string[] {
+  const { command, dependencies } = asRecord(task);
+  return [...callsOf("deno task", dependencies), ...asTexts(command ?? task)];
 }

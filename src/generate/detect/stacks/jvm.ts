@@ -1,15 +1,65 @@
-import { firstOf, type Place, type Stack } from "./stack.ts";
+import type { Directory } from "../directory.ts";
+import { captures, firstOf, type Manifest, type Stack } from "./stack.ts";
 
-const languageOf = (place: Place): string =>
-  place.count(/\.kt$/) > place.count(/\.java$/) ? "Kotlin" : "Java";
+const MAVEN = "mvnw?( \\S+)*";
+const GRADLE = "gradlew?( \\S+)*";
 
-export function maven(place: Place): Stack {
-  const pom = place.text("pom.xml").replace(/<!--[\s\S]*?-->|<parent>[\s\S]*?<\/parent>/g, "");
+const jvm = { name: "jvm", buildsSubfolders: true };
+
+export const maven: Stack = {
+  ...jvm,
+  markers: [/^pom\.xml$/],
+  read: readMaven,
+  workspace: { members: mavenMembers, marker: /^pom\.xml$/ },
+  programs: {
+    test: `${MAVEN} (test|verify|package)`,
+    lint: `${MAVEN} (spotless|checkstyle):check`,
+    writers: [`${MAVEN} \\S+:(apply|format)`],
+    sideEffects: [
+      `${MAVEN} (install|deploy|release:\\S+|-P ?\\S*(release|publi(sh|cation)|deploy)\\S*)`,
+    ],
+  },
+  files: { code: ["java", "scala"], packages: ["pom.xml"], migrations: ["java", "scala"] },
+  reviewHints: [
+    [
+      /\b(java|kotlin)\b/i,
+      "A null that is not handled, a swallowed exception, or a resource that is not closed.",
+    ],
+  ],
+};
+
+export const gradle: Stack = {
+  ...jvm,
+  markers: [/^(build|settings)\.gradle(\.kts)?$/],
+  read: readGradle,
+  workspace: { members: gradleMembers, marker: /^build\.gradle(\.kts)?$/ },
+  programs: {
+    test: `${GRADLE} (test|check|build|test\\w*UnitTest)`,
+    lint: `${GRADLE} (spotlessCheck|ktlintCheck|detekt|lint)`,
+    watchers: [`${GRADLE} (-t|--continuous)`],
+    writers: [`${GRADLE} (spotlessApply|ktlintFormat|format)|ktlint( \\S+)* (-F|--format)`],
+    sideEffects: [`${GRADLE} (publish\\w*|jib)`],
+  },
+  files: {
+    code: ["kt", "kts"],
+    setUp: ["*.gradle.kts"],
+    locks: ["gradle.lockfile"],
+    supportFolders: ["gradle", "buildSrc"],
+    migrations: ["kt"],
+    credentials: [/^(key|keystore|signing)\.properties$/i],
+  },
+};
+
+const languageOf = (dir: Directory): string =>
+  dir.count(/\.kt$/) > dir.count(/\.java$/) ? "Kotlin" : "Java";
+
+function readMaven(dir: Directory): Manifest {
+  const pom = dir.text("pom.xml").replace(/<!--[\s\S]*?-->|<parent>[\s\S]*?<\/parent>/g, "");
   const own = pom.replace(/<(dependencies|dependencyManagement|build)>[\s\S]*/, "");
-  const mvn = place.has("mvnw") ? "./mvnw" : "mvn";
+  const mvn = dir.has("mvnw") ? "./mvnw" : "mvn";
   const spotless = pom.includes("spotless-maven-plugin");
   return {
-    language: languageOf(place),
+    language: languageOf(dir),
     name: /<artifactId>([^<$]+?)(-parent)?</.exec(own)?.[1],
     description: /<description>([^<$&]+)</.exec(own)?.[1]?.replace(/\s+/g, " "),
     packageManager: "maven",
@@ -25,16 +75,16 @@ export function maven(place: Place): Stack {
   };
 }
 
-export function gradle(place: Place): Stack {
-  const settings = place.text("settings.gradle", "settings.gradle.kts");
-  const build = place.text("build.gradle", "build.gradle.kts");
-  const program = place.has("gradlew") ? "./gradlew" : "gradle";
+function readGradle(dir: Directory): Manifest {
+  const settings = dir.text("settings.gradle", "settings.gradle.kts");
+  const build = dir.text("build.gradle", "build.gradle.kts");
+  const program = dir.has("gradlew") ? "./gradlew" : "gradle";
   const task = (plugin: string, name: string): [boolean, string] => [
     build.includes(plugin),
     `${program} ${name}`,
   ];
   return {
-    language: languageOf(place),
+    language: languageOf(dir),
     name: /rootProject\.name\s*=\s*["'](.+?)["']/.exec(settings)?.[1],
     packageManager: "gradle",
     defaults: {
@@ -44,4 +94,18 @@ export function gradle(place: Place): Stack {
       build: `${program} assemble`,
     },
   };
+}
+
+function mavenMembers(root: Directory): string[] {
+  const text = root.text("pom.xml").replace(/<!--[\s\S]*?-->/g, "");
+  return captures(text, /<module>\s*([^<]+?)\s*<\/module>/g);
+}
+
+/** `include ":app", ":libs:core"`, with or without brackets, and over several lines. */
+function gradleMembers(root: Directory): string[] {
+  const text = root.text("settings.gradle", "settings.gradle.kts");
+  const lists = captures(text.replace(/\/\/.*/g, ""), /\binclude[\s(]+((?:["'].+?["'][\s,]*)+)/g);
+  return lists
+    .flatMap((list) => captures(list, /["']:?(.+?)["']/g))
+    .map((name) => name.replaceAll(":", "/"));
 }

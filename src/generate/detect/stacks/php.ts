@@ -1,10 +1,41 @@
-import { asMap } from "../manifest.ts";
-import { firstOf, type Place, type Stack } from "./stack.ts";
+import { asRecord, asTexts } from "../../../shared/narrow.ts";
+import type { Directory } from "../directory.ts";
+import { firstOf, type Manifest, type Stack, taskTable } from "./stack.ts";
 
-export function php(place: Place): Stack {
-  const get = place.manifest("composer.json");
-  const uses = (name: string) => name in { ...asMap(get("require")), ...asMap(get("require-dev")) };
-  const configures = (tool: string) => place.names(new RegExp(`^\\.?${tool}\\.`)).length > 0;
+export const php: Stack = {
+  name: "php",
+  markers: [/^composer\.json$/],
+  read,
+  taskFiles: { composer: { names: /^composer\.json$/, read: taskTable("scripts", composerLines) } },
+  programs: {
+    test: "phpunit|pest|paratest|artisan test",
+    lint: "phpcs|pint|php-cs-fixer",
+    typecheck: "phpstan|psalm",
+    writers: ["phpcbf"],
+    formatters: ["pint|rector|php-cs-fixer fix"],
+    sideEffects: ["composer( -\\S+)* (install|update|publish|push)"],
+    install: "composer install",
+    needRunner: "phpunit|pest|phpcs|phpstan|psalm",
+    wrappers: [
+      ["composer exec", ""],
+      ["php", "-d"],
+    ],
+  },
+  files: {
+    code: ["php"],
+    locks: ["composer.lock"],
+    supportFolders: ["lang", "storage", "bootstrap"],
+    migrations: ["php"],
+    credentials: [/\.decrypt\.private\.php$/i],
+  },
+  reviewHints: [[/php/i, "A loose comparison, or input that reaches SQL or HTML unescaped."]],
+};
+
+function read(dir: Directory): Manifest {
+  const get = dir.data("composer.json");
+  const uses = (name: string) =>
+    name in { ...asRecord(get("require")), ...asRecord(get("require-dev")) };
+  const configures = (tool: string) => dir.names(new RegExp(`^\\.?${tool}\\.`)).length > 0;
   const pint = uses("laravel/pint");
   const fixer = configures("php-cs-fixer");
   return {
@@ -13,10 +44,11 @@ export function php(place: Place): Stack {
     description: get("description"),
     packageManager: "composer",
     runner: "composer exec --",
+    taskCalls: { composer: "composer" },
     defaults: {
       test: firstOf(
         [uses("pestphp/pest"), "vendor/bin/pest"],
-        [place.has("artisan") && configures("phpunit"), "php artisan test"],
+        [dir.has("artisan") && configures("phpunit"), "php artisan test"],
         [configures("phpunit"), "vendor/bin/phpunit"],
       ),
       lint: firstOf(
@@ -31,4 +63,10 @@ export function php(place: Place): Stack {
       format: firstOf([pint, "vendor/bin/pint"], [fixer, "vendor/bin/php-cs-fixer fix"]),
     },
   };
+}
+
+function composerLines(task: unknown): string[] {
+  return asTexts(task).map((line) =>
+    line.replace(/^@(?=php |composer )/, "").replace(/^@/, "composer "),
+  );
 }

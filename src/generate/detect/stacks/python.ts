@@ -1,12 +1,79 @@
-import { firstOf, type Place, type Stack } from "./stack.ts";
+import { asRecord, asTexts } from "../../../shared/narrow.ts";
+import type { Directory } from "../directory.ts";
+import {
+  callsOf,
+  firstOf,
+  type Manifest,
+  membersIn,
+  type Stack,
+  type Tasks,
+  taskTable,
+} from "./stack.ts";
 
 const MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", Pipfile: "pipenv" };
 const DECLARATIONS =
   /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/;
+const PYPROJECT = /^pyproject\.toml$/;
 
-export function python(place: Place): Stack {
-  const get = place.manifest("pyproject.toml");
-  const locked = place.andRoot().flatMap((one) => one.byFile(MANAGERS) ?? [])[0];
+export const python: Stack = {
+  name: "python",
+  // Django's manage.py gives a project away, but declares none of its tools.
+  markers: [/^(pyproject\.toml|setup\.(py|cfg)|Pipfile)$/, /^manage\.py$/],
+  weakMarker: /^requirements\.txt$/,
+  isWeakMarkerEnough: true,
+  read,
+  workspace: {
+    members: (root) => membersIn(root.data("pyproject.toml")("tool.uv.workspace")),
+    marker: PYPROJECT,
+  },
+  taskFiles: {
+    pdm: { names: PYPROJECT, read: taskTable("tool.pdm.scripts", pythonLines("pdm run")) },
+    poe: { names: PYPROJECT, read: taskTable("tool.poe.tasks", pythonLines("poe")) },
+    hatch: { names: PYPROJECT, read: hatchScripts },
+    tox: { names: /^(tox\.(ini|toml)|pyproject\.toml)$/, read: toxEnvironments },
+    nox: { names: /^noxfile\.py$/, read: noxSessions },
+  },
+  programs: {
+    test: "pytest|unittest|(python[\\d.]* )?(\\S*/)?manage\\.py test|hatch test",
+    lint: "ruff check|flake8|pylint",
+    typecheck: "mypy|(based)?pyright|(ty|pyrefly) check",
+    watchers: ["ptw|pytest-watch(er)?"],
+    writers: ["(autopep8|yapf)( \\S+)* -p?i\\S*|pyupgrade"],
+    formatters: ["black|isort|ruff format|hatch fmt"],
+    sideEffects: [
+      "(uv )?pip3?( -\\S+)* install|(uv|poetry|pdm|pipenv|hatch) (sync|install|add|publish)",
+      "(pipx|uv tool)( -\\S+)* (install|update|publish|push)|twine upload",
+    ],
+    install: "(uv|poetry|pdm|pipenv) (sync|install)",
+    needRunner: "python[\\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright",
+    wrappers: [
+      ["uvx", "-p --from --with"],
+      [
+        "(uv|poetry|pipenv|rye|pipx) run",
+        "--with --python -p --env-file --extra --group --only-group --package --project --directory",
+      ],
+      ["python[\\d.]* -m", ""],
+      ["coverage run", "--source --omit --rcfile --include"],
+    ],
+    narrowed: [/^pytest .*\w\.py\b/],
+  },
+  files: {
+    code: ["py"],
+    setUp: ["setup.py", "conftest.py", "noxfile.py", "manage.py"],
+    packages: ["pyproject.toml"],
+    locks: ["{uv,poetry,pdm,pixi,Pipfile}.lock"],
+    generated: ["*_pb2.{py,pyi}", "*_pb2_grpc.py"],
+    migrations: ["py"],
+    migrationMarkers: [["script.py.mako", "versions"]],
+    besideMigrations: ["max_migration.txt"],
+    credentials: [/^\.pypirc$/i],
+  },
+  reviewHints: [[/python/i, "An `except` that hides an error, or a mutable default argument."]],
+};
+
+function read(dir: Directory): Manifest {
+  const get = dir.data("pyproject.toml");
+  const locked = dir.andRoot().flatMap((one) => one.byFile(MANAGERS) ?? [])[0];
   const manager = locked ?? firstOf([get("tool.poetry"), "poetry"]);
   const runner = manager && `${manager} run`;
   const run = (...choices: [unknown, string][]) => {
@@ -15,21 +82,22 @@ export function python(place: Place): Stack {
   };
 
   const signs = [
-    place.text(...place.names(DECLARATIONS)),
-    ...place.names(/./),
-    ...place.files.namesIn(place.path("tests")),
+    dir.text(...dir.names(DECLARATIONS)),
+    ...dir.names(/./),
+    ...dir.files.namesIn(dir.path("tests")),
   ].join("\n");
   const uses = (tool: string) => new RegExp(`\\b(${tool})\\b`).test(signs);
   return {
     language: "Python",
     name: get("project.name") ?? get("tool.poetry.name"),
     description: get("project.description") ?? get("tool.poetry.description"),
-    packageManager: manager ?? firstOf([place.has("requirements.txt"), "pip"]),
+    packageManager: manager ?? firstOf([dir.has("requirements.txt"), "pip"]),
     runner,
+    taskCalls: { pdm: "pdm run", poe: runner ? `${runner} poe` : "poe", hatch: "hatch run" },
     defaults: {
       test: run(
         [uses("pytest|conftest\\.py"), "pytest -q"],
-        [place.has("manage.py"), "python manage.py test"],
+        [dir.has("manage.py"), "python manage.py test"],
       ),
       lint: run(
         [get("tool.ruff.fix"), "ruff check --no-fix ."],
@@ -38,10 +106,65 @@ export function python(place: Place): Stack {
       ),
       typecheck: run(
         [get("tool.mypy.files") ?? get("tool.mypy.packages"), "mypy"],
-        [get("tool.mypy") ?? place.has("mypy.ini", ".mypy.ini"), "mypy ."],
-        [get("tool.pyright") ?? place.has("pyrightconfig.json"), "pyright"],
+        [get("tool.mypy") ?? dir.has("mypy.ini", ".mypy.ini"), "mypy ."],
+        [get("tool.pyright") ?? dir.has("pyrightconfig.json"), "pyright"],
       ),
       format: run([get("tool.ruff.format"), "ruff format ."], [get("tool.black"), "black ."]),
     },
   };
+}
+
+function pythonLines(runner: string): (task: unknown) => string[] {
+  return (task) => {
+    const { cmd, shell, composite, sequence } = asRecord(task);
+    const others = composite ?? sequence ?? (Array.isArray(task) ? task : undefined);
+    return others ? callsOf(runner, others) : [asTexts(cmd ?? shell ?? task).join(" ")];
+  };
+}
+
+function hatchScripts(dir: Directory, file: string): Tasks {
+  const tasks: Tasks = new Map();
+  for (const [environment, settings] of Object.entries(
+    asRecord(dir.data(file)("tool.hatch.envs")),
+  )) {
+    const prefix = environment === "default" ? "" : `${environment}:`;
+    for (const [name, lines] of Object.entries(asRecord(asRecord(settings).scripts)))
+      tasks.set(prefix + name, () => asTexts(lines).map((line) => `hatch run ${prefix}${line}`));
+  }
+  return tasks;
+}
+
+/** The environment that all others start from is named "". */
+function toxEnvironments(dir: Directory, file: string): Tasks {
+  const tasks: Tasks = new Map();
+  if (file === "tox.ini") {
+    for (const section of dir.text(file).split(/^(?=\[)/m)) {
+      const header = /^\[testenv:?(.*)\]/.exec(section);
+      const commands = /^commands *=(.*(?:\n[ \t].*)*)/m.exec(section)?.[1];
+      if (header && commands) tasks.set(header[1] ?? "", () => [commands]);
+    }
+    return tasks;
+  }
+  const get = dir.data(file);
+  const prefix = file === "tox.toml" ? "" : "tool.tox.";
+  const environments = { "": get(`${prefix}env_run_base`), ...asRecord(get(`${prefix}env`)) };
+  for (const [name, settings] of Object.entries(environments)) {
+    const { commands } = asRecord(settings);
+    if (Array.isArray(commands))
+      tasks.set(name, () => commands.map((words) => asTexts(words).join(" ")));
+  }
+  return tasks;
+}
+
+/** A session's commands are the texts in its `session.run(…)` calls. */
+function noxSessions(dir: Directory, file: string): Tasks {
+  const sessions = dir.text(file).split(/^def /m).slice(1);
+  const lineOf = (call: string) =>
+    [...call.matchAll(/["'](.*?)["']/g)].map((one) => one[1]).join(" ");
+  return new Map(
+    sessions.map((text) => [
+      text.replace(/\([\s\S]*/, ""),
+      () => (text.match(/\.run\([^)]*/g) ?? []).map(lineOf),
+    ]),
+  );
 }

@@ -1,10 +1,38 @@
-import { firstOf, type Place, type Stack } from "./stack.ts";
+import type { Directory } from "../directory.ts";
+import { firstOf, type Manifest, type Stack } from "./stack.ts";
 
-export function ruby(place: Place): Stack {
-  const gemspecs = place.names(/\.gemspec$/);
-  const gems = place.text("Gemfile", ...gemspecs);
+export const ruby: Stack = {
+  name: "ruby",
+  markers: [/^(.*\.gemspec|config\.ru|\.rspec)$/],
+  weakMarker: /^Gemfile$/,
+  read,
+  programs: {
+    test: "rspec|(rails|rake)( db:\\S+)* (test|spec)|rake$",
+    lint: "(rake )?rubocop|standardrb",
+    typecheck: "srb tc|steep check",
+    watchers: ["guard"],
+    writers: ["(rubocop|standardrb)( \\S+)* -[aAx]|rake \\S+:(auto_?correct\\w*|fix)"],
+    sideEffects: ["(bundle|gem)( -\\S+)* (install|update|publish|push)"],
+    install: "bundle install",
+    needRunner: "rspec|rake|rails|rubocop|standardrb",
+    wrappers: [["bundle exec", ""]],
+    narrowed: [/^(rspec|rails) .*\w\.rb\b/],
+  },
+  files: {
+    code: ["rb"],
+    locks: ["Gemfile.lock"],
+    generated: ["*_pb.rb"],
+    migrations: ["rb"],
+    credentials: [/^master\.key$/i],
+  },
+  reviewHints: [[/ruby/i, "A `nil` that is not handled, or a `rescue` that hides an error."]],
+};
+
+function read(dir: Directory): Manifest {
+  const gemspecs = dir.names(/\.gemspec$/);
+  const gems = dir.text("Gemfile", ...gemspecs);
   const uses = (gem: string) => new RegExp(`^[^#\\n]*["']${gem}["'-]`, "m").test(gems);
-  const hasTests = place.hasFolder("test");
+  const hasTests = dir.hasFolder("test");
   return {
     language: "Ruby",
     name: gemspecs[0]?.replace(".gemspec", ""),
@@ -12,18 +40,15 @@ export function ruby(place: Place): Stack {
     runner: "bundle exec",
     defaults: {
       test: firstOf(
-        [place.has(".rspec") || (uses("rspec") && place.hasFolder("spec")), "bundle exec rspec"],
-        [hasTests && place.has("bin/rails"), "bin/rails test"],
-        [
-          hasTests && /TestTask|task\W+test\b/.test(place.text("Rakefile")),
-          "bundle exec rake test",
-        ],
+        [dir.has(".rspec") || (uses("rspec") && dir.hasFolder("spec")), "bundle exec rspec"],
+        [hasTests && dir.has("bin/rails"), "bin/rails test"],
+        [hasTests && /TestTask|task\W+test\b/.test(dir.text("Rakefile")), "bundle exec rake test"],
       ),
       lint: firstOf(
         [uses("standard"), "bundle exec standardrb --no-fix"],
         [uses("rubocop"), "bundle exec rubocop"],
       ),
-      typecheck: firstOf([place.has("sorbet/config"), "bundle exec srb tc"]),
+      typecheck: firstOf([dir.has("sorbet/config"), "bundle exec srb tc"]),
     },
   };
 }

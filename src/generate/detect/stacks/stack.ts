@@ -1,78 +1,126 @@
-import path from "node:path";
-import { type Manifest, readManifest } from "../manifest.ts";
-import type { ProjectFiles } from "../project-files.ts";
+// What a stack's file declares. To add a stack, write such a file and add it to the list in ../stacks.ts.
+// Only `name`, `markers` and `read` are needed.
+import { asRecord, asTexts } from "../../../shared/narrow.ts";
+import type { Directory } from "../directory.ts";
 
 export const ROLES = ["test", "lint", "typecheck", "format", "build"] as const;
 export type Role = (typeof ROLES)[number];
 export type Commands = Partial<Record<Role, string>>;
 
-/** What one manifest says. */
 export interface Stack {
+  /** As in a task named `go:test`. Stacks of one name build the same code, so only the first counts in a folder. */
+  name: string;
+  /** The names of the files that show it in a folder, the most telling first. */
+  markers: RegExp[];
+  /** A file that often serves another stack, so it counts only in a folder with no other. */
+  weakMarker?: RegExp;
+  /** The weak marker counts in a subfolder too, even if the root has a stack. */
+  isWeakMarkerEnough?: boolean;
+  /** At the root, it builds the folders below it too. */
+  buildsSubfolders?: boolean;
+  read(dir: Directory): Manifest;
+  /** The root's list of members, as folders or globs, and a file that each has. A `!` takes members away. */
+  workspace?: { members(root: Directory): string[]; marker: RegExp };
+  /** Where its own tools keep named tasks, by the program that runs them. */
+  taskFiles?: Record<string, TaskFile>;
+  /** Makes a line from CI fit to run on a developer's machine. */
+  fromCi?(line: string): string;
+  programs?: Programs;
+  files?: FileKinds;
+  /** What a reviewer looks for first, in each language that the answers may name. */
+  reviewHints?: [language: RegExp, hint: string][];
+}
+
+/** What one folder's manifest says. */
+export interface Manifest {
   language: string;
   packageManager?: string;
   name?: unknown;
   description?: unknown;
   /** What goes before a tool that the project installs, such as `uv run`. */
   runner?: string;
+  /** What goes before a task's name, for each of the stack's `taskFiles` that can give a command. */
+  taskCalls?: Record<string, string>;
   /** The language's own commands. Each is there only if something in the project shows that it works. */
   defaults: Commands;
 }
 
-/** One folder of the project. Its methods take paths from that folder. */
-export class Place {
-  readonly files: ProjectFiles;
-  readonly folder: string;
-
-  constructor(files: ProjectFiles, folder: string) {
-    this.files = files;
-    this.folder = folder;
-  }
-
-  path(file: string): string {
-    return path.posix.join(this.folder, file);
-  }
-
-  has(...names: string[]): boolean {
-    return names.some((name) => this.files.has(this.path(name)));
-  }
-
-  hasFolder(name: string): boolean {
-    const inside = `${this.path(name)}/`;
-    return this.files.folders().some((folder) => `${folder}/`.startsWith(inside));
-  }
-
-  /** How many files, at any depth, have such a name. */
-  count(name: RegExp): number {
-    const inside = this.folder && `${this.folder}/`;
-    return this.files.named(name).filter((file) => file.startsWith(inside)).length;
-  }
-
-  holds(name: RegExp): boolean {
-    return this.count(name) > 0;
-  }
-
-  names(pattern: RegExp): string[] {
-    return this.files.namesIn(this.folder).filter((name) => pattern.test(name));
-  }
-
-  text(...names: string[]): string {
-    return names.map((name) => this.files.text(this.path(name))).join("\n");
-  }
-
-  manifest(name: string): Manifest {
-    return readManifest(this.files, this.path(name));
-  }
-
-  /** This folder and then the root, where a workspace keeps its lock file. */
-  andRoot(): Place[] {
-    return [this, new Place(this.files, "")];
-  }
-
-  /** The value for the first of the table's files that is here. */
-  byFile(table: Record<string, string>): string | undefined {
-    return Object.entries(table).find(([name]) => this.has(name))?.[1];
-  }
+/** Regular expressions that match the start of a command line, up to the end of a word. Under a role: what does that job. */
+export interface Programs extends Commands {
+  /** They never end. */
+  watchers?: string[];
+  /** They change files. */
+  writers?: string[];
+  /** They change files unless they are told to check. */
+  formatters?: string[];
+  /** They install, deploy, publish, or drop data. */
+  sideEffects?: string[];
+  /** It installs what the manifest lists, which a test or a build may do first. */
+  install?: string;
+  /** They need the manifest's `runner` before them, though CI has them on its PATH. */
+  needRunner?: string;
+  /** Each starts the command that follows it, and has these options that take a value. */
+  wrappers?: [wrapper: string, valued: string][];
+  /** These match anywhere in a line that runs only some of the tests. */
+  narrowed?: RegExp[];
 }
+
+/** Globs of names, and extensions without their dot. */
+export interface FileKinds {
+  /** The extensions of its source files. */
+  code?: string[];
+  /** Files with such an extension that only configure the project. */
+  setUp?: string[];
+  /** A folder with one is a package, which is not split among leads. */
+  packages?: string[];
+  locks?: string[];
+  /** Only generators write these. */
+  generated?: string[];
+  /** People write these too, so the files' headers decide. */
+  maybeGenerated?: string[];
+  buildFolders?: string[];
+  /** Folders at the root that get no lead. */
+  supportFolders?: string[];
+  /** The extensions that a database migration may have. */
+  migrations?: string[];
+  /** Paths that only a migration tool writes, each with the way from beside it to the migrations. */
+  migrationMarkers?: [marker: string, folder: string][];
+  /** How a migration reads, for tools that do not number them. */
+  migrationText?: RegExp;
+  /** They lie among migrations, and are edited. */
+  besideMigrations?: string[];
+  /** Secret, unless they are committed. */
+  credentials?: RegExp[];
+}
+
+/** Shell text for each task, worked out at need. Each line starts in the task's own folder. */
+export type Tasks = Map<string, () => string[]>;
+
+export interface TaskFile {
+  names: RegExp;
+  read(dir: Directory, file: string): Tasks;
+}
+
+/** Reads the tasks under one key of a data file. */
+export function taskTable(key: string, linesOf: (task: unknown) => string[]): TaskFile["read"] {
+  return (dir, file) => {
+    const tasks = Object.entries(asRecord(dir.data(file)(key)));
+    const open = tasks.filter(([, task]) => !asRecord(task).internal);
+    return new Map(open.map(([name, task]) => [name, () => linesOf(task)]));
+  };
+}
+
+export const callsOf = (runner: string, tasks: unknown): string[] =>
+  asTexts(tasks).map((name) => `${runner} ${name}`);
+
+/** From a table with `members` and `exclude`. */
+export function membersIn(table: unknown): string[] {
+  const { members, exclude } = asRecord(table);
+  return [...asTexts(members), ...asTexts(exclude).map((pattern) => `!${pattern}`)];
+}
+
+export const captures = (text: string, pattern: RegExp): string[] =>
+  [...text.matchAll(pattern)].flatMap((match) => match[1] ?? []);
 
 /** The first command whose condition holds. */
 export const firstOf = (...choices: [holds: unknown, command: string][]): string | undefined =>

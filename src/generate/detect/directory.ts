@@ -1,0 +1,76 @@
+import path from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
+import { parse as parseToml } from "smol-toml";
+import { parse as parseYaml } from "yaml";
+import { attempt } from "../../shared/disk.ts";
+import { valueAt } from "../../shared/narrow.ts";
+import type { ProjectFiles } from "./project-files.ts";
+
+const yaml = (text: string): unknown => parseYaml(text, { logLevel: "silent", merge: true });
+
+const PARSERS: Record<string, (text: string) => unknown> = {
+  ".json": JSON.parse,
+  ".jsonc": parseJsonc,
+  ".toml": parseToml,
+  ".yaml": yaml,
+  ".yml": yaml,
+};
+
+/** One folder of the project. Its methods take paths from that folder. */
+export class Directory {
+  readonly files: ProjectFiles;
+  readonly folder: string;
+
+  constructor(files: ProjectFiles, folder = "") {
+    this.files = files;
+    this.folder = folder;
+  }
+
+  path(file: string): string {
+    return path.posix.join(this.folder, file);
+  }
+
+  has(...names: string[]): boolean {
+    return names.some((name) => this.files.has(this.path(name)));
+  }
+
+  hasFolder(name: string): boolean {
+    const inside = `${this.path(name)}/`;
+    return this.files.folders().some((folder) => `${folder}/`.startsWith(inside));
+  }
+
+  /** How many files, at any depth, have such a name. */
+  count(name: RegExp): number {
+    const inside = this.folder && `${this.folder}/`;
+    return this.files.named(name).filter((file) => file.startsWith(inside)).length;
+  }
+
+  holds(name: RegExp): boolean {
+    return this.count(name) > 0;
+  }
+
+  names(pattern: RegExp): string[] {
+    return this.files.namesIn(this.folder).filter((name) => pattern.test(name));
+  }
+
+  text(...names: string[]): string {
+    return names.map((name) => this.files.text(this.path(name))).join("\n");
+  }
+
+  /** Looks up dotted keys in a JSON, TOML or YAML file, and "" gives the whole. One that does not parse has none. */
+  data(name: string): (key: string) => unknown {
+    const parse = this.has(name) ? PARSERS[path.extname(name)] : undefined;
+    const data = attempt(() => parse?.(this.text(name)));
+    return (key) => valueAt(data, key.split(".").filter(Boolean));
+  }
+
+  /** This folder and then the root, where a workspace keeps its lock file. */
+  andRoot(): Directory[] {
+    return [this, new Directory(this.files)];
+  }
+
+  /** The value for the first of the table's files that is here. */
+  byFile(table: Record<string, string>): string | undefined {
+    return Object.entries(table).find(([name]) => this.has(name))?.[1];
+  }
+}
