@@ -1,5 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
-import { lineSplitter } from "../shared/lines.ts";
+import { type PiLaunch, PiProcess } from "../runtime/project/pi-process.ts";
 import { asRecord, parseRecord } from "../shared/narrow.ts";
 
 /** A line of Pi's RPC output. Only the fields that we read are named. */
@@ -18,7 +17,7 @@ export interface PiEvent {
   [field: string]: unknown;
 }
 
-export interface ToolResult {
+interface ToolResult {
   id: string;
   tool: string;
   isError: boolean;
@@ -39,11 +38,7 @@ export interface Turn {
 /** Text picks the first option that holds it or fills an input; a boolean answers a confirm; null cancels. */
 export type DialogAnswer = string | boolean | null;
 
-export interface SessionOptions {
-  command: string[];
-  args?: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
+export interface SessionOptions extends PiLaunch {
   /** Answers the dialogs that a prompt's own answers leave over. Absent: they are cancelled. */
   ask?(dialog: PiEvent): Promise<DialogAnswer>;
   onEvent?(event: PiEvent): void;
@@ -51,47 +46,18 @@ export interface SessionOptions {
 
 const DIALOGS = ["select", "confirm", "input", "editor"];
 
-/** One Pi process in RPC mode. */
-export class PiSession {
+/** A conversation with one Pi: requests and their answers, prompts and dialogs. */
+export class PiSession extends PiProcess {
   readonly events: PiEvent[] = [];
-  readonly process: ChildProcessWithoutNullStreams;
-  readonly exited: Promise<void>;
-  stderr = "";
   private answers: DialogAnswer[] = [];
   private readonly listeners = new Set<(event: PiEvent) => void>();
   private readonly ask: SessionOptions["ask"];
   private sent = 0;
 
-  constructor({
-    command: [program = "pi", ...lead],
-    args = [],
-    cwd,
-    env,
-    ask,
-    onEvent,
-  }: SessionOptions) {
+  constructor({ ask, onEvent, ...launch }: SessionOptions) {
+    super(launch, (line) => this.receive(line));
     this.ask = ask;
     if (onEvent) this.listeners.add(onEvent);
-    // Its own process group, so that `kill` also reaches what extensions started.
-    const detached = process.platform !== "win32";
-    this.process = spawn(program, [...lead, "--mode", "rpc", ...args], { cwd, env, detached });
-    this.exited = new Promise((resolve) => {
-      this.process.on("close", () => resolve());
-      // A process that it left behind may hold the pipes open, and then there is no "close".
-      this.process.on("exit", () => setTimeout(resolve, 200).unref());
-      this.process.on("error", (error) => {
-        this.stderr += error.message;
-        resolve();
-      });
-    });
-    this.process.stdin.on("error", () => {}); // A dead Pi is reported by `waitFor`.
-    this.process.stderr.setEncoding("utf8").on("data", (text: string) => {
-      this.stderr = (this.stderr + text).slice(-20_000);
-    });
-    const split = lineSplitter();
-    this.process.stdout.setEncoding("utf8").on("data", (text: string) => {
-      for (const line of split(text)) this.receive(line);
-    });
   }
 
   /** Sends an RPC command and gives its `data`. */
@@ -145,23 +111,6 @@ export class PiSession {
     });
   }
 
-  /** Lets Pi shut down in order, then ends whatever is left. */
-  async close(): Promise<void> {
-    this.process.stdin.end();
-    const timer = setTimeout(() => this.kill(), 5000);
-    await this.exited;
-    clearTimeout(timer);
-    this.kill();
-  }
-
-  kill(): void {
-    if (this.process.pid) killGroup(this.process.pid);
-  }
-
-  private write(record: object): void {
-    this.process.stdin.write(`${JSON.stringify(record)}\n`);
-  }
-
   private receive(line: string): void {
     const record = parseRecord(line);
     if (typeof record.type !== "string") return; // An extension wrote to stdout.
@@ -173,16 +122,6 @@ export class PiSession {
       );
     }
     for (const listener of this.listeners) listener(event);
-  }
-}
-
-/** Ends a process, and its whole group if it leads one. */
-export function killGroup(pid: number): void {
-  for (const target of [-pid, pid]) {
-    try {
-      process.kill(target, "SIGKILL");
-      return;
-    } catch {} // It is gone already, or leads no group.
   }
 }
 

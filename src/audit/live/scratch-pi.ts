@@ -1,6 +1,7 @@
 import path from "node:path";
 import { ScriptedModel } from "../../pi/scripted-model.ts";
-import { type DialogAnswer, killGroup, PiSession, type Turn } from "../../pi/session.ts";
+import { type DialogAnswer, PiSession, type Turn } from "../../pi/session.ts";
+import { killGroup } from "../../runtime/project/pi-process.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { type Copy, SETTINGS, safeSettings } from "./copy.ts";
 import type { Routing } from "./routing.ts";
