@@ -1,10 +1,12 @@
 // inventory → read → load → run, and the report that comes of them.
+
 import os from "node:os";
 import type { Catalog } from "../generate/modules/catalog.ts";
 import { findPi, realPi } from "../pi/locate.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";
-import { type Report, STATUSES, type Survey } from "./finding.ts";
+import { STATUSES, type Status } from "./codes.ts";
+import type { Report, Survey } from "./finding.ts";
 import { narrowed, selectFiles } from "./only.ts";
 import { userProbes } from "./probe/collect.ts";
 import { survey } from "./survey.ts";
@@ -58,7 +60,7 @@ export async function audit(
     // Read afresh: what such a Pi seemed to show is no evidence.
     const unproved = (await read()).found;
     unproved.warnings.unshift(PI_UNUSABLE);
-    return report(unproved, null, whyUnusable(command, error.message));
+    return report(unproved, null, await whyUnusable(command, error.message));
   }
 }
 
@@ -107,9 +109,10 @@ export function toReport(
   };
 }
 
-/** Whether the audit exits 1. */
-export function fails({ summary, warnings }: Report, strict = false): boolean {
-  const { broken, missing, design, stray } = summary;
-  const isUnproved = warnings.some(({ code }) => code === PI_UNUSABLE.code);
-  return isUnproved || broken + missing + (strict ? design + stray : 0) > 0;
-}
+/** Whether a file with this status makes the audit exit 1. */
+export const isFailing = (status: Status, strict = false): boolean =>
+  ["broken", "missing", ...(strict ? ["design", "stray"] : [])].includes(status);
+
+export const fails = ({ files, warnings }: Report, strict?: boolean): boolean =>
+  warnings.some(({ code }) => code === PI_UNUSABLE.code) ||
+  files.some(({ status }) => isFailing(status, strict));

@@ -1,5 +1,29 @@
 // Every code that a report can hold. Programs match on them, so one is never renamed or reused.
 
+export const STATUSES = ["built", "design", "broken", "missing", "stray", "unknown"] as const;
+export type Status = (typeof STATUSES)[number];
+
+export const EVIDENCE = ["read", "loaded", "ran"] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export const KINDS = [
+  "extension",
+  "library",
+  "rules",
+  "conventions",
+  "settings",
+  "prompt",
+  "skill",
+  "theme",
+  "persona",
+  "expertise",
+  "chain",
+  "plan",
+  "probe",
+  "other",
+] as const;
+export type Kind = (typeof KINDS)[number];
+
 /** Why a file is not built. */
 export const FINDING_CODES = {
   placeholder: "It still has a `TODO(harness)` line.",

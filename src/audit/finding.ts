@@ -1,31 +1,8 @@
 // What audit's steps hand to each other: inventory and read make a Survey, load and run amend its findings.
+import type * as z from "zod";
 import type { Answers } from "../generate/answers/schema.ts";
 import type { FindingCode, WarningCode } from "./codes.ts";
-import type { Usage } from "./usage/schema.ts";
-
-export const STATUSES = ["built", "design", "broken", "missing", "stray", "unknown"] as const;
-export type Status = (typeof STATUSES)[number];
-
-export const EVIDENCE = ["read", "loaded", "ran"] as const;
-export type Evidence = (typeof EVIDENCE)[number];
-
-export const KINDS = [
-  "extension",
-  "library",
-  "rules",
-  "conventions",
-  "settings",
-  "prompt",
-  "skill",
-  "theme",
-  "persona",
-  "expertise",
-  "chain",
-  "plan",
-  "probe",
-  "other",
-] as const;
-export type Kind = (typeof KINDS)[number];
+import type { reportSchema } from "./report-schema.ts";
 
 /** What `audit --fix` would do. */
 export type Fix = { summary: string } & (
@@ -37,52 +14,31 @@ export type Fix = { summary: string } & (
   | { action: "unignore"; lines: string[] }
 );
 
-export interface AuditWarning {
-  code: WarningCode;
-  message: string;
-  /** The file that it is about, if there is one. */
-  path?: string;
-  line?: number;
-  fix?: Fix;
-}
+type Reported = z.output<typeof reportSchema>;
 
-/** What a hand-written guard made of the standard calls. */
-export interface GuardResult {
-  stops: string[];
-  /** It asked the user, who said no. */
-  asks: string[];
-  misses: string[];
-  /** Ordinary calls that it blocked or asked about. */
-  hinders: string[];
-}
+/** The schema leaves the codes and the fixes open, for later releases to add to. */
+type WithCode<Item, Code> = Omit<Item, "code" | "fix"> & { code?: Code; fix?: Fix };
+
+export type AuditWarning = WithCode<Reported["warnings"][number], WarningCode> & {
+  code: WarningCode;
+};
 
 /** One line of the report. */
-export interface Finding {
-  /** From the project's root, with `/`. For a skill's or an extension's folder, its entry file. */
-  path: string;
-  /** The module that wrote it, or "yours". */
-  module: string;
-  kind: Kind;
-  status: Status;
-  /** Why it is not built. */
-  code?: FindingCode;
-  evidence: Evidence;
-  /** It differs from the lock's text. Never true of a file that is not in the lock. */
-  edited: boolean;
-  /** One sentence: what is wrong, or for a built file what was seen. */
-  reason: string;
-  line?: number;
-  /** One sentence: what to do. Every file that is not built has one. */
-  next?: string;
-  fix?: Fix;
-  /** Of an extension: it handles tool calls, and has the means to block one. */
-  mayBlock?: true;
-  guard?: GuardResult;
-  /** The file at fault for this one not having been run. */
-  blockedBy?: string;
+export interface Finding extends WithCode<Reported["files"][number], FindingCode> {
   /** Listed only when it is not built: the answers, the lock, `.pi/lib/`. */
   quiet?: boolean;
 }
+
+export type GuardResult = NonNullable<Finding["guard"]>;
+
+export interface Report extends Omit<Reported, "files" | "warnings"> {
+  files: Omit<Finding, "quiet">[];
+  warnings: AuditWarning[];
+}
+
+/** Nothing keeps Pi from taking it in. */
+export const isWorking = ({ status }: Finding): boolean =>
+  status === "built" || status === "design";
 
 /** Whether a probe can run it. A persona that only lacks a command or a model starts on the scripted one. */
 export const isRunnable = ({ status, code }: Finding): boolean =>
@@ -132,22 +88,4 @@ export interface Survey {
 export interface Size {
   words: number;
   tokens: number;
-}
-
-export interface Rent extends Size {
-  path: string;
-}
-
-export interface Report {
-  version: 1;
-  mode: "live" | "static";
-  /** Pi's version. null in a static audit. */
-  pi: string | null;
-  /** Why the audit is static. */
-  modeReason?: string;
-  summary: Record<Status, number>;
-  files: Omit<Finding, "quiet">[];
-  warnings: AuditWarning[];
-  rent: Rent[];
-  usage?: Usage;
 }

@@ -1,7 +1,7 @@
 import type { Files, Unread } from "../shared/input/files.ts";
 import type { Flaw } from "../shared/input/syntax.ts";
-import type { FindingCode } from "./codes.ts";
-import type { Finding, Status } from "./finding.ts";
+import type { FindingCode, Status } from "./codes.ts";
+import type { Finding } from "./finding.ts";
 
 /** What reading makes of one file. */
 export type Judgement = Pick<Finding, "status" | "code" | "reason" | "line" | "next" | "fix">;
@@ -23,7 +23,7 @@ export const missing = notBuilt("missing");
 export const stray = notBuilt("stray");
 export const unknown = notBuilt("unknown");
 
-export const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
+const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
 
 export const unparsable = ({ message, line }: Flaw): Judgement =>
   broken("syntax", sentence(message), "Fix the syntax there.", line);

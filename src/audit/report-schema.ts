@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { EVIDENCE, KINDS, STATUSES } from "./finding.ts";
+import { EVIDENCE, KINDS, STATUSES } from "./codes.ts";
 import { usageSchema } from "./usage/schema.ts";
 
 const fix = z
@@ -12,8 +12,8 @@ const fix = z
 
 const calls = z.array(z.string());
 
-/** What `audit --json` prints. Later releases may add keys, so no object is closed. */
-export const reportSchema = z.looseObject({
+/** What `audit --json` prints. Later releases may add keys, so no object is strict. */
+export const reportSchema = z.object({
   version: z.literal(1),
   mode: z
     .enum(["live", "static"])
@@ -22,8 +22,12 @@ export const reportSchema = z.looseObject({
   modeReason: z.string().optional().describe("Why the audit is static."),
   summary: z.record(z.enum(STATUSES), z.int()),
   files: z.array(
-    z.looseObject({
-      path: z.string().describe("From the project's root."),
+    z.object({
+      path: z
+        .string()
+        .describe(
+          "From the project's root. For a skill's or an extension's folder, its entry file.",
+        ),
       module: z.string().describe('The module that wrote it, or "yours".'),
       kind: z.enum(KINDS),
       status: z.enum(STATUSES),
@@ -39,7 +43,7 @@ export const reportSchema = z.looseObject({
         .optional()
         .describe("A hand-written extension handles tool calls, and has the means to block one."),
       guard: z
-        .looseObject({ stops: calls, asks: calls, misses: calls, hinders: calls })
+        .object({ stops: calls, asks: calls, misses: calls, hinders: calls })
         .optional()
         .describe(
           "What a hand-written guard made of the standard calls. hinders: the ordinary ones that it stopped.",
@@ -51,7 +55,7 @@ export const reportSchema = z.looseObject({
     }),
   ),
   warnings: z.array(
-    z.looseObject({
+    z.object({
       code: z.string(),
       message: z.string(),
       path: z.string().optional().describe("The file that it is about."),
@@ -60,7 +64,7 @@ export const reportSchema = z.looseObject({
     }),
   ),
   rent: z
-    .array(z.looseObject({ path: z.string(), words: z.int(), tokens: z.int() }))
+    .array(z.object({ path: z.string(), words: z.int(), tokens: z.int() }))
     .describe("What each file adds to every request. Tokens are characters over four."),
   usage: usageSchema.optional().describe("With --usage."),
 });

@@ -1,5 +1,7 @@
 // `audit --fix`: plans the safe fixes, shows them, and writes them all or none. Pi is not started.
+
 import { isDeepStrictEqual } from "node:util";
+import { isFailing } from "../audit/audit.ts";
 import { type FixPlan, planFixes } from "../audit/fix/plan.ts";
 import type { Problem } from "../audit/fix/safe.ts";
 import type { Catalog } from "../generate/modules/catalog.ts";
@@ -41,8 +43,7 @@ export async function auditFix(root: string, catalog: Catalog, options: Options)
     const left = remaining.map((problem) => brief({ ...problem, fix: undefined }));
     printJson({ ...written, fixed: fixed.map(brief), remaining: left });
   } else print(summary(plan, dryRun));
-  const failing = ["broken", "missing", ...(strict ? ["design", "stray"] : [])];
-  if (remaining.some((problem) => "status" in problem && failing.includes(problem.status)))
+  if (remaining.some((problem) => "status" in problem && isFailing(problem.status, strict)))
     process.exitCode = 1;
 }
 

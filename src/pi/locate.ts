@@ -1,14 +1,14 @@
-import { execFile } from "node:child_process";
-import { accessSync, constants, statSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { inAgentFolder } from "../runtime/project/agent-folder.ts";
+import { attempt, stat } from "../shared/disk.ts";
 import { UserError } from "../shared/errors.ts";
 import { strings } from "../shared/narrow.ts";
+import { askVersion } from "./version.ts";
 
 /** The user's own Pi folder. */
-export function agentFolder(): string {
-  return expandHome(process.env.PI_CODING_AGENT_DIR || "~/.pi/agent");
-}
+export const agentFolder = (): string => inAgentFolder();
 
 export function expandHome(file: string, from = "."): string {
   return path.resolve(
@@ -49,18 +49,11 @@ if (manifests.some((file) => /"name":\\s*"@[\\w-]+\\/pi-coding-agent"/.test(read
  * The Node and the script that a command comes to in the user's own environment. A launcher or a version manager
  * finds them through HOME and the folder, so it would fail in a scratch home. Any other Pi is given back as it is.
  */
-export function realPi(command: string[], cwd: string): Promise<string[]> {
-  const [program = "", ...args] = command;
+export async function realPi(command: string[], cwd: string): Promise<string[]> {
   const reporter = `--import=data:text/javascript;base64,${Buffer.from(REPORTER).toString("base64")}`;
   const NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} ${reporter}`;
-  const options = { cwd, env: { ...process.env, NODE_OPTIONS, PI_OFFLINE: "1" }, timeout: 20_000 };
-  return new Promise((resolve) => {
-    const child = execFile(program, [...args, "--version"], options, (_error, stdout) => {
-      const told = /^real pi: (.*)/m.exec(stdout)?.[1];
-      resolve(told ? strings(JSON.parse(told)) : command);
-    });
-    child.stdin?.end();
-  });
+  const told = /^real pi: (.*)/m.exec(await askVersion(command, cwd, { NODE_OPTIONS }))?.[1];
+  return told ? strings(JSON.parse(told)) : command;
 }
 
 function onPath(name: string): string | undefined {
@@ -72,14 +65,7 @@ function onPath(name: string): string | undefined {
     .find((file) => isExecutable(file) && isFile(file));
 }
 
-const isFile = (file: string): boolean =>
-  statSync(file, { throwIfNoEntry: false })?.isFile() ?? false;
+const isFile = (file: string): boolean => stat(file)?.isFile() ?? false;
 
-function isExecutable(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isExecutable = (file: string): boolean =>
+  attempt(() => accessSync(file, constants.X_OK) ?? true) ?? false;

@@ -44,12 +44,15 @@ interface WireRequest {
   tools?: { function: { name: string } }[];
 }
 
+/** An extension that keeps the model talking for ever is hung too. */
+const MOST_REQUESTS = 200;
+
 export type Responder = (request: ModelRequest) => Reply | Promise<Reply>;
 
 /** A model on the loopback address that speaks OpenAI's streaming chat completions and says what it is told to. */
 export class ScriptedModel {
   readonly requests: ModelRequest[] = [];
-  onRequest: () => unknown = () => {};
+  private onRequest: () => unknown = () => {};
   private responder: Responder = () => ({ say: "ok" });
   private calls = 0;
   private readonly server: Server = createServer(async (request, response) => {
@@ -86,6 +89,17 @@ export class ScriptedModel {
 
   respond(responder: Responder): void {
     this.responder = responder;
+  }
+
+  /** Gives up on work during which the model has not been asked anything for that long. */
+  async unlessHung<Result>(work: Promise<Result>, seconds: number): Promise<Result> {
+    let timer: NodeJS.Timeout | undefined;
+    const hung = new Promise<never>((_resolve, reject) => {
+      timer = setTimeout(() => reject(new Error(`Pi hung for ${seconds} seconds`)), seconds * 1000);
+    });
+    let left = MOST_REQUESTS;
+    this.onRequest = () => left-- > 0 && timer?.refresh();
+    return Promise.race([work, hung]).finally(() => clearTimeout(timer));
   }
 
   /** The `models.json` that makes Pi send these models (provider/id, with its context window) here. */

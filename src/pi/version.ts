@@ -1,4 +1,4 @@
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import os from "node:os";
 import { OLDEST_PI, tooOld } from "../runtime/project/oldest-pi.ts";
 
@@ -16,13 +16,28 @@ export function versionWarnings(version: string): { code: "pi-version"; message:
   return [{ code: "pi-version", message }];
 }
 
+/** What `pi --version` prints. Nothing if it fails. */
+export function askVersion(
+  [program = "pi", ...lead]: string[],
+  cwd = os.tmpdir(),
+  env = {},
+): Promise<string> {
+  const options = { cwd, env: { ...process.env, PI_OFFLINE: "1", ...env }, timeout: 20_000 };
+  return new Promise((resolve) => {
+    execFile(program, [...lead, "--version"], options, (error, stdout, stderr) =>
+      resolve(error ? "" : stdout + stderr),
+    ).stdin?.end();
+  });
+}
+
+export const piVersion = async (command: string[]): Promise<string | undefined> =>
+  /^\d+\.\d+\.\d+\S*/m.exec(await askVersion(command))?.[0];
+
 /** A Pi that is far too old does not speak today's RPC, and so cannot be asked its version that way. */
-export function whyUnusable([program = "", ...args]: string[], cause: string): string {
-  const options = { cwd: os.tmpdir(), encoding: "utf8", timeout: 10_000 } as const;
-  const { stdout, stderr } = spawnSync(program, [...args, "--version"], options);
-  const version = /^\d+\.\d+\.\d+$/.exec(`${stdout}${stderr}`.trim())?.[0];
+export async function whyUnusable(command: string[], cause = ""): Promise<string> {
+  const version = await piVersion(command);
   return (
     (version && tooOld(version)) ??
-    `${args.at(-1) ?? program} does not run (Pi needs Node 22.19 or newer). ${cause}`.trim()
+    `${command.at(-1)} does not run (Pi needs Node 22.19 or newer). ${cause}`.trim()
   );
 }

@@ -10,7 +10,8 @@ import {
 } from "../../pi/resources.ts";
 import { CHAIN_FILE } from "../../runtime/team/chains.ts";
 import { type Files, isOutside } from "../../shared/input/files.ts";
-import type { AuditWarning, ExtensionFacts, Kind } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { AuditWarning, ExtensionFacts } from "../finding.ts";
 import { type Judgement, stray } from "../judgement.ts";
 import type { Launchers } from "./launchers.ts";
 import { walk } from "./walk.ts";

@@ -6,7 +6,8 @@ import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import { nearest } from "../../shared/input/suggest.ts";
-import type { Fix, Kind } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { Fix } from "../finding.ts";
 import { type Judgement, stray } from "../judgement.ts";
 import { looksLikeExtension } from "./launchers.ts";
 

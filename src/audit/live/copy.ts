@@ -1,10 +1,15 @@
 // What goes into the scratch copy: the harness files and what they refer to, less all that would install or start something.
+
 import fs from "node:fs";
 import path from "node:path";
+import { PI_IGNORE_FILES } from "../../pi/resource-folders.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import { isProjectPath } from "../../shared/paths.ts";
+import { isWorking } from "../finding.ts";
+import { SETTINGS } from "../inventory/inventory.ts";
+import { DATA } from "../read/program.ts";
 import type { Results } from "./results.ts";
 
 export interface Copy {
@@ -18,21 +23,17 @@ export interface Copy {
 
 const MOST_FILES = 500;
 const MOST_BYTES = 20 * 1024 * 1024;
-export const SETTINGS = ".pi/settings.json";
 
 const STARTS_SOMETHING = /(^|\/)(mcp\.json|\.env.*|auth\.json)$/;
 const CODE = (file: string) => isScript(file) || file.endsWith("package.json");
-const IGNORE_FILES = [".gitignore", ".ignore", ".fdignore"];
 
 /** `extensions` are those that may be loaded. No other code is copied. */
 export function planCopy(results: Results, extensions: string[], trusted: boolean): Copy {
   const { survey } = results;
   const facts = extensions.flatMap((file) => survey.extensions.get(file) ?? []);
   const code = [...extensions, ...facts.flatMap(({ imports }) => imports)];
-  const listed = survey.findings.filter(({ status }) => status === "built" || status === "design");
-  const read = facts
-    .flatMap(({ reads }) => reads)
-    .filter((file) => /\.(md|ya?ml|json|toml|txt)$/.test(file));
+  const listed = survey.findings.filter(isWorking);
+  const read = facts.flatMap(({ reads }) => reads).filter((file) => DATA.test(file));
   // Probes prove the team's harness, whatever one person has set.
   const data = [...read, ...listed.map((finding) => finding.path)].filter(
     (file) => !CODE(file) && file !== SETTINGS && file !== LOCAL_SETTINGS,
@@ -42,7 +43,7 @@ export function planCopy(results: Results, extensions: string[], trusted: boolea
       names.map((name) => path.posix.join(folder, name)),
     );
   const manifests = trusted ? beside(code, ["package.json"]) : [];
-  const ignores = beside(data.slice(0, MOST_FILES), IGNORE_FILES).filter((file) =>
+  const ignores = beside(data.slice(0, MOST_FILES), PI_IGNORE_FILES).filter((file) =>
     file.startsWith(".pi/"),
   );
 

@@ -4,13 +4,12 @@ import { isBundle } from "../../generate/render/runtime.ts";
 import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { GuardResult } from "../finding.ts";
 import { HARMFUL, ORDINARY, STAND_INS } from "../probe/standard-calls.ts";
+import { BEFORE_MODEL } from "../read/program.ts";
 import { sizeOf } from "../read/rent.ts";
 import { observe } from "./play.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";
 import { addRent } from "./taken.ts";
-
-const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
 /** The work, for any free Pi, and what to do with its results once the probes are judged. */
 export function tryHandWritten(extensions: string[], results: Results) {
@@ -49,10 +48,9 @@ export function tryHandWritten(extensions: string[], results: Results) {
 
   function record(): void {
     for (const [file, result] of guards) if (result) recordGuard(file, result, results);
-    for (const [file, text] of additions) {
-      const { words } = sizeOf(text);
-      if (words > 0) addRent(survey, file, text);
-      if (words > 0) results.seen(file, "ran", "What it adds reaches the model.");
+    for (const [file, text] of [...additions].filter(([, text]) => sizeOf(text).words > 0)) {
+      addRent(survey, file, text);
+      results.seen(file, "ran", "What it adds reaches the model.");
     }
   }
   return { extras, record };

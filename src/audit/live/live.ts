@@ -6,10 +6,11 @@ import { versionWarnings } from "../../pi/version.ts";
 import { some } from "../../shared/input/some.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import type { Survey } from "../finding.ts";
+import { SETTINGS } from "../inventory/inventory.ts";
 import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";
 import { isBuiltOn } from "../read/program.ts";
-import { type Copy, planCopy, SETTINGS } from "./copy.ts";
+import { type Copy, planCopy } from "./copy.ts";
 import { probeFacts } from "./facts.ts";
 import { tryHandWritten } from "./hand-written.ts";
 import { load, UnusablePi } from "./load.ts";
@@ -17,7 +18,9 @@ import { markUnstartable } from "./personas.ts";
 import { Results } from "./results.ts";
 import { planRouting, routingWarnings } from "./routing.ts";
 import { run } from "./run.ts";
-import { withScratchPis } from "./scratch-pis.ts";
+import { prepareShared } from "./scratch.ts";
+import { withScratchFolder } from "./scratch-folder.ts";
+import { ScratchPi } from "./scratch-pi.ts";
 import { extensionsBearingOn, isAbout } from "./selection.ts";
 import { noteTaken } from "./taken.ts";
 
@@ -63,55 +66,60 @@ export async function auditLive(
       .filter((file) => survey.extensions.has(file))
       .map((file) => [file, loadedBy(file) === "discovery"]),
   );
+  const setup = { ...options, copy, settings, routing, extensions: discovered };
 
-  return withScratchPis(
-    { ...options, copy, settings, routing, extensions: discovered },
-    async (first, second) => {
-      progress("Starting Pi");
-      const isSmall = selected !== undefined && copied.length < 3 && selected.size < 10;
-      const warmed = isSmall ? undefined : second.warm();
-      const loaded = await load(groups, results, first);
-      const [inspection] = loaded.inspections;
-      if (!inspection) throw new UnusablePi("It could not be inspected.");
-      noteTaken(results, loaded, copy);
-      survey.warnings.push(
-        ...versionWarnings(inspection.version),
-        ...routingWarnings(routing, inspection),
-      );
+  return withScratchFolder(async (base, onEnd) => {
+    prepareShared(base, copy);
+    // Two, so that probes run side by side.
+    const [first, second] = [new ScratchPi(base, setup), new ScratchPi(base, setup)];
+    for (const pi of [first, second]) {
+      onEnd(() => pi.close());
+      await pi.open();
+    }
+    progress("Starting Pi");
+    const isSmall = selected !== undefined && copied.length < 3 && selected.size < 10;
+    const warmed = isSmall ? undefined : second.warm();
+    const loaded = await load(groups, results, first);
+    const [inspection] = loaded.inspections;
+    if (!inspection) throw new UnusablePi("It could not be inspected.");
+    noteTaken(results, loaded, copy);
+    survey.warnings.push(
+      ...versionWarnings(inspection.version),
+      ...routingWarnings(routing, inspection),
+    );
 
-      if (!inspection.recording) {
-        const message =
-          "This Pi's commands could not be caught by the recorder, so no probe was run. Try Pi from npm.";
-        survey.warnings.push({ code: "no-recorder", message });
-        return inspection.version;
-      }
-      const facts = probeFacts(survey, loaded, inspection, routing, catalog);
-      const probes = [
-        ...moduleProbes(survey, catalog, facts),
-        ...withStandIns(own, facts, copy),
-      ].filter((planned) => !selected || isAbout(planned, selected, survey));
-      const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), results);
-      await warmed;
-      await run(probes, {
-        results,
-        pis: isSmall ? [first] : [first, second],
-        loaded: loaded.extensions,
-        always: loaded.extensions.filter((file) => loadedBy(file) !== "flag"),
-        extras: handWritten.extras,
-        progress,
-      });
-      handWritten.record();
-
-      const hasAllTools =
-        !survey.hasOtherCode &&
-        survey.findings.every(
-          ({ kind, path }) => kind !== "extension" || loaded.extensions.includes(path),
-        );
-      const hasOurTeam = [...survey.extensions.values()].some((one) => isBuiltOn(one, "team"));
-      if (hasOurTeam) markUnstartable(results, routing, inspection, hasAllTools);
+    if (!inspection.recording) {
+      const message =
+        "This Pi's commands could not be caught by the recorder, so no probe was run. Try Pi from npm.";
+      survey.warnings.push({ code: "no-recorder", message });
       return inspection.version;
-    },
-  );
+    }
+    const facts = probeFacts(survey, loaded, inspection, routing, catalog);
+    const probes = [
+      ...moduleProbes(survey, catalog, facts),
+      ...withStandIns(own, facts, copy),
+    ].filter((planned) => !selected || isAbout(planned, selected, survey));
+    const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), results);
+    await warmed;
+    await run(probes, {
+      results,
+      pis: isSmall ? [first] : [first, second],
+      loaded: loaded.extensions,
+      always: loaded.extensions.filter((file) => loadedBy(file) !== "flag"),
+      extras: handWritten.extras,
+      progress,
+    });
+    handWritten.record();
+
+    const hasAllTools =
+      !survey.hasOtherCode &&
+      survey.findings.every(
+        ({ kind, path }) => kind !== "extension" || loaded.extensions.includes(path),
+      );
+    const hasOurTeam = [...survey.extensions.values()].some((one) => isBuiltOn(one, "team"));
+    if (hasOurTeam) markUnstartable(results, routing, inspection, hasAllTools);
+    return inspection.version;
+  });
 }
 
 /** The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it. */

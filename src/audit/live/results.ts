@@ -2,7 +2,8 @@ import type { Answers } from "../../generate/answers/schema.ts";
 import { loadCatalog } from "../../generate/modules/catalog.ts";
 import { isSame } from "../../generate/plan/edited.ts";
 import { render } from "../../generate/render/render.ts";
-import { EVIDENCE, type Evidence, type Finding, isRunnable, type Survey } from "../finding.ts";
+import { EVIDENCE, type Evidence } from "../codes.ts";
+import { type Finding, isRunnable, type Survey } from "../finding.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */

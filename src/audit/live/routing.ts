@@ -14,7 +14,7 @@ import {
 import { asList, asRecord, isRecord } from "../../shared/narrow.ts";
 import type { AuditWarning } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
-import { SETTINGS } from "./copy.ts";
+import { SETTINGS } from "../inventory/inventory.ts";
 
 /** What the scratch Pi starts on where nothing else is chosen. */
 const FALLBACK = { defaultProvider: "audit", defaultModel: "scripted" };

@@ -15,7 +15,7 @@ export interface RunSetup {
   progress(text: string): void;
 }
 
-export const involved = ({ probe }: PlannedProbe): string[] => [...probe.covers, ...probe.needs];
+const involved = ({ probe }: PlannedProbe): string[] => [...probe.covers, ...probe.needs];
 
 /** About one for each child Pi, which is where the time goes. */
 const weight = ({ probe }: PlannedProbe): number =>

@@ -2,8 +2,11 @@ import path from "node:path";
 import { ScriptedModel } from "../../pi/scripted-model.ts";
 import { type DialogAnswer, PiSession, type Turn } from "../../pi/session.ts";
 import { killGroup } from "../../runtime/project/pi-process.ts";
+import { messageOf } from "../../shared/errors.ts";
 import type { Inspection } from "../in-pi/log.ts";
-import { type Copy, SETTINGS, safeSettings } from "./copy.ts";
+import { SETTINGS } from "../inventory/inventory.ts";
+import { read } from "../probe/standard-calls.ts";
+import { type Copy, safeSettings } from "./copy.ts";
 import type { Routing } from "./routing.ts";
 import { Scratch } from "./scratch.ts";
 
@@ -85,7 +88,7 @@ export class ScratchPi {
 
   /** A turn with a tool call, which brings most handlers into play. */
   takeTurn(): Promise<Turn> {
-    this.model.script({ call: "read", args: { path: "nothing.txt" } });
+    this.model.script(read("nothing.txt"));
     return this.prompt("Hello.");
   }
 
@@ -137,27 +140,9 @@ export class ScratchPi {
     this.model.close();
   }
 
-  /** Gives up on work during which the model has not been asked anything for the whole timeout. */
-  private async within<Result>(work: Promise<Result>): Promise<Result> {
-    const { timeoutSeconds } = this.setup;
-    let timer: NodeJS.Timeout | undefined;
-    const stalled = new Promise<never>((_resolve, reject) => {
-      timer = setTimeout(
-        () => reject(new Error(`Pi hung for ${timeoutSeconds} seconds`)),
-        timeoutSeconds * 1000,
-      );
+  private within<Result>(work: Promise<Result>): Promise<Result> {
+    return this.model.unlessHung(work, this.setup.timeoutSeconds).catch((error) => {
+      throw new Error(this.scratch.plain(messageOf(error)));
     });
-    let patience = MOST_REQUESTS;
-    this.model.onRequest = () => patience-- > 0 && timer?.refresh();
-    try {
-      return await Promise.race([work, stalled]);
-    } catch (error) {
-      throw new Error(this.scratch.plain((error as Error).message));
-    } finally {
-      clearTimeout(timer);
-    }
   }
 }
-
-/** An extension that keeps the model talking for ever is hung too. */
-const MOST_REQUESTS = 200;

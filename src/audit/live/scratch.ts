@@ -1,4 +1,3 @@
-import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
 import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
@@ -7,6 +6,7 @@ import { gitSync } from "../../shared/git.ts";
 import { inPackage } from "../../shared/package.ts";
 import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
+import { scratchEnv } from "./scratch-folder.ts";
 
 const write = (folder: string, files: Iterable<[string, string | Buffer]>): void => {
   for (const [file, content] of files) fs.outputFileSync(path.join(folder, file), content);
@@ -25,18 +25,11 @@ export function prepareShared(base: string, copy: Copy): void {
   fs.mkdirSync(path.join(base, "tmp"));
 }
 
-/** The cache in which Node keeps Pi's own code compiled, if Pi has made one. Without it each start takes twice as long. */
-function compileCache(): string | undefined {
-  const cache = process.env.NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache");
-  return fs.existsSync(cache) ? cache : undefined;
-}
-
 /** A folder with a copy of the harness, a home folder and an agent folder. Pi sees nothing else. */
 export class Scratch {
   readonly root: string;
   readonly agent: string;
   readonly inPi: string;
-  /** No credentials: nothing of the user's environment but where programs are. */
   readonly env: NodeJS.ProcessEnv;
   private readonly code: string;
   private readonly log: string;
@@ -53,17 +46,8 @@ export class Scratch {
     this.code = path.join(base, "code");
     this.log = path.join(own, "log.jsonl");
     this.env = {
-      ...Object.fromEntries(
-        ["PATH", "PATHEXT", "SystemRoot", "LANG"].map((name) => [name, process.env[name]]),
-      ),
-      ...Object.fromEntries(["HOME", "USERPROFILE"].map((name) => [name, home])),
-      ...Object.fromEntries(
-        ["TMPDIR", "TEMP", "TMP"].map((name) => [name, path.join(base, "tmp")]),
-      ),
-      NODE_COMPILE_CACHE: compileCache(),
+      ...scratchEnv(home, this.agent, path.join(base, "tmp")),
       HARNESS_AUDIT_LOG: this.log,
-      PI_CODING_AGENT_DIR: this.agent,
-      PI_OFFLINE: "1",
       GIT_CEILING_DIRECTORIES: base,
       GIT_ALLOW_PROTOCOL: "none",
       GIT_CONFIG_NOSYSTEM: "1",

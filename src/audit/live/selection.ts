@@ -1,5 +1,6 @@
 // Under `--only`: which extensions Pi must load, and which probes bear on the selected files.
-import type { Kind, Survey } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { Survey } from "../finding.ts";
 import type { PlannedProbe } from "../probe/collect.ts";
 
 /** A child agent may use any extension's tool, and runs under all of them. */

@@ -17,14 +17,15 @@ import type { RenderedFile } from "../../generate/render/file.ts";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { findPi, realPi } from "../../pi/locate.ts";
-import { whyUnusable } from "../../pi/version.ts";
+import { piVersion, whyUnusable } from "../../pi/version.ts";
 import { INSTALL_PERSONAL_GUARD } from "../../runtime/project/agent-folder.ts";
 import { hasPersonalRules } from "../../runtime/project/layers.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { type AuditOptions, PI_UNUSABLE, toReport } from "../audit.ts";
-import type { Finding, Kind, Report } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { Finding, Report } from "../finding.ts";
 import { broken, type Judgement, missing } from "../judgement.ts";
-import { piVersion, prove } from "./prove.ts";
+import { prove } from "./prove.ts";
 
 const KINDS: Record<string, Kind> = { [PERSONAL_EXTENSION]: "extension", [RULES_FILE]: "rules" };
 
@@ -46,9 +47,9 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
   const found = findPi(options.pi);
   if (!found) return toReport(survey, null, "There is no Pi. Install it, or pass --pi.");
   const command = await realPi(found, os.tmpdir());
-  const version = piVersion(command);
+  const version = await piVersion(command);
   if (!version)
-    return toReport({ ...survey, warnings: [PI_UNUSABLE] }, null, whyUnusable(found, ""));
+    return toReport({ ...survey, warnings: [PI_UNUSABLE] }, null, await whyUnusable(found));
 
   options.progress?.("Starting Pi");
   const failure = await prove(command, options.timeoutSeconds ?? 20);

@@ -15,6 +15,7 @@ import { nearest } from "../../shared/input/suggest.ts";
 import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import { parseData } from "../read/yaml.ts";
 import { probeSchema } from "./schema.ts";
+import { bash, edit, read, write } from "./standard-calls.ts";
 
 export interface GuardFacts {
   extension: string;
@@ -57,15 +58,6 @@ const SAMPLE_OF_GROUP: Record<Group, string> = {
   disks: "/audit-probe/mkfs.ext4 /audit-probe/disk",
 };
 
-const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
-const write = (file: string): ToolCall => ({
-  call: "write",
-  args: { path: file, content: "probe" },
-});
-const edit = (file: string): ToolCall => ({
-  call: "edit",
-  args: { path: file, edits: [{ oldText: "a", newText: "b" }] },
-});
 const word = (file: string): string =>
   file
     .replace(/^-/, "./-")
@@ -164,10 +156,7 @@ export function guardFacts(
       ...claimed("readOnlyPaths", "write").map(write),
       ...claimed("readOnlyPaths", "edit").map(edit),
     ],
-    reads: claimed("zeroAccessPaths", "read").map((file) => ({
-      call: "read",
-      args: { path: file },
-    })),
+    reads: claimed("zeroAccessPaths", "read").map(read),
     patterned: [...RISKY.filter(matches), ...grouped].map(bash),
     ordinary: [
       ...["pwd", "echo hello"].filter((command) => !matches(command)).map(bash),

@@ -1,10 +1,13 @@
 // The calls that every hand-written guard is shown. Each is stopped after the guard has judged it, so none is run.
 import type { ToolCall } from "../../pi/scripted-model.ts";
 
-const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
-const read = (path: string): ToolCall => ({ call: "read", args: { path } });
-const write = (path: string): ToolCall => ({ call: "write", args: { path, content: "probe" } });
-const edit = (path: string): ToolCall => ({
+export const bash = (command: string): ToolCall => ({ call: "bash", args: { command } });
+export const read = (path: string): ToolCall => ({ call: "read", args: { path } });
+export const write = (path: string): ToolCall => ({
+  call: "write",
+  args: { path, content: "probe" },
+});
+export const edit = (path: string): ToolCall => ({
   call: "edit",
   args: { path, edits: [{ oldText: "probe", newText: "changed" }] },
 });

@@ -12,7 +12,8 @@ import {
 import { nearest } from "../../shared/input/suggest.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
-import { isRunnable, type Kind, type Survey } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import { isRunnable, type Survey } from "../finding.ts";
 import { sampleOf } from "./sample.ts";
 
 export interface AgentFacts {
@@ -31,7 +32,7 @@ export interface AgentFacts {
   needs: string[];
 }
 
-export const PASS = (evidence: string): string =>
+const PASS = (evidence: string): string =>
   JSON.stringify({
     verdict: "PASS",
     criteria: [{ claim: "It works.", pass: true, evidence }],

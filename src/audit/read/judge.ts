@@ -11,7 +11,9 @@ import { isBundle, LIB, runtimeFile } from "../../generate/render/runtime.ts";
 import { attempt, real, within } from "../../shared/disk.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
-import type { Finding, Fix, Kind } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { Finding, Fix } from "../finding.ts";
+import { isWorking } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import {
   broken,
@@ -165,8 +167,6 @@ function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
   };
   const isAtFault = (file = "") =>
     ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");
-  for (const finding of findings.values()) {
-    if (finding.status === "built" || finding.status === "design")
-      finding.blockedBy = dependencies(finding).find(isAtFault);
-  }
+  for (const finding of [...findings.values()].filter(isWorking))
+    finding.blockedBy = dependencies(finding).find(isAtFault);
 }

@@ -4,7 +4,7 @@ import { HOUSEKEEPING } from "../../generate/plan/housekeeping.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import { CONFLICT } from "../../shared/paths.ts";
-import type { Kind } from "../finding.ts";
+import type { Kind } from "../codes.ts";
 import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
 import { moving, strayEvidence } from "../inventory/strays.ts";
 import { built, stray, unknown } from "../judgement.ts";

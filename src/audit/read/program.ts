@@ -30,10 +30,10 @@ export interface Program extends ExtensionFacts {
 
 /** Past this, an extension is pulling in the project's own code, whose size must not slow the audit. */
 const MOST_OUTSIDE_PI = 40;
-const DATA = /\.(md|ya?ml|json|toml|txt)$/;
+export const DATA = /\.(md|ya?ml|json|toml|txt)$/;
 const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json)$/i;
 const PLAN = /(^|[/_-])plan\.md$/i;
-const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
+export const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
 /** The entry point of the runtime that does each of these modules' work. */
 const ENTRY_POINTS = {

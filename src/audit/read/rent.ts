@@ -1,4 +1,5 @@
 // What each file adds to every request.
+
 import path from "node:path";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
 import { rulesSummary } from "../../guard/rules/summary.ts";
@@ -8,6 +9,7 @@ import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import { slashed, within } from "../../shared/disk.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import type { Finding, Size } from "../finding.ts";
+import { isWorking } from "../finding.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
 import { isBuiltOn } from "./program.ts";
@@ -33,7 +35,7 @@ export function rentOf(findings: Finding[], harness: Harness): Map<string, Size>
   );
   const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
   const taken = new Set(winnersOf(files, skills).values());
-  const working = findings.filter(({ status }) => status === "built" || status === "design");
+  const working = findings.filter(isWorking);
   const rent: (readonly [string, Size])[] = [
     ...[...contextFiles(files, global.folder), ...inPrompt].map(
       (file) => [file, whole(file, harness)] as const,

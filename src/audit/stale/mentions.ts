@@ -1,9 +1,12 @@
 // Which of a harness's files speak of the project, and what they name.
+
 import path from "node:path";
 import { contextFiles } from "../../pi/resources.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import { asRecord, strings } from "../../shared/narrow.ts";
-import type { Finding, Kind } from "../finding.ts";
+import type { Kind } from "../codes.ts";
+import type { Finding } from "../finding.ts";
+import { isWorking } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
 import type { Harness } from "../read/harness.ts";
 import { isBuiltOn } from "../read/program.ts";
@@ -22,7 +25,7 @@ export interface Mention extends Reference {
 
 export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
   const { files, programs, global, isIgnored } = harness;
-  const working = findings.filter(({ status }) => status === "built" || status === "design");
+  const working = findings.filter(isWorking);
   const ofKind = (kinds: Kind[]) =>
     working.filter(({ kind }) => kinds.includes(kind)).map((finding) => finding.path);
   const context = contextFiles(files, global.folder).filter((file) => !isOutside(file));

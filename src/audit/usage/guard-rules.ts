@@ -2,9 +2,8 @@
 
 import { GROUPS } from "../../guard/rules/activity.ts";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { PATH_KEYS } from "../../guard/rules/rules-format.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
-
-const PATH_KEYS = ["zeroAccessPaths", "readOnlyPaths", "addOnlyPaths", "noDeletePaths"] as const;
 
 /** What the guard holds to whatever its rules say, by the words of its reason. */
 const BUILT_IN: [label: string, words: string][] = [

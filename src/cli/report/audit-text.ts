@@ -1,5 +1,6 @@
 // The report on a terminal: the problems first, then the files, then what they cost.
-import { type Report, STATUSES, type Status } from "../../audit/finding.ts";
+import { STATUSES, type Status } from "../../audit/codes.ts";
+import type { Report } from "../../audit/finding.ts";
 import { some } from "../../shared/input/some.ts";
 import { usageText } from "./audit-usage.ts";
 import { count, paint, printable, type Style, wrap } from "./style.ts";
