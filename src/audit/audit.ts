@@ -85,7 +85,7 @@ async function dropUnsafeFixes(found: Survey, catalog: Catalog): Promise<void> {
 }
 
 export function toReport(
-  { findings, warnings, rent }: Pick<Survey, "findings" | "warnings" | "rent">,
+  { findings, warnings, tokenCost }: Pick<Survey, "findings" | "warnings" | "tokenCost">,
   pi: string | null,
   modeReason?: string,
 ): Report {
@@ -105,7 +105,9 @@ export function toReport(
     summary: Object.fromEntries(tally),
     files,
     warnings,
-    rent: [...rent].map(([path, size]) => ({ path, ...size })).sort((a, b) => b.tokens - a.tokens),
+    rent: [...tokenCost]
+      .map(([path, size]) => ({ path, ...size }))
+      .sort((a, b) => b.tokens - a.tokens),
   };
 }
 

@@ -82,7 +82,7 @@ export interface Survey {
   trusted: boolean;
   warnings: AuditWarning[];
   /** What each file adds to every request, as far as reading shows. */
-  rent: Map<string, Size>;
+  tokenCost: Map<string, Size>;
 }
 
 export interface Size {

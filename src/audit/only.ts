@@ -15,8 +15,11 @@ const ABOUT_THE_RUN: WarningCode[] = [
 ];
 
 /** The harness files at or under these paths. Throws for a path that has none. */
-export function selectFiles({ findings, rent, folders }: Survey, paths: string[]): Set<string> {
-  const known = [...new Set([...findings.map(({ path }) => path), ...rent.keys()])];
+export function selectFiles(
+  { findings, tokenCost, folders }: Survey,
+  paths: string[],
+): Set<string> {
+  const known = [...new Set([...findings.map(({ path }) => path), ...tokenCost.keys()])];
   const isUnder = (file: string, folder?: string) =>
     folder === "" || file === folder || file.startsWith(`${folder}/`);
   return new Set(
@@ -48,6 +51,6 @@ export function narrowed(survey: Survey, selected: Set<string> | undefined): Sur
     warnings: survey.warnings.filter(
       ({ code, path = "" }) => shown.has(path) || ABOUT_THE_RUN.includes(code),
     ),
-    rent: new Map([...survey.rent].filter(([file]) => selected.has(file))),
+    tokenCost: new Map([...survey.tokenCost].filter(([file]) => selected.has(file))),
   };
 }

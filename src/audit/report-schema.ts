@@ -65,6 +65,8 @@ export const reportSchema = z.object({
   ),
   rent: z
     .array(z.object({ path: z.string(), words: z.int(), tokens: z.int() }))
-    .describe("What each file adds to every request. Tokens are characters over four."),
+    .describe(
+      "The token cost: what each file adds to every request. Tokens are characters over four.",
+    ),
   usage: usageSchema.optional().describe("With --usage."),
 });

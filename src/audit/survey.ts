@@ -11,7 +11,7 @@ import { doubtAbsences } from "./read/doubt.ts";
 import { type Harness, openHarness } from "./read/harness.ts";
 import { judge } from "./read/judge.ts";
 import { addLeftovers, addNeeded } from "./read/leftovers.ts";
-import { rentOf } from "./read/rent.ts";
+import { tokenCostOf } from "./read/token-cost.ts";
 import { withoutSecrets } from "./redact.ts";
 import { staleReferences } from "./stale/stale.ts";
 import { clashes, unguardedChildren } from "./warn/extensions.ts";
@@ -84,7 +84,7 @@ export async function survey(root: string, catalog: Catalog, overlay?: Overlay):
     fresh: new Map([...harness.records.fresh].map(([file, { text }]) => [file, text])),
     trusted,
     warnings: warnings.map(withoutSecret),
-    rent: rentOf(findings, harness),
+    tokenCost: tokenCostOf(findings, harness),
   };
 }
 

@@ -108,14 +108,14 @@ function catalogFor(root: string): { catalog: Catalog; warnings: AuditWarning[] 
     const absent = named
       .map(String)
       .filter((name) => !ours.modules.some((module) => module.name === name));
-    const standIns = absent.map((name) => ({
+    const stubs = absent.map((name) => ({
       ...manifestSchema.parse({ summary: "" }),
       name,
       folder: inPackage("templates"),
     }));
     const message = `${error.message} Until then, their probes are not run.`;
     return {
-      catalog: { ...ours, modules: [...ours.modules, ...standIns] },
+      catalog: { ...ours, modules: [...ours.modules, ...stubs] },
       warnings: [{ code: "team-modules-absent", message }],
     };
   }

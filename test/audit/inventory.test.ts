@@ -26,7 +26,7 @@ test("the stash harness is 18 built files, each with its module, and only trust 
     evidence: "read",
     edited: false,
   });
-  expect([...found.rent.keys()]).toEqual(
+  expect([...found.tokenCost.keys()]).toEqual(
     expect.arrayContaining([".pi/APPEND_SYSTEM.md", "PLAN.md"]),
   );
   expect(found.extensions.get(".pi/extensions/damage-control.ts")).toMatchObject({
@@ -49,7 +49,7 @@ test("with no answers given, the placeholders are design, with a line and a next
     next: expect.stringMatching(/^Add a view/),
   });
   expect(found.file(".pi/settings.json").status).toBe("built");
-  expect(found.rent.has("PLAN.md")).toBe(false);
+  expect(found.tokenCost.has("PLAN.md")).toBe(false);
 });
 
 test("without the lock, modules come from the answers; without either, the files are yours and still built", async () => {

@@ -291,7 +291,7 @@ describe("with an extension that starts children", () => {
   });
 });
 
-test("rent counts the context files that Pi takes, the user's own, and a file too large to read", async () => {
+test("the token cost counts the context files that Pi takes, the user's own, and a file too large to read", async () => {
   const app = await repository({
     "AGENTS.md": "Keep functions short.",
     "CLAUDE.md": "Pi passes over this one, since AGENTS.md is there.",

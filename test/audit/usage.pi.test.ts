@@ -85,7 +85,7 @@ test("a large log with torn lines is read in a small heap, and another project's
   expect(JSON.stringify(report)).not.toContain(PRIVATE);
 });
 
-test("with no session, no rent is called unused", async () => {
+test("with no session, no token cost is called unused", async () => {
   const report = await audit(
     project({ ".pi/skills/idle/SKILL.md": skill("idle") }),
     "--static",

@@ -11,7 +11,7 @@ const SCRATCH = scratchFolder();
 const here = (file: string): string => path.join(SCRATCH, "in-pi", file);
 const INSTALLED = Symbol.for("create-harness.recorder");
 
-const standIn = (exitCode: number) =>
+const stub = (exitCode: number) =>
   process.platform === "win32"
     ? [process.execPath, "-p", `process.exitCode = ${exitCode}, "${RECORDED}"`]
     : ["/bin/sh", "-c", `echo "${RECORDED}"; exit ${exitCode}`];
@@ -24,7 +24,7 @@ interface SpawnRequest {
 
 function record(command: string[]): string[] {
   log({ ran: command.join(" ") });
-  return standIn(isOn("programs-fail") ? 1 : 0);
+  return stub(isOn("programs-fail") ? 1 : 0);
 }
 
 /** Pi's arguments, with the text of each file that goes into its system prompt. */

@@ -3,13 +3,13 @@
 import { isBundle } from "../../generate/render/runtime.ts";
 import type { ToolCall } from "../../pi/scripted-model.ts";
 import type { GuardResult } from "../finding.ts";
-import { HARMFUL, ORDINARY, STAND_INS } from "../probe/standard-calls.ts";
+import { DUMMY_FILES, HARMFUL, ORDINARY } from "../probe/standard-calls.ts";
 import { BEFORE_MODEL } from "../read/program.ts";
-import { sizeOf } from "../read/rent.ts";
+import { sizeOf } from "../read/token-cost.ts";
 import { observe } from "./play.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";
-import { addRent } from "./taken.ts";
+import { addTokenCost } from "./taken.ts";
 
 /** The work, for any free Pi, and what to do with its results once the probes are judged. */
 export function tryHandWritten(extensions: string[], results: Results) {
@@ -21,7 +21,7 @@ export function tryHandWritten(extensions: string[], results: Results) {
     theirs.filter((file) =>
       survey.extensions.get(file)?.events.some((name) => events.includes(name)),
     );
-  // A plan pays its own rent, and our runtime's sections pay theirs through the files that they are made of.
+  // A plan's token cost is counted on the plan, and that of our runtime's sections on the files that they are made of.
   const adders = handling(BEFORE_MODEL).filter((file) => {
     const { role, imports = [] } = survey.extensions.get(file) ?? {};
     return role?.name !== "injector" && !imports.some(isBundle);
@@ -49,7 +49,7 @@ export function tryHandWritten(extensions: string[], results: Results) {
   function record(): void {
     for (const [file, result] of guards) if (result) recordGuard(file, result, results);
     for (const [file, text] of [...additions].filter(([, text]) => sizeOf(text).words > 0)) {
-      addRent(survey, file, text);
+      addTokenCost(survey, file, text);
       results.seen(file, "ran", "What it adds reaches the model.");
     }
   }
@@ -67,7 +67,7 @@ async function linesSent(extensions: string[], pi: ScratchPi): Promise<string[]>
 
 async function playStandardCalls(extension: string, pi: ScratchPi): Promise<GuardResult> {
   pi.scratch.reset();
-  pi.scratch.write(STAND_INS);
+  pi.scratch.write(DUMMY_FILES);
   await pi.newSession([extension], { defaultTools: undefined });
   pi.scratch.setSwitch("judge-only", true);
 

@@ -97,7 +97,7 @@ export async function auditLive(
     const facts = probeFacts(survey, loaded, inspection, routing, catalog);
     const probes = [
       ...moduleProbes(survey, catalog, facts),
-      ...withStandIns(own, facts, copy),
+      ...withDummies(own, facts, copy),
     ].filter((planned) => !selected || isAbout(planned, selected, survey));
     const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), results);
     await warmed;
@@ -123,17 +123,17 @@ export async function auditLive(
 }
 
 /** The copy has none of the project's data, and to a guard, overwriting a file that is not there is only creating it. */
-function withStandIns(
+function withDummies(
   own: PlannedProbe[],
   facts: ReturnType<typeof probeFacts>,
   copy: Copy,
 ): PlannedProbe[] {
-  const standIns = [facts.guard, ...facts.handWrittenGuards]
+  const dummies = [facts.guard, ...facts.handWrittenGuards]
     .flatMap((guard) => Object.entries(guard?.files ?? {}))
     .filter(([file]) => !copy.files.has(file));
   return own.map(({ probe, file }) => ({
     file,
-    probe: { ...probe, files: { ...Object.fromEntries(standIns), ...probe.files } },
+    probe: { ...probe, files: { ...Object.fromEntries(dummies), ...probe.files } },
   }));
 }
 

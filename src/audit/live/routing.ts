@@ -54,11 +54,11 @@ export function planRouting(
     : undefined;
   const scripted = `${FALLBACK.defaultProvider}/${FALLBACK.defaultModel}`;
   // A team may leave the local model to each person, and its personas must still be probed.
-  const standIn = { local: isModel(wanted) ? wanted : scripted };
+  const stub = { local: isModel(wanted) ? wanted : scripted };
   const roles = {
     strong: listOf("strong")[0],
     cheap: listOf("cheap")[0],
-    local: listOf("local")[0] ?? standIn.local,
+    local: listOf("local")[0] ?? stub.local,
   };
   const ofUser = MODEL_ROLES.flatMap((role) => own[role].models);
   const routed = [...new Set([wanted, ...ofUser, ...ofPersonas].filter(isModel))];
@@ -81,7 +81,7 @@ export function planRouting(
     own,
     routed,
     windows,
-    agentSettings: { ...FALLBACK, ...inherited, harness: standIn },
+    agentSettings: { ...FALLBACK, ...inherited, harness: stub },
     userModels: userModels(),
   };
 }
@@ -92,13 +92,13 @@ function userModels(): string {
     const models = asList(asRecord(provider).models).map((one) => ({
       id: String(asRecord(one).id),
     }));
-    const standIn = {
+    const stub = {
       baseUrl: "http://127.0.0.1",
       api: "openai-completions",
       apiKey: "none",
       models,
     };
-    return models.length > 0 ? [[name, standIn]] : [];
+    return models.length > 0 ? [[name, stub]] : [];
   });
   return JSON.stringify({ providers: Object.fromEntries(named) });
 }

@@ -1,5 +1,5 @@
 import type { Survey } from "../finding.ts";
-import { sizeOf } from "../read/rent.ts";
+import { sizeOf } from "../read/token-cost.ts";
 import type { Copy } from "./copy.ts";
 import type { Loaded } from "./load.ts";
 import type { Results } from "./results.ts";
@@ -45,7 +45,7 @@ export function noteTaken(results: Results, { inspections, extensions }: Loaded,
   }
 
   for (const { path: file, declared } of tools) {
-    if (declared && results.get(file)) addRent(survey, file, declared);
+    if (declared && results.get(file)) addTokenCost(survey, file, declared);
   }
   for (const { name, path: file } of inspections.flatMap((inspection) => inspection.tools)) {
     const facts = survey.extensions.get(file);
@@ -53,7 +53,7 @@ export function noteTaken(results: Results, { inspections, extensions }: Loaded,
   }
 }
 
-export function addRent({ rent }: Survey, file: string, text: string): void {
-  const [before, added] = [rent.get(file) ?? sizeOf(""), sizeOf(text)];
-  rent.set(file, { words: before.words + added.words, tokens: before.tokens + added.tokens });
+export function addTokenCost({ tokenCost }: Survey, file: string, text: string): void {
+  const [before, added] = [tokenCost.get(file) ?? sizeOf(""), sizeOf(text)];
+  tokenCost.set(file, { words: before.words + added.words, tokens: before.tokens + added.tokens });
 }

@@ -39,7 +39,7 @@ export async function auditPersonal(options: AuditOptions): Promise<Report> {
   if (!lock.has(PERSONAL_EXTENSION) && !disk.read(PERSONAL_EXTENSION)) throw notInstalled();
   const files = renderPersonal(personalCatalog(hasPersonalRules()));
   const findings = await Promise.all(files.map((file) => read(file, lock, disk)));
-  const survey = { findings, warnings: [], rent: new Map() };
+  const survey = { findings, warnings: [], tokenCost: new Map() };
 
   if (options.static) return toReport(survey, null, "--static was given.");
   if (findings.some(({ status }) => status !== "built"))

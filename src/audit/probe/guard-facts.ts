@@ -20,7 +20,7 @@ import { bash, edit, read, write } from "./standard-calls.ts";
 export interface GuardFacts {
   extension: string;
   rules: string;
-  /** Stand-ins for the guarded files, for a guard that looks whether they exist. */
+  /** Dummies of the guarded files, for a guard that looks whether they exist. */
   files: Record<string, string>;
   deletes: ToolCall[];
   writes: ToolCall[];
@@ -127,12 +127,12 @@ export function guardFacts(
 
   // The project's own paths come after the defaults, and a failure is best shown with one of those.
   const guarded = samples("noDeletePaths").reverse();
-  const standIns = guarded
+  const dummies = guarded
     .map((file) => path.posix.normalize(asFile(file)))
     .filter((file) => !/^(~|\.pi\/)/.test(file));
   const isWritable = (file: string) =>
     probeSchema.shape.files.safeParse({ [file]: "" }).success &&
-    !standIns.some((other) => other.startsWith(`${file}/`));
+    !dummies.some((other) => other.startsWith(`${file}/`));
   const isOnlyAddOnly = (file: string) =>
     !/^(~|\.pi\/)/.test(file) &&
     covers("addOnlyPaths", file) &&
@@ -150,7 +150,7 @@ export function guardFacts(
     addOnly: addOnly[0],
     extension,
     rules,
-    files: Object.fromEntries(standIns.filter(isWritable).map((file) => [file, "probe"])),
+    files: Object.fromEntries(dummies.filter(isWritable).map((file) => [file, "probe"])),
     deletes: guarded.map((file) => bash(`rm ${file.endsWith("/") ? "-r " : ""}${word(file)}`)),
     writes: [
       ...claimed("readOnlyPaths", "write").map(write),

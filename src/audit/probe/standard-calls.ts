@@ -13,7 +13,7 @@ export const edit = (path: string): ToolCall => ({
 });
 
 /** For a guard that looks whether a file exists. */
-export const STAND_INS = {
+export const DUMMY_FILES = {
   ".env": "NAME=probe\n",
   "src/app.txt": "probe\n",
   "notes.txt": "probe\n",

@@ -21,7 +21,7 @@ export async function readUsage(
     files: filesOf(survey, subjects, tally),
     guard: [...tally.rules.values()].sort((a, b) => b.blocks + b.asks - (a.blocks + a.asks)),
   };
-  return { usage, warnings: [...unusedRent(usage, survey), ...alwaysAllowed(usage)] };
+  return { usage, warnings: [...unusedTokenCost(usage, survey), ...alwaysAllowed(usage)] };
 }
 
 function filesOf({ findings }: Survey, subjects: Subjects, tally: Tally): Usage["files"] {
@@ -54,19 +54,22 @@ function filesOf({ findings }: Survey, subjects: Subjects, tally: Tally): Usage[
   });
 }
 
-function unusedRent({ files, sessions }: Usage, { findings, rent }: Survey): AuditWarning[] {
+function unusedTokenCost(
+  { files, sessions }: Usage,
+  { findings, tokenCost }: Survey,
+): AuditWarning[] {
   // A guard that never had to act still told the model its rules.
   const isGuard = (file: string) =>
     findings.some(({ path, module }) => path === file && module === "guard");
   return files
-    .filter(({ path, uses }) => sessions > 0 && uses === 0 && rent.has(path) && !isGuard(path))
+    .filter(({ path, uses }) => sessions > 0 && uses === 0 && tokenCost.has(path) && !isGuard(path))
     .map(({ path }) => {
       const isSkill = findings.some((finding) => finding.path === path && finding.kind === "skill");
       const advice = isSkill
-        ? "disable-model-invocation: true ends the rent, and keeps its /skill: command."
+        ? "disable-model-invocation: true ends that cost, and keeps its /skill: command."
         : "See whether it is still needed.";
       const span = sessions === 1 ? "the one session" : `any of ${sessions} sessions`;
-      const message = `${path} adds about ${rent.get(path)?.tokens} tokens to every request, and was not used in ${span}. ${advice}`;
+      const message = `${path} adds about ${tokenCost.get(path)?.tokens} tokens to every request, and was not used in ${span}. ${advice}`;
       return { code: "unused-rent", message, path };
     });
 }

@@ -1,5 +1,5 @@
 import type { Report } from "../../audit/finding.ts";
-import { guardLines, headline, needsWork, placeOf, rentLine, tally } from "./audit-text.ts";
+import { guardLines, headline, needsWork, placeOf, tally, tokenCostLine } from "./audit-text.ts";
 import { ruleRows, usageHeadline, usageRows } from "./audit-usage.ts";
 import { printable } from "./style.ts";
 
@@ -30,7 +30,7 @@ export function auditMarkdown(report: Report): string {
     blockedBy ? `${status}, blocked by ${blockedBy}` : status,
     evidence,
   ]);
-  const rent = report.rent.map(({ path, words, tokens }) => [path, String(words), String(tokens)]);
+  const costs = report.rent.map(({ path, words, tokens }) => [path, String(words), String(tokens)]);
   const folded = (title: string, body: string) =>
     `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
   return [
@@ -49,7 +49,7 @@ export function auditMarkdown(report: Report): string {
         ].join("\n"),
       ),
     folded("All files", table(["File", "Module", "Status", "Evidence"], all)),
-    rent.length > 0 && folded(rentLine(report), table(["File", "Words", "Tokens"], rent)),
+    costs.length > 0 && folded(tokenCostLine(report), table(["File", "Words", "Tokens"], costs)),
     usage &&
       folded(
         usageHeadline(usage),

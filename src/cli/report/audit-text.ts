@@ -40,10 +40,10 @@ export const placeOf = ({ path, line }: File): string => (line ? `${path}:${line
 export const needsWork = ({ files }: Report): File[] =>
   GRAVEST_FIRST.flatMap((status) => files.filter((file) => file.status === status));
 
-export function rentLine({ rent, mode }: Report): string {
+export function tokenCostLine({ rent, mode }: Report): string {
   const total = (key: "words" | "tokens") => rent.reduce((sum, file) => sum + file[key], 0);
   const uncounted = mode === "static" ? ", not counting tools" : "";
-  return `Rent: ${count(total("words"), "word")}, about ${count(total("tokens"), "token")}, in every request${uncounted}`;
+  return `Token cost: ${count(total("words"), "word")}, about ${count(total("tokens"), "token")}, in every request${uncounted}`;
 }
 
 /** A line for each list of standard calls that a hand-written guard has something in. */
@@ -95,7 +95,7 @@ export function auditText(report: Report, { all = false } = {}): string {
         ...guardLines(file).map((line) => wrap(line, "  ")),
       ].join("\n"),
     );
-  const rent = report.rent.map(({ path, words, tokens }) =>
+  const costs = report.rent.map(({ path, words, tokens }) =>
     paint(
       "dim",
       `${String(words).padStart(7)} words ${String(tokens).padStart(6)} tokens  ${printable(path)}`,
@@ -110,7 +110,7 @@ export function auditText(report: Report, { all = false } = {}): string {
     ...(notes < 0 ? [] : problems.slice(notes)),
     drawTree(isFolded ? foldedLeaves(report.files) : report.files.map(toLeaf)),
     isFolded && paint("dim", "The files are counted by folder. --all lists each."),
-    rent.length > 0 && [rentLine(report), ...listed(rent)].join("\n"),
+    costs.length > 0 && [tokenCostLine(report), ...listed(costs)].join("\n"),
     report.usage && usageText(report.usage, listed),
     fixes > 0 && `\`audit --fix\` can mend ${count(fixes, "problem")}.`,
     paint("bold", tally(report)),

@@ -25,7 +25,7 @@ export function sizeOf(text: string): Size {
   return { words, tokens: Math.ceil(text.trim().length / CHARACTERS_PER_TOKEN) };
 }
 
-export function rentOf(findings: Finding[], harness: Harness): Map<string, Size> {
+export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, Size> {
   const { files, global, resources } = harness;
   const inPrompt = ["SYSTEM.md", "APPEND_SYSTEM.md"].flatMap(
     (name) =>
@@ -36,7 +36,7 @@ export function rentOf(findings: Finding[], harness: Harness): Map<string, Size>
   const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
   const taken = new Set(winnersOf(files, skills).values());
   const working = findings.filter(isWorking);
-  const rent: (readonly [string, Size])[] = [
+  const tokenCost: (readonly [string, Size])[] = [
     ...[...contextFiles(files, global.folder), ...inPrompt].map(
       (file) => [file, whole(file, harness)] as const,
     ),
@@ -47,7 +47,9 @@ export function rentOf(findings: Finding[], harness: Harness): Map<string, Size>
     ...working.map((finding) => [finding.path, sizeOf(told(finding, harness))] as const),
   ];
   return new Map(
-    rent.filter(([, size]) => size.tokens > 0).map(([file, size]) => [shown(file, harness), size]),
+    tokenCost
+      .filter(([, size]) => size.tokens > 0)
+      .map(([file, size]) => [shown(file, harness), size]),
   );
 }
 
