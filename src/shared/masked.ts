@@ -1,4 +1,4 @@
-// Lets every extension use the guard's masker. Each has its own copy of this file, so they meet on the process.
+// Lets every extension use the guard's masker. It is global, since the personal guard has its own copy of this file.
 
 /** `hasRun`: a program has just run, and may have made a closed file. */
 type Mask = (text: string, hasRun: boolean) => string;

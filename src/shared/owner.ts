@@ -9,10 +9,13 @@ export const ownerName = (): string => `${thisMachine()}-${process.pid}`;
 /** Undefined for a process of another machine, which cannot be asked. */
 export function isOwnerAlive(name: string): boolean | undefined {
   const [machine, pid] = name.split("-");
-  if (machine !== thisMachine()) return undefined;
+  return machine === thisMachine() ? isProcessAlive(Number(pid)) : undefined;
+}
+
+export function isProcessAlive(pid: number): boolean {
   try {
-    return process.kill(Number(pid), 0);
+    return pid > 0 && process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }

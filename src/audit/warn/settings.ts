@@ -5,7 +5,7 @@ import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
 import type { Schema } from "../../pi/schemas.ts";
 import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
 import { PERSONAL } from "../../runtime/project/agent-folder.ts";
-import { ROLES } from "../../runtime/team/personas.ts";
+import { MODEL_ROLES } from "../../runtime/shared/settings-format.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
 import { filesHolding } from "../history.ts";
@@ -15,7 +15,7 @@ import type { Harness } from "../read/harness.ts";
 import { lineOfKey } from "../read/json.ts";
 import { says, uses } from "../read/program.ts";
 
-const EACH_ROLE = Object.fromEntries(ROLES.map((role) => [role, {}]));
+const EACH_ROLE = Object.fromEntries(MODEL_ROLES.map((role) => [role, {}]));
 const KNOWN: Schema = {
   properties: {
     ...SETTINGS_SCHEMA.properties,

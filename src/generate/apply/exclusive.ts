@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { isAlive } from "../../runtime/team/run-record.ts";
 import { UserError } from "../../shared/errors.ts";
+import { isProcessAlive } from "../../shared/owner.ts";
 import { WRITING } from "../../shared/paths.ts";
 import { discard, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
@@ -60,5 +60,5 @@ function post(claim: string): boolean {
 
 function isHeld(claim: string): boolean {
   const pid = Number.parseInt(claim, 10);
-  return pid === process.pid ? ours.has(claim) : isAlive(pid);
+  return pid === process.pid ? ours.has(claim) : isProcessAlive(pid);
 }

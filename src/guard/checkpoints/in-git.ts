@@ -1,6 +1,4 @@
-// Asks git which states of some files its commits hold.
-import fs from "node:fs";
-import { attempt, child } from "../../shared/disk.ts";
+import { attempt, child, startOfText } from "../../shared/disk.ts";
 import { type Blobs, blobId, type StoredBlob } from "./blobs.ts";
 import { gitLines, objectsNamed } from "./repository.ts";
 import type { PathState } from "./state.ts";
@@ -37,7 +35,7 @@ export function lookUpInGit(files: string[], lookUp: LookUp): Map<string, InGit>
   const names = files.map((file) => file.slice(child(top, "").length));
   const asked = names.flatMap((name) => distinct.map((commit) => `${commit}:${name}`));
   const objects = objectsNamed(cwd, asked, env);
-  const attributes = attempt(() => fs.readFileSync(child(top, ".gitattributes"), "utf8")) ?? "";
+  const attributes = startOfText(child(top, ".gitattributes"));
   const isFiltered = /\b(filter|ident|working-tree-encoding)\b/.test(attributes);
   return new Map(
     files.map((file, at) => {

@@ -1,7 +1,5 @@
-// The `git` group of `askBefore`: discards of a whole working tree, and what rewrites or deletes history.
-import { readFileSync } from "node:fs";
 import type { Arguments } from "../../shared/arguments.ts";
-import { attempt, child, entries, lstat, real, within } from "../../shared/disk.ts";
+import { child, entries, lstat, real, startOfText, within } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { isTemporary } from "../rules/paths.ts";
@@ -174,8 +172,8 @@ export function currentBranch(shell: ShellState): string {
 function symbolicRef(ref: string, { cwd }: ShellState): string | undefined {
   const own = cwd.includes(UNKNOWN) ? undefined : checkoutOf(cwd)?.gitFolder;
   if (!own) return;
-  const read = (folder: string, file: string) =>
-    attempt(() => readFileSync(child(folder, file), "utf8").trim());
   const folder = ref === "HEAD" ? own : sharedGitFolder(own);
-  return /^ref: refs\/(?:heads|remotes\/[^/]+)\/([^.].*)/.exec(read(folder, ref) ?? "")?.[1];
+  return /^ref: refs\/(?:heads|remotes\/[^/]+)\/([^.].*)/.exec(
+    startOfText(child(folder, ref)),
+  )?.[1];
 }

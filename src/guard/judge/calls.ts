@@ -68,9 +68,9 @@ export class Calls {
   }
 
   /** Puts back what is gone once the call `id` has its result, and says so. Empty if nothing was. */
-  restore(id?: string): string {
-    if (id !== undefined) this.risky.delete(id);
-    const midway = this.risky.size > 0 && (id !== undefined || this.running.size > 1);
+  restore(id: string): string {
+    this.risky.delete(id);
+    const midway = this.risky.size > 0;
     this.owesLastLook = midway;
     return this.net.restore(midway).join(" ");
   }

@@ -1,6 +1,4 @@
-// What git holds of a checkout's files.
-import { readFileSync } from "node:fs";
-import { attempt, child, lstat } from "../../shared/disk.ts";
+import { child, lstat, startOfText } from "../../shared/disk.ts";
 import { gitBytes, gitList } from "../../shared/git.ts";
 import { type Checkout, sharedGitFolder } from "../rules/checkout.ts";
 
@@ -24,10 +22,7 @@ function listHead(top: string): string[] | undefined {
 
 /** A text that changes whenever HEAD does, read without starting git. */
 function stateOfHead({ gitFolder }: Checkout): string {
-  const textIn = (folder: string, name: string) => {
-    const file = child(folder, name);
-    return (lstat(file) && attempt(() => readFileSync(file, "utf8").trim())) ?? "";
-  };
+  const textIn = (folder: string, name: string) => startOfText(child(folder, name)).trim();
   const head = textIn(gitFolder, "HEAD");
   const shared = sharedGitFolder(gitFolder);
   const tables = [gitFolder, shared].map((folder) => textIn(folder, "reftable/tables.list"));

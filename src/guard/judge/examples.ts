@@ -1,9 +1,8 @@
 // Making a closed file that is not there yet from its example, such as `.env` from `.env.example`.
 import path from "node:path";
 import { lstat, real, within } from "../../shared/disk.ts";
+import { EXAMPLE_WORD } from "../masks/committed-text.ts";
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
-
-const EXAMPLE_WORD = /(^|[._-])(example|sample|template|tpl|dist|defaults?)(?=$|[._-])/i;
 
 /** `.env.example`, `example.env` and `.env` all give `env`. */
 const stemOf = (file: string): string =>

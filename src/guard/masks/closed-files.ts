@@ -1,7 +1,4 @@
-// Finds the closed files that are on disk: in the project, its other worktrees, and wherever the rules name one.
-import { readFileSync } from "node:fs";
 import {
-  attempt,
   child,
   entries,
   FOREIGN,
@@ -10,6 +7,7 @@ import {
   real,
   resolve,
   SLOWEST_TICK_MS,
+  startOfText,
   stat,
   within,
 } from "../../shared/disk.ts";
@@ -32,13 +30,13 @@ interface Listing {
 }
 
 /** The harness's root in each worktree of its repository, and the working folder if that lies elsewhere. */
-export function treesOf({ root, cwd }: Place): string[] {
+function treesOf({ root, cwd }: Place): string[] {
   const checkout = checkoutOf(root);
   if (!checkout) return within(cwd, root) ? [root] : [root, cwd];
   const shared = sharedGitFolder(checkout.gitFolder);
   const linked = entries(child(shared, "worktrees")).flatMap(({ name }) => {
     const folder = child(shared, `worktrees/${name}`);
-    const dotGit = attempt(() => readFileSync(child(folder, "gitdir"), "utf8").trim());
+    const dotGit = startOfText(child(folder, "gitdir")).trim();
     return dotGit ? resolve(folder, dotGit) : [];
   });
   const others = [shared, ...linked]

@@ -4,7 +4,7 @@ import { parseArguments, spelledOut } from "../../shared/arguments.ts";
 import { child, isAbsolutePath, lstat, resolve, walk } from "../../shared/disk.ts";
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import type { Call, Program } from "./arguments.ts";
+import { type Call, type Program, programsOf } from "./arguments.ts";
 
 interface Usage {
   /** What it does to each operand. */
@@ -83,9 +83,7 @@ const USAGES: Record<string, Usage> = {
 const SED_WRITES = /(?:^|[;/$\d])w (\S+)$/;
 
 export const FILE_PROGRAMS: Record<string, Program> = {
-  ...Object.fromEntries(
-    Object.entries(USAGES).map(([names, usage]) => [names, (call: Call) => follow(usage, call)]),
-  ),
+  ...programsOf(USAGES, follow),
   "rm rimraf del-cli": (call) => call.shell.inEachCwd(call.args, () => remove(call)),
   "cp mv ln install rsync scp": (call) => call.shell.inEachCwd(call.args, () => copy(call)),
   "gzip gunzip bzip2 bunzip2 xz unxz lzma compress pigz zstd unzstd lz4 brotli": compress,

@@ -1,7 +1,6 @@
 // What git does to the files of the working tree. What it asks about is in git-harms.ts.
 
-import type { Arguments } from "../../shared/arguments.ts";
-import { parseArguments, spelledOut } from "../../shared/arguments.ts";
+import { type Arguments, parseArguments, spelledOut } from "../../shared/arguments.ts";
 import { lstat, within } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import { currentBranch, noteGitHarm } from "../harms/git-harms.ts";

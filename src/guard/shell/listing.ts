@@ -9,7 +9,7 @@ import type { ShellState } from "./shell-state.ts";
 const SETTLED_AFTER_MS = 50;
 const MOST_LISTINGS_KEPT = 50;
 
-export interface ListedFile {
+interface ListedFile {
   file: string;
   name: string;
   /** Its path from the folder. Empty for the folder itself. */

@@ -224,7 +224,7 @@ export abstract class ShellState {
 }
 
 /** A project's scripts load its secrets, as in `source .env`. That counts as a read only if it shows or copies them. */
-export function scriptOnlyLoads(action: Access, file: string, shell: ShellState): boolean {
+function scriptOnlyLoads(action: Access, file: string, shell: ShellState): boolean {
   if (!shell.isInScript || (action !== "read" && action !== "search")) return false;
   const program = shell.activity.texts.at(-1)?.text ?? "";
   const shows = !shell.inSubstitution && SHOWS_FILES.test(program);

@@ -11,7 +11,7 @@ import { listRuns, type StoredRun } from "../team/run-record.ts";
 import { finishRun, startRun, updateRun } from "../team/run-store.ts";
 
 /** What is easily forgotten, and how it shows in the name of a file, a stage or a kind. */
-export const FORGETTABLE = {
+const FORGETTABLE = {
   tests: /\b(tests?|__tests__|e2e)\b|[._](test|spec)\.|\btest_/i,
   docs: /\b(docs?|readme)\b/i,
   changelog: /\b(change-?log|changes|changeset|news)\b/i,

@@ -1,9 +1,8 @@
-// Runs the project's tests on a candidate, and tells a result from a run that says nothing about its code.
-import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { escapeRegExp, expandGlob } from "../../guard/rules/glob.ts";
-import { attempt, child, entries, lstat } from "../../shared/disk.ts";
+import { child, entries, lstat, startOfText } from "../../shared/disk.ts";
+import { parseRecord } from "../../shared/narrow.ts";
 import { COMMAND_NOT_FOUND } from "../shared/check.ts";
 import { runShell } from "../shared/shell.ts";
 import { NO_TESTS, runJobCheck, testReport } from "../team/checks.ts";
@@ -75,7 +74,7 @@ function lackOf(root: string, bench: Bench, exitCode: number | null): string | u
   const left = LEFT_BEHIND.find(isLeft);
   if (left) return `a candidate has no copy of ${left}`;
 
-  const manifest = attempt(() => fs.readFileSync(child(cwd, "package.json"), "utf8")) ?? "";
+  const manifest = startOfText(child(cwd, "package.json"));
   const isInstalled =
     dependencies.copies.size > 0 ||
     [cwd, worktree].some((folder) =>
@@ -106,14 +105,15 @@ async function pythonObstacle(job: Job, bench: Bench): Promise<string | undefine
     .split("\n")
     .flatMap((site) => entries(site).map(({ name }) => child(site, name)))
     .filter((file) => /(\.pth|\.egg-link|editable[^/]*\.py)$/.test(file))
-    .find((file) => leadsToUser.test(attempt(() => fs.readFileSync(file, "utf8")) ?? ""));
+    .find((file) => leadsToUser.test(startOfText(file)));
   return editable && `${editable} leads Python to your checkout. Use a virtual environment`;
 }
 
 /** `record` is pip's note of where a package came from, with its path already turned. */
 function isCopyOf(worktree: string, record: string): boolean {
-  const origin: { url?: string; dir_info?: { editable?: boolean } } =
-    attempt(() => JSON.parse(fs.readFileSync(record, "utf8"))) ?? {};
+  const origin: { url?: string; dir_info?: { editable?: boolean } } = parseRecord(
+    startOfText(record),
+  );
   const isOurs = `${origin.url}/`.startsWith(`${pathToFileURL(worktree).href}/`);
   return isOurs && !!origin.dir_info && !origin.dir_info.editable;
 }

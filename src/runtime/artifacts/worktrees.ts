@@ -41,7 +41,7 @@ export class Worktrees {
   private readonly site: Site;
   private readonly env: Record<string, string>;
 
-  constructor(root: string, runFolder: string, site: Site = { top: root }) {
+  constructor(root: string, runFolder: string, site: Site) {
     this.root = root;
     this.site = site;
     this.folder = path.join(runFolder, "code");
@@ -117,7 +117,7 @@ export class Worktrees {
   }
 
   /** The candidate's work as a tree, whether or not it committed any. An inner repository is left to `close`. */
-  async capture(name: string, base = "HEAD"): Promise<string> {
+  async capture(name: string, base: string): Promise<string> {
     const cwd = this.worktree(name);
     const present = splitOnNul(await git(["ls-files", "-z", "--cached", ...UNTRACKED], { cwd }));
     // Not the worker's index, to which `git add -A` may have added the dependencies.

@@ -14,7 +14,7 @@ import { describeRestored, type Restored } from "../../guard/checkpoints/restore
 import type { Rules } from "../../guard/rules/rules-format.ts";
 import { counted, oneLine, textOf } from "../../shared/text.ts";
 
-export interface UndoContext {
+interface UndoContext {
   pi: ExtensionAPI;
   ctx: ExtensionCommandContext;
   checkpoints: Checkpoints;

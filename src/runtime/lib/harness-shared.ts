@@ -1,7 +1,7 @@
 // Helpers for any extension.
 
 export { once } from "../../shared/once.ts";
-export { bullets, refuseBlank, reply, textOf } from "../../shared/text.ts";
+export { bullets, textOf } from "../../shared/text.ts";
 export { completions, reportingErrors, tell } from "../shared/command.ts";
 export { setLimits } from "../shared/limits.ts";
 export { projectRoot } from "../shared/lineage.ts";
@@ -10,3 +10,4 @@ export { warnOfOldPi } from "../shared/pi-version.ts";
 export { hasContent, withoutPlaceholders } from "../shared/placeholders.ts";
 export { personalCeiling, startOnStrong } from "../shared/roles.ts";
 export { setSection, storedEntries } from "../shared/session-entries.ts";
+export { refuseBlank, reply } from "../shared/tools.ts";

@@ -22,7 +22,7 @@ export interface PgeResult {
 /** Set by `harness pge` with no terminal. Over RPC, a question that nobody saw looks the same as a no. */
 export const UNATTENDED = "HARNESS_PGE_UNATTENDED";
 
-export const USAGE =
+const USAGE =
   "Use /pge [--yes] [--no-evaluator] [--max-revisions N] <feature>, or /pge --resume [run].";
 
 /** Flags come first. After `--`, all is the feature. */

@@ -65,18 +65,18 @@ function backgroundOf(answer: string): string {
   return (answer.split(firstPart)[0] ?? "").replace(/^#+ .*$/gm, "").trim();
 }
 
-export function listIn(text = ""): string[] {
+export function listIn(text: string): string[] {
   const items = text.split(/^\s*(?:[-*]|\d+\.) +/m).map((item) => item.replace(/\s+/g, " ").trim());
   return items.filter((item) => item && !/^none( yet)?\.?$/i.test(item));
 }
 
 /** Throws if the model fails, or does not answer in the form. */
 export async function askModel(
+  pi: ExtensionAPI,
   ctx: ExtensionContext,
   messages: AgentMessage[],
   note: string | undefined,
-  signal?: AbortSignal,
-  pi?: ExtensionAPI,
+  signal: AbortSignal,
 ): Promise<Account> {
   const conversation = `<conversation>\n${serializeConversation(convertToLlm(messages))}\n</conversation>`;
   const content = [conversation, note, INSTRUCTIONS].filter(Boolean).join("\n\n");

@@ -29,7 +29,7 @@ export async function compaction(
   const { firstKeptEntryId, tokensBefore } = preparation;
   // The recent messages too, though they stay: what last worked and what comes next are in them.
   const { messages } = buildSessionContext(event.branchEntries);
-  const account = await askModel(ctx, messages, customInstructions, signal, pi);
+  const account = await askModel(pi, ctx, messages, customInstructions, signal);
   return { ...(await writeHandoff(ctx, account)), firstKeptEntryId, tokensBefore };
 }
 
@@ -42,7 +42,7 @@ async function handoffNow(
 ) {
   const { messages } = buildSessionContext(ctx.sessionManager.getBranch());
   return cancellable(pi, ctx, label, async (signal) => {
-    const account = await askModel(ctx, messages, note, signal, pi).catch(
+    const account = await askModel(pi, ctx, messages, note, signal).catch(
       (error: Error): Account => {
         if (!signal.aborted)
           tell(ctx, `The handoff holds only the facts. ${error.message}`, "warning");

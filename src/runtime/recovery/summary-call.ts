@@ -10,13 +10,13 @@ import {
 const NEVER_MS = 2 ** 31 - 1;
 
 export function summaryCall(
-  pi: ExtensionAPI | undefined,
+  pi: ExtensionAPI,
   { model, modelRegistry, thinkingLevel }: ExtensionContext,
   content: string,
-  signal?: AbortSignal,
+  signal: AbortSignal,
 ): Promise<AssistantMessage> {
   if (!model) throw new Error("There is no model.");
-  const settings = SettingsManager.inMemory(pi?.getSettings());
+  const settings = SettingsManager.inMemory(pi.getSettings());
   const provider = settings.getProviderRetrySettings();
   const request = { messages: [{ role: "user" as const, content, timestamp: Date.now() }] };
   const options = {

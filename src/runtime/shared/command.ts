@@ -8,6 +8,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { matchesKey } from "@earendil-works/pi-tui";
 import { masked } from "../../shared/masked.ts";
+import { depth } from "./lineage.ts";
 
 const SHUTDOWN_WAIT_MS = 5000;
 
@@ -27,6 +28,18 @@ export function tell(
 ): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else console.error(text);
+}
+
+// Each extension gets its own copy of this file, and they must not repeat each other.
+const allExtensions = globalThis as { harnessTold?: Set<string> };
+
+/** A warning that the user sees once in a session. A child has no user, and its parent has said it. */
+export function tellOnce(ctx: ExtensionContext, text: string): void {
+  const key = `${ctx.sessionManager.getSessionId()} ${text}`;
+  allExtensions.harnessTold ??= new Set();
+  if (depth > 0 || allExtensions.harnessTold.has(key)) return;
+  allExtensions.harnessTold.add(key);
+  tell(ctx, text, "warning");
 }
 
 /** What Pi offers as a command's argument is typed. None once it is whole, or Enter would complete it and not send it. */

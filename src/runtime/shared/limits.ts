@@ -1,11 +1,9 @@
 // What stops a runaway child agent. `.pi/extensions/dispatch.ts` sets the limits; these hold without it.
 export const CHILD_LIMITS = { minutes: 30, turns: 100, dollars: 5, output: 20_000 };
-export const MAX_DEPTH = 2;
-export const MAX_CONCURRENT = 8;
 
 export type Limits = typeof CHILD_LIMITS;
 
-export interface TeamLimits {
+interface TeamLimits {
   child: Limits;
   depth: number;
   concurrent: number;
@@ -18,7 +16,5 @@ export function setLimits(limits: TeamLimits): void {
   acrossExtensions.harnessLimits = { ...limits, child: { ...CHILD_LIMITS, ...limits.child } };
 }
 
-export function teamLimits(): TeamLimits {
-  const defaults = { child: CHILD_LIMITS, depth: MAX_DEPTH, concurrent: MAX_CONCURRENT };
-  return acrossExtensions.harnessLimits ?? defaults;
-}
+export const teamLimits = (): TeamLimits =>
+  acrossExtensions.harnessLimits ?? { child: CHILD_LIMITS, depth: 2, concurrent: 8 };

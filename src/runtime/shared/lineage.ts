@@ -22,8 +22,8 @@ export interface Inheritance {
 export interface Assignment {
   run: { id: string; folder: string };
   node: string;
-  parentPid?: number;
-  inherited?: Inheritance;
+  parentPid: number;
+  inherited: Inheritance;
   tools: string[];
   commands: Record<string, string>;
   /** A child in a worktree does not read the project's settings. */
@@ -41,11 +41,10 @@ export const projectRoot = (cwd: string): string =>
   process.env.HARNESS_ROOT || (harnessAbove(cwd) ?? cwd);
 
 export function childEnv(root: string, given: Assignment): NodeJS.ProcessEnv {
-  const HARNESS_ASSIGNMENT = JSON.stringify(given);
   return {
     ...process.env,
     HARNESS_CHILD: String(depth + 1),
     HARNESS_ROOT: root,
-    HARNESS_ASSIGNMENT,
+    HARNESS_ASSIGNMENT: JSON.stringify(given),
   };
 }

@@ -4,8 +4,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../../shared/text.ts";
-import { tell } from "./command.ts";
-import { depth, projectRoot } from "./lineage.ts";
+import { tellOnce } from "./command.ts";
+import { projectRoot } from "./lineage.ts";
 import {
   AGENT_SETTINGS,
   type Gate,
@@ -46,16 +46,4 @@ function settingsIn(file: string, label = file): PersonalSettings {
   const settings = readSettings(text, label, parseYaml);
   lastRead.set(file, { text, settings });
   return settings;
-}
-
-// Each extension gets its own copy of this file, and they must not repeat each other.
-const allExtensions = globalThis as { harnessTold?: Set<string> };
-
-/** A warning that the user sees once in a session. A child has no user, and its parent has said it. */
-export function tellOnce(ctx: ExtensionContext, text: string): void {
-  const key = `${ctx.sessionManager.getSessionId()} ${text}`;
-  allExtensions.harnessTold ??= new Set();
-  if (depth > 0 || allExtensions.harnessTold.has(key)) return;
-  allExtensions.harnessTold.add(key);
-  tell(ctx, text, "warning");
 }

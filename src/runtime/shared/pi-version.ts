@@ -6,22 +6,16 @@ import {
   VERSION,
 } from "@earendil-works/pi-coding-agent";
 import { runningPi, tooOld } from "../project/oldest-pi.ts";
-import { tell } from "./command.ts";
+import { tellOnce } from "./command.ts";
 
 runningPi.version = VERSION;
 
 /** One line that says which Pi is needed, if this one is older. */
 export const oldPiNotice = tooOld(VERSION);
 
-const noticed = globalThis as { harnessSaidOldPi?: boolean };
-
 /** Several extensions call this, and the first to start says it. */
 export function warnOfOldPi(pi: ExtensionAPI): void {
-  if (!oldPiNotice) return;
-  pi.on("session_start", (_event, ctx) => {
-    if (!noticed.harnessSaidOldPi) tell(ctx, oldPiNotice, "warning");
-    noticed.harnessSaidOldPi = true;
-  });
+  if (oldPiNotice) pi.on("session_start", (_event, ctx) => tellOnce(ctx, oldPiNotice));
 }
 
 export type Spending = Parameters<ExtensionAPI["appendUsage"]>[0];

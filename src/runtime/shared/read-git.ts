@@ -4,11 +4,12 @@ import { type ExtensionAPI, truncateHead } from "@earendil-works/pi-coding-agent
 import { Type } from "typebox";
 import { matchPath } from "../../guard/rules/paths.ts";
 import { type GitOptions, git, headOrEmptyTree, splitOnNul } from "../../shared/git.ts";
-import { counted, reply } from "../../shared/text.ts";
+import { counted } from "../../shared/text.ts";
 import { placeAt } from "../project/place.ts";
 import { rulesReader } from "../project/rules-reader.ts";
 import { projectRoot } from "./lineage.ts";
 import { newFilePatches } from "./new-files.ts";
+import { reply } from "./tools.ts";
 import { parseYaml } from "./yaml.ts";
 
 const DIFF = [

@@ -5,8 +5,9 @@ import type {
   SessionStartEvent,
 } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../../shared/text.ts";
+import { tellOnce } from "./command.ts";
 import { assignment, depth } from "./lineage.ts";
-import { personalSettings, tellOnce } from "./personal-settings.ts";
+import { personalSettings } from "./personal-settings.ts";
 import { isPiItself, piFlags } from "./pi-flags.ts";
 import {
   type CommittedRoles,

@@ -1,11 +1,15 @@
 // The last few things that each child of the latest runs did, read from their logs.
 import fs from "node:fs";
 import path from "node:path";
+import type { Message } from "@earendil-works/pi-ai";
+import { parseRecord } from "../../shared/narrow.ts";
 import { describeCall, oneLine, textOf } from "../../shared/text.ts";
 import { listRuns, readTrace } from "../team/run-record.ts";
 
 const TAIL_BYTES = 64_000;
 const TAIL_LINES = 4;
+
+type LogLine = { message?: Message; result?: { content: unknown } };
 
 export function tailAgents(root: string): string {
   const runs = listRuns(root);
@@ -13,16 +17,12 @@ export function tailAgents(root: string): string {
   const parts = (running.length > 0 ? running : runs.slice(-1)).flatMap(
     ({ id, status, folder }) => {
       const trace = readTrace(folder);
+      const ends = trace.filter((event) => event.type === "node");
       const nodes = trace
         .filter((event) => event.type === "start")
         .map(({ node }) => {
-          const ended = trace
-            .filter((event) => event.type === "node")
-            .find((event) => event.node === node);
-          return [
-            `${node} (${ended?.status ?? status})`,
-            ...tail(path.join(folder, "logs", `${node}.jsonl`)),
-          ].join("\n  ");
+          const heading = `${node} (${ends.find((end) => end.node === node)?.status ?? status})`;
+          return [heading, ...tail(path.join(folder, "logs", `${node}.jsonl`))].join("\n  ");
         });
       return [`${id}: ${status}`, ...nodes];
     },
@@ -45,14 +45,11 @@ function tail(file: string): string[] {
     .map((line) => oneLine(line, 72));
 }
 
+/** The first line is cut and the last may be half written, so those say nothing. */
 function describe(line: string): string[] {
-  try {
-    const { message, result } = JSON.parse(line);
-    if (result) return [`→ ${textOf(result.content)}`];
-    if (message?.role !== "assistant") return [];
-    const calls = message.content.filter(({ type }: { type: string }) => type === "toolCall");
-    return [textOf(message.content), ...calls.map(describeCall)];
-  } catch {
-    return []; // The first line is cut, and the last may be half written.
-  }
+  const { message, result } = parseRecord(line) as LogLine;
+  if (result) return [`→ ${textOf(result.content)}`];
+  if (message?.role !== "assistant") return [];
+  const calls = message.content.filter((part) => part.type === "toolCall");
+  return [textOf(message.content), ...calls.map(describeCall)];
 }

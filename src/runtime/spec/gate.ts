@@ -5,6 +5,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { whereItLands } from "../../guard/checkpoints/reach.ts";
 import { firstCovered } from "../../guard/judge/judge.ts";
 import { activityOf } from "../../guard/judge/tools.ts";
+import { maskSecrets } from "../../guard/masks/secrets.ts";
 import {
   changesAnything,
   type Effect,
@@ -19,7 +20,6 @@ import { placeAt } from "../project/place.ts";
 import { depth } from "../shared/lineage.ts";
 import { type Intent, WILL_CHANGE } from "../team/veto.ts";
 import { denials } from "./adr.ts";
-import { masked } from "./memory.ts";
 import { choose } from "./pager.ts";
 import type { Session } from "./session.ts";
 import { currentSpec, formatSpec, SPEC_FOLDER, type Stored } from "./store.ts";
@@ -52,7 +52,10 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
     if (closed) return block(closed);
 
     const stored = session.state.gate ? currentSpec(session.root) : undefined;
-    const call = oneLine(masked(describeCall({ name: toolName, arguments: { ...input } })), 120);
+    const call = oneLine(
+      maskSecrets(describeCall({ name: toolName, arguments: { ...input } })),
+      120,
+    );
     const refusal =
       session.state.gate &&
       !session.isSigned(stored) &&
@@ -72,7 +75,7 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
     });
     if (changes.length > 0) flagChanges(session.root, session.stored()?.spec, changes);
 
-    const call = oneLine(masked(describeCall({ name: toolName, arguments: input })));
+    const call = oneLine(maskSecrets(describeCall({ name: toolName, arguments: input })));
     // Failing again after a change to a file is work, not a retry.
     if (!isError && changes.length > 0) failures.clear();
     failures.set(call, isError ? (failures.get(call) ?? 0) + 1 : 0);

@@ -27,15 +27,13 @@ export const formatMemo = ({ type, kind, text }: Memo): string =>
   `${kind ? `${type} (${kind})` : type}: ${text}`;
 
 /** The memory is committed, and a command that it quotes may hold a key. */
-export const masked = maskSecrets;
-
 export function remember(root: string, memo: Memo): void {
   const file = memoryFile(root);
   fs.mkdirSync(path.dirname(file), { recursive: true });
   // An editor may have dropped the last newline.
   const gap =
     fs.existsSync(file) && /[^\n]$/.test(fs.readFileSync(file, "utf8").slice(-1)) ? "\n" : "";
-  fs.appendFileSync(file, gap + toLine({ ...memo, text: oneLine(masked(memo.text), 500) }));
+  fs.appendFileSync(file, gap + toLine({ ...memo, text: oneLine(maskSecrets(memo.text), 500) }));
 }
 
 /** The distilled lessons, and the latest things that went wrong. */

@@ -2,6 +2,7 @@
 // Only the user's answer to a dialog signs. No file does, so nothing that the model writes can.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { changedFiles } from "../../shared/changed-files.ts";
+import { attempt } from "../../shared/disk.ts";
 import { counted } from "../../shared/text.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
 import type { ChildResult } from "../team/runner.ts";
@@ -53,11 +54,7 @@ export class Session {
 
   /** The current spec. One that cannot be read counts as none here; the gate says why. */
   stored(): Stored | undefined {
-    try {
-      return currentSpec(this.root);
-    } catch {
-      return undefined;
-    }
+    return attempt(() => currentSpec(this.root));
   }
 
   isSigned(stored: Stored | undefined): boolean {

@@ -3,7 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { asRecord, isRecord } from "../../shared/narrow.ts";
+import { asList, asRecord, isRecord } from "../../shared/narrow.ts";
 import { bullets } from "../../shared/text.ts";
 import { isText } from "../team/personas.ts";
 
@@ -45,7 +45,7 @@ const textsIn = (value: unknown): string[] =>
 
 /** Takes what a model or a person wrote. Whatever is absent is empty, and so becomes debt. */
 export function toDraft({ intent, scope, criteria }: Record<string, unknown>): Draft {
-  const entries = (Array.isArray(criteria) ? criteria : [])
+  const entries = asList(criteria)
     .filter(isRecord)
     .filter(({ claim }) => isText(claim));
   return {

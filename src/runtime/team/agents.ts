@@ -51,7 +51,7 @@ export const leads = (root: string) =>
   ]);
 
 /** Personas and leads. A `worker.md` replaces the built-in worker. */
-export function agents(root: string): Entry<Persona>[] {
+function agents(root: string): Entry<Persona>[] {
   const personas = load(root, ".pi/agents", /\.md$/i, (text, name) => {
     const { frontmatter, body } = parseFrontmatter(frontmatterFirst(text));
     return [toPersona(name, frontmatter, body)];

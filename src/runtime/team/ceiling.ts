@@ -8,7 +8,7 @@ import {
   type TurnEndEvent,
   type TurnEndEventResult,
 } from "@earendil-works/pi-coding-agent";
-import { tellOnce } from "../shared/personal-settings.ts";
+import { tellOnce } from "../shared/command.ts";
 import { personalCeiling } from "../shared/roles.ts";
 
 /** The share of the ceiling that stays word for word, as under a committed ceiling. */

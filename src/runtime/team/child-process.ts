@@ -31,10 +31,10 @@ export function startPi(
   env: NodeJS.ProcessEnv,
   onEvent: (event: ChildEvent) => void,
   /** All that the child prints goes through this first. */
-  screen = (text: string) => text,
+  redact: (text: string) => string,
 ) {
   const onLine = (line: string) => {
-    const event = toEvent(screen(line));
+    const event = toEvent(redact(line));
     if (event) onEvent(event);
   };
   const command = [process.execPath, ...piScript()];
@@ -43,7 +43,7 @@ export function startPi(
     /** Gives how it ended. */
     exited: pi.exited.then(() => {
       const { signalCode, exitCode } = pi.process;
-      const said = masked(screen(pi.stderr)).slice(-2000);
+      const said = masked(redact(pi.stderr)).slice(-2000);
       return `${signalCode ?? `exit code ${exitCode}`}. ${said}`.trim();
     }),
     stop(): Promise<void> {

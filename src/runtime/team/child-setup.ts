@@ -6,7 +6,7 @@ import type { Bounds, Inheritance } from "../shared/lineage.ts";
 import type { Persona } from "./personas.ts";
 
 /** A persona's list must be within the bounds already. Pi holds its patterns, and an absent list, to them. */
-export function toolArgs({ tools }: Persona, bounds: Bounds = { denied: [] }): string[] {
+export function toolArgs({ tools }: Persona, bounds: Bounds): string[] {
   // --tools keeps every MCP tool within reach, unless it names one of them.
   const hasMcp = tools?.some((tool) => tool.startsWith("mcp__"));
   const excluded = [
@@ -33,8 +33,8 @@ export function promptArgs(root: string, personaFile: string): string[] {
 }
 
 /** Away from the root, as in a worktree, `.pi/` may be absent or stale. The child gets the project's own instead. */
-export function harnessArgs(root: string, cwd: string, inherited?: Inheritance): string[] {
-  const { extensions = [], noExtensions = false } = inherited ?? {};
+export function harnessArgs(root: string, cwd: string, inherited: Inheritance): string[] {
+  const { extensions, noExtensions } = inherited;
   const isAway = cwd !== root;
   let own: string[] = [];
   if (noExtensions) own = essentialExtensions(root);

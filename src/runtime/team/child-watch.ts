@@ -2,6 +2,7 @@
 
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import { asRecord } from "../../shared/narrow.ts";
+import { textOf } from "../../shared/text.ts";
 import type { Limits } from "../shared/limits.ts";
 import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
@@ -20,7 +21,7 @@ export interface Launch {
   cwd: string;
   env: NodeJS.ProcessEnv;
   /** Given when the child asks, and taken out of all that it reports. */
-  keys?: Keys;
+  keys: Keys;
   limits: Limits;
   /** Kept up to date as the child works. */
   counts: Counts;
@@ -32,7 +33,7 @@ export const CANCELLED = failure("It was cancelled.");
 
 /** Gives the whole answer, or the cause of the failure. By then the child has gone. */
 export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
-  const { args, cwd, env, keys = {}, limits } = launch;
+  const { args, cwd, env, keys, limits } = launch;
   const slots = slotsOfChild(job.signal, job.ctx.ui);
   let end: (outcome: Outcome) => void = () => {};
   const ended = new Promise<Outcome>((resolve) => {
@@ -69,7 +70,7 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
 /** Makes the function that takes each of a child's events, and gives an outcome once there is one. */
 function follower(
   job: Job,
-  { node, model, task, keys = {}, limits, counts }: Launch,
+  { node, model, task, keys, limits, counts }: Launch,
   slots: ReturnType<typeof slotsOfChild>,
   send: (command: object) => void,
 ) {
@@ -195,12 +196,11 @@ function trackCalls(calls: Map<string, string>, event: ChildEvent): boolean {
 
 /** Pi settles in the same way after a model error or a cut-off answer as after a good one. */
 function toOutcome(message: AssistantMessage | undefined): Outcome {
-  const text =
-    message?.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n") ?? "";
+  const text = textOf(message?.content).trim();
   if (message?.stopReason === "error" || message?.stopReason === "aborted") {
     return failure(`The model failed: ${message.errorMessage ?? message.stopReason}`);
   }
   if (message?.stopReason === "length")
     return failure("The model's output limit cut its answer off.");
-  return text.trim() ? { ok: true, text: text.trim() } : failure("Its answer was empty.");
+  return text ? { ok: true, text } : failure("Its answer was empty.");
 }

@@ -2,10 +2,10 @@
 import { StringEnum } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { reply } from "../../shared/text.ts";
 import { assignment } from "../shared/lineage.ts";
 import { registerReadGit } from "../shared/read-git.ts";
 import { runShell } from "../shared/shell.ts";
+import { reply } from "../shared/tools.ts";
 import { EXIT_GRACE_MS } from "./child-process.ts";
 import { takeKeys } from "./keys.ts";
 

@@ -17,7 +17,7 @@ const fromAnywhere = (extension: string) =>
 
 /** From the top Pi's flags. A child's own flags are its persona's, and do not bind its workers. */
 export function inheritance(pi: ExtensionAPI): Inheritance {
-  if (assignment?.inherited) return assignment.inherited;
+  if (assignment) return assignment.inherited;
   const flags = ownFlags();
   const registered = pi.getAllTools().map(({ name }) => name);
   return {

@@ -1,17 +1,8 @@
 // Chooses the model that a child runs on.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import {
-  committedRoles,
-  firstAvailable,
-  nameOfModel,
-  roleSetting,
-  tellOfMissingModels,
-} from "../shared/roles.ts";
-import { type CommittedRoles, LOCAL_SETTINGS, MODEL_ROLES } from "../shared/settings-format.ts";
+import { firstAvailable, nameOfModel, roleSetting, tellOfMissingModels } from "../shared/roles.ts";
+import { LOCAL_SETTINGS, MODEL_ROLES } from "../shared/settings-format.ts";
 import type { Persona } from "./personas.ts";
-
-/** What a child is handed. It reads the personal settings itself. */
-export const modelRoles = (pi: ExtensionAPI): CommittedRoles => committedRoles(pi);
 
 /** Gives provider/id. Throws, with the fix, if there is no model that the persona may run on. */
 export function chooseModel(

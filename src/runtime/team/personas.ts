@@ -3,6 +3,7 @@
 import { isRecord } from "../../shared/narrow.ts";
 import { CHILD_LIMITS, type Limits } from "../shared/limits.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
+import { MODEL_ROLES } from "../shared/settings-format.ts";
 import { Mistake } from "./mistake.ts";
 import { refuseStrayKeys } from "./persona-file.ts";
 
@@ -24,8 +25,6 @@ export interface Persona {
   /** The file that keeps its `LESSON:` lines. */
   expertise?: string;
 }
-
-export const ROLES = ["strong", "cheap", "local"];
 
 export const BUILT_IN_TOOLS = "read bash powershell edit write grep find ls".split(" ");
 export const CHILD_ONLY_TOOLS = ["read_git", "run_check"];
@@ -108,10 +107,10 @@ function toThinking(value: unknown): string | undefined {
 }
 
 export function toModel(model: string): string {
-  if (ROLES.includes(model.toLowerCase())) return model.toLowerCase();
+  if (MODEL_ROLES.some((role) => role === model.toLowerCase())) return model.toLowerCase();
   if (model.includes("/")) return model;
   throw new Mistake(`model is ${model}.`, {
-    fix: `It must be ${ROLES.join(", ")} or provider/id.`,
+    fix: `It must be ${MODEL_ROLES.join(", ")} or provider/id.`,
     key: "model",
   });
 }

@@ -2,7 +2,8 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { asRecord, valueAt } from "../../shared/narrow.ts";
+import { asRecord, parseRecord, valueAt } from "../../shared/narrow.ts";
+import { isProcessAlive } from "../../shared/owner.ts";
 import type { Verdict } from "./verdict.ts";
 
 export type Status = "running" | "waiting" | "done" | "failed" | "cancelled";
@@ -28,7 +29,7 @@ export interface Counts {
 }
 
 /** One child. `node` names its files in `logs/`; `parent` is the node that started it. */
-export interface NodeStart {
+interface NodeStart {
   node: string;
   agent: string;
   model: string;
@@ -89,13 +90,7 @@ export function count(counts: Counts, event: LogEvent): void {
 /** Passes over a line that a crash left half written. */
 export function readLines<Line>(file: string): Line[] {
   const lines = fs.existsSync(file) ? fs.readFileSync(file, "utf8").split("\n") : [];
-  return lines.flatMap((line) => {
-    try {
-      return [JSON.parse(line)];
-    } catch {
-      return [];
-    }
-  });
+  return lines.map(parseRecord).filter((line) => Object.keys(line).length > 0) as Line[];
 }
 
 export const readTrace = (folder: string) =>
@@ -116,21 +111,14 @@ export function listRuns(root: string): StoredRun[] {
   const runs = (fs.existsSync(store) ? fs.readdirSync(store) : []).flatMap((id): StoredRun[] => {
     try {
       const info: RunInfo = JSON.parse(fs.readFileSync(path.join(store, id, "run.json"), "utf8"));
-      const status = info.status === "running" && !isAlive(info.pid) ? "cut off" : info.status;
+      const status =
+        info.status === "running" && !isProcessAlive(info.pid) ? "cut off" : info.status;
       return [{ ...info, id, folder: path.join(store, id), status, started: String(info.started) }];
     } catch {
       return []; // Not a run: the store holds backups and handoffs too.
     }
   });
   return runs.sort((a, b) => a.started.localeCompare(b.started));
-}
-
-export function isAlive(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
 }
 
 /** A run's children in the order that they started. One that never ended is counted from its log. */

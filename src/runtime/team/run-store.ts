@@ -4,9 +4,6 @@ import path from "node:path";
 import { stampOf, storeFolder } from "../../shared/store.ts";
 import { type RunInfo, readNodes, type Status, type TraceEvent } from "./run-record.ts";
 
-// Code written for `.pi/lib/run-store.ts` imports these from here.
-export { stampOf, storeFolder } from "../../shared/store.ts";
-
 export interface Run {
   id: string;
   folder: string;

@@ -6,6 +6,7 @@ import { tell } from "../shared/command.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
 import { oldPiNotice } from "../shared/pi-version.ts";
+import { committedRoles } from "../shared/roles.ts";
 import { withinBounds } from "./bounds.ts";
 import { harnessArgs, promptArgs, toolArgs } from "./child-setup.ts";
 import { CANCELLED, type Launch, watchChild } from "./child-watch.ts";
@@ -13,7 +14,7 @@ import { inheritance, thinkingLevel } from "./inheritance.ts";
 import type { Job, Outcome } from "./job.ts";
 import { keysInMemory } from "./keys.ts";
 import { keepLessons } from "./lessons.ts";
-import { chooseModel, modelRoles } from "./models.ts";
+import { chooseModel } from "./models.ts";
 import type { Persona } from "./personas.ts";
 import { noCounts } from "./run-record.ts";
 import { newNode, nodeFile, trace } from "./run-store.ts";
@@ -76,14 +77,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
   const keys = await keysInMemory(job.ctx);
 
   const work = async (): Promise<ChildResult> => {
-    const launch = prepare(
-      job,
-      persona,
-      model,
-      task,
-      path.resolve(job.ctx.cwd, options.cwd ?? "."),
-    );
-    Object.assign(launch.env, options.env);
+    const launch = prepare(job, persona, model, task, options);
     const { node, counts, limits } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
     const began = Date.now();
@@ -127,8 +121,9 @@ function prepare(
   persona: Persona,
   model: string,
   task: string,
-  cwd: string,
-): Launch {
+  options: ChildOptions,
+): Omit<Launch, "keys"> {
+  const cwd = path.resolve(ctx.cwd, options.cwd ?? ".");
   const node = newNode(run, persona.name);
   const promptFile = nodeFile(run, node, ".prompt.md");
   fs.writeFileSync(
@@ -149,7 +144,7 @@ function prepare(
     inherited,
     tools,
     commands,
-    roles: modelRoles(pi),
+    roles: committedRoles(pi),
   });
   return {
     node,
@@ -157,7 +152,7 @@ function prepare(
     task,
     args,
     cwd,
-    env,
+    env: { ...env, ...options.env },
     limits: { ...teamLimits().child, ...persona.limits },
     counts: noCounts(),
   };

@@ -11,8 +11,8 @@ shared.harnessSlots ??= { taken: 0, waiting: new Set() };
 const slots = shared.harnessSlots;
 
 /** In the top Pi an abort ends the wait, and the slot is then taken all the same. */
-async function takeSlot(signal?: AbortSignal, ui?: ExtensionUIContext): Promise<void> {
-  if (hasParent && ui) return void (await askParent(ui, "take-slot"));
+async function takeSlot(signal: AbortSignal | undefined, ui: ExtensionUIContext): Promise<void> {
+  if (hasParent) return void (await askParent(ui, "take-slot"));
   while (slots.taken >= teamLimits().concurrent && !signal?.aborted) {
     await new Promise<void>((wake) => {
       slots.waiting.add(wake);
@@ -22,26 +22,25 @@ async function takeSlot(signal?: AbortSignal, ui?: ExtensionUIContext): Promise<
   slots.taken++;
 }
 
-function giveSlot(ui?: ExtensionUIContext): void {
-  if (hasParent && ui) return void askParent(ui, "give-slot");
+function giveSlot(ui: ExtensionUIContext): void {
+  if (hasParent) return void askParent(ui, "give-slot");
   slots.taken--;
   for (const wake of slots.waiting) wake();
   slots.waiting.clear();
 }
 
-/** An abort ends the wait, and `work` is then called to report it. A child needs `ui` to reach its parent. */
+/** An abort ends the wait, and `work` is then called to report it. */
 export async function withSlot<Result>(
   signal: AbortSignal | undefined,
   work: () => Promise<Result>,
-  ui?: ExtensionUIContext,
+  ui: ExtensionUIContext,
 ): Promise<Result> {
   // In a child, `taken` counts its workers. The first gets the child's slot, and the last leaves it one.
-  const lends = hasParent && ui !== undefined;
-  if (!lends || slots.taken++ > 0) await takeSlot(signal, ui);
+  if (!hasParent || slots.taken++ > 0) await takeSlot(signal, ui);
   try {
     return await work();
   } finally {
-    if (!lends || --slots.taken > 0) giveSlot(ui);
+    if (!hasParent || --slots.taken > 0) giveSlot(ui);
   }
 }
 

@@ -1,5 +1,5 @@
 // Reads a judge's answer. Only a well-formed PASS, with evidence for every claim, passes.
-import { isRecord } from "../../shared/narrow.ts";
+import { isRecord, parseRecord } from "../../shared/narrow.ts";
 import { isText } from "./personas.ts";
 
 export interface Criterion {
@@ -53,11 +53,7 @@ function flawIn(criteria: Criterion[]): string | undefined {
 
 /** Models often put a code fence or a sentence around the object. Two objects do not parse, and so fail. */
 export function jsonIn(answer: string): Record<string, unknown> {
-  try {
-    return JSON.parse(answer.slice(answer.search(/\{\s*"/), answer.lastIndexOf("}") + 1));
-  } catch {
-    return {};
-  }
+  return parseRecord(answer.slice(answer.search(/\{\s*"/), answer.lastIndexOf("}") + 1));
 }
 
 export function formatVerdict({ verdict, criteria, feedback }: Verdict): string {

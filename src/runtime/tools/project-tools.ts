@@ -5,6 +5,7 @@ import { Type } from "typebox";
 import { once } from "../../shared/once.ts";
 import { cancellable, completions, show, tell } from "../shared/command.ts";
 import { runShell, type ShellResult } from "../shared/shell.ts";
+import { reply } from "../shared/tools.ts";
 
 export interface Action {
   name: string;
@@ -28,13 +29,9 @@ export function registerProjectTools(
   pi: ExtensionAPI,
   { name, views, actions, timeoutSeconds }: ProjectTools,
 ): void {
-  const run: Run = async (command, ctx, signal) => {
-    const result = await runShell(command, {
-      cwd: ctx.cwd,
-      signal,
-      timeoutSeconds,
-      settings: pi.getSettings(),
-    });
+  const run: Run = async (command, { cwd }, signal) => {
+    const settings = pi.getSettings();
+    const result = await runShell(command, { cwd, signal, timeoutSeconds, settings });
     return { ...result, output: result.output || "[no output]" };
   };
   registerViewCommand(pi, name, views, run);
@@ -114,5 +111,5 @@ function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
 
 function toToolResult({ ok, output }: ShellResult) {
   if (!ok) throw new Error(output);
-  return { content: [{ type: "text" as const, text: output }], details: undefined };
+  return reply(output);
 }
