@@ -1,8 +1,9 @@
 // What the user has said yes to for a session. It is kept in memory, so no file that the model writes can add to it.
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Allowed } from "../../guard/rules/activity.ts";
 import type { Rules } from "../../guard/rules/rules-format.ts";
 
-export class Allowances implements Allowed {
+class Allowances implements Allowed {
   readonly harms = new Set<string>();
   /** Globs, as in the rules. A change makes a new list, since compiled globs are cached by their list. */
   paths: string[] = [];
@@ -27,7 +28,8 @@ export class Allowances implements Allowed {
 // On the process, so that they outlast /reload, and so that the project's guard and the personal one agree.
 const acrossReloads = globalThis as { harnessAllowances?: { session: string; given: Allowances } };
 
-export function allowancesOf(session: string): Allowances {
+export function allowancesOf({ sessionManager }: ExtensionContext): Allowances {
+  const session = sessionManager.getSessionId();
   if (acrossReloads.harnessAllowances?.session !== session) {
     acrossReloads.harnessAllowances = { session, given: new Allowances() };
   }

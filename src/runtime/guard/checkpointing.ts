@@ -23,13 +23,21 @@ export class Checkpointing {
   private readonly engine: typeof Engine;
   private readonly undoCommand: string;
 
-  constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext, isBesideOlder = false) {
+  constructor(engine: typeof Engine, place: Place, ctx: ExtensionContext, isBesideOlder: boolean) {
     this.engine = engine;
     // An older guard's /undo knows only its own copies.
     this.undoCommand = isBesideOlder ? "npx create-harness undo" : "/undo";
     const folder = ctx.sessionManager.getSessionDir();
     const sessionFolders = folder ? [real(resolve(folder))] : [];
     this.checkpoints = new engine.Checkpoints(place, usersSession(ctx), sessionFolders);
+  }
+
+  /** Tells of what a killed Pi left. With `warmsUp`, it then takes the first snapshot. */
+  async prepare(rules: Rules, warmsUp: boolean, ctx: ExtensionContext): Promise<void> {
+    await this.checkpoints.recover(rules);
+    this.showNotices(ctx);
+    if (warmsUp) await this.checkpoints.warmUp(rules);
+    this.showNotices(ctx);
   }
 
   /** Undefined if it cannot look. `begin` then says why. */
@@ -67,7 +75,7 @@ export class Checkpointing {
     this.childrensLosses.push(...notices);
   }
 
-  showNotices(ctx: ExtensionContext): void {
+  private showNotices(ctx: ExtensionContext): void {
     for (const notice of this.checkpoints.notices.splice(0)) tell(ctx, notice, "warning");
   }
 }

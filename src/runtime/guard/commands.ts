@@ -7,6 +7,8 @@ import type { Rules } from "../../guard/rules/rules-format.ts";
 import { lstat, resolve } from "../../shared/disk.ts";
 import { bullets } from "../../shared/text.ts";
 import { reportingErrors, tell } from "../shared/command.ts";
+import { allowancesOf } from "./allowances.ts";
+import { record } from "./approval.ts";
 import type { GuardSession } from "./session.ts";
 
 export function guardCommand(guard: GuardSession) {
@@ -40,7 +42,7 @@ export function offerUndo(guard: GuardSession, name = "undo"): void {
   offer("rewind", "Undo this session's calls back to a prompt that you pick", "rewindCommand");
 }
 
-async function verdictOn(guard: GuardSession, command: string, ctx: ExtensionContext) {
+async function rulingOn(guard: GuardSession, command: string, ctx: ExtensionContext) {
   const event = {
     type: "tool_call",
     toolCallId: "",
@@ -58,7 +60,7 @@ async function explain(
   ctx: ExtensionContext,
 ): Promise<string> {
   if (!command.trim()) return guard.rules(ctx).problem ?? "The guard is on. Try: /guard rm -rf .pi";
-  const { decision, reason } = await verdictOn(guard, command, ctx);
+  const { decision, reason } = await rulingOn(guard, command, ctx);
   return `${decision}: ${reason}`;
 }
 
@@ -72,20 +74,20 @@ async function allow(
     ctx.hasUI && !process.env.HARNESS_CHILD && process.env.HARNESS_FIRST_PI === String(process.pid);
   if (!isUsers)
     throw new Error("Nothing was allowed: /guard allow works only where a person types it.");
-  const allowances = guard.allowances(ctx);
+  const allowances = allowancesOf(ctx);
   if (!subject)
     return ["Use /guard allow <path or command>.", bullets(allowances.typed)].join("\n").trim();
   const rules = guard.rules(ctx);
   if (rules.problem) throw new Error(`Nothing was allowed. ${rules.problem}`);
 
-  const { place } = await guard.load(ctx);
-  const { harms, reason } = await verdictOn(guard, subject, ctx);
+  const place = guard.activeRules.place(ctx);
+  const { harms, reason } = await rulingOn(guard, subject, ctx);
   const glob = asGlob(subject, harms.length > 0, rules, place);
   if (!glob && harms.length === 0) return `Nothing to allow: the guard does not stop ${subject}.`;
   if (glob) allowances.paths = [...allowances.paths, glob];
   else await allowCommand(guard, subject, ctx);
   allowances.typed.push(subject);
-  guard.record({
+  record(guard.pi, {
     decision: "allow",
     answer: "session",
     ...(glob ? { path: subject } : { command: subject, reason }),
@@ -101,8 +103,8 @@ async function allowCommand(
   command: string,
   ctx: ExtensionContext,
 ): Promise<void> {
-  const { harms } = guard.allowances(ctx);
-  const fresh = (await verdictOn(guard, command, ctx)).harms.filter((harm) => !harms.has(harm));
+  const { harms } = allowancesOf(ctx);
+  const fresh = (await rulingOn(guard, command, ctx)).harms.filter((harm) => !harms.has(harm));
   for (const harm of fresh) harms.add(harm);
   if (fresh.length > 0) await allowCommand(guard, command, ctx);
 }

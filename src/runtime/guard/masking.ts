@@ -12,6 +12,7 @@ import type { Rules } from "../../guard/rules/rules-format.ts";
 import { resolve, startOfText } from "../../shared/disk.ts";
 import { offerMasker } from "../../shared/masked.ts";
 import { isRecord } from "../../shared/narrow.ts";
+import { allowancesOf } from "./allowances.ts";
 
 /** These may print what a closed file held in an earlier commit, with nothing to say which file that was. */
 const SHOWS_HISTORY =
@@ -53,13 +54,13 @@ export class Masking {
   private readonly checked = new Map<string, Set<string>>();
   private lastUpdate: { id: string; safe: object; holdsUntil: number } | undefined;
 
-  constructor(place: Place, ctx: ExtensionContext, rules: () => Rules, allowed: () => string[]) {
+  constructor(place: Place, ctx: ExtensionContext, rules: () => Rules) {
     const { sessionManager } = ctx;
     this.place = place;
     this.rules = rules;
     this.written = () => writtenByModel(sessionManager);
     this.masker = new Masker(place, {
-      allowed: () => [...allowed(), ...this.opened],
+      allowed: () => [...allowancesOf(ctx).paths, ...this.opened],
       began: Date.parse(sessionBegan(ctx)) || undefined,
     });
   }

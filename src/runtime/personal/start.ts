@@ -47,12 +47,12 @@ export async function startPersonalGuard(
   }
   if (!project && !hasPersonalRules()) return;
 
-  const standIn = {
+  const personal = {
     project,
     isTrusted: !!parents || (!!project && isTrusted(project, cwd, ctx)),
     isBesideOlder: !!project && hasOlderGuard(pi, project),
   };
-  guardWith(new GuardSession(pi, { ...options, standIn }), ctx);
+  guardWith(new GuardSession(pi, { ...options, personal }), ctx);
 }
 
 function guardWith(session: GuardSession, ctx: ExtensionContext): void {
