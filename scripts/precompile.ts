@@ -1,76 +1,40 @@
-import { readdirSync, readFileSync } from "node:fs";
+// Makes dist/precompiled.json, which src/generate/precompiled.ts reads.
 import path from "node:path";
-import type { Plugin } from "esbuild";
+import { transformSync } from "esbuild";
+import fs from "fs-extra";
 import Handlebars from "handlebars";
-import { loadCatalog } from "../src/generate/modules/catalog.ts";
-import { OPTIONS } from "../src/generate/render/compile.ts";
+import { answerFields } from "../src/generate/answers/schema.ts";
+import type { Precompiled } from "../src/generate/precompiled.ts";
 import { helpers } from "../src/generate/render/helpers.ts";
+import { OPTIONS } from "../src/generate/render/template.ts";
+import { readManifests } from "../src/generate/team-modules.ts";
+import { readText, withLf } from "../src/shared/input/text.ts";
 
-/** Packages that are bundled apart and loaded at need: Handlebars' compiler only for a team's template. */
-export const APART = {
-  handlebars: "handlebars.cjs",
-  "@babel/parser": "babel.cjs",
-  marked: "marked.cjs",
-};
-
-/** The bundle's `src/generate/render/compile.ts`. Entries are keyed by their text, so a changed file is never served stale. */
-function source(): string {
-  const { modules, read } = loadCatalog();
+function compiled(template: string): string {
   const knownHelpers = Object.fromEntries(Object.keys(helpers).map((name) => [name, true]));
-  const probes = readdirSync("templates", { recursive: true, encoding: "utf8" }).filter((name) =>
-    /probes.*\.hbs$/.test(name),
-  );
-  const templates = modules
-    .flatMap(({ folder, files }) =>
-      files.flatMap(({ from, to = "" }) => [
-        to,
-        from.endsWith(".hbs") ? read(path.join(folder, from)) : "",
-      ]),
-    )
-    .concat(modules.flatMap(({ next }) => next))
-    .concat(probes.map((name) => read(path.join("templates", name))))
-    .filter((text) => text.includes("{{"))
-    .map(
-      (text) =>
-        `[${JSON.stringify(text)}, () => (${Handlebars.precompile(text, { ...OPTIONS, knownHelpers })})]`,
-    );
-  return `
-    import { createRequire } from "node:module";
-    import runtime from "handlebars/runtime.js";
-    import { helpers } from "./helpers.ts";
-    const templates = new Map([${templates}]);
-    export function compile(template) {
-      const ready = templates.get(template);
-      const compiled = ready
-        ? runtime.template(ready())
-        : createRequire(import.meta.url)("./${APART.handlebars}").compile(template, ${JSON.stringify(OPTIONS)});
-      return (values) => compiled(values, { helpers });
-    }`;
+  const code = Handlebars.precompile(template, { ...OPTIONS, knownHelpers });
+  // As a statement of its own, it would be dropped as unused.
+  return transformSync(`spec = ${code}`, { minify: true }).code.replace(/^spec=|;\s*$/g, "");
 }
 
-/** The bundle's `src/generate/modules/parsed.ts`. */
-function manifestsSource(): string {
-  const { modules, read } = loadCatalog();
-  const manifests = modules.map(({ name: _name, folder, ...manifest }) => [
-    read(path.join(folder, "module.yaml")),
-    manifest,
-  ]);
-  return `export const parsedManifests = new Map(${JSON.stringify(manifests)});`;
+export function precompile(): void {
+  const manifests = readManifests("templates");
+  const files = fs.readdirSync("templates", { recursive: true, encoding: "utf8" });
+  const templates = [
+    ...files
+      .filter((file) => file.endsWith(".hbs"))
+      .map((file) => withLf(readText(path.join("templates", file)))),
+    ...Object.values(manifests).flatMap(({ files, next }) => [
+      ...files.map(({ to = "" }) => to),
+      ...next,
+    ]),
+  ].filter((text) => text.includes("{{"));
+  const keys = Object.entries(answerFields.shape);
+  fs.outputJsonSync("dist/precompiled.json", {
+    manifests,
+    templates: Object.fromEntries(templates.map((text) => [text, compiled(text)])),
+    answerKeys: Object.fromEntries(
+      keys.map(([key, field]) => [key, field.unwrap().description ?? ""]),
+    ),
+  } satisfies Precompiled);
 }
-
-export const precompile: Plugin = {
-  name: "precompile",
-  setup(bundler) {
-    bundler.onLoad({ filter: /modules[\\/]parsed\.ts$/ }, () => ({
-      contents: manifestsSource(),
-    }));
-    bundler.onLoad({ filter: /render[\\/]compile\.ts$/ }, () => ({ contents: source() }));
-    bundler.onLoad({ filter: /input[\\/]parsers\.ts$/ }, ({ path: file }) => ({
-      loader: "ts",
-      contents: Object.entries(APART).reduce(
-        (text, [name, bundle]) => text.replace(`load("${name}")`, `load("./${bundle}")`),
-        readFileSync(file, "utf8"),
-      ),
-    }));
-  },
-};

@@ -5,7 +5,8 @@ import { FINDING_CODES, WARNING_CODES } from "../src/audit/codes.ts";
 import { probeSchema } from "../src/audit/probe/schema.ts";
 import { answersSchema } from "../src/generate/answers/schema.ts";
 import { loadCatalog } from "../src/generate/modules/catalog.ts";
-import { manifestSchema, targetOf } from "../src/generate/modules/manifest.ts";
+import { manifestSchema } from "../src/generate/modules/manifest.ts";
+import { targetOf } from "../src/generate/modules/manifest-values.ts";
 import { inPackage } from "../src/shared/package.ts";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

@@ -56,7 +56,7 @@ export async function auditCommand(dir: string | undefined, options: Options): P
     if (format !== "text" && format !== "json")
       throw new UserError(`--fix prints text or JSON. Leave out --format ${format}.`);
     const how = { ...options, only, json: format === "json" };
-    return (await import("./audit-fix.ts")).auditFix(root, catalogFor(root).catalog, how);
+    return (await import("./audit-fix.ts")).auditFix(root, (await catalogFor(root)).catalog, how);
   }
 
   const how = { ...options, only, timeoutSeconds, progress: showProgress };
@@ -91,15 +91,15 @@ const mayHaveGuard = ({ files }: Report, root: string): boolean =>
   );
 
 async function auditProject(root: string, options: AuditOptions): Promise<Report> {
-  const { catalog, warnings } = catalogFor(root);
+  const { catalog, warnings } = await catalogFor(root);
   const report = await audit(root, catalog, options);
   return { ...report, warnings: [...report.warnings, ...warnings] };
 }
 
 /** A checkout in CI may lack the team's folder. Its files are still audited, from the lock, but without its probes. */
-function catalogFor(root: string): { catalog: Catalog; warnings: AuditWarning[] } {
+async function catalogFor(root: string): Promise<{ catalog: Catalog; warnings: AuditWarning[] }> {
   try {
-    return { catalog: openCatalog(root), warnings: [] };
+    return { catalog: await openCatalog(root), warnings: [] };
   } catch (error) {
     if (!(error instanceof MissingFolder)) throw error;
     const ours = loadCatalog();

@@ -4,7 +4,6 @@ import { parseDocument } from "yaml";
 import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
 import { UserError } from "../shared/errors.ts";
 import { textOrNone } from "../shared/input/text.ts";
-import { inPackage } from "../shared/package.ts";
 import { ANSWERS } from "../shared/paths.ts";
 
 /** Empty if they cannot be read: whoever needs them says why. */
@@ -17,7 +16,7 @@ export const peek = (answers: string | undefined, key: string): unknown =>
     : undefined;
 
 /** Our modules, and a team's: from `--from`, or else from the `from` of the given answers or the project's. */
-export function openCatalog(root: string, flag?: string, given?: string): Catalog {
+export async function openCatalog(root: string, flag?: string, given?: string): Promise<Catalog> {
   const stored = peek(given, "from") ?? peek(storedAnswers(root), "from");
   const from = flag ? path.relative(root, flag).replaceAll(path.sep, "/") || "." : stored;
   if (typeof from !== "string") return loadCatalog();
@@ -34,7 +33,7 @@ export function openCatalog(root: string, flag?: string, given?: string): Catalo
       `${source} holds no module. Name the folder above the modules: each is <name>/module.yaml.`,
     );
   }
-  return { ...loadCatalog([inPackage("templates"), folder]), from };
+  return { ...(await import("../generate/team-modules.ts")).catalogWith(folder), from };
 }
 
 export class MissingFolder extends UserError {}

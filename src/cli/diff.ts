@@ -21,7 +21,7 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
   const disk = openDisk(root);
   const { changes, warnings } = await preview({
     root,
-    catalog: openCatalog(root),
+    catalog: await openCatalog(root),
     answers: requireAnswers,
   });
   const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);

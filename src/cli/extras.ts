@@ -1,6 +1,7 @@
 // The last question, once the harness is written.
 
-import { type Answers, DEFAULT_RETRIES } from "../generate/answers/schema.ts";
+import { DEFAULT_RETRIES } from "../generate/answers/defaults.ts";
+import type { Answers } from "../generate/answers/schema.ts";
 import { moduleNames } from "../generate/modules/catalog.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import { hasPersonalGuard } from "../generate/personal/installed.ts";

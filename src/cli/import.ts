@@ -14,7 +14,7 @@ import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.
 
 export async function importCommand(options: WriteOptions): Promise<void> {
   const root = findRoot() ?? projectTop();
-  const catalog = openCatalog(root);
+  const catalog = await openCatalog(root);
   const asking = mayConfirm(options);
   await repair(root, options);
 

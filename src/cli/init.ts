@@ -9,8 +9,7 @@ import {
   presetModules,
   withNeeds,
 } from "../generate/modules/catalog.ts";
-import { parseAnswers } from "../generate/modules/check-answers.ts";
-import type { Preset } from "../generate/modules/manifest.ts";
+import type { Preset } from "../generate/modules/manifest-constants.ts";
 import { templateValues } from "../generate/modules/values.ts";
 import { readAnswersText } from "../generate/pipeline.ts";
 import { UserError } from "../shared/errors.ts";
@@ -35,9 +34,13 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   if (existsSync(root) && !statSync(root).isDirectory())
     throw new UserError(`${dir} is a file. Name the project's folder.`);
   const answersText = options.answers && readText(options.answers);
-  const catalog = openCatalog(root, options.from, answersText);
+  const catalog = await openCatalog(root, options.from, answersText);
   const given = options.answers
-    ? parseAnswers(answersText ?? "", options.answers, catalog)
+    ? (await import("../generate/modules/check-answers.ts")).parseAnswers(
+        answersText ?? "",
+        options.answers,
+        catalog,
+      )
     : undefined;
   const flagged = flaggedModules(options, catalog);
   const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");
@@ -83,7 +86,9 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     ? await (await import("./interview/import.ts")).offerImport(root, answers, catalog)
     : undefined;
   Object.assign(answers, imported?.answers);
-  const text = formatAnswers({ ...answers, modules: moduleNames(catalog, answers.modules) });
+  const whole = { ...answers, modules: moduleNames(catalog, answers.modules) };
+  const text = formatAnswers(whole);
+  const isAllOurs = !asking && !given && !catalog.from;
   const notes = [
     !asking && foundText(found),
     !asking && !given?.commands && lacksTest(answers, catalog) && NO_TEST,
@@ -96,6 +101,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       root,
       catalog,
       answers: (current) => current ?? text,
+      made: isAllOurs ? { text, answers: whole } : undefined,
       choose,
       imported,
       personal,

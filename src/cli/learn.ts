@@ -29,7 +29,7 @@ interface LearnOptions extends WriteOptions, Partial<Record<keyof Budget, string
 }
 
 export async function learn(options: LearnOptions, root = requireRoot()): Promise<void> {
-  const catalog = openCatalog(root);
+  const catalog = await openCatalog(root);
   const budget = budgetOf(options);
   const asking = mayConfirm(options);
   const command = findPi(options.pi);

@@ -7,9 +7,9 @@ import { modulesText } from "./report/modules.ts";
 import { print, printJson } from "./report/style.ts";
 import { findRoot } from "./root.ts";
 
-export function list({ json, from }: { json?: boolean; from?: string }): void {
+export async function list({ json, from }: { json?: boolean; from?: string }): Promise<void> {
   const root = findRoot();
-  const catalog = openCatalog(root ?? ".", from);
+  const catalog = await openCatalog(root ?? ".", from);
   const text = root && readAnswersText(root);
   const installed =
     text === undefined ? [] : moduleNames(catalog, parseAnswers(text, ANSWERS, catalog).modules);

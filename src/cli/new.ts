@@ -50,9 +50,9 @@ export async function startNew(
 
   const planned = () => planNew(root, KINDS[kind], name, options);
   const outcome = options.dryRun
-    ? planned()
+    ? await planned()
     : await writing(root, async (write) => {
-        const result = planned();
+        const result = await planned();
         write(result.changes);
         return result;
       });
@@ -60,13 +60,13 @@ export async function startNew(
 }
 
 /** The files are the user's from the start, so neither the answers nor the lock hear of them. */
-function planNew(
+async function planNew(
   root: string,
   { files, command, runBy }: Kind,
   name: string,
   { force }: WriteOptions,
-): Outcome {
-  const catalog = openCatalog(root);
+): Promise<Outcome> {
+  const catalog = await openCatalog(root);
   const disk = openDisk(root);
   const text = readAnswersText(root);
   const answers =

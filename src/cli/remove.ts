@@ -11,7 +11,7 @@ import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.
 
 export async function remove(names: string[], options: WriteOptions): Promise<void> {
   const root = requireRoot();
-  const catalog = openCatalog(root);
+  const catalog = await openCatalog(root);
   const removed = names.map((name) => findModule(catalog, name).name);
   const asking = mayConfirm(options);
   await repair(root, options);

@@ -8,7 +8,7 @@ export async function update(options: WriteOptions & { detect?: boolean }): Prom
   const asking = mayConfirm(options);
   await repair(root, options);
   const choose = () => (options.force ? "theirs" : undefined);
-  const catalog = openCatalog(root, options.from);
+  const catalog = await openCatalog(root, options.from);
   const request: Request = { root, catalog, answers: requireAnswers, choose, checksEnv: true };
   if (options.detect) return (await import("./redetect.ts")).redetect(request, options, asking);
   await confirmAndWrite(request, options, asking);

@@ -16,15 +16,14 @@ import { ProjectFiles } from "./detect/project-files.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import type { Imported } from "./import/import.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
-import { idleAnswers, parseAnswers } from "./modules/check-answers.ts";
-import { misspeltModules } from "./modules/check-custom.ts";
+import { idleAnswers, misspeltModules } from "./modules/idle-answers.ts";
 import { type Change, writesOf } from "./plan/change.ts";
-import { openDisk } from "./plan/disk.ts";
+import { type Disk, openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
 import type { PlanInput } from "./plan/input.ts";
 import { entryFor, newerRelease } from "./plan/lock.ts";
 import { plan } from "./plan/plan.ts";
-import { loadLock } from "./plan/recover.ts";
+import type { LoadedLock } from "./plan/recover.ts";
 import { readSurroundings } from "./project/surroundings.ts";
 import type { RenderedFile } from "./render/file.ts";
 import { nextSteps, render } from "./render/render.ts";
@@ -40,6 +39,8 @@ export interface Request
   projectFiles?: ProjectFiles;
   /** Roles to save in the personal settings. One that is undefined is unset there. */
   personal?: Routing;
+  /** Answers that only our own code has made, and their text. That text is not parsed again. */
+  made?: { text: string; answers: Answers };
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
   answers(current: string | undefined): string | Promise<string>;
 }
@@ -73,7 +74,7 @@ export function requireAnswers(text: string | undefined): string {
 export async function preview(request: Request): Promise<Outcome> {
   const { root, catalog } = request;
   const disk = openDisk(root);
-  const { lock, state, leftBehind } = loadLock(disk);
+  const { lock, state, leftBehind } = await lockOn(disk);
   const newer = newerRelease(disk.read(LOCK)?.text ?? "");
   if (newer)
     throw new UserError(
@@ -81,7 +82,8 @@ export async function preview(request: Request): Promise<Outcome> {
     );
   const current = readAnswersText(root);
   let answersText = await request.answers(current);
-  const answers = parseAnswers(answersText, ANSWERS, catalog);
+  const answers =
+    request.made?.text === answersText ? request.made.answers : await parse(answersText, catalog);
   if (catalog.from !== answers.from) {
     answersText = (await import("./modules/edit-answers.ts")).editAnswers(
       answersText,
@@ -97,7 +99,7 @@ export async function preview(request: Request): Promise<Outcome> {
   const files = [...render(answers, catalog, surroundings), ...(request.imported?.files ?? [])];
   if (rebuilding && current !== undefined && current !== answersText) {
     // Or a module that this run removes would be forgotten, and go on running.
-    for (const file of renderedBefore(current, request)) {
+    for (const file of await renderedBefore(current, request)) {
       const isLeaving = !files.some(({ path }) => path === file.path);
       if (isLeaving && !lock.has(file.path)) lock.set(file.path, entryFor(file));
     }
@@ -143,10 +145,22 @@ export async function preview(request: Request): Promise<Outcome> {
   return { modules, answers, changes, warnings, next, imported: request.imported };
 }
 
+// A first run has neither to read, and so never loads the schemas.
+const parse = async (text: string, catalog: Catalog): Promise<Answers> =>
+  (await import("./modules/check-answers.ts")).parseAnswers(text, ANSWERS, catalog);
+
+const lockOn = async (disk: Disk): Promise<LoadedLock & { leftBehind: string[] }> =>
+  disk.read(LOCK)
+    ? (await import("./plan/recover.ts")).loadLock(disk)
+    : { lock: new Map(), state: "absent", leftBehind: [] };
+
 /** None if the answers had a mistake, which this run may be replacing. */
-function renderedBefore(answersText: string, { root, catalog }: Request): RenderedFile[] {
+async function renderedBefore(
+  answersText: string,
+  { root, catalog }: Request,
+): Promise<RenderedFile[]> {
   try {
-    return render(parseAnswers(answersText, ANSWERS, catalog), catalog, readSurroundings(root));
+    return render(await parse(answersText, catalog), catalog, readSurroundings(root));
   } catch (error) {
     if (error instanceof UserError) return [];
     throw error;
@@ -168,8 +182,9 @@ export async function writing<Result>(
   work: (write: (changes: Change[]) => void) => Promise<Result>,
 ): Promise<Result> {
   try {
-    return await exclusively(root, (workspace) => {
-      undo(root, workspace);
+    return await exclusively(root, async (workspace) => {
+      const reader = isUnfinished(root) ? await import("./apply/read-journal.ts") : undefined;
+      undo(root, workspace, reader?.readJournal(workspace));
       return work((changes) => apply(root, workspace, writesOf(changes)));
     });
   } catch (error) {

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { type Catalog, isShipped } from "../../generate/modules/catalog.ts";
-import { targetOf } from "../../generate/modules/manifest.ts";
+import { targetOf } from "../../generate/modules/manifest-values.ts";
 import { fill } from "../../generate/render/template.ts";
 import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { FileError } from "../../shared/errors.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { projectPath } from "../../generate/plan/lock.ts";
+import { projectPath } from "../../generate/plan/parse-lock.ts";
 import { formatVersion } from "../../shared/input/version.ts";
 
 /** One text or a list of them. */

@@ -1,5 +1,7 @@
 // Which of the project's commands check the model's work when it stops.
-import { type AnswerFields, type Answers, DEFAULT_RETRIES } from "../../generate/answers/schema.ts";
+
+import { DEFAULT_RETRIES } from "../../generate/answers/defaults.ts";
+import type { AnswerFields, Answers } from "../../generate/answers/schema.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 

@@ -8,7 +8,8 @@ import {
   presetModules,
   withNeeds,
 } from "../../generate/modules/catalog.ts";
-import { answerKey, type OwnQuestion } from "../../generate/modules/manifest.ts";
+import type { OwnQuestion } from "../../generate/modules/manifest.ts";
+import { answerKey } from "../../generate/modules/manifest-values.ts";
 import { openDisk } from "../../generate/plan/disk.ts";
 import { personalToEdit } from "../../generate/plan/personal-settings.ts";
 import { type PiModel, reachableModels } from "../../pi/available-models.ts";

@@ -6,7 +6,7 @@ import type { Found } from "../../generate/detect/found.ts";
 import { guessSource } from "../../generate/detect/source.ts";
 import { type Catalog, presetModules } from "../../generate/modules/catalog.ts";
 import type { BuiltInQuestion } from "../../generate/modules/manifest.ts";
-import { PRESETS } from "../../generate/modules/manifest.ts";
+import { PRESETS } from "../../generate/modules/manifest-constants.ts";
 import { reservedProjectNames } from "../../generate/modules/names.ts";
 import { readSurroundings } from "../../generate/project/surroundings.ts";
 import type { PiModel } from "../../pi/available-models.ts";

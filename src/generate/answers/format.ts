@@ -1,5 +1,6 @@
 import { type DocumentOptions, stringify, type ToStringOptions } from "yaml";
-import { type AnswerFields, type Answers, answerFields } from "./schema.ts";
+import { precompiled } from "../precompiled.ts";
+import type { AnswerFields, Answers } from "./schema.ts";
 
 const HEADER = `# The answers that this harness is made from. Edit them, then run \`npx create-harness update\`.
 # JSON Schema: schemas/answers.schema.json in the create-harness package.
@@ -39,9 +40,9 @@ const STYLE: DocumentOptions & ToStringOptions & { aliasDuplicateObjects: boolea
 
 /** The text of a new `.pi/harness.yaml`: each key under a comment that says what it is for. */
 export function formatAnswers(answers: Answers): string {
-  const sections = Object.entries(answerFields.shape).flatMap(([name, field]) => {
+  const sections = Object.entries(precompiled().answerKeys).flatMap(([name, purpose]) => {
     const key = name as keyof AnswerFields;
-    const comment = `# ${field.unwrap().description}\n`;
+    const comment = `# ${purpose}\n`;
     if (answers[key] !== undefined) return comment + section({ [key]: answers[key] });
     return key in EXAMPLES
       ? comment + section({ [key]: EXAMPLES[key] }).replace(/^(?=.)/gm, "# ")

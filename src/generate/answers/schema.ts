@@ -2,6 +2,7 @@ import * as z from "zod";
 import { GATES, MODEL_ID, spellGate } from "../../runtime/shared/settings-format.ts";
 import { formatVersion } from "../../shared/input/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
+import { DEFAULT_RETRIES } from "./defaults.ts";
 
 const text = z.string().regex(/\S/, "is empty. Fill it in or remove it.");
 const texts = z.array(text);
@@ -63,8 +64,6 @@ const localModel = z.strictObject({
     .optional()
     .describe("The model's whole window in tokens. A ceiling needs it. A list shares one."),
 });
-
-export const DEFAULT_RETRIES = 2;
 
 const done = z.strictObject({
   checks: z.array(slug).min(1).describe("Names from `commands`, run in this order."),

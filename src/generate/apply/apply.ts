@@ -3,20 +3,16 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import * as z from "zod";
-import { parseYaml } from "../../shared/input/yaml.ts";
-import { WRITING } from "../../shared/paths.ts";
 import type { Write } from "../plan/change.ts";
 import { discard, folderTarget, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
 export const JOURNAL = "journal.json";
 
-const journalSchema = z.strictObject({
+export interface Journal {
   /** `sha256` is of the new content; a delete has none. The old content, if any, is in `<index>.old`. */
-  steps: z.array(z.strictObject({ path: z.string(), sha256: z.string().optional() })),
-  folders: z.array(z.string()),
-});
-type Journal = z.output<typeof journalSchema>;
+  steps: { path: string; sha256?: string }[];
+  folders: string[];
+}
 
 const sha256 = (bytes: Buffer): string => createHash("sha256").update(bytes).digest("hex");
 
@@ -61,7 +57,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
     }
     fs.unlinkSync(path.join(workspace, JOURNAL));
   } catch (error) {
-    undo(root, workspace);
+    undo(root, workspace, fs.existsSync(path.join(workspace, JOURNAL)) ? journal : undefined);
     throw error;
   }
   clear(workspace);
@@ -85,14 +81,9 @@ function parents(file: string): string[] {
 }
 
 /** Takes back a run that did not finish. A file that the user has changed since is left as it is. */
-export function undo(root: string, workspace: string): void {
-  const file = path.join(workspace, JOURNAL);
-  if (fs.existsSync(file)) {
-    const { steps, folders } = parseYaml(
-      fs.readFileSync(file, "utf8"),
-      `${WRITING}/${JOURNAL}`,
-      journalSchema,
-    );
+export function undo(root: string, workspace: string, journal?: Journal): void {
+  if (journal) {
+    const { steps, folders } = journal;
     for (const [index, step] of steps.entries()) {
       const target = writeTarget(root, step.path, true);
       const old = path.join(workspace, `${index}.old`);
@@ -103,7 +94,7 @@ export function undo(root: string, workspace: string): void {
       else if (now) fs.unlinkSync(target);
     }
     removeEmpty(folders.map((folder) => folderTarget(root, folder)));
-    fs.unlinkSync(file);
+    fs.unlinkSync(path.join(workspace, JOURNAL));
   }
   clear(workspace);
 }

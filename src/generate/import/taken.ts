@@ -2,7 +2,7 @@
 
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
-import { targetOf } from "../modules/manifest.ts";
+import { targetOf } from "../modules/manifest-values.ts";
 import { reservedCommands } from "../modules/names.ts";
 import { templateValues } from "../modules/values.ts";
 import { YOURS } from "../plan/change.ts";

@@ -1,14 +1,12 @@
-import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { UserError } from "../../shared/errors.ts";
 import { remember } from "../../shared/input/remember.ts";
 import { suggest } from "../../shared/input/suggest.ts";
 import { readText, withLf } from "../../shared/input/text.ts";
-import { parseYaml } from "../../shared/input/yaml.ts";
 import { inPackage } from "../../shared/package.ts";
-import { LIB_FOLDER } from "../../shared/paths.ts";
-import { type Manifest, manifestSchema, PRESETS, type Preset } from "./manifest.ts";
-import { parsedManifests } from "./parsed.ts";
+import { precompiled } from "../precompiled.ts";
+import type { Manifest } from "./manifest.ts";
+import { PRESETS, type Preset } from "./manifest-constants.ts";
 
 export interface Module extends Manifest {
   name: string;
@@ -31,37 +29,26 @@ export interface Catalog {
   read(file: string): string;
   /** A team's folder of modules, from the project's root, if one is among them. */
   from?: string;
+  /** Throws if one of a team's modules uses a value that is not among these. */
+  checkModules?(modules: Module[], values: Record<string, unknown>): void;
 }
 
-/** Loads folders laid out like `templates/`. A later folder's module replaces an earlier one of the same name. */
-export function loadCatalog(roots: string[] = [inPackage("templates")]): Catalog {
+/** Our own modules. */
+export function loadCatalog(): Catalog {
+  const modules = modulesIn(inPackage("templates"), precompiled().manifests);
   const read = remember((file) => withLf(readText(file)));
-  const modules = new Map<string, Module>();
-  const libraries: Library[] = [];
-  for (const folder of roots.flatMap((root) =>
-    readdirSync(root).map((name) => path.join(root, name)),
-  )) {
-    const name = path.basename(folder);
-    const manifest = path.join(folder, "module.yaml");
-    if (existsSync(manifest))
-      modules.set(name, { ...parseManifest(read(manifest), manifest), name, folder });
-    const libFolder = path.join(folder, "lib");
-    for (const file of existsSync(libFolder)
-      ? readdirSync(libFolder, { recursive: true, encoding: "utf8" })
-      : []) {
-      const target = LIB_FOLDER + file.replaceAll(path.sep, "/");
-      libraries.push({ path: target, source: path.join(libFolder, file), owner: name });
-    }
-  }
-  const ordered = [...modules.values()].sort(
-    (a, b) => a.order - b.order || (a.name < b.name ? -1 : 1),
-  );
-  return { modules: ordered, libraries, read };
+  return { modules: inOrder(modules), libraries: [], read };
 }
 
-function parseManifest(text: string, file: string): Manifest {
-  return (parsedManifests.get(text) as Module | undefined) ?? parseYaml(text, file, manifestSchema);
-}
+export const modulesIn = (root: string, manifests: Record<string, Manifest>): Module[] =>
+  Object.entries(manifests).map(([name, manifest]) => ({
+    ...manifest,
+    name,
+    folder: path.join(root, name),
+  }));
+
+export const inOrder = (modules: Module[]): Module[] =>
+  modules.toSorted((a, b) => a.order - b.order || (a.name < b.name ? -1 : 1));
 
 export function presetModules(catalog: Catalog, preset: Preset): string[] {
   const fits = (module: Module) => PRESETS.indexOf(module.preset) <= PRESETS.indexOf(preset);

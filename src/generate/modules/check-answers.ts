@@ -3,8 +3,6 @@
 import { placeholderProblem } from "../../runtime/engine/placeholder-arguments.ts";
 import { suggest } from "../../shared/input/suggest.ts";
 import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
-import { ANSWERS } from "../../shared/paths.ts";
-import type { Warning } from "../../shared/warning.ts";
 import { type Answers, answersSchema } from "../answers/schema.ts";
 import type { Catalog } from "./catalog.ts";
 import { customProblems } from "./check-custom.ts";
@@ -94,13 +92,6 @@ function doneChecks({ done, commands, modules }: Answers, catalog: Catalog): Pro
       canBeAdded || known.length === 0 ? "Add it there, or remove it here." : suggest(name, known);
     return { path: ["done", "checks", index], message: `${name} is not in commands. ${fix}` };
   });
-}
-
-/** Not an error, or `remove tools` would be refused. */
-export function idleAnswers({ done }: Answers, modules: string[]): Warning[] {
-  if (!done || modules.includes("tools")) return [];
-  const message = `${ANSWERS} has done, but no check runs without the tools module. Run \`npx create-harness add tools\`, or remove done.`;
-  return [{ code: "done-without-tools", message }];
 }
 
 function actions({ tools }: Answers): Problem[] {

@@ -1,13 +1,12 @@
 // The answers to modules' own questions, under `custom`. A slip there would fall back on the default without a word.
 
-import { nearest, suggest } from "../../shared/input/suggest.ts";
+import { suggest } from "../../shared/input/suggest.ts";
 import type { Problem } from "../../shared/input/yaml.ts";
 import { isRecord, valueAt } from "../../shared/narrow.ts";
-import { ANSWERS } from "../../shared/paths.ts";
-import type { Warning } from "../../shared/warning.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Catalog, Module } from "./catalog.ts";
-import { customKeys, type OwnQuestion, ownQuestions } from "./manifest.ts";
+import type { OwnQuestion } from "./manifest.ts";
+import { customKeys, ownQuestions } from "./manifest-values.ts";
 
 export function customProblems(answers: Answers, { modules }: Catalog): Problem[] {
   return modules.flatMap((module) => [
@@ -38,14 +37,4 @@ function whyWrong(answer: unknown, { choices, default: usual }: OwnQuestion): st
   if (choices && !choices.includes(String(answer)))
     return `cannot be ${JSON.stringify(answer)}. ${suggest(String(answer), choices)}`;
   return undefined;
-}
-
-/** Only a warning, since one module may keep its answers under any name. */
-export function misspeltModules({ custom = {} }: Answers, { modules }: Catalog): Warning[] {
-  const names = modules.map(({ name }) => name);
-  return Object.keys(custom).flatMap((name) => {
-    const meant = !names.includes(name) && nearest(name, names, 2);
-    const message = `${ANSWERS} has custom.${name}, which is no module's. Did you mean custom.${meant}?`;
-    return meant ? { code: "unknown-custom", message } : [];
-  });
 }

@@ -2,12 +2,9 @@
 
 import * as z from "zod";
 import { suggest } from "../../shared/input/suggest.ts";
-import { asRecord } from "../../shared/narrow.ts";
 import { isProjectPath } from "../../shared/paths.ts";
 import { answerFields } from "../answers/schema.ts";
-
-export const PRESETS = ["minimal", "default", "full"] as const;
-export type Preset = (typeof PRESETS)[number];
+import { CONDITION, KEY, PRESETS } from "./manifest-constants.ts";
 
 /** Questions that take more than a line of a manifest, since they detect or ask Pi. src/cli/interview/questions.ts has them. */
 export const BUILT_IN_QUESTIONS = [
@@ -23,10 +20,6 @@ export const BUILT_IN_QUESTIONS = [
 export type BuiltInQuestion = (typeof BUILT_IN_QUESTIONS)[number];
 
 const names = z.array(z.string()).default([]);
-const KEY = "[\\w-]+(?:\\.[\\w-]+)*";
-
-/** `key`, `not key`, `key is value` or `key is not value`. */
-export const CONDITION = new RegExp(`^(?:(not) +)?(${KEY})(?: +is +(?:(not) +)?(\\S.*))?$`);
 
 const fileSchema = z.strictObject({
   from: z
@@ -149,26 +142,3 @@ export const manifestSchema = z.strictObject({
 });
 
 export type Manifest = z.output<typeof manifestSchema>;
-
-/** Where the answer to a module's own question is kept. */
-export const answerKey = (module: string, { key }: OwnQuestion): string =>
-  key.includes(".") ? key : `custom.${module}.${key}`;
-
-/** The questions that a manifest spells out, by where each answer is kept. */
-export function ownQuestions(module: string, { questions }: Manifest): Map<string, OwnQuestion> {
-  const own = questions.filter((question) => typeof question !== "string");
-  return new Map(own.map((question) => [answerKey(module, question), question]));
-}
-
-/** The keys of `custom.<module>`. Undefined if it asks for none, and so may read any that its users write. */
-export function customKeys(module: string, manifest: Manifest): string[] | undefined {
-  const asked = [...ownQuestions(module, manifest).keys()]
-    .filter((key) => key.startsWith(`custom.${module}.`))
-    .flatMap((key) => key.split(".")[2] ?? []);
-  const withDefault = Object.keys(asRecord(manifest.defaults.custom?.[module]));
-  return asked.length > 0 ? [...asked, ...withDefault] : undefined;
-}
-
-/** A file's path in the project, as a template. */
-export const targetOf = ({ from, to }: Manifest["files"][number]): string =>
-  to ?? `.pi/${from.replace(/\.hbs$/, "")}`;

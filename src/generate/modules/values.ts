@@ -3,7 +3,7 @@ import { TESTED_PI } from "../../pi/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Module } from "./catalog.ts";
-import { answerKey } from "./manifest.ts";
+import { answerKey } from "./manifest-values.ts";
 
 export type Values = Answers & { has: Record<string, boolean> };
 

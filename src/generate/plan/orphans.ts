@@ -2,7 +2,7 @@
 
 import { isScript } from "../../shared/input/script-name.ts";
 import type { Catalog } from "../modules/catalog.ts";
-import { targetOf } from "../modules/manifest.ts";
+import { targetOf } from "../modules/manifest-values.ts";
 import { LIB, runtimeFile } from "../render/runtime.ts";
 import { withCopy } from "./backup.ts";
 import { type Change, YOURS } from "./change.ts";

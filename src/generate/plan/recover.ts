@@ -1,7 +1,8 @@
 import { UserError } from "../../shared/errors.ts";
 import { isOuterWorkflow, LOCK } from "../../shared/paths.ts";
 import type { Disk } from "./disk.ts";
-import { type Lock, type LockEntry, parseLock, refuseNewerLock, sha256 } from "./lock.ts";
+import { type Lock, type LockEntry, sha256 } from "./lock.ts";
+import { parseLock, refuseNewerLock } from "./parse-lock.ts";
 
 export interface LoadedLock {
   lock: Lock;

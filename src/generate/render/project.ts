@@ -1,5 +1,7 @@
 // What the answers say about the project, in the shape that the templates' prose needs.
-import { type Answers, DEFAULT_RETRIES } from "../answers/schema.ts";
+
+import { DEFAULT_RETRIES } from "../answers/defaults.ts";
+import type { Answers } from "../answers/schema.ts";
 import { STACKS } from "../detect/stacks.ts";
 import { codes } from "./helpers.ts";
 

@@ -5,15 +5,13 @@ import { asList, valueAt } from "../../shared/narrow.ts";
 import { isProjectPath } from "../../shared/paths.ts";
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, isShipped, type Module, withNeeds } from "../modules/catalog.ts";
-import { targetOf } from "../modules/manifest.ts";
+import { targetOf } from "../modules/manifest-values.ts";
 import { templateValues } from "../modules/values.ts";
 import type { Surroundings } from "../project/surroundings.ts";
-import { checkModule } from "./check-module.ts";
 import { refuseCollisions } from "./collisions.ts";
 import type { RenderedFile } from "./file.ts";
 import { librariesOf } from "./libraries.ts";
 import { projectValues } from "./project.ts";
-import { ANYTHING, shapeOfValues } from "./shapes.ts";
 import { fill } from "./template.ts";
 import { holds } from "./when.ts";
 import { workflowValues } from "./workflow.ts";
@@ -26,10 +24,7 @@ export function render(
 ): RenderedFile[] {
   const modules = withNeeds(catalog, answers.modules);
   const values = valuesFor(answers, modules, surroundings);
-  // Our own modules are checked by our tests, which spares each run the parsing.
-  const others = modules.filter((module) => !isShipped(module));
-  const shape = others.length > 0 ? shapeOfValues(values, catalog) : ANYTHING;
-  for (const module of others) checkModule(module, shape, catalog);
+  catalog.checkModules?.(modules, values);
   const own = modules.flatMap((module) => renderModule(module, values, catalog));
   for (const file of own) {
     if (!isProjectPath(file.path) && file.path !== values.workflow.path) {

@@ -4,7 +4,7 @@ import { suggest } from "../../shared/input/suggest.ts";
 import { asRecord, isRecord } from "../../shared/narrow.ts";
 import { answersSchema } from "../answers/schema.ts";
 import type { Catalog } from "../modules/catalog.ts";
-import { customKeys } from "../modules/manifest.ts";
+import { customKeys } from "../modules/manifest-values.ts";
 
 /** With neither `keys` nor `entry`, anything may be in it. */
 export interface Shape {

@@ -1,5 +1,5 @@
 import { valueAt } from "../../shared/narrow.ts";
-import { CONDITION } from "../modules/manifest.ts";
+import { CONDITION } from "../modules/manifest-constants.ts";
 
 export const unquoted = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/, "$2");
 

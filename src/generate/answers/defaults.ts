@@ -1,0 +1,2 @@
+/** How often a failed check goes back to the model. */
+export const DEFAULT_RETRIES = 2;
