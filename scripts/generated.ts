@@ -11,6 +11,7 @@ import { manifestSchema } from "../src/generate/modules/manifest.ts";
 import { render } from "../src/generate/render/render.ts";
 import { inPackage } from "../src/shared/package.ts";
 
+import { apiPage } from "./api.ts";
 import { pages } from "./tables.ts";
 
 type Entry = [path: string, text: string];
@@ -19,7 +20,7 @@ type Entry = [path: string, text: string];
 export const GENERATED_FOLDERS = ["snapshots", "schemas"];
 
 export const generatedFiles = (): Record<string, string> =>
-  Object.fromEntries([...trees(), help(), ...schemas(), ...pages(), proseTools()]);
+  Object.fromEntries([...trees(), help(), ["snapshots/api.md", apiPage()], ...schemas(), ...pages(), proseTools()]);
 
 /** The runtime stands in a tree only as a list of its files. */
 function trees(): Entry[] {
