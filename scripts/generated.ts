@@ -20,7 +20,14 @@ type Entry = [path: string, text: string];
 export const GENERATED_FOLDERS = ["snapshots", "schemas"];
 
 export const generatedFiles = (): Record<string, string> =>
-  Object.fromEntries([...trees(), help(), ["snapshots/api.md", apiPage()], ...schemas(), ...pages(), proseTools()]);
+  Object.fromEntries([
+    ...trees(),
+    help(),
+    ["snapshots/api.md", apiPage()],
+    ...schemas(),
+    ...pages(),
+    proseTools(),
+  ]);
 
 /** The runtime stands in a tree only as a list of its files. */
 function trees(): Entry[] {

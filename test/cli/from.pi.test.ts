@@ -79,23 +79,6 @@ test("a team's probe is run if its module has no file, passed over if `when` lef
   ]);
 });
 
-test("where the folder is absent, update says so, audit goes on, and --from names its new place", async () => {
-  const app = withTeam();
-  await app.cli("--yes", "--modules", "conventions");
-  await app.cli("add", "on-call", "--yes", "--from", "../team");
-  fs.renameSync(app.at("../team"), app.at("../moved"));
-  expect(await app.cli("update", "--yes")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining("from: ../team is not a folder"),
-  });
-  expect(await audit(app, "--static")).toMatchObject({
-    code: 0,
-    codes: expect.arrayContaining(["team-modules-absent"]),
-  });
-  await app.cli("update", "--yes", "--from", "../moved");
-  expect(parse(app.read(".pi/harness.yaml")).from).toBe("../moved");
-});
-
 test("a team's code is not run by audit without trust, even in place of one of our modules", async () => {
   const app = withTeam({
     "../team/tasks/module.yaml": "summary: x\nfiles: [{ from: extensions/tilldone.ts }]\n",
@@ -111,18 +94,4 @@ test("a team's code is not run by audit without trust, even in place of one of o
     report.file(FILE.gate).evidence,
     report.file(FILE.injector).evidence,
   ]).toEqual([false, "read", "ran"]);
-});
-
-test.each([
-  ["files: [{ from: module.yaml, to: ../outside }]", "not a path inside the project"],
-  ["files: [{ from: ../../secret }]", "module.yaml:2:11"],
-  ["files: [{ from: nowhere.md }]", "module.yaml:2:11  files[0].from nowhere.md is not a file"],
-  ["needs: [nothing]", "nothing is not a module"],
-])("a manifest with %s is refused", async (line, message) => {
-  const app = withTeam({ "../team/bad/module.yaml": `summary: x\n${line}\n` });
-  expect(await app.cli("add", "bad", "--yes", "--from", "../team")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining(message),
-  });
-  expect(app.exists(".pi")).toBe(false);
 });

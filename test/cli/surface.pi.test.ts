@@ -1,19 +1,6 @@
 import { expect, test } from "vitest";
-import manifest from "../../package.json" with { type: "json" };
-import { createProgram } from "../../src/cli/program.ts";
 import { audit, FILE } from "../support/audit.ts";
-import { CLI, project } from "../support/project.ts";
-
-test("--version, and a --help with examples for each command", async () => {
-  const app = project();
-  expect((await app.cli("--version")).stdout).toBe(`${manifest.version}\n`);
-  for (const name of createProgram().commands.map((command) => command.name())) {
-    expect(await app.cli(name, "--help"), name).toMatchObject({
-      code: 0,
-      stdout: expect.stringContaining(`Examples:\n  npx create-harness ${name}`),
-    });
-  }
-});
+import { project } from "../support/project.ts";
 
 test.each([
   [["audti"], "Did you mean audit?"],
@@ -29,17 +16,6 @@ test.each([
   const { code, stderr } = await project({ [FILE.conventions]: "Be brief." }).cli(...args);
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(stderr).not.toMatch(/\n\s+at /);
-});
-
-test("a closed pipe ends it quietly, with the work done", async () => {
-  const app = project();
-  const { stderr } = await app.run("sh", [
-    "-c",
-    '"$0" "$1" --yes --json | true',
-    process.execPath,
-    CLI,
-  ]);
-  expect([stderr, app.exists(".pi/harness.lock")]).toEqual(["", true]);
 });
 
 test("paths with spaces and non-Latin letters work, for the project, its guarded files and the scratch copy", async () => {

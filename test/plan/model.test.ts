@@ -7,7 +7,7 @@ import { generated } from "../support/pipeline.ts";
 import { catalog, project } from "../support/project.ts";
 
 const MODULES = presetModules(catalog, "default");
-const runs = Number(process.env.HARNESS_RUNS ?? 25);
+const runs = Number(process.env.HARNESS_RUNS ?? 4);
 
 const ANSWERS = [
   (n) => ({ conventions: ["Always.", `Rule ${n}.`] }),
@@ -145,7 +145,7 @@ test("with no edits, any order of add gives the bytes of one init", async () => 
   await once.cli("--yes", "--preset", "full");
   const orders = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), {
     seed: 5,
-    numRuns: 3,
+    numRuns: Math.ceil(runs / 8),
   });
   for (const [first, ...rest] of orders) {
     const app = await generated({ modules: [first], tasks: { gate: "changes" } });

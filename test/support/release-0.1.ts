@@ -42,12 +42,11 @@ export function firstRelease(files = {}) {
   async function update(...flags: string[]) {
     const { code, stdout, stderr } = await app.cli("update", "--yes", "--json", ...flags);
     if (stderr) throw new Error(stderr);
-    const { files, warnings } = JSON.parse(stdout);
+    const { files } = JSON.parse(stdout);
     const changed = files.filter(({ action }) => action !== "unchanged");
     return {
       code,
       actions: Object.fromEntries(changed.map(({ path, action }) => [path, action])),
-      said: (wanted) => warnings.flatMap(({ code, message }) => (code === wanted ? message : [])),
     };
   }
   return { ...app, update };
