@@ -11,6 +11,7 @@ const PARSERS = { babel: "@babel/parser", marked: "marked", handlebars: "handleb
 
 const FOR_NODE = {
   platform: "node",
+  checks: { ineffectiveDynamicImport: false },
   resolve: {
     mainFields: ["module", "main"],
     // Its build for Node is CommonJS, which cannot be trimmed to what is used.
@@ -22,6 +23,7 @@ const FOR_NODE = {
 const COMMON_JS = {
   format: "cjs",
   minify: true,
+  comments: false,
   entryFileNames: "[name].cjs",
   chunkFileNames: "[name]-[hash].cjs",
 } as const;

@@ -40,7 +40,7 @@ const plainJavaScript: Plugin = {
   async renderChunk(source, { facadeModuleId, moduleIds }) {
     const compress = { defaults: false, join_vars: true };
     const { code: joined = "" } = await minify(source, { module: true, mangle: false, compress });
-    const { code } = await transform(joined, { charset: "utf8", lineLimit: 320 });
+    const { code } = await transform(joined, { lineLimit: 320 });
     const ids = moduleIds.length > 1 ? moduleIds : [facadeModuleId ?? ""];
     const folders = new Set(ids.map((id) => `${path.posix.dirname(sourceOf(id))}/`));
     const origin = `its source, which has the types and comments: ${[...folders].sort().join(" ")}`;

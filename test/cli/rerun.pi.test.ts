@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { parse } from "yaml";
 import { presetModules } from "../../src/generate/modules/catalog.ts";
 import { inPackage } from "../../src/shared/package.ts";
 import { audit, FILE } from "../support/audit.ts";
@@ -9,7 +8,6 @@ import { CLI, catalog, project, readTree } from "../support/project.ts";
 import { conversation } from "../support/terminal.ts";
 
 const ANSWERS = ".pi/harness.yaml";
-const _installed = (app) => parse(app.read(ANSWERS)).modules;
 const append = (app, file, text) => app.write(file, app.read(file) + text);
 
 describe("add, remove and list", () => {

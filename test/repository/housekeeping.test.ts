@@ -55,6 +55,13 @@ test.each([
     ".prettierignore",
     ".pi/",
   ],
+  [
+    { ".pre-commit-config.yaml": "- repo: https://github.com/crate-ci/typos" },
+    "_typos.toml",
+    "extend-exclude",
+  ],
+  [{ "pyproject.toml": "[tool.codespell]" }, ".codespellrc", "`skip`"],
+  [{ Makefile: "# Mind the typos here.\n" }, "cspell.json", "ignorePaths"],
 ])(
   "where no file can do it, the line is printed until it is there: %j",
   async (files, config, line) => {

@@ -11,6 +11,7 @@ import { SKIP_CONFIGS } from "../../shared/skip-configs.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { CHECKS, type Checks, readChecks } from "../project/checks.ts";
 import { gitIgnores } from "../project/git-ignores.ts";
+import { spellCheckerLines } from "../project/spell-checkers.ts";
 import type { RenderedFile } from "../render/file.ts";
 import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
@@ -73,7 +74,11 @@ export function withHousekeeping(
   const changes = [...settled, ...free.filter((change) => change.writes.length > 0)];
   return {
     changes: [...changes, ...planStore(changes, project, checks)],
-    warnings: [...leftOutGroups(after, ours).map(leftOutWarning), ...linesToAdd(checks)],
+    warnings: [
+      ...leftOutGroups(after, ours).map(leftOutWarning),
+      ...linesToAdd(checks),
+      ...(files.length > 0 ? spellCheckerLines(root) : []),
+    ],
   };
 }
 
