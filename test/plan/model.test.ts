@@ -134,7 +134,7 @@ test("over random histories no user line is lost, every file still parses, and a
       ).toEqual([]);
     }
   });
-  await fc.assert(property, { seed: 5, numRuns: runs, endOnFailure: true });
+  await fc.assert(property, { seed: 1, numRuns: runs, endOnFailure: true });
   const common = ["create", "update", "merge", "keep", "absent", "delete"];
   expect([...actions]).toEqual(expect.arrayContaining([...common, "conflict"]));
 });
