@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { hasPersonalGuard, unguardedNotice } from "../generate/personal/installed.ts";
 import { hasOtherEngine } from "../generate/render/runtime.ts";
-import { outlookOf } from "../guard/checkpoints/checkpoints.ts";
+import { previewOf } from "../guard/checkpoints/checkpoints.ts";
 import { checkpointCall } from "../guard/judge/calls.ts";
 import type { Ruling } from "../guard/judge/judge.ts";
 import { judgeWithCheckpoint } from "../guard/judge/with-checkpoint.ts";
@@ -20,7 +20,7 @@ const OTHER_ENGINE =
 export async function guard(command: string, { json }: { json?: boolean }): Promise<void> {
   const { rules, place, notices } = guardHere();
   const call = { toolCallId: "", toolName: "bash", input: { command } };
-  const look = (ruling: Ruling) => outlookOf(checkpointCall(call, ruling), rules, place);
+  const look = (ruling: Ruling) => previewOf(checkpointCall(call, ruling), rules, place);
   const { decision, reason } = await judgeWithCheckpoint(call, rules, place, look);
   if (json) printJson({ decision, reason });
   else print(`${paint(STYLES[decision], decision)}: ${printable(reason)}`);

@@ -45,7 +45,7 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
 }
 
 /** Git and GNU's programs take the start of a long option for the whole of it, as in `sed --in-pl`. */
-export function spelledOut(args: string[], options: string): string[] {
+export function expandLongOptions(args: string[], options: string): string[] {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
   const wholeOf = (start: string) => {
     const fitting = options.split(/\s+/).filter((option) => option.startsWith(start));

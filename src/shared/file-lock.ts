@@ -1,4 +1,4 @@
-// Another Pi, such as a child, may be saving to the same file. Only one can create the lock beside it.
+// Another agent, such as a child, may be saving to the same file. Only one can create the lock beside it.
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 

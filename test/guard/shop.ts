@@ -60,7 +60,7 @@ export function guardOf(app: Project, session = "one") {
   const bash = (command: string) => ({ toolCallId: "1", toolName: "bash", input: { command } });
   const ruling = (call) =>
     engine.judgeWithCheckpoint(call, rules(), place, (first) =>
-      checkpoints.outlook(engine.checkpointCall(call, first), rules()),
+      checkpoints.preview(engine.checkpointCall(call, first), rules()),
     );
   const begin = async (call) =>
     checkpoints.begin(engine.checkpointCall(call, await ruling(call)), rules());

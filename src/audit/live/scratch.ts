@@ -1,6 +1,6 @@
 import path from "node:path";
 import fs from "fs-extra";
-import { recordedSite, type Site, worktreeIn } from "../../runtime/artifacts/site.ts";
+import { type Location, recordedLocation, worktreeIn } from "../../runtime/artifacts/location.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
 import { gitSync } from "../../shared/git.ts";
 import { inPackage } from "../../shared/package.ts";
@@ -113,8 +113,8 @@ export class Scratch {
   private inWorktree(file: string): string {
     const [, id, name, rest] = /^\.harness\/([^/]+)\/code\/(candidate-\d+)\/(.*)$/.exec(file) ?? [];
     if (!id || !name || !rest) return file;
-    const record = listRuns(this.root).find((run) => run.id === id)?.bestOf as Site | undefined;
-    const { away } = recordedSite(this.root, id, record);
+    const record = listRuns(this.root).find((run) => run.id === id)?.bestOf as Location | undefined;
+    const { away } = recordedLocation(this.root, id, record);
     return away ? this.relative(path.join(worktreeIn(away, name), rest)) : file;
   }
 

@@ -1,7 +1,7 @@
-// The latest snapshot of the whole project. A tree in the store lets the next Pi start from it, and read only what changed.
+// The latest snapshot of the whole project. A tree in the store lets the next agent start from it, and read only what changed.
 
 import { lstat } from "../../shared/disk.ts";
-import { inTurns } from "../../shared/in-turns.ts";
+import { serialQueue } from "../../shared/serial-queue.ts";
 import type { Coverage } from "./coverage.ts";
 import { newEntry } from "./entry.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -45,15 +45,15 @@ export class Baseline {
   private base: { name: string; roots: Roots } | undefined;
   /** The store's generation when all of the latest snapshot's blobs were last seen. */
   private checked: string | undefined;
-  private readonly inTurn = inTurns();
+  private readonly enqueue = serialQueue();
 
   constructor(store: UndoStore) {
     this.store = store;
   }
 
-  /** One look at a time. `before` is given for the look after a call. */
-  look(coverage: Coverage, before?: Snapshot, signal?: AbortSignal): Promise<Snapshot> {
-    return this.inTurn(() => this.lookNow(coverage, before, signal));
+  /** One snapshot at a time. `before` is given for the snapshot after a call. */
+  update(coverage: Coverage, before?: Snapshot, signal?: AbortSignal): Promise<Snapshot> {
+    return this.enqueue(() => this.scan(coverage, before, signal));
   }
 
   /** Call it under the store's lock. */
@@ -74,7 +74,7 @@ export class Baseline {
     return name;
   }
 
-  private async lookNow(coverage: Coverage, before?: Snapshot, signal?: AbortSignal) {
+  private async scan(coverage: Coverage, before?: Snapshot, signal?: AbortSignal) {
     const { store } = this;
     const options = { coverage, blobs: store.blobs, signal };
     if (before) {
@@ -89,12 +89,12 @@ export class Baseline {
     const present = generation === this.checked ? undefined : new Set(store.namesOf("blobs"));
     const roots = this.latest?.roots ?? this.newestTree();
     const repositories = (!present && this.latest?.repositories) || new Map();
-    // Nodes are changed in place where they gain or lose a copy, so until this look ends the base may be untrue.
+    // Nodes are changed in place where they gain or lose a copy, so until this snapshot ends the base may be untrue.
     const { base } = this;
     this.base = undefined;
     const earlier = { roots, repositories };
     this.latest = await takeSnapshot([store.project], { ...options, earlier, present });
-    if (!this.latest.isRegraded) this.base ??= base;
+    if (!this.latest.haveCopiesChanged) this.base ??= base;
     this.checked = generation;
     // The first copy of a project leaves nothing to sweep.
     if (present?.size === 0) store.blobs.written = 0;

@@ -13,9 +13,14 @@ import { stateOf } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 import { type Difference, differences, nodeAt } from "./tree.ts";
 
-export type Seen = Pick<Snapshot, "roots" | "repositories">;
+export type DiskState = Pick<Snapshot, "roots" | "repositories">;
 
-export function changesBetween(before: Seen, after: Seen, coverage: Coverage, store: UndoStore) {
+export function changesBetween(
+  before: DiskState,
+  after: DiskState,
+  coverage: Coverage,
+  store: UndoStore,
+) {
   return new Comparison(before, after, coverage, store).changes;
 }
 
@@ -25,21 +30,21 @@ class Comparison {
     ...{ inGit: new Map(), removedTops: new Map() },
     idNow: (file) => nodeAt(this.after.roots, file)?.id,
   };
-  private readonly before: Seen;
-  private readonly after: Seen;
+  private readonly before: DiskState;
+  private readonly after: DiskState;
   private readonly coverage: Coverage;
   private readonly store: UndoStore;
   private readonly kept = new Map<string, FileChange>();
   /** By inode. */
   private readonly newAndUnkept = new Map<number, Difference>();
 
-  constructor(before: Seen, after: Seen, coverage: Coverage, store: UndoStore) {
+  constructor(before: DiskState, after: DiskState, coverage: Coverage, store: UndoStore) {
     this.before = before;
     this.after = after;
     this.coverage = coverage;
     this.store = store;
     const repositories = [...new Map([...after.repositories, ...before.repositories]).values()];
-    // A linked worktree answers for the folder that it shares, unless the main one is here too.
+    // The shared git folder is compared with a linked worktree, unless the main one is here too.
     const gitFolders = new Map([
       ...repositories.map((one) => [one.common, one] as const),
       ...repositories.map((one) => [one.gitFolder, one] as const),
@@ -62,7 +67,7 @@ class Comparison {
     this.changes.files = [...this.kept.values()];
   }
 
-  /** Where two looks hold a path, the earlier one counts. */
+  /** Where two snapshots hold a path, the earlier one counts. */
   private differences(): Difference[] {
     const all = new Map<string, Difference>();
     for (const [root, node] of this.before.roots) {

@@ -1,22 +1,22 @@
-// One checkpoint: the look before some calls that run at once, and the look after the last of them.
+// One checkpoint: the snapshot before some calls that run at once, and the snapshot after the last of them.
 import fs from "node:fs";
 import { attempt, isFolder, lstat, within } from "../../shared/disk.ts";
 import { ownerName } from "../../shared/owner.ts";
 import { maskSecrets } from "../masks/secrets.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { type Baseline, storedRoots } from "./baseline.ts";
-import { changesBetween, type Seen } from "./changes.ts";
+import { changesBetween, type DiskState } from "./changes.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Changes } from "./draft.ts";
 import { newEntry, type UndoEntry } from "./entry.ts";
 import { withoutOthersWork } from "./own-work.ts";
 import {
   type CheckedCall,
-  foreseenLosses,
   namedPaths,
   namedRoots,
+  predictedLosses,
   reachOfCall,
-  whereItLands,
+  resolvedTarget,
 } from "./reach.ts";
 import { ENDED, HEARTBEAT_MS, type RunningRecord, runningCalls } from "./running.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
@@ -39,16 +39,16 @@ export class Checkpoint {
   private readonly store: UndoStore;
   private readonly baseline: Baseline;
   private readonly record: string;
-  /** The other entries and running calls that there were at the first look. */
+  /** The other entries and running calls that there were at the first snapshot. */
   private earlier = { ids: new Set<string>(), running: [] as string[] };
   /** Oldest first: the whole project's, and those of named paths. */
-  private looks: Snapshot[] = [];
+  private snapshots: Snapshot[] = [];
   /** The same, as the running record has them. */
   private recorded: Snapshot[] = [];
   /** Worked out beforehand, since a call may put a link in a path's place. */
   private readonly named: string[] = [];
-  private lookedAt = 0;
-  /** The store's generation at the oldest look that is not yet on record. */
+  private takenAt = 0;
+  /** The store's generation at the oldest snapshot that is not yet on record. */
   private unrecorded: string | undefined;
   private heartbeat: NodeJS.Timeout | undefined;
 
@@ -60,42 +60,42 @@ export class Checkpoint {
     this.record = `running/${this.entry.id}.${ownerName()}`;
   }
 
-  /** Looks at all that these calls and the earlier ones may change, unless it has already. */
+  /** Takes a snapshot of all that these calls and the earlier ones may change, unless it has one. */
   async cover(calls: CheckedCall[], signal?: AbortSignal): Promise<Snapshot[]> {
     const { store, coverage } = this;
     store.open(coverage.limits);
     if (calls.some(({ parent }) => parent) && this.calls.length > 0) this.hasStarted = true;
-    if (!this.hasStarted && Date.now() - this.lookedAt > FRESH_FOR_MS) this.goBackTo([]);
-    if (this.looks.length === 0) {
+    if (!this.hasStarted && Date.now() - this.takenAt > FRESH_FOR_MS) this.goBackTo([]);
+    if (this.snapshots.length === 0) {
       const others = runningCalls(store).filter(
         ({ id, isAlive }) => isAlive && id !== this.entry.id,
       );
       this.earlier = { ids: new Set(store.ids()), running: others.map(({ id }) => id) };
     }
-    const look = async (take: () => Promise<Snapshot>) => {
+    const addSnapshot = async (take: () => Promise<Snapshot>) => {
       this.unrecorded ??= store.generation();
-      this.looks.push(await take());
-      this.lookedAt = Date.now();
+      this.snapshots.push(await take());
+      this.takenAt = Date.now();
     };
     // What the earlier calls name may be changing by now.
     for (const call of this.hasStarted ? calls : [...this.calls, ...calls]) {
       const needsAll = reachOfCall(call) === "project" && coverage.isWalked;
-      if (needsAll && !this.looks.some((one) => this.isWhole(one)))
-        await look(() => this.baseline.look(coverage, undefined, signal));
+      if (needsAll && !this.snapshots.some((one) => this.isWhole(one)))
+        await addSnapshot(() => this.baseline.update(coverage, undefined, signal));
       const roots = namedRoots(call, coverage).filter((file) => !this.covers(file));
       if (roots.length > 0)
-        await look(() => takeSnapshot(roots, { coverage, blobs: store.blobs, signal }));
+        await addSnapshot(() => takeSnapshot(roots, { coverage, blobs: store.blobs, signal }));
     }
-    return this.looks;
+    return this.snapshots;
   }
 
-  /** Once this returns, the calls can be undone even if Pi is killed. With none, it only renews an old look. */
+  /** Once this returns, the calls can be undone even if the agent is killed. With none, it only renews an old snapshot. */
   async add(calls: CheckedCall[], signal?: AbortSignal): Promise<void> {
     const { store } = this;
     for (;;) {
       await this.cover(calls, signal);
       const isRecorded = await store.locked(() => {
-        // Another Pi's sweep may have taken a blob that this look counted on.
+        // Another agent's sweep may have taken a blob that this snapshot counted on.
         if (this.unrecorded && this.unrecorded !== store.generation()) return false;
         this.writeRecord([...this.calls, ...calls]);
         return true;
@@ -104,7 +104,7 @@ export class Checkpoint {
       this.goBackTo(this.hasStarted ? this.recorded : []);
     }
     this.unrecorded = undefined;
-    this.recorded = [...this.looks];
+    this.recorded = [...this.snapshots];
     this.calls.push(...calls);
     this.named.push(...calls.flatMap(({ activity }) => namedPaths(activity)));
     for (const { id, parent = id } of calls) this.open.add(id).add(parent);
@@ -117,16 +117,16 @@ export class Checkpoint {
     return !!lstat(this.store.at(this.record)) || !!this.store.read(this.entry.id);
   }
 
-  /** Looks again, and gives what has changed. */
+  /** Takes the second snapshot, and gives what has changed. */
   async changes(): Promise<Changes> {
     const { store, coverage } = this;
-    const afters: Seen[] = [];
+    const afters: DiskState[] = [];
     for (const earlier of this.recorded) {
       const options = { coverage, blobs: store.blobs, earlier, isAfter: true };
-      const looking = this.isWhole(earlier)
-        ? this.baseline.look(coverage, earlier)
+      const pending = this.isWhole(earlier)
+        ? this.baseline.update(coverage, earlier)
         : takeSnapshot([...earlier.roots.keys()], options);
-      afters.push(await looking);
+      afters.push(await pending);
     }
     const before = joined(this.recorded);
     const changes = changesBetween(before, joined(afters), coverage, store);
@@ -165,8 +165,8 @@ export class Checkpoint {
     else attempt(() => fs.rmSync(record, { force: true }));
   }
 
-  private goBackTo(looks: Snapshot[]): void {
-    this.looks = [...looks];
+  private goBackTo(snapshots: Snapshot[]): void {
+    this.snapshots = [...snapshots];
     this.unrecorded = undefined;
   }
 
@@ -174,9 +174,9 @@ export class Checkpoint {
     return roots.has(this.store.project);
   }
 
-  /** A path that is not there may get a disposable name, so only a look at that very path covers it. */
+  /** A missing path may count as disposable once it is made, so only a snapshot rooted at it covers it. */
   private covers(file: string): boolean {
-    return this.looks.some(({ roots }) => {
+    return this.snapshots.some(({ roots }) => {
       const node = nodeAt(roots, file);
       return roots.has(file) || (!!node && node.left !== "disposable");
     });
@@ -192,7 +192,7 @@ export class Checkpoint {
       root: coverage.place.root,
       rules: coverage.rules,
       busyFolders: coverage.busyFolders,
-      parts: this.looks.map((snapshot) => ({
+      parts: this.snapshots.map((snapshot) => ({
         ...(this.isWhole(snapshot)
           ? this.baseline.stored(snapshot)
           : { roots: storedRoots(snapshot.roots, store) }),
@@ -207,8 +207,8 @@ export class Checkpoint {
   private stillAtRisk(changed: Set<string>): UndoEntry["files"] {
     const { roots } = joined(this.recorded);
     return this.calls
-      .flatMap(({ activity }) => (activity.outlivesCall ? foreseenLosses(activity) : []))
-      .map(whereItLands)
+      .flatMap(({ activity }) => (activity.outlivesCall ? predictedLosses(activity) : []))
+      .map(resolvedTarget)
       .flatMap((target) => [...nodesBelow(target, nodeAt(roots, target))])
       .filter(([file, node]) => !node.left && !changed.has(this.store.stored(file)))
       .map(([file, node]) => ({
@@ -226,7 +226,7 @@ const isFollowedToItsEnd = ({ tool, activity }: CheckedCall): boolean =>
   activity.doubts.length + activity.unseen.length === 0 &&
   !activity.effects.some(({ path, maybe }) => maybe || path.includes(UNKNOWN));
 
-const joined = (all: Seen[]): Seen => ({
+const joined = (all: DiskState[]): DiskState => ({
   roots: new Map(all.flatMap(({ roots }) => [...roots])),
   repositories: new Map(all.flatMap(({ repositories }) => [...repositories])),
 });

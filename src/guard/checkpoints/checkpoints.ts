@@ -1,6 +1,6 @@
-// The checkpoints of one Pi. Calls that run at once share one, which ends with the last of them.
+// The checkpoints of one agent. Calls that run at once share one, which ends with the last of them.
 
-import { inTurns } from "../../shared/in-turns.ts";
+import { serialQueue } from "../../shared/serial-queue.ts";
 import type { Place } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules-format.ts";
 import { projectFolder } from "../rules/state-folder.ts";
@@ -15,19 +15,19 @@ import { isSessionsOwn } from "./own-work.ts";
 import { isSweepDue, pruneOtherStores, sweep } from "./prune.ts";
 import {
   type CheckedCall,
-  foreseenLosses,
   namedRoots,
+  predictedLosses,
   reachOfCall,
-  whereItLands,
+  resolvedTarget,
 } from "./reach.ts";
-import { settleCutOffCalls, takeUntold } from "./running.ts";
+import { recordCutOffCalls, takeUnreported } from "./running.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 import type { DiskNode } from "./state.ts";
 import { storeFor, type UndoStore } from "./store.ts";
 import { nodeAt } from "./tree.ts";
 
 /** What a checkpoint would hold of a call's targets. */
-export interface Outlook {
+export interface Preview {
   project: string;
   leftOut: Map<string, DiskNode>;
   /** Folders that the call would delete, and that hold only this session's work. */
@@ -37,22 +37,22 @@ export interface Outlook {
 export class Checkpoints {
   readonly store: UndoStore;
   readonly place: Place;
-  /** The user's Pi session, also in a child. */
+  /** The user's session, also in a child. */
   readonly session: string;
-  /** For the user alone. Whoever shows them takes them out. */
+  /** For the user only. The host removes each one that it shows. */
   readonly notices: string[] = [];
   private readonly sessionFolders: string[];
   private readonly baseline: Baseline;
   private readonly losses: Losses;
   private readonly stopping = new AbortController();
-  /** The entries that this Pi has made, told of, or passed over. */
+  /** The entries that need no notice, since this agent made them or has seen them. */
   private readonly known = new Set<string>();
   private covering: { key: string; coverage: Coverage } | undefined;
   private current: Checkpoint | undefined;
   /** Code mode may begin one call while another ends. */
-  private readonly inTurn = inTurns();
+  private readonly enqueue = serialQueue();
   private recovering: Promise<void> | undefined;
-  private hasNamedGaps = false;
+  private hasReportedGaps = false;
 
   constructor(place: Place, session: string, sessionFolders: string[] = []) {
     this.place = place;
@@ -72,22 +72,22 @@ export class Checkpoints {
         return;
       this.store.open(rules.undo);
       if (this.baseline.latest || rules.problem) return;
-      const snapshot = await this.baseline.look(coverage, undefined, this.stopping.signal);
-      this.nameGaps(snapshot, coverage);
-      await this.inTurn(async () => {
+      const snapshot = await this.baseline.update(coverage, undefined, this.stopping.signal);
+      this.reportGaps(snapshot, coverage);
+      await this.enqueue(async () => {
         await this.store.locked(() => this.baseline.stored(this.baseline.latest ?? snapshot));
-        await this.tidy(coverage);
+        await this.sweepIfDue(coverage);
       });
     } catch {}
   }
 
-  /** Once: tells of the calls that a killed Pi left, and clears what is too old. */
+  /** Once: tells of the calls that a killed agent left, and clears what is too old. */
   recover(rules: Rules): Promise<void> {
     const recovering = async () => {
       if (this.place.env.HARNESS_CHILD) return;
       await importFormat1(this.store, this.place, rules.undo, { move: true });
-      await settleCutOffCalls(this.store, this.place);
-      for (const { id, command, files } of takeUntold(this.store)) {
+      await recordCutOffCalls(this.store, this.place);
+      for (const { id, command, files } of takeUnreported(this.store)) {
         const changed = files.length > 0 ? listed(files.map(({ path }) => path)) : "git's refs";
         this.notices.push(
           `An earlier Pi was killed during \`${listed([command])}\`, and ${changed} changed. /undo ${id} puts it back.`,
@@ -99,9 +99,9 @@ export class Checkpoints {
     return this.recovering;
   }
 
-  /** Looks before the user is asked. The checkpoint then uses the same look. */
-  outlook(call: CheckedCall, rules: Rules, signal?: AbortSignal): Promise<Outlook> {
-    return this.inTurn(async () => {
+  /** Takes the snapshot before the user is asked. The checkpoint then reuses it. */
+  preview(call: CheckedCall, rules: Rules, signal?: AbortSignal): Promise<Preview> {
+    return this.enqueue(async () => {
       await this.recover(rules);
       const snapshots = await this.checkpoint(rules).cover([call], signal);
       const roots = new Map(snapshots.flatMap((snapshot) => [...snapshot.roots]));
@@ -109,13 +109,13 @@ export class Checkpoints {
         const node = nodeAt(roots, folder);
         return !!node && isSessionsOwn(folder, node, this.store, this.session);
       };
-      const losses = foreseenLosses(call.activity);
+      const losses = predictedLosses(call.activity);
       // A move may put the user's work there first.
       const swept = losses.some(({ moved }) => moved) ? [] : losses.filter((one) => one.sweeping);
       return {
         project: this.store.project,
         leftOut: new Map(snapshots.flatMap((snapshot) => [...snapshot.leftOut])),
-        ownFolders: swept.map(whereItLands).filter(isOwn),
+        ownFolders: swept.map(resolvedTarget).filter(isOwn),
       };
     });
   }
@@ -123,24 +123,24 @@ export class Checkpoints {
   /** Throws if no checkpoint can be taken. */
   async begin(call: CheckedCall, rules: Rules, signal?: AbortSignal): Promise<void> {
     if (reachOfCall(call) === "nothing") return;
-    await this.inTurn(async () => {
+    await this.enqueue(async () => {
       await this.recover(rules);
       const checkpoint = this.checkpoint(rules);
       await checkpoint.add([call], signal);
-      if (this.baseline.latest) this.nameGaps(this.baseline.latest, checkpoint.coverage);
+      if (this.baseline.latest) this.reportGaps(this.baseline.latest, checkpoint.coverage);
     });
   }
 
-  /** After a dialog: what the user changed meanwhile is no doing of the calls that wait to run. */
-  async lookAgain(): Promise<void> {
+  /** After a dialog: what the user changed meanwhile must not count as the waiting calls' work. */
+  async retakeSnapshot(): Promise<void> {
     const renew = async () => (this.current?.calls.length ? this.current.add([]) : undefined);
-    await this.inTurn(renew).catch(() => {});
+    await this.enqueue(renew).catch(() => {});
   }
 
   /** Ends one call, or with no id all. After the last, gives the line that tells of any loss. */
   finish(id?: string): Promise<string | undefined> {
     if (!this.current) return Promise.resolve(undefined);
-    return this.inTurn(async () => {
+    return this.enqueue(async () => {
       const checkpoint = this.current;
       if (!checkpoint) return undefined;
       if (id === undefined) checkpoint.open.clear();
@@ -151,7 +151,7 @@ export class Checkpoints {
       try {
         const notice = await this.record(checkpoint);
         checkpoint.close();
-        await this.tidy(checkpoint.coverage);
+        await this.sweepIfDue(checkpoint.coverage);
         return notice;
       } catch (error) {
         checkpoint.close(true);
@@ -183,15 +183,15 @@ export class Checkpoints {
     const changes = await checkpoint.changes();
     const effects = calls.flatMap(({ activity }) => activity.effects);
     const intent = {
-      edited: effects.filter((one) => one.action === "write" && !one.script).map(whereItLands),
+      edited: effects.filter((one) => one.action === "write" && !one.script).map(resolvedTarget),
       onlyEdits: calls.every(({ tool }) => tool === "edit"),
-      output: effects.filter((one) => one.rebuilt).map(whereItLands),
+      output: effects.filter((one) => one.rebuilt).map(resolvedTarget),
     };
     const clauses = this.losses.recoverable(changes, coverage, intent);
     const subject = calls.length > 1 ? "This call or one beside it" : "This call";
     const sentences = [
       clauses.length > 0 && `${subject} ${clauses.join(", and ")}. /undo ${entry.id} puts it back.`,
-      this.losses.beyondRecovery(changes, coverage, intent),
+      this.losses.unrecoverable(changes, coverage, intent),
       changes.gitFailure &&
         `Git failed (${listed([changes.gitFailure])}), so undo may lack a branch, a stash or staged text that was lost.`,
     ];
@@ -201,7 +201,7 @@ export class Checkpoints {
     return notice;
   }
 
-  private async tidy({ limits }: Coverage): Promise<void> {
+  private async sweepIfDue({ limits }: Coverage): Promise<void> {
     const { store, baseline } = this;
     if (!isSweepDue(store, limits, baseline.latest?.count ?? 0)) return;
     const sweeping = store.locked(() => {
@@ -212,9 +212,9 @@ export class Checkpoints {
   }
 
   /** Says once what no checkpoint holds. */
-  private nameGaps(snapshot: Snapshot, { limits }: Coverage): void {
-    if (this.hasNamedGaps || this.place.env.HARNESS_CHILD) return;
-    this.hasNamedGaps = true;
+  private reportGaps(snapshot: Snapshot, { limits }: Coverage): void {
+    if (this.hasReportedGaps || this.place.env.HARNESS_CHILD) return;
+    this.hasReportedGaps = true;
     const gaps = describeGaps(snapshot, limits, this.store);
     if (gaps.length > 0) this.notices.push(`Undo does not cover ${gaps.join("; ")}.`);
   }
@@ -239,8 +239,8 @@ export class Checkpoints {
   }
 }
 
-/** The same look from outside any session. It reads no file, and writes nothing. */
-export async function outlookOf(call: CheckedCall, rules: Rules, place: Place): Promise<Outlook> {
+/** The same snapshot from outside any session. It reads no file, and writes nothing. */
+export async function previewOf(call: CheckedCall, rules: Rules, place: Place): Promise<Preview> {
   const coverage = new Coverage(projectFolder(place), rules, place);
   const roots = [...(coverage.isWalked ? [coverage.project] : []), ...namedRoots(call, coverage)];
   const { leftOut } = await takeSnapshot(roots, { coverage });

@@ -24,7 +24,7 @@ const DEPENDENCIES = ["{node_modules,.venv,__pycache__}"];
 /** Tools give their caches such names, and nobody gives them to source. */
 const NEVER_SOURCE = /\/(\.[^/]*|__pycache__|node_modules|venv|[^/]*\.egg-info)$/;
 
-export interface Surroundings {
+export interface FolderContext {
   checkout?: Checkout;
   /** A folder above has a disposable name, and holds source. */
   inSource?: boolean;
@@ -49,7 +49,7 @@ export class Coverage {
   readonly rules: CoverageRules;
   readonly limits: UndoLimits;
   readonly place: Place;
-  /** Folders that Pi and the guard write to while a call runs. */
+  /** Folders that the host and the guard write to while a call runs. */
   readonly busyFolders: string[];
   /** The same, but a bare name matches in the whole repository. */
   private readonly wide: Place;
@@ -98,12 +98,13 @@ export class Coverage {
   }
 
   /**
-   * `source`: it has a disposable name, and holds source. Inside such a folder, only a path's own name counts.
-   * Without `mayBeNew`, an earlier look has found that it is no new source.
+   * How much of a path to keep. `source`: a folder with a disposable name that holds source, such as `src/build/`.
+   * Inside one, only a path's own name is matched against the disposable paths.
+   * Without `mayBeNew`, an earlier snapshot has found that it is no new source.
    */
   useOf(
     file: string,
-    { checkout, inSource }: Surroundings,
+    { checkout, inSource }: FolderContext,
     mayBeNew: boolean,
   ): "all" | "source" | "none" {
     if (this.isOffLimits(file)) return "none";

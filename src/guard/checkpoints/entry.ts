@@ -20,7 +20,7 @@ export interface FileChange {
   closed?: true;
   /** Where a file that has no copy went. */
   movedTo?: string;
-  /** `open`: the call ran on, so `after` is not known. `late`: it changed after Pi was killed. */
+  /** `open`: the call ran on, so `after` is not known. `late`: it changed after the agent was killed. */
   timing?: "open" | "late";
 }
 
@@ -61,13 +61,13 @@ export interface UndoEntry {
   time: string;
   /** The call, less any secret. */
   command: string;
-  /** The user's Pi session, also for a child's call. */
+  /** The user's session, also for a child's call. */
   session?: string;
   files: FileChange[];
   repositories: RepositoryChange[];
   /** What was said of its losses. */
   notice?: string;
-  /** Its Pi was killed, and the disk was looked at later. */
+  /** Its agent was killed, and the disk was looked at later. */
   cutOff?: true;
   /** This records an undo of those entries, and holds what it displaced. */
   undoes?: string[];

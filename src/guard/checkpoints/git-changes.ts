@@ -33,7 +33,7 @@ export class GitChanges {
   private readonly scratch: string;
   /** Lets git read the objects that the call removed, as `git gc` does. */
   private readonly env: Record<string, string> = {};
-  private hasTravelled: boolean | undefined;
+  private hasMovedOn: boolean | undefined;
 
   constructor(
     { top, common }: Repository,
@@ -103,17 +103,17 @@ export class GitChanges {
     };
   }
 
-  /** HEAD went to another commit, and took files along. A reset to an earlier commit does not count: that discards. */
-  hasHeadTravelled(): boolean {
+  /** HEAD moved by a checkout, a pull or a commit. A reset to an earlier commit does not count, since it discards work. */
+  hasHeadMovedOn(): boolean {
     const { was, is } = this;
     if (was.head === is.head || !is.head) return false;
-    if (this.hasTravelled !== undefined) return this.hasTravelled;
+    if (this.hasMovedOn !== undefined) return this.hasMovedOn;
     const isSameBranch = Object.keys(was.refs).some(
       (name) => was.refs[name] === was.head && is.refs[name] === is.head,
     );
-    this.hasTravelled =
+    this.hasMovedOn =
       !isSameBranch || this.lines(["rev-list", "-1", `${was.head}..${is.head}`]).length > 0;
-    return this.hasTravelled;
+    return this.hasMovedOn;
   }
 
   lookUp(files: string[]): Map<string, InGit> {
@@ -188,7 +188,7 @@ export class GitChanges {
       if (!hasMoved) return [{ path: file, before: before[1], after: after?.[1] ?? before[0] }];
       // Most often it has been committed.
       const isCommitted = (before[1].split(" ")[1] ?? "") === committed[at];
-      const isTakenAlong = !!committed[at] && this.hasHeadTravelled();
+      const isTakenAlong = !!committed[at] && this.hasHeadMovedOn();
       return isCommitted || isTakenAlong ? [] : [{ path: file, before: before[1] }];
     });
   }

@@ -1,4 +1,4 @@
-// Decides what an entry holds of one repository. Git's own folder is its record, so only some of it is ever turned back.
+// Decides what an entry holds of one repository. Undo never rewrites history, so it restores only parts of `.git`.
 import { attempt, child, lstat, parentOf, within } from "../../shared/disk.ts";
 import type { Draft } from "./draft.ts";
 import { hasNamedLosses, type RepositoryChange } from "./entry.ts";
@@ -13,7 +13,7 @@ import {
 } from "./repository.ts";
 import type { Difference } from "./tree.ts";
 
-/** The user's own, and what says how much history there is. */
+/** The user's settings and hooks, and the list of shallow commits. */
 const GIT_SETTINGS =
   /^(config(\.worktree)?|shallow|hooks\/.*|info\/(exclude|attributes|sparse-checkout))$/;
 /** A merge, a cherry-pick or the like that is under way. */
@@ -144,7 +144,7 @@ export class RepositoryComparison {
       changes.repositories.push(change);
     changes.discarded.push(...git.discarded, ...this.onlyStaged(change, top));
     for (const pair of git.lookUp(this.files.map(({ file }) => file))) changes.inGit.set(...pair);
-    if (this.files.length > 0 && git.hasHeadTravelled()) this.dropWhatFollowedHead();
+    if (this.files.length > 0 && git.hasHeadMovedOn()) this.dropWhatFollowedHead();
   }
 
   /** Staged text that is gone, and that the file itself never had. */

@@ -1,3 +1,4 @@
+// Asks git which states of some files its commits hold.
 import { attempt, child, startOfText } from "../../shared/disk.ts";
 import { type Blobs, blobId, type StoredBlob } from "./blobs.ts";
 import { gitLines, objectsNamed } from "./repository.ts";

@@ -1,4 +1,4 @@
-// Which of a call's changes people should hear of. An ordinary edit or build has none.
+// Picks the changes of a call that are worth a warning. An ordinary edit or build has none.
 
 import { attempt, child, parentOf, within } from "../../shared/disk.ts";
 import { groupBy } from "../../shared/group-by.ts";
@@ -21,7 +21,7 @@ const NOT_WORK = /(^|\/)\.(git|harness)\//;
 const MOST_RENAMES = 50;
 
 /** A file that this session's calls, and nobody else, have changed. */
-interface Lineage {
+interface FileHistory {
   /** Before the first of them. */
   origin?: PathState;
   last?: PathState;
@@ -39,15 +39,15 @@ export interface Intent {
   output: string[];
 }
 
-interface Suspect extends FileChange {
+interface PossibleLoss extends FileChange {
   file: string;
   before: PathState;
 }
 
 export class Losses {
   private readonly store: UndoStore;
-  private readonly lineages = new Map<string, Lineage>();
-  private readonly saidUnkept = new Set<string>();
+  private readonly histories = new Map<string, FileHistory>();
+  private readonly reportedUnkept = new Set<string>();
 
   constructor(store: UndoStore) {
     this.store = store;
@@ -56,10 +56,10 @@ export class Losses {
   /** A clause for each kind of loss. */
   recoverable(changes: Changes, coverage: Coverage, intent: Intent): string[] {
     // Each step below drops the files that it can show to have lost nothing. Git is asked only about the rest.
-    const suspects = this.suspects(changes).filter(({ before }) => !before.left);
-    const closed = suspects.filter((one) => one.closed);
+    const possibleLosses = this.possibleLosses(changes).filter(({ before }) => !before.left);
+    const closed = possibleLosses.filter((one) => one.closed);
     const landed = new Set(changes.files.map(({ after }) => after && objectOf(after)));
-    const open = suspects.filter((one) => !one.closed);
+    const open = possibleLosses.filter((one) => !one.closed);
     const removed = [...changes.removedTops.keys()];
     const addOnly = open.filter(
       ({ file }) => coverage.isAddOnly(file) && !removed.some((top) => within(file, top)),
@@ -67,10 +67,10 @@ export class Losses {
     const overwritten = open
       .filter(({ before }) => !intent.onlyEdits && !landed.has(objectOf(before)))
       .filter(({ file }) => !intent.output.some((folder) => within(file, folder)))
-      .flatMap((suspect) => this.asOthersWork(suspect) ?? [])
-      .filter((suspect) => this.mayHaveLostWords(suspect));
+      .flatMap((loss) => this.asOthersWork(loss) ?? [])
+      .filter((loss) => this.mayHaveLostWords(loss));
 
-    const inGit = this.withTheRest(changes.inGit, [...addOnly, ...overwritten]);
+    const inGit = this.withGitLookups(changes.inGit, [...addOnly, ...overwritten]);
     const migrations = addOnly.filter(({ file, after }) => {
       const { committed, holds } = inGit.get(file) ?? {};
       return committed && !(after && holds?.(after));
@@ -79,12 +79,12 @@ export class Losses {
     const discarded = this.withoutRenamed(this.discardedAmong(unsaved, inGit, intent), changes);
     const lost = withoutOutput(discarded, { ...changes, inGit }, coverage);
     const isAnothers = (group: string) =>
-      !this.lineages.has(group) || this.lineages.get(group)?.origin;
+      !this.histories.has(group) || this.histories.get(group)?.origin;
     const repositories = changes.lostRepositories.filter(isAnothers);
     const gone = [...repositories.map((group) => `the repository ${group}`), ...changes.discarded];
     this.remember(changes.files, lost);
 
-    const clause = (words: string, all: Suspect[]) =>
+    const clause = (words: string, all: PossibleLoss[]) =>
       all.length > 0 ? `${words} ${listed(all.map(({ path }) => path))}` : [];
     return [
       gone.length > 0 ? `discarded ${listed(gone)}` : [],
@@ -95,7 +95,7 @@ export class Losses {
   }
 
   /** A sentence on what it changed and no checkpoint holds. */
-  beyondRecovery({ files }: Changes, coverage: Coverage, { output }: Intent): string | undefined {
+  unrecoverable({ files }: Changes, coverage: Coverage, { output }: Intent): string | undefined {
     const unkept = files.filter(({ path, before, after, movedTo, shared }) => {
       if (
         !before?.left ||
@@ -107,17 +107,17 @@ export class Losses {
       if (output.some((folder) => within(this.store.onDisk(path), folder))) return false;
       // A large database may be written to by every run of the tests. That is said once.
       const isWrittenTo = !!after && after.size >= before.size;
-      return !(isWrittenTo && this.saidUnkept.has(path));
+      return !(isWrittenTo && this.reportedUnkept.has(path));
     });
     const left = unkept[0]?.before?.left;
     if (!left) return undefined;
-    for (const { path } of unkept) this.saidUnkept.add(path);
+    for (const { path } of unkept) this.reportedUnkept.add(path);
     const names = listed(unkept.map(({ path }) => path));
     return `Undo cannot put back ${names} (${whyLeftOut(left, coverage.limits)}).`;
   }
 
   /** The files that were there, and whose bytes have changed. */
-  private suspects({ files, repositories }: Changes): Suspect[] {
+  private possibleLosses({ files, repositories }: Changes): PossibleLoss[] {
     const lostWhole = repositories.flatMap(({ whole }) => whole?.group ?? []);
     return files.flatMap((change) => {
       const { path, group, before, after, shared } = change;
@@ -129,34 +129,37 @@ export class Losses {
     });
   }
 
-  /** The model may rework its own text by name, and a program its own output. Only what was there first counts. */
-  private asOthersWork(suspect: Suspect): Suspect | undefined {
-    const lineage = this.lineages.get(suspect.path);
-    if (!lineage || !isSameState(lineage.last, suspect.before)) return suspect;
-    if (lineage.isAuthored && !suspect.named) return suspect;
-    return lineage.origin && { ...suspect, before: lineage.origin };
+  /** The model may rewrite a file that it wrote and names, and a program its own output. Then only the original content can be lost. */
+  private asOthersWork(loss: PossibleLoss): PossibleLoss | undefined {
+    const history = this.histories.get(loss.path);
+    if (!history || !isSameState(history.last, loss.before)) return loss;
+    if (history.isAuthored && !loss.named) return loss;
+    return history.origin && { ...loss, before: history.origin };
   }
 
-  private remember(files: FileChange[], told: Suspect[]): void {
+  private remember(files: FileChange[], told: PossibleLoss[]): void {
     for (const { path, before, after, named } of files) {
-      const known = this.lineages.get(path);
-      const lineage = known && isSameState(known.last, before) ? known : { origin: before };
-      const isAuthored = !!named || ("isAuthored" in lineage && lineage.isAuthored);
-      this.lineages.set(path, { origin: lineage.origin, last: after, isAuthored });
+      const known = this.histories.get(path);
+      const history = known && isSameState(known.last, before) ? known : { origin: before };
+      const isAuthored = !!named || ("isAuthored" in history && history.isAuthored);
+      this.histories.set(path, { origin: history.origin, last: after, isAuthored });
     }
-    for (const { path } of told) this.lineages.delete(path);
+    for (const { path } of told) this.histories.delete(path);
   }
 
   /** Settles a plain addition without starting git. */
-  private mayHaveLostWords({ before, after }: Suspect): boolean {
+  private mayHaveLostWords({ before, after }: PossibleLoss): boolean {
     const [was, is] = [before, after].map((state) => state && this.store.blobs.textOf(state));
     return was === undefined || is === undefined ? true : was !== "" && !is.includes(was);
   }
 
   /** Where git fails, a file has no entry, and so counts as uncommitted. */
-  private withTheRest(known: Map<string, InGit>, suspects: Suspect[]): Map<string, InGit> {
+  private withGitLookups(
+    known: Map<string, InGit>,
+    possibleLosses: PossibleLoss[],
+  ): Map<string, InGit> {
     const all = new Map(known);
-    for (const [top, some] of byRepository(suspects.filter(({ file }) => !known.has(file)))) {
+    for (const [top, some] of byRepository(possibleLosses.filter(({ file }) => !known.has(file)))) {
       const files = some.map(({ file }) => file);
       const found = attempt(() =>
         lookUpInGit(files, { top, commits: ["HEAD", "HEAD"], blobs: this.store.blobs }),
@@ -167,12 +170,12 @@ export class Losses {
   }
 
   private discardedAmong(
-    suspects: Suspect[],
+    possibleLosses: PossibleLoss[],
     inGit: Map<string, InGit>,
     intent: Intent,
-  ): Suspect[] {
-    const isReverted = ({ file, after }: Suspect) => !after || !!inGit.get(file)?.holds(after);
-    const rewritten = suspects.filter(
+  ): PossibleLoss[] {
+    const isReverted = ({ file, after }: PossibleLoss) => !after || !!inGit.get(file)?.holds(after);
+    const rewritten = possibleLosses.filter(
       (one) => !isReverted(one) && !intent.edited.includes(one.file),
     );
     const committed = new Map<string, string>();
@@ -180,7 +183,7 @@ export class Losses {
       const objects = some.flatMap(({ file }) => inGit.get(file)?.committed || []);
       for (const pair of attempt(() => textsInGit(top, objects)) ?? []) committed.set(...pair);
     }
-    const isOverwritten = ({ file, before, after }: Suspect) => {
+    const isOverwritten = ({ file, before, after }: PossibleLoss) => {
       const [was, is] = [before, after].map((state) => state && this.store.blobs.textOf(state));
       if (was === undefined || is === undefined)
         return (after?.size ?? 0) < before.size * SURVIVING_SHARE;
@@ -190,15 +193,16 @@ export class Losses {
       return surviving.length < uncommitted.length * SURVIVING_SHARE;
     };
     const overwritten = new Set(rewritten.filter(isOverwritten));
-    return suspects.filter((suspect) => overwritten.has(suspect) || isReverted(suspect));
+    return possibleLosses.filter((loss) => overwritten.has(loss) || isReverted(loss));
   }
 
   /** A file that was moved and then edited has lost nothing. */
-  private withoutRenamed(suspects: Suspect[], { files }: Changes): Suspect[] {
+  private withoutRenamed(possibleLosses: PossibleLoss[], { files }: Changes): PossibleLoss[] {
     const made = files.flatMap(({ before, after }) => (!before && after?.id ? after : []));
-    if (suspects.length === 0 || made.length === 0 || made.length > MOST_RENAMES) return suspects;
+    if (possibleLosses.length === 0 || made.length === 0 || made.length > MOST_RENAMES)
+      return possibleLosses;
     const texts = made.map((state) => wordsOf(this.store.blobs.textOf(state)));
-    return suspects.filter(({ before, after }) => {
+    return possibleLosses.filter(({ before, after }) => {
       const words = after ? [] : [...wordsOf(this.store.blobs.textOf(before))];
       const isIn = (text: Set<string>) =>
         words.filter((word) => text.has(word)).length >= words.length / 2;
@@ -214,8 +218,12 @@ function isLostJournal({ path, group, before, after }: FileChange, all: FileChan
 }
 
 /** What git ignores is taken for a build's output, unless it is data or the call named it. So is a folder that was built anew. */
-function withoutOutput(suspects: Suspect[], { inGit, removedTops }: Changes, coverage: Coverage) {
-  const mayBeOutput = ({ file, path, named, before, group }: Suspect) =>
+function withoutOutput(
+  possibleLosses: PossibleLoss[],
+  { inGit, removedTops }: Changes,
+  coverage: Coverage,
+) {
+  const mayBeOutput = ({ file, path, named, before, group }: PossibleLoss) =>
     !named &&
     !group &&
     !before.database &&
@@ -223,24 +231,22 @@ function withoutOutput(suspects: Suspect[], { inGit, removedTops }: Changes, cov
     !looksLikeData(path) &&
     !coverage.isHeld(file);
   // A removed worktree's files are asked about as if they were another worktree's.
-  const asked = suspects.filter(mayBeOutput).flatMap((suspect) => {
-    const [top, other] =
-      [...removedTops].findLast(([folder]) => within(suspect.file, folder)) ?? [];
+  const asked = possibleLosses.filter(mayBeOutput).flatMap((loss) => {
+    const [top, other] = [...removedTops].findLast(([folder]) => within(loss.file, folder)) ?? [];
     if (top && !other) return [];
-    return { suspect, file: top ? other + suspect.file.slice(top.length) : suspect.file };
+    return { loss, file: top ? other + loss.file.slice(top.length) : loss.file };
   });
   const output = new Set(
-    asked.filter(({ file }) => coverage.isRebuilt(file)).map(({ suspect }) => suspect),
+    asked.filter(({ file }) => coverage.isRebuilt(file)).map(({ loss }) => loss),
   );
   for (const [top, some] of byRepository(asked)) {
     const names = some.map(({ file }) => `./${file.slice(child(top, "").length)}`);
     const asking = ["check-ignore", "--no-index", "-z", "--stdin"];
     const printed = attempt(() => askGit(top, asking, { input: names.join("\0"), none: 1 }));
     const ignored = new Set(printed?.toString().split("\0"));
-    for (const [at, { suspect }] of some.entries())
-      if (ignored.has(names[at] ?? "")) output.add(suspect);
+    for (const [at, { loss }] of some.entries()) if (ignored.has(names[at] ?? "")) output.add(loss);
   }
-  return suspects.filter((suspect) => !output.has(suspect));
+  return possibleLosses.filter((loss) => !output.has(loss));
 }
 
 const wordsOf = (text = ""): Set<string> => new Set(text.match(/[\w\x80-\xff]+/g));

@@ -1,4 +1,4 @@
-// Whose change is it? The entries say what this session has made, and what another Pi did meanwhile.
+// Attributes changes from the stored entries: what this session has made, and what another agent did at the same time.
 import type { FileChange, UndoEntry } from "./entry.ts";
 import { objectOf } from "./in-git.ts";
 import { type DiskNode, isSameState, type PathState } from "./state.ts";
@@ -28,7 +28,7 @@ export function isSessionsOwn(folder: string, node: DiskNode, store: UndoStore, 
   });
 }
 
-export interface Meanwhile {
+export interface ConcurrentCalls {
   /** The entries of the calls that ended during this one, oldest first. */
   entries: UndoEntry[];
   session?: string;
@@ -36,10 +36,10 @@ export interface Meanwhile {
   didOnlyWhatItNames: boolean;
 }
 
-/** Leaves out what another Pi's calls did by name, and marks what they more likely did. */
-export function withoutOthersWork(files: FileChange[], meanwhile: Meanwhile): FileChange[] {
+/** Leaves out what another agent's calls did by name, and marks what they more likely did. */
+export function withoutOthersWork(files: FileChange[], concurrent: ConcurrentCalls): FileChange[] {
   const theirs = new Map<string, (FileChange & { session?: string })[]>();
-  for (const { files: all, session } of meanwhile.entries) {
+  for (const { files: all, session } of concurrent.entries) {
     for (const one of all)
       theirs.set(one.path, [...(theirs.get(one.path) ?? []), { ...one, session }]);
   }
@@ -52,7 +52,7 @@ export function withoutOthersWork(files: FileChange[], meanwhile: Meanwhile): Fi
       chain.every(({ before }, at) => isSameState(before, states[at])) &&
       isSameState(states.at(-1), change.after);
     if (isExplained && !change.group && chain.every(({ named }) => named)) return [];
-    const isTheirs = isExplained && chain.some(({ session }) => session !== meanwhile.session);
-    return isTheirs || meanwhile.didOnlyWhatItNames ? { ...change, shared: true } : change;
+    const isTheirs = isExplained && chain.some(({ session }) => session !== concurrent.session);
+    return isTheirs || concurrent.didOnlyWhatItNames ? { ...change, shared: true } : change;
   });
 }

@@ -35,7 +35,7 @@ export interface Unit {
 const CHANGED_SINCE = "has changed since";
 const SHARED = "may have been changed by another session";
 
-/** Behind a link or a file that has taken a folder's place, nothing is there. */
+/** False if a link or a file has replaced it or a folder above it. Paths below it then count as absent. */
 export function isPlainFolder(folder: string, known = new Map<string, boolean>()): boolean {
   const parent = parentOf(folder);
   if (parent === folder) return true;

@@ -42,7 +42,7 @@ function bytesOf(file: string): number {
 
 /** Drops the entries that are too old or do not fit, and then every blob that nothing needs. Call it under the lock. */
 export function sweep(store: UndoStore, limits: UndoLimits): void {
-  // First, so that a sweep that is killed has warned the others too.
+  // First, so that other agents recheck their blobs even if this sweep is killed.
   store.newGeneration();
   store.blobs.written = 0;
   const needed = new Set<string>();
@@ -105,9 +105,9 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
   store.newGeneration();
 }
 
-/** No Pi may ever start in another project again, so each tidies the others' stores. */
+/** A project may never be opened again, so each session prunes the other projects' stores. */
 export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place: Place) {
-  // A store that a killed Pi had only begun to make. The net's links may be last copies, and are left to it.
+  // A store that a killed agent had only begun to make. The net's links may be last copies, and are left to it.
   const parent = parentOf(own.folder);
   for (const entry of entries(parent).filter((one) => one.isDirectory())) {
     const folder = child(parent, entry.name);

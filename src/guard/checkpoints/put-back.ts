@@ -25,7 +25,7 @@ export async function putBack(steps: Step[], blobs: Blobs): Promise<Map<string, 
     const { file, now, wanted } = step;
     // On a disk that ignores case, removing `A` has removed `a`.
     if (!wanted || failures.has(file) || (isSameState(now, wanted) && statsAt(file))) continue;
-    await trying(step, () => place(file, wanted, blobs));
+    await trying(step, () => write(file, wanted, blobs));
     if (wanted.kind === "folder" && !failures.has(file)) modes.set(file, wanted.mode);
   }
   for (const [folder, mode] of [...modes].sort(([a], [b]) => b.length - a.length)) {
@@ -54,7 +54,7 @@ function clearAway({ file, now, wanted }: Step): void {
   else if (wanted) throw new Error("it is now a folder. Move that away, and undo again");
 }
 
-async function place(file: string, wanted: PathState, blobs: Blobs): Promise<void> {
+async function write(file: string, wanted: PathState, blobs: Blobs): Promise<void> {
   makeFolder(wanted.kind === "folder" ? file : parentOf(file));
   if (wanted.kind === "folder") return;
   // By a rename, so that a link in its place is replaced and not written through.

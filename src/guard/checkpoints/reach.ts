@@ -1,4 +1,4 @@
-// What the guard's reading of a call adds to the look at the disk: the paths that it names, and its foreseen losses.
+// What a checkpoint takes from the parsed call: the paths that it names, and the losses that it is predicted to cause.
 
 import {
   isFolder,
@@ -46,7 +46,7 @@ export function reachOfCall({ tool, activity }: CheckedCall): "nothing" | "named
 }
 
 /** A write goes through a link. A delete removes the link, unless its name ends in a slash. */
-export function whereItLands({ action, path }: Effect): string {
+export function resolvedTarget({ action, path }: Effect): string {
   const plain = resolve(path);
   return action !== "delete" || path.endsWith("/") ? real(plain) : realButLast(plain);
 }
@@ -58,13 +58,13 @@ const knownChanges = ({ effects }: Activity): Effect[] =>
 export const namedPaths = (activity: Activity): string[] =>
   knownChanges(activity)
     .filter((effect) => !effect.byGit && !effect.script && !effect.maybe)
-    .map(whereItLands);
+    .map(resolvedTarget);
 
 /** What to look at besides the project: the files of `edit` and `write`, and whatever a command names outside it. */
 export function namedRoots(call: CheckedCall, coverage: Coverage): string[] {
   const { activity } = call;
   const targets = knownChanges(activity).flatMap((effect) => {
-    const file = whereItLands(effect);
+    const file = resolvedTarget(effect);
     // A program that is given a folder may add to it. To copy all of someone's Downloads for that would be too much.
     if (isFolder(file) && effect.action !== "delete") return [];
     const size = lstat(file)?.size;
@@ -82,7 +82,7 @@ export function namedRoots(call: CheckedCall, coverage: Coverage): string[] {
 const withMissingFolders = (file: string): string[] =>
   lstat(parentOf(file)) ? [file] : [...withMissingFolders(parentOf(file)), file];
 
-export const foreseenLosses = (activity: Activity): Effect[] =>
+export const predictedLosses = (activity: Activity): Effect[] =>
   knownChanges(activity).filter(
     ({ action, inPlace, rebuilt }) =>
       !rebuilt && (action === "delete" || action === "replace" || inPlace),
@@ -90,12 +90,12 @@ export const foreseenLosses = (activity: Activity): Effect[] =>
 
 /** The first path without a copy that the call is seen to destroy, and that git cannot give back. */
 export function unkeptTarget(activity: Activity, leftOut: Map<string, DiskNode>, project: string) {
-  const losses = foreseenLosses(activity);
+  const losses = predictedLosses(activity);
   const isOnlyMoving = losses.every(
-    (effect) => effect.moved || (!lstat(effect.path) && within(whereItLands(effect), project)),
+    (effect) => effect.moved || (!lstat(effect.path) && within(resolvedTarget(effect), project)),
   );
   for (const effect of isOnlyMoving || leftOut.size === 0 ? [] : losses) {
-    const target = whereItLands(effect);
+    const target = resolvedTarget(effect);
     if (!lstat(target) || (isFolder(target) && effect.action !== "delete" && !effect.byGit))
       continue;
     for (const [file, node] of leftOut) {

@@ -14,7 +14,7 @@ import { putBack } from "./put-back.ts";
 import { applyGitPlan, type GitPlan, gitTops, planGit } from "./put-back-git.ts";
 import { unfinishedIn } from "./repository.ts";
 import type { Restored } from "./restored.ts";
-import { settleCutOffCalls } from "./running.ts";
+import { recordCutOffCalls } from "./running.ts";
 import { isSameState } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 
@@ -33,10 +33,10 @@ export interface UndoOptions {
 /** More questions of one kind than this are asked as one. */
 const MOST_QUESTIONS = 5;
 
-/** Newest first, with those of release 0.2 and those of a killed Pi. */
+/** Newest first, with those of release 0.2 and those of a killed agent. */
 export async function allEntries(store: UndoStore, place: Place, limits: UndoLimits) {
   await importFormat1(store, place, limits);
-  await settleCutOffCalls(store, place);
+  await recordCutOffCalls(store, place);
   return store.list();
 }
 

@@ -1,11 +1,11 @@
-// The record of a call that is under way: all that undoing it needs if its Pi is killed.
-// Its name is `running/<id>.<owner>`, and its time is the last at which that Pi was alive.
+// The record of a call that is under way: all that undoing it needs if its agent is killed.
+// Its name is `running/<id>.<owner>`, and its time is the last at which that agent was alive.
 import fs from "node:fs";
 import { attempt, lstat } from "../../shared/disk.ts";
 import { isOwnerAlive } from "../../shared/owner.ts";
 import type { Place } from "../rules/activity.ts";
 import { loadRoots, type StoredRoots } from "./baseline.ts";
-import { changesBetween, type Seen } from "./changes.ts";
+import { changesBetween, type DiskState } from "./changes.ts";
 import { Coverage, type CoverageRules } from "./coverage.ts";
 import type { UndoEntry } from "./entry.ts";
 import type { Repository } from "./repository.ts";
@@ -26,12 +26,12 @@ export interface RunningRecord {
 
 /** In place of an owner: the call has ended, but its entry could not be written. */
 export const ENDED = "ended";
-/** In place of an owner: it has its entry, and no Pi has told of that yet. */
-const UNTOLD = "untold";
+/** In place of an owner: the call has its entry, and the user has not been told yet. */
+const UNREPORTED = "untold";
 export const HEARTBEAT_MS = 500;
-/** A Pi on another machine, or one whose process id has been used again, is known only by its silence. */
+/** An agent on another machine, or one whose process id has been used again, counts as dead once its heartbeat has stopped this long. */
 const SILENT_FOR_MS = 10 * 60 * 1000;
-/** A killed Pi's shell may run on for a moment. */
+/** A killed agent's shell may run on for a moment. */
 const GRACE_MS = 2000;
 
 export interface Running {
@@ -46,12 +46,12 @@ export function runningCalls(store: UndoStore): Running[] {
     const file = store.at(`running/${name}`);
     const isSilent = Date.now() - (lstat(file)?.mtimeMs ?? 0) > SILENT_FOR_MS;
     const isAlive = owner !== ENDED && isOwnerAlive(owner) !== false && !isSilent;
-    return owner === UNTOLD ? [] : { id, file, isAlive };
+    return owner === UNREPORTED ? [] : { id, file, isAlive };
   });
 }
 
-/** Makes an entry of each call whose Pi has died, from the disk as it is now. */
-export async function settleCutOffCalls(store: UndoStore, place: Place): Promise<void> {
+/** Makes an entry of each call whose agent has died, from the disk as it is now. */
+export async function recordCutOffCalls(store: UndoStore, place: Place): Promise<void> {
   for (const { id, file, isAlive } of runningCalls(store)) {
     const record = isAlive ? undefined : readJson<RunningRecord>(file);
     if (!record) continue;
@@ -59,7 +59,7 @@ export async function settleCutOffCalls(store: UndoStore, place: Place): Promise
     const entry = store.read(id) ?? (await cutOffEntry(record, lastAlive, store, place));
     if (entry.cutOff && entry.files.length + entry.repositories.length > 0) {
       store.save(entry);
-      store.write(`running/${id}.${UNTOLD}`, {});
+      store.write(`running/${id}.${UNREPORTED}`, {});
     }
     fs.rmSync(file, { force: true });
   }
@@ -84,7 +84,7 @@ async function cutOffEntry(
       gitFolder: moved(one.gitFolder),
       common: moved(one.common),
     }));
-  const before: Seen = {
+  const before: DiskState = {
     roots: new Map(record.parts.flatMap((part) => [...(loadRoots(part, store) ?? [])])),
     repositories: new Map(repositories.map((one) => [one.top, one])),
   };
@@ -99,9 +99,9 @@ async function cutOffEntry(
   return { ...record.entry, files, repositories: inGit, cutOff: true } satisfies UndoEntry;
 }
 
-/** The cut-off calls that no Pi has told of. Each is given once. */
-export function takeUntold(store: UndoStore): UndoEntry[] {
-  const names = store.namesOf("running").filter((name) => name.endsWith(`.${UNTOLD}`));
+/** The cut-off calls that the user has not been told of. Each is given once. */
+export function takeUnreported(store: UndoStore): UndoEntry[] {
+  const names = store.namesOf("running").filter((name) => name.endsWith(`.${UNREPORTED}`));
   for (const name of names) attempt(() => fs.rmSync(store.at(`running/${name}`)));
   return store.list(names.map((name) => name.split(".")[0] ?? "")).filter((one) => !one.restored);
 }

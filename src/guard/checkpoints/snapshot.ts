@@ -24,7 +24,7 @@ export interface Snapshot {
   /** How many files it has. */
   count: number;
   /** A file that has not changed has gained or lost its copy. */
-  isRegraded?: boolean;
+  haveCopiesChanged?: boolean;
 }
 
 export interface SnapshotOptions {
@@ -89,25 +89,25 @@ async function copyFiles(walk: Walk, snapshot: Snapshot, options: SnapshotOption
   const { files, paths } = walk;
   const { blobs, present, coverage } = options;
   const linked = new Set<DiskNode>();
-  const wanting: number[] = [];
+  const toCopy: number[] = [];
   for (let at = 0; at < files.length; at++) {
     const [node, file] = [files[at] as DiskNode, paths[at] as string];
     if (node.id && (present?.has(node.id) ?? true)) continue;
-    if (node.id) snapshot.isRegraded = true;
+    if (node.id) snapshot.haveCopiesChanged = true;
     node.id = undefined;
-    if (!walk.isLinkable(file)) wanting.push(at);
+    if (!walk.isLinkable(file)) toCopy.push(at);
     else if (!blobs) linked.add(node);
     else {
       if (walk.isPauseDue()) await walk.pause();
       node.id = blobs.link(file, node);
       if (node.id) node.left = undefined;
-      else wanting.push(at);
+      else toCopy.push(at);
     }
   }
 
   const largest = coverage.limits.megabytes * MEGABYTE;
   const isCopied = (node: DiskNode) => !node.id?.startsWith(LINKED) && !linked.has(node);
-  const unfit = beyondRoom(
+  const unfit = overQuota(
     files.filter((node) => isCopied(node) && (node.id || node.size <= largest)),
     coverage.limits.totalMegabytes * MEGABYTE * PROJECTS_SHARE,
   );
@@ -115,12 +115,12 @@ async function copyFiles(walk: Walk, snapshot: Snapshot, options: SnapshotOption
     const node = files[at] as DiskNode;
     if (!node.id || !unfit.has(node) || options.isAfter) continue;
     node.id = undefined;
-    snapshot.isRegraded = true;
-    wanting.push(at);
+    snapshot.haveCopiesChanged = true;
+    toCopy.push(at);
   }
 
   const databases = new Map<string, Map<string, DiskNode>>();
-  for (const at of wanting) {
+  for (const at of toCopy) {
     if (walk.isPauseDue()) await walk.pause();
     const [node, file] = [files[at] as DiskNode, paths[at] as string];
     const was = node.left;
@@ -132,19 +132,19 @@ async function copyFiles(walk: Walk, snapshot: Snapshot, options: SnapshotOption
       if (isPart) databases.set(database, (databases.get(database) ?? new Map()).set(file, node));
       else await copyFile(file, node, blobs, options);
     }
-    if (was && node.id) snapshot.isRegraded = true;
+    if (was && node.id) snapshot.haveCopiesChanged = true;
   }
   for (const [database, parts] of databases) {
     if (blobs) await copyDatabase(database, parts, snapshot, blobs, options);
   }
-  for (const at of wanting) {
+  for (const at of toCopy) {
     const node = files[at] as DiskNode;
     if (node.left && node.left !== "disposable") snapshot.leftOut.set(paths[at] as string, node);
   }
 }
 
 /** The largest files are left out first. */
-function beyondRoom(files: DiskNode[], room: number): Set<DiskNode> {
+function overQuota(files: DiskNode[], room: number): Set<DiskNode> {
   const onDisk = ({ size }: DiskNode) => (size === 0 ? 0 : Math.max(size, DISK_BLOCK));
   let over = files.reduce((sum, node) => sum + onDisk(node), -room);
   const unfit = new Set<DiskNode>();

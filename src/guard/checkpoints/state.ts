@@ -1,7 +1,7 @@
 // What is at a path at one moment.
 import type { Stats } from "node:fs";
 
-/** Why a path has no copy. Only `disposable` goes without saying. */
+/** Why a path has no copy. The user is told of each but `disposable`. */
 export type LeftOut = "disposable" | "large" | "full" | "many" | "server" | "unreadable";
 
 export interface PathState {

@@ -107,7 +107,7 @@ export class UndoStore {
     writeWhole(this.at(name), JSON.stringify(value), this.scratch());
   }
 
-  /** Changes whenever blobs are deleted, so that every Pi knows to look for those that it counts on. */
+  /** Changes whenever blobs are deleted, so that every agent knows to look for those that it counts on. */
   generation(): string | undefined {
     return readJson(this.at("generation"));
   }

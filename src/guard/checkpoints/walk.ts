@@ -4,7 +4,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { attempt, child, parentOf, withDiskCache, within } from "../../shared/disk.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { trackingOf } from "../rules/tracked.ts";
-import type { Coverage, Surroundings } from "./coverage.ts";
+import type { Coverage, FolderContext } from "./coverage.ts";
 import { linkTarget, namesIn, statsAt } from "./raw-names.ts";
 import { type DiskNode, type LeftOut, LINKED, nodeOf } from "./state.ts";
 
@@ -19,7 +19,7 @@ const SMALL_FILE = 64 * 1024;
 const TURN_MS = 15;
 
 /** What holds for all that is in a folder. */
-interface Zone extends Surroundings {
+interface Zone extends FolderContext {
   inGit?: boolean;
 }
 
@@ -54,7 +54,7 @@ export class Walk {
     return NEVER_REWRITTEN.test(history ? `/.git${file.slice(history.length)}` : file);
   }
 
-  /** Lets Pi draw its screen. */
+  /** Lets the host draw its screen. */
   async pause(): Promise<void> {
     await nextTurn();
     this.signal?.throwIfAborted();

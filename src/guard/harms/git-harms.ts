@@ -1,3 +1,4 @@
+// The `git` group of `askBefore`: discards of a whole working tree, and what rewrites or deletes history.
 import type { Arguments } from "../../shared/arguments.ts";
 import { child, entries, lstat, real, startOfText, within } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";

@@ -7,7 +7,7 @@ import { globRegExp, quote } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
 import { committedFiles } from "./committed.ts";
 
-export interface SettledFile {
+export interface FrozenFile {
   file: string;
   /** False where the effect may miss the file, or no git says that it is committed. */
   certain: boolean;
@@ -16,12 +16,12 @@ export interface SettledFile {
 }
 
 /** The first add-only file that a change would reach and that is not new. `target` is where its path leads. */
-export function settledFile(
+export function frozenFile(
   effect: Effect,
   target: string,
   globs: string[],
   place: Place,
-): SettledFile | undefined {
+): FrozenFile | undefined {
   if (globs.length === 0 || effect.path.startsWith(UNKNOWN) || leavesCommitted(effect)) return;
   if (effect.action !== "delete" && !matchPath(globs, target, place)) return;
   // A program that is given a folder adds to it, unless it rewrites what is there.

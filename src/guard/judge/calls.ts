@@ -1,7 +1,7 @@
 // The tool calls that are under way. Those of one turn run at once, so they share the net.
 
 import { isFolder, lstat } from "../../shared/disk.ts";
-import { type CheckedCall, foreseenLosses } from "../checkpoints/reach.ts";
+import { type CheckedCall, predictedLosses } from "../checkpoints/reach.ts";
 import { Net } from "../net/net.ts";
 import { type Activity, type Effect, isChange, type Place, UNKNOWN } from "../rules/activity.ts";
 import type { Rules } from "../rules/rules-format.ts";
@@ -24,7 +24,7 @@ export class Calls {
   private readonly risky = new Set<string>();
   private readonly place: Place;
   private readonly net: Net;
-  private owesLastLook = false;
+  private needsFinalRestore = false;
 
   constructor(place: Place) {
     this.place = place;
@@ -37,7 +37,7 @@ export class Calls {
 
   /** After each judged call; `ruling` is absent if it was refused. Gives the files that the net could not hold. */
   begin(call: RunningCall, ruling: Ruling | undefined, rules: Rules): string[] {
-    this.net.tidy();
+    this.net.clearAbandoned();
     // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
     const midway = call.parentToolCallId && this.risky.size > 0;
     if (ruling) this.running.set(call.toolCallId, ruling);
@@ -71,7 +71,7 @@ export class Calls {
   restore(id: string): string {
     this.risky.delete(id);
     const midway = this.risky.size > 0;
-    this.owesLastLook = midway;
+    this.needsFinalRestore = midway;
     return this.net.restore(midway).join(" ");
   }
 
@@ -86,8 +86,8 @@ export class Calls {
     else this.running.delete(id);
     for (const one of this.risky) if (!this.running.has(one)) this.risky.delete(one);
     if (this.running.size > 0) return;
-    if (this.owesLastLook) this.net.notices.push(...this.net.restore());
-    this.owesLastLook = false;
+    if (this.needsFinalRestore) this.net.notices.push(...this.net.restore());
+    this.needsFinalRestore = false;
     this.net.release();
   }
 }
@@ -105,10 +105,10 @@ function mayReachFurther(effect: Effect): boolean {
 // On the process, where a guard of release 0.2 marks the calls that it has seen.
 const amongGuards = globalThis as { harnessKeptCalls?: WeakSet<RunningCall> };
 
-/** Such a guard copies only what a call is seen to destroy, and one copy is enough. */
-export function isOursToKeep(call: RunningCall, { activity }: Ruling): boolean {
+/** A guard of 0.2 copies only what a call is predicted to destroy. Those calls need no second copy. */
+export function needsOurCheckpoint(call: RunningCall, { activity }: Ruling): boolean {
   amongGuards.harnessKeptCalls ??= new WeakSet();
-  if (amongGuards.harnessKeptCalls.has(call)) return foreseenLosses(activity).length === 0;
+  if (amongGuards.harnessKeptCalls.has(call)) return predictedLosses(activity).length === 0;
   amongGuards.harnessKeptCalls.add(call);
   return true;
 }

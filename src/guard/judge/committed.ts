@@ -1,3 +1,4 @@
+// What git holds of a checkout's files.
 import { child, lstat, startOfText } from "../../shared/disk.ts";
 import { gitBytes, gitList } from "../../shared/git.ts";
 import { type Checkout, sharedGitFolder } from "../rules/checkout.ts";

@@ -29,7 +29,7 @@ import { scriptClause } from "../scripts/named-scripts.ts";
 import { isRoutine, markScriptOutput } from "../scripts/script-output.ts";
 import { checkDeadline, withDeadline } from "../shell/deadline.ts";
 import { Shell } from "../shell/shell.ts";
-import { settledFile } from "./add-only.ts";
+import { frozenFile } from "./add-only.ts";
 import { isMadeFromExample } from "./examples.ts";
 import { patternMatches } from "./patterns.ts";
 import { followCall, type ToolCall } from "./tools.ts";
@@ -189,7 +189,7 @@ function* findingsOf(
   }
   for (const { group, reason, advice, key, script } of harms) {
     if (!rules.askBefore.includes(group)) continue;
-    // A yes to harm elsewhere is no yes to losing a guarded file here.
+    // Approving a remote harm does not approve the loss of a guarded local file.
     const sweep = group !== "git" && group !== "databases";
     const harm = key.includes(UNKNOWN) ? undefined : key;
     yield {
@@ -292,17 +292,17 @@ function judgeEffect(
   const overwrites = action === "replace" && (unknown || (lstat(target)?.isFile() ?? false));
   const corrupts = action === "write" && DATABASE.test(target);
   const destroys = action === "delete" || (!harness && (overwrites || corrupts));
-  const isInPassing = formatsInPassing(effect, rules, place);
+  const isIncidental = formatsIncidentally(effect, rules, place);
   const ruled =
     (destroys && against("noDeletePaths")) ||
-    (!isInPassing && !effect.rebuilt && against("readOnlyPaths")) ||
+    (!isIncidental && !effect.rebuilt && against("readOnlyPaths")) ||
     against("zeroAccessPaths");
   if (ruled) return ruled;
-  const settled = !isInPassing && settledFile(effect, target, rules.addOnlyPaths, place);
-  if (settled)
+  const frozen = !isIncidental && frozenFile(effect, target, rules.addOnlyPaths, place);
+  if (frozen)
     return {
-      decision: settled.certain ? "block" : "ask",
-      reason: would(settled.file) + settled.why,
+      decision: frozen.certain ? "block" : "ask",
+      reason: would(frozen.file) + frozen.why,
     };
   if (harness && action === "delete")
     return {
@@ -331,7 +331,7 @@ function judgeEffect(
 }
 
 /** `gofmt -w *.go` takes in guarded files just as `gofmt -w .` does. It is not aimed at them. */
-function formatsInPassing({ formatted = [] }: Effect, rules: Rules, place: Place): boolean {
+function formatsIncidentally({ formatted = [] }: Effect, rules: Rules, place: Place): boolean {
   const isGuarded = (file: string) =>
     [rules.readOnlyPaths, rules.addOnlyPaths].some((globs) => matchPath(globs, file, place));
   return formatted.some((file) => lstat(file) && !isGuarded(real(file)));

@@ -1,7 +1,7 @@
 // Holds a call's texts against `bashToolPatterns`.
 import type { Activity } from "../rules/activity.ts";
 import type { Pattern } from "../rules/rules-format.ts";
-import { SHORT_TEXT, watched } from "../shell/deadline.ts";
+import { interruptible, SHORT_TEXT } from "../shell/deadline.ts";
 
 /** Those of the default rules, which cannot run away on a short text. */
 export const OWN_PATTERNS = new Set(
@@ -18,7 +18,7 @@ export function patternMatches(patterns: Pattern[], texts: Activity["texts"]) {
   const mayTakeLong =
     texts.some(({ text }) => text.length > SHORT_TEXT) ||
     (texts.length > 0 && patterns.some(({ regex }) => !OWN_PATTERNS.has(regex.source)));
-  return watched(mayTakeLong, () =>
+  return interruptible(mayTakeLong, () =>
     patterns.flatMap((pattern) => {
       const { regex, anyCase, onlySql } = pattern;
       return texts

@@ -2,7 +2,7 @@
 import { type Access, type Activity, type Place, UNKNOWN } from "../rules/activity.ts";
 import { toolPath } from "../rules/paths.ts";
 import { followCode } from "../shell/code.ts";
-import { watched, withDeadline } from "../shell/deadline.ts";
+import { interruptible, withDeadline } from "../shell/deadline.ts";
 import { followPowerShell } from "../shell/powershell.ts";
 import { Shell } from "../shell/shell.ts";
 import { sendSql } from "../shell/texts.ts";
@@ -47,14 +47,14 @@ export function followCall(
     const command = `${input.command ?? ""}`;
     if (command.length > MAX_COMMAND_LENGTH) throw new Error("it is too long to follow");
     if (kind === "bash") shell.script(command);
-    else watched(true, () => followPowerShell(command, shell));
+    else interruptible(true, () => followPowerShell(command, shell));
   } else if (kind) {
     shell.touch(kind, place.host.filesMeant(toolName, `${input.path ?? "."}`, place));
   } else {
     const verb = VERBS.find(([regex]) => regex.test(asWords(toolName)))?.[1];
     if (verb !== "read") shell.activity.opaque = true;
     if (typeof input.cwd === "string") shell.run(["cd", toolPath(input.cwd, place)]);
-    watched(true, () => followArgument(toolName, verb, "", input, shell));
+    interruptible(true, () => followArgument(toolName, verb, "", input, shell));
   }
 }
 

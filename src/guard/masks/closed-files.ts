@@ -1,3 +1,4 @@
+// Finds the closed files that are on disk: in the project, its other worktrees, and wherever the rules name one.
 import {
   child,
   entries,

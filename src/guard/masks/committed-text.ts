@@ -10,13 +10,13 @@ const EXAMPLE_PATHS = ["example", "sample", "template", "tpl", "dist", "default"
 );
 
 /** In a huge repository, what git has found by then must do. */
-const GIT_PATIENCE_MS = 3000;
+const GIT_TIMEOUT_MS = 3000;
 
-function gitFindings(top: string, args: string[], input?: string): string {
+function gitOutput(top: string, args: string[], input?: string): string {
   const { stdout } = gitSync(top, args, {
     input,
     env: { GIT_NO_LAZY_FETCH: "1" },
-    timeout: GIT_PATIENCE_MS,
+    timeout: GIT_TIMEOUT_MS,
   });
   return stdout?.toString() ?? "";
 }
@@ -24,14 +24,14 @@ function gitFindings(top: string, args: string[], input?: string): string {
 /** The last commit before a time. What the agent commits after that publishes nothing. */
 export function commitBefore(time: number, top: string): string | undefined {
   const before = `--before=@${Math.floor(time / 1000)}`;
-  return gitFindings(top, ["rev-list", "-1", before, "HEAD", "--"]).trim() || undefined;
+  return gitOutput(top, ["rev-list", "-1", before, "HEAD", "--"]).trim() || undefined;
 }
 
 /** Each place where a commit holds one of the values: the file, and the line. */
 export function linesHolding(values: string[], commit: string, top: string, onlyExamples: boolean) {
   const plain = ["--no-color", "--no-line-number", "--no-column", "--no-textconv", "-I", "-z"];
   const args = ["grep", ...plain, "--recurse-submodules", "-F", "-f", "-", commit, "--"];
-  const printed = gitFindings(
+  const printed = gitOutput(
     top,
     [...args, ...(onlyExamples ? EXAMPLE_PATHS : [])],
     values.join("\n"),
@@ -65,7 +65,7 @@ export function closedHistory(globs: string[], top: string, isClosed: (file: str
     ...pathspecs,
   ];
   replaceClosedHunks(
-    gitFindings(top, args),
+    gitOutput(top, args),
     (name) => isClosed(resolve(top, name)),
     (name, lines) => {
       const added = lines.flatMap((line) => (/^[+-]/.test(line) ? `${line.slice(1)}\n` : []));

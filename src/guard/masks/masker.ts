@@ -135,7 +135,7 @@ export class Masker {
   }
 }
 
-/** What lies inside a sure secret shares its fate, and git need not be asked about it. */
+/** A match inside a certain secret is masked with it, so git need not be asked about that match. */
 function withoutPartsOfKeys(found: Found[]): Found[] {
   let covered = 0;
   const inOrder = found.toSorted(

@@ -46,10 +46,10 @@ function isPath(value: string): boolean {
 /** What software comes with, and what docs write where a password would go. */
 const USUAL_PASSWORD =
   /^(postgres(ql)?|localhost|development|production|database|rabbitmq|keycloak|minioadmin|administrator|undefined|disabled|required|optional|x-oauth-basic|(my|your|the|a|db|user|root|admin|dev|test)?[_-]?(pass(word|wd)?|secret|token|api[_-]?key)([_-]?here)?)$/i;
-const STAND_IN = /example|your[_-]|placeholder|change[_-]?me|redacted|x{6}|0{10}|\*{3}/i;
+const PLACEHOLDER = /example|your[_-]|placeholder|change[_-]?me|redacted|x{6}|0{10}|\*{3}/i;
 
-export const isStandIn = (value: string): boolean => STAND_IN.test(value);
+export const isPlaceholder = (value: string): boolean => PLACEHOLDER.test(value);
 
 export const isUsualPassword = (value: string): boolean =>
   USUAL_PASSWORD.test(value) ||
-  (isStandIn(value) && !looksRandom(value.replace(/x{6,}|0{10,}/gi, "")));
+  (isPlaceholder(value) && !looksRandom(value.replace(/x{6,}|0{10,}/gi, "")));

@@ -1,6 +1,6 @@
-// Finds credentials in text by their shape. Nothing here needs Pi.
+// Finds credentials in text by their shape.
 import { hasMasker, masked } from "../../shared/masked.ts";
-import { isStandIn, isUsualPassword, looksRandom, SHORTEST_SECRET } from "./ordinary.ts";
+import { isPlaceholder, isUsualPassword, looksRandom, SHORTEST_SECRET } from "./ordinary.ts";
 import { TOKEN_SHAPES } from "./token-shapes.generated.ts";
 
 export interface Secret {
@@ -71,7 +71,7 @@ function* privateKeyLines(text: string): Generator<{ value: string; end: number 
 export function shapesIn(text: string): (Span & { kind: string })[] {
   const spans: (Span & { kind: string })[] = [];
   const add = (kind: string, value: string, end: number) => {
-    if (isStandIn(value)) return;
+    if (isPlaceholder(value)) return;
     spans.push({ start: end - value.length, end, value, kind, mask: `[secret: ${kind}]` });
   };
   for (const { value, end } of privateKeyLines(text)) add("private key", value, end);

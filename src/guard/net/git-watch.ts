@@ -28,10 +28,10 @@ export interface Loss {
 }
 
 /**
- * `stands`: git did it, and has the old bytes. `overwrote`: git did it, and has not.
+ * `git-saved`: git did it, and has the old bytes. `git-discarded`: git did it, and has not.
  * `outdated`: git wrote another version, which something else then deleted. `other`: git did not do it.
  */
-export type GitsPart = "stands" | "overwrote" | "outdated" | "other";
+export type LossCause = "git-saved" | "git-discarded" | "outdated" | "other";
 
 export class GitWatch {
   private readonly top: string;
@@ -72,11 +72,11 @@ export class GitWatch {
   }
 
   /** `scratch` is a folder to write in, and `since` the disk's time when the watch began. */
-  attributeLosses(losses: Loss[], scratch: string, since: number): GitsPart[] {
+  attributeLosses(losses: Loss[], scratch: string, since: number): LossCause[] {
     if (!this.hasMoved()) return losses.map(() => "other");
     if (this.isRemovedWorktree())
       return losses.map(({ file, copy }) =>
-        this.has(this.objectOf(file, copy)) ? "stands" : "overwrote",
+        this.has(this.objectOf(file, copy)) ? "git-saved" : "git-discarded",
       );
     const oldIndex = child(scratch, "index");
     fs.writeFileSync(oldIndex, this.index);
@@ -85,13 +85,13 @@ export class GitWatch {
     return losses.map((loss) => {
       const name = this.nameOf(loss.file);
       const [was, is] = [before.get(name), after.get(name)];
-      if (lstat(loss.file)) return this.partInReplacing(loss, was, is);
-      if (is) return this.partInAbsence(loss, was, is);
+      if (lstat(loss.file)) return this.causeOfReplacement(loss, was, is);
+      if (is) return this.causeOfAbsence(loss, was, is);
       const object = this.objectOf(loss.file, loss.copy, was);
       const isSaved = was
         ? object === was.object || this.has(object)
-        : this.tookIn(name, object, after, since);
-      return isSaved ? "stands" : "other";
+        : this.wasCommittedOrStashed(name, object, after, since);
+      return isSaved ? "git-saved" : "other";
     });
   }
 
@@ -100,26 +100,31 @@ export class GitWatch {
     return !!gitBytes(this.top, ["checkout-index", "--", this.nameOf(file)]);
   }
 
-  private partInReplacing({ file, copy }: Loss, was?: IndexEntry, is?: IndexEntry): GitsPart {
+  private causeOfReplacement({ file, copy }: Loss, was?: IndexEntry, is?: IndexEntry): LossCause {
     const [old, now] = [this.objectOf(file, copy, was), this.objectOf(file, file)];
     const isRewritten = !!is && (is.object !== was?.object || is.mtime !== was.mtime);
     const mayBeRewritten = isRewritten || is?.mtime === NEVER_SEEN;
-    if (this.has(old)) return mayBeRewritten || this.has(now) ? "stands" : "other";
-    return isRewritten && is.object === now ? "overwrote" : "other";
+    if (this.has(old)) return mayBeRewritten || this.has(now) ? "git-saved" : "other";
+    return isRewritten && is.object === now ? "git-discarded" : "other";
   }
 
   /** The file is gone, though the index lists it. */
-  private partInAbsence(loss: Loss, was: IndexEntry | undefined, is: IndexEntry): GitsPart {
+  private causeOfAbsence(loss: Loss, was: IndexEntry | undefined, is: IndexEntry): LossCause {
     const object = this.objectOf(loss.file, loss.copy, was);
     // As after `git stash pop` of a delete: git took the file out, and then listed it again.
     const isRelisted = is.mtime === NEVER_SEEN && was?.mtime !== NEVER_SEEN;
-    if (is.mayBeAbsent || isRelisted) return this.has(object) ? "stands" : "other";
+    if (is.mayBeAbsent || isRelisted) return this.has(object) ? "git-saved" : "other";
     const isOutdated = is.object !== was?.object && is.object !== object;
     return isOutdated && this.has(object) ? "outdated" : "other";
   }
 
   /** Whether an untracked file went into a commit or a stash during the call. */
-  private tookIn(name: string, object: string, index: Map<string, IndexEntry>, since: number) {
+  private wasCommittedOrStashed(
+    name: string,
+    object: string,
+    index: Map<string, IndexEntry>,
+    since: number,
+  ) {
     const asked = this.newCommits().flatMap((id) => [`${id}:${name}\n`, `${id}^3:${name}\n`]);
     const found = gitBytes(this.top, ["cat-file", "--batch-check"], asked.join(""));
     if (object && found?.includes(`${object} blob`)) return true;

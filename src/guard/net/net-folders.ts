@@ -1,4 +1,4 @@
-// Where the net keeps its links, and the clearing of those that a killed Pi left.
+// Where the net keeps its links, and the clearing of those that a killed agent left.
 import fs from "node:fs";
 import path from "node:path";
 import { attempt, child, entries, lstat, parentOf, slashed, stat } from "../../shared/disk.ts";
@@ -51,7 +51,7 @@ function outsideGit({ root, host }: Place): string {
 }
 
 /** Moves a link and its sidecars to a folder that the guard never clears, and gives its new path. */
-export function keepForGood(link: string, place: Place): string {
+export function keepPermanently(link: string, place: Place): string {
   const folder = slashed(fs.mkdtempSync(child(inProject(place), "guard-kept-")));
   const kept = child(folder, path.basename(link).replace(/^\d+-/, ""));
   for (const suffix of ["", ...SIDECARS])
@@ -72,7 +72,7 @@ export function clearAbandonedLinks(place: Place): string[] {
       .filter((entry) => entry.isDirectory() && entry.name.startsWith(NET_PREFIX))
       .map(({ name }) => child(parent, name)),
   );
-  // Another Pi may be clearing the same folder.
+  // Another agent may be clearing the same folder.
   const kept = folders
     .filter(isAbandoned)
     .flatMap((one) => attempt(() => clearFolder(one, place)) ?? []);
@@ -94,7 +94,7 @@ function clearFolder(folder: string, place: Place): string[] {
   const kept = links
     .map((name) => child(folder, name))
     .filter(isLastCopy)
-    .map((link) => keepForGood(link, place));
+    .map((link) => keepPermanently(link, place));
   removeNetFolder(folder);
   return kept;
 }

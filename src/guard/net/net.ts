@@ -17,12 +17,17 @@ import {
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
-import { type GitsPart, GitWatch, type Loss } from "./git-watch.ts";
-import { clearAbandonedLinks, keepForGood, makeNetFolder, removeNetFolder } from "./net-folders.ts";
+import { GitWatch, type Loss, type LossCause } from "./git-watch.ts";
+import {
+  clearAbandonedLinks,
+  keepPermanently,
+  makeNetFolder,
+  removeNetFolder,
+} from "./net-folders.ts";
 
 const MAX_FILES = 500;
-/** How many names the first look through the project may see. Later looks are short. */
-const FIRST_LOOK = 20_000;
+/** How many names the first walk of the project may see. Later walks are short. */
+const FIRST_WALK_LIMIT = 20_000;
 const NOT_HELD = /(^|\/)\.(git|pi|harness)(\/|$)|-(wal|shm|journal)$/;
 
 interface Held {
@@ -35,25 +40,25 @@ interface Held {
 }
 
 export class Net {
-  /** For the user alone. Whoever shows them takes them out. */
+  /** For the user only. The host removes each one that it shows. */
   readonly notices: string[] = [];
   private readonly place: Place;
   private readonly known = new Set<string>();
-  private lookedFor: string[] = [];
+  private walkedFor: string[] = [];
   private held: Held[] = [];
   private watches = new Map<string, GitWatch>();
   private folder: string | undefined;
   private since = 0;
-  private isTidy = false;
+  private hasCleared = false;
 
   constructor(place: Place) {
     this.place = place;
   }
 
-  /** Clears what a killed Pi left, the first time that it is called. */
-  tidy(): void {
-    if (!this.isTidy) this.notices.push(...clearAbandonedLinks(this.place));
-    this.isTidy = true;
+  /** Clears what a killed agent left, the first time that it is called. */
+  clearAbandoned(): void {
+    if (!this.hasCleared) this.notices.push(...clearAbandonedLinks(this.place));
+    this.hasCleared = true;
   }
 
   /** Holds the files that exist now, and returns those that could not be held. */
@@ -77,13 +82,13 @@ export class Net {
   /** Puts back what is gone, and says so, a sentence for each file. `midway`: git may still be at work. */
   restore(midway = false): string[] {
     const lost = this.held.filter((held) => isLost(held) && !(midway && held.git?.hasMoved()));
-    const saved = new Set(lost.filter((held) => attempt(() => giveLink(held))));
-    const parts = this.gitsParts([...saved]);
+    const saved = new Set(lost.filter((held) => attempt(() => writeOut(held))));
+    const causes = this.causesOf([...saved]);
     return lost.flatMap((held) => {
       const name = shortPath(held.file, this.place);
       try {
-        giveLink(held);
-        return this.restoreOne(held, name, parts.get(held) ?? "other") ?? [];
+        writeOut(held);
+        return this.restoreOne(held, name, causes.get(held) ?? "other") ?? [];
       } catch (error) {
         // The link may be all that is left of the file, so its folder stays.
         this.folder = undefined;
@@ -113,28 +118,28 @@ export class Net {
     });
   }
 
-  private gitsParts(lost: Held[]): Map<Held, GitsPart | undefined> {
-    const parts = new Map<Held, GitsPart | undefined>();
+  private causesOf(lost: Held[]): Map<Held, LossCause | undefined> {
+    const causes = new Map<Held, LossCause | undefined>();
     for (const git of this.watches.values()) {
       const own = lost.filter((held) => held.git === git);
       if (!own[0]) continue;
       const scratch = parentOf(own[0].link);
       const found = attempt(() => git.attributeLosses(own.map(lossOf), scratch, this.since));
-      for (const [at, held] of own.entries()) parts.set(held, found?.[at]);
+      for (const [at, held] of own.entries()) causes.set(held, found?.[at]);
     }
-    return parts;
+    return causes;
   }
 
-  private restoreOne(held: Held, name: string, part: GitsPart): string | undefined {
+  private restoreOne(held: Held, name: string, cause: LossCause): string | undefined {
     const { file, link } = held;
     if (
-      part === "stands" ||
-      part === "overwrote" ||
-      (part === "outdated" && held.git?.checkOut(file))
+      cause === "git-saved" ||
+      cause === "git-discarded" ||
+      (cause === "outdated" && held.git?.checkOut(file))
     ) {
       this.held = this.held.filter((other) => other !== held);
-      if (part === "overwrote") this.keepLastCopy(link, name);
-      return part === "outdated" ? `${name} was deleted, and the guard put it back.` : undefined;
+      if (cause === "git-discarded") this.keepLastCopy(link, name);
+      return cause === "outdated" ? `${name} was deleted, and the guard put it back.` : undefined;
     }
     if (isInPlace(held)) {
       restoreSidecars(held);
@@ -157,7 +162,7 @@ export class Net {
   private keepLastCopy(link: string, name: string): void {
     // After `git worktree move` the file lives on under another name.
     if (lstat(link)?.nlink !== 1) return;
-    const kept = shortPath(keepForGood(link, this.place), this.place);
+    const kept = shortPath(keepPermanently(link, this.place), this.place);
     this.notices.push(
       `Git discarded a version of ${name} that it had no copy of. It is kept as ${kept}.`,
     );
@@ -165,11 +170,11 @@ export class Net {
 
   private guardedFiles(globs: string[]): string[] {
     const { place } = this;
-    // The default rules guard only .git, which needs no look at all.
+    // The default rules guard only .git, which needs no walk.
     if (globs.every((glob) => glob.startsWith("!") || /^(\.\/)?\.(git|pi)\/?$/.test(glob)))
       return [];
-    const limit = globs === this.lookedFor ? undefined : FIRST_LOOK;
-    this.lookedFor = globs;
+    const limit = globs === this.walkedFor ? undefined : FIRST_WALK_LIMIT;
+    this.walkedFor = globs;
     const named = namedInside(globs, undefined, place);
     const seen = walk([...named, place.root, place.cwd], limit).found.keys();
     const isHeld = (file: string) =>
@@ -209,7 +214,7 @@ function holdFile(file: string, link: string, git: GitWatch | undefined): Held {
 }
 
 /** Writes out a file that is only held open. */
-function giveLink(held: Held): true {
+function writeOut(held: Held): true {
   const { descriptor, link } = held;
   if (descriptor === undefined) return true;
   const { mode, atimeMs, mtimeMs } = fs.fstatSync(descriptor);
@@ -243,7 +248,7 @@ function lossOf(held: Held): Loss {
   return { file: held.file + suffix, copy: held.link + suffix };
 }
 
-/** A journal that is older than the database's last write is spent. Put back, it would undo newer rows. */
+/** A journal that is older than the database's last write is stale. Put back, it would undo newer rows. */
 function restoreSidecars({ file, link, before }: Held): void {
   const written = fs.lstatSync(link).mtimeMs;
   const current = (suffix: string) =>

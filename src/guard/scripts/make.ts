@@ -4,7 +4,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { attempt, resolve, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import type { Call } from "../shell/arguments.ts";
-import { watched } from "../shell/deadline.ts";
+import { interruptible } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { expandMake, type MakeScope, patternStem } from "./make-variables.ts";
 import {
@@ -58,7 +58,7 @@ export function make({ args, shell }: Call): true | undefined {
   const goals = operands.filter((word) => !/=|^\d+$/.test(word));
 
   // Its variables and patterns come from the project's files.
-  watched(true, () =>
+  interruptible(true, () =>
     makeGoals({ folder, files, goals, overrides }, settings, has("-B --always-make"), shell),
   );
 }

@@ -2,7 +2,7 @@
 
 import { child, parentOf, resolve, within } from "../../shared/disk.ts";
 import { expandBraces, expandGlob, globRegExp, quote } from "../rules/glob.ts";
-import { watched } from "../shell/deadline.ts";
+import { interruptible } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { foldersUpFrom, scriptReader } from "./script-files.ts";
 
@@ -64,7 +64,7 @@ export function workspacePackages(filters: string[], shell: ShellState): Package
   const folder = lastFoundIn.get(key);
   const last = folder && packageIn(folder, shell);
   if (last && last.name === filters[0]) return [last];
-  const found = watched(true, () => searchWorkspace(filters, shell));
+  const found = interruptible(true, () => searchWorkspace(filters, shell));
   if (filters.length === 1 && found.length === 1 && found[0]) lastFoundIn.set(key, found[0].folder);
   return found;
 }

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { attempt, changeStamp, folderAndParents, real, stat } from "../../shared/disk.ts";
 import { type Place, UNKNOWN } from "../rules/activity.ts";
 import { matchPath } from "../rules/paths.ts";
-import { SHORT_TEXT, watched } from "../shell/deadline.ts";
+import { interruptible, SHORT_TEXT } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 
 const LARGEST_SCRIPT_FILE = 1_000_000;
@@ -15,7 +15,7 @@ export function scriptReader<T>(parse: (text: string, place: Place) => T): Scrip
   const parsed = new Map<string, { stamp: string; value: T | undefined }>();
   return (file, shell) => {
     const parseClean = (text: string) =>
-      watched(text.length > SHORT_TEXT, () =>
+      interruptible(text.length > SHORT_TEXT, () =>
         parse(text.replace(/^\uFEFF|\r(?=\n)/g, ""), shell.place),
       );
     const found = stat(file);

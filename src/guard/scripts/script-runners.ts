@@ -1,6 +1,6 @@
 // The programs that run a script which the project names.
 import { byName, type Call, type Program } from "../shell/arguments.ts";
-import { watched } from "../shell/deadline.ts";
+import { interruptible } from "../shell/deadline.ts";
 import { just } from "./just.ts";
 import { make } from "./make.ts";
 import { mise } from "./mise.ts";
@@ -8,17 +8,17 @@ import { PACKAGE_RUNNERS } from "./package-scripts.ts";
 import { task } from "./task.ts";
 
 /** For a runner whose patterns and variables come from the project's files. */
-const interruptible =
+const withinDeadline =
   (runner: Program): Program =>
   (call) =>
-    watched(true, () => runner(call));
+    interruptible(true, () => runner(call));
 
 const SCRIPT_RUNNERS = byName<Program>({
   ...PACKAGE_RUNNERS,
   "make gmake": make,
-  just: interruptible(just),
-  "task go-task": interruptible(task),
-  mise: interruptible(mise),
+  just: withinDeadline(just),
+  "task go-task": withinDeadline(task),
+  mise: withinDeadline(mise),
 });
 
 /** True if there is no more to say of the call: it is a dry run, or was followed as that of another program. */

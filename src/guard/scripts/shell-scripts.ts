@@ -3,7 +3,7 @@ import { parse } from "unbash";
 import { child, real, within } from "../../shared/disk.ts";
 import { shortPath } from "../rules/paths.ts";
 import { truthOf } from "../shell/conditions.ts";
-import { watched } from "../shell/deadline.ts";
+import { interruptible } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { inScript } from "./named-scripts.ts";
 import { scriptReader } from "./script-files.ts";
@@ -70,7 +70,7 @@ function followFile(argument: string, args: string[], how: Started, outer: Shell
       if (runsToItsEnd && truthOf(tree(), shell) === false) outer.failed.add(file);
       return "";
     };
-    shell.withVariables(own, () => watched(true, follow));
+    shell.withVariables(own, () => interruptible(true, follow));
   });
   return true;
 }

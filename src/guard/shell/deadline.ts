@@ -1,4 +1,4 @@
-// Ends a decision that runs away. Our own loops look at the clock as they go.
+// The time limit of one decision. Our own loops check it as they go.
 // Only `node:vm` can interrupt a regular expression, and it starts a thread, so it is kept for what may need it.
 import { createContext, Script } from "node:vm";
 import { attempt, withDiskCache } from "../../shared/disk.ts";
@@ -15,7 +15,7 @@ const MANY_CHOICES = /\)[*+{]|(?:[*+?{|][^*+?{|]*){3}/;
 const context = createContext({});
 const script = new Script("work()");
 
-const clock = { callEnds: Number.POSITIVE_INFINITY, isWatched: false, spared: 0 };
+const clock = { callEnds: Number.POSITIVE_INFINITY, isInterruptible: false, spared: 0 };
 const timeLeft = (): number => clock.callEnds - clock.spared - performance.now();
 
 /** Runs work that only looks at the disk. If it throws or takes too long, says why. */
@@ -43,15 +43,15 @@ export function asFarAsPossible(work: () => void): void {
 }
 
 /** Whether a word is long, or could take long as a pattern. */
-export const mayRunAway = (word: string): boolean =>
+export const mayBeSlow = (word: string): boolean =>
   word.length > SHORT_TEXT || MANY_CHOICES.test(word);
 
 /** With `isNeeded`, the work is interrupted at the deadline. */
-export function watched<T>(isNeeded: boolean, work: () => T): T {
-  if (!isNeeded || clock.isWatched) return work();
+export function interruptible<T>(isNeeded: boolean, work: () => T): T {
+  if (!isNeeded || clock.isInterruptible) return work();
   checkDeadline();
   const before = { ...clock };
-  clock.isWatched = true;
+  clock.isInterruptible = true;
   context.work = work;
   try {
     return script.runInContext(context, { timeout: Math.ceil(Math.max(timeLeft(), 1)) });

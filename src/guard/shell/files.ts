@@ -1,6 +1,6 @@
 // What programs do to the files that they are given.
 import path from "node:path";
-import { parseArguments, spelledOut } from "../../shared/arguments.ts";
+import { expandLongOptions, parseArguments } from "../../shared/arguments.ts";
 import { child, isAbsolutePath, lstat, resolve, walk } from "../../shared/disk.ts";
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
@@ -118,7 +118,7 @@ export const FILE_PROGRAMS: Record<string, Program> = {
 function follow(usage: Usage, { name, args, input, shell }: Call): string | undefined {
   const { valued = "", reads = "", outputs = "", or, firstIsText } = usage;
   const { operands, has, values } = parseArguments(
-    spelledOut(args, `${outputs} ${or?.[0] ?? ""}`),
+    expandLongOptions(args, `${outputs} ${or?.[0] ?? ""}`),
     `${valued} ${reads} ${outputs}`,
   );
   // BSD's `sed -i ''` has an empty operand before its script.
@@ -145,7 +145,7 @@ function follow(usage: Usage, { name, args, input, shell }: Call): string | unde
 }
 
 function remove({ name, args, shell }: Call): string {
-  const { operands, has } = parseArguments(spelledOut(args, "--recursive"));
+  const { operands, has } = parseArguments(expandLongOptions(args, "--recursive"));
   // Unlike rm, the others expand a quoted glob themselves.
   const matches =
     name === "rm" ? [] : operands.filter(isGlob).flatMap((glob) => expandGlob(glob, shell.cwd));
@@ -171,7 +171,7 @@ function copy({ name, args, shell }: Call): string {
   const { operands, has, values } = parseArguments(
     remote
       ? args
-      : spelledOut(
+      : expandLongOptions(
           args,
           "--target-directory --no-target-directory --no-clobber --force --symbolic",
         ),
@@ -244,7 +244,10 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
   // In the old style, `tar cfz x.tgz`, the letters have no dash and the archive follows them all.
   const letters = first.startsWith("-") ? first : `-${first.replace(/f(.+)/, "$1f")}`;
   const { operands, has, values } = parseArguments(
-    spelledOut([letters, ...rest], "--create --extract --append --file --directory --remove-files"),
+    expandLongOptions(
+      [letters, ...rest],
+      "--create --extract --append --file --directory --remove-files",
+    ),
     "-f --file -C --directory --exclude -X -T",
   );
   const [folder = "."] = values("-C --directory");

@@ -1,6 +1,6 @@
 // What git does to the files of the working tree. What it asks about is in git-harms.ts.
 
-import { type Arguments, parseArguments, spelledOut } from "../../shared/arguments.ts";
+import { type Arguments, expandLongOptions, parseArguments } from "../../shared/arguments.ts";
 import { lstat, within } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import { currentBranch, noteGitHarm } from "../harms/git-harms.ts";
@@ -89,7 +89,7 @@ export function git({ args, shell }: Call): string {
   return shell.subshell(() => {
     for (const folder of global.values("-C")) shell.run(["cd", folder]);
     const given = parseArguments(
-      onlyReads ? rest : spelledOut(rest, GIT_OPTIONS),
+      onlyReads ? rest : expandLongOptions(rest, GIT_OPTIONS),
       name === "log" ? `${GIT_VALUED} -S -G` : name === "restore" ? "-s --source" : GIT_VALUED,
     );
     shell.touch("replace", given.values("--output"));

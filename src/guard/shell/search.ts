@@ -6,7 +6,7 @@ import { attempt, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
 import type { Call, Program } from "./arguments.ts";
-import { mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
+import { interruptible, mayBeSlow, SHORT_TEXT } from "./deadline.ts";
 
 const MAX_FILE_SIZE = 1_000_000;
 const VALUED =
@@ -57,8 +57,8 @@ function search({ name, args, input, shell }: Call): string | undefined {
     if (!stats?.isFile()) return false;
     if (stats.size > MAX_FILE_SIZE) return true;
     const text = attempt(() => readFileSync(file, "utf8").trimEnd());
-    const isCostly = stats.size > SHORT_TEXT || patterns.some(mayRunAway);
-    return !!text && watched(isCostly, () => text.split("\n").some(selects));
+    const isCostly = stats.size > SHORT_TEXT || patterns.some(mayBeSlow);
+    return !!text && interruptible(isCostly, () => text.split("\n").some(selects));
   };
 
   const namesOnly =

@@ -13,7 +13,7 @@ import {
   type Truth,
   truthOf,
 } from "./conditions.ts";
-import { checkDeadline, mayRunAway, SHORT_TEXT, watched } from "./deadline.ts";
+import { checkDeadline, interruptible, mayBeSlow, SHORT_TEXT } from "./deadline.ts";
 import { absentAfter, joined, NONE_ABSENT } from "./file-tests.ts";
 import { isOnlyCounted } from "./key-names.ts";
 import { runProgram } from "./programs.ts";
@@ -23,7 +23,7 @@ import { expandHereDoc, expandText, expandWord } from "./words.ts";
 
 const MAX_DEPTH = 100;
 /** After so many steps, a project's script gets one round of each loop and one call of each function. */
-const THOROUGH_STEPS = 10_000;
+const STEP_LIMIT = 10_000;
 const MANY_ARGUMENTS = 500;
 
 interface Scope {
@@ -46,7 +46,7 @@ export class Shell extends ShellState {
   }
 
   script(text: string, input?: Input): string {
-    return watched(text.length > SHORT_TEXT, () => this.parsedScript(parse(text), input));
+    return interruptible(text.length > SHORT_TEXT, () => this.parsedScript(parse(text), input));
   }
 
   parsedScript(script: Bash.ParsedScript, input?: Input): string {
@@ -91,9 +91,9 @@ export class Shell extends ShellState {
       const isCostly =
         args.length > MANY_ARGUMENTS ||
         (input ?? "").length > SHORT_TEXT ||
-        mayRunAway(program) ||
-        args.some(mayRunAway);
-      return watched(isCostly, () => runProgram(program, args, input, this));
+        mayBeSlow(program) ||
+        args.some(mayBeSlow);
+      return interruptible(isCostly, () => runProgram(program, args, input, this));
     }
     if (!script || this.isInScript) return this.call(program, body, args, input);
     // A function keeps the leeway of the script that it came from.
@@ -108,7 +108,8 @@ export class Shell extends ShellState {
 
   private call(name: string, body: Bash.SyntaxNode, args: string[], input: Input): string {
     const isRunning = this.called.get(name);
-    if (this.isInScript && (isRunning || (isRunning === false && this.isHurried))) return UNKNOWN;
+    if (this.isInScript && (isRunning || (isRunning === false && this.isOverStepLimit)))
+      return UNKNOWN;
     this.called.set(name, true);
     const outer = this.hidden.length;
     const output = this.withVariables(new Map([["ARGV", args]]), () => this.leavable(body, input));
@@ -135,8 +136,8 @@ export class Shell extends ShellState {
     this.stopped = undefined;
   }
 
-  private get isHurried(): boolean {
-    return this.isInScript && this.steps > THOROUGH_STEPS;
+  private get isOverStepLimit(): boolean {
+    return this.isInScript && this.steps > STEP_LIMIT;
   }
 
   visitChildren(node: Bash.SyntaxNode, input?: Input): string {
@@ -427,7 +428,7 @@ export class Shell extends ShellState {
       for (const [name, value] of Object.entries(round)) this.variables.set(name, [value]);
       output += this.leavable(body, input, true);
       if (!isSure) this.goOn();
-      if (this.stopped || this.isHurried) break;
+      if (this.stopped || this.isOverStepLimit) break;
     }
     if (this.stopped === "break") this.stopped = undefined;
     return output;
@@ -458,7 +459,7 @@ export class Shell extends ShellState {
     for (const line of reads ? input.split("\n").filter(Boolean) : [input, input]) {
       output += this.visit(clause, line);
       if (!this.stopped) output += this.branches([() => this.visit(body, input), () => ""]);
-      if (this.isHurried) break;
+      if (this.isOverStepLimit) break;
     }
     return output;
   }

@@ -17,7 +17,7 @@ import {
   quote,
   unquote,
 } from "../rules/glob.ts";
-import { mayRunAway, watched } from "./deadline.ts";
+import { interruptible, mayBeSlow } from "./deadline.ts";
 import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 
 /** Marks where one word falls into several. */
@@ -46,7 +46,7 @@ export function expandWord(word: Word, shell: ShellState): string[] {
   if (ONLY_QUOTED.test(word.text)) return [word.text.slice(1, -1)];
   const isBarePath = isWindows() && BARE_WINDOWS_PATH.test(word.text);
   const whole = isBarePath ? slashed(word.text) : patternOf(word, shell);
-  return watched(mayRunAway(whole), () => fieldsOf(whole, word, shell));
+  return interruptible(mayBeSlow(whole), () => fieldsOf(whole, word, shell));
 }
 
 function fieldsOf(whole: string, word: Word, shell: ShellState): string[] {
@@ -186,8 +186,8 @@ function parameter(part: ParameterExpansionPart, shell: ShellState): string {
   if (!operation) return value ?? unset(part.parameter, shell);
   if (operation.type === "Default") return value ?? UNKNOWN;
   if (value === undefined || value.includes(UNKNOWN)) return UNKNOWN;
-  const isCostly = mayRunAway(value) || /[$*?]/.test(part.text.slice(1));
-  return watched(isCostly, () => edited(value, operation, shell));
+  const isCostly = mayBeSlow(value) || /[$*?]/.test(part.text.slice(1));
+  return interruptible(isCostly, () => edited(value, operation, shell));
 }
 
 function edited(value: string, operation: ParameterOperation, shell: ShellState): string {

@@ -62,7 +62,7 @@ function refuseSecrets(fields: object): void {
 }
 
 /** Where the path really leads, from the run's folder. */
-function placeIn(run: StoredRun, wanted: string): string {
+function pathInRun(run: StoredRun, wanted: string): string {
   const folder = real(resolve(run.folder));
   const file = real(resolve(folder, wanted.replaceAll("\\", "/")));
   if (path.isAbsolute(wanted) || file === folder || !within(file, folder))
@@ -89,7 +89,7 @@ export async function archive(root: string, request: Request): Promise<object> {
   const { id, folder } = findRun(root, run_id);
   return withLock(path.join(folder, "run.json"), () => {
     const run = findRun(root, id);
-    const relative_path = placeIn(run, request.relative_path);
+    const relative_path = pathInRun(run, request.relative_path);
     const file = path.join(folder, relative_path);
     const earlier = artifactsOf(run).find((artifact) => artifact.relative_path === relative_path);
 

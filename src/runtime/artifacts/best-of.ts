@@ -19,16 +19,22 @@ import { listRuns } from "../team/run-record.ts";
 import { finishRun, updateRun } from "../team/run-store.ts";
 import { runChild } from "../team/runner.ts";
 import { askGates } from "../team/veto.ts";
-import { type Bench, copyFailure, type Tested, testCandidate } from "./candidate-tests.ts";
+import { copyFailure, type Tested, testCandidate, type Workspace } from "./candidate-tests.ts";
 import { Dependencies } from "./dependencies.ts";
-import { chooseSite, PLOT_VARIABLE, type Plot, recordedSite, type Site } from "./site.ts";
+import {
+  CANDIDATE_VARIABLE,
+  type CandidateLocation,
+  chooseLocation,
+  type Location,
+  recordedLocation,
+} from "./location.ts";
 import { Worktrees } from "./worktrees.ts";
 
 /** Characters of each diff in the judge's task. It can read the rest. */
 const DIFF_SHOWN = 20_000;
 
 /** What a run keeps in run.json, under `bestOf`. */
-interface Contest extends Required<Site> {
+interface BestOfRecord extends Required<Location> {
   /** The commit that every candidate starts from. */
   base: string;
 }
@@ -66,18 +72,18 @@ export async function bestOf(
     );
 
   await runCommandJob(pi, ctx, { kind: "best-of", request: task }, async (job) => {
-    const site = await chooseSite(root, job.run.id);
-    const trees = new Worktrees(root, job.run.folder, site);
+    const location = await chooseLocation(root, job.run.id);
+    const trees = new Worktrees(root, job.run.folder, location);
     const base = await trees.snapshot(isGuarded);
-    const contest: Contest = { base, ...site };
-    updateRun(job.run, { bestOf: contest });
+    const record: BestOfRecord = { base, ...location };
+    updateRun(job.run, { bestOf: record });
     const saved = new Map<string, string>();
     try {
       const names = Array.from({ length: count }, (_, index) => `candidate-${index + 1}`);
       for (const name of names) await trees.open(name, base);
       // Every worker must have ended before any worktree is closed, so a failure waits for the others.
       const settled = await Promise.allSettled(
-        names.map((name) => compete(job, trees, { name, contest, task, worker, judge })),
+        names.map((name) => runCandidate(job, trees, { name, record, task, worker, judge })),
       );
       const candidates = settled.map((result) => {
         if (result.status === "rejected") throw result.reason;
@@ -86,7 +92,7 @@ export async function bestOf(
       });
       const { winner, text } = await pick(job, judge, task, candidates);
       const outcome = winner
-        ? await crown(job, trees, contest, winner)
+        ? await applyWinner(job, trees, record, winner)
         : { ok: false, text: "Nothing was applied." };
       const lines = candidates.map(
         ({ name, unfit, report }) => `${name}: ${oneLine(unfit ?? report.split(":\n")[0] ?? "")}`,
@@ -106,32 +112,32 @@ async function cleanUp(root: string, ctx: ExtensionContext): Promise<void> {
   for (const run of listRuns(root).filter(
     ({ kind, status }) => kind === "best-of" && status !== "running",
   )) {
-    const contest = run.bestOf as Partial<Contest> | undefined;
-    const trees = new Worktrees(root, run.folder, recordedSite(root, run.id, contest));
+    const record = run.bestOf as Partial<BestOfRecord> | undefined;
+    const trees = new Worktrees(root, run.folder, recordedLocation(root, run.id, record));
     if (trees.opened().length === 0) continue;
-    await trees.closeAll(contest?.base ?? "HEAD").catch(() => trees.abandon());
+    await trees.closeAll(record?.base ?? "HEAD").catch(() => trees.abandon());
     const text = `${run.id} was cut off. Its candidates' work is in .harness/${run.id}/code/preserved/.`;
     finishRun(run, "failed", text);
     tell(ctx, text, "warning");
   }
 }
 
-async function compete(
+async function runCandidate(
   job: Job,
   trees: Worktrees,
-  given: { name: string; contest: Contest; task: string; worker: Persona; judge: Persona },
+  given: { name: string; record: BestOfRecord; task: string; worker: Persona; judge: Persona },
 ): Promise<Candidate> {
-  const { name, contest, task, worker, judge } = given;
-  const { base, top, away } = contest;
+  const { name, record, task, worker, judge } = given;
+  const { base, top, away } = record;
   const [worktree, cwd] = [trees.worktree(name), trees.rootIn(name)];
   const dependencies = new Dependencies(top, worktree, await trees.folders(base), job.signal);
-  const bench: Bench = { top, worktree, cwd, dependencies };
+  const workspace: Workspace = { top, worktree, cwd, dependencies };
   job.progress(name, `${name}: copying the dependencies`);
-  bench.copyFailure = await dependencies.install().then(() => undefined, copyFailure);
+  workspace.copyFailure = await dependencies.install().then(() => undefined, copyFailure);
   job.progress(name);
 
-  const plot: Plot = { top, away, worktree };
-  const env = { ...dependencies.env(), [PLOT_VARIABLE]: JSON.stringify(plot) };
+  const candidate: CandidateLocation = { top, away, worktree };
+  const env = { ...dependencies.env(), [CANDIDATE_VARIABLE]: JSON.stringify(candidate) };
   const result = await runChild(job, worker, task, { cwd, env });
   // Before the tests, so that what they leave behind is no part of the diff.
   const tree = await trees.capture(name, base);
@@ -144,7 +150,7 @@ async function compete(
     : result.text;
   const tested = unfit
     ? { passed: false, report: "" }
-    : await testCandidate(job, bench, judge.commands?.test);
+    : await testCandidate(job, workspace, judge.commands?.test);
   fs.writeFileSync(
     path.join(path.dirname(diff), "report.md"),
     `${result.text}\n\n${tested.report}\n`,
@@ -177,10 +183,10 @@ async function pick(
   return { winner, text: ok && !winner ? `The judge named none of them: ${text}` : text };
 }
 
-async function crown(
+async function applyWinner(
   { pi, root, run }: Job,
   trees: Worktrees,
-  contest: Contest,
+  record: BestOfRecord,
   winner: Candidate,
 ): Promise<Outcome> {
   const diff = trees.at("winner.diff");
@@ -188,13 +194,13 @@ async function crown(
   fs.renameSync(path.join(path.dirname(winner.diff), "report.md"), trees.at("winner.md"));
   fs.rmdirSync(path.dirname(winner.diff));
   if (!trees.inGit) await trees.exportTree(winner.name, winner.tree, trees.at("winner.tree"));
-  updateRun(run, { bestOf: { ...contest, winner: winner.name } });
+  updateRun(run, { bestOf: { ...record, winner: winner.name } });
 
   try {
     if (winner.obstacle) throw new Error(`its tests could not run, since ${winner.obstacle}`);
     // A script in the worktree can change what the guard would not let a tool call change.
     const rules = rulesReader(root, parseYaml)();
-    const changes = await trees.changes(contest.base, winner.tree);
+    const changes = await trees.changes(record.base, winner.tree);
     askGates(
       pi,
       changes.map(({ file }) => file),

@@ -1,3 +1,4 @@
+// Runs the project's tests on a candidate, and tells a failure of its code from one of its environment.
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { escapeRegExp, expandGlob } from "../../guard/rules/glob.ts";
@@ -18,7 +19,7 @@ export interface Tested {
 }
 
 /** One candidate's copy of the project. */
-export interface Bench {
+export interface Workspace {
   /** The user's checkout, and the candidate's. */
   top: string;
   worktree: string;
@@ -34,28 +35,32 @@ const LEFT_BEHIND = [".pnp.cjs", "vendor", ".pixi"];
 const PYTHON_PROJECT = ["pyproject.toml", "setup.py"];
 const PRINT_SITES = `python3 -c 'import site; print(*site.getsitepackages(), site.getusersitepackages(), sep="\\n")'`;
 
-export async function testCandidate(job: Job, bench: Bench, command?: string): Promise<Tested> {
+export async function testCandidate(
+  job: Job,
+  workspace: Workspace,
+  command?: string,
+): Promise<Tested> {
   if (!command) return { passed: true, report: NO_TESTS };
-  const { dependencies, cwd } = bench;
+  const { dependencies, cwd } = workspace;
   const unable = (obstacle: string, output = ""): Tested => ({
     passed: false,
     obstacle,
     report: `\`${command}\` could not run, since ${obstacle}:\n\n${output}`.replace(/:\n\n$/, "."),
   });
   const obstacle =
-    bench.copyFailure ??
+    workspace.copyFailure ??
     (await dependencies.restore().then(() => undefined, copyFailure)) ??
-    (await pythonObstacle(job, bench));
+    (await pythonObstacle(job, workspace));
   if (obstacle) return unable(obstacle);
 
   const { shellPath, shellCommandPrefix = "" } = job.pi.getSettings();
-  const result = await runJobCheck(job, dependencies.turn(command), {
+  const result = await runJobCheck(job, dependencies.rewritePaths(command), {
     cwd,
     env: dependencies.env(),
     // It may activate the user's environment by its full path.
-    settings: { shellPath, shellCommandPrefix: dependencies.turn(shellCommandPrefix) },
+    settings: { shellPath, shellCommandPrefix: dependencies.rewritePaths(shellCommandPrefix) },
   });
-  const lack = !result.ok && lackOf(job.root, bench, result.exitCode);
+  const lack = !result.ok && missingDependency(job.root, workspace, result.exitCode);
   return lack
     ? unable(lack, result.output)
     : { passed: result.ok, report: testReport(command, result) };
@@ -64,9 +69,13 @@ export async function testCandidate(job: Job, bench: Bench, command?: string): P
 export const copyFailure = ({ message }: Error): string =>
   `the dependencies could not be copied (${message})`;
 
-/** What a failure is better put down to than the candidate's code. */
-function lackOf(root: string, bench: Bench, exitCode: number | null): string | undefined {
-  const { top, worktree, cwd, dependencies } = bench;
+/** Something missing from the workspace that explains a failure better than the candidate's code does. */
+function missingDependency(
+  root: string,
+  workspace: Workspace,
+  exitCode: number | null,
+): string | undefined {
+  const { top, worktree, cwd, dependencies } = workspace;
   if (exitCode === COMMAND_NOT_FOUND) return "a program that it needs is not installed";
   const isLeft = (name: string) =>
     (lstat(child(top, name)) && !lstat(child(worktree, name))) ||
@@ -85,8 +94,8 @@ function lackOf(root: string, bench: Bench, exitCode: number | null): string | u
 }
 
 /** Why Python would import the user's code in place of the candidate's, if it would. */
-async function pythonObstacle(job: Job, bench: Bench): Promise<string | undefined> {
-  const { top, worktree, cwd, dependencies } = bench;
+async function pythonObstacle(job: Job, workspace: Workspace): Promise<string | undefined> {
+  const { top, worktree, cwd, dependencies } = workspace;
   const environments = [...dependencies.copies.values()].filter(isVirtualEnv);
   for (const environment of environments) {
     const records = ["lib/*", "Lib"].flatMap((lib) =>
@@ -109,7 +118,7 @@ async function pythonObstacle(job: Job, bench: Bench): Promise<string | undefine
   return editable && `${editable} leads Python to your checkout. Use a virtual environment`;
 }
 
-/** `record` is pip's note of where a package came from, with its path already turned. */
+/** `record` is pip's note of where a package came from, with its path already rewritten. */
 function isCopyOf(worktree: string, record: string): boolean {
   const origin: { url?: string; dir_info?: { editable?: boolean } } = parseRecord(
     startOfText(record),

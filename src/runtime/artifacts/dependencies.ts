@@ -1,5 +1,5 @@
 // Gives a candidate its own copy of what is installed in the project, with each path to the user's checkout
-// turned to the candidate's. Through a link, packages would find the user's code, and an install would change theirs.
+// rewritten to the candidate's. Through a link, packages would find the user's code, and an install would change theirs.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -51,7 +51,7 @@ export class Dependencies {
     this.moves = [...this.copies, ...linked, [top, worktree]];
   }
 
-  /** Files that git tracks there stay as they are. Throws if the disk is full, or a path cannot be turned. */
+  /** Files that git tracks there stay as they are. Throws if the disk is full, or a path cannot be rewritten. */
   async install(): Promise<void> {
     for (const [from, to] of this.copies) await this.copyFolder(real(from), to);
   }
@@ -63,21 +63,21 @@ export class Dependencies {
     }
   }
 
-  /** The variables that lead into the user's checkout, such as PATH in an activated environment, turned. */
+  /** The variables that lead into the user's checkout, such as PATH in an activated environment, rewritten. */
   env(): Record<string, string> {
-    const turn = (entry: string) => {
+    const rewrite = (entry: string) => {
       const moved = path.isAbsolute(entry) && this.moved(resolve(entry));
       return moved && lstat(moved) ? moved : entry;
     };
-    const turned = Object.entries(process.env).flatMap(([name, value = ""]) => {
-      const next = value.split(path.delimiter).map(turn).join(path.delimiter);
+    const rewritten = Object.entries(process.env).flatMap(([name, value = ""]) => {
+      const next = value.split(path.delimiter).map(rewrite).join(path.delimiter);
       return next === value || KEPT_VARIABLES.test(name) ? [] : [[name, next]];
     });
-    return Object.fromEntries(turned);
+    return Object.fromEntries(rewritten);
   }
 
-  /** A script or a command, with its paths turned. */
-  turn(text: string): string {
+  /** A script or a command, with its paths rewritten. */
+  rewritePaths(text: string): string {
     const targets = new Map(
       this.moves.toReversed().flatMap(([from, to]): [string, string][] => [
         [from, to],
@@ -139,7 +139,7 @@ export class Dependencies {
       if (isLauncher) throw new Error(`${source} has the path of your checkout built in`);
       return;
     }
-    const text = this.turn(bytes.toString());
+    const text = this.rewritePaths(bytes.toString());
     if (text === bytes.toString()) return;
     const { mode } = fs.statSync(target);
     fs.rmSync(target); // It may be read-only.

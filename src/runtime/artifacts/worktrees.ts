@@ -4,8 +4,8 @@ import path from "node:path";
 import { entries, real, resolve } from "../../shared/disk.ts";
 import { git, splitOnNul } from "../../shared/git.ts";
 import { isVirtualEnv } from "./dependencies.ts";
-import { hideTests, moveInto } from "./keepsakes.ts";
-import { type Site, worktreeIn } from "./site.ts";
+import { hideTests, moveInto } from "./kept-files.ts";
+import { type Location, worktreeIn } from "./location.ts";
 
 const AUTHOR = { GIT_AUTHOR_NAME: "best-of", GIT_AUTHOR_EMAIL: "best-of@example.invalid" };
 const COMMITTER = { GIT_COMMITTER_NAME: "best-of", GIT_COMMITTER_EMAIL: "best-of@example.invalid" };
@@ -38,30 +38,30 @@ export class Worktrees {
   readonly folder: string;
   /** A project that is in no repository gets one of its own, in the run. */
   readonly inGit: boolean;
-  private readonly site: Site;
+  private readonly location: Location;
   private readonly env: Record<string, string>;
 
-  constructor(root: string, runFolder: string, site: Site) {
+  constructor(root: string, runFolder: string, location: Location) {
     this.root = root;
-    this.site = site;
+    this.location = location;
     this.folder = path.join(runFolder, "code");
     const own = path.join(this.folder, "base.git");
-    this.inGit = fs.existsSync(path.join(site.top, ".git")) && !fs.existsSync(own);
-    this.env = this.inGit ? {} : { GIT_DIR: own, GIT_WORK_TREE: site.top };
+    this.inGit = fs.existsSync(path.join(location.top, ".git")) && !fs.existsSync(own);
+    this.env = this.inGit ? {} : { GIT_DIR: own, GIT_WORK_TREE: location.top };
   }
 
   worktree(name: string): string {
-    return this.site.away ? worktreeIn(this.site.away, name) : this.at(name);
+    return this.location.away ? worktreeIn(this.location.away, name) : this.at(name);
   }
 
   /** The project's root in a worktree. */
   rootIn(name: string): string {
-    return resolve(this.worktree(name), path.relative(real(this.site.top), real(this.root)));
+    return resolve(this.worktree(name), path.relative(real(this.location.top), real(this.root)));
   }
 
   /** Git names a file from the repository's top, and the harness from the project's root. */
   private fromRoot(file: string): string {
-    const whole = path.join(real(this.site.top), file);
+    const whole = path.join(real(this.location.top), file);
     return path.relative(real(this.root), whole).replaceAll(path.sep, "/");
   }
 
@@ -70,7 +70,7 @@ export class Worktrees {
   }
 
   private atTop(args: string[], env = {}, input?: string): Promise<string> {
-    return git(args, { cwd: this.site.top, env: { ...this.env, ...env }, input });
+    return git(args, { cwd: this.location.top, env: { ...this.env, ...env }, input });
   }
 
   /** A commit, on no branch, of the project as it is now, uncommitted work included. `isGuarded` files that git does not track stay out. */
@@ -196,12 +196,12 @@ export class Worktrees {
       moveInto(this.worktree(name), whole);
       hideTests(whole);
     }
-    this.clearSite();
+    this.removeFolder();
   }
 
   /** The candidates that are still open. */
   opened(): string[] {
-    const { away } = this.site;
+    const { away } = this.location;
     const found = entries(away ?? this.folder).map(({ name }) =>
       away ? `candidate-${name}` : name,
     );
@@ -212,14 +212,14 @@ export class Worktrees {
     );
   }
 
-  private clearSite(): void {
-    if (this.site.away) fs.rmSync(this.site.away, { recursive: true, force: true });
+  private removeFolder(): void {
+    if (this.location.away) fs.rmSync(this.location.away, { recursive: true, force: true });
   }
 
   /** Closes those that are. `saved` names the tree that each one's diff holds. */
   async closeAll(base: string, saved = new Map<string, string>()): Promise<void> {
     for (const name of this.opened()) await this.close(name, saved.get(name) ?? base);
     if (!this.inGit) fs.rmSync(this.at("base.git"), { recursive: true, force: true });
-    this.clearSite();
+    this.removeFolder();
   }
 }

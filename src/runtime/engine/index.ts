@@ -1,6 +1,6 @@
 // What a host of the guard needs. Pi's session loads it after Pi has started.
 export { Checkpoints } from "../../guard/checkpoints/checkpoints.ts";
-export { Calls, checkpointCall, isOursToKeep } from "../../guard/judge/calls.ts";
+export { Calls, checkpointCall, needsOurCheckpoint } from "../../guard/judge/calls.ts";
 export { judgeCall, type Ruling } from "../../guard/judge/judge.ts";
 export { judgeWithCheckpoint } from "../../guard/judge/with-checkpoint.ts";
 export { parseRules } from "../../guard/rules/parse-rules.ts";

@@ -5,7 +5,7 @@ import { type Command, parse, type SyntaxNode } from "unbash";
 /** Syntax that passes a quoted word through as it is. */
 const PLAIN =
   /^(Script|Statement|AndOr|Pipeline|Command|Subshell|BraceGroup|CompoundList|If|Elif|While|Redirected|Redirect|Assignment|CommandExpansion|Word|Literal|SingleQuoted|DoubleQuoted)$/;
-const PLACES: [type: RegExp, place: string][] = [
+const CONTEXTS: [type: RegExp, context: string][] = [
   [/^Arithmetic/, "arithmetic"],
   [/^Here/, "a heredoc"],
   [/^Test/, "[[ ]], which may do arithmetic on it"],
@@ -31,8 +31,8 @@ export function placeholderProblem(run: string, parameterNames: string[]): strin
   if (error && placeholders.length > 0)
     return `is not a whole shell command: ${error}. Fix it, or move it to a script.`;
   for (const placeholder of placeholders) {
-    const place = unsafePlace(placeholder);
-    if (place) return `puts {${placeholder.name}} inside ${place}. Move it to a script.`;
+    const context = unsafeContext(placeholder);
+    if (context) return `puts {${placeholder.name}} inside ${context}. Move it to a script.`;
   }
   return undefined;
 }
@@ -86,11 +86,11 @@ function allNodes(value: unknown): SyntaxNode[] {
 const holds = (node: SyntaxNode, position: number) => node.pos <= position && position < node.end;
 const basename = (word: string) => word.slice(word.lastIndexOf("/") + 1);
 
-function unsafePlace({ start, around }: Placeholder): string | undefined {
+function unsafeContext({ start, around }: Placeholder): string | undefined {
   for (const node of around) {
     if (!PLAIN.test(node.type)) {
       return (
-        PLACES.find(([type]) => type.test(node.type))?.[1] ??
+        CONTEXTS.find(([type]) => type.test(node.type))?.[1] ??
         "shell syntax that is not a plain argument"
       );
     }
@@ -104,8 +104,8 @@ function unsafePlace({ start, around }: Placeholder): string | undefined {
     ) {
       return "a pipe to a shell";
     }
-    const place = node.type === "Command" ? placeInCommand(node, start) : undefined;
-    if (place) return place;
+    const context = node.type === "Command" ? contextInCommand(node, start) : undefined;
+    if (context) return context;
   }
   const innermost = around.at(-1)?.type ?? "";
   return /^(Word|Literal|SingleQuoted)$/.test(innermost) ? undefined : "a comment";
@@ -126,7 +126,7 @@ function runsItsInput(node: SyntaxNode): boolean {
 /** After a wrapper such as sudo, any word may be the program. */
 const programsOf = (words: string[]) => (WRAPPERS.test(words[0] ?? "") ? words : words.slice(0, 1));
 
-function placeInCommand(command: Command, start: number): string | undefined {
+function contextInCommand(command: Command, start: number): string | undefined {
   if (!command.name) return "a variable, which the shell may later split or run";
   const words = wordsOf(command);
   const before = words.filter((word) => word.end <= start).map((word) => word.value);

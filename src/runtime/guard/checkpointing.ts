@@ -6,7 +6,7 @@ import { real, resolve } from "../../shared/disk.ts";
 import type * as Engine from "../engine/index.ts";
 import { tell } from "../shared/command.ts";
 
-/** Longer than this, a look at the disk says what Pi is waiting for. */
+/** A snapshot that takes longer than this is shown in the footer. */
 const NOTICEABLE_MS = 1000;
 
 /** The engine may load only after a child has ended. */
@@ -40,11 +40,11 @@ export class Checkpointing {
     this.showNotices(ctx);
   }
 
-  /** Undefined if it cannot look. `begin` then says why. */
-  async outlook(event: ToolCallEvent, ruling: Engine.Ruling, rules: Rules, ctx: ExtensionContext) {
+  /** Undefined if no snapshot can be taken. `begin` then says why. */
+  async preview(event: ToolCallEvent, ruling: Engine.Ruling, rules: Rules, ctx: ExtensionContext) {
     const call = this.engine.checkpointCall(event, ruling);
-    const looking = this.checkpoints.outlook(call, rules, ctx.signal);
-    return whileShown(looking, ctx).catch(() => undefined);
+    const pending = this.checkpoints.preview(call, rules, ctx.signal);
+    return whileShown(pending, ctx).catch(() => undefined);
   }
 
   /** Gives the reason, if no checkpoint could be taken. */

@@ -160,8 +160,8 @@ export class GuardSession {
     const hints = this.pi.getAllTools().find(({ name }) => name === toolName)?.annotations;
     const destructive = hints?.destructiveHint === true && hints.readOnlyHint !== true;
     const call = { toolName, input: { ...event.input }, destructive };
-    const look = (ruling: Engine.Ruling) => checkpointing.outlook(event, ruling, rules, ctx);
-    return engine.judgeWithCheckpoint(call, allowances.lift(rules), place, look, allowances);
+    const preview = (ruling: Engine.Ruling) => checkpointing.preview(event, ruling, rules, ctx);
+    return engine.judgeWithCheckpoint(call, allowances.lift(rules), place, preview, allowances);
   }
 
   /** Ends one call, or with no id all. */
@@ -175,9 +175,10 @@ export class GuardSession {
     const { engine, calls, checkpointing } = await this.load(ctx);
     const ruling = await this.ruling(event, ctx);
     let refused = this.writeBack(event, ruling, ctx) ?? (await this.approval(event, ruling, ctx));
-    if (engine.isOursToKeep(event, ruling)) refused ??= await this.checkpoint(event, ruling, ctx);
+    if (engine.needsOurCheckpoint(event, ruling))
+      refused ??= await this.checkpoint(event, ruling, ctx);
     if (ruling.decision === "ask" && !event.parentToolCallId)
-      await checkpointing.checkpoints.lookAgain();
+      await checkpointing.checkpoints.retakeSnapshot();
     const missed = calls.begin(event, refused ? undefined : ruling, this.activeRules.lifted(ctx));
     reportHold(calls, missed, this.status, ctx);
     return refused;

@@ -1,4 +1,4 @@
-// What the loop promises and a persona's words cannot: the generator commits nothing, the evaluator never hears from it.
+// Enforces what a prompt cannot: the generator commits nothing, and the evaluator cannot read its logs.
 import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { activityOf } from "../../guard/judge/tools.ts";

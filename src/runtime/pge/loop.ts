@@ -85,10 +85,10 @@ function resumable(root: string, id: string) {
     ({ kind, folder }) => kind === "pge" && fs.existsSync(path.join(folder, "plan.md")),
   );
   // The others' plans are no longer in PLAN.md, so they are taken up only by name.
-  const standing = planned.filter(({ folder }) => !wasRejected(folder));
+  const unrejected = planned.filter(({ folder }) => !wasRejected(folder));
   const run = id
     ? planned.findLast((candidate) => candidate.id.startsWith(id))
-    : (standing.at(-1) ?? planned.at(-1));
+    : (unrejected.at(-1) ?? planned.at(-1));
   if (!run)
     throw new Error(`There is no planned pge run ${id}. \`harness trace --list\` shows the runs.`);
   const outcome = String(asRecord(run.pge).outcome);
@@ -101,7 +101,7 @@ function resumable(root: string, id: string) {
       `The plan of ${run.id} was turned down. To build it, use /pge --resume ${run.id}`,
     );
   }
-  const latest = standing.at(-1) ?? run;
+  const latest = unrejected.at(-1) ?? run;
   if (latest !== run && readPlan(root) === readPlan(latest.folder, "plan.md")) {
     throw new Error(
       `${PLAN} is now the plan of ${latest.id}. Copy .harness/${run.id}/plan.md over it first.`,
@@ -111,8 +111,10 @@ function resumable(root: string, id: string) {
 }
 
 function readPlan(folder: string, file = PLAN): string {
-  const place = path.join(folder, file);
-  return fs.existsSync(place) ? withoutPlaceholders(fs.readFileSync(place, "utf8")).trim() : "";
+  const fullPath = path.join(folder, file);
+  return fs.existsSync(fullPath)
+    ? withoutPlaceholders(fs.readFileSync(fullPath, "utf8")).trim()
+    : "";
 }
 
 /** Gives an ending if the run is not to go on. */

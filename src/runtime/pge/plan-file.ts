@@ -32,7 +32,7 @@ export function withdrawPlan(root: string, runFolder: string): string {
   return `There is no ${PLAN}, as before.`;
 }
 
-/** For a user who thinks better of it. */
+/** For `--resume` of a plan that was turned down. */
 export function reinstatePlan(root: string, runFolder: string): void {
   const rejected = path.join(runFolder, REJECTED_PLAN);
   putPlan(root, runFolder, fs.readFileSync(rejected));

@@ -17,7 +17,7 @@ import { callsIn, type HandoffDetails } from "./evidence.ts";
 import { type Account, askModel, listIn, REJECTED, section, writeHandoff } from "./handoff.ts";
 
 const CHOICES = 10;
-/** They change things or keep books. Their results show nothing about the project. */
+/** Their results show nothing about the project. */
 const NO_EVIDENCE = ["edit", "write", "tilldone"];
 
 export async function compaction(

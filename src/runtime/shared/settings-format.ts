@@ -30,7 +30,7 @@ export interface PersonalSettings {
   mistakes: string[];
 }
 
-/** `harness` in `.pi/settings.json`. A role holds only the first of its list, which is all that older code can read. */
+/** `harness` in `.pi/settings.json`. A role holds only the first of its list, which is all that a teammate's older runtime reads. */
 export interface CommittedRoles extends Partial<Record<ModelRole, string>> {
   fallbacks?: Partial<Record<ModelRole, string[]>>;
 }

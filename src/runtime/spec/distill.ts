@@ -1,4 +1,4 @@
-// Boils the memory of earlier specs down to lessons. The last step is one rename, so a failure or a kill costs nothing.
+// Summarizes the memory of earlier specs as lessons. The last step is one rename, so a failure or a kill costs nothing.
 import fs from "node:fs";
 import path from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";

@@ -1,8 +1,8 @@
-// Stands before every tool call: decision records first, then the signature. Afterwards it notes what the call did.
+// Checks every tool call against the decision records, and then the signature. Afterwards it notes what the call did.
 
 import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { whereItLands } from "../../guard/checkpoints/reach.ts";
+import { resolvedTarget } from "../../guard/checkpoints/reach.ts";
 import { firstCovered } from "../../guard/judge/judge.ts";
 import { activityOf } from "../../guard/judge/tools.ts";
 import { maskSecrets } from "../../guard/masks/secrets.ts";
@@ -100,7 +100,7 @@ export function installGate(pi: ExtensionAPI, session: Session): void {
 /** A program that is given a folder may rewrite what is in it. */
 function filesAtStake(effect: Effect): string[] {
   if (effect.maybe || effect.path.includes(UNKNOWN)) return [];
-  const file = whereItLands(effect);
+  const file = resolvedTarget(effect);
   return effect.action === "delete" ? [file] : [file, ...walk([file]).found.keys()];
 }
 

@@ -63,7 +63,7 @@ function page(
         const lines = wrapTextWithAnsi(text.replace(/[^\P{Cc}\n]/gu, " "), Math.max(1, width - 2));
         top = Math.max(0, Math.min(top, lines.length - height()));
         const shown = lines.slice(top, top + height());
-        const place =
+        const scrollHint =
           shown.length < lines.length
             ? `↑↓ space scroll (${top + shown.length} of ${lines.length} lines) · `
             : "";
@@ -72,7 +72,7 @@ function page(
         );
         const hints = theme.fg(
           "dim",
-          `${place}${options.length > 1 ? "←→ choose · " : ""}enter · esc`,
+          `${scrollHint}${options.length > 1 ? "←→ choose · " : ""}enter · esc`,
         );
         const body = [
           theme.fg("accent", theme.bold(title)),

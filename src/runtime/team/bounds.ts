@@ -13,7 +13,7 @@ export interface ToolFlags {
 }
 
 /** A persona could use the first of a pair to do what denying the second was meant to stop. */
-const STAND_INS = [
+const EQUIVALENT_TOOLS = [
   ["run_check", "bash"],
   ["powershell", "bash"],
   ["read_git", "read"],
@@ -45,9 +45,10 @@ export function boundsOf(flags: ToolFlags, registered: string[], active: string[
     ...(flags.noBuiltinTools ? BUILT_IN_TOOLS.filter((tool) => !matchesTool(named, tool)) : []),
     ...(flags.noMcp ? ["mcp__*"] : []),
   ];
-  for (const [standIn, tool] of STAND_INS) {
+  for (const [equivalent, tool] of EQUIVALENT_TOOLS) {
     const isDenied = matchesTool(denied, tool) || (allowed && !matchesTool(allowed, tool));
-    if (isDenied && !named.includes(standIn) && !active.includes(standIn)) denied.push(standIn);
+    if (isDenied && !named.includes(equivalent) && !active.includes(equivalent))
+      denied.push(equivalent);
   }
   const loaded = flags.noExtensions ? [...registered, ...CHILD_ONLY_TOOLS] : undefined;
   return { allowed, denied, loaded };

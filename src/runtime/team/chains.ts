@@ -45,7 +45,7 @@ export function toChains(file: unknown): Chain[] {
   });
 }
 
-function toStep(step: unknown, place: string): Step {
+function toStep(step: unknown, position: string): Step {
   const {
     agent,
     prompt,
@@ -55,28 +55,31 @@ function toStep(step: unknown, place: string): Step {
     verdict,
     ...others
   } = isRecord(step) ? step : {};
-  if (!isText(agent)) throw new Mistake(`${place} needs an agent, such as worker.`);
+  if (!isText(agent)) throw new Mistake(`${position} needs an agent, such as worker.`);
   if (!isText(prompt) || !isText(withoutPlaceholders(prompt)))
-    throw new Mistake(`${place} needs a prompt.`);
-  if (typeof approve !== "boolean") throw new Mistake(`${place}: approve must be true or false.`);
+    throw new Mistake(`${position} needs a prompt.`);
+  if (typeof approve !== "boolean")
+    throw new Mistake(`${position}: approve must be true or false.`);
   if (verdict !== undefined && typeof verdict !== "boolean")
-    throw new Mistake(`${place}: verdict must be true or false.`);
+    throw new Mistake(`${position}: verdict must be true or false.`);
   for (const [meant, spelling] of Object.entries(RISKY_TO_MISSPELL)) {
     const misspelt = Object.keys(others).find((key) => spelling.test(key));
     if (misspelt)
-      throw new Mistake(`${place}: ${misspelt} is not a key.`, { fix: `Did you mean ${meant}?` });
+      throw new Mistake(`${position}: ${misspelt} is not a key.`, {
+        fix: `Did you mean ${meant}?`,
+      });
   }
   const read: Step = { agent, prompt: withoutPlaceholders(prompt), approve, verdict };
   try {
     if (tools !== undefined) read.tools = toTools(tools ?? []);
   } catch (error) {
-    throw new Mistake(`${place}: ${(error as Error).message}`);
+    throw new Mistake(`${position}: ${(error as Error).message}`);
   }
   try {
     if (model) read.model = toModel(String(model));
   } catch (error) {
     // A chain that was written for another extension may name a model in its own way, and must still run.
-    read.notice = `${place} runs on its agent's model: ${(error as Error).message}`;
+    read.notice = `${position} runs on its agent's model: ${(error as Error).message}`;
   }
   return read;
 }

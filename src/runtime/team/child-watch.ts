@@ -39,7 +39,7 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
   const ended = new Promise<Outcome>((resolve) => {
     end = resolve;
   });
-  const follow = follower(job, launch, slots, (command) => child.send(command));
+  const follow = eventHandler(job, launch, slots, (command) => child.send(command));
   const onEvent = (event: ChildEvent) => {
     try {
       const outcome = follow(event);
@@ -68,7 +68,7 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
 }
 
 /** Makes the function that takes each of a child's events, and gives an outcome once there is one. */
-function follower(
+function eventHandler(
   job: Job,
   { node, model, task, keys, limits, counts }: Launch,
   slots: ReturnType<typeof slotsOfChild>,

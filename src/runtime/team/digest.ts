@@ -17,10 +17,10 @@ const ONLY_LOOKS = ["read", "grep", "find", "ls", "tilldone"];
 /** Messages of ours that report on work: what children said, and what the checks found. */
 const REPORTS = ["lead", "chain", "pge", "best-of", "verify", "done"];
 
-type Story = Record<keyof typeof DIGEST_ROOM, string[]>;
+type Sections = Record<keyof typeof DIGEST_ROOM, string[]>;
 
 export async function digest(branch: SessionEntry[], cwd: string): Promise<string> {
-  const { requests, claims, files, commands } = storyOf(branch);
+  const { requests, claims, files, commands } = sectionsOf(branch);
   const [first, ...later] = requests;
   const { all, each } = DIGEST_ROOM.requests;
   const opening = first ? [asItem(first, each)] : [];
@@ -37,23 +37,23 @@ export async function digest(branch: SessionEntry[], cwd: string): Promise<strin
     .join("\n\n");
 }
 
-function storyOf(branch: SessionEntry[]): Story {
-  const story: Story = { requests: [], claims: [], files: [], commands: [] };
+function sectionsOf(branch: SessionEntry[]): Sections {
+  const found: Sections = { requests: [], claims: [], files: [], commands: [] };
   const calls = new Map<string, string>();
   const ran = (call: string, failed: boolean, output: string) =>
-    story.commands.push(
+    found.commands.push(
       `${oneLine(maskSecrets(call), 300)} (${failed ? "failed" : "ok"})\n${output}`,
     );
   for (const entry of branch) {
     if (entry.type === "custom_message" && entry.display && REPORTS.includes(entry.customType))
-      story.claims.push(`(from ${entry.customType}) ${textOf(entry.content)}`);
+      found.claims.push(`(from ${entry.customType}) ${textOf(entry.content)}`);
     if (entry.type !== "message") continue;
     const { message } = entry;
     if (message.role === "user") {
-      story.requests.push(textOf(message.content));
+      found.requests.push(textOf(message.content));
     } else if (message.role === "assistant") {
       const words = textOf(message.content);
-      if (words.trim()) story.claims.push(words);
+      if (words.trim()) found.claims.push(words);
       for (const part of message.content)
         if (part.type === "toolCall") calls.set(part.id, describeCall(part));
     } else if (message.role === "bashExecution" && !message.excludeFromContext) {
@@ -65,10 +65,10 @@ function storyOf(branch: SessionEntry[]): Story {
       ran(call, isError, hasWritten ? "" : textOf(content));
       if (!hasWritten) continue;
       const file = call.slice(toolName.length + 1);
-      story.files = [...story.files.filter((other) => other !== file), file];
+      found.files = [...found.files.filter((other) => other !== file), file];
     }
   }
-  return story;
+  return found;
 }
 
 /** Git also sees the work of scripts and children, and against the session's first commit what was committed since. */

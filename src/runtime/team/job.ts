@@ -40,11 +40,11 @@ export async function runJob<Result extends Outcome>(
 ): Promise<Result> {
   const root = projectRoot(ctx.cwd);
   const run = options.run ?? assignment?.run ?? startRun(root, kind, request);
-  const board = new Map<string, string>();
+  const statusLines = new Map<string, string>();
   const progress = (node: string, text?: string) => {
-    if (text) board.set(node, text);
-    else board.delete(node);
-    onProgress?.([...board.values()].join("\n"));
+    if (text) statusLines.set(node, text);
+    else statusLines.delete(node);
+    onProgress?.([...statusLines.values()].join("\n"));
   };
   const finish = ({ ok, text, status }: Outcome) => {
     if (run === assignment?.run) return; // The Pi that started a run ends it.
@@ -59,7 +59,7 @@ export async function runJob<Result extends Outcome>(
     finish({ ok: false, text: String(error) });
     throw error;
   } finally {
-    if (board.size > 0) onProgress?.("");
+    if (statusLines.size > 0) onProgress?.("");
   }
 }
 

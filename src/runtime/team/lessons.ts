@@ -4,7 +4,7 @@ import { withLock } from "../../shared/file-lock.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 
 /** Case, spacing, a bullet and a full stop do not make a lesson new. */
-const gist = (line: string) =>
+const normalized = (line: string) =>
   line
     .toLowerCase()
     .replace(/^\s*[-*]\s|[.\s]+$/g, "")
@@ -31,8 +31,10 @@ export async function keepLessons(file: string, answer: string): Promise<void> {
 
 /** An expertise file's text, with those of the lessons that it lacks at its end. */
 export function withLessons(text: string, lessons: string[]): string {
-  const known = new Set(text.split("\n").map(gist));
-  const fresh = lessons.filter((lesson) => !known.has(gist(lesson)) && known.add(gist(lesson)));
+  const known = new Set(text.split("\n").map(normalized));
+  const fresh = lessons.filter(
+    (lesson) => !known.has(normalized(lesson)) && known.add(normalized(lesson)),
+  );
   if (fresh.length === 0) return text;
   // The note that asks for lessons has been answered. The owner's other notes stay.
   const kept = text.replace(/^TODO\(harness\): write what this lead.*/m, "").trimEnd();

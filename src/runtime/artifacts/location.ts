@@ -8,17 +8,17 @@ import { attempt, real, resolve, within } from "../../shared/disk.ts";
 import { git } from "../../shared/git.ts";
 
 /** Kept in run.json, under `bestOf`. */
-export interface Site {
+export interface Location {
   /** What each worktree is a copy of: the repository that holds the project, or else the project. */
   top: string;
   /** Holds the run's worktrees and nothing else. Absent in a run of release 0.1, which had them in `code/`. */
   away?: string;
 }
 
-/** Tells a worker, and so its own children, which worktree is its own. The value is a `Plot` as JSON. */
-export const PLOT_VARIABLE = "HARNESS_CANDIDATE";
+/** Tells a worker, and so its own children, which worktree is its own. The value is a `CandidateLocation` as JSON. */
+export const CANDIDATE_VARIABLE = "HARNESS_CANDIDATE";
 
-export interface Plot extends Required<Site> {
+export interface CandidateLocation extends Required<Location> {
   worktree: string;
 }
 
@@ -26,7 +26,7 @@ export interface Plot extends Required<Site> {
 export const worktreeIn = (away: string, name: string): string =>
   resolve(away, name.replace("candidate-", ""), name);
 
-export async function chooseSite(root: string, runId: string): Promise<Required<Site>> {
+export async function chooseLocation(root: string, runId: string): Promise<Required<Location>> {
   const top = await topOf(real(resolve(root)));
   // Not the cache, where the guard lets anything be deleted. The temporary folder may not outlast a crash.
   const state = process.env.XDG_STATE_HOME || path.join(os.homedir(), ".local/state");
@@ -48,8 +48,12 @@ async function topOf(root: string): Promise<string> {
   );
 }
 
-/** The site of an earlier run. Its folder gets deleted, so one that is not named for the run is not believed. */
-export function recordedSite(root: string, runId: string, record: Partial<Site> = {}): Site {
+/** The location of an earlier run. Its folder gets deleted, so a folder that is not named for the run is ignored. */
+export function recordedLocation(
+  root: string,
+  runId: string,
+  record: Partial<Location> = {},
+): Location {
   const { top = root, away } = record;
   return away && path.basename(away) === runId ? { top, away } : { top: root };
 }
