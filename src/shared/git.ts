@@ -27,7 +27,7 @@ export function git(args: string[], { cwd, signal, env, input }: GitOptions): Pr
   });
 }
 
-export interface GitSyncOptions {
+interface GitSyncOptions {
   input?: string | Buffer;
   /** Added to `baseEnv`. */
   env?: NodeJS.ProcessEnv;

@@ -7,8 +7,8 @@ import {
   ENV_FILE,
   FOR_TESTS,
   holdsSecret,
+  isBlankValue,
   PERSONAL_ENV,
-  PLACEHOLDER,
   SET_SECRET,
 } from "./guarded/secret-kinds.ts";
 import type { ProjectFiles } from "./project-files.ts";
@@ -30,7 +30,7 @@ export function exposedEnvFiles(project: ProjectFiles) {
     const text = project.text(file);
     const isPersonal = PERSONAL_ENV.test(path.posix.basename(file));
     const isSet = (line: string) =>
-      SET_SECRET.test(line) && !PLACEHOLDER.test(line.replace(/^[^=]*/, ""));
+      SET_SECRET.test(line) && !isBlankValue(line.replace(/^[^=]*/, ""));
     const hasSecret = holdsSecret(text) || (isPersonal && text.split("\n").some(isSet));
     // Some frameworks commit one that holds only defaults.
     if (project.isTracked(file))

@@ -1,11 +1,10 @@
 // Reads another agent's set-up as people really write it. Nothing here changes a file.
 import path from "node:path";
-import { attempt, entries, isFolder, slashed, stat } from "../../shared/disk.ts";
+import { attempt, slashed } from "../../shared/disk.ts";
+import { Files, isOutside } from "../../shared/input/files.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
-import { textOrNone, withLinesOfPi } from "../../shared/input/text.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { isRecord } from "../../shared/narrow.ts";
-import { realPath } from "../project/repository.ts";
 
 /** What became of one thing of the team's. */
 export interface Brought {
@@ -34,39 +33,38 @@ const DEEPEST = 4;
 export class Originals {
   readonly brought: Brought[] = [];
   readonly left: Left[] = [];
-  readonly root: string;
+  private readonly disk: Files;
 
   constructor(root: string) {
-    this.root = root;
+    this.disk = new Files(root);
   }
 
   /** Where a path really leads, from the project's root. */
   real(file: string): string {
-    return slashed(path.relative(realPath(this.root), realPath(path.join(this.root, file))));
+    return slashed(path.relative(this.disk.real("."), this.disk.real(file)));
   }
 
   has(file: string): boolean {
-    return !!stat(path.join(this.root, file));
+    return ![undefined, "dangling"].includes(this.disk.shape(file));
   }
 
   text(file: string): string {
-    return withLinesOfPi(file, textOrNone(path.join(this.root, file)));
+    return this.disk.text(file) ?? "";
   }
 
   /** The files below a folder whose names match, in order. A link out of the project is not followed. */
   files(folder: string, pattern: RegExp, depth = 0): string[] {
     if (!this.has(folder) || depth > DEEPEST || !this.isInside(folder)) return [];
-    const names = entries(path.join(this.root, folder)).map(({ name }) => name);
-    return names.sort().flatMap((name) => {
-      const file = `${folder}/${name}`;
-      if (name === "node_modules" || name.startsWith(".")) return [];
-      if (isFolder(path.join(this.root, file))) return this.files(file, pattern, depth + 1);
-      return pattern.test(name) && this.has(file) && this.isInside(file) ? file : [];
+    return this.disk.visible(folder).flatMap((file) => {
+      if (this.disk.shape(file) === "folder") return this.files(file, pattern, depth + 1);
+      return pattern.test(path.posix.basename(file)) && this.has(file) && this.isInside(file)
+        ? file
+        : [];
     });
   }
 
   isInside(file: string): boolean {
-    if (!/^\.\.(\/|$)/.test(this.real(file))) return true;
+    if (!isOutside(this.real(file))) return true;
     this.leave(file, "It is a link that leads out of the project.", "Put a copy in its place.");
     return false;
   }

@@ -8,7 +8,7 @@ import type { Markdown, Originals } from "./originals.ts";
 const SKILLS = ".claude/skills";
 const COMMANDS = ".claude/commands";
 
-export interface Resources {
+interface Resources {
   /** For Pi's settings. */
   pointed: string[];
   copies: RenderedFile[];

@@ -15,7 +15,7 @@ export interface IgnoreRule {
 /** Takes a path from the project's root. A folder ends in `/`. */
 export type GitIgnores = (file: string) => IgnoreRule | undefined;
 
-export interface IgnoreOptions {
+interface IgnoreOptions {
   /** Heed only the `.gitignore` files, and as a teammate whose disk ignores letter case would. */
   shared?: boolean;
   /** Replaces the text of `.pi/.gitignore`. */

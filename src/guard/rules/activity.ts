@@ -53,7 +53,7 @@ export const GROUPS = [
 ] as const;
 export type Group = (typeof GROUPS)[number];
 
-export interface Harm extends FromScript {
+interface Harm extends FromScript {
   group: Group;
   reason: string;
   /** How to get the same done without a question. */

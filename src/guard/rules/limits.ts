@@ -39,7 +39,7 @@ export function tooLargeToParse(text: string): RulesMistake | undefined {
 }
 
 /** The first glob that breaks a limit. */
-export interface Excess {
+interface Excess {
   key: PathKey;
   glob: string;
   reason: string;

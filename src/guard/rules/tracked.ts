@@ -7,7 +7,7 @@ import { type Checkout, checkoutOf } from "./checkout.ts";
 const PLACEHOLDER = /\/\.(git)?(keep|ignore)$/;
 
 /** `placeholder`: a folder whose only tracked files keep it in git. */
-export type Tracking = "tracked" | "placeholder" | "untracked";
+type Tracking = "tracked" | "placeholder" | "untracked";
 
 const listings = new Map<string, { stamp: string; paths: Map<string, Tracking> | undefined }>();
 

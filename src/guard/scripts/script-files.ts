@@ -8,7 +8,7 @@ import type { ShellState } from "../shell/shell-state.ts";
 
 const LARGEST_SCRIPT_FILE = 1_000_000;
 
-export type ScriptReader<T> = (file: string, shell: ShellState) => T | undefined;
+type ScriptReader<T> = (file: string, shell: ShellState) => T | undefined;
 
 /** What it gives is the same object until the file changes. A no-access file is not read, or a reason could show it. */
 export function scriptReader<T>(parse: (text: string, place: Place) => T): ScriptReader<T> {

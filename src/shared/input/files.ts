@@ -3,7 +3,7 @@ import path from "node:path";
 import picomatch from "picomatch";
 import { entries, folderAndParents, lstat, readBytes, real, slashed, stat } from "../disk.ts";
 import { parseRecord } from "../narrow.ts";
-import { withLinesOfPi } from "./text.ts";
+import { withLf } from "./text.ts";
 
 const MEGABYTE = 1024 * 1024;
 const LARGEST = 4 * MEGABYTE;
@@ -136,8 +136,11 @@ export class Files {
   }
 }
 
-const decode = (file: string, bytes?: Buffer): string =>
-  withLinesOfPi(file, new TextDecoder().decode(bytes));
+/** In Markdown, Pi takes a lone CR for a line's end too. */
+function decode(file: string, bytes?: Buffer): string {
+  const text = withLf(new TextDecoder().decode(bytes));
+  return /\.md$/i.test(file) ? text.replaceAll("\r", "\n") : text;
+}
 
 function shapeOf(file: string): Shape | undefined {
   const stats = stat(file);

@@ -23,10 +23,6 @@ export function readText(file: string, label = file, megabytes = 1): string {
 
 export const withLf = (text: string): string => text.replaceAll("\r\n", "\n");
 
-/** In Markdown, Pi takes a lone CR for a line's end too. */
-export const withLinesOfPi = (file: string, text: string): string =>
-  /\.md$/i.test(file) ? text.replace(/\r\n?/g, "\n") : withLf(text);
-
 /** As Pi reads YAML: a lone CR ends a line, and a `---` at the very end opens no second document. */
 export const asPiReads = (yaml: string): string =>
   yaml.replace(/\r(?!\n)/g, "\n").replace(/\n---\s*$/, "\n");

@@ -25,7 +25,7 @@ import {
   watches,
 } from "./tools.ts";
 
-export interface Toolchain {
+interface Toolchain {
   /** As the manifest at the root gives them. */
   name?: unknown;
   description?: unknown;

@@ -18,7 +18,7 @@ export const literal = (text: string): string =>
   text.replace(/^[!~$]|[*?[\]{}\\]/g, "\\$&").replace(/^\s|\s$|[,\p{Cc}]/gu, "?");
 
 /** A bare name would match at any depth. */
-export const fromRoot = (glob: string): string => (/\/./.test(glob) ? glob : `./${glob}`);
+const fromRoot = (glob: string): string => (/\/./.test(glob) ? glob : `./${glob}`);
 
 export const braces = (choices: string[]): string =>
   choices.length > 1 ? `{${choices.join(",")}}` : choices.join("");

@@ -1,11 +1,13 @@
 // The kinds of file in which people keep secrets, by name and by text.
+import { EXAMPLE_WORD } from "../../../guard/masks/committed-text.ts";
+import { isStandIn } from "../../../guard/masks/ordinary.ts";
 import { findSecrets } from "../../../guard/masks/secrets.ts";
 import { ofAllStacks } from "../stacks.ts";
 
 export const ENV_FILE = /^\.env(\..+)?$/;
 /** The rules template opens these itself. */
 export const ALREADY_OPEN = /^\.env(\..*)?\.(example|sample|template|dist|defaults|tpl|schema)$/;
-export const BLANK_FORM = /(^|[._-])(example|sample|template|tpl|dist|defaults?|schema)([._-]|$)/i;
+export const BLANK_FORM = new RegExp(`${EXAMPLE_WORD.source}|(^|[._-])schema([._-]|$)`, "i");
 export const FOR_TESTS = /[._-](test(s|ing)?|ci|e2e|cypress)([._-]|$)/i;
 /** Where people put their own keys, even if the file is committed. */
 export const PERSONAL_ENV = /^\.env$|\.local$/;
@@ -47,12 +49,13 @@ export const SET_SECRET =
 /** Stricter, since `key_name = "deployer"` and `_authToken=${NPM_TOKEN}` are ordinary in settings. */
 const LITERAL_SECRET =
   /^[^#;=\n]{0,200}(secret|token|pass(word|wd)?|(api|secret|access|private)_?key|_auth)["']?[ \t]*[=:][ \t]*["']?([^\s"'$<`]{8,})/gim;
-export const PLACEHOLDER =
-  /example|your|change.?(me|this)|replace|placeholder|dummy|xxx|todo|\*{3}|^op:/i;
+/** Wider than the masker's test, which must never take a real key for a placeholder. */
+export const isBlankValue = (value: string): boolean =>
+  isStandIn(value) || /your|change.?(me|this)|replace|dummy|xxx|todo|^op:/i.test(value);
 
 export const holdsSecret = (text: string): boolean =>
   findSecrets(text).length > 0 ||
-  [...text.matchAll(LITERAL_SECRET)].some((match) => !PLACEHOLDER.test(match.at(-1) ?? ""));
+  [...text.matchAll(LITERAL_SECRET)].some((match) => !isBlankValue(match.at(-1) ?? ""));
 
 export const isOneOf = (kinds: RegExp[], name: string): boolean =>
   kinds.some((kind) => kind.test(name));

@@ -6,7 +6,7 @@ const PLACES = [".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/
 const SECTION = /^\^?\[(.+?)\](?:\[\d+\])?(?=\s|$)(.*)/;
 const ENTRY = /^((?:\\.|\S)+)(.*)/;
 
-export interface Owned {
+interface Owned {
   folder: string;
   /** The section's or the team's name. A person's is never used. */
   team?: string;

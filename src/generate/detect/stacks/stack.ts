@@ -46,7 +46,7 @@ export interface Manifest {
 }
 
 /** Regular expressions that match the start of a command line, up to the end of a word. Under a role: what does that job. */
-export interface Programs extends Commands {
+interface Programs extends Commands {
   /** They never end. */
   watchers?: string[];
   /** They change files. */
