@@ -54,6 +54,11 @@ describe("what the team wrote down comes before a default", () => {
       "cargo test --workspace -- --test-threads 1",
       { "Cargo.toml": "", ...ci("cargo llvm-cov --workspace --lcov -- --test-threads 1") },
     ],
+    [
+      "make test",
+      { ...GO, Makefile: "test:\nifdef WATCH\n\twatchexec go test\nelse\n\tgo test\nendif\n" },
+    ],
+    ["make test", { ...GO, Makefile: "RUN := $(shell cat runner)\ntest:\n\t$(RUN)\n" }],
     ["mvn test", { "pom.xml": "", ...ci("mvn -B -Pci,release package") }],
     ["just test", { ...GO, justfile: "test *args:\n  go test {{args}} ./...\n" }],
     ["task test", { ...GO, "Taskfile.yml": "tasks:\n  test:\n    cmds:\n      - go test ./...\n" }],
@@ -128,6 +133,19 @@ describe("what the team wrote down comes before a default", () => {
     ["drops volumes", { Makefile: "test:\n\tdocker compose down -v\n\tgo test ./...\n" }],
     ["watches further down", { Makefile: "test: loop\nloop:\n\twatchexec go test ./...\n" }],
     ["needs an argument", { justfile: "test name:\n  go test -run {{name}}\n" }],
+    [
+      "watches through a function",
+      { Makefile: "run = watchexec $(1)\ntest:\n\t$(call run,go test)\n" },
+    ],
+    [
+      "watches through its own variable",
+      { Makefile: "test: RUN = watchexec\ntest:\n\t$(RUN) go test\n" },
+    ],
+    [
+      "watches through an expression",
+      { justfile: 'w := "watch" + "exec"\ntest:\n  {{w}} go test\n' },
+    ],
+    ["exists only in CI", { Makefile: "ifdef CI\ntest:\n\tgo test ./...\nendif\n" }],
     ["only calls itself", { Makefile: "test:\n\t$(MAKE) test\n" }],
     ["is in a broken file", { "Taskfile.yml": "tasks: [oops", "mise.toml": "[" }],
   ])("a command that %s is passed over", (_, layout) => {

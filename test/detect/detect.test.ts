@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { withDetected } from "../../src/generate/detect/detect.ts";
 import { catalog, project } from "../support/project.ts";
@@ -47,6 +48,36 @@ test("Node, Go and Rust projects give theirs", () => {
     commands: { test: "cargo test" },
     guard: { readOnly: ["Cargo.lock"] },
   });
+});
+
+test("an Elixir project gives what its stack's file declares", () => {
+  const files = {
+    "mix.exs": "app: :shop, deps: [{:credo}]",
+    "mix.lock": "",
+    Makefile: "test:\n\tmix test.watch\n",
+    "lib/shop.ex": "",
+    "priv/seeds.exs": "",
+    "priv/repo/migrations/20240101000000_init.exs": "",
+    "_build/generated/a.ex": "",
+    "config/prod.secret.exs": "",
+  };
+  expect(detect(files)).toMatchObject({
+    name: "shop",
+    stack: { language: "Elixir", packageManager: "mix" },
+    commands: { test: "mix test", lint: "mix credo", build: "mix compile" },
+    guard: {
+      addOnly: ["priv/repo/migrations/"],
+      readOnly: ["mix.lock"],
+      noAccess: ["config/prod.secret.exs"],
+    },
+    leads: [{ name: "lib", owns: ["lib/"] }],
+  });
+});
+
+test("a pipe with a manifest's name is not read", () => {
+  const { root } = project({});
+  execFileSync("mkfifo", ["package.json", "Makefile", "AGENTS.md"], { cwd: root });
+  expect(withDetected({ version: 1 }, root, catalog).commands).toBeUndefined();
 });
 
 test("nothing is made up for an empty folder, or from a tool's own placeholders", () => {
