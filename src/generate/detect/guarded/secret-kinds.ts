@@ -1,6 +1,6 @@
 // The kinds of file in which people keep secrets, by name and by text.
 import { EXAMPLE_WORD } from "../../../guard/masks/committed-text.ts";
-import { isStandIn } from "../../../guard/masks/ordinary.ts";
+import { isPlaceholder } from "../../../guard/masks/ordinary.ts";
 import { findSecrets } from "../../../guard/masks/secrets.ts";
 import { ofAllStacks } from "../stacks.ts";
 
@@ -51,7 +51,7 @@ const LITERAL_SECRET =
   /^[^#;=\n]{0,200}(secret|token|pass(word|wd)?|(api|secret|access|private)_?key|_auth)["']?[ \t]*[=:][ \t]*["']?([^\s"'$<`]{8,})/gim;
 /** Wider than the masker's test, which must never take a real key for a placeholder. */
 export const isBlankValue = (value: string): boolean =>
-  isStandIn(value) || /your|change.?(me|this)|replace|dummy|xxx|todo|^op:/i.test(value);
+  isPlaceholder(value) || /your|change.?(me|this)|replace|dummy|xxx|todo|^op:/i.test(value);
 
 export const holdsSecret = (text: string): boolean =>
   findSecrets(text).length > 0 ||
