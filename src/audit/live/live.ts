@@ -1,5 +1,6 @@
 // The part of an audit that starts Pi.
 
+import path from "node:path";
 import { readPersonal } from "../../generate/answers/personal.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { versionWarnings } from "../../pi/version.ts";
@@ -71,7 +72,8 @@ export async function auditLive(
   return withScratchFolder(async (base, onEnd) => {
     prepareShared(base, copy);
     // Two, so that probes run side by side.
-    const [first, second] = [new ScratchPi(base, setup), new ScratchPi(base, setup)];
+    const first = new ScratchPi(path.join(base, "first"), setup);
+    const second = new ScratchPi(path.join(base, "second"), setup);
     for (const pi of [first, second]) {
       onEnd(() => pi.close());
       await pi.open();

@@ -1,7 +1,9 @@
 // Where a Pi runs that must not touch the project or the user's own files.
-import fs from "node:fs";
+
 import os from "node:os";
 import path from "node:path";
+import fs from "fs-extra";
+import { asRecord } from "../../shared/narrow.ts";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
 
@@ -16,7 +18,7 @@ export async function withScratchFolder<Result>(
   };
   const exit = (signal: keyof typeof SIGNALS) => process.exit(SIGNALS[signal]);
   for (const signal of Object.keys(SIGNALS)) process.on(signal, exit);
-  const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "harness-audit-")));
+  const folder = makeFolder();
   process.on("exit", close);
   try {
     return await work(folder, (stop) => stops.push(stop));
@@ -27,10 +29,30 @@ export async function withScratchFolder<Result>(
   }
 }
 
-/** No credentials: nothing of the user's environment but where programs are. */
-export function scratchEnv(home: string, agent: string, tmp: string): NodeJS.ProcessEnv {
+/** It takes the first free number, not a random name: Pi and Node key their caches of compiled code by path. */
+function makeFolder(): string {
+  for (let slot = 0; ; slot++) {
+    const folder = path.join(fs.realpathSync(os.tmpdir()), `harness-audit-${slot}`);
+    try {
+      fs.mkdirSync(folder, { mode: 0o700 });
+      return folder;
+    } catch (error) {
+      if (asRecord(error).code !== "EEXIST") throw error;
+    }
+  }
+}
+
+/**
+ * No credentials: nothing of the user's environment but where programs are. Compiling is half of an audit's time,
+ * so if Pi has run before, the caches that it and Node made then are used.
+ */
+export function scratchEnv(base: string, home: string, agent: string): NodeJS.ProcessEnv {
   const { PATH, PATHEXT, SystemRoot, LANG } = process.env;
-  // Where Node keeps Pi's own code compiled, if Pi has run before. Without it each start takes twice as long.
+  const tmp = path.join(base, "tmp");
+  const extensions = path.join(os.tmpdir(), "jiti");
+  fs.ensureDirSync(tmp);
+  if (fs.existsSync(extensions))
+    fs.ensureSymlinkSync(extensions, path.join(tmp, "jiti"), "junction");
   const compiled = process.env.NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache");
   return {
     ...{ PATH, PATHEXT, SystemRoot, LANG },

@@ -28,8 +28,8 @@ export class ScratchPi {
   private pi: PiSession | undefined;
   private isClosed = false;
 
-  constructor(base: string, setup: ScratchPiSetup) {
-    this.scratch = new Scratch(base, setup.copy);
+  constructor(folder: string, setup: ScratchPiSetup) {
+    this.scratch = new Scratch(folder, setup.copy);
     this.setup = setup;
   }
 

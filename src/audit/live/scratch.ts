@@ -22,7 +22,6 @@ export function prepareShared(base: string, copy: Copy): void {
     [...copy.files].filter(([file]) => copy.shared.has(file)),
   );
   fs.copySync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"));
-  fs.mkdirSync(path.join(base, "tmp"));
 }
 
 /** A folder with a copy of the harness, a home folder and an agent folder. Pi sees nothing else. */
@@ -36,8 +35,8 @@ export class Scratch {
   private readonly copy: Copy;
   private logRead = 0;
 
-  constructor(base: string, copy: Copy) {
-    const own = fs.mkdtempSync(path.join(base, "pi-"));
+  constructor(own: string, copy: Copy) {
+    const base = path.dirname(own);
     const home = path.join(own, "home");
     this.copy = copy;
     this.root = path.join(own, "project");
@@ -46,7 +45,7 @@ export class Scratch {
     this.code = path.join(base, "code");
     this.log = path.join(own, "log.jsonl");
     this.env = {
-      ...scratchEnv(home, this.agent, path.join(base, "tmp")),
+      ...scratchEnv(base, home, this.agent),
       HARNESS_AUDIT_LOG: this.log,
       GIT_CEILING_DIRECTORIES: base,
       GIT_ALLOW_PROTOCOL: "none",

@@ -37,7 +37,7 @@ export function prove(command: string[], timeoutSeconds: number): Promise<string
     model.script(...calls.map(({ call }) => call));
 
     const [home, cwd] = [path.join(base, "home"), path.join(base, "project", SUBFOLDER)];
-    const env = scratchEnv(home, path.join(base, "agent"), home);
+    const env = scratchEnv(base, home, path.join(base, "agent"));
     const pi = new PiSession({ command, args: ["--no-session"], cwd, env });
     onEnd(() => pi.kill());
     return model
