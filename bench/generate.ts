@@ -6,6 +6,8 @@ import { inPackage } from "../src/shared/package.ts";
 import { compare, HARNESS, type Row, timed } from "./measure.ts";
 import { addSources, commitAll, stash } from "./projects.ts";
 
+const RIVALS = { sv: "0.17.1", rulesync: "17.0.0" };
+
 const harness = (...args: string[]) => [process.execPath, HARNESS, ...args];
 
 export async function* generate(): AsyncGenerator<Row> {
@@ -33,6 +35,46 @@ export async function* generate(): AsyncGenerator<Row> {
     runs: 21,
     most: 1.5,
   });
+
+  // These two need a newer Node, so here ours runs on that too.
+  const node = inPackage(".cache/bin/node");
+  const rival = installed(RIVALS, env);
+  const ours = inNewFolder([node, HARNESS, "app", "--yes"]);
+  const svFlags = "--template minimal --types ts --no-add-ons --no-install".split(" ");
+  yield await compare({
+    what: "`create-harness --yes`",
+    beside: "`sv create`, minimal",
+    ours,
+    theirs: inNewFolder([node, rival("sv"), "create", "app", ...svFlags]),
+    runs: 11,
+    most: 1,
+  });
+
+  const rules = path.join(home, "rules");
+  fs.ensureDirSync(rules);
+  await timed([node, rival("rulesync"), "init"], rules, env);
+  yield await compare({
+    what: "`create-harness --yes`",
+    beside: "`rulesync generate`, its starter files for one agent",
+    ours,
+    theirs: () => {
+      fs.removeSync(path.join(home, "app"));
+      fs.copySync(rules, path.join(home, "app"));
+      const command = [node, rival("rulesync"), "generate", "--targets", "claudecode"];
+      return timed(command, path.join(home, "app"), env);
+    },
+    runs: 11,
+    most: 1,
+  });
+}
+
+/** Installs packages that are too large to be dependencies. Gives the path of each one's program. */
+function installed(dependencies: object, { PATH }: Record<string, string>) {
+  const folder = inPackage(".cache/rivals");
+  fs.outputJsonSync(path.join(folder, "package.json"), { dependencies });
+  const flags = ["--ignore-scripts", "--no-audit", "--loglevel=error"];
+  execFileSync("npm", ["install", ...flags], { cwd: folder, env: { ...process.env, PATH } });
+  return (name: string) => path.join(folder, "node_modules/.bin", name);
 }
 
 /** Both tools hold the same files with the same three edits, and change one convention in one of the edited files. */

@@ -2,6 +2,7 @@ import fs from "node:fs";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { project } from "../support/project.ts";
+import { SAMPLES } from "../support/samples.ts";
 import { stash } from "../support/stash.ts";
 
 test("the same answers give the same bytes, also when read back from the written file", async () => {
@@ -139,3 +140,14 @@ test("it warns of a hidden global prompt, and of a tool name that would stop Pi"
   ]);
   expect(JSON.parse((await project().cli("--yes", "--json")).stdout).warnings).toEqual([]);
 });
+
+// `--yes` renders from what it has detected, and `update` from the answers as it parses them.
+test.each(Object.keys(SAMPLES))(
+  "after --yes in the %s sample, update has nothing to do",
+  async (name) => {
+    const app = project(SAMPLES[name], "Ünï: #1 [app]");
+    await app.cli("--yes");
+    const written = app.tree();
+    expect([(await app.cli("update", "--yes")).code, app.tree()]).toEqual([0, written]);
+  },
+);
