@@ -45,8 +45,8 @@ function projectOn(node: string) {
   return { app, run, expectWorking };
 }
 
-test("the tarball is under 1.35 MB, and has nothing to fetch, compile or run at install", () => {
-  expect(packed.size).toBeLessThan(1_350_000);
+test("the tarball is under 1.2 MB, and has nothing to fetch, compile or run at install", () => {
+  expect(packed.size).toBeLessThan(1_200_000);
   const manifest = JSON.parse(
     execFileSync("tar", ["xzOf", tarball(), "package/package.json"], { encoding: "utf8" }),
   );
