@@ -35,9 +35,9 @@ export const changeStamp = ({ ino, size, mtimeMs, ctimeMs }: Stats): string =>
 /** How many names one look through a folder may see, so that a decision costs the same in a project of any size. */
 const WALK_LIMIT = 400;
 
-export function attempt<T>(look: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
-    return look();
+    return work();
   } catch {
     return undefined;
   }

@@ -3,25 +3,25 @@ import path from "node:path";
 import { gitIgnores } from "../project/git-ignores.ts";
 import { repositoryTop } from "../project/repository.ts";
 import {
-  BLANK_FORM,
   ENV_FILE,
+  EXAMPLE_NAME,
   FOR_TESTS,
   holdsSecret,
-  isBlankValue,
+  isPlaceholderValue,
   PERSONAL_ENV,
   SET_SECRET,
 } from "./guarded/secret-kinds.ts";
 import type { ProjectFiles } from "./project-files.ts";
-import { isMadeUp } from "./side-folders.ts";
+import { isTestOrExample } from "./side-folders.ts";
 
-const MOST_TOLD = 5;
+const MOST_WARNINGS = 5;
 
 export function exposedEnvFiles(project: ProjectFiles) {
   if (!repositoryTop(project.root)) return [];
-  const isReal = (name: string) => !BLANK_FORM.test(name) && !FOR_TESTS.test(name);
+  const isReal = (name: string) => !EXAMPLE_NAME.test(name) && !FOR_TESTS.test(name);
   const files = project
     .onDisk(ENV_FILE)
-    .filter((file) => isReal(path.posix.basename(file)) && !isMadeUp(file))
+    .filter((file) => isReal(path.posix.basename(file)) && !isTestOrExample(file))
     .sort();
   if (files.length === 0) return [];
 
@@ -30,7 +30,7 @@ export function exposedEnvFiles(project: ProjectFiles) {
     const text = project.text(file);
     const isPersonal = PERSONAL_ENV.test(path.posix.basename(file));
     const isSet = (line: string) =>
-      SET_SECRET.test(line) && !isBlankValue(line.replace(/^[^=]*/, ""));
+      SET_SECRET.test(line) && !isPlaceholderValue(line.replace(/^[^=]*/, ""));
     const hasSecret = holdsSecret(text) || (isPersonal && text.split("\n").some(isSet));
     // Some frameworks commit one that holds only defaults.
     if (project.isTracked(file))
@@ -45,5 +45,5 @@ export function exposedEnvFiles(project: ProjectFiles) {
     const message = `${file} is not ignored by git: ${advice}`;
     return advice ? { code: "env-not-ignored" as const, path: file, message } : [];
   });
-  return warnings.slice(0, MOST_TOLD);
+  return warnings.slice(0, MOST_WARNINGS);
 }

@@ -1,4 +1,4 @@
-// A project's files, for the detectors: git's own list, and a short look at the disk for what git does not track.
+// A project's files, for the detectors: git's own list, and a bounded scan of the disk for what git does not track.
 import path from "node:path";
 import { firstEntries } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";

@@ -22,7 +22,7 @@ export const DOCS = anyOf("docs?|docs[_-][^/]+|documentation|tutorials?");
 export const OUTPUT = anyOf(patternOf("buildFolders", "{dist,build,out,coverage}"));
 
 /** What is in such a place only looks like the real thing. */
-export const isMadeUp = (file: string): boolean =>
+export const isTestOrExample = (file: string): boolean =>
   TESTS.test(file) || FIXTURES.test(file) || EXAMPLES.test(file);
 
 export const CODE = new RegExp(`\\.(${patternOf("code", "{erl,dart,lua,zig,hs,ml,clj,jl,tf}")})$`);

@@ -2,6 +2,7 @@
 
 import path from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
+import { slashed } from "../../shared/disk.ts";
 import { Files } from "../../shared/input/files.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import { lockedManager, nodeManager } from "./node.ts";
@@ -25,7 +26,7 @@ export function findDependency(top: string, project: string): Dependency | undef
   const home = locking ?? declaring;
   return {
     manager: nodeManager(home),
-    folder: path.relative(top, home.root).replaceAll(path.sep, "/") || ".",
+    folder: slashed(path.relative(top, home.root)) || ".",
     locked: locking !== undefined,
   };
 }

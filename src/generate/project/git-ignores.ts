@@ -1,6 +1,7 @@
 // Says which rule keeps a path out of git, as `git check-ignore` does.
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
+import { slashed } from "../../shared/disk.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { foldersUpTo, localGitConfig, repositoryTop } from "./repository.ts";
 
@@ -27,7 +28,7 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
   const { ignoreFiles, ignoreCase } = shared
     ? { ignoreFiles: [], ignoreCase: true }
     : localGitConfig(top);
-  const fromRoot = (file: string) => path.relative(root, file).replaceAll(path.sep, "/");
+  const fromRoot = (file: string) => slashed(path.relative(root, file));
 
   const texts = new Map<string, string>();
   function textOf(file: string): string {

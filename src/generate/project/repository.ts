@@ -5,7 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { checkoutOf, sharedGitFolder } from "../../guard/rules/checkout.ts";
 import { expandHome } from "../../pi/locate.ts";
-import { folderAndParents, stat } from "../../shared/disk.ts";
+import { folderAndParents, slashed, stat } from "../../shared/disk.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 
 /** The nearest folder, at or above this one, that holds `.git`. */
@@ -74,7 +74,7 @@ export function folderInRepository(root: string): string {
   const top = repositoryTop(real);
   // A repository of dotfiles in the home folder is no project's.
   if (top === undefined || top === os.homedir()) return "";
-  return path.relative(top, real).replaceAll(path.sep, "/");
+  return slashed(path.relative(top, real));
 }
 
 /** Follows links as far as the path exists, dangling ones included. */

@@ -55,7 +55,7 @@ export function markScriptOutput(effects: Effect[], disposable: string[], place:
   }
 }
 
-const gitSaidIgnored = new Map<string, { stamp: string; isIgnored: boolean }>();
+const ignoreCache = new Map<string, { stamp: string; isIgnored: boolean }>();
 
 /** Git is asked again only when its index or a list of ignored files has changed. */
 function ignoredAmong(files: string[], { top, gitFolder }: Checkout): Set<string> {
@@ -65,11 +65,11 @@ function ignoredAmong(files: string[], { top, gitFolder }: Checkout): Set<string
     const sources = [...lists, child(gitFolder, "index"), child(gitFolder, "info/exclude")];
     return sources.map((source) => lstat(source)?.mtimeMs).join();
   };
-  const stale = files.filter((file) => gitSaidIgnored.get(file)?.stamp !== stampOf(file));
+  const stale = files.filter((file) => ignoreCache.get(file)?.stamp !== stampOf(file));
   if (stale.length > 0) {
     const ignored = new Set(gitList(top, ["check-ignore", "-z", "--stdin"], stale.join("\0")));
     for (const file of stale)
-      gitSaidIgnored.set(file, { stamp: stampOf(file), isIgnored: ignored.has(file) });
+      ignoreCache.set(file, { stamp: stampOf(file), isIgnored: ignored.has(file) });
   }
-  return new Set(files.filter((file) => gitSaidIgnored.get(file)?.isIgnored));
+  return new Set(files.filter((file) => ignoreCache.get(file)?.isIgnored));
 }

@@ -1,7 +1,7 @@
 // Finds database files: those on the disk, and those that .gitignore expects.
 import path from "node:path";
 import { globRegExp } from "../../../guard/rules/glob.ts";
-import { isMadeUp } from "../side-folders.ts";
+import { isTestOrExample } from "../side-folders.ts";
 import type { Evidence, GitLine } from "./evidence.ts";
 import { braces, except, fromGitPattern, type Guarded, literal, siblings } from "./globs.ts";
 
@@ -26,7 +26,7 @@ export function findDatabases(evidence: Evidence): Guarded[] {
   return [...expected, ...scratchUnder(expected), ...listed];
 }
 
-const isScratch = (file: string): boolean => NOT_DATA.test(file) || isMadeUp(file);
+const isScratch = (file: string): boolean => NOT_DATA.test(file) || isTestOrExample(file);
 
 function expectedBy({ text, file, folder, heading }: GitLine, evidence: Evidence): Guarded[] {
   // `*.sqlite3*` takes in the journal too, which the guard covers by itself.

@@ -3,7 +3,7 @@ import path from "node:path";
 import { lstat, readBytes } from "../../../shared/disk.ts";
 import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
-import { isMadeUp } from "../side-folders.ts";
+import { isTestOrExample } from "../side-folders.ts";
 
 const MOST_GIT_FILES = 30;
 const HEAD_BYTES = 4096;
@@ -63,7 +63,9 @@ export class Evidence {
   }
 
   linesOf(name: "ignore" | "attributes"): GitLine[] {
-    const files = this.named(new RegExp(`^\\.git${name}$`)).filter((file) => !isMadeUp(file));
+    const files = this.named(new RegExp(`^\\.git${name}$`)).filter(
+      (file) => !isTestOrExample(file),
+    );
     return files.slice(0, MOST_GIT_FILES).flatMap((file) => {
       let heading = "";
       const lines = this.files.text(file).split("\n");

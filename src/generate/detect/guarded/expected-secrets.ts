@@ -4,16 +4,16 @@ import { globRegExp, isGlob } from "../../../guard/rules/glob.ts";
 import { isCheapGlob } from "../../../guard/rules/limits.ts";
 import { matchPath } from "../../../guard/rules/paths.ts";
 import { placeAt } from "../../../runtime/project/place.ts";
-import { isMadeUp } from "../side-folders.ts";
+import { isTestOrExample } from "../side-folders.ts";
 import type { Evidence, GitLine } from "./evidence.ts";
 import { except, fromGitPattern, type Guarded, withFewLines } from "./globs.ts";
 import {
   ALREADY_CLOSED,
   ALREADY_OPEN,
-  BLANK_FORM,
   CREDENTIALS,
   DEBUG_KEYSTORE,
   ENV_FILE,
+  EXAMPLE_NAME,
   FOR_TESTS,
   isOneOf,
   MAYBE_KEY,
@@ -23,7 +23,7 @@ import {
 const SECRET_FOLDER = /^(\.kube|\.?secrets)$/i;
 const PUBLIC_PART = /(^|[._-])(ca|ca-?certs?|certs?|chain|fullchain|pub(lic)?|trust\w*)[._-]/i;
 /** A wider rule, such as `.env*` or `.*`, may ignore these without naming them. */
-const CAUGHT_BY_THE_WAY = [".envrc", ".npmrc"];
+const OFTEN_IGNORED = [".envrc", ".npmrc"];
 /** A pattern that needs more lines of exceptions than this is not about secrets here. */
 const MOST_EXCEPTIONS = 12;
 
@@ -33,7 +33,7 @@ export function expectedSecrets(
   secret: string[],
 ): { lines: Guarded[]; covers(file: string): boolean } {
   const named = evidence.linesOf("ignore").flatMap(secretsNamedBy);
-  const caught = CAUGHT_BY_THE_WAY.flatMap((glob) => {
+  const caught = OFTEN_IGNORED.flatMap((glob) => {
     const source = evidence.ignoredBy(glob);
     return source && !named.some((line) => line.glob.endsWith(glob)) ? { glob, source } : [];
   });
@@ -64,7 +64,7 @@ export function expectedSecrets(
 }
 
 function secretsNamedBy({ text, file, folder }: GitLine): Guarded[] {
-  if (text.startsWith("!") || isMadeUp(text)) return [];
+  if (text.startsWith("!") || isTestOrExample(text)) return [];
   const pattern = text.replace(/\/\*{1,2}$/, "/");
   const name = path.posix.basename(pattern).replace(/\[(\w)\w*\]/g, "$1");
   const samples = ["", "x"].map((any) => name.replaceAll("*", any));
@@ -72,7 +72,7 @@ function secretsNamedBy({ text, file, folder }: GitLine): Guarded[] {
     SECRET_FOLDER.test(sample) ||
     (!pattern.endsWith("/") && isOneOf([...SETTINGS, ...CREDENTIALS, MAYBE_KEY], sample));
   const isLeft = (sample: string) =>
-    sample === DEBUG_KEYSTORE || isOneOf([BLANK_FORM, FOR_TESTS, PUBLIC_PART], `.${sample}`);
+    sample === DEBUG_KEYSTORE || isOneOf([EXAMPLE_NAME, FOR_TESTS, PUBLIC_PART], `.${sample}`);
   const isSettled = name.startsWith(".env.") || ALREADY_CLOSED.test(name);
   if (isSettled || !samples.some(isSecret) || samples.some(isLeft)) return [];
   return [{ glob: fromGitPattern(pattern, folder), source: file }];
@@ -93,5 +93,5 @@ function isHarmless(file: string, evidence: Evidence): boolean {
   const name = path.posix.basename(file);
   const isDecided = isOneOf([ENV_FILE, ALREADY_CLOSED], name) && !ALREADY_OPEN.test(name);
   if (isDecided || name === DEBUG_KEYSTORE) return false;
-  return evidence.files.isTracked(file) || (BLANK_FORM.test(name) && evidence.isKept(file));
+  return evidence.files.isTracked(file) || (EXAMPLE_NAME.test(name) && evidence.isKept(file));
 }

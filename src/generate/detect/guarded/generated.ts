@@ -1,7 +1,7 @@
 // Finds the files that a program writes and people must not: lock files and generated code.
 import path from "node:path";
 import { expandBraces, globRegExp, globSource } from "../../../guard/rules/glob.ts";
-import { CODE, DOCS, isMadeUp, OUTPUT } from "../side-folders.ts";
+import { CODE, DOCS, isTestOrExample, OUTPUT } from "../side-folders.ts";
 import { globsOf } from "../stacks.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, folders, fromGitPattern, type Guarded, literal, siblings } from "./globs.ts";
@@ -27,7 +27,8 @@ const MOST_HEADERS = 300;
 export function findGenerated(evidence: Evidence, migrations: string[]): Guarded[] {
   const isInMigrations = (file: string) =>
     migrations.some((folder) => `${file}/`.startsWith(`${folder}/`));
-  const isOwn = (file: string) => !isMadeUp(file) && !OUTPUT.test(file) && !isInMigrations(file);
+  const isOwn = (file: string) =>
+    !isTestOrExample(file) && !OUTPUT.test(file) && !isInMigrations(file);
   const named = evidence.named(...GENERATED_NAMES).filter(isOwn);
   const byName = (globs: string[], isProof: (files: string[]) => boolean) =>
     globs.flatMap((glob) => {
@@ -72,7 +73,7 @@ function declaredIn(evidence: Evidence, migrations: string[]): Guarded[] {
     const guarded = { glob, source: file };
     if (/^\s[-!]|=false/.test(mark)) return except(guarded);
     const isBlanket = /^(\*\*\/)?\*+(\.\w+)?$/.test(glob) || /^(\.\/)?\.(pi|yarn)\//.test(glob);
-    const isBeside = isMadeUp(glob) || OUTPUT.test(glob) || /(^|\/)vendor\//.test(glob);
+    const isBeside = isTestOrExample(glob) || OUTPUT.test(glob) || /(^|\/)vendor\//.test(glob);
     const isAllDocs = DOCS.test(path.posix.basename(glob.replace(/\/\*$/, "")));
     const covers = coveredBy([guarded]);
     const blocksMigrations = migrations.some(

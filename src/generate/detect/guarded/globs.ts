@@ -2,7 +2,7 @@
 import path from "node:path";
 import { groupBy } from "../../../shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
-import { isMadeUp } from "../side-folders.ts";
+import { isTestOrExample } from "../side-folders.ts";
 
 /** A glob, and the file that shows that it is needed. One that starts with `!` is an exception. */
 export interface Guarded {
@@ -34,7 +34,7 @@ export function siblings(files: string[]): Guarded[] {
 }
 
 /** Exactly these paths, with one line for many of the same name: `apps/{api,web}/.env.test`. */
-export function namesakes(paths: string[]): Guarded[] {
+export function foldedByName(paths: string[]): Guarded[] {
   return [...groupBy(paths, (file) => path.posix.basename(file))].flatMap(([name, alike]) => {
     if (alike.length < MANY)
       return alike.map((file) => ({ glob: fromRoot(literal(file)), source: file }));
@@ -48,14 +48,14 @@ export function namesakes(paths: string[]): Guarded[] {
 export function withFewLines(files: string[]): Guarded[] {
   const kindOf = (file: string) => {
     const names = file.split("/");
-    const at = names.findIndex((name, depth) => depth < names.length - 1 && isMadeUp(name));
+    const at = names.findIndex((name, depth) => depth < names.length - 1 && isTestOrExample(name));
     const ending = /\.[^./]+$/.exec(file)?.[0];
     return at >= 0 && ending ? `**/${literal(names[at] ?? "")}/**/*${literal(ending)}` : "";
   };
   const kinds = [...groupBy(files, kindOf)];
   const wild = kinds.filter(([glob, alike]) => glob && alike.length > MANY);
   const exact = kinds.flatMap((kind) => (wild.includes(kind) ? [] : kind[1]));
-  return [...wild.map(([glob, [source = ""]]) => ({ glob, source })), ...namesakes(exact)];
+  return [...wild.map(([glob, [source = ""]]) => ({ glob, source })), ...foldedByName(exact)];
 }
 
 /** These folders, with a wildcard for many of the same name, so that a new one is covered too. None of `others` is. */
@@ -63,7 +63,7 @@ export function folders(wanted: string[], others: string[]): Guarded[] {
   const asFolder = ({ glob, source }: Guarded) => ({ glob: `${glob}/`, source: `${source}/` });
   const lengthOf = (lines: Guarded[]) => lines.map(({ glob }) => glob).join().length;
   return [...groupBy(wanted, (folder) => path.posix.basename(folder))].flatMap(([name, alike]) => {
-    const exact = namesakes(alike);
+    const exact = foldedByName(alike);
     if (alike.length < MANY) return exact.map(asFolder);
     const start = commonFolder(alike);
     const isOneDown = (folder: string) => folder.slice(start.length).split("/").length === 2;
@@ -75,7 +75,7 @@ export function folders(wanted: string[], others: string[]): Guarded[] {
         (anyDepth || isOneDown(other)),
     );
     const glob = `${literal(start)}${anyDepth ? "**" : "*"}/${literal(name)}`;
-    const wild = [{ glob, source: alike[0] ?? "" }, ...namesakes(caught).map(except)];
+    const wild = [{ glob, source: alike[0] ?? "" }, ...foldedByName(caught).map(except)];
     return (caught.length === 0 || lengthOf(wild) < lengthOf(exact) ? wild : exact).map(asFolder);
   });
 }

@@ -3,7 +3,7 @@ import path from "node:path";
 import { escapeRegExp, globRegExp } from "../../../guard/rules/glob.ts";
 import { groupBy } from "../../../shared/group-by.ts";
 import { folderOf } from "../project-files.ts";
-import { DOCS, isMadeUp } from "../side-folders.ts";
+import { DOCS, isTestOrExample } from "../side-folders.ts";
 import { globsOf, ofAllStacks, patternOf, STACKS } from "../stacks.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, folders, type Guarded, siblings } from "./globs.ts";
@@ -51,7 +51,7 @@ export function findMigrations(evidence: Evidence): { roots: string[]; globs: Gu
   const candidates = candidatesIn(evidence);
   const found: Migrations[] = [];
   for (const [folder, inner] of candidates) {
-    if (isMadeUp(folder) || DOCS.test(folder) || TOOLS_OWN.test(folder)) continue;
+    if (isTestOrExample(folder) || DOCS.test(folder) || TOOLS_OWN.test(folder)) continue;
     if (found.some((outer) => folder.startsWith(`${outer.folder}/`))) continue;
     found.push(...migrationsIn(folder, inner, evidence));
   }
@@ -66,10 +66,10 @@ export function findMigrations(evidence: Evidence): { roots: string[]; globs: Gu
     return source ? except({ glob, source }) : [];
   });
   // A bare name matches at any depth, so it serves only while no other folder has it.
-  const hasNamesake = (glob: string) =>
+  const isNameShared = (glob: string) =>
     evidence.folders.some((folder) => `${folder}/`.includes(glob.slice(1)));
   const wanted = folders(roots, others).map(({ glob, source }) => ({
-    glob: /^\.\/[\w-]+\/$/.test(glob) && !hasNamesake(glob) ? glob.slice(2) : glob,
+    glob: /^\.\/[\w-]+\/$/.test(glob) && !isNameShared(glob) ? glob.slice(2) : glob,
     source,
   }));
   const globs = [...wanted, ...general, ...found.flatMap(exceptionsFor)];

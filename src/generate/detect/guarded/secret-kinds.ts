@@ -7,7 +7,7 @@ import { ofAllStacks } from "../stacks.ts";
 export const ENV_FILE = /^\.env(\..+)?$/;
 /** The rules template opens these itself. */
 export const ALREADY_OPEN = /^\.env(\..*)?\.(example|sample|template|dist|defaults|tpl|schema)$/;
-export const BLANK_FORM = new RegExp(`${EXAMPLE_WORD.source}|(^|[._-])schema([._-]|$)`, "i");
+export const EXAMPLE_NAME = new RegExp(`${EXAMPLE_WORD.source}|(^|[._-])schema([._-]|$)`, "i");
 export const FOR_TESTS = /[._-](test(s|ing)?|ci|e2e|cypress)([._-]|$)/i;
 /** Where people put their own keys, even if the file is committed. */
 export const PERSONAL_ENV = /^\.env$|\.local$/;
@@ -50,12 +50,12 @@ export const SET_SECRET =
 const LITERAL_SECRET =
   /^[^#;=\n]{0,200}(secret|token|pass(word|wd)?|(api|secret|access|private)_?key|_auth)["']?[ \t]*[=:][ \t]*["']?([^\s"'$<`]{8,})/gim;
 /** Wider than the masker's test, which must never take a real key for a placeholder. */
-export const isBlankValue = (value: string): boolean =>
+export const isPlaceholderValue = (value: string): boolean =>
   isPlaceholder(value) || /your|change.?(me|this)|replace|dummy|xxx|todo|^op:/i.test(value);
 
 export const holdsSecret = (text: string): boolean =>
   findSecrets(text).length > 0 ||
-  [...text.matchAll(LITERAL_SECRET)].some((match) => !isBlankValue(match.at(-1) ?? ""));
+  [...text.matchAll(LITERAL_SECRET)].some((match) => !isPlaceholderValue(match.at(-1) ?? ""));
 
 export const isOneOf = (kinds: RegExp[], name: string): boolean =>
   kinds.some((kind) => kind.test(name));

@@ -1,18 +1,18 @@
 // Finds files of secrets, and the committed files that the guard's default rules would close for nothing.
 import path from "node:path";
 import { findSecrets } from "../../../guard/masks/secrets.ts";
-import { isMadeUp } from "../side-folders.ts";
+import { isTestOrExample } from "../side-folders.ts";
 import type { Evidence } from "./evidence.ts";
 import { expectedSecrets } from "./expected-secrets.ts";
-import { except, type Guarded, literal, namesakes, withFewLines } from "./globs.ts";
+import { except, foldedByName, type Guarded, literal, withFewLines } from "./globs.ts";
 import {
   ALREADY_CLOSED,
   ALREADY_OPEN,
   ANY_NAME,
-  BLANK_FORM,
   CREDENTIALS,
   DEBUG_KEYSTORE,
   ENV_FILE,
+  EXAMPLE_NAME,
   FOR_TESTS,
   holdsSecret,
   KEY_TEXT,
@@ -27,7 +27,7 @@ const FOR_DEVELOPMENT = /[._-](dev|development|docker)([._-]|$)/i;
 const MOST_READ = 100;
 
 const nameOf = (file: string) => path.posix.basename(file);
-const isForShow = (file: string) => isMadeUp(file) || BLANK_FORM.test(nameOf(file));
+const isSample = (file: string) => isTestOrExample(file) || EXAMPLE_NAME.test(nameOf(file));
 
 export function findSecretFiles(evidence: Evidence): Guarded[] {
   const envFiles = evidence
@@ -36,7 +36,7 @@ export function findSecretFiles(evidence: Evidence): Guarded[] {
     .slice(0, MOST_READ);
   const open = envFiles.filter((file) => isFixture(file, evidence));
   // The template closes these at any depth already.
-  const closedEnv = namesakes(envFiles.filter((file) => !open.includes(file))).map(
+  const closedEnv = foldedByName(envFiles.filter((file) => !open.includes(file))).map(
     ({ glob, source }) => ({ glob: ENV_FILE.test(source) ? literal(source) : glob, source }),
   );
 
@@ -44,19 +44,19 @@ export function findSecretFiles(evidence: Evidence): Guarded[] {
   const expected = expectedSecrets(evidence, present);
   const fixtures = evidence
     .named(ALREADY_CLOSED)
-    .filter((file) => isForShow(file) && evidence.files.isTracked(file));
+    .filter((file) => isSample(file) && evidence.files.isTracked(file));
   return [
     ...closedEnv,
     ...expected.lines,
-    ...namesakes(present.filter((file) => !expected.covers(file))),
-    ...[...withFewLines(fixtures), ...namesakes(open)].map(except),
+    ...foldedByName(present.filter((file) => !expected.covers(file))),
+    ...[...withFewLines(fixtures), ...foldedByName(open)].map(except),
   ];
 }
 
 function presentSecrets(evidence: Evidence): string[] {
   const { files } = evidence;
   const isReal = (file: string) =>
-    !isForShow(file) && nameOf(file) !== DEBUG_KEYSTORE && !ENV_FILE.test(nameOf(file));
+    !isSample(file) && nameOf(file) !== DEBUG_KEYSTORE && !ENV_FILE.test(nameOf(file));
   const settings = evidence
     .named(...SETTINGS)
     .filter(isReal)
@@ -76,9 +76,9 @@ function presentSecrets(evidence: Evidence): string[] {
 
 function isFixture(file: string, evidence: Evidence): boolean {
   const name = nameOf(file);
-  if (BLANK_FORM.test(name)) return evidence.isKept(file);
+  if (EXAMPLE_NAME.test(name)) return evidence.isKept(file);
   if (!evidence.files.isTracked(file)) return false;
-  if (isMadeUp(path.posix.dirname(file))) return true;
+  if (isTestOrExample(path.posix.dirname(file))) return true;
   if (PERSONAL_ENV.test(name)) return false;
   if (FOR_TESTS.test(name)) return true;
   const text = evidence.files.text(file);
