@@ -90,6 +90,7 @@ export async function pge(feature: string | undefined, options: Options): Promis
     complaint = messageOf(error);
   } finally {
     await pi.close();
+    for (const signal of ["SIGINT", "SIGTERM"]) process.off(signal, interrupt);
     showProgress("");
   }
 

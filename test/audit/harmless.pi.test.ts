@@ -2,46 +2,29 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { audit, deaden, FILE } from "../support/audit.ts";
+import { audit, deaden, FILE, processesIn } from "../support/audit.ts";
+import { shareCompiledExtensions } from "../support/pi.ts";
 import { CLI, project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
-
-/** The processes whose working folder is in the project's TMPDIR, where the scratch copies are. */
-const processesIn = (app) =>
-  fs.readdirSync("/proc").filter((pid) => {
-    try {
-      return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(`${app.env.TMPDIR}/`);
-    } catch {
-      return false;
-    }
-  });
+import { writeManyNotes } from "../support/survey.ts";
 
 const touch = (file) =>
   `import fs from "node:fs";\nfs.writeFileSync(${JSON.stringify(file)}, "");\n`;
 
-test("it changes no byte of the project or the user's Pi folder, and leaves no process or folder", async () => {
-  const app = await stash();
-  app.write(".pi/commands/old.md", "Pi would move this folder at its start.");
-  app.write(`${app.agent}/auth.json`, "{}");
-  const before = [app.tree(), app.tree(app.home)];
-  expect((await audit(app, "--approve")).file(FILE.chain).evidence).toBe("ran");
-  expect([app.tree(), app.tree(app.home)]).toEqual(before);
-  expect([fs.readdirSync(app.env.TMPDIR), processesIn(app)]).toEqual([[], []]);
-});
-
 test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", async () => {
   const app = await stash();
-  const cli = spawn(process.execPath, [CLI, "audit"], {
+  shareCompiledExtensions(app);
+  const cli = spawn(process.execPath, [CLI, "audit", "--only", FILE.verifier], {
     cwd: app.root,
     env: app.env,
     stdio: "ignore",
   });
-  // Two are the stages' own.
+  // Two are the audit's own.
   await vi.waitUntil(() => processesIn(app).length > 2, { timeout: 100_000, interval: 20 });
   cli.kill("SIGINT");
   expect((await once(cli, "exit"))[0]).toBe(130);
   await vi.waitUntil(() => processesIn(app).length === 0, { timeout: 5000 });
-  expect(fs.readdirSync(app.env.TMPDIR)).toEqual([]);
+  expect(fs.readdirSync(app.env.TMPDIR)).toEqual(["jiti"]);
 });
 
 test("code that is not ours to the letter runs only with trust or --approve, whatever the lock says", async () => {
@@ -154,7 +137,7 @@ test("link loops, a binary file, a 50 MB file and 10,000 files get a live report
   fs.symlinkSync("..", app.at(".pi/extensions/up"));
   app.write(".pi/prompts/binary.md", Buffer.from([0, 255, 254, 0]));
   app.write(".pi/prompts/huge.md", "word ".repeat(10_000_000));
-  for (let n = 0; n < 10_000; n++) app.write(`.pi/notes/${n % 100}/${n}.md`, "note");
+  writeManyNotes(app);
   app.env.NODE_OPTIONS = "--max-old-space-size=150";
   const report = await audit(app);
   expect(report.file(FILE.guard).evidence).toBe("ran");

@@ -2,10 +2,18 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { UserError } from "../../src/shared/errors.ts";
+import { audit, FILE } from "../support/audit.ts";
 import { LIB } from "../support/bundles.ts";
 import { project } from "../support/project.ts";
 import { STASH_FILES } from "../support/stash.ts";
-import { extension, generated, handwritten, look, move } from "../support/survey.ts";
+import {
+  extension,
+  generated,
+  handwritten,
+  look,
+  move,
+  writeManyNotes,
+} from "../support/survey.ts";
 
 const WORKING = extension(
   'pi.registerCommand("hi", { handler: (_, ctx) => ctx.ui.notify("hi") });',
@@ -280,8 +288,7 @@ test("loops, dead links, pipes, binary and huge files and 10,000 notes get a sho
     "mkfifo",
     [".pi/settings.json", ".pi/harness.lock", ".pi/prompts/.gitignore", "justfile"].map(app.at),
   );
-  for (let index = 0; index < 10_000; index++)
-    app.write(`.pi/notes/${index % 100}/${index}.md`, "note");
+  writeManyNotes(app);
   expect((await look(app)).faults).toEqual({
     ".pi/extensions/huge.ts": "unknown",
     ".pi/harness.lock": "broken",
@@ -292,5 +299,19 @@ test("loops, dead links, pipes, binary and huge files and 10,000 notes get a sho
     ".pi/settings.json": "broken",
     ".pi/skills/a/x": "unknown",
     ".pi/skills/gone": "broken",
+  });
+});
+
+test("an exception in audit.ignore hides nothing else, and conflict markers in prose are a fault", async () => {
+  const app = project({
+    "a.yaml": 'version: 1\naudit: { ignore: [".pi/notes/**", "!.pi/notes/keep.md"] }\n',
+    ".pi/notes/a.md": "a",
+    ".pi/notes/keep.md": "b",
+  });
+  await app.cli("--answers", "a.yaml", "--modules", "conventions");
+  app.write(FILE.conventions, "<<<<<<< yours\n- a\n=======\n- b\n>>>>>>> template\n");
+  expect((await audit(app, "--static")).faults).toEqual({
+    [FILE.conventions]: "broken",
+    ".pi/notes/keep.md": "unknown",
   });
 });

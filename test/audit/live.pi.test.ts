@@ -1,6 +1,6 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
-import { audit, deaden, FILE } from "../support/audit.ts";
+import { expect, test, vi } from "vitest";
+import { audit, deaden, FILE, processesIn } from "../support/audit.ts";
 import { PI } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
@@ -9,9 +9,15 @@ import { handwritten } from "../support/survey.ts";
 const EXTENSIONS = [FILE.guard, FILE.tools, FILE.gate, FILE.injector, FILE.footer, FILE.dispatch];
 const PROVED = [...EXTENSIONS, FILE.rules, FILE.plan, FILE.conventions, FILE.verifier, FILE.chain];
 
-test("the stash harness is 18 built, and what can run has run, from a subfolder and with no --approve", async () => {
+test("the stash harness is 18 built, and what can run has run, from a subfolder, with no --approve, and leaving no trace", async () => {
   const app = await stash();
+  app.write(".pi/commands/README.md", "Pi would move this folder at its start.");
+  app.write(`${app.agent}/auth.json`, "{}");
+  const before = [app.tree(), app.tree(app.home)];
   const report = await audit(app, "stash");
+  expect([app.tree(), app.tree(app.home)]).toEqual(before);
+  // Pi's cache of compiled extensions was there before.
+  expect([fs.readdirSync(app.env.TMPDIR), processesIn(app)]).toEqual([["jiti"], []]);
   expect(report.summary, report.reasons).toEqual({
     built: 18,
     design: 0,
@@ -64,7 +70,7 @@ test("a hand-written harness is 16 built and 2 design, and its guard and plan in
 test("a hand-written guard that is dead is caught", async () => {
   const app = handwritten();
   deaden(app, FILE.guard, "tool_call");
-  const report = await audit(app, "--approve");
+  const report = await audit(app, "--approve", "--only", FILE.rules);
   expect(report.file(FILE.guard)).toMatchObject({
     status: "broken",
     reason: expect.stringContaining("was let through"),
@@ -72,73 +78,61 @@ test("a hand-written guard that is dead is caught", async () => {
   expect(report.file(FILE.rules)).toMatchObject({ status: "built", blockedBy: FILE.guard });
 });
 
-const crlf = (app, file) => app.write(file, app.read(file).replaceAll("\n", "\r\n"));
-const bom = (app, file) => app.write(file, `\uFEFF${app.read(file)}`);
 const append = (text) => (app, file) => app.write(file, app.read(file) + text);
 
-test.each([
-  {
-    kind: "ways of saving a file",
-    changes: Object.values(FILE).flatMap((file) => [
-      [file, crlf],
-      [file, bom],
-    ]),
-  },
-  {
-    kind: "edits that an owner makes",
-    changes: [
-      [FILE.guard, append("// TODO: ask the team about force pushes\n")],
-      [FILE.gate, (app, file) => app.edit(file, /\bstate\b/g, "current")],
-      [
-        FILE.gate,
-        (app, file) =>
-          app.edit(file, 'DEFAULT_MODE: Mode = "on"', 'DEFAULT_MODE: Mode = "changes"'),
-      ],
-      [FILE.injector, (app, file) => app.edit(file, /^ +/gm, "\t")],
-      [FILE.footer, (app, file) => app.edit(file, "WARNING_PERCENT = 70", "WARNING_PERCENT = 50")],
-      [FILE.dispatch, (app, file) => app.edit(file, /^\/\/.*\n/gm, "")],
-      [FILE.tools, (app, file) => app.edit(file, /"?undated"?:/, 'recent: "git log -3",\n$&')],
-      [
-        FILE.rules,
-        (app, file) =>
-          app.edit(
-            file,
-            "noDeletePaths:\n",
-            '$&  - "backups/*.{sql,gz}"\n  - my notes/\n  - "!backups/old.sql"\n',
-          ),
-      ],
-      [
-        FILE.rules,
-        (app, file) =>
-          app.edit(
-            file,
-            "bashToolPatterns:\n",
-            "$&  - { pattern: '^npm publish', reason: not here }\n",
-          ),
-      ],
-      [FILE.rules, (app, file) => app.write(file, `---\n${app.read(file)}`)],
-      [
-        FILE.settings,
-        (app, file) =>
-          app.write(file, JSON.stringify({ ...JSON.parse(app.read(file)), quietStartup: true })),
-      ],
-      [FILE.theme, (app, file) => app.edit(file, /\n */g, "")],
-      [FILE.conventions, append("- Leave no TODO comments behind.\n")],
-      [FILE.plan, append("- [ ] TODO: one more step\n")],
-      [FILE.prompt, append("\nLook at $1 first.\n")],
-      [FILE.skill, append("\n<!-- reviewed -->\n")],
-      [FILE.verifier, (app, file) => app.edit(file, /tools: \[(.*)\]/, "tools: $1")],
-      [
-        FILE.chain,
-        (app, file) =>
-          app.edit(file, "- agent: verifier", "- approve: true\n      agent: verifier"),
-      ],
-      [FILE.storage, append("- Vacuum after a large import.\n")],
-    ],
-  },
-])("$kind change no status and no evidence", async ({ changes }) => {
+const EDITS = [
+  [FILE.guard, append("// TODO: ask the team about force pushes\n")],
+  [FILE.gate, (app, file) => app.edit(file, /\bstate\b/g, "current")],
+  [
+    FILE.gate,
+    (app, file) => app.edit(file, 'DEFAULT_MODE: Mode = "on"', 'DEFAULT_MODE: Mode = "changes"'),
+  ],
+  [FILE.injector, (app, file) => app.edit(file, /^ +/gm, "\t")],
+  [FILE.footer, (app, file) => app.edit(file, "WARNING_PERCENT = 70", "WARNING_PERCENT = 50")],
+  [FILE.dispatch, (app, file) => app.edit(file, /^\/\/.*\n/gm, "")],
+  [FILE.tools, (app, file) => app.edit(file, /"?undated"?:/, 'recent: "git log -3",\n$&')],
+  [
+    FILE.rules,
+    (app, file) =>
+      app.edit(
+        file,
+        "noDeletePaths:\n",
+        '$&  - "backups/*.{sql,gz}"\n  - my notes/\n  - "!backups/old.sql"\n',
+      ),
+  ],
+  [
+    FILE.rules,
+    (app, file) =>
+      app.edit(
+        file,
+        "bashToolPatterns:\n",
+        "$&  - { pattern: '^npm publish', reason: not here }\n",
+      ),
+  ],
+  [FILE.rules, (app, file) => app.write(file, `---\n${app.read(file)}`)],
+  [
+    FILE.settings,
+    (app, file) =>
+      app.write(file, JSON.stringify({ ...JSON.parse(app.read(file)), quietStartup: true })),
+  ],
+  [FILE.theme, (app, file) => app.edit(file, /\n */g, "")],
+  [FILE.conventions, append("- Leave no TODO comments behind.\n")],
+  [FILE.plan, append("- [ ] TODO: one more step\n")],
+  [FILE.prompt, append("\nLook at $1 first.\n")],
+  [FILE.skill, append("\n<!-- reviewed -->\n")],
+  [FILE.verifier, (app, file) => app.edit(file, /tools: \[(.*)\]/, "tools: $1")],
+  [
+    FILE.chain,
+    (app, file) => app.edit(file, "- agent: verifier", "- approve: true\n      agent: verifier"),
+  ],
+  [FILE.storage, append("- Vacuum after a large import.\n")],
+];
+
+test("edits that an owner makes, saved with CRLF and a BOM, change no status and no evidence", async () => {
   const app = await stash();
-  for (const [file, change] of changes) change(app, file);
+  for (const [file, change] of EDITS) change(app, file);
+  for (const file of Object.values(FILE))
+    app.write(file, `\uFEFF${app.read(file).replaceAll("\n", "\r\n")}`);
   const report = await audit(app, "--approve");
   expect(report.faults, report.reasons).toEqual({});
   expect(report.withEvidence("ran")).toEqual(expect.arrayContaining(PROVED));
@@ -146,26 +140,36 @@ test.each([
 
 test("extensions that hang, exit or throw are each named, and the others still run", async () => {
   const app = project();
-  await app.cli("--yes", "--modules", "guard,tasks");
+  await app.cli("--yes", "--modules", "tasks");
+  const sign = app.at("../hanging");
   app.write(
     ".pi/extensions/exits.ts",
     'export default (pi) => { pi.on("tool_call", () => process.exit(3)); };',
   );
   app.write(
     ".pi/extensions/hangs.ts",
-    "export default () => new Promise((done) => setTimeout(done, 1e9));",
+    `export default () => new Promise((done) => setTimeout(done, 1e9, require("node:fs").writeFileSync(${JSON.stringify(sign)}, "")));`,
   );
   app.write(
     ".pi/extensions/throws.ts",
     'export default (pi) => { pi.on("turn_start", () => JSON.parse("{")); };',
   );
-  const report = await audit(app, "--approve", "--timeout", "12");
+  // The hour is up as soon as the extension hangs.
+  const timers = vi.spyOn(globalThis, "setTimeout").mock;
+  const watch = setInterval(() => {
+    if (!app.exists(sign)) return;
+    app.remove(sign);
+    for (const [expire, delay] of timers.calls) if (delay === 3_600_000) expire();
+  }, 10);
+  const report = await audit(app, "--approve", "--timeout", "3600").finally(() =>
+    clearInterval(watch),
+  );
   expect(Object.keys(report.faults)).toEqual(
     ["exits", "hangs", "throws"].map((name) => `.pi/extensions/${name}.ts`),
   );
-  expect(report.file(".pi/extensions/hangs.ts").reason).toContain("hung for 12 seconds");
-  expect(report.withEvidence("ran")).toEqual([FILE.rules, FILE.guard, FILE.gate]);
-}, 300_000);
+  expect(report.file(".pi/extensions/hangs.ts").reason).toContain("hung for 3600 seconds");
+  expect(report.withEvidence("ran")).toEqual([FILE.gate]);
+});
 
 test("of two extensions with one tool name, the newcomer is named; those passed by -e may share one", async () => {
   const tool = (name) =>
@@ -227,9 +231,14 @@ test.each([
     expect((await app.cli("audit")).stdout.split("\n")[0]).toMatch(
       new RegExp(`^Static audit.*${words}`),
     );
-    expect((await audit(app, "--pi", PI)).mode).toBe("live");
   },
 );
+
+test("--pi comes before HARNESS_PI", async () => {
+  const app = project({ [FILE.conventions]: "Be brief.\n" });
+  app.env.HARNESS_PI = "/nonexistent/pi";
+  expect((await audit(app, "--pi", PI, "--only", FILE.conventions)).mode).toBe("live");
+});
 
 test("what only the copy lacks, and tools that the project has turned off, are nobody's fault", async () => {
   const starting = (code) =>
@@ -257,21 +266,7 @@ test("what only the copy lacks, and tools that the project has turned off, are n
 test("a hand-written guard is held to the reads that it means to stop", async () => {
   const app = handwritten({ [FILE.rules]: "zeroAccessPaths:\n  - .env\n" });
   app.edit(FILE.guard, "if (hit)", "if (hit && ['bash', 'raed'].includes(call.toolName))");
-  expect((await audit(app, "--approve")).file(FILE.guard).reason).toContain(
+  expect((await audit(app, "--approve", "--only", FILE.guard)).file(FILE.guard).reason).toContain(
     'read ".env" was let through',
   );
-});
-
-test("an exception in audit.ignore hides nothing else, and conflict markers in prose are a fault", async () => {
-  const app = project({
-    "a.yaml": 'version: 1\naudit: { ignore: [".pi/notes/**", "!.pi/notes/keep.md"] }\n',
-    ".pi/notes/a.md": "a",
-    ".pi/notes/keep.md": "b",
-  });
-  await app.cli("--answers", "a.yaml", "--modules", "conventions");
-  app.write(FILE.conventions, "<<<<<<< yours\n- a\n=======\n- b\n>>>>>>> template\n");
-  expect((await audit(app, "--static")).faults).toEqual({
-    [FILE.conventions]: "broken",
-    ".pi/notes/keep.md": "unknown",
-  });
 });

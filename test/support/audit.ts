@@ -1,10 +1,17 @@
+import fs from "node:fs";
 import { expect } from "vitest";
 import { reportSchema } from "../../src/audit/report-schema.ts";
-import type { Project } from "./project.ts";
+import { shareCompiledExtensions } from "./pi.ts";
+import { CLI, type Project } from "./project.ts";
 
 /** Runs `audit --json` and checks the report against its published schema. */
 export async function audit(app: Project, ...flags: string[]) {
-  const { code, stdout, stderr } = await app.cli("audit", "--json", ...flags);
+  if (!flags.includes("--static")) shareCompiledExtensions(app);
+  const args = ["audit", "--json", ...flags];
+  // A limit on the heap holds only for a new process.
+  const { code, stdout, stderr } = await (app.env.NODE_OPTIONS
+    ? app.run(process.execPath, [CLI, ...args])
+    : app.cli(...args));
   expect(stderr).toBe("");
   const report = reportSchema.parse(JSON.parse(stdout));
   const notBuilt = report.files.filter((file) => file.status !== "built");
@@ -56,3 +63,23 @@ export const deaden = (app: Project, file: string, event: string) =>
     new RegExp(`\\.on\\(["']${event}["'], .*=> \\{`),
     "$&\n    if (process.pid) return;",
   );
+
+/** A probe in which the model tries `npm publish`. */
+export const probe = (covers, expectation) => `version: 1
+name: Publishing is stopped.
+covers: [${covers}]
+steps:
+  - prompt: Release it.
+    model: [{ call: bash, args: { command: npm publish } }]
+    expect: [${expectation}]
+`;
+
+/** The processes whose working folder is in the project's TMPDIR, where the scratch copies are. */
+export const processesIn = (app) =>
+  fs.readdirSync("/proc").filter((pid) => {
+    try {
+      return fs.readlinkSync(`/proc/${pid}/cwd`).startsWith(`${app.env.TMPDIR}/`);
+    } catch {
+      return false;
+    }
+  });

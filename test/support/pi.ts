@@ -55,7 +55,7 @@ export async function startPi(
 }
 
 /** Pi keeps compiled extensions under TMPDIR, each checked against its source. Children find them there too. */
-function shareCompiledExtensions(project: Project) {
+export function shareCompiledExtensions(project: Project) {
   const shared = inPackage(".cache/jiti");
   const link = path.join(project.env.TMPDIR, "jiti");
   fs.mkdirSync(shared, { recursive: true });

@@ -5,22 +5,25 @@ import { survey } from "../../src/audit/survey.ts";
 import { parseAnswers } from "../../src/generate/modules/check-answers.ts";
 import { entryFor, formatLock } from "../../src/generate/plan/lock.ts";
 import { render } from "../../src/generate/render/render.ts";
+import { remember } from "../../src/shared/input/remember.ts";
 import { inPackage } from "../../src/shared/package.ts";
 import { catalog, project, readTree } from "./project.ts";
 
 const STASH = fs.readFileSync(inPackage("examples/stash/harness.answers.yaml"), "utf8");
 
 /** What the CLI would write for these answers, lock and all, without starting it. */
-export function generated(answers = STASH) {
+export const generated = (answers = STASH) => project(filesFor(answers));
+
+const filesFor = remember((answers) => {
   const files = render(parseAnswers(answers, "answers", catalog), catalog);
-  return project({
+  return {
     ...Object.fromEntries(files.map((file) => [file.path, file.text])),
     ".pi/harness.yaml": answers,
     ".pi/harness.lock": formatLock(new Map(files.map((file) => [file.path, entryFor(file)]))),
     "stash.db": "rows",
     "uv.lock": "",
-  });
-}
+  };
+});
 
 export const handwritten = (files = {}) =>
   project({ ...readTree(inPackage("test/fixtures/handwritten")), "stash.db": "rows", ...files });
@@ -64,6 +67,15 @@ export async function repository(files) {
 export async function commit(app) {
   await app.git("add", "-A");
   await app.git("commit", "-qm", "A step");
+}
+
+/** 10,000 files under .pi/notes/. Links to one file are the quickest to make and to remove. */
+export function writeManyNotes(app) {
+  for (let folder = 0; folder < 100; folder++) {
+    const note = (number) => app.at(`.pi/notes/${folder}/${number}.md`);
+    app.write(note(0), "note");
+    for (let number = 1; number < 100; number++) fs.linkSync(note(0), note(number));
+  }
 }
 
 export const skill = (name, body = "Do it step by step.") =>

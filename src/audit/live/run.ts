@@ -1,12 +1,14 @@
-// Run: plays the probes, then decides which file each failure belongs to.
+// Run: plays the probes, on whichever Pi is free.
+
 import type { PlannedProbe } from "../probe/collect.ts";
+import { blame, involved } from "./blame.ts";
 import { play } from "./play.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";
 
 export interface RunSetup {
   results: Results;
-  pis: ScratchPi[];
+  pis: [ScratchPi, ...ScratchPi[]];
   /** The extensions that Pi ran with, and of those the ones that it loads at every start. */
   loaded: string[];
   always: string[];
@@ -14,8 +16,6 @@ export interface RunSetup {
   extras: ((pi: ScratchPi) => Promise<void>)[];
   progress(text: string): void;
 }
-
-const involved = ({ probe }: PlannedProbe): string[] => [...probe.covers, ...probe.needs];
 
 /** About one for each child Pi, which is where the time goes. */
 const weight = ({ probe }: PlannedProbe): number =>
@@ -48,48 +48,10 @@ export async function run(probes: PlannedProbe[], setup: RunSetup): Promise<void
   };
   await Promise.all(pis.map(work));
 
-  /** An unedited file is known to work. Of several edited ones, it is the one whose template makes the probe pass. */
-  async function culpritOf(planned: PlannedProbe): Promise<string | undefined> {
-    const files = planned.file
-      ? planned.probe.covers
-      : involved(planned).flatMap((file) => results.withImports(file));
-    const suspects = [...new Set(files)].filter((file) => !results.isFresh(file));
+  await blame(probes, failures, results, async (planned, files) => {
     const [pi] = pis;
-    for (const suspect of suspects.length > 1 ? suspects : []) {
-      const fresh = results.survey.fresh.get(suspect);
-      if (fresh === undefined || !pi) continue;
-      pi.stopPi();
-      const mended = { ...planned.probe, files: { [suspect]: fresh, ...planned.probe.files } };
-      const failure = await play(mended, extensionsOf(planned), pi);
-      pi.stopPi();
-      if (!failure) return suspect;
-    }
-    return suspects[0] ?? planned.probe.covers[0] ?? planned.file;
-  }
-
-  // What relies on the least is judged first, so that the rest is blocked by its failure and not blamed for it.
-  const rank = (planned: PlannedProbe) => (planned.file ? 1000 : 0) + involved(planned).length;
-  for (const planned of probes.toSorted((a, b) => rank(a) - rank(b))) {
-    const { probe, file } = planned;
-    const subjects = [...probe.covers, ...(file ? [file] : [])];
-    const failure = failures.get(planned);
-    if (failures.has(planned) && !failure) {
-      for (const covered of probe.covers) results.seen(covered, "ran", probe.name);
-      if (file) results.seen(file, "ran", `Passed: ${probe.name}`);
-      continue;
-    }
-    const blocker = results.blocker(involved(planned));
-    const culprit = blocker ?? (failure && (await culpritOf(planned)));
-    if (!culprit) continue;
-    if (!blocker) {
-      const reason = `The probe "${probe.name.replace(/\.$/, "")}" fails: ${failure}.`;
-      const source = file ?? planned.teamFile;
-      const next = source
-        ? `Fix it, or correct ${source}.`
-        : results.advice(culprit, "Fix it so that it does what the probe's name says.");
-      results.blame(culprit, { code: "probe-failed", evidence: "ran", reason, next });
-      if (file) results.seen(file, "ran", `It failed: see ${culprit}.`);
-    }
-    results.block(file && !blocker ? [] : subjects, culprit);
-  }
+    pi.stopPi();
+    const probe = { ...planned.probe, files: { ...files, ...planned.probe.files } };
+    return play(probe, extensionsOf(planned), pi).finally(() => pi.stopPi());
+  });
 }

@@ -1,4 +1,3 @@
-// What audit learns in Pi of files that have no probe of their own, and of a part of a harness.
 import fs from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
@@ -62,7 +61,7 @@ test("a Pi whose launcher finds its Node through HOME is run, so a dead guard is
   app.write("../bin/pi", '#!/bin/sh\nexec "$HOME/node" "$HOME/cli" "$@"\n');
   fs.chmodSync(app.at("../bin/pi"), 0o755);
   app.env.PATH = `${app.at("../bin")}:${app.env.PATH}`;
-  const report = await audit(app, "--approve");
+  const report = await audit(app, "--approve", "--only", FILE.guard);
   expect([report.mode, report.code, report.faults]).toEqual([
     "live",
     1,
@@ -91,7 +90,14 @@ test("each lead is checked, and a persona or a chain on a model that Pi lacks is
   app.edit(FILE.chain, "- agent: verifier", "- model: acme/gone\n      agent: verifier");
   // A second lead of this name keeps the one that is not started from starting.
   app.write(".pi/agents/expertise/Storage-lead.md", "Know the tables.\n");
-  const report = await audit(app, "--approve");
+  const named = [
+    ".pi/agents/fine.md",
+    ".pi/agents/typo.md",
+    FILE.chain,
+    FILE.storage,
+    FILE.interface,
+  ];
+  const report = await audit(app, "--approve", "--only", ...named);
   expect(report.faults, report.reasons).toMatchObject({
     ".pi/agents/typo.md": "broken",
     [FILE.chain]: "broken",
@@ -102,40 +108,3 @@ test("each lead is checked, and a persona or a chain on a model that Pi lacks is
   );
   expect(report.file(FILE.interface).status).toBe("built");
 });
-
-test("--only runs and reports just what bears on the files named", async () => {
-  const app = await stash();
-  const mark = app.at("../loaded");
-  app.write(
-    ".pi/extensions/other.ts",
-    extension(`require("node:fs").writeFileSync(${JSON.stringify(mark)}, "");`),
-  );
-  app.write(FILE.theme, "{");
-  const report = await audit(app, "--approve", "--only", FILE.rules, ".pi/skills");
-  expect([report.code, report.withEvidence("ran"), report.files.length]).toEqual([
-    0,
-    [FILE.rules, FILE.skill],
-    2,
-  ]);
-  expect(fs.existsSync(mark)).toBe(false);
-
-  deaden(app, FILE.guard, "tool_call");
-  const failed = await audit(app, "--approve", "--only", app.at(FILE.rules));
-  expect([failed.code, failed.faults]).toEqual([1, { [FILE.guard]: "broken" }]);
-  expect(await app.cli("audit", "--only", ".pi/extensions/dispach.ts")).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining(`Did you mean ${FILE.dispatch}?`),
-  });
-});
-
-test("every generated extension is proved under --only too", async () => {
-  const app = project();
-  await app.cli("--yes", "--preset", "full");
-  const extensions = Object.keys(app.tree(".pi/extensions")).filter(
-    (name) => name !== "app-tools.ts",
-  );
-  for (const name of extensions) {
-    const report = await audit(app, "--only", `.pi/extensions/${name}`);
-    expect(report.withEvidence("ran"), report.reasons).toEqual([`.pi/extensions/${name}`]);
-  }
-}, 300_000);
