@@ -146,6 +146,13 @@ test("a failing test command is a FAIL whatever the evaluator says", async () =>
   expect(stdout).toMatch(/Verdict: FAIL[\s\S]*red/);
 });
 
+test("the evaluator sees a failure that lies far before the end of the tests' output", async () => {
+  const commands = { test: "echo Error: $((6 * 7)); seq 50000; exit 1" };
+  const { app, sentTo } = await looping({ evaluator: says("PASS") }, { commands });
+  await app.cli("pge", "Greet", "--yes", "--max-revisions", "0");
+  expect(taskOf(sentTo("evaluator")[0])).toMatch(/Error: 42\n.*\n50000\n\[exit code 1\]/s);
+});
+
 test("with no terminal it stops after planning, and on --resume the edited plan reaches the generator, once", async () => {
   const { app, sentTo, order } = await looping({});
   const { code, stdout } = await app.cli("pge", "Greet", "--no-evaluator");

@@ -25,12 +25,16 @@ export const isSharedMemory = (file: string): boolean => file.endsWith("-shm");
 
 export function isDatabaseFile(file: string, size: number): boolean {
   if (DATABASE_NAME.test(file)) return true;
-  if (size === 0 || size % SMALLEST_PAGE !== 0) return false;
+  return size > 0 && size % SMALLEST_PAGE === 0 && hasSqliteHeader(file);
+}
+
+/** Takes a path, or the descriptor of an open file. */
+export function hasSqliteHeader(file: string | number): boolean {
   const header = Buffer.alloc(SQLITE_HEADER.length);
-  const opened = attempt(() => fs.openSync(rawPath(file), "r"));
+  const opened = typeof file === "number" ? file : attempt(() => fs.openSync(rawPath(file), "r"));
   if (opened === undefined) return false;
-  attempt(() => fs.readSync(opened, header));
-  fs.closeSync(opened);
+  attempt(() => fs.readSync(opened, header, 0, header.length, 0));
+  if (opened !== file) fs.closeSync(opened);
   return header.toString() === SQLITE_HEADER;
 }
 

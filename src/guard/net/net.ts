@@ -14,6 +14,7 @@ import {
   walk,
   withDiskCache,
 } from "../../shared/disk.ts";
+import { hasSqliteHeader } from "../checkpoints/databases.ts";
 import type { Place } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { matchPath, namedInside, SIDECARS, shortPath } from "../rules/paths.ts";
@@ -238,7 +239,7 @@ function isLost(held: Held): boolean {
   const { file, link, before } = held;
   const now = lstat(file);
   // Editors save text by replacing the file, so only a replaced database counts as deleted.
-  if (now?.ino !== before.ino) return !now || isSqlite(held);
+  if (now?.ino !== before.ino) return !now || hasSqliteHeader(held.descriptor ?? link);
   // SQLite removes its log after writing it into the database. If nothing was written, something else removed it.
   return now.mtimeMs === before.mtimeMs && !lstat(`${file}-wal`) && !!lstat(`${link}-wal`)?.size;
 }
@@ -257,13 +258,4 @@ function restoreSidecars({ file, link, before }: Held): void {
     const wanted = lstat(link + suffix) && current(suffix === "-shm" ? "-wal" : suffix);
     if (wanted && !lstat(file + suffix)) fs.linkSync(link + suffix, file + suffix);
   }
-}
-
-function isSqlite({ link, descriptor }: Held): boolean {
-  const header = Buffer.alloc(15);
-  const opened = descriptor ?? attempt(() => fs.openSync(link, "r"));
-  if (opened === undefined) return false;
-  attempt(() => fs.readSync(opened, header, 0, header.length, 0));
-  if (descriptor === undefined) fs.closeSync(opened);
-  return header.toString() === "SQLite format 3";
 }

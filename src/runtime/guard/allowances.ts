@@ -1,7 +1,7 @@
 // What the user has said yes to for a session. It is kept in memory, so no file that the model writes can add to it.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Allowed } from "../../guard/rules/activity.ts";
-import type { Rules } from "../../guard/rules/rules-format.ts";
+import { pathLists, type Rules } from "../../guard/rules/rules-format.ts";
 
 class Allowances implements Allowed {
   readonly harms = new Set<string>();
@@ -17,10 +17,10 @@ class Allowances implements Allowed {
     if (paths.length === 0) return rules;
     if (last?.from === rules && last.paths === paths) return last.lifted;
     const exceptions = paths.map((glob) => `!${glob}`);
-    const lists = Object.entries(rules).flatMap(([key, list]) =>
-      key.endsWith("Paths") && key !== "disposablePaths" ? [[key, [...list, ...exceptions]]] : [],
+    const lists = pathLists((key) =>
+      key === "disposablePaths" ? rules[key] : [...rules[key], ...exceptions],
     );
-    this.last = { from: rules, paths, lifted: { ...rules, ...Object.fromEntries(lists) } };
+    this.last = { from: rules, paths, lifted: { ...rules, ...lists } };
     return this.last.lifted;
   }
 }

@@ -3,7 +3,7 @@ import type { ExtensionCommandContext, ExtensionContext } from "@earendil-works/
 import type { Place } from "../../guard/rules/activity.ts";
 import { isGlob, quote, unquote } from "../../guard/rules/glob.ts";
 import { matchPath } from "../../guard/rules/paths.ts";
-import type { Rules } from "../../guard/rules/rules-format.ts";
+import { PATH_KEYS, type Rules } from "../../guard/rules/rules-format.ts";
 import { lstat, resolve } from "../../shared/disk.ts";
 import { bullets } from "../../shared/text.ts";
 import { reportingErrors, tell } from "../shared/command.ts";
@@ -127,10 +127,6 @@ function asGlob(
   if (lstat(file)) return quote(file);
   if (/\s/.test(subject) && name === subject) return undefined;
   if (isGlob(name)) return name;
-  const lists = Object.entries(rules).flatMap(([key, list]) =>
-    key.endsWith("Paths") ? [list] : [],
-  );
-  return !isHarmfulCommand && lists.some((globs) => matchPath(globs, file, place))
-    ? quote(file)
-    : undefined;
+  const isGuarded = PATH_KEYS.some((key) => matchPath(rules[key], file, place));
+  return !isHarmfulCommand && isGuarded ? quote(file) : undefined;
 }

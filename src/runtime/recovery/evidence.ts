@@ -2,57 +2,16 @@
 
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { asRecord } from "../../shared/narrow.ts";
-import { bullets, describeCall, oneLine, textOf } from "../../shared/text.ts";
-
-export interface Call {
-  tool: string;
-  /** Such as "bash pytest -q". */
-  label: string;
-  result: string;
-  failed: boolean;
-  /** The last result of its batch. Going back to an earlier one would leave calls without results. */
-  entryId: string;
-}
-
-/** The branch's tool calls that ran, oldest first, with the user's own `!` commands. */
-export function callsIn(branch: SessionEntry[]): Call[] {
-  const labels = new Map<string, string>();
-  const calls: Call[] = [];
-  let batch: Call[] = [];
-  for (const entry of branch) {
-    if (entry.type !== "message") continue;
-    const { message, id: entryId } = entry;
-    if (message.role === "assistant") {
-      batch = [];
-      for (const part of message.content)
-        if (part.type === "toolCall") labels.set(part.id, describeCall(part));
-    } else if (message.role === "bashExecution" && !message.excludeFromContext) {
-      calls.push({
-        tool: "bash",
-        label: `bash ${message.command}`,
-        result: message.output,
-        failed: message.exitCode !== 0,
-        entryId,
-      });
-    } else if (message.role === "toolResult") {
-      for (const call of batch) call.entryId = entryId;
-      const { toolName: tool, toolCallId, isError: failed } = message;
-      const call = {
-        tool,
-        label: labels.get(toolCallId) ?? tool,
-        result: textOf(message.content),
-        failed,
-        entryId,
-      };
-      if (failed && NEVER_RAN.test(call.result)) continue;
-      batch.push(call);
-      calls.push(call);
-    }
-  }
-  return calls;
-}
+import { bullets, oneLine, textOf } from "../../shared/text.ts";
+import { type LoggedCall, toolCallsIn } from "../shared/tool-calls.ts";
 
 const NEVER_RAN = /^(Blocked by |No task is in progress|Tool \S+ not found|Validation failed)/;
+
+/** The branch's tool calls that ran, oldest first, with the user's own `!` commands. */
+export const callsIn = (branch: SessionEntry[]): LoggedCall[] =>
+  toolCallsIn(branch).filter(
+    ({ failed, result, isUsers }) => isUsers || !failed || !NEVER_RAN.test(result),
+  );
 
 /** Where a handoff keeps its list of rejected hypotheses: an entry's details, or the data of a `handoff` entry. */
 export interface HandoffDetails {

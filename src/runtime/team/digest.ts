@@ -3,7 +3,8 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { maskSecrets } from "../../guard/masks/secrets.ts";
 import { changedFiles } from "../../shared/changed-files.ts";
 import { git } from "../../shared/git.ts";
-import { describeCall, oneLine, textOf } from "../../shared/text.ts";
+import { oneLine, textOf } from "../../shared/text.ts";
+import { toolCallsIn } from "../shared/tool-calls.ts";
 
 /** In characters: for a whole section, and for one item of it. */
 const DIGEST_ROOM = {
@@ -39,34 +40,22 @@ export async function digest(branch: SessionEntry[], cwd: string): Promise<strin
 
 function sectionsOf(branch: SessionEntry[]): Sections {
   const found: Sections = { requests: [], claims: [], files: [], commands: [] };
-  const calls = new Map<string, string>();
-  const ran = (call: string, failed: boolean, output: string) =>
-    found.commands.push(
-      `${oneLine(maskSecrets(call), 300)} (${failed ? "failed" : "ok"})\n${output}`,
-    );
   for (const entry of branch) {
     if (entry.type === "custom_message" && entry.display && REPORTS.includes(entry.customType))
       found.claims.push(`(from ${entry.customType}) ${textOf(entry.content)}`);
     if (entry.type !== "message") continue;
     const { message } = entry;
-    if (message.role === "user") {
-      found.requests.push(textOf(message.content));
-    } else if (message.role === "assistant") {
-      const words = textOf(message.content);
-      if (words.trim()) found.claims.push(words);
-      for (const part of message.content)
-        if (part.type === "toolCall") calls.set(part.id, describeCall(part));
-    } else if (message.role === "bashExecution" && !message.excludeFromContext) {
-      ran(`the user ran ${message.command}`, message.exitCode !== 0, message.output);
-    } else if (message.role === "toolResult" && !ONLY_LOOKS.includes(message.toolName)) {
-      const { toolName, toolCallId, isError, content } = message;
-      const call = calls.get(toolCallId) ?? toolName;
-      const hasWritten = !isError && (toolName === "edit" || toolName === "write");
-      ran(call, isError, hasWritten ? "" : textOf(content));
-      if (!hasWritten) continue;
-      const file = call.slice(toolName.length + 1);
-      found.files = [...found.files.filter((other) => other !== file), file];
-    }
+    if (message.role === "user") found.requests.push(textOf(message.content));
+    if (message.role === "assistant" && textOf(message.content).trim())
+      found.claims.push(textOf(message.content));
+  }
+  for (const { tool, label, result, failed, isUsers } of toolCallsIn(branch)) {
+    if (ONLY_LOOKS.includes(tool)) continue;
+    const subject = label.slice(tool.length + 1);
+    const call = oneLine(maskSecrets(isUsers ? `the user ran ${subject}` : label), 300);
+    const hasWritten = !failed && (tool === "edit" || tool === "write");
+    found.commands.push(`${call} (${failed ? "failed" : "ok"})\n${hasWritten ? "" : result}`);
+    if (hasWritten) found.files = [...found.files.filter((file) => file !== subject), subject];
   }
   return found;
 }
