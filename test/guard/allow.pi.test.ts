@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PI, scriptedModel, startPi } from "../support/pi.ts";
+import { runPi, scriptedModel, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { writeFixture } from "./fixture.ts";
 
@@ -81,7 +81,7 @@ test("only the user can type /guard allow: not the model, a child, or a Pi that 
   writeFixture(app.root);
   const other = await scriptedModel(app);
   other.script(read(".env"));
-  await app.run(PI, ["-p", "/guard allow .env", "Go."]);
+  await runPi(app, ["-p", "/guard allow .env", "Go."]);
   expect(other.requests.at(-1).text).toContain("Blocked by the guard");
 });
 

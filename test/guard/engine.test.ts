@@ -2,13 +2,15 @@ import fs from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { OWN_PATTERNS } from "../../src/guard/judge/patterns.ts";
-import { harness, project } from "../support/project.ts";
+import { hurryDeadlines } from "../support/deadlines.ts";
+import { fixture, harness, project } from "../support/project.ts";
 import * as guard from "./engine.ts";
 import { readCases, writeFixture } from "./fixture.ts";
 
+const guarded = fixture(({ root }) => writeFixture(root));
+
 function judged(rulesText?: string) {
-  const app = project();
-  writeFixture(app.root);
+  const app = guarded();
   if (rulesText) app.write(guard.RULES_FILE, rulesText);
   const place = guard.placeAt(app.root, app.root, { HOME: app.home });
   const rules = guard.rulesReader(app.root, parse)();
@@ -50,11 +52,14 @@ test.each([
   ["a search that backtracks", `echo ${"a".repeat(60)}b | grep -E '(a+)+$'`],
   ["a trim that backtracks", `a=${"a".repeat(200)}; echo \${a##${"*a".repeat(12)}b}`],
 ])("a command that is %s asks", (_, command) => {
-  expect(judged().decide(command)).toBe("ask");
+  const { decide } = judged();
+  hurryDeadlines();
+  expect(decide(command)).toBe("ask");
 });
 
 test("a pattern that runs away asks", () => {
   const { verdict } = judged("bashToolPatterns:\n  - { pattern: '(a+)+$', reason: slow }\n");
+  hurryDeadlines();
   expect(verdict(`touch ${"a".repeat(60)}b`)).toMatchObject({
     decision: "ask",
     reason: "it takes too long to check",

@@ -12,6 +12,8 @@ export const GUARDED = {
   noAccess: [".env"],
 };
 
+const catalog = loadCatalog();
+
 const FILES =
   `stash.db data/archive.db data/tmp.csv uv.lock migrations/001.sql .env.example notes.md stash/db.py
   tests/test_db.py build/out.js dist/app.js node_modules/x/index.js old/a.txt debug.log`.split(
@@ -32,14 +34,14 @@ export function writeFixture(root: string) {
     ...FILES.map((file) => ({ path: file, text: `text of ${file}\n` })),
     { path: ".env", text: "API_KEY=hunter2\n" },
     { path: ".gitignore", text: "*.db\n.env\n" },
-    ...render({ version: 1, name: "app", modules: ["guard"], guard: GUARDED }, loadCatalog()),
+    ...render({ version: 1, name: "app", modules: ["guard"], guard: GUARDED }, catalog),
   ];
   for (const file of files) {
     fs.mkdirSync(path.dirname(path.join(root, file.path)), { recursive: true });
     fs.writeFileSync(path.join(root, file.path), file.text);
   }
   fs.symlinkSync("data", path.join(root, "store"));
-  execFileSync("git", ["init", "--quiet"], { cwd: root });
+  execFileSync("git", ["init", "--quiet", "--template="], { cwd: root });
 }
 
 /** The commands are text to judge. Never run them. */

@@ -8,15 +8,16 @@ const { readdirSync } = fs;
 
 /** Each name of a path as the disk spells it. As on Windows, `ACME~1` stands for the first long name that starts so. */
 function spelled(file: string) {
-  return file.split("/").reduce((folder, name) => {
-    const names = fs.existsSync(`${folder}/.`) ? readdirSync(`${folder}/.`) : [];
-    const short = /^(\w+)~1$/.exec(name)?.[1];
-    const fits = (one) =>
-      short
-        ? one.replace(/\W/g, "").toUpperCase().startsWith(short)
-        : one.toLowerCase() === name.toLowerCase();
-    return `${folder}/${names.includes(name) ? name : (names.find(fits) ?? name)}`;
-  });
+  if (!file || fs.existsSync(file)) return file;
+  const cut = file.lastIndexOf("/");
+  const [folder, name] = [spelled(file.slice(0, Math.max(cut, 0))), file.slice(cut + 1)];
+  const names = fs.existsSync(`${folder}/.`) ? readdirSync(`${folder}/.`) : [];
+  const short = /^(\w+)~1$/.exec(name)?.[1];
+  const fits = (one) =>
+    short
+      ? one.replace(/\W/g, "").toUpperCase().startsWith(short)
+      : one.toLowerCase() === name.toLowerCase();
+  return `${folder}/${names.includes(name) ? name : (names.find(fits) ?? name)}`;
 }
 
 function replace(object, key, value) {

@@ -5,6 +5,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { RULES_FILE } from "../../src/guard/rules/rules-format.ts";
 import { parseToml } from "../../src/guard/scripts/toml.ts";
+import { shortenWatchdog } from "../support/deadlines.ts";
 import { shop } from "./shop.ts";
 
 const { files, ...CASES } = parse(
@@ -55,6 +56,7 @@ test.each([
 ])("a script that %s is no reason to ask, and what is typed after it still counts", (_, text) => {
   const app = shop();
   app.write("big.sh", text);
+  shortenWatchdog();
   expect(["sh big.sh", "sh big.sh; cat .env"].map((one) => app.judge(one).decision)).toEqual([
     "allow",
     "block",

@@ -1,11 +1,13 @@
 // A git repository with uncommitted work of every kind, and a way to run commands in it as the guard's extension does.
 import { spawnSync } from "node:child_process";
+import { hash } from "node:crypto";
 import fs from "node:fs";
+import { inject } from "vitest";
 import { parse } from "yaml";
-import { harness, type Project } from "../support/project.ts";
+import { fixture, type Project, project, rendered } from "../support/project.ts";
 import * as engine from "./engine.ts";
 
-const SET_UP = `git init -qb main && git add -A && git commit -qm first
+const SET_UP = `git add -A && git commit -qm first
 git checkout -qb spike && echo spiked > spike.txt && git add -A && git commit -qm spike && git checkout -q main
 echo stashed >> test/index.test.ts && git stash -qm 'half an idea'
 echo edited >> src/index.ts && echo notes > notes.md && mkdir uploads && printf '\\211PNG\\000' > uploads/a.png
@@ -15,13 +17,45 @@ echo KEY=closed > .env && mkdir dist cache && echo built > dist/app.js && echo s
 export const sh = (app: Project, command: string) =>
   spawnSync("bash", ["-c", command], { cwd: app.root, env: app.env, encoding: "utf8", input: "" });
 
-export function shop({ git = true } = {}) {
-  const app = harness(
-    { modules: ["guard"] },
-    { ".gitignore": ".env\ndist\ncache\n", "src/index.ts": "one\n", "test/index.test.ts": "two\n" },
+/** The guard as generated. Its bundles would be most of every copy, so they are there only where Pi is. */
+export function guardFiles(answers = {}) {
+  const files = Object.entries(rendered({ modules: ["guard"], ...answers }));
+  return Object.fromEntries(
+    files.filter(([file]) => inject("hasPi") || !file.startsWith(".pi/lib/")),
   );
-  const { status, stderr } = sh(app, git ? SET_UP : "echo notes > notes.md");
-  if (status !== 0) throw new Error(stderr);
+}
+
+/** With no sample hooks, which would be most of git's folder. */
+const GIT_INIT = "git init -qb main --template=; mkdir .git/hooks .git/info";
+const repositories = new Map<string, ReturnType<typeof fixture>>();
+
+/** A new repository with these files, after this script. The script runs once for the same files. */
+export function repositoryOf(files: Record<string, string>, script: string, env = {}) {
+  const key = hash("sha1", JSON.stringify([files, script, env]));
+  if (!repositories.has(key)) {
+    const make = (app: Project) => {
+      for (const [file, text] of Object.entries(files)) app.write(file, text);
+      const { status, stderr } = sh(app, `set -e; ${GIT_INIT}; ${script}`);
+      if (status !== 0) throw new Error(stderr);
+    };
+    repositories.set(key, fixture(make));
+  }
+  const app = project();
+  Object.assign(app.env, env);
+  repositories.get(key)(app);
+  // To git's index, a copy looks changed.
+  spawnSync("git", ["update-index", "-q", "--refresh"], { cwd: app.root, env: app.env });
+  return app;
+}
+
+export function shop({ git = true } = {}) {
+  const files = {
+    ...guardFiles(),
+    ".gitignore": ".env\ndist\ncache\n",
+    "src/index.ts": "one\n",
+    "test/index.test.ts": "two\n",
+  };
+  const app = git ? repositoryOf(files, SET_UP) : project({ ...files, "notes.md": "notes\n" });
   return { ...app, ...guardOf(app) };
 }
 

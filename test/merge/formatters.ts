@@ -71,11 +71,11 @@ export const FORMATTERS = {
   }),
 };
 
-export const TRIED = Object.entries(FORMATTERS);
-
-/** The rendered files of the full preset and the worked example, without the runtime. */
+/** The rendered files of the full preset and the worked example, without the runtime, and each text once. */
 export const RENDERED: Files = Object.fromEntries(
-  Object.entries(readTree(inPackage("snapshots"))).filter(
-    ([file]) => /^(full|stash)\/.*\.(ts|md|json|ya?ml)$/.test(file) && !file.includes("/lib/"),
-  ),
+  Object.entries(readTree(inPackage("snapshots")))
+    .filter(
+      ([file]) => /^(full|stash)\/.*\.(ts|md|json|ya?ml)$/.test(file) && !file.includes("/lib/"),
+    )
+    .filter(([, text], at, all) => all.findIndex(([, other]) => other === text) === at),
 );

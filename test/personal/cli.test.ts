@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { audit } from "../support/audit.ts";
+import { shortenWatchdog } from "../support/deadlines.ts";
 import { harness, newcomer, project } from "../support/project.ts";
-import { cliIn, RULES, trust, withPersonalGuard } from "./support.ts";
+import { RULES, trust, withPersonalGuard } from "./support.ts";
 
 const OWN_RULES = "damage-control-rules.yaml";
 const TRACE = { "personal-guard/was-installed": expect.any(String) };
-const decisions = (app, cwd, ...commands) =>
-  Promise.all(
-    commands.map(async (command) => (await cliIn(app, cwd, "guard", command)).stdout.split(":")[0]),
-  );
+async function decisions(app, cwd, ...commands) {
+  const all = [];
+  for (const command of commands)
+    all.push((await app.cliIn(cwd, "guard", command)).stdout.split(":")[0]);
+  return all;
+}
 
 test("init and remove with --global touch nothing but the personal guard", async () => {
   const app = newcomer();
@@ -48,13 +51,15 @@ test("update merges a newer template into edited rules, and mends the runtime", 
   const [rules, lock] = [OWN_RULES, "personal-guard.lock"].map((file) => `${app.agent}/${file}`);
   for (const file of [rules, lock]) app.edit(file, "# May only be read.", "# Older words.");
   app.edit(rules, "  - .env\n", "  - .env\n  - diary\n");
-  app.write(`${app.agent}/lib/harness-rules.ts`, "// lost");
+  app.write(`${app.agent}/lib/harness-guard-session.ts`, "// lost");
   expect((await audit(app, "--global", "--static")).faults).toEqual({
-    "lib/harness-rules.ts": "broken",
+    "lib/harness-guard-session.ts": "broken",
   });
   await app.cli("update", "--global", "--yes");
   expect(app.read(rules)).toMatch(/- diary[\s\S]*# May only be read/);
-  expect(app.read(`${app.agent}/personal-guard/backup/lib/harness-rules.ts`)).toBe("// lost");
+  expect(app.read(`${app.agent}/personal-guard/backup/lib/harness-guard-session.ts`)).toBe(
+    "// lost",
+  );
   expect((await audit(app, "--global", "--static")).faults).toEqual({});
 });
 
@@ -103,6 +108,7 @@ test("a project's runaway pattern ends in a question, and lifts no block", async
   const app = await withPersonalGuard(
     project({ [RULES]: "bashToolPatterns: [{ pattern: '(a+)+$' }]" }),
   );
+  shortenWatchdog();
   const slow = `echo ${"a".repeat(60)}b`;
   expect(await decisions(app, ".", `touch ${"a".repeat(60)}b`, `${slow}; cat .env`)).toEqual([
     "ask",
@@ -120,12 +126,12 @@ test("rules placed in a subfolder do not open the rest of the repository", async
 
 test("guard and audit say when a Pi started here would be unguarded, until the personal guard is there", async () => {
   const app = harness({ modules: ["guard"] }, { "web/a": "a" });
-  const said = async (cwd) => (await cliIn(app, cwd, "guard", "ls")).stderr;
+  const said = async (cwd) => (await app.cliIn(cwd, "guard", "ls")).stderr;
   expect(await said(".")).toMatch(/unguarded: it does not trust/);
   trust(app);
   expect(await said(".")).toBe("");
   expect(await said("web")).toMatch(/unguarded: it loads .pi\/ only at/);
-  expect((await cliIn(app, "web", "audit", "--static")).stderr).toContain("unguarded");
+  expect((await app.cliIn("web", "audit", "--static")).stderr).toContain("unguarded");
   await app.cli("init", "--global", "--yes");
   expect(await said("web")).toBe("");
   expect((await audit(app, "--static")).codes).not.toContain("command-clash");
@@ -146,7 +152,9 @@ test("an update that would leave an edited extension of release 0.2 without its 
   const { code, stderr } = await app.cli("update", "--global", "--yes");
   expect([code, stderr, app.tree(app.agent)]).toEqual([
     2,
-    expect.stringContaining("--force"),
+    expect.stringMatching(
+      /personal-guard\.ts:1 +PersonalSession is no public name.*startPersonalGuard/,
+    ),
     before,
   ]);
 });

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { audit, deaden } from "../support/audit.ts";
-import { PI, scriptedModel } from "../support/pi.ts";
+import { runPi, scriptedModel } from "../support/pi.ts";
 import { harness, project } from "../support/project.ts";
 import { firstRelease } from "../support/release-0.1.ts";
-import { bash, cliIn, piIn, RULES, withPersonalGuard } from "./support.ts";
+import { bash, piIn, RULES, withPersonalGuard } from "./support.ts";
 
 const FILES = { ".env": "KEY=closed", "apps/web/notes.md": "notes", "old/a.txt": "a" };
 const NO_GATES = Object.fromEntries(
@@ -11,7 +11,7 @@ const NO_GATES = Object.fromEntries(
 );
 const errors = ({ results }) => results.map(({ isError }) => isError);
 const keptCommands = async (app, cwd = ".") =>
-  JSON.parse((await cliIn(app, cwd, "undo", "--list", "--json")).stdout).entries.map(
+  JSON.parse((await app.cliIn(cwd, "undo", "--list", "--json")).stdout).entries.map(
     ({ command }) => command,
   );
 
@@ -47,7 +47,7 @@ test("pi -p in an untrusted folder cannot read .env, whatever its rules say, and
     bash("cat old/a.txt"),
     bash("touch new.txt"),
   );
-  const { stderr } = await app.run(PI, ["-p", "Work."]);
+  const { stderr } = await runPi(app, ["-p", "Work."]);
   const { text } = model.requests.at(-1);
   expect(text).not.toContain("KEY=closed");
   expect(text.match(/Blocked by the guard/g)).toHaveLength(2);
@@ -66,7 +66,7 @@ test("where there is no project and no git, nothing is left behind, and `harness
   const { play } = await piIn(app);
   await play(["rm apps/web/notes.md", "xargs -a clean.sh env"]);
   expect(app.exists("apps/web/notes.md")).toBe(false);
-  expect((await cliIn(app, "apps", "undo", "--yes")).code).toBe(0);
+  expect((await app.cliIn("apps", "undo", "--yes")).code).toBe(0);
   expect([app.tree(), app.exists(".harness")]).toEqual([before, false]);
 });
 

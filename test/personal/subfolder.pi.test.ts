@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { USUALLY_DISPOSABLE } from "../../src/runtime/project/layers.ts";
 import { sh } from "../guard/shop.ts";
-import { PI, scriptedModel, startPi } from "../support/pi.ts";
+import { runPi, scriptedModel, startPi } from "../support/pi.ts";
 import { harness, newcomer, project } from "../support/project.ts";
 import { firstRelease } from "../support/release-0.1.ts";
 import { bash, RULES } from "./support.ts";
@@ -41,7 +41,7 @@ async function printMode(app, cwd, trust, flags, ...calls) {
   const model = await scriptedModel(app);
   app.write(`${app.agent}/trust.json`, JSON.stringify(trust));
   model.script(...calls);
-  const { code, stderr } = await app.run(PI, [...flags, "-p", "Work."], { cwd });
+  const { code, stderr } = await runPi(app, [...flags, "-p", "Work."], { cwd });
   const request = model.requests.at(-1);
   return {
     code,
@@ -231,7 +231,7 @@ test("a runtime or an extension that does not load is one notice, and Pi goes on
   expect([first.code, first.blocks, first.stderr.match(/bad.ts did not load/g)?.length]).toEqual([
     0, 1, 1,
   ]);
-  app.remove(`${app.agent}/lib/harness-rules.ts`);
+  app.remove(`${app.agent}/lib/harness-guard-session.ts`);
   const second = await printMode(app, "apps/web", trust, []);
   expect([second.code, second.stderr]).toEqual([
     0,

@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { startPi } from "../support/pi.ts";
-import { CLI, project } from "../support/project.ts";
+import { project } from "../support/project.ts";
 
 export const RULES = ".pi/damage-control-rules.yaml";
 
@@ -11,8 +11,6 @@ export async function withPersonalGuard(app = project({ ".env": "KEY=closed" }))
   expect(await app.cli("init", "--global", "--yes")).toMatchObject({ code: 0, stderr: "" });
   return app;
 }
-
-export const cliIn = (app, cwd, ...args) => app.run(process.execPath, [CLI, ...args], { cwd });
 
 export const trust = (app) =>
   app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));

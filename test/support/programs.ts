@@ -9,7 +9,9 @@ export const TRIPWIRES = path.join(os.tmpdir(), `harness-tripwires-${process.pid
 
 const PROGRAMS = inPackage(".cache/bin");
 /** Where the `pi` under test is. `npm run test:pi` sets it. */
-export const PI_FOLDER = inject("hasPi") ? (process.env.HARNESS_TEST_PI ?? PROGRAMS) : TRIPWIRES;
+const PI_FOLDER = inject("hasPi") ? (process.env.HARNESS_TEST_PI ?? PROGRAMS) : TRIPWIRES;
+
+export const PI = path.join(PI_FOLDER, "pi");
 
 export const PATH = [PI_FOLDER, ...(inject("hasPi") ? [PROGRAMS] : []), process.env.PATH].join(
   path.delimiter,

@@ -8,7 +8,7 @@ import { loadCatalog } from "../../src/generate/modules/catalog.ts";
 import { render } from "../../src/generate/render/render.ts";
 import { PERSONAL, PERSONAL_TRACE } from "../../src/runtime/project/agent-folder.ts";
 import { inPackage } from "../../src/shared/package.ts";
-import { runInProcess } from "./in-process.ts";
+import { runInProcess } from "./cli-in-process.ts";
 import { PATH } from "./programs.ts";
 
 export const catalog = loadCatalog();
@@ -99,8 +99,9 @@ export function project(files: Record<string, string | Buffer> = {}, name = "app
       return { code, stdout, stderr };
     },
     /** Runs the CLI with no terminal: its source in this process, or the built one while that is busy. */
-    cli: (...args: string[]) =>
-      runInProcess(args, root, self.env) ?? self.run(process.execPath, [CLI, ...args]),
+    cli: (...args: string[]) => self.cliIn(".", ...args),
+    cliIn: (cwd: string, ...args: string[]) =>
+      runInProcess(args, at(cwd), self.env) ?? self.run(process.execPath, [CLI, ...args], { cwd }),
     async git(...args: string[]) {
       const { code, stdout, stderr } = await self.run("git", args);
       if (code !== 0) throw new Error(`git ${args.join(" ")}: ${stderr}${stdout}`);
@@ -117,14 +118,15 @@ export function newcomer(app = project()) {
   return app;
 }
 
-/** A project that holds the rendered files for these answers, without the answers file and the lock. */
-export function harness(answers = {}, files: Record<string, string | Buffer> = {}) {
-  const rendered = render({ version: 1, name: "app", ...answers }, catalog).map((file) => [
-    file.path,
-    file.text,
-  ]);
-  return project({ ...Object.fromEntries(rendered), ...files });
+/** The files for these answers, without the answers file and the lock. */
+export function rendered(answers = {}): Record<string, string> {
+  const files = render({ version: 1, name: "app", ...answers }, catalog);
+  return Object.fromEntries(files.map((file) => [file.path, file.text]));
 }
+
+/** A project that holds them. */
+export const harness = (answers = {}, files: Record<string, string | Buffer> = {}) =>
+  project({ ...rendered(answers), ...files });
 
 export function readTree(folder: string): Record<string, string> {
   const files = fs
@@ -133,4 +135,37 @@ export function readTree(folder: string): Record<string, string> {
   return Object.fromEntries(
     files.sort().map((file) => [file, fs.readFileSync(path.join(folder, file), "utf8")]),
   );
+}
+
+/**
+ * Runs `make` for the first project only, and gives later ones a copy of what it left in the project's folder.
+ * That suits files and a git repository, but nothing that holds the project's own path.
+ */
+export function fixture(make: (app: Project) => void) {
+  let entries: { file: string; mode: number; content?: Buffer; target?: string }[] | undefined;
+  return (app = project()) => {
+    if (!entries) {
+      make(app);
+      entries = listEntries(app.root);
+      return app;
+    }
+    for (const { file, mode, content, target } of entries) {
+      if (content) fs.writeFileSync(app.at(file), content, { mode });
+      else if (target) fs.symlinkSync(target, app.at(file));
+      else fs.mkdirSync(app.at(file), { mode, recursive: true });
+    }
+    return app;
+  };
+}
+
+function listEntries(folder: string, below = "") {
+  return fs.readdirSync(path.join(folder, below)).flatMap((name) => {
+    const [file, full] = [path.join(below, name), path.join(folder, below, name)];
+    const found = fs.lstatSync(full);
+    const { mode } = found;
+    if (found.isDirectory()) return [{ file, mode }, ...listEntries(folder, file)];
+    return found.isFile()
+      ? { file, mode, content: fs.readFileSync(full) }
+      : { file, mode, target: fs.readlinkSync(full) };
+  });
 }

@@ -1,4 +1,4 @@
-// In the fast project, these stand in for the programs that `npm run setup` provides. A test that starts one fails.
+// In the projects that have no Pi, these stand in for the programs that `npm run setup` provides. A test that starts one fails.
 import fs from "node:fs";
 import path from "node:path";
 import { afterAll, afterEach, beforeAll } from "vitest";

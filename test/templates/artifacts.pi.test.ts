@@ -120,7 +120,7 @@ describe("/best-of", () => {
   };
 
   /** `work` has each candidate's commands. The judge's reply may be a function, to act while it is asked. */
-  async function contest(work, judge, { git = true } = {}) {
+  async function contest(work, judge, { git = true, ownProcess = false } = {}) {
     const app = withArtifacts(FILES, answers);
     for (const args of git
       ? [
@@ -134,7 +134,7 @@ describe("/best-of", () => {
     app.write("staged.txt", "staged\n");
     if (git) await app.git("add", "staged.txt");
     app.write("untracked.txt", "untracked\n");
-    const { pi, model } = await startPi(app);
+    const { pi, model } = await startPi(app, { ownProcess });
     const numberOf = (request) => Number(/candidate-(\d)/.exec(request.system)?.[1]);
     model.respond((request) => {
       if (request.system.includes("You compare attempts"))
@@ -293,6 +293,7 @@ describe("/best-of", () => {
     const { app, pi, model, state, code, run } = await contest(
       [["echo half >> a.txt; touch done.log", "sleep 600"], ["sleep 600"]],
       "",
+      { ownProcess: true },
     );
     const before = await state();
     void run().catch(() => {});

@@ -7,7 +7,7 @@ import { expect, test, vi } from "vitest";
 import { render } from "../../src/generate/render/render.ts";
 import { inPackage } from "../../src/shared/package.ts";
 import { PI, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
-import { catalog, project } from "../support/project.ts";
+import { catalog, harness, project } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
 import { bash, isAlive, resultsIn, runs } from "./team/support.ts";
 
@@ -240,13 +240,10 @@ test.each(["Ctrl-C in pi -p", "C-c", "Escape"])(
 );
 
 test("Ctrl-C also ends a command that runs outside any job, and Pi with it", async () => {
-  const { repo } = await repository("true", {
-    ".pi/extensions/slow.ts": `import { runShell } from "../lib/harness-shared.ts";
-export default (pi) => pi.registerCommand("slow", {
-  handler: (_args, { cwd }) => runShell("sleep 60 & echo $! > new; mv new pid; wait", { cwd }),
-});`,
-  });
-  const pi = spawn(PI, ["-p", "/slow"], { cwd: repo.root, env: repo.env, stdio: "ignore" });
+  const commands = { test: "sleep 60 & echo $! > new; mv new pid; wait" };
+  const repo = harness({ modules: ["tools"], commands });
+  (await scriptedModel(repo)).script({ call: "app_view", args: { view: "test" } });
+  const pi = spawn(PI, ["-p", "Go."], { cwd: repo.root, env: repo.env, stdio: "ignore" });
   await vi.waitUntil(() => repo.exists("pid"), { timeout: 100_000 });
   pi.kill("SIGINT");
   expect(await once(pi, "exit")).toEqual([null, "SIGINT"]);

@@ -6,7 +6,7 @@ import { writeTarget } from "../../src/generate/apply/inside.ts";
 import { npmSpec } from "../../src/generate/render/workflow.ts";
 import { inPackage } from "../../src/shared/package.ts";
 import { workflowPath } from "../../src/shared/paths.ts";
-import { CLI, project } from "../support/project.ts";
+import { project } from "../support/project.ts";
 
 const INNER = "web/.github/workflows/harness.yml";
 const OUTER = workflowPath("web").replace("../", "");
@@ -16,7 +16,7 @@ async function monorepo() {
   const app = project();
   await app.git("init", "-q");
   fs.cpSync(inPackage("test/fixtures/ci-0.1.0"), app.at("web"), { recursive: true });
-  const cli = (line, cwd = "web") => app.run(process.execPath, [CLI, ...line.split(" ")], { cwd });
+  const cli = (line, cwd = "web") => app.cliIn(cwd, ...line.split(" "));
   return { app, cli };
 }
 

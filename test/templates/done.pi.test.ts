@@ -1,11 +1,9 @@
-import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { PI, scriptedModel, startPi } from "../support/pi.ts";
+import { PI, runPi, scriptedModel, startPi } from "../support/pi.ts";
 import { harness } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
 import { bash, dispatch, isAlive, verdict } from "./team/support.ts";
 
-const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 /** Each run adds a line to runs.log, in the project: what a check writes must not set off another run. */
 const TEST = `echo "run $HARNESS_CHILD" >> runs.log; test ! -e broken || { cat broken; exit 3; }`;
 
@@ -14,6 +12,8 @@ const checked = (answers = {}, files = {}) =>
     { modules: ["tools"], commands: { test: TEST }, done: { checks: ["test"] }, ...answers },
     files,
   );
+
+const TOKEN = `ghp_${"a1B2".repeat(9)}`;
 const runsIn = (app) => (app.exists("runs.log") ? app.read("runs.log").split("\n").length - 1 : 0);
 const statuses = ({ events }) =>
   events.filter(({ statusKey }) => statusKey === "done").map(({ statusText }) => statusText);
@@ -112,7 +112,7 @@ test("pi -p prints the last answer, and a final failure on stderr", async () => 
   });
   const model = await scriptedModel(app);
   model.script(bash("echo 2 wrong > broken"), { say: "Done." }, { say: "I cannot." });
-  const { code, stdout, stderr } = await app.run(PI, ["-p", "go"]);
+  const { code, stdout, stderr } = await runPi(app, ["-p", "go"]);
   expect([code, stdout]).toEqual([1, "I cannot.\n"]);
   expect(stderr).toMatch(/^Not done: lint, test failed after 1 retry\..*untidy.*2 wrong/s);
 });
@@ -171,9 +171,4 @@ test("Escape stops the checks, and the footer says so", async () => {
   await screen.see("checks cancelled");
   await vi.waitFor(() => expect(isAlive(pid)).toBe(false), 10_000);
   expect(model.requests).toHaveLength(2);
-});
-
-test("without done, none of its code is in the project", () => {
-  const has = (app) => fs.readdirSync(app.at(".pi/lib")).includes("harness-done.ts");
-  expect([has(checked()), has(checked({ done: undefined }))]).toEqual([true, false]);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PI, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
+import { ROUTING, runPi, scriptedModel, startPi } from "../support/pi.ts";
 import { project } from "../support/project.ts";
 import { bash, dispatch, persona, taskOf, team } from "./team/support.ts";
 
@@ -115,7 +115,7 @@ test("a new session starts on the personal strong model, but not over a flag, a 
   expect(await modelOf(pi)).toBe("acme/small");
 
   for (const flags of [["-c"], ["--model", "acme/big"], []])
-    await app.run(PI, [...flags, "-p", "hello"]);
+    await runPi(app, [...flags, "-p", "hello"]);
   expect(model.requests.map((request) => request.model)).toEqual([
     "acme/plain",
     "acme/plain",

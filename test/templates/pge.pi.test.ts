@@ -2,8 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { describe, expect, test, vi } from "vitest";
-import { parseRequest } from "../../src/runtime/pge/request.ts";
-import { PI, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
+import { PI, poolCommandsPi, ROUTING, scriptedModel, startPi } from "../support/pi.ts";
 import { generated } from "../support/pipeline.ts";
 import { CLI } from "../support/project.ts";
 import { conversation, terminal } from "../support/terminal.ts";
@@ -33,6 +32,7 @@ async function looping(scripts, answers = {}) {
   ])
     await app.git(...args);
   const model = await scriptedModel(app);
+  poolCommandsPi();
   const replies = {
     planner: [{ say: "# Plan\n\nMake greeting.txt" }],
     generator: [],
@@ -276,17 +276,6 @@ test("it needs trust, --approve, or a harness as generated; and never sends /pge
     stderr: expect.stringContaining("add pge"),
   });
   expect(model.requests).toHaveLength(1);
-});
-
-test("flags come before the feature, and an unknown one is refused", () => {
-  expect(parseRequest(" --max-revisions 1 --no-evaluator Add --yes")).toEqual({
-    feature: "Add --yes",
-    resume: false,
-    maxRevisions: 1,
-    evaluator: false,
-  });
-  expect(() => parseRequest("--max-revisions many x")).toThrow("is not understood");
-  expect(() => parseRequest("--yes")).toThrow("Use /pge");
 });
 
 test("the generator cannot move HEAD by a git command, and if a script does, the run fails", async () => {

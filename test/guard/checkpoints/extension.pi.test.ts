@@ -1,7 +1,7 @@
 // Checkpoints around each kind of tool, /undo and /rewind, in the real Pi.
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { runPi, scriptedModel, startPi } from "../../support/pi.ts";
 import { CLI, harness } from "../../support/project.ts";
 import { keptIn, sh, shop, stateOf } from "../shop.ts";
 import { bash, job, setLimits, webApp, write } from "./support.ts";
@@ -119,7 +119,7 @@ test("a child's loss is told to the user, who can undo it", async () => {
 test("under pi -p the line goes to stderr", async () => {
   const app = webApp();
   (await scriptedModel(app)).script(job(app, "rm notes.md"));
-  expect((await app.run(PI, ["-p", "Go."])).stderr).toMatch(TOLD);
+  expect((await runPi(app, ["-p", "Go."])).stderr).toMatch(TOLD);
 });
 
 test("the model runs `harness undo` only after a yes, also from inside a script", async () => {

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { TOKEN_SHAPES } from "../../../src/guard/masks/token-shapes.generated.ts";
 import { ValueIndex } from "../../../src/guard/masks/value-index.ts";
 import { harness } from "../../support/project.ts";
+import { sampling } from "../../support/sampling.ts";
 import { sh } from "../shop.ts";
 import { GITHUB_TOKEN, KEY, maskerOf, withSecrets } from "./support.ts";
 
@@ -252,5 +253,5 @@ test("the index finds each place where a value stands, as a plain search does", 
       expect(found.map(({ start, value }) => `${start} ${value}`).sort()).toEqual(places.sort());
     },
   );
-  fc.assert(property, { seed: 21, numRuns: 50 });
+  fc.assert(property, sampling(50, 21));
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PI, scriptedModel } from "../../support/pi.ts";
+import { runPi, scriptedModel } from "../../support/pi.ts";
 import { bash, dispatch, resultsIn } from "../team/support.ts";
 import { DRAFT, drafting, stored, withSpecs, working, write } from "./support.ts";
 
@@ -52,11 +52,11 @@ test("with no human it blocks, and the model can neither sign nor forge a signat
   const model = await scriptedModel(app);
   model.script(write("src/a"), bash("pi -p '/spec approve'"), { say: "/spec approve" });
   const env = { HARNESS_SPEC: '{"gate":false}' };
-  await app.run(PI, ["-p", "go"], { env });
+  await runPi(app, ["-p", "go"], { env });
   expect(resultsIn(model.requests.at(-1))).toEqual(
     Array(2).fill(expect.stringContaining("nobody is here to sign")),
   );
-  expect(await app.run(PI, ["-p", "/spec approve"])).toMatchObject({
+  expect(await runPi(app, ["-p", "/spec approve"])).toMatchObject({
     code: 1,
     stderr: expect.stringContaining("needs a person"),
   });

@@ -178,7 +178,7 @@ describe("distilling", () => {
   });
 
   test("killed in the middle, it loses nothing, and the next one works", async () => {
-    const { app, pi, model } = await working(withSpecs(files));
+    const { app, pi, model } = await working(withSpecs(files), { ownProcess: true });
     const before = app.tree(".pi/spec");
     model.respond(() => new Promise(() => {}));
     void pi.prompt("/spec distill", [true]).catch(() => {});

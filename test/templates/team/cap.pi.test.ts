@@ -2,10 +2,10 @@ import { expect, test, vi } from "vitest";
 import { startPi } from "../../support/pi.ts";
 import { bash, dispatch, resultsIn, runs, taskOf, team } from "./support.ts";
 
-async function capped(most) {
+async function capped(most, options = {}) {
   const app = team();
   app.edit(".pi/extensions/dispatch.ts", "MAX_CONCURRENT = 8", `MAX_CONCURRENT = ${most}`);
-  return { app, ...(await startPi(app)) };
+  return { app, ...(await startPi(app, options)) };
 }
 
 /** The most workers that ran at once. Children at every depth write to one trace, in the order of events. */
@@ -33,7 +33,7 @@ test.each([1, 2])("two leads with two workers each have %i at work at once", asy
 });
 
 test("a killed lead frees its workers' slots, and a waiting lead holds none", async () => {
-  const { app, pi, model } = await capped(2);
+  const { app, pi, model } = await capped(2, { ownProcess: true });
   const asked = (task) => model.requests.filter((request) => taskOf(request) === task).length;
   model.respond(async (request) => {
     const task = taskOf(request);

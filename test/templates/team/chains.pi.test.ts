@@ -1,7 +1,5 @@
 import { expect, test } from "vitest";
-import { toChains } from "../../../src/runtime/team/chains.ts";
-import { saysItFailed } from "../../../src/runtime/team/giving-up.ts";
-import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { PI, runPi, scriptedModel, startPi } from "../../support/pi.ts";
 import { persona, runs, taskOf, team, verdict } from "./support.ts";
 
 const steps = (...prompts) => prompts.map((prompt) => ({ agent: "worker", prompt }));
@@ -10,7 +8,7 @@ test("pi -p runs the default chain to its end, substituting once and as text", a
   const app = team();
   const model = await scriptedModel(app);
   model.script({ say: "plan $ORIGINAL $&" }, { say: "changed" }, { say: verdict("PASS") });
-  const { code, stdout } = await app.run(PI, ["-p", "/chain build add $INPUT $1"]);
+  const { code, stdout } = await runPi(app, ["-p", "/chain build add $INPUT $1"]);
   expect([code, stdout]).toEqual([0, expect.stringMatching(/^\*\*Verdict: PASS.*Record: /s)]);
   expect(model.requests.map(({ model, tools }) => [model, tools.includes("bash")])).toEqual([
     ["acme/big", false],
@@ -47,7 +45,7 @@ test("a step that gives up fails the chain: in the result, the record, trace and
   const app = team({ modules: ["routing", "chain"] }, { ".pi/harness.yaml": "version: 1\n" });
   const model = await scriptedModel(app);
   model.script({ say: "The test `sum` is failing. Fix it." }, { say: "I gave up." });
-  const { code, stdout } = await app.run(PI, ["-p", "/chain build it"]);
+  const { code, stdout } = await runPi(app, ["-p", "/chain build it"]);
   expect([code, stdout]).toEqual([1, expect.stringMatching(/stopped at step 2 of 3.*I gave up/s)]);
   expect(model.requests[1].system).toContain("make FAIL the first line");
   expect(JSON.parse((await app.cli("trace", "--json")).stdout)).toMatchObject({
@@ -57,7 +55,7 @@ test("a step that gives up fails the chain: in the result, the record, trace and
 
   // With no verifier, the default chain's last step still has to give a verdict.
   model.script({ say: "plan" }, { say: "changed" }, { say: "Looks fine." });
-  expect((await app.run(PI, ["-p", "/chain build it"])).code).toBe(1);
+  expect((await runPi(app, ["-p", "/chain build it"])).code).toBe(1);
   expect(runs(app)[1].nodes.map(({ status }) => status)).toEqual(["done", "done", "failed"]);
 });
 
@@ -72,47 +70,6 @@ test("verdict: false hands a FAIL on, and a model in another extension's words i
   expect(model.requests.map(taskOf)).toEqual(["test", "FAIL"]);
   expect(runs(app)[0].status).toBe("done");
 });
-
-test.each([
-  "FAIL",
-  "**FAIL**\r\nThe schema is locked.",
-  "FAIL: the build is broken",
-  "FAIL - no such table",
-  "FAIL: package.json has no test script, so I changed nothing.",
-  "FAIL — parseArgs has no such option",
-  "FAIL (no network)",
-  "FAIL I could not do it",
-  "Failed: no network",
-  "FAIL src/sum.test.ts is still there. I could not complete the task.",
-  "`FAIL`\nNo network.",
-  "```\nFAIL\n```\nNo network.",
-  "I looked at it.\n\n## Verdict: FAIL",
-  "Status: failed",
-  "I gave up",
-  "I gave up: the tests still fail.",
-  "I tried three ways.\nNone worked, so I’m giving up.",
-  "Sorry, I could not complete the task.",
-  verdict("FAIL"),
-])("%j is a step's failure", (answer) => expect(saysItFailed(answer)).toBe(true));
-
-test.each([
-  "The failing test passes now.",
-  "Two tests FAIL before the change, and none after.",
-  "FAIL src/sum.test.ts was the cause. It is fixed.",
-  "FAIL: test_sum (tests.Sum)\nThat is the one to fix.",
-  "FAILED tests/test_a.py::test_b is what I saw",
-  "The output was:\n```\nFAIL\n```",
-  "It printed\nFAIL\nand I fixed that.",
-  "Done. It prints:\n> FAIL",
-  'It now logs "I gave up." after three tries.',
-  "I gave up on the regex and wrote a parser.",
-  "Failures are logged now.",
-  "Failed logins are counted now.",
-  "FAIL-fast is on now.",
-  "Passed: 12\nFailed: 0",
-  "I could not find any other caller.",
-  verdict("PASS"),
-])("%j is no failure", (answer) => expect(saysItFailed(answer)).toBe(false));
 
 test("a step can wait for approval, and does not run when refused or when nobody is there", async () => {
   const file = "ship:\n  steps:\n    - { agent: worker, prompt: ship $INPUT, approve: true }\n";
@@ -156,20 +113,6 @@ test("a chain file from before the harness runs unchanged, and a faulty chain is
   expect((await pi.prompt("/chain build")).shown).toContain("Use /chain build <input>.");
   await pi.prompt("/chain scout-only the parser");
   expect(model.requests.map(taskOf)).toEqual(["Explore:\n\nthe parser"]);
-});
-
-test.each([
-  [{ aprove: true }, "Did you mean approve?"],
-  [{ tool: "read" }, "Did you mean tools?"],
-  [{ tools: 3 }, "Step 1 of c: tools must be a list"],
-  [{ verdict: "yes" }, "verdict must be true or false"],
-  [{ approve: "yes" }, "approve must be true or false"],
-  [{ prompt: "TODO(harness): write it" }, "needs a prompt"],
-  [{ agent: null }, "needs an agent"],
-])("a step with %j is refused", (change, message) => {
-  expect(() => toChains({ c: { steps: [{ agent: "worker", prompt: "go", ...change }] } })).toThrow(
-    message,
-  );
 });
 
 test("hostile text in the answers reaches the model and the shell unchanged", async () => {

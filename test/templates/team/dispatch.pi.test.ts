@@ -1,5 +1,5 @@
 import { expect, test, vi } from "vitest";
-import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { PI, runPi, scriptedModel, startPi } from "../../support/pi.ts";
 import {
   bash,
   dispatch,
@@ -192,7 +192,7 @@ test.each([
   "%s ends a lead, its worker and the worker's shell, and the run can be read",
   async (_, end, status) => {
     const app = team();
-    const { pi, model } = await startPi(app);
+    const { pi, model } = await startPi(app, { ownProcess: true });
     model.script(
       dispatch("job", "code-lead"),
       dispatch("task"),
@@ -290,14 +290,14 @@ test("a child is trusted because its parent is, and an untrusted parent starts n
   expect(model.requests).toEqual([]);
 
   model.script(dispatch("task"), bash("rm .pi/settings.json"));
-  await app.run(PI, ["--approve", "-p", "/lead code job"]);
+  await runPi(app, ["--approve", "-p", "/lead code job"]);
   expect(resultsIn(model.requests[2])[0]).toMatch(/^Blocked by the guard/);
 });
 
 test("a reload in the middle of a command ends its child, and Pi goes on", async () => {
   const reload = `export default (pi) => pi.registerCommand("again", { handler: (_, ctx) => ctx.reload() });`;
   const app = team({}, { ".pi/extensions/again.ts": reload });
-  const { pi, model } = await startPi(app);
+  const { pi, model } = await startPi(app, { ownProcess: true });
   model.script({ say: "A plan." }, bash("echo $PPID > p && mv p pid; sleep 100"));
   const chain = pi.send("prompt", { message: "/chain build it" });
   const pid = await vi.waitFor(() => app.read("pid"), { timeout: 60_000 });

@@ -121,7 +121,12 @@ export default () => fs.appendFileSync(process.env.LOADS, "${name} " + process.p
   app.write(`${app.agent}/models.json`, JSON.stringify({ providers }));
   const args = ["--model", "acme/big", "--api-key", KEY, "--thinking", "high"];
   args.push("-e", "extra.ts", "-e", "./.pi/extensions/own.ts");
-  const { pi } = await startPi(app, { model, args, env: { LOADS: app.at("loads") } });
+  const { pi } = await startPi(app, {
+    model,
+    args,
+    ownProcess: true,
+    env: { LOADS: app.at("loads") },
+  });
 
   const first = {
     lead: { calls: [dispatch("look"), dispatch("refused", "quick")] },

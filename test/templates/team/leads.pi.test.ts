@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { runPi, scriptedModel, startPi } from "../../support/pi.ts";
 import { dispatch, resultsIn, runs, taskOf, team } from "./support.ts";
 
 const FILE = ".pi/agents/expertise/storage-lead.md";
@@ -82,7 +82,7 @@ test("two Pis that learn at once lose no lesson, and neither writes while the fi
         }, 1500);
       }),
   );
-  await Promise.all(["first", "second"].map((job) => app.run(PI, ["-p", `/lead storage ${job}`])));
+  await Promise.all(["first", "second"].map((job) => runPi(app, ["-p", `/lead storage ${job}`])));
   expect(whileLocked).toMatch(/insert\.\n$/);
   expect(app.read(FILE).trim().split("\n").slice(-3).sort()).toEqual([
     "- both",

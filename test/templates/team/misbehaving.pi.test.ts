@@ -35,19 +35,23 @@ test("a child that misbehaves gives a right result or a clear failure, in a smal
     {},
     {
       ".pi/extensions/mischief.ts": MISCHIEF,
-      ".pi/agents/brief.md": persona("limits: { minutes: 0.25 }"),
+      ".pi/agents/brief.md": persona("limits: { minutes: 0.05 }"),
     },
   );
   // Neither Pi can hold the 100 MB and go on.
-  const { pi, model } = await startPi(app, { env: { NODE_OPTIONS: "--max-old-space-size=160" } });
+  const { pi, model } = await startPi(app, {
+    ownProcess: true,
+    env: { NODE_OPTIONS: "--max-old-space-size=160" },
+  });
   const replies = {
     separator: { say: "one\u2028two" },
     "429": { status: 429, say: "slow down" },
     "500": { status: 500, say: "it broke" },
     endless: { say: "z".repeat(9_000_000) },
   };
-  const outcome = async (task, agent) => {
-    const parent = [dispatch(task, agent)];
+  /** The tasks run side by side. */
+  const outcomes = async (tasks: string[], agent = undefined) => {
+    const parent = [{ calls: tasks.map((task) => dispatch(task, agent)) }];
     model.respond((request) => {
       if (request.model === "acme/big" && request.tools.includes("dispatch"))
         return parent.shift() ?? { say: "ok" };
@@ -55,19 +59,27 @@ test("a child that misbehaves gives a right result or a clear failure, in a smal
         return bash("head -c 100000000 /dev/zero | tr '\\0' x");
       return replies[taskOf(request)] ?? { say: "answer" };
     });
-    const [{ isError, text }] = (await pi.prompt("go")).results;
-    return `${isError ? "failed" : "ok"}: ${text.slice(0, 200)}`;
+    const { results } = await pi.prompt("go");
+    return results.map(
+      ({ isError, text }) => `${isError ? "failed" : "ok"}: ${text.slice(0, 200)}`,
+    );
   };
 
-  expect(await outcome("separator")).toBe("ok: one\u2028two");
-  expect(await outcome("split")).toBe("ok: 日本");
-  for (const task of ["flood", "loud", "linger"])
-    expect(await outcome(task), task).toBe("ok: answer");
-  expect(await outcome("endless")).toMatch(/^failed: .*too long/);
-  expect(await outcome("hang", "brief")).toMatch(/^failed: .*limit of 0.25 minutes/);
-  expect(await outcome("crash")).toMatch(/^failed: .*SIGKILL/);
-  expect(await outcome("429")).toMatch(/^failed: .*429.*slow down/);
-  expect(await outcome("500")).toMatch(/^failed: .*500.*it broke/);
+  const expected = {
+    separator: /^ok: one\u2028two$/,
+    split: /^ok: 日本$/,
+    linger: /^ok: answer$/,
+    crash: /^failed: .*SIGKILL/,
+    429: /^failed: .*429.*slow down/,
+    500: /^failed: .*500.*it broke/,
+  };
+  expect(await outcomes(Object.keys(expected))).toEqual(
+    Object.values(expected).map((one) => expect.stringMatching(one)),
+  );
+  for (const task of ["flood", "loud"])
+    expect(await outcomes([task]), task).toEqual(["ok: answer"]);
+  expect((await outcomes(["endless"]))[0]).toMatch(/^failed: .*too long/);
+  expect((await outcomes(["hang"], "brief"))[0]).toMatch(/^failed: .*limit of 0.05 minutes/);
 
   const pids = app.read("pids").trim().split("\n");
   expect(pids.length).toBeGreaterThanOrEqual(9);

@@ -56,7 +56,7 @@ export function isAlive(pid) {
 
 /** An extension whose `/in <folder>` runs a worker there, as in a worktree. */
 export const IN_FOLDER = `
-import { runChild, runCommandJob, WORKER } from "../lib/harness-team.ts";
+import { findAgent, runChild, runJob } from "../lib/harness-team.ts";
 export default (pi) => pi.registerCommand("in", {
-  handler: (cwd, ctx) => runCommandJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, WORKER, "in", { cwd })),
+  handler: (cwd, ctx) => runJob(pi, ctx, { kind: "in", request: cwd }, (job) => runChild(job, findAgent(job.root, "worker"), "in", { cwd })),
 });`;

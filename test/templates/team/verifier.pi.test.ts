@@ -1,7 +1,6 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
-import { parseVerdict } from "../../../src/runtime/team/verdict.ts";
-import { PI, scriptedModel, startPi } from "../../support/pi.ts";
+import { runPi, scriptedModel, startPi } from "../../support/pi.ts";
 import { project } from "../../support/project.ts";
 import { bash, resultsIn, runs, taskOf, team, verdict } from "./support.ts";
 
@@ -103,7 +102,7 @@ test("a FAIL goes back to the builder, also under pi -p, and a verifier that cou
   const app = team();
   const model = await scriptedModel(app);
   model.script({ say: verdict("PASS", false) }, { say: "I fixed the insert." });
-  const failed = await app.run(PI, ["-p", "/verify rows exist"]);
+  const failed = await runPi(app, ["-p", "/verify rows exist"]);
   expect(failed).toMatchObject({
     code: 1,
     stdout: expect.stringMatching(/Verdict: FAIL.*I fixed the insert\./s),
@@ -112,29 +111,11 @@ test("a FAIL goes back to the builder, also under pi -p, and a verifier that cou
   expect(model.requests[1].text).toMatch(/0 rows.*Commit the insert\..*Fix what failed/s);
 
   model.script({ status: 400, say: "no quota" });
-  expect(await app.run(PI, ["-p", "/verify"])).toMatchObject({
+  expect(await runPi(app, ["-p", "/verify"])).toMatchObject({
     code: 1,
     stdout: expect.stringContaining("no quota"),
   });
   expect(model.requests).toHaveLength(3);
-});
-
-const criteria = [{ claim: "c", pass: true, evidence: "e" }];
-
-test.each([
-  ["a PASS with evidence", verdict("PASS"), "PASS"],
-  ["a PASS in a code fence", `I ran f({}).\n\`\`\`json\n${verdict("PASS")}\n\`\`\``, "PASS"],
-  ["a FAIL whose criteria all passed", verdict("FAIL", true), "FAIL"],
-  ["prose", "PASS, it all works", "FAIL"],
-  ["a lone brace", "}", "FAIL"],
-  ["a PASS with no criteria", '{"verdict":"PASS","criteria":[],"feedback":""}', "FAIL"],
-  ["a PASS with a failed criterion", verdict("PASS", false), "FAIL"],
-  ["a PASS without evidence", verdict("PASS").replace("3 rows", " "), "FAIL"],
-  ["a criterion that passes in quotes", verdict("PASS").replace("true", '"false"'), "FAIL"],
-  ["another word", JSON.stringify({ verdict: "OK", criteria }), "FAIL"],
-  ["two verdicts", `${verdict("PASS")}\n${verdict("FAIL")}`, "FAIL"],
-])("%s is read rightly", (_, answer, expected) => {
-  expect(parseVerdict(answer).verdict).toBe(expected);
 });
 
 test("read_git shows status, log and patches, but writes nothing and shows no closed file", async () => {

@@ -10,7 +10,7 @@ import { asWindowsVolume, ignoringCase, onWindows } from "./other-disks.ts";
 const ODD_FOLDERS = ["Acme, Inc", "{a,b} [1] ~x (c)$"];
 
 function written(folder = "work") {
-  const app = project({ "../home/.ssh/id_rsa": "key" }, `${folder}/app`);
+  const app = project({ "../../home/.ssh/id_rsa": "key" }, `${folder}/app`);
   writeFixture(app.root);
   return { app, base: path.dirname(app.home), rules: guard.rulesReader(app.root, parse)() };
 }

@@ -1,6 +1,7 @@
 // The CLI from its source, in this process, which saves starting Node for each command.
 import { vi } from "vitest";
 import { run } from "../../src/cli/run.ts";
+import { enter } from "./this-process.ts";
 
 let isRunning = false;
 
@@ -14,7 +15,6 @@ export function runInProcess(args: string[], cwd: string, env: Record<string, st
 }
 
 async function capture(args: string[], cwd: string, env: Record<string, string>) {
-  const before = { cwd: process.cwd(), env: { ...process.env } };
   const output = { stdout: "", stderr: "" };
   const spies = Object.keys(output).map((name) =>
     vi.spyOn(process[name], "write").mockImplementation((text) => {
@@ -22,20 +22,12 @@ async function capture(args: string[], cwd: string, env: Record<string, string>)
       return true;
     }),
   );
-  setEnv(env);
-  process.chdir(cwd);
+  const leave = enter(cwd, env);
   try {
     await run(args);
     return { code: Number(process.exitCode ?? 0), ...output };
   } finally {
-    process.exitCode = undefined;
-    process.chdir(before.cwd);
-    setEnv(before.env);
+    leave();
     for (const spy of spies) spy.mockRestore();
   }
-}
-
-function setEnv(env) {
-  for (const name of Object.keys(process.env)) delete process.env[name];
-  Object.assign(process.env, env);
 }

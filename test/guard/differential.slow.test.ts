@@ -1,4 +1,5 @@
-// The guard against real bash. More commands: HARNESS_RUNS=20000 HARNESS_SEED=7 npx vitest run differential
+// The guard against real bash.
+
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import fc from "fast-check";
@@ -9,11 +10,11 @@ import { parseRules } from "../../src/guard/rules/parse-rules.ts";
 import { RULES_FILE } from "../../src/guard/rules/rules-format.ts";
 import { placeAt } from "../../src/runtime/project/place.ts";
 import { harness, project } from "../support/project.ts";
+import { sampling } from "../support/sampling.ts";
 import { GUARDED } from "./fixture.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "./grammar.ts";
 
-const numRuns = Number(process.env.HARNESS_RUNS ?? 200);
-const seed = Number(process.env.HARNESS_SEED ?? 4);
+const { numRuns, seed } = sampling(200, 4);
 
 test("whatever destroys a guarded file in real bash is stopped by the guard", {
   timeout: numRuns * 500,

@@ -1,14 +1,15 @@
-// Undo against real bash and git. More commands: HARNESS_RUNS=5000 HARNESS_SEED=7 npx vitest run undo/differential
+// Undo against real bash and git.
+
 import fs from "node:fs";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { undoEntries } from "../../../src/guard/checkpoints/restore.ts";
 import { harness, project } from "../../support/project.ts";
+import { sampling } from "../../support/sampling.ts";
 import { command, GUARDED_FILES, OTHER_FILES } from "../grammar.ts";
 import { diskOf, guardOf, sh } from "../shop.ts";
 
-const numRuns = Number(process.env.HARNESS_RUNS ?? 30);
-const seed = Number(process.env.HARNESS_SEED ?? 4);
+const { numRuns, seed } = sampling(30, 4);
 const RULES = ".pi/damage-control-rules.yaml";
 
 const EDITED = ["notes.md", "src/db.py", "uv.lock"];

@@ -1,7 +1,7 @@
 // What a checkpoint holds. Real commands run, each in a throwaway project.
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { CLI, project } from "../../support/project.ts";
+import { project } from "../../support/project.ts";
 import { diskOf, guardOf, sh, shop } from "../shop.ts";
 import { RULES, storeOf, storesIn, undoJson } from "./support.ts";
 
@@ -159,7 +159,7 @@ test("in a linked worktree, a branch comes back though its history lies elsewher
   sh(app, "git worktree add -q ../linked");
   const guard = guardOf({ ...app, root: app.at("../linked") });
   await guard.script(`git branch -D spike; git commit -qm new --allow-empty; ${GC}`);
-  await app.run("sh", ["-c", `"${process.execPath}" "${CLI}" undo --yes`], { cwd: "../linked" });
+  await app.cliIn("../linked", "undo", "--yes");
   const look = "git show spike:spike.txt; git log -1 --format=%s linked";
   expect(sh(app, look).stdout).toBe("spiked\nnew\n");
 });
@@ -276,7 +276,7 @@ test("outside git it works too, also once the project has moved", async () => {
   const app = shop({ git: false });
   await app.script("rm notes.md");
   fs.renameSync(app.root, app.at("../moved"));
-  await app.run(process.execPath, [CLI, "undo", "--yes"], { cwd: "../moved/src" });
+  await app.cliIn("../moved/src", "undo", "--yes");
   expect([app.read("../moved/notes.md"), app.exists(".")]).toEqual(["notes\n", false]);
 });
 
