@@ -48,7 +48,7 @@ export function terminal(
             return shown;
           throw new Error(`Waiting for ${wanted} on:\n${shown}`);
         },
-        { timeout: 60_000, interval: 50 },
+        { timeout: 60_000, interval: 100 },
       ),
   };
 }
