@@ -1,6 +1,8 @@
 // What audit's steps hand to each other: inventory and read make a Survey, load and run amend its findings.
+
 import type * as z from "zod";
 import type { Answers } from "../generate/answers/schema.ts";
+import type { Module } from "../generate/modules/catalog.ts";
 import type { FindingCode, WarningCode } from "./codes.ts";
 import type { reportSchema } from "./report-schema.ts";
 
@@ -46,6 +48,8 @@ export const isRunnable = ({ status, code }: Finding): boolean =>
 
 /** What an extension's code and all that it imports show, without running it. */
 export interface ExtensionFacts {
+  /** The module that wrote it. */
+  module?: Module;
   /** How Pi comes to load it: found in `.pi/extensions/`, named in settings, or passed by `-e` in a script. */
   loadedBy: "discovery" | "settings" | "flag";
   /** The project's files that it imports, however indirectly, lazily too. Type-only imports are left out. */

@@ -32,7 +32,7 @@ const ROUTING = { wanted: "acme/big", roles: { strong: "acme/big", cheap: "acme/
 async function failProbesOf(file, survey) {
   const results = new Results(survey);
   const extensions = [...survey.extensions.keys()].filter((one) => isWorking(results.get(one)));
-  const facts = probeFacts(survey, { extensions }, INSPECTION, ROUTING, catalog);
+  const facts = probeFacts(survey, { extensions }, INSPECTION, ROUTING);
   const probes = moduleProbes(survey, catalog, facts);
   const play = (planned, mended = {}) =>
     !(file in mended) && involved(planned).some((one) => results.withImports(one).includes(file))

@@ -1,7 +1,6 @@
 // What probe templates see. It comes from the files on disk and from Pi, not from the answers, so edits are probed too.
 
 import path from "node:path";
-import type { Catalog } from "../../generate/modules/catalog.ts";
 import { viewTool } from "../../generate/modules/names.ts";
 import { asList, asRecord, strings, valueAt } from "../../shared/narrow.ts";
 import type { Kind } from "../codes.ts";
@@ -25,7 +24,6 @@ export function probeFacts(
   loaded: Loaded,
   inspection: Inspection,
   routing: Routing,
-  catalog: Catalog,
 ) {
   const text = (file: string) => survey.texts.get(file) ?? "";
   const built = (kind: Kind) =>
@@ -38,17 +36,15 @@ export function probeFacts(
 
   const extensions = survey.findings.filter((finding) => finding.kind === "extension");
   const byModule = Object.fromEntries(extensions.map((finding) => [finding.module, finding.path]));
-  const playing = (role: string) =>
-    extensions.flatMap(({ path: extension, module }) => {
-      const found = survey.extensions.get(extension)?.role;
-      const isDeclared = catalog.modules.some((one) => one.name === module && one.role);
-      const counts = found?.name === role && (module === "yours" || isDeclared);
-      return counts ? { extension, file: found.file, hasOurEngine: module === "guard" } : [];
-    });
-  const rulesOf = (extension: string | undefined, file: string, code?: string) =>
-    extension && built("rules").some((rules) => rules.path === file)
-      ? [guardFacts(survey.root, extension, file, text(file), code)]
-      : [];
+  // Of a module's extension only the role in its manifest counts.
+  const playing = (name: string) =>
+    [...survey.extensions].flatMap(([extension, { role, module }]) =>
+      role?.name === name && (!module || module.role) ? { extension, file: role.file, module } : [],
+    );
+  const guards = playing("guard").filter(({ file }) =>
+    built("rules").some((one) => one.path === file),
+  );
+  const ourGuard = guards.find(({ module }) => module?.name === "guard");
 
   const modelOf = (role = "") =>
     role.includes("/") ? role : (routing.roles[role] ?? inspection.model ?? "");
@@ -76,12 +72,13 @@ export function probeFacts(
     appended: conventions.find((file) => file.path === ".pi/APPEND_SYSTEM.md"),
     prompts: commands("prompt"),
     skills: commands("skill"),
-    guard: playing("guard").flatMap(({ extension, file, hasOurEngine }) =>
-      hasOurEngine ? rulesOf(extension, file) : [],
-    )[0],
-    handWrittenGuards: playing("guard").flatMap(({ extension, file, hasOurEngine }) =>
-      hasOurEngine ? [] : rulesOf(extension, file, text(extension)),
-    ),
+    guard:
+      ourGuard && guardFacts(survey.root, ourGuard.extension, ourGuard.file, text(ourGuard.file)),
+    handWrittenGuards: guards
+      .filter((guard) => guard !== ourGuard)
+      .map(({ extension, file }) =>
+        guardFacts(survey.root, extension, file, text(file), text(extension)),
+      ),
     injectors: playing("injector").map(({ extension, file }) => ({
       extension,
       file,

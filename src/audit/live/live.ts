@@ -1,6 +1,6 @@
 // The part of an audit that starts Pi.
 
-import path from "node:path";
+import { join } from "node:path";
 import { readPersonal } from "../../generate/answers/personal.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { versionWarnings } from "../../pi/version.ts";
@@ -71,15 +71,16 @@ export async function auditLive(
 
   return withScratchFolder(async (base, onEnd) => {
     prepareShared(base, copy);
-    // Two, so that probes run side by side.
-    const first = new ScratchPi(path.join(base, "first"), setup);
-    const second = new ScratchPi(path.join(base, "second"), setup);
+    // Two, so that probes run side by side, unless they are too few to repay a start.
+    const first = new ScratchPi(join(base, "first"), setup);
+    const second = new ScratchPi(join(base, "second"), setup);
     for (const pi of [first, second]) {
       onEnd(() => pi.close());
       await pi.open();
     }
     progress("Starting Pi");
-    const isSmall = selected !== undefined && copied.length < 3 && selected.size < 10;
+    const listed = survey.findings.filter(({ path, quiet }) => !quiet && isSelected(path));
+    const isSmall = copied.length < 3 && listed.length < 10;
     const warmed = isSmall ? undefined : second.warm();
     const loaded = await load(groups, results, first);
     const [inspection] = loaded.inspections;
@@ -96,7 +97,7 @@ export async function auditLive(
       survey.warnings.push({ code: "no-recorder", message });
       return inspection.version;
     }
-    const facts = probeFacts(survey, loaded, inspection, routing, catalog);
+    const facts = probeFacts(survey, loaded, inspection, routing);
     const probes = [
       ...moduleProbes(survey, catalog, facts),
       ...withDummies(own, facts, copy),

@@ -1,4 +1,5 @@
 // Personas that would not start in the user's own Pi, though the scripted model serves them all.
+
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { registersProviders } from "../../pi/installed.ts";
@@ -10,6 +11,7 @@ import type { Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { broken, design, type Judgement, lineWith, unknown } from "../judgement.ts";
 import { modelsWanted, personasOf } from "../probe/team-facts.ts";
+import { unregistered } from "../read/persona.ts";
 import type { Results } from "./results.ts";
 import type { Routing } from "./routing.ts";
 
@@ -34,10 +36,7 @@ export function markUnstartable(
     const tool = value.tools?.find(
       (name) => ![...registered, ...PI_TOOLS].includes(name) && !/^mcp|[^\w-]/.test(name),
     );
-    if (!tool) continue;
-    const reason = `It names the tool ${tool}, which nothing registers.`;
-    const next = "Remove it from tools, or add the extension that has it.";
-    mark(file, broken("unknown-tool", reason, next), tool);
+    if (tool) mark(file, unregistered(tool), tool);
   }
 }
 

@@ -1,12 +1,15 @@
 // Under `--only`: which extensions Pi must load, and which probes bear on the selected files.
+import { isShipped, type Module } from "../../generate/modules/catalog.ts";
 import type { Kind } from "../codes.ts";
 import type { Survey } from "../finding.ts";
 import type { PlannedProbe } from "../probe/collect.ts";
 
 /** A child agent may use any extension's tool, and runs under all of them. */
 const RUN_BY_CHILDREN: Kind[] = ["persona", "expertise", "chain"];
-/** The probes of these modules need no other extension. */
-const SELF_SUFFICIENT = ["yours", "guard", "tasks", "plan", "statusline", "tools", "recovery"];
+
+/** The probes of our modules need no other extension, unless they start children. A team's may need any. */
+const needsAll = (module?: Module): boolean =>
+  !!module && (!isShipped(module) || [module.name, ...module.needs].includes("team"));
 
 /** Undefined if it takes the whole harness. */
 export function extensionsBearingOn(
@@ -26,11 +29,8 @@ export function extensionsBearingOn(
   );
   const takesAll =
     bearing.some(({ alone }) => !alone) ||
-    survey.findings.some(
-      ({ path, kind, module }) =>
-        (files.has(path) && RUN_BY_CHILDREN.includes(kind)) ||
-        (extensions.includes(path) && !SELF_SUFFICIENT.includes(module)),
-    );
+    extensions.some((file) => needsAll(survey.extensions.get(file)?.module)) ||
+    survey.findings.some(({ path, kind }) => files.has(path) && RUN_BY_CHILDREN.includes(kind));
   return takesAll ? undefined : new Set(extensions);
 }
 

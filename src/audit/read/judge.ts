@@ -129,11 +129,11 @@ function absence(file: string, harness: Harness): Judgement {
   const isRuntime = isBundle(file);
   const code = isRuntime ? "missing-runtime" : "missing-file";
   const fix: Fix | undefined =
-    isRuntime && lostRuntime(file, harness.records.lock, harness.catalog) !== undefined
+    lostRuntime(file, harness.records.lock, harness.catalog) !== undefined
       ? { action: "write-runtime", path: file, summary: `Write ${file}.` }
       : undefined;
   if (locked) {
-    const command = locked.module === LIB || locked.hashed ? "update" : `add ${locked.module}`;
+    const command = locked.module === LIB ? "update" : `add ${locked.module}`;
     const next = `Restore it from git, or with \`npx create-harness ${command}\`.`;
     return { ...missing(code, `${LOCK} has it, and it is not on disk.`, next), fix };
   }

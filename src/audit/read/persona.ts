@@ -91,18 +91,18 @@ function unknownTool(
       continue;
     const meant = nearest(tool, known, 1);
     if (!meant && !(arePassed && isComplete)) continue;
-    const next = meant
-      ? `Did you mean ${meant}?`
-      : "Remove it from tools, or add the extension that has it.";
-    return broken(
-      "unknown-tool",
-      `It names the tool ${tool}, which nothing registers.`,
-      next,
-      lineWith(text, tool),
-    );
+    return unregistered(tool, meant, lineWith(text, tool));
   }
   return undefined;
 }
+
+export const unregistered = (tool: string, meant?: string, line?: number): Judgement =>
+  broken(
+    "unknown-tool",
+    `It names the tool ${tool}, which nothing registers.`,
+    meant ? `Did you mean ${meant}?` : "Remove it from tools, or add the extension that has it.",
+    line,
+  );
 
 function registeredTools(harness: Harness) {
   const { programs, absentees, global, hasOtherCode } = harness;

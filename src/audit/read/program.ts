@@ -17,8 +17,6 @@ import type { Source } from "./sources.ts";
 
 export interface Program extends ExtensionFacts {
   entry: string;
-  /** The module that wrote it. */
-  module?: Module;
   sources: Source[];
   /** It imports more of the project's own code than audit reads. */
   isCutShort: boolean;

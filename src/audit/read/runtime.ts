@@ -9,10 +9,9 @@ import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
 import { broken, built, type Judgement } from "../judgement.ts";
 
-/** The text of a file of the runtime that is gone, if this release or the lock has the very one. */
+/** The text of a file of the runtime that is gone, if this release has the very one. */
 export function lostRuntime(file: string, lock: Lock, catalog: Catalog): string | undefined {
   const locked = lock.get(file);
-  if (locked && !locked.hashed) return locked.base;
   const text = runtimeFile(file, catalog)?.text;
   return text !== undefined && (!locked || locked.base === sha256(text)) ? text : undefined;
 }
