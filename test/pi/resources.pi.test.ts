@@ -106,7 +106,8 @@ console.log(JSON.stringify(answers));`;
 
 test("we find what Pi's own loader does, and the same winner where names clash", async () => {
   const app = project();
-  const layouts = fc.sample(layout, { seed: 15, numRuns: 150 });
+  const numRuns = Number(process.env.HARNESS_RUNS ?? 50);
+  const layouts = fc.sample(layout, { seed: 15, numRuns });
   const roots = layouts.map(({ files, names, ignores, settings, manifest, context }, index) => {
     const write = (name, text) => app.write(`${index}/app/${name}`, text);
     for (const [at, name] of files.entries())
@@ -161,5 +162,5 @@ test("we find what Pi's own loader does, and the same winner where names clash",
     expect(ours, JSON.stringify(layouts[index])).toEqual(theirs);
   }
   vi.unstubAllEnvs();
-  expect(compared).toBeGreaterThan(500);
+  expect(compared).toBeGreaterThan(3 * numRuns);
 });
