@@ -7,11 +7,19 @@ const MAIN = "src/cli/main.ts";
 const FIRST_RUN = [MAIN, "src/cli/init.ts"];
 
 /** What src/shared/input/parsers.ts loads. */
-const PARSERS = { babel: "@babel/parser", marked: "marked", handlebars: "handlebars" };
+const PARSERS = {
+  babel: "@babel/parser",
+  marked: "marked",
+  handlebars: "handlebars",
+  unbash: "unbash",
+  jsonc: "jsonc-parser",
+  toml: "smol-toml",
+  picomatch: "picomatch",
+};
 
 const FOR_NODE = {
   platform: "node",
-  checks: { ineffectiveDynamicImport: false },
+  checks: { ineffectiveDynamicImport: false, mixedExports: false },
   resolve: {
     mainFields: ["module", "main"],
     // Its build for Node is CommonJS, which cannot be trimmed to what is used.

@@ -1,7 +1,7 @@
 // The entries of Pi's settings that choose among files, and add none.
 import path from "node:path";
-import picomatch from "picomatch";
 import { slashed } from "../shared/disk.ts";
+import { picomatch } from "../shared/input/parsers.ts";
 
 /** `!glob` and `-path` turn a file off, and `+path` overrules a glob. */
 export const isFilter = (entry: string): boolean => /^[!+-]/.test(entry);
@@ -16,7 +16,7 @@ export function whatTurnsOff(file: string, patterns: string[], base: string): st
   const paths = places.flatMap((place) => [path.relative(base, place), place]).map(slashed);
   const forms = [...paths, ...places.map((place) => path.basename(place))];
   const matches = (glob: string) =>
-    glob !== "" && !glob.startsWith("./") && forms.some((form) => picomatch.isMatch(form, glob));
+    glob !== "" && !glob.startsWith("./") && forms.some((form) => picomatch().isMatch(form, glob));
   const isExactly = (place: string) => paths.includes(place.replace(/^\.\//, ""));
   const marked = (mark: string, test: (rest: string) => boolean) =>
     patterns.find((entry) => entry[0] === mark && test(entry.slice(1)));

@@ -1,8 +1,7 @@
 import path from "node:path";
-import { parse as parseJsonc } from "jsonc-parser";
-import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
 import { attempt } from "../../shared/disk.ts";
+import { jsonc, toml } from "../../shared/input/parsers.ts";
 import { valueAt } from "../../shared/narrow.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
@@ -10,8 +9,8 @@ const yaml = (text: string): unknown => parseYaml(text, { logLevel: "silent", me
 
 const PARSERS: Record<string, (text: string) => unknown> = {
   ".json": JSON.parse,
-  ".jsonc": parseJsonc,
-  ".toml": parseToml,
+  ".jsonc": (text) => jsonc().parse(text),
+  ".toml": (text) => toml().parse(text),
   ".yaml": yaml,
   ".yml": yaml,
 };

@@ -1,6 +1,6 @@
 // The members of a workspace, from the manifest at the project's root.
 import path from "node:path";
-import picomatch from "picomatch";
+import { picomatch } from "../../shared/input/parsers.ts";
 import { Directory } from "./directory.ts";
 import { folderOf, type ProjectFiles } from "./project-files.ts";
 import { ofAllStacks } from "./stacks.ts";
@@ -14,7 +14,7 @@ export function workspaces(files: ProjectFiles): string[] {
     const ignore = all
       .filter((pattern) => pattern.startsWith("!"))
       .map((one) => tidy(one.slice(1)));
-    const isMember = picomatch(wanted, { ignore });
+    const isMember = picomatch()(wanted, { ignore });
     return files
       .named(marker)
       .map(folderOf)

@@ -7,7 +7,7 @@ import { inAgentFolder, PERSONAL, PERSONAL_TRACE } from "../../runtime/project/a
 import { asPersonal, hasPersonalRules } from "../../runtime/project/layers.ts";
 import { UserError } from "../../shared/errors.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
-import { ANSWERS, LIB_FOLDER, LOCK } from "../../shared/paths.ts";
+import { ANSWERS, LOCK } from "../../shared/paths.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { writeTarget } from "../apply/inside.ts";
 import type { Outcome } from "../pipeline.ts";
@@ -64,9 +64,12 @@ export async function previewPersonal({
     restore: verb === "init" ? modules : [],
     // Not even --force replaces a file that was here before.
     choose: (file) => (lock.has(file.path) ? choose?.(file) : undefined),
+  }).catch((error) => {
+    if (error instanceof UserError)
+      error.message = error.message.replace(/^\.pi\//gm, () => `${inAgentFolder()}/`);
+    throw error;
   });
   const files = planned.filter(({ path }) => path !== ANSWERS && path !== LOCK);
-  refuseStrandedEdit(files, disk);
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));
   const ours = files.map((change) => (change.foreign ? disowned(change) : change));
   const changes = [...ours, ...planLock(ours, disk), planTrace(disk)].map(relocated);
@@ -81,21 +84,6 @@ export const notInstalled = (): UserError =>
   new UserError(
     `There is no personal guard in ${agentFolder()}. Install it with \`npx create-harness init --global\`.`,
   );
-
-/** An extension of release 0.2 that stayed as it is would not load with this runtime, and that stops Pi. */
-function refuseStrandedEdit(changes: Change[], disk: Disk): void {
-  const change = changes.find(({ path }) => path === PERSONAL_EXTENSION);
-  const write = change?.writes.find(({ path }) => path === PERSONAL_EXTENSION);
-  const text = write ? write.bytes?.toString() : disk.read(PERSONAL_EXTENSION)?.text;
-  if (
-    !text?.includes("PersonalSession") ||
-    !changes.some(({ path, writes }) => path.startsWith(LIB_FOLDER) && writes.length > 0)
-  )
-    return;
-  throw new UserError(
-    `${inAgentFolder(PERSONAL.extension)}  has edits that cannot be merged into this release. Run \`npx create-harness update --global --force\`, which keeps a copy of them.`,
-  );
-}
 
 function loadPersonalLock(disk: Disk): { lock: Lock; state: string } {
   const newer = newerRelease(disk.read(LOCK)?.text ?? "");

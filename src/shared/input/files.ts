@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import path from "node:path";
-import picomatch from "picomatch";
 import { entries, folderAndParents, lstat, readBytes, real, slashed, stat } from "../disk.ts";
 import { parseRecord } from "../narrow.ts";
+import { picomatch } from "./parsers.ts";
 import { withLf } from "./text.ts";
 
 const MEGABYTE = 1024 * 1024;
@@ -82,7 +82,7 @@ export class Files {
   glob(pattern: string): string[] {
     let places = ["."];
     for (const part of pattern.split("/").filter(Boolean)) {
-      const matches = /[*?]/.test(part) && picomatch(part);
+      const matches = /[*?]/.test(part) && picomatch()(part);
       if (part === "**") {
         for (const place of places)
           if (places.length < MOST_MATCHES) places.push(...this.visible(place));

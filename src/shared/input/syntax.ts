@@ -1,8 +1,9 @@
-import { type ParseError, parse as parseJson, printParseErrorCode } from "jsonc-parser";
+import type { ParseError } from "jsonc-parser";
 import { parseDocument } from "yaml";
 import { messageOf } from "../errors.ts";
 import { valueAt } from "../narrow.ts";
 import { lineAt, yamlSlip } from "../yaml-slip.ts";
+import { jsonc } from "./parsers.ts";
 import { parseScript } from "./script.ts";
 import { isScript } from "./script-name.ts";
 import { asPiReads } from "./text.ts";
@@ -46,10 +47,11 @@ function scriptError(file: string, text: string): Flaw | undefined {
 
 function jsonError(text: string): Flaw | undefined {
   const errors: ParseError[] = [];
-  parseJson(text, errors, { disallowComments: true });
+  jsonc().parse(text, errors, { disallowComments: true });
   const [first] = errors;
   if (!first) return undefined;
-  const words = printParseErrorCode(first.error)
+  const words = jsonc()
+    .printParseErrorCode(first.error)
     .replace(/(?<=.)[A-Z]/g, " $&")
     .toLowerCase();
   return { line: lineAt(text, first.offset), message: `Not valid JSON: ${words}` };

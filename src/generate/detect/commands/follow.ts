@@ -1,6 +1,7 @@
 // Follows a command through the tasks and shell scripts that it calls, down to the programs that do the work.
-import picomatch from "picomatch";
+
 import { parseArguments } from "../../../shared/arguments.ts";
+import { picomatch } from "../../../shared/input/parsers.ts";
 import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { shellPath } from "../stacks/stack.ts";
@@ -140,7 +141,7 @@ export class Follower {
   private membersNamed(filters: string[]): string[] {
     const globs = filters.filter((one) => /^[^!]/.test(one)).map((one) => one.replace(/^\.\//, ""));
     if (globs.length === 0) return this.members;
-    const isPicked = picomatch(globs.filter(Boolean));
+    const isPicked = picomatch()(globs.filter(Boolean));
     const nameOf = (member: string) =>
       new Directory(this.files, member).data("package.json")("name");
     const named = this.members.filter((one) => isPicked(one) || isPicked(String(nameOf(one))));
@@ -206,7 +207,7 @@ function picks(pattern: string): (name: string) => boolean {
   const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
   if (!expression)
     return (name) =>
-      name === pattern || (pattern.includes("*") && picomatch.isMatch(name, pattern));
+      name === pattern || (pattern.includes("*") && picomatch().isMatch(name, pattern));
   try {
     const wanted = new RegExp(expression);
     return (name) => wanted.test(name);

@@ -1,7 +1,8 @@
 // Splits shell text into the programs that it starts.
 import path from "node:path";
-import { forEachChild, parse, type SyntaxNode } from "unbash";
+import type { SyntaxNode } from "unbash";
 import { parseArguments } from "../../../shared/arguments.ts";
+import { unbash } from "../../../shared/input/parsers.ts";
 import { STACKS } from "../stacks.ts";
 
 export interface Step {
@@ -30,7 +31,7 @@ export function stepsOf(script: string, start: string): Step[] {
   let folder = start;
   const visit = (node: SyntaxNode): void => {
     const before = folder;
-    forEachChild(node, visit);
+    unbash().forEachChild(node, visit);
     if (node.type === "Subshell" || node.type === "CommandExpansion") folder = before;
     if (node.type !== "Command" || !node.name) return;
 
@@ -40,7 +41,7 @@ export function stepsOf(script: string, start: string): Step[] {
     if (/^(cd|pushd)$/.test(node.name.value)) folder = moved(folder, args[0] ?? "");
     else steps.push({ folder, text, ...unwrap([...assigned, node.name.value, ...args]) });
   };
-  visit(parse(script));
+  visit(unbash().parse(script));
   return steps;
 }
 
