@@ -15,7 +15,7 @@ export interface Baseline {
 }
 
 export async function takeBaseline(root: string): Promise<Baseline> {
-  const commits = new Map([[root, await commitOf(root)]]);
+  const commits = new Map([[path.resolve(root), await commitOf(root)]]);
   const files: string[] = [];
   for (const [folder, commit] of commits) {
     for (const file of await listFiles(folder, commit)) {
@@ -60,7 +60,7 @@ async function listFiles(folder: string, commit: string | undefined): Promise<st
 function filesUnder(folder: string): string[] {
   return entries(folder).flatMap((entry) => {
     if (DEPENDENCY_OR_CACHE.test(entry.name)) return [];
-    const file = path.join(folder, entry.name);
+    const file = folder + path.sep + entry.name; // In a large project, path.join is slow.
     return entry.isDirectory() ? filesUnder(file) : file;
   });
 }
