@@ -1,7 +1,7 @@
 // A test file's name says what it needs, and so which project it is in:
 //
 //   *.test.ts       fast     Node and git
-//   *.slow.test.ts  slow     the same, and seconds: it runs git, bash, a formatter or the built CLI many times
+//   *.slow.test.ts  slow     the same, and takes three seconds or more, most often in git, bash or a formatter
 //   *.pi.test.ts    pi       also Pi (a live audit too), the Node that runs it, a terminal, rg or fd
 //   *.release.ts    release  also the npm registry, and more programs
 //

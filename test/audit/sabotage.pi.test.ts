@@ -1,4 +1,4 @@
-// A live audit takes seconds, so it sees several changes that have no probe in common. sabotage.test.ts sees each alone.
+// A live audit takes seconds, so it sees several changes that have no probe in common. sabotage.slow.test.ts sees each alone.
 import { expect, test } from "vitest";
 import { audit, FILE } from "../support/audit.ts";
 import { claim, SABOTAGES, type Sabotage, sabotage } from "../support/sabotage.ts";

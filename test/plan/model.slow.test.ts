@@ -1,4 +1,4 @@
-// Random histories of a harness. More of them: HARNESS_RUNS=500 npx vitest run test/plan/model.test.ts
+// Random histories of a harness. More of them: HARNESS_RUNS=500 npx vitest run plan/model
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { presetModules, withNeeds } from "../../src/generate/modules/catalog.ts";
