@@ -25,7 +25,7 @@ test.each(PAGES)("%s: its links lead to a file and a heading that exist", (page)
 
 test("the architecture page names only files and folders that exist", () => {
   const named = [...read("docs/architecture.md").matchAll(/`([a-z-]+\/[\w./-]*)`/g)];
-  const folders = ["src", ".", "templates", "src/runtime"];
+  const folders = ["src", ".", "templates", "src/runtime", "src/guard", "src/shared"];
   const exists = (name) => folders.some((folder) => fs.existsSync(inPackage(`${folder}/${name}`)));
   expect(named.length).toBeGreaterThan(30);
   expect(named.map(([, name]) => name).filter((name) => !exists(name))).toEqual([]);

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { UserError } from "../../src/shared/errors.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { LIB } from "../support/bundles.ts";
@@ -289,6 +289,9 @@ test("loops, dead links, pipes, binary and huge files and 10,000 notes get a sho
     [".pi/settings.json", ".pi/harness.lock", ".pi/prompts/.gitignore", "justfile"].map(app.at),
   );
   writeManyNotes(app);
+  // Git waits on the pipes until it is stopped.
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  vi.spyOn(AbortSignal, "timeout").mockImplementation(() => timeout(200));
   expect((await look(app)).faults).toEqual({
     ".pi/extensions/huge.ts": "unknown",
     ".pi/harness.lock": "broken",
