@@ -1,10 +1,8 @@
 // The commands that might do a job, from each kind of evidence, likeliest first.
 import path from "node:path";
 import { stat } from "../../../shared/disk.ts";
-import type { Directory } from "../directory.ts";
 import type { Part } from "../parts.ts";
 import type { Role } from "../stacks/stack.ts";
-import type { CiStep } from "./ci.ts";
 import type { Follower } from "./follow.ts";
 import type { Task } from "./tasks.ts";
 import { does, doesFor, isNarrowed, onceFlag, starting, watches } from "./tools.ts";
@@ -61,18 +59,24 @@ const USUAL_NAMES: Record<Role, string[]> = {
 /** Such a name counts only if the task runs a program for that job. */
 const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
 
-const TASK_RUNNERS: [runner: string, call: string][] = [
-  ["make", "make"],
-  ["just", "just"],
-  ["task", "task"],
-  ["mise", "mise run"],
-];
+/** What goes before a task's name. A Makefile or the like serves every stack in its folder. */
+const TASK_RUNNERS = { make: "make", just: "just", task: "task", mise: "mise run" };
 
-/** From a Makefile or the like, which serves every stack in its folder. */
-export function fromTaskRunners(follower: Follower, folder: string, role: Role): Candidate[] {
-  return TASK_RUNNERS.flatMap(([runner, call]) =>
-    named(follower, folder, role, runner, (name) => `${call} ${name}`),
-  );
+export function fromTasks(
+  follower: Follower,
+  folder: string,
+  role: Role,
+  calls: Record<string, string> = TASK_RUNNERS,
+): Candidate[] {
+  const doesTheJob = (candidate: Candidate) => {
+    const steps = follower.programsOf(candidate);
+    const runs = (job: Role) => steps.some((step) => does(step, job));
+    return runs(role) && (role === "test" || (role !== "build" && !runs("test")));
+  };
+  return Object.entries(calls).flatMap((runner) => [
+    ...callsTo(follower, folder, runner, USUAL_NAMES[role]),
+    ...callsTo(follower, folder, runner, VAGUE_NAMES).filter(doesTheJob),
+  ]);
 }
 
 /** What a task's name calls one side of a project, besides its folder and its language. */
@@ -87,15 +91,9 @@ export function fromRootTasks(follower: Follower, part: Part, role: Role): Candi
     ...sides.map(withColons).flatMap((side) => [`${side}:${name}`, `${name}:${side}`]),
     name,
   ]);
-  return TASK_RUNNERS.flatMap(([runner, call]) =>
-    tasksCalled(follower.tasks("", runner), names).map(({ name, source }) => ({
-      command: `${call} ${name}`,
-      folder: "",
-      source,
-    })),
-  ).filter(({ command }) =>
-    follower.programsOf(command, "").some((step) => doesFor(step, role, part)),
-  );
+  return Object.entries(TASK_RUNNERS)
+    .flatMap((runner) => callsTo(follower, "", runner, names))
+    .filter((one) => follower.programsOf(one).some((step) => doesFor(step, role, part)));
 }
 
 const withColons = (name: string): string => name.replace(/[-_]/g, ":");
@@ -103,63 +101,37 @@ const withColons = (name: string): string => name.replace(/[-_]/g, ":");
 const tasksCalled = (tasks: Task[], names: string[]): Task[] =>
   names.flatMap((wanted) => tasks.filter(({ name }) => withColons(name) === wanted));
 
-function named(
+function callsTo(
   follower: Follower,
   folder: string,
-  role: Role,
-  runner: string,
-  call: (name: string) => string,
+  [runner, call]: [string, string],
+  names: string[],
 ): Candidate[] {
-  const called = (names: string[]) =>
-    tasksCalled(follower.tasks(folder, runner), names).map(({ name, source }) => ({
-      command: call(name),
-      folder,
-      source,
-    }));
-  const doesTheJob = ({ command }: Candidate) => {
-    const steps = follower.programsOf(command, folder);
-    const runs = (job: Role) => steps.some((step) => does(step, job));
-    return runs(role) && (role === "test" || (role !== "build" && !runs("test")));
-  };
-  return [...called(USUAL_NAMES[role]), ...called(VAGUE_NAMES).filter(doesTheJob)];
+  return tasksCalled(follower.tasks(folder, runner), names).map(({ name, source }) => ({
+    // Bun has no short form: `bun test` is its own runner, not the script.
+    command: `${call} ${name}`.replace(/^(npm|pnpm|yarn) run test$/, "$1 test"),
+    folder,
+    source,
+  }));
 }
 
 export function fromManifest(follower: Follower, part: Part, role: Role): Candidate[] {
-  const { stack, packageManager = "", dir, taskCalls } = part;
-  if (taskCalls)
-    return Object.entries(taskCalls).flatMap(([runner, call]) =>
-      named(follower, dir.folder, role, runner, (name) => `${call} ${name}`),
-    );
-  if (stack.name !== "js") return [];
-
-  const scripts = named(follower, dir.folder, role, "npm", (name) =>
-    scriptCall(packageManager, name),
-  );
-  const all = [
-    ...scripts,
-    ...(dir.folder ? [] : inEveryMember(follower, packageManager, dir, role)),
-  ];
+  const { dir, taskCalls = {} } = part;
+  const own = fromTasks(follower, dir.folder, role, taskCalls);
+  if (!taskCalls.npm) return own;
+  const all = dir.folder ? own : [...own, ...inEveryMember(follower, part, role)];
   return role === "test" ? [...all, ...all.flatMap((one) => toldNotToWatch(follower, one))] : all;
 }
 
-/** `bun test` is Bun's own runner, not the script. */
-const scriptCall = (manager: string, name: string): string =>
-  name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;
-
-function inEveryMember(
-  follower: Follower,
-  manager: string,
-  dir: Directory,
-  role: Role,
-): Candidate[] {
+function inEveryMember(follower: Follower, part: Part, role: Role): Candidate[] {
   const calls: Record<string, string | false> = {
     npm: "npm run % --workspaces --if-present",
     pnpm: "pnpm -r run %",
     bun: "bun run --filter '*' %",
     // Yarn 1 fails at a member without the script.
-    yarn: dir.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
+    yarn: part.dir.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
   };
-  const call = calls[manager];
+  const call = calls[part.packageManager ?? ""];
   const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
   const [task] = tasksCalled(tasks, USUAL_NAMES[role]);
   return call && task
@@ -168,8 +140,8 @@ function inEveryMember(
 }
 
 function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
-  const { command, folder } = candidate;
-  const watcher = follower.programsOf(command, folder).find(watches);
+  const { command } = candidate;
+  const watcher = follower.programsOf(candidate).find(watches);
   if (!watcher) return [];
   const withFlag = `${command}${command.startsWith("npm") ? " --" : ""} ${onceFlag(watcher)}`;
   return [withFlag, `CI=true ${command}`].map((one) => ({ ...candidate, command: one }));
@@ -195,17 +167,17 @@ export function fromScriptFiles({ dir, stack, runner }: Part, role: Role): Candi
 }
 
 /** The plainest comes first: the others add coverage, reports or a special setting. */
-export function fromCi(follower: Follower, steps: CiStep[], part: Part, role: Role): Candidate[] {
-  const doesTheJob = ({ text, folder }: CiStep) => {
-    const programs = follower.programsOf(text, folder);
+export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Role): Candidate[] {
+  const doesTheJob = (candidate: Candidate) => {
+    const programs = follower.programsOf(candidate);
     const own = programs.filter((step) => doesFor(step, role, part));
     if (own.every(isNarrowed)) return false;
     return role === "test" || !programs.some((step) => does(step, "test"));
   };
-  return steps
+  return ci
     .filter(doesTheJob)
-    .sort((a, b) => a.text.length - b.text.length)
-    .map(({ text, folder, source }) => ({ command: withRunner(text, part), folder, source }));
+    .sort((a, b) => a.command.length - b.command.length)
+    .map((one) => ({ ...one, command: withRunner(one.command, part) }));
 }
 
 /** CI often has the project's tools on its PATH. The user's shell does not. */

@@ -9,9 +9,9 @@ import {
   fromManifest,
   fromRootTasks,
   fromScriptFiles,
-  fromTaskRunners,
+  fromTasks,
 } from "./candidates.ts";
-import { type CiStep, ciSteps } from "./ci.ts";
+import { ciSteps } from "./ci.ts";
 import { Follower, UNREAD } from "./follow.ts";
 import {
   changesFiles,
@@ -39,7 +39,7 @@ const MOST_PARTS = 8;
 
 interface Evidence {
   follower: Follower;
-  ci: CiStep[];
+  ci: Candidate[];
   parts: Part[];
 }
 
@@ -72,16 +72,9 @@ export function detectToolchain(files: ProjectFiles): Toolchain {
 
 /** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */
 function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
-  if (
-    part.stack.name !== "js" ||
-    part.dir.folder ||
-    parts.every(({ stack }) => stack.name === "js")
-  )
-    return false;
-  const scripts = [
-    ...fromManifest(follower, part, "test"),
-    ...fromManifest(follower, part, "build"),
-  ];
+  const isAllJs = parts.every(({ stack }) => stack.name === "js");
+  if (part.stack.name !== "js" || part.dir.folder || isAllJs) return false;
+  const scripts = (["test", "build"] as const).flatMap((job) => fromManifest(follower, part, job));
   return scripts.every((one) => !suits(follower, one, "test"));
 }
 
@@ -96,31 +89,25 @@ function describeStack(parts: Part[]): Pick<Toolchain, "stack" | "found"> {
   );
   const managers = firsts.flatMap((part) => part.packageManager ?? []);
   const language = unique(languages).join(" and ");
+  const source = firsts.map((part) => part.source).join(", ");
   return {
     stack: { language, packageManager: managers.join(" and ") || undefined },
-    found: [
-      {
-        key: "stack.language",
-        value: language,
-        source: firsts.map((part) => part.source).join(", "),
-      },
-    ],
+    found: [{ key: "stack.language", value: language, source }],
   };
 }
 
 function choose(evidence: Evidence, role: Role): Choice[] {
   const { follower, parts } = evidence;
-  const forAll = fromTaskRunners(follower, "", role).find((one) => suits(follower, one, role));
-  const programsOf = ({ command, folder }: Choice) => follower.programsOf(command, folder);
+  const forAll = fromTasks(follower, "", role).find((one) => suits(follower, one, role));
   const covers = (choice: Choice, part: Part) =>
     (choice.part?.stack.name === part.stack.name && !choice.part.dir.folder) ||
-    programsOf(choice).some((step) => doesFor(step, role, part));
+    follower.programsOf(choice).some((step) => doesFor(step, role, part));
   // `make test` is the team's word for all of it. `make test-ci` may be for the front end alone.
   const skipsMainPart = (task: Choice) =>
     !task.command.endsWith(` ${role}`) && parts.findIndex((part) => covers(task, part)) > 0;
   if (forAll && !skipsMainPart(forAll)) return [forAll];
 
-  const workOf = (choice: Choice) => JSON.stringify(programsOf(choice));
+  const workOf = (choice: Choice) => JSON.stringify(follower.programsOf(choice));
   const choices: Choice[] = [];
   for (const part of parts) {
     if (choices.some((one) => covers(one, part))) continue;
@@ -140,7 +127,7 @@ function chooseFor(
   const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
   const usual = part.defaults[role];
   const sources = [
-    () => (folder ? fromTaskRunners(follower, folder, role) : []),
+    () => (folder ? fromTasks(follower, folder, role) : []),
     () => fromRootTasks(follower, part, role),
     () => fromManifest(follower, part, role),
     () => (isFirstHere ? fromScriptFiles(part, role) : []),
@@ -149,7 +136,7 @@ function chooseFor(
   ];
   // Tests in a browser need a running server, so they are not added to another stack's tests.
   const isExtra = (one: Candidate) =>
-    part !== parts[0] && follower.programsOf(one.command, one.folder).some(needsBrowser);
+    part !== parts[0] && follower.programsOf(one).some(needsBrowser);
   for (const candidates of sources) {
     const choice = candidates().find((one) => suits(follower, one, role) && !isExtra(one));
     if (choice) return choice;
@@ -157,8 +144,8 @@ function chooseFor(
   return undefined;
 }
 
-function suits(follower: Follower, { command, folder }: Candidate, role: Role): boolean {
-  const steps = follower.programsOf(command, folder);
+function suits(follower: Follower, candidate: Candidate, role: Role): boolean {
+  const steps = follower.programsOf(candidate);
   const isPlaceholder = steps.some(({ text }) => text.includes("no test specified"));
   // Tests and builds may first fetch what the manifest lists, as cargo and uv do unasked.
   const mayInstall = role === "test" || role === "build";

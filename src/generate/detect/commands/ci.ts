@@ -3,11 +3,8 @@ import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { STACKS } from "../stacks.ts";
+import type { Candidate } from "./candidates.ts";
 import { inFolder, type Step, stepsOf } from "./steps.ts";
-
-export interface CiStep extends Step {
-  source: string;
-}
 
 const WORKFLOW_FOLDERS = [
   ".github/workflows",
@@ -27,10 +24,10 @@ const OTHER_FILES = [
 const NOT_A_CHECK = /release|publish|deploy|nightly|codeql|docs|pages|bench|fuzz|e2e|label|stale/i;
 const MOST_WORKFLOWS = 12;
 
-/** It means something only inside CI, or on Windows. */
-const NEEDS_CI = /[$`\\<>]|%\w+%|(^|[\s=])(\/|~|\.\.\/)/;
+/** It means something only inside CI or on Windows, or is more than a line. */
+const NEEDS_CI = /[$`\\<>\n]|%\w+%|(^|[\s=])(\/|~|\.\.\/)/;
 
-export function ciSteps(files: ProjectFiles): CiStep[] {
+export function ciSteps(files: ProjectFiles): Candidate[] {
   const isLikely = (file: string) => Number(/test|\bci\b|check|lint|build|main/i.test(file));
   const workflows = WORKFLOW_FOLDERS.flatMap((folder) =>
     files
@@ -44,8 +41,8 @@ export function ciSteps(files: ProjectFiles): CiStep[] {
     const triggers = JSON.stringify(get("on") ?? "push");
     if (!/push|pull_request|merge_group|workflow_call/.test(triggers)) return [];
     return stepsIn(get(""), "")
-      .map((step) => ({ ...step, source, text: outsideCi(step.text) }))
-      .filter(({ text, folder }) => !NEEDS_CI.test(`${text} ${folder}`) && !text.includes("\n"));
+      .map(({ text, folder }) => ({ command: outsideCi(text), folder, source }))
+      .filter(({ command, folder }) => !NEEDS_CI.test(`${command} ${folder}`));
   });
 }
 

@@ -1,6 +1,7 @@
 // Follows a command through the tasks and shell scripts that it calls, down to the programs that do the work.
 
 import { parseArguments } from "../../../shared/arguments.ts";
+import { attempt } from "../../../shared/disk.ts";
 import { picomatch } from "../../../shared/input/parsers.ts";
 import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
@@ -36,12 +37,13 @@ export class Follower {
     return tasks;
   }
 
-  programsOf(command: string, folder: string): Step[] {
+  programsOf({ command, folder }: { command: string; folder: string }): Step[] {
     this.seen.clear();
     return stepsOf(command, folder).flatMap((step) => this.follow(step));
   }
 
-  private follow(step: Step): Step[] {
+  private follow(written: Step): Step[] {
+    const step = unwrap(written);
     const key = JSON.stringify([step.folder, step.words]);
     if (this.seen.has(key) || this.seen.size > 2000) return [];
     this.seen.add(key);
@@ -61,7 +63,7 @@ export class Follower {
       case "run-s":
       case "run-p":
       case "npm-run-all":
-        return operandsOf(args).flatMap((name) => this.scripts(step, name));
+        return parseArguments(args).operands.flatMap((name) => this.scripts(step, name));
       case "concurrently":
         return this.shell(
           step,
@@ -72,7 +74,7 @@ export class Follower {
       case "lerna":
         return this.inMembers(
           step,
-          this.membersNamed(parseArguments(args, VALUED).values(MEMBER_OPTIONS)),
+          parseArguments(args, VALUED).values(MEMBER_OPTIONS),
           args.flatMap((arg) => arg.split(/[=,]/)),
         );
       case "tox":
@@ -81,7 +83,7 @@ export class Follower {
       case "sh":
       case "bash":
         if (args[0] === "-c") return this.shell(step, args.slice(1, 2));
-        return this.scriptFile(step, operandsOf(args)[0] ?? "", true);
+        return this.scriptFile(step, parseArguments(args).operands[0] ?? "", true);
       default:
         if (TASK_FILES.has(program)) return this.taskOrProgram(step, program, args);
         return first.includes("/") ? this.scriptFile(step, first, false) : [step];
@@ -91,9 +93,7 @@ export class Follower {
   private shell(caller: Step, lines: string[]): Step[] {
     return lines
       .flatMap((line) => stepsOf(line, caller.folder))
-      .flatMap((step) =>
-        this.follow({ ...step, variables: [...caller.variables, ...step.variables] }),
-      );
+      .flatMap((step) => this.follow({ ...step, variables: caller.variables }));
   }
 
   private task(step: Step, runner: string, name: string, args: string[] = []): Step[] | undefined {
@@ -125,16 +125,14 @@ export class Follower {
 
     const filters = verb === "workspace" ? [next] : values(MEMBER_OPTIONS);
     if (filters.length > 0 || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
-      return this.inMembers(step, this.membersNamed(filters), operands);
+      return this.inMembers(step, filters, operands);
 
     const name = /^run(-script)?$/.test(verb) ? next : verb;
     const rest = own.slice(own.indexOf(name) + 1);
     const found = this.scripts(step, name, rest);
     const isScript = this.tasks(step.folder, "npm").some((task) => task.name === name);
     // With no such script, the manager runs the program of that name.
-    return isScript || found.length > 0
-      ? found
-      : this.follow({ ...step, ...unwrap([name, ...rest], step.variables) });
+    return isScript || found.length > 0 ? found : this.follow({ ...step, words: [name, ...rest] });
   }
 
   /** The members that filters pick, by name or by folder. All, if the filters are not understood. */
@@ -149,8 +147,8 @@ export class Follower {
   }
 
   /** Any word that is a member's script counts as called. */
-  private inMembers(step: Step, members: string[], words: string[]): Step[] {
-    const found = members.flatMap((folder) =>
+  private inMembers(step: Step, filters: string[], words: string[]): Step[] {
+    const found = this.membersNamed(filters).flatMap((folder) =>
       words.flatMap((name) => this.scripts({ ...step, folder }, name)),
     );
     return [step, ...found];
@@ -158,10 +156,9 @@ export class Follower {
 
   /** The package scripts that a name, a glob or pnpm's /pattern/ picks, each with its pre and post script. */
   private scripts(step: Step, pattern: string, args: string[] = []): Step[] {
-    const names = this.tasks(step.folder, "npm").map((task) => task.name);
-    return names
-      .filter(picks(pattern))
-      .flatMap((name) => [
+    return this.tasks(step.folder, "npm")
+      .filter(({ name }) => picks(pattern, name))
+      .flatMap(({ name }) => [
         ...(this.task(step, "npm", `pre${name}`) ?? []),
         ...(this.task(step, "npm", name, args) ?? []),
         ...(this.task(step, "npm", `post${name}`) ?? []),
@@ -185,10 +182,7 @@ export class Follower {
     if (found) return found;
     if (!hasVerb) return [step];
     if (runner !== "pdm" && runner !== "hatch") return [unread(step)];
-    return this.follow({
-      ...step,
-      ...unwrap([name.replace(/^[\w-]+:/, ""), ...rest], step.variables),
-    });
+    return this.follow({ ...step, words: [name.replace(/^[\w-]+:/, ""), ...rest] });
   }
 
   private scriptFile(step: Step, name: string, isShell: boolean): Step[] {
@@ -201,17 +195,9 @@ export class Follower {
 }
 
 const unread = (step: Step): Step => ({ ...step, words: [UNREAD] });
-const operandsOf = (args: string[]): string[] => parseArguments(args).operands;
 
-function picks(pattern: string): (name: string) => boolean {
+function picks(pattern: string, name: string): boolean {
   const expression = /^\/(.+)\/$/.exec(pattern)?.[1];
-  if (!expression)
-    return (name) =>
-      name === pattern || (pattern.includes("*") && picomatch().isMatch(name, pattern));
-  try {
-    const wanted = new RegExp(expression);
-    return (name) => wanted.test(name);
-  } catch {
-    return () => false;
-  }
+  if (expression) return attempt(() => new RegExp(expression).test(name)) ?? false;
+  return name === pattern || (pattern.includes("*") && picomatch().isMatch(name, pattern));
 }

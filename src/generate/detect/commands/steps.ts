@@ -10,9 +10,8 @@ export interface Step {
   folder: string;
   /** As it was written. */
   text: string;
-  /** The program and its arguments, without wrappers such as `npx` and `uv run`. */
   words: string[];
-  /** The `NAME=value` words before it. */
+  /** The `NAME=value` words that `unwrap` took off it, or off its callers. */
   variables: string[];
 }
 
@@ -39,7 +38,8 @@ export function stepsOf(script: string, start: string): Step[] {
     const args = node.args.map((arg) => (arg.type === "Word" ? arg.value : arg.text));
     const text = script.slice(node.pos, node.end);
     if (/^(cd|pushd)$/.test(node.name.value)) folder = moved(folder, args[0] ?? "");
-    else steps.push({ folder, text, ...unwrap([...assigned, node.name.value, ...args]) });
+    else
+      steps.push({ folder, text, words: [...assigned, node.name.value, ...args], variables: [] });
   };
   visit(unbash().parse(script));
   return steps;
@@ -49,19 +49,19 @@ export function stepsOf(script: string, start: string): Step[] {
 const moved = (folder: string, to: string): string =>
   to.includes("dirname") ? folder : inFolder(folder, to);
 
-export function unwrap(
-  words: string[],
-  variables: string[] = [],
-): Pick<Step, "words" | "variables"> {
+/** Leaves the program and its arguments, without variables and wrappers such as `npx` and `uv run`. */
+export function unwrap(step: Step): Step {
+  const { words, variables } = step;
   const [first = "", ...rest] = words;
-  if (/^\w+=/.test(first)) return unwrap(rest, [...variables, first]);
+  if (/^\w+=/.test(first))
+    return unwrap({ ...step, words: rest, variables: [...variables, first] });
   for (const length of [2, 1]) {
     const start = [programName(first), ...rest].slice(0, length).join(" ");
     const valued = WRAPPERS.find(({ pattern }) => pattern.test(start))?.valued;
     if (valued !== undefined)
-      return unwrap(parseArguments(words.slice(length), valued, true).operands, variables);
+      return unwrap({ ...step, words: parseArguments(words.slice(length), valued, true).operands });
   }
-  return { words, variables };
+  return step;
 }
 
 /** `vendor/bin/phpunit`, `eslint@9` and `${PREFIX}ruff` by their plain names. */

@@ -100,6 +100,7 @@ function readNode(dir: Directory): Manifest {
     description: get("description"),
     packageManager,
     runner,
+    taskCalls: { npm: `${packageManager} run` },
     defaults: {
       test: firstOf([uses("vitest"), `${runner} vitest run`], [uses("jest"), `${runner} jest`]),
       typecheck: firstOf([uses("typescript") && tscIsEnough, `${runner} tsc --noEmit`]),
