@@ -1,7 +1,7 @@
 // A second look at a project that has a harness: what is found now, less all that the user has an answer for.
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
-import { templateValues, type Values } from "../modules/values.ts";
+import { templateValues, type Values, withAnswer } from "../modules/values.ts";
 import { CurrentHarness } from "./current-harness.ts";
 import { type Detection, detect } from "./detect.ts";
 import { type Found, PATH_RULES } from "./found.ts";
@@ -25,7 +25,7 @@ export function propose(stored: Answers, root: string, catalog: Catalog): Propos
   const values = templateValues(stored, withNeeds(catalog, modules));
   const detection = detect({ version, modules, ...(name && { name }) }, root, catalog);
   const context = { ...detection, stored, values, current: new CurrentHarness(root, values) };
-  return [stack, commands, conventionFiles, leads, paths]
+  return [stackAndCommands, conventionFiles, leads, paths]
     .flatMap((kind) => kind(context))
     .filter(({ id }) => !stored.declined?.includes(id));
 }
@@ -38,74 +38,62 @@ export function withProposals(
 ): AnswerFields {
   const answers = { ...stored };
   for (const proposal of taken) Object.assign(answers, proposal.apply(answers));
-  for (const { id } of left) answers.declined = added(answers.declined, id);
-  return answers;
+  return left.reduce((now, { id }) => withAnswer(now, "declined", [id]), answers);
 }
 
-function stack(context: Context): Proposal[] {
-  const theirs = context.values.stack?.language?.toLowerCase();
-  const isOther = theirs && theirs !== context.answers.stack?.language?.toLowerCase();
-  return isOther ? [] : unanswered("stack", context);
+function stackAndCommands({ answers, values, found }: Context): Proposal[] {
+  const theirs = values.stack?.language?.toLowerCase();
+  const isOtherStack = theirs && theirs !== answers.stack?.language?.toLowerCase();
+  const unanswered = (group: "stack" | "commands") =>
+    Object.entries(answers[group] ?? {})
+      .filter(([name]) => !(name in (values[group] ?? {})))
+      .map(([name, value]): Proposal => {
+        const key = `${group}.${name}`;
+        const source = found.find((one) => one.key === key)?.source ?? "";
+        const apply = (now: AnswerFields) => ({ [group]: { [name]: value, ...now[group] } });
+        return { key, value, source, id: key, apply };
+      });
+  return [...(isOtherStack ? [] : unanswered("stack")), ...unanswered("commands")];
 }
 
-const commands = (context: Context): Proposal[] => unanswered("commands", context);
-
-function unanswered(group: "stack" | "commands", { answers, values, found }: Context): Proposal[] {
-  return Object.entries(answers[group] ?? {})
-    .filter(([name]) => !(name in (values[group] ?? {})))
-    .map(([name, value]) => ({
-      ...evidence(found, `${group}.${name}`, value),
-      id: `${group}.${name}`,
-      apply: (now) => ({ [group]: { [name]: value, ...now[group] } }),
-    }));
-}
-
-function conventionFiles({ answers, stored, values, found }: Context): Proposal[] {
+function conventionFiles({ stored, values, found }: Context): Proposal[] {
   if (saysNone(stored.conventionFiles)) return [];
-  return (answers.conventionFiles ?? [])
-    .filter((file) => !values.conventionFiles?.includes(file))
-    .map((file) => ({
-      ...evidence(found, "conventionFiles", file),
-      id: file,
-      apply: (now) => ({ conventionFiles: added(now.conventionFiles, file) }),
-    }));
+  return found
+    .filter(
+      ({ key, value }) => key === "conventionFiles" && !values.conventionFiles?.includes(value),
+    )
+    .map(asEntry);
 }
 
-function leads({ answers, stored, values, found, current }: Context): Proposal[] {
+function leads({ stored, values, found, current }: Context): Proposal[] {
   if (!values.has.team || saysNone(stored.leads)) return [];
-  return (answers.leads ?? [])
-    .filter(({ name, owns = [] }) => owns.length > 0 && !current.hasLead(name, owns))
-    .map((lead) => ({
-      ...evidence(found, "leads", lead.name),
-      owns: lead.owns,
-      id: `leads.${lead.name}`,
-      // A list in the answers replaces the default leads, which may have learned something by now.
-      apply: (now) => ({ leads: [...(now.leads ?? values.leads ?? []), lead] }),
-    }));
-}
-
-function paths({ answers, stored, values, found, current }: Context): Proposal[] {
-  if (!values.has.guard) return [];
-  return PATH_RULES.flatMap((rule) => {
-    const globs = (answers.guard?.[rule] ?? []).filter(
-      (glob) => !stored.declined?.includes(glob) && !current.hasRuleFor(glob, values.guard?.[rule]),
-    );
-    // An exception needs a new line to be taken out of. Those of noAccess have the built-in `.env.*`.
-    const areIdle = rule !== "noAccess" && globs.every((glob) => glob.startsWith("!"));
-    if (areIdle || saysNone(stored.guard?.[rule])) return [];
-    return globs.map((glob) => ({
-      ...evidence(found, `guard.${rule}`, glob),
-      id: glob,
-      apply: (now) => ({ guard: { ...now.guard, [rule]: added(now.guard?.[rule], glob) } }),
-    }));
+  return found.flatMap((one): Proposal | [] => {
+    const { value: name, owns } = one;
+    if (!owns || current.hasLead(name, owns)) return [];
+    // A list in the answers replaces the default leads, which may have learned something by now.
+    const apply = (now: AnswerFields) => ({
+      leads: [...(now.leads ?? values.leads ?? []), { name, owns }],
+    });
+    return { ...one, id: `leads.${name}`, apply };
   });
 }
 
-function evidence(found: Found[], key: string, value: string): Found {
-  return found.find((one) => one.key === key && one.value === value) ?? { key, value, source: "" };
+function paths({ stored, values, found, current }: Context): Proposal[] {
+  if (!values.has.guard) return [];
+  return PATH_RULES.flatMap((rule) => {
+    const lines = found
+      .filter(({ key, value }) => key === `guard.${rule}` && !stored.declined?.includes(value))
+      .filter(({ value }) => !current.hasRuleFor(value, values.guard?.[rule]));
+    // An exception needs a new line to be taken out of. Those of noAccess have the built-in `.env.*`.
+    const areIdle = rule !== "noAccess" && lines.every(({ value }) => value.startsWith("!"));
+    return areIdle || saysNone(stored.guard?.[rule]) ? [] : lines.map(asEntry);
+  });
+}
+
+/** One more entry in a list of texts. */
+function asEntry(found: Found): Proposal {
+  return { ...found, id: found.value, apply: (now) => withAnswer(now, found.key, [found.value]) };
 }
 
 /** An empty list is an answer too. */
 const saysNone = (list: unknown[] | undefined): boolean => list?.length === 0;
-
-const added = (list: string[] = [], entry: string): string[] => [...new Set([...list, entry])];

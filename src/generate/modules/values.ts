@@ -1,7 +1,7 @@
 import manifest from "../../../package.json" with { type: "json" };
 import { TESTED_PI } from "../../pi/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
-import type { Answers } from "../answers/schema.ts";
+import type { AnswerFields, Answers } from "../answers/schema.ts";
 import type { Module } from "./catalog.ts";
 import { answerKey } from "./manifest-values.ts";
 
@@ -36,8 +36,8 @@ const nested = (key: string, value: unknown): unknown =>
     : key.split(".").reduceRight<unknown>((inner, name) => ({ [name]: inner }), value);
 
 /** The answers with one more. */
-export const withAnswer = (answers: Answers, key: string, value: unknown): Answers =>
-  over(answers, nested(key, value)) as Answers;
+export const withAnswer = <T extends AnswerFields>(answers: T, key: string, value: unknown): T =>
+  over(answers, nested(key, value)) as T;
 
 const isTexts = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((entry) => typeof entry === "string");
