@@ -3,15 +3,7 @@ import path from "node:path";
 import { groupBy } from "../../shared/group-by.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Found } from "./found.ts";
-import {
-  type Area,
-  areaAt,
-  areasOf,
-  CONTAINER,
-  isWithin,
-  recentChanges,
-  sizeOf,
-} from "./leads/areas.ts";
+import { type Area, areasOf, CONTAINER, recentChanges, sizeOf, type Tree } from "./leads/areas.ts";
 import { readCodeowners } from "./leads/codeowners.ts";
 import { type Candidate, fromLayout, fromTests, MOST_OWNED, nameOf } from "./leads/layout.ts";
 import { toSlug } from "./name.ts";
@@ -24,17 +16,18 @@ export function detectLeads(
   files: ProjectFiles,
   workspaces: string[],
 ): { leads: Answers["leads"]; found: Found[] } {
-  const { code, tests } = areasOf(files);
+  const { code: tree, tests } = areasOf(files);
+  const code = tree.at("");
   if (code.size === 0) return { leads: undefined, found: [] };
 
-  const { teams, personal } = fromCodeowners(files, code);
+  const { teams, personal } = fromCodeowners(files, tree);
   const isCovered = ({ owns }: Candidate, by: Candidate[]) =>
     owns.every((owned) => by.some((other) => other.owns.some((outer) => owned.startsWith(outer))));
-  const parts = [...fromLayout(files, code, workspaces), ...fromTests(tests, code)];
+  const parts = [...fromLayout(files, code, workspaces), ...fromTests(tests, tree)];
   const rest = [...personal, ...parts.filter((part) => !isCovered(part, [...teams, ...personal]))];
   const needsHistory = teams.length + rest.length > MOST_LEADS;
-  const rank = ranking(code, needsHistory ? recentChanges(files.root) : []);
-  const best = [...rank(teams), ...rank(rest)].slice(0, MOST_LEADS);
+  const commits = needsHistory ? recentChanges(files.root) : [];
+  const best = [teams, rest].flatMap((group) => ranked(group, code, commits)).slice(0, MOST_LEADS);
   const testsLast = best.sort((a, b) => Number(a.name === "tests") - Number(b.name === "tests"));
   const chosen = withOwnNames(testsLast);
   return {
@@ -46,16 +39,17 @@ export function detectLeads(
 /** A team's lead has the team's name. A folder that a person owns gives its own name. */
 function fromCodeowners(
   files: ProjectFiles,
-  code: Area,
+  code: Tree,
 ): Record<"teams" | "personal", Candidate[]> {
   const owned = readCodeowners(files).flatMap(({ folder, team = "", source }) => {
-    const area = folder && areaAt(code, folder);
+    const area = folder && code.areas.get(folder);
     const name = toSlug(team).replace(/^team-|-(team|(code)?owners|maintainers|reviewers)$/g, "");
     return area ? { area, name: CONTAINER.test(name) ? "" : name, source } : [];
   });
   const byTeam = groupBy(owned, ({ name }) => name);
   // One team that owns everything does not divide the project.
-  const isOneTeam = byTeam.size === 1 && sizeOf(owned.map(({ area }) => area)) > code.size * 0.9;
+  const isOneTeam =
+    byTeam.size === 1 && sizeOf(owned.map(({ area }) => area)) > code.at("").size * 0.9;
   const source = owned[0]?.source ?? "";
   const lead = (name: string, areas: Area[]): Candidate => {
     const owns = areas.slice(0, MOST_OWNED).map(({ folder }) => `${folder}/`);
@@ -77,24 +71,22 @@ function fromCodeowners(
 
 /** Those that lie in none of the others, the largest first. */
 function outermost(areas: Area[]): Area[] {
-  const isInside = (area: Area) =>
-    areas.some((other) => other !== area && isWithin(area.folder, other.folder));
+  const isInside = (area: Area) => areas.some(({ folder }) => area.folder.startsWith(`${folder}/`));
   return areas.filter((area) => !isInside(area)).sort((a, b) => b.size - a.size);
 }
 
 /** A part's share of the code and its share of the latest commits count alike. */
-function ranking(code: Area, commits: string[][]): (candidates: Candidate[]) => Candidate[] {
+function ranked(candidates: Candidate[], code: Area, commits: string[][]): Candidate[] {
   const scoreOf = ({ owns, size }: Candidate) => {
     const isOwned = (file: string) =>
       owns.some((owned) => (owned.endsWith("/") ? file.startsWith(owned) : !file.includes("/")));
     const touching = commits.filter((changed) => changed.some(isOwned));
     return size / code.size + touching.length / (commits.length || 1);
   };
-  return (candidates) =>
-    candidates
-      .map((candidate) => ({ candidate, score: scoreOf(candidate) }))
-      .sort((a, b) => b.score - a.score || (a.candidate.name < b.candidate.name ? -1 : 1))
-      .map(({ candidate }) => candidate);
+  return candidates
+    .map((candidate) => ({ candidate, score: scoreOf(candidate) }))
+    .sort((a, b) => b.score - a.score || (a.candidate.name < b.candidate.name ? -1 : 1))
+    .map(({ candidate }) => candidate);
 }
 
 /** `apps/auth` and `packages/auth` become `auth` and `packages-auth`. */

@@ -24,33 +24,16 @@ const NOT_CODE_AT_TOP = new RegExp(
   `^(data(sets?)?|notebooks?|notes|wiki|support|scripts?|bin|tools|hack|build|out|tmp|assets|config|db|database|ci|templates?|typings|${patternOf("supportFolders")})(/|$)`,
   "i",
 );
+const BESIDE_CODE = [NOT_CODE, NOT_CODE_AT_TOP, DOCS, EXAMPLES, FIXTURES];
 const SET_UP = new RegExp(`\\.(config|conf|d)\\.\\w+$|^\\.|^(${patternOf("setUp")})$`);
 const NAMES_SAMPLED = 30;
 const COMMITS = 100;
 
 export const isCode = (name: string): boolean => CODE.test(name) && !SET_UP.test(name);
 
-/** The project's own code, and apart from it the tests. */
-export function areasOf(files: ProjectFiles): { code: Area; tests: Area } {
-  const code = new Tree();
-  const tests = new Tree();
-  for (const folder of files.folders()) {
-    const names = files.namesIn(folder);
-    const sample = folder ? names.slice(0, NAMES_SAMPLED) : names;
-    const first = sample.findIndex(isCode);
-    if (first < 0) continue;
-    const isBeside = [NOT_CODE, NOT_CODE_AT_TOP, DOCS, EXAMPLES, FIXTURES].some((kind) =>
-      kind.test(folder),
-    );
-    if (isBeside) continue;
-    const size = folder ? names.length - first : names.filter(isCode).length;
-    (TESTS.test(folder) ? tests : code).add(folder, size);
-  }
-  return { code: code.at(""), tests: tests.at("") };
-}
-
-class Tree {
-  private readonly areas = new Map<string, Area>();
+export class Tree {
+  /** By their folders. The root's is "". */
+  readonly areas = new Map<string, Area>();
 
   at(folder: string): Area {
     const known = this.areas.get(folder);
@@ -67,13 +50,20 @@ class Tree {
   }
 }
 
-export const isWithin = (file: string, folder: string): boolean =>
-  file === folder || file.startsWith(`${folder}/`);
-
-export function areaAt(area: Area, folder: string): Area | undefined {
-  if (area.folder === folder) return area;
-  const next = area.inner.find((inner) => isWithin(folder, inner.folder));
-  return next && areaAt(next, folder);
+/** The project's own code, and apart from it the tests. */
+export function areasOf(files: ProjectFiles): { code: Tree; tests: Tree } {
+  const code = new Tree();
+  const tests = new Tree();
+  for (const folder of files.folders()) {
+    const names = files.namesIn(folder);
+    const sample = folder ? names.slice(0, NAMES_SAMPLED) : names;
+    const first = sample.findIndex(isCode);
+    if (first < 0) continue;
+    if (BESIDE_CODE.some((kind) => kind.test(folder))) continue;
+    const size = folder ? names.length - first : names.filter(isCode).length;
+    (TESTS.test(folder) ? tests : code).add(folder, size);
+  }
+  return { code, tests };
 }
 
 export const sizeOf = (areas: Area[]): number => areas.reduce((sum, { size }) => sum + size, 0);

@@ -5,7 +5,7 @@ import { toSlug } from "../name.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { TESTS } from "../side-folders.ts";
 import { patternOf } from "../stacks.ts";
-import { type Area, areaAt, CONTAINER, isCode, sizeOf } from "./areas.ts";
+import { type Area, CONTAINER, isCode, sizeOf, type Tree } from "./areas.ts";
 
 export interface Candidate {
   name: string;
@@ -43,15 +43,13 @@ export function fromLayout(files: ProjectFiles, code: Area, workspaces: string[]
   function cut(area: Area, peers: number): Candidate[] {
     const parts = partsOf(area);
     const inside = () => parts.flatMap((part) => cut(part, peers + parts.length - 1));
-    if (holdsPackages(area) && parts.length === 0 && area.inner.length > 0)
-      return area.inner.map(whole);
-    if (parts.length === 0) return [whole(area)];
-    if (holdsPackages(area)) return inside();
+    if (holdsPackages(area) && area.inner.length > 0)
+      return parts.length > 0 ? inside() : area.inner.map(whole);
+    if (parts.length === 0 || (isPackage(area) && peers > 0)) return [whole(area)];
     const leftOver = area.size - sizeOf(parts);
     const wrapsOne = parts.length === 1 && leftOver === 0;
     const isMost = area.size >= LARGE && area.size > code.size * (peers === 0 ? 0.6 : 0.8);
     const isWrapper = wrapsOne && WRAPPER.test(area.folder);
-    if (isPackage(area) && peers > 0) return [whole(area)];
     if (!(isMost || isWrapper) || leftOver > area.size / 2) return [whole(area)];
     const found = inside();
     // One part alone is the folder under a longer name.
@@ -69,10 +67,10 @@ export function fromLayout(files: ProjectFiles, code: Area, workspaces: string[]
 }
 
 /** Tests have a lead only where they are kept apart from the code that they test. */
-export function fromTests(tests: Area, code: Area): Candidate[] {
-  const beside = tests.inner.flatMap((area) => {
-    if (area.folder === "src") return area.inner.filter(({ folder }) => folder === "src/test");
-    return areaAt(code, area.folder) || !TESTS.test(area.folder) ? [] : area;
+export function fromTests(tests: Tree, code: Tree): Candidate[] {
+  const beside = tests.at("").inner.flatMap((area) => {
+    if (area.folder === "src") return tests.areas.get("src/test") ?? [];
+    return code.areas.has(area.folder) || !TESTS.test(area.folder) ? [] : area;
   });
   const owns = beside.slice(0, MOST_OWNED).map(({ folder }) => `${folder}/`);
   return owns[0] ? [{ name: "tests", owns, size: sizeOf(beside), source: owns[0] }] : [];
