@@ -29,9 +29,8 @@ export function clashes(
 
   const ours = new Set(changes.map((change) => path.join(root, change.path)));
   const tools = toolsOf(answers, catalog);
-  for (const { kind, name, file } of [agentFolder(), path.join(root, ".pi")].flatMap(
-    registrations,
-  )) {
+  const registered = [agentFolder(), path.join(root, ".pi")].flatMap(registrations);
+  for (const { kind, name, file } of registered) {
     if (kind !== "tool" || !tools.includes(name) || ours.has(file)) continue;
     const message = `${file} also has a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
     warnings.push({ code: "tool-clash", message });

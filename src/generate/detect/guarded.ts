@@ -1,7 +1,7 @@
 import { globWeight, isCheapGlob } from "../../guard/rules/limits.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Found } from "./found.ts";
-import { DATABASE, DJANGO, findDatabases } from "./guarded/databases.ts";
+import { DATABASE, findDatabases } from "./guarded/databases.ts";
 import { Evidence } from "./guarded/evidence.ts";
 import { findGenerated, GENERATED_NAMES } from "./guarded/generated.ts";
 import { findMigrations, MIGRATION_SIGNS } from "./guarded/migrations.ts";
@@ -9,14 +9,7 @@ import { findSecretFiles, SECRET_NAMES } from "./guarded/secrets.ts";
 import { findState, TERRAFORM } from "./guarded/terraform.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-const NAMES = [
-  ...MIGRATION_SIGNS,
-  ...GENERATED_NAMES,
-  DATABASE,
-  DJANGO,
-  TERRAFORM,
-  ...SECRET_NAMES,
-];
+const NAMES = [...MIGRATION_SIGNS, ...GENERATED_NAMES, DATABASE, TERRAFORM, ...SECRET_NAMES];
 
 /** The four lists together stay within the size limit of the rules, with room for the user's own. */
 const ROOM_OF_A_RULE = 400;

@@ -28,16 +28,14 @@ export function findDatabases(evidence: Evidence): Guarded[] {
 
 const isScratch = (file: string): boolean => NOT_DATA.test(file) || isTestOrExample(file);
 
-function expectedBy({ text, file, folder, heading }: GitLine, evidence: Evidence): Guarded[] {
+function expectedBy({ text, file, folder, heading }: GitLine, { files }: Evidence): Guarded[] {
   // `*.sqlite3*` takes in the journal too, which the guard covers by itself.
   const pattern = text.replace(/\*$/, "");
   if (text.startsWith("!") || !DATABASE.test(pattern) || isScratch(pattern)) return [];
   // The usual .gitignore for Python has this section, whether or not the project uses Django.
-  const isBoilerplate = /django stuff/i.test(heading) && evidence.named(DJANGO).length === 0;
+  const isBoilerplate = /django stuff/i.test(heading) && files.named(/^manage\.py$/i).length === 0;
   return isBoilerplate ? [] : [{ glob: fromGitPattern(pattern, folder), source: file }];
 }
-
-export const DJANGO = /^manage\.py$/;
 
 /** `*.db` also matches what a test makes and deletes. */
 function scratchUnder(expected: Guarded[]): Guarded[] {

@@ -20,9 +20,10 @@ export interface GitLine {
 export class Evidence {
   readonly files: ProjectFiles;
   readonly folders: string[];
+  /** By the team's rules alone. */
+  readonly ignores: GitIgnores;
   private readonly notable: string[];
-  private readonly ignores;
-  private ignoresForUser: GitIgnores | undefined;
+  private readonly ignoresForUser: GitIgnores;
 
   /** `names` are all the patterns that `named` will be asked for. */
   constructor(files: ProjectFiles, names: RegExp[]) {
@@ -30,6 +31,7 @@ export class Evidence {
     this.folders = files.folders();
     this.notable = files.named(anyOf([/^\.git(ignore|attributes)$/, ...names]));
     this.ignores = gitIgnores(files.root, { shared: true });
+    this.ignoresForUser = gitIgnores(files.root);
   }
 
   named(...patterns: RegExp[]): string[] {
@@ -44,14 +46,7 @@ export class Evidence {
 
   /** Untracked, and ignored by the team's rules or by the user's own. */
   isPrivate(file: string): boolean {
-    if (this.files.isTracked(file)) return false;
-    this.ignoresForUser ??= gitIgnores(this.files.root);
-    return !!this.ignoresForUser(file);
-  }
-
-  /** The .gitignore that would keep such a file out of git, if one does. */
-  ignoredBy(file: string): string | undefined {
-    return this.ignores(file)?.source;
+    return !this.files.isTracked(file) && !!this.ignoresForUser(file);
   }
 
   /** The start of a plain file. Empty for a link, which may lead anywhere. */

@@ -34,7 +34,7 @@ export function expectedSecrets(
 ): { lines: Guarded[]; covers(file: string): boolean } {
   const named = evidence.linesOf("ignore").flatMap(secretsNamedBy);
   const caught = OFTEN_IGNORED.flatMap((glob) => {
-    const source = evidence.ignoredBy(glob);
+    const source = evidence.ignores(glob)?.source;
     return source && !named.some((line) => line.glob.endsWith(glob)) ? { glob, source } : [];
   });
   const wanted = [...named, ...caught].filter(({ glob }) => isCheapGlob(glob));

@@ -2,6 +2,7 @@ import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import type { Directory } from "../directory.ts";
 import {
   callsOf,
+  captures,
   firstOf,
   type Manifest,
   membersIn,
@@ -124,9 +125,8 @@ function pythonLines(runner: string): (task: unknown) => string[] {
 
 function hatchScripts(dir: Directory, file: string): Tasks {
   const tasks: Tasks = new Map();
-  for (const [environment, settings] of Object.entries(
-    asRecord(dir.data(file)("tool.hatch.envs")),
-  )) {
+  const environments = asRecord(dir.data(file)("tool.hatch.envs"));
+  for (const [environment, settings] of Object.entries(environments)) {
     const prefix = environment === "default" ? "" : `${environment}:`;
     for (const [name, lines] of Object.entries(asRecord(asRecord(settings).scripts)))
       tasks.set(prefix + name, () => asTexts(lines).map((line) => `hatch run ${prefix}${line}`));
@@ -159,8 +159,7 @@ function toxEnvironments(dir: Directory, file: string): Tasks {
 /** A session's commands are the texts in its `session.run(…)` calls. */
 function noxSessions(dir: Directory, file: string): Tasks {
   const sessions = dir.text(file).split(/^def /m).slice(1);
-  const lineOf = (call: string) =>
-    [...call.matchAll(/["'](.*?)["']/g)].map((one) => one[1]).join(" ");
+  const lineOf = (call: string) => captures(call, /["'](.*?)["']/g).join(" ");
   return new Map(
     sessions.map((text) => [
       text.replace(/\([\s\S]*/, ""),
