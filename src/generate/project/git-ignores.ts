@@ -2,6 +2,7 @@
 import path from "node:path";
 import ignore, { type Ignore } from "ignore";
 import { slashed } from "../../shared/disk.ts";
+import { remember } from "../../shared/input/remember.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { foldersUpTo, localGitConfig, repositoryTop } from "./repository.ts";
 
@@ -30,15 +31,9 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
     : localGitConfig(top);
   const fromRoot = (file: string) => slashed(path.relative(root, file));
 
-  const texts = new Map<string, string>();
-  function textOf(file: string): string {
-    const text =
-      texts.get(file) ??
-      (file === path.join(root, ".pi/.gitignore") ? inPi : undefined) ??
-      textOrNone(file);
-    texts.set(file, text);
-    return text;
-  }
+  const textOf = remember(
+    (file) => (file === path.join(root, ".pi/.gitignore") ? inPi : undefined) ?? textOrNone(file),
+  );
 
   const compiled = new Map<string, Ignore>();
   function rulesIn(file: string, depth: number): Ignore {
