@@ -10,6 +10,7 @@ import { PLACEHOLDER } from "../../runtime/shared/placeholders.ts";
 import { lstat, real, resolve } from "../../shared/disk.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
+import type { Values } from "../modules/values.ts";
 
 /** The share of an item's words that one sentence of the project's own conventions must hold for it to be a repeat. */
 const REPEATS = 0.75;
@@ -24,11 +25,16 @@ export class Checks {
   private readonly rules: Rules;
   private readonly said: Set<string>[];
 
-  /** `known` is what the harness says already, and `files` are those that hold conventions. */
-  constructor(root: string, rules: Rules, known: string[], files: string[]) {
+  constructor(root: string, rules: Rules, values: Values) {
     this.place = placeAt(root, root, process.env, yamlValue);
     this.rules = rules;
-    const texts = [...known, ...files.map((file) => textOrNone(path.join(root, file)))];
+    const files = ["AGENTS.md", "CLAUDE.md", ...(values.conventionFiles ?? [])];
+    const texts = [
+      ...(values.conventions ?? []),
+      ...(values.verifier?.claims ?? []),
+      ...(values.leads ?? []).flatMap(({ lessons = [] }) => lessons),
+      ...files.map((file) => textOrNone(path.join(root, file))),
+    ];
     // A wrapped paragraph is one piece, and so is each bullet.
     this.said = texts
       .flatMap((text) => text.split(/\n\s*\n|\n(?=\s*(?:[-*#]|\d+\.))/))

@@ -1,5 +1,6 @@
 // What the model may answer. It has read untrusted text, so a draft has only prose: no key for a command or a rule.
 import * as z from "zod";
+import { attempt } from "../../shared/disk.ts";
 import { skillName, slug } from "../answers/schema.ts";
 
 const line = z
@@ -51,12 +52,9 @@ export type Draft = z.output<typeof draftSchema>;
 
 /** The draft, or what is wrong with the answer. Models often put a code fence or a sentence around the object. */
 export function parseDraft(answer: string): { draft: Draft } | { problem: string } {
-  let value: unknown;
-  try {
-    value = JSON.parse(answer.slice(answer.search(/\{\s*"/), answer.lastIndexOf("}") + 1));
-  } catch {
-    return { problem: "it is not one JSON object" };
-  }
+  const json = answer.slice(answer.search(/\{\s*"/), answer.lastIndexOf("}") + 1);
+  const value: unknown = attempt(() => JSON.parse(json));
+  if (value === undefined) return { problem: "it is not one JSON object" };
   const { data, error } = draftSchema.safeParse(value);
   if (!data) {
     const issues = error.issues
@@ -64,9 +62,6 @@ export function parseDraft(answer: string): { draft: Draft } | { problem: string
       .map(({ path, message }) => `${path.join(".") || "the object"}: ${message}`);
     return { problem: issues.join("; ") };
   }
-  const isEmpty =
-    !data.skill &&
-    !data.prompt &&
-    data.conventions.length + data.leads.length + data.claims.length === 0;
+  const isEmpty = !Object.values(data).flat().some(Boolean);
   return isEmpty ? { problem: "it has no item" } : { draft: data };
 }

@@ -5,7 +5,7 @@ import { PLACEHOLDER } from "../../runtime/shared/placeholders.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { takenNames } from "../import/taken.ts";
 import type { Catalog } from "../modules/catalog.ts";
-import type { Values } from "../modules/values.ts";
+import { type Values, withAnswer } from "../modules/values.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
 import { Checks, withoutLine } from "./checks.ts";
@@ -38,6 +38,9 @@ export interface Project {
   rules: Rules;
 }
 
+/** An item that is not sound is noted as dropped. */
+type IsSound = (item: Item, fault?: string | false) => boolean;
+
 const MODULE_OF = {
   convention: "conventions",
   lead: "team",
@@ -54,18 +57,9 @@ export function itemsOf(
   project: Project,
 ): { proposals: Proposal[]; dropped: Dropped[] } {
   const { root, values, rules } = project;
-  const known = [
-    ...(values.conventions ?? []),
-    ...(values.verifier?.claims ?? []),
-    ...(values.leads ?? []).flatMap(({ lessons = [] }) => lessons),
-  ];
-  const checks = new Checks(root, rules, known, [
-    "AGENTS.md",
-    "CLAUDE.md",
-    ...(values.conventionFiles ?? []),
-  ]);
+  const checks = new Checks(root, rules, values);
   const dropped: Dropped[] = [];
-  const isSound = (item: Item, fault?: string | false) => {
+  const isSound: IsSound = (item, fault) => {
     const module = MODULE_OF[item.kind];
     const why =
       fault ||
@@ -82,9 +76,7 @@ export function itemsOf(
     ...sentenceItems(draft).filter((item) => isSound(item)),
     ...leads,
     ...emptyLeads(leads, project),
-    ...namedItems(draft, project).flatMap(({ item, isTaken }) =>
-      isSound(item, isTaken && "its name is taken") ? item : [],
-    ),
+    ...namedItems(draft, project, isSound),
   ];
   return {
     proposals: proposals.map((item) => ({ ...item, files: item.files.map(withoutLine) })),
@@ -92,28 +84,15 @@ export function itemsOf(
   };
 }
 
-const plus = (had: string[] = [], ...more: string[]): string[] => [...new Set([...had, ...more])];
-
 function sentenceItems({ conventions, claims }: Draft): Proposal[] {
+  const under = (key: string, kind: Item["kind"], sentences: Draft["claims"]) =>
+    sentences.map(({ text, files }) => {
+      const apply = (answers: AnswerFields) => withAnswer(answers, key, [text]);
+      return { kind, lines: [text], files, apply };
+    });
   return [
-    ...conventions.map(
-      ({ text, files }): Proposal => ({
-        kind: "convention",
-        lines: [text],
-        files,
-        apply: (answers) => ({ conventions: plus(answers.conventions, text) }),
-      }),
-    ),
-    ...claims.map(
-      ({ text, files }): Proposal => ({
-        kind: "claim",
-        lines: [text],
-        files,
-        apply: ({ verifier }) => ({
-          verifier: { ...verifier, claims: plus(verifier?.claims, text) },
-        }),
-      }),
-    ),
+    ...under("conventions", "convention", conventions),
+    ...under("verifier.claims", "claim", claims),
   ];
 }
 
@@ -121,7 +100,7 @@ function leadItem(
   lead: Draft["leads"][number],
   { values }: Project,
   checks: Checks,
-  isSound: (item: Item) => boolean,
+  isSound: IsSound,
 ): Proposal[] {
   const name = values.leads?.some((one) => one.name === lead.name)
     ? lead.name
@@ -132,12 +111,12 @@ function leadItem(
   const present = lead.owns.filter((path) => checks.isThere(path.replace(/\/\*.*/, "")));
   if (sound.length === 0) return [];
   const lessons = sound.map(({ text }) => text);
-  const files = plus([], ...sound.flatMap((lesson) => lesson.files));
+  const files = [...new Set(sound.flatMap((lesson) => lesson.files))];
   const known = values.leads?.find((one) => one.name === name);
   const owns = known?.owns ?? (present.length > 0 ? present : files);
   const apply = ({ leads = values.leads ?? [] }: AnswerFields) => {
     const old = leads.find((one) => one.name === name);
-    const fresh = { name, owns, lessons: plus(old?.lessons, ...lessons) };
+    const fresh = { name, owns, lessons: [...new Set([...(old?.lessons ?? []), ...lessons])] };
     return { leads: old ? leads.map((one) => (one === old ? fresh : one)) : [...leads, fresh] };
   };
   return [{ kind: "lead", name, owns, lines: lessons, files, apply }];
@@ -166,38 +145,31 @@ function emptyLeads(drafted: Proposal[], { root, values }: Project): Proposal[] 
     }));
 }
 
-function namedItems({ skill, prompt }: Draft, { root, catalog, stored, values }: Project) {
-  const items: { item: Proposal; isTaken: boolean }[] = [];
+function namedItems({ skill, prompt }: Draft, project: Project, isSound: IsSound): Proposal[] {
+  const { root, catalog, stored, values } = project;
   const imported = Object.values(stored.imported ?? {})
     .flat()
     .map((file) => file.replace(/^.*\/|\.md$/g, ""));
   // The project's own skill takes the place of our default one. The default prompt stays.
   const taken = takenNames(root, { ...stored, skills: stored.skills ?? [] }, catalog);
+  const items: Proposal[] = [];
+  const add = (item: Proposal & { name: string }, isTaken: (name: string) => boolean) => {
+    const fault = (isTaken(item.name) || imported.includes(item.name)) && "its name is taken";
+    if (isSound(item, fault)) items.push(item);
+  };
   if (skill) {
     const { files, ...entry } = skill;
+    const lines = [entry.description, ...entry.steps];
     const apply = ({ skills = [] }: AnswerFields) => ({ skills: [...skills, entry] });
-    const item: Proposal = {
-      kind: "skill",
-      name: entry.name,
-      lines: [entry.description, ...entry.steps],
-      files,
-      apply,
-    };
-    items.push({ item, isTaken: taken.skill(entry.name) || imported.includes(entry.name) });
+    add({ kind: "skill", name: entry.name, lines, files, apply }, taken.skill);
   }
   if (prompt) {
     const { files, ...entry } = prompt;
+    const lines = [entry.description, ...entry.body.split("\n")];
     const apply = ({ prompts = values.prompts ?? [] }: AnswerFields) => ({
       prompts: [...prompts, entry],
     });
-    const item: Proposal = {
-      kind: "prompt",
-      name: entry.name,
-      lines: [entry.description, ...entry.body.split("\n")],
-      files,
-      apply,
-    };
-    items.push({ item, isTaken: taken.command(entry.name) || imported.includes(entry.name) });
+    add({ kind: "prompt", name: entry.name, lines, files, apply }, taken.command);
   }
   return items;
 }

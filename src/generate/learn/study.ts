@@ -13,8 +13,7 @@ import { textOf } from "../../shared/text.ts";
 import type { Answers } from "../answers/schema.ts";
 import { type Draft, parseDraft } from "./draft.ts";
 import { writeGuard } from "./fence.ts";
-import type { Budget } from "./task.ts";
-import { retryTask, WRAP_UP } from "./task.ts";
+import { type Budget, retryTask, WRAP_UP } from "./task.ts";
 
 export type Spent = Omit<Budget, "minutes">;
 
