@@ -3,7 +3,7 @@ import path from "node:path";
 import { isRecord } from "../../shared/narrow.ts";
 import { toSlug } from "../detect/name.ts";
 import type { RenderedFile } from "../render/file.ts";
-import { copyOf, freeName, textIn } from "./copy.ts";
+import { copyOf, type IsTaken, namer, textIn } from "./copy.ts";
 import type { Markdown, Originals } from "./originals.ts";
 
 const AGENTS = ".claude/agents";
@@ -32,14 +32,10 @@ const MODELS: [RegExp, string][] = [
 /** It is in every request, and Claude Code's often go on with pages of examples. */
 const LONGEST_DESCRIPTION = 300;
 
-export function importAgents(
-  originals: Originals,
-  isTaken: (name: string) => boolean,
-): RenderedFile[] {
-  const names = new Set<string>();
+export function importAgents(originals: Originals, isTaken: IsTaken): RenderedFile[] {
+  const names = namer(isTaken);
   return originals.files(AGENTS, /\.md$/i).flatMap((file) => {
-    const agent = originals.markdown(file);
-    const { keys, body } = agent;
+    const { keys, body } = originals.markdown(file);
     if (!body || !(keys.name || keys.description)) {
       if (!/\/readme\.md$/i.test(file)) {
         originals.leave(
@@ -51,14 +47,13 @@ export function importAgents(
       return [];
     }
     const own = toSlug(textIn(keys.name) ?? "") || toSlug(path.posix.parse(file).name) || "agent";
-    const name = freeName(own, (one) => isTaken(one) || names.has(one));
-    names.add(name);
+    const name = names.claim(own);
     originals.brought.push({ from: file, as: `the agent ${name}` });
     const head = {
       name,
       description: shortened(textIn(keys.description) ?? name),
       model: MODELS.find(([family]) => family.test(String(keys.model)))?.[1],
-      tools: toolsOf(agent, (why) =>
+      tools: toolsOf(keys, (why) =>
         originals.leave(file, why, `To grant more, edit tools in .pi/agents/${name}.md.`),
       ),
       limits: Number(keys.maxturns) > 0 ? { turns: Number(keys.maxturns) } : undefined,
@@ -81,7 +76,7 @@ function shortened(description: string): string {
 const toolNames = (value: unknown): string[] =>
   [value ?? []].flat().flatMap((entry) => String(entry).match(/[\w*-]+(\([^)]*\))?/g) ?? []);
 
-function toolsOf({ keys }: Markdown, leave: (why: string) => void): string[] {
+function toolsOf(keys: Markdown["keys"], leave: (why: string) => void): string[] {
   const listed =
     "tools" in keys ? keys.tools : "allowed-tools" in keys ? keys["allowed-tools"] : "*";
   const given = toolNames(listed).flatMap((tool) => (tool === "*" ? [...TOOLS.keys()] : tool));

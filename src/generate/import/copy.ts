@@ -21,12 +21,21 @@ export function copyOf(
   };
 }
 
-/** The name itself if it is free. Else it gets a prefix, and then a number. */
-export function freeName(name: string, isTaken: (name: string) => boolean): string {
-  let free = name;
-  for (let number = 1; isTaken(free); number++)
-    free = `claude-${name}${number > 1 ? `-${number}` : ""}`;
-  return free;
+/** Whether the harness has a name already. */
+export type IsTaken = (name: string) => boolean;
+
+/** Gives out each name once: itself if it is free, else with a prefix, and then a number. */
+export function namer(isTaken: IsTaken) {
+  const given = new Set<string>();
+  const isFree = (name: string) => !isTaken(name) && !given.has(name);
+  const claim = (name: string) => {
+    let free = name;
+    for (let number = 1; !isFree(free); number++)
+      free = `claude-${name}${number > 1 ? `-${number}` : ""}`;
+    given.add(free);
+    return free;
+  };
+  return { isFree, claim };
 }
 
 export const textIn = (value: unknown): string | undefined =>

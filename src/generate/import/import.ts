@@ -1,6 +1,6 @@
 // Brings over what a team has written for other agents. The same originals and answers give the same result.
 
-import { isRecord } from "../../shared/narrow.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { type Catalog, moduleNames, withNeeds } from "../modules/catalog.ts";
 import { templateValues } from "../modules/values.ts";
@@ -8,14 +8,7 @@ import type { RenderedFile } from "../render/file.ts";
 import { importAgents } from "./agents.ts";
 import { type Brought, type Left, Originals } from "./originals.ts";
 import { importPermissions, SETTINGS, settingsOf } from "./permissions.ts";
-import {
-  commandFiles,
-  commandNameOf,
-  importCommands,
-  importSkills,
-  skillFiles,
-  skillNameOf,
-} from "./resources.ts";
+import { commandNames, importCommands, importSkills, skillNames } from "./resources.ts";
 import { takenNames } from "./taken.ts";
 
 export interface Imported {
@@ -31,28 +24,20 @@ const INSTRUCTION_FILES = [".claude/CLAUDE.md", ".cursorrules", ".github/copilot
 const INSTRUCTION_FOLDERS = [".claude/rules", ".cursor/rules", ".github/instructions"];
 
 const STARTS_PROGRAMS = "It starts programs, which import never does on your behalf.";
+const COPY_SERVERS = "Copy the servers that you trust to .pi/mcp.json.";
+const ONLY_CLAUDE = "Only Claude Code's commands are read.";
+const NAME_FOLDER = "Name the folder under prompts in .pi/settings.json.";
 const NOT_BROUGHT: [file: string, why: string, next: string][] = [
-  ...[".mcp.json", ".cursor/mcp.json"].map((file): [string, string, string] => [
-    file,
-    STARTS_PROGRAMS,
-    "Copy the servers that you trust to .pi/mcp.json.",
-  ]),
+  [".mcp.json", STARTS_PROGRAMS, COPY_SERVERS],
+  [".cursor/mcp.json", STARTS_PROGRAMS, COPY_SERVERS],
   [
     ".claude/settings.local.json",
     "It is one person's, and the harness is committed.",
     "Put its deny rules in your personal guard.",
   ],
   [".claude/output-styles", "Pi has no output styles.", "Add what matters to the conventions."],
-  [
-    ".cursor/commands",
-    "Only Claude Code's commands are read.",
-    "Name the folder under prompts in .pi/settings.json.",
-  ],
-  [
-    ".github/prompts",
-    "Only Claude Code's commands are read.",
-    "Name the folder under prompts in .pi/settings.json.",
-  ],
+  [".cursor/commands", ONLY_CLAUDE, NAME_FOLDER],
+  [".github/prompts", ONLY_CLAUDE, NAME_FOLDER],
 ];
 
 export function importFrom(root: string, stored: Answers, catalog: Catalog): Imported {
@@ -107,10 +92,8 @@ function withoutClashingDefaults(
   catalog: Catalog,
 ): AnswerFields {
   const { prompts = [], skills = [] } = templateValues(stored, withNeeds(catalog, stored.modules));
-  const theirPrompts = commandFiles(originals).map(commandNameOf);
-  const theirSkills = skillFiles(originals).map((file) =>
-    skillNameOf(file, originals.markdown(file)),
-  );
+  const theirPrompts = commandNames(originals);
+  const theirSkills = skillNames(originals);
   const keptPrompts = prompts.filter(({ name }) => !theirPrompts.includes(name));
   const keptSkills = skills.filter(({ name }) => !theirSkills.includes(name));
   return {
@@ -121,7 +104,7 @@ function withoutClashingDefaults(
 
 function instructionFiles(originals: Originals): string[] {
   const files = [
-    ...INSTRUCTION_FILES.filter((file) => originals.has(file) && originals.isInside(file)),
+    ...INSTRUCTION_FILES.filter((file) => originals.isOwn(file)),
     ...INSTRUCTION_FOLDERS.flatMap((folder) => originals.files(folder, /\.mdc?$/i)),
   ];
   // Many are links to one file, often the AGENTS.md that Pi reads anyway.
@@ -137,7 +120,7 @@ function instructionFiles(originals: Originals): string[] {
 }
 
 function noteWhatStays(originals: Originals, settings: Record<string, unknown>): void {
-  for (const event of Object.keys(isRecord(settings.hooks) ? settings.hooks : {})) {
+  for (const event of Object.keys(asRecord(settings.hooks))) {
     originals.leave(
       `${SETTINGS} hooks.${event}`,
       STARTS_PROGRAMS,

@@ -54,16 +54,16 @@ export class Originals {
 
   /** The files below a folder whose names match, in order. A link out of the project is not followed. */
   files(folder: string, pattern: RegExp, depth = 0): string[] {
-    if (!this.has(folder) || depth > DEEPEST || !this.isInside(folder)) return [];
+    if (depth > DEEPEST || !this.isOwn(folder)) return [];
     return this.disk.visible(folder).flatMap((file) => {
       if (this.disk.shape(file) === "folder") return this.files(file, pattern, depth + 1);
-      return pattern.test(path.posix.basename(file)) && this.has(file) && this.isInside(file)
-        ? file
-        : [];
+      return pattern.test(path.posix.basename(file)) && this.isOwn(file) ? file : [];
     });
   }
 
-  isInside(file: string): boolean {
+  /** It is there, and inside the project. */
+  isOwn(file: string): boolean {
+    if (!this.has(file)) return false;
     if (!isOutside(this.real(file))) return true;
     this.leave(file, "It is a link that leads out of the project.", "Put a copy in its place.");
     return false;

@@ -1,7 +1,7 @@
 // Claude Code's deny and ask rules, as answers for the guard.
 import { parse } from "jsonc-parser";
 import { syntaxError } from "../../shared/input/syntax.ts";
-import { isRecord } from "../../shared/narrow.ts";
+import { asList, asRecord, isRecord } from "../../shared/narrow.ts";
 import type { Originals } from "./originals.ts";
 
 export const SETTINGS = ".claude/settings.json";
@@ -15,7 +15,7 @@ const MADE_BY_TOOLS =
 /** Its keys, or none if it does not parse. */
 export function settingsOf(originals: Originals): Record<string, unknown> {
   const text = originals.text(SETTINGS);
-  if (!text.trim() || !originals.isInside(SETTINGS)) return {};
+  if (!text.trim() || !originals.isOwn(SETTINGS)) return {};
   const errors: never[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true });
   if (errors.length === 0 && isRecord(value)) return value;
@@ -30,7 +30,7 @@ export function settingsOf(originals: Originals): Record<string, unknown> {
 
 export function importPermissions(originals: Originals, settings: Record<string, unknown>): Rules {
   const rules: Rules = { noAccess: [], readOnly: [], denyCommands: [], askCommands: [] };
-  const permissions = isRecord(settings.permissions) ? settings.permissions : {};
+  const permissions = asRecord(settings.permissions);
   for (const kind of ["deny", "ask"] as const) {
     for (const rule of [permissions[kind] ?? []].flat().map(String)) {
       const from = `${SETTINGS} ${kind} ${rule}`;
@@ -42,7 +42,7 @@ export function importPermissions(originals: Originals, settings: Record<string,
       }
     }
   }
-  if (Array.isArray(permissions.allow) && permissions.allow.length > 0)
+  if (asList(permissions.allow).length > 0)
     originals.leave(`${SETTINGS} allow`, "Pi allows whatever the guard does not stop.", "Nothing.");
   return rules;
 }

@@ -2,7 +2,7 @@
 import path from "node:path";
 import { toSlug } from "../detect/name.ts";
 import type { RenderedFile } from "../render/file.ts";
-import { copyOf, freeName, textIn } from "./copy.ts";
+import { copyOf, type IsTaken, namer, textIn } from "./copy.ts";
 import type { Markdown, Originals } from "./originals.ts";
 
 const SKILLS = ".claude/skills";
@@ -14,13 +14,10 @@ interface Resources {
   copies: RenderedFile[];
 }
 
-/** `isTaken` says whether another skill, or for a command anything, has a name. */
-type IsTaken = (name: string) => boolean;
-
 /** Pi looks in these by itself. */
 const ALREADY_LOADED = /^(\.agents\/skills|\.pi\/(skills|prompts))\//;
 
-export function skillFiles(originals: Originals): string[] {
+function skillFiles(originals: Originals): string[] {
   const all = originals.files(SKILLS, /^skill\.md$/i);
   // All that is inside a skill's folder is part of that skill.
   const isInner = (file: string) =>
@@ -28,31 +25,32 @@ export function skillFiles(originals: Originals): string[] {
   return all.filter((file) => !isInner(file));
 }
 
-export const skillNameOf = (file: string, { keys }: Markdown): string =>
+const skillNameOf = (file: string, { keys }: Markdown): string =>
   textIn(keys.name) ?? path.posix.basename(path.posix.dirname(file));
 
-export const commandFiles = (originals: Originals): string[] =>
+const commandFiles = (originals: Originals): string[] =>
   originals.files(COMMANDS, /^(?!readme\.).*\.md$/i);
 
-export const commandNameOf = (file: string): string => path.posix.parse(file).name;
+export const skillNames = (originals: Originals): string[] =>
+  skillFiles(originals).map((file) => skillNameOf(file, originals.markdown(file)));
+
+export const commandNames = (originals: Originals): string[] =>
+  commandFiles(originals).map((file) => path.posix.parse(file).name);
 
 const notLoaded = (files: string[], originals: Originals): string[] =>
   files.filter((file) => !ALREADY_LOADED.test(originals.real(file)));
 
 export function importSkills(originals: Originals, isTaken: IsTaken): Resources {
   const result: Resources = { pointed: [], copies: [] };
-  const names = new Set<string>();
+  const names = namer(isTaken);
   for (const file of notLoaded(skillFiles(originals), originals)) {
     const skill = originals.markdown(file);
     const folder = path.posix.dirname(file);
     const own = skillNameOf(file, skill);
-    const isFree = !isTaken(own) && !names.has(own) && !/\s/.test(own);
+    const isFree = names.isFree(own) && !/\s/.test(own);
     const asItIs =
       isFree && skill.isValid && file.endsWith("/SKILL.md") && textIn(skill.keys.description);
-    const name = asItIs
-      ? own
-      : freeName(toSlug(own) || "skill", (one) => isTaken(one) || names.has(one));
-    names.add(name);
+    const name = names.claim(asItIs ? own : toSlug(own) || "skill");
     if (asItIs) result.pointed.push(folder);
     else result.copies.push(skillPointer(file, name, skill));
     originals.brought.push({ from: folder, as: `/skill:${name}` });
@@ -76,20 +74,16 @@ function skillPointer(file: string, name: string, { keys, body }: Markdown): Ren
 
 export function importCommands(originals: Originals, isTaken: IsTaken): Resources {
   const result: Resources = { pointed: [], copies: [] };
-  const names = new Set<string>();
+  const names = namer(isTaken);
   for (const file of notLoaded(commandFiles(originals), originals)) {
     const command = originals.markdown(file);
     if (!command.body) {
       originals.leave(file, "It has no text.", "Write it, and import again.");
       continue;
     }
-    const own = commandNameOf(file);
-    const name = freeName(
-      /\s/.test(own) ? toSlug(own) : own,
-      (one) => isTaken(one) || names.has(one),
-    );
+    const own = path.posix.parse(file).name;
+    const name = names.claim(/\s/.test(own) ? toSlug(own) : own);
     const body = withPisArguments(command.body);
-    names.add(name);
     if (name === own && body === command.body && command.isValid && file.endsWith(".md"))
       result.pointed.push(file);
     else {

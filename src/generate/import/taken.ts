@@ -13,12 +13,7 @@ import { isCopy } from "./copy.ts";
 export function takenNames(root: string, answers: Answers, catalog: Catalog) {
   const disk = openDisk(root);
   const { lock } = loadLock(disk);
-  const {
-    name: project,
-    prompts = [],
-    skills = [],
-    leads = [],
-  } = templateValues(answers, withNeeds(catalog, answers.modules));
+  const values = templateValues(answers, withNeeds(catalog, answers.modules));
   // Those of modules that are not installed count too, so that adding one later cannot collide.
   const ofModules = catalog.modules.flatMap(({ files }) => files.map(targetOf));
 
@@ -29,20 +24,21 @@ export function takenNames(root: string, answers: Answers, catalog: Catalog) {
     const isLeaving = entry && entry.module !== YOURS && entry.base === text;
     return ofModules.includes(file) || (text !== undefined && !isCopy(text) && !isLeaving);
   };
-  const isAmong = (entries: { name: string }[], name: string) =>
-    entries.some((entry) => entry.name === name);
+  const isAmong = (entries: { name: string }[] | undefined, name: string) =>
+    !!entries?.some((entry) => entry.name === name);
   const commands = reservedCommands(catalog);
   return {
     command: (name: string) =>
       commands.has(name) ||
-      name === project ||
-      isAmong(prompts, name) ||
+      name === values.name ||
+      isAmong(values.prompts, name) ||
       isAnothers(`.pi/prompts/${name}.md`),
     skill: (name: string) =>
-      isAmong(skills, name) || (/^[\w-]+$/.test(name) && isAnothers(`.pi/skills/${name}/SKILL.md`)),
+      isAmong(values.skills, name) ||
+      (/^[\w-]+$/.test(name) && isAnothers(`.pi/skills/${name}/SKILL.md`)),
     agent: (name: string) =>
       name === "worker" ||
-      leads.some((lead) => `${lead.name}-lead` === name) ||
+      values.leads?.some((lead) => `${lead.name}-lead` === name) ||
       isAnothers(`.pi/agents/${name}.md`),
   };
 }
