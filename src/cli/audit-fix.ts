@@ -28,11 +28,11 @@ export async function auditFix(root: string, catalog: Catalog, options: Options)
   if (!dryRun && !isEmpty) {
     if (asking && !(await (await import("./interview/ask.ts")).confirm("Write these files?", true)))
       throw new Cancelled();
-    await writing(root, async (write) => {
+    await writing(root, async () => {
       const { changes } = await planFixes(root, catalog, only);
       if (!isDeepStrictEqual(writesOf(changes), writesOf(plan.changes)))
         throw new UserError("The files changed since the plan was shown. Run it again.");
-      write(changes);
+      return { changes };
     });
   }
 

@@ -1,4 +1,5 @@
-import { preview, requireAnswers } from "../generate/pipeline.ts";
+import { requireAnswers } from "../generate/answers/stored.ts";
+import { preview } from "../generate/pipeline.ts";
 import { type Change, OWN, YOURS } from "../generate/plan/change.ts";
 import { type Disk, openDisk } from "../generate/plan/disk.ts";
 import { isAsLocked, isSame } from "../generate/plan/edited.ts";
@@ -6,6 +7,7 @@ import type { Lock } from "../generate/plan/lock.ts";
 import { loadLock } from "../generate/plan/recover.ts";
 import { withLf } from "../shared/input/text.ts";
 import { openCatalog } from "./catalog.ts";
+import { warningLine } from "./report/changes.ts";
 import { hunks, paintPatch } from "./report/patch.ts";
 import { paint, print, printable, printJson } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
@@ -45,7 +47,7 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
       edits,
     ),
     ...section("What `update` would do:", "`update` would change none of the files.", update),
-    ...warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`),
+    ...warnings.map(warningLine),
   ];
   print(parts.join("\n\n"));
 }

@@ -5,7 +5,6 @@ import type { Answers } from "../generate/answers/schema.ts";
 import { moduleNames } from "../generate/modules/catalog.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import { hasPersonalGuard } from "../generate/personal/installed.ts";
-import { requireAnswers } from "../generate/pipeline.ts";
 import { agentFolder, findPi } from "../pi/locate.ts";
 import { hasPersonalRules } from "../runtime/project/layers.ts";
 import { Cancelled } from "../shared/errors.ts";
@@ -52,7 +51,7 @@ export async function offerExtras(
   if (wanted.includes("done")) {
     const done = { checks, retries: DEFAULT_RETRIES };
     const withDone = (current: string | undefined) =>
-      editAnswers(requireAnswers(current), catalog, () => ({ done }));
+      editAnswers(current, catalog, () => ({ done }));
     await confirmAndWrite({ root, catalog, answers: withDone }, {}, false);
   }
   if (wanted.includes("guard")) await changeGlobal("init", [], { yes: true });

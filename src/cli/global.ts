@@ -1,18 +1,14 @@
 // `init`, `update` and `remove` with --global.
 
 import { PERSONAL_MODULE } from "../generate/personal/files.ts";
-import {
-  type PersonalOutcome,
-  type PersonalRequest,
-  previewPersonal,
-} from "../generate/personal/preview.ts";
-import { writing } from "../generate/pipeline.ts";
+import { type PersonalRequest, previewPersonal } from "../generate/personal/preview.ts";
+import { type Outcome, writing } from "../generate/pipeline.ts";
 import { writesOf } from "../generate/plan/change.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { hasPersonalRules } from "../runtime/project/layers.ts";
 import { UserError } from "../shared/errors.ts";
-import { changesJson, changesTree, hasConflict } from "./report/changes.ts";
-import { paint, print, printable, printJson } from "./report/style.ts";
+import { changesJson, changesTree, hasConflict, warningLine } from "./report/changes.ts";
+import { print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 type Verb = PersonalRequest["verb"];
@@ -44,7 +40,8 @@ export async function changeGlobal(
   const agreed = asking
     ? await (await import("./interview/review.ts")).review(request, options, previewPersonal)
     : request;
-  const outcome = await (options.dryRun ? previewPersonal(agreed) : commitPersonal(agreed));
+  const planned = () => previewPersonal(agreed);
+  const outcome = await (options.dryRun ? planned() : writing(root, planned));
   if (options.json) printJson(changesJson(root, outcome, !!options.dryRun));
   else print([...(asking ? [] : details(outcome)), ending(verb, outcome, options)].join("\n\n"));
   if (hasConflict(outcome)) process.exitCode = 1;
@@ -60,23 +57,12 @@ function refuseProjectInput(verb: Verb, named: string[], options: WriteOptions):
   );
 }
 
-function commitPersonal(request: PersonalRequest): Promise<PersonalOutcome> {
-  return writing(agentFolder(), async (write) => {
-    const outcome = await previewPersonal(request);
-    write(outcome.changes);
-    return outcome;
-  });
-}
-
-function details({ changes, warnings }: PersonalOutcome): string[] {
+function details({ changes, warnings }: Outcome): string[] {
   const tree = changesTree(changes);
-  return [
-    ...(tree ? [`${printable(agentFolder())}\n${tree}`] : []),
-    ...warnings.map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`),
-  ];
+  return [...(tree ? [`${printable(agentFolder())}\n${tree}`] : []), ...warnings.map(warningLine)];
 }
 
-function ending(verb: Verb, outcome: PersonalOutcome, { dryRun }: WriteOptions): string {
+function ending(verb: Verb, outcome: Outcome, { dryRun }: WriteOptions): string {
   if (dryRun) return "Dry run: nothing was written.";
   if (hasConflict(outcome))
     return "Bring what you want into your file, delete the .conflict file, and run `update --global`.";

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import path from "node:path";
 import { formatAnswers } from "../generate/answers/format.ts";
 import type { Answers } from "../generate/answers/schema.ts";
+import { readAnswersText } from "../generate/answers/stored.ts";
 import { detect, lacksTest } from "../generate/detect/detect.ts";
 import {
   type Catalog,
@@ -11,7 +12,6 @@ import {
 } from "../generate/modules/catalog.ts";
 import type { Preset } from "../generate/modules/manifest-constants.ts";
 import { templateValues } from "../generate/modules/values.ts";
-import { readAnswersText } from "../generate/pipeline.ts";
 import { UserError } from "../shared/errors.ts";
 import { readText } from "../shared/input/text.ts";
 import { ANSWERS, LOCK } from "../shared/paths.ts";
@@ -35,30 +35,22 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     throw new UserError(`${dir} is a file. Name the project's folder.`);
   const answersText = options.answers && readText(options.answers);
   const catalog = await openCatalog(root, options.from, answersText);
-  const given = options.answers
-    ? (await import("../generate/modules/check-answers.ts")).parseAnswers(
-        answersText ?? "",
-        options.answers,
-        catalog,
-      )
-    : undefined;
+  let given: Answers | undefined;
+  if (options.answers) {
+    const { parseAnswers } = await import("../generate/modules/check-answers.ts");
+    given = parseAnswers(answersText ?? "", options.answers, catalog);
+  }
   const flagged = flaggedModules(options, catalog);
   const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");
   await repair(root, options);
 
   const choose = () => (options.force ? "replace" : undefined);
-  const existing = readAnswersText(root);
-  if (existing !== undefined) {
+  const setting = { root, catalog, pi: options.pi };
+  if (readAnswersText(root) !== undefined) {
     const { rerunRequest } = await import("./rerun.ts");
-    const request = await rerunRequest({
-      root,
-      catalog,
-      given,
-      added: flagged,
-      asking,
-      pi: options.pi,
-    });
-    return confirmAndWrite({ ...request, choose, checksEnv: true }, options, asking);
+    const request = await rerunRequest({ ...setting, given, added: flagged, asking });
+    const copyAnswers = given !== undefined;
+    return confirmAndWrite({ ...request, choose, copyAnswers, checksEnv: true }, options, asking);
   }
   if (existsSync(path.join(root, LOCK)) && !given && !options.force) {
     throw new UserError(
@@ -74,13 +66,10 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   const { found } = detection;
   let replies: Answers & Replies = given ? detection.answers : withGate(detection.answers, catalog);
   const above = harnessAbove(root);
-  if (asking)
-    replies = await (await import("./interview/interview.ts")).interview(replies, {
-      root,
-      catalog,
-      pi: options.pi,
-      found,
-    });
+  if (asking) {
+    const { interview } = await import("./interview/interview.ts");
+    replies = await interview(replies, { ...setting, found });
+  }
   const { personal, ...answers } = replies;
   const imported = asking
     ? await (await import("./interview/import.ts")).offerImport(root, answers, catalog)
@@ -112,11 +101,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("./extras.ts")).offerExtras(
-      answers,
-      { root, catalog, pi: options.pi },
-      options.global,
-    );
+    await (await import("./extras.ts")).offerExtras(answers, setting, options.global);
 }
 
 /** An absent gate means `on`, as stored answers expect, so a new harness spells out the lighter one. A team's default stands. */

@@ -6,15 +6,13 @@ import { study } from "../generate/learn/study.ts";
 import type { Budget } from "../generate/learn/task.ts";
 import { studyTask } from "../generate/learn/task.ts";
 import { withNeeds } from "../generate/modules/catalog.ts";
-import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { requiredAnswers } from "../generate/modules/check-answers.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import { templateValues } from "../generate/modules/values.ts";
-import { readAnswersText, requireAnswers } from "../generate/pipeline.ts";
 import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
 import { withLessons } from "../runtime/team/lessons.ts";
 import { UserError } from "../shared/errors.ts";
-import { ANSWERS } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
 import { learnedText } from "./report/learned.ts";
 import { print, showProgress } from "./report/style.ts";
@@ -36,7 +34,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
   if (!command)
     throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
   await repair(root, options);
-  const stored = parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
+  const stored = requiredAnswers(root, catalog);
   const values = templateValues(stored, withNeeds(catalog, stored.modules));
   const rules = studyRules(root, stored);
   const strong = readPersonal(root).routing.strong?.models ?? [values.routing?.strong ?? []].flat();
@@ -71,8 +69,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
     for (const item of kept) Object.assign(fields, item.apply(fields));
     return fields;
   };
-  const answers = (current: string | undefined) =>
-    editAnswers(requireAnswers(current), catalog, withKept);
+  const answers = (current: string | undefined) => editAnswers(current, catalog, withKept);
   const more = { budget, spent, items: kept, dropped };
   await confirmAndWrite(
     { root, catalog, answers, additions: lessonsFor(kept) },

@@ -1,18 +1,16 @@
 import { skillName, slug } from "../generate/answers/schema.ts";
 import { writeTarget } from "../generate/apply/inside.ts";
 import { moduleNames } from "../generate/modules/catalog.ts";
-import { parseAnswers } from "../generate/modules/check-answers.ts";
+import { readAnswers } from "../generate/modules/check-answers.ts";
 import { reservedProjectNames } from "../generate/modules/names.ts";
-import { type Outcome, readAnswersText, writing } from "../generate/pipeline.ts";
-import { withCopy } from "../generate/plan/backup.ts";
-import { type Change, YOURS } from "../generate/plan/change.ts";
+import { type Outcome, writing } from "../generate/pipeline.ts";
+import { type Change, withCopy, YOURS } from "../generate/plan/change.ts";
 import { openDisk } from "../generate/plan/disk.ts";
 import { planStore } from "../generate/plan/housekeeping.ts";
 import { loadLock } from "../generate/plan/recover.ts";
 import { fill } from "../generate/render/template.ts";
 import { UserError } from "../shared/errors.ts";
 import { inPackage } from "../shared/package.ts";
-import { ANSWERS } from "../shared/paths.ts";
 import { openCatalog } from "./catalog.ts";
 import { requireRoot } from "./root.ts";
 import { mayConfirm, report, type WriteOptions } from "./write.ts";
@@ -49,14 +47,7 @@ export async function startNew(
   mayConfirm(options);
 
   const planned = () => planNew(root, KINDS[kind], name, options);
-  const outcome = options.dryRun
-    ? await planned()
-    : await writing(root, async (write) => {
-        const result = await planned();
-        write(result.changes);
-        return result;
-      });
-  report(root, outcome, options);
+  report(root, await (options.dryRun ? planned() : writing(root, planned)), options);
 }
 
 /** The files are the user's from the start, so neither the answers nor the lock hear of them. */
@@ -68,11 +59,7 @@ async function planNew(
 ): Promise<Outcome> {
   const catalog = await openCatalog(root);
   const disk = openDisk(root);
-  const text = readAnswersText(root);
-  const answers =
-    text === undefined
-      ? { version: 1 as const, modules: [] }
-      : parseAnswers(text, ANSWERS, catalog);
+  const answers = readAnswers(root, catalog) ?? { version: 1, modules: [] };
   const modules = moduleNames(catalog, answers.modules);
 
   const holder =
@@ -84,10 +71,9 @@ async function planNew(
   const changes = Object.entries(files).map(([starter, place]): Change => {
     const path = `.pi/${place.replace("*", name)}`;
     const old = disk.read(path);
-    if ((lock.get(path)?.module ?? YOURS) !== YOURS)
-      throw new UserError(
-        `${path}  belongs to the ${lock.get(path)?.module} module. Choose another name.`,
-      );
+    const owner = lock.get(path)?.module ?? YOURS;
+    if (owner !== YOURS)
+      throw new UserError(`${path}  belongs to the ${owner} module. Choose another name.`);
     if (old && !force)
       throw new UserError(`${path}  is already there. Choose another name, or pass --force.`);
     writeTarget(root, path);
@@ -99,10 +85,5 @@ async function planNew(
 
   const message = `Nothing of ours runs it yet: \`npx create-harness add ${runBy}\` does.`;
   const warnings = runBy && !modules.includes(runBy) ? [{ code: "needs-module", message }] : [];
-  return {
-    modules,
-    answers,
-    changes: [...changes, ...planStore(changes, { root, disk })],
-    warnings,
-  };
+  return { modules, changes: [...changes, ...planStore(changes, { root, disk })], warnings };
 }

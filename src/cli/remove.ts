@@ -1,7 +1,6 @@
 import type { Answers } from "../generate/answers/schema.ts";
 import { type Catalog, findModule, moduleNames, withNeeds } from "../generate/modules/catalog.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
-import { requireAnswers } from "../generate/pipeline.ts";
 import { openDisk } from "../generate/plan/disk.ts";
 import { loadLock } from "../generate/plan/recover.ts";
 import { UserError } from "../shared/errors.ts";
@@ -19,7 +18,7 @@ export async function remove(names: string[], options: WriteOptions): Promise<vo
     entry.kept ? entry.module : [],
   );
   const answers = (current: string | undefined) =>
-    editAnswers(requireAnswers(current), catalog, (stored) => ({
+    editAnswers(current, catalog, (stored) => ({
       modules: remaining(stored, removed, kept, catalog),
     }));
   const choose = ({ module }: { module: string }) =>

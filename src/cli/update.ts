@@ -1,5 +1,10 @@
-import { type Request, requireAnswers } from "../generate/pipeline.ts";
+import { requireAnswers } from "../generate/answers/stored.ts";
+import { propose, withProposals } from "../generate/detect/proposals.ts";
+import { requiredAnswers } from "../generate/modules/check-answers.ts";
+import { editAnswers } from "../generate/modules/edit-answers.ts";
+import type { Request } from "../generate/pipeline.ts";
 import { openCatalog } from "./catalog.ts";
+import { foundText } from "./report/found.ts";
 import { requireRoot } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -10,6 +15,19 @@ export async function update(options: WriteOptions & { detect?: boolean }): Prom
   const choose = () => (options.force ? "theirs" : undefined);
   const catalog = await openCatalog(root, options.from);
   const request: Request = { root, catalog, answers: requireAnswers, choose, checksEnv: true };
-  if (options.detect) return (await import("./redetect.ts")).redetect(request, options, asking);
-  await confirmAndWrite(request, options, asking);
+  if (!options.detect) return confirmAndWrite(request, options, asking);
+
+  const stored = requiredAnswers(root, catalog);
+  const proposals = propose(stored, root, catalog);
+  const isTicking = asking && proposals.length > 0;
+  const taken = isTicking
+    ? await (await import("./interview/proposals.ts")).tickProposals(proposals)
+    : proposals;
+  const left = proposals.filter((proposal) => !taken.includes(proposal));
+
+  const answers = (current: string | undefined) =>
+    editAnswers(current, catalog, (now) => withProposals(now, taken, left));
+  const found = taken.map(({ key, value, source, owns }) => ({ key, value, source, owns }));
+  const preface = isTicking ? "" : foundText(found, "New", Infinity) || "Nothing new was found.";
+  await confirmAndWrite({ ...request, answers }, { ...options, preface, more: { found } }, asking);
 }

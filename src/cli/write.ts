@@ -49,7 +49,7 @@ export const mayConfirm = (options: WriteOptions): boolean =>
 
 /** Undoes a run that was cut off, before anything is read from the half-written project. */
 export async function repair(root: string, { dryRun }: WriteOptions): Promise<void> {
-  if (!dryRun && isUnfinished(root)) await writing(root, async () => {});
+  if (!dryRun && isUnfinished(root)) await writing(root, async () => ({ changes: [] }));
 }
 
 export async function confirmAndWrite(

@@ -3,10 +3,10 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { UserError } from "../shared/errors.ts";
-import { readText, withLf } from "../shared/input/text.ts";
 import { ANSWERS, LOCK, WRITING } from "../shared/paths.ts";
 import type { Warning } from "../shared/warning.ts";
 import type { Answers, Routing } from "./answers/schema.ts";
+import { readAnswersText } from "./answers/stored.ts";
 import { apply, JOURNAL, undo } from "./apply/apply.ts";
 import { exclusively } from "./apply/exclusive.ts";
 import { writeTarget } from "./apply/inside.ts";
@@ -17,22 +17,23 @@ import { workflowWarnings } from "./detect/workflow.ts";
 import type { Imported } from "./import/import.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
 import { idleAnswers, misspeltModules } from "./modules/idle-answers.ts";
-import { type Change, writesOf } from "./plan/change.ts";
+import { type Change, changeYaml, writesOf } from "./plan/change.ts";
 import { type Disk, openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
 import type { PlanInput } from "./plan/input.ts";
-import { entryFor, newerRelease } from "./plan/lock.ts";
-import { plan } from "./plan/plan.ts";
+import { entryFor, refuseNewerRelease } from "./plan/lock.ts";
+import { plan, planLock } from "./plan/plan.ts";
 import type { LoadedLock } from "./plan/recover.ts";
 import { readSurroundings } from "./project/surroundings.ts";
 import type { RenderedFile } from "./render/file.ts";
 import { nextSteps, render } from "./render/render.ts";
 
-export interface Request
-  extends Pick<PlanInput, "restore" | "additions" | "choose" | "copyAnswers"> {
+export interface Request extends Pick<PlanInput, "restore" | "additions" | "choose"> {
   root: string;
   catalog: Catalog;
   imported?: Imported;
+  /** This run overwrites answers, so the old ones are kept. */
+  copyAnswers?: boolean;
   /** Whether to warn of a .env that git does not ignore. */
   checksEnv?: boolean;
   /** What detection has listed already. */
@@ -42,12 +43,11 @@ export interface Request
   /** Answers that only our own code has made, and their text. That text is not parsed again. */
   made?: { text: string; answers: Answers };
   /** The text of the answers file after this run, given its text now. Asked while no other run can change it. */
-  answers(current: string | undefined): string | Promise<string>;
+  answers(current: string | undefined): string;
 }
 
 export interface Outcome {
   modules: string[];
-  answers: Answers;
   changes: Change[];
   warnings: Warning[];
   /** What the modules that this run adds have to tell the user. */
@@ -55,43 +55,22 @@ export interface Outcome {
   imported?: Imported;
 }
 
-export function readAnswersText(root: string): string | undefined {
-  const file = path.join(root, ANSWERS);
-  return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
-}
-
 export const isUnfinished = (root: string): boolean =>
   existsSync(path.join(root, WRITING, JOURNAL));
-
-export function requireAnswers(text: string | undefined): string {
-  if (text !== undefined) return text;
-  const ways =
-    "Restore it from git; or start with `npx create-harness`, or `npx create-harness add <module>`.";
-  throw new UserError(`${ANSWERS}  is not there. ${ways}`);
-}
 
 /** What `commit` would do. */
 export async function preview(request: Request): Promise<Outcome> {
   const { root, catalog } = request;
   const disk = openDisk(root);
   const { lock, state, leftBehind } = await lockOn(disk);
-  const newer = newerRelease(disk.read(LOCK)?.text ?? "");
-  if (newer)
-    throw new UserError(
-      `${LOCK}  was written by release ${newer}, whose files this one would take back: upgrade create-harness.`,
-    );
+  refuseNewerRelease(disk.read(LOCK)?.text, LOCK);
   const current = readAnswersText(root);
-  let answersText = await request.answers(current);
+  let answersText = request.answers(current);
   const answers =
     request.made?.text === answersText ? request.made.answers : await parse(answersText, catalog);
   if (catalog.from !== answers.from) {
-    answersText = (await import("./modules/edit-answers.ts")).editAnswers(
-      answersText,
-      catalog,
-      () => ({
-        from: catalog.from,
-      }),
-    );
+    const { editAnswers } = await import("./modules/edit-answers.ts");
+    answersText = editAnswers(answersText, catalog, () => ({ from: catalog.from }));
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
@@ -104,15 +83,11 @@ export async function preview(request: Request): Promise<Outcome> {
       if (isLeaving && !lock.has(file.path)) lock.set(file.path, entryFor(file));
     }
   }
-  const planned = await plan({
-    ...request,
-    files,
-    modules,
-    answersText,
-    lock,
-    disk,
-    rebuilding,
-  });
+  const planned = await plan({ ...request, files, modules, lock, disk, rebuilding });
+  planned.push(
+    changeYaml(ANSWERS, answersText, disk, request.copyAnswers),
+    planLock(planned, disk),
+  );
   const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
   if (request.personal) {
     const { planPersonal } = await import("./plan/personal-settings.ts");
@@ -142,7 +117,7 @@ export async function preview(request: Request): Promise<Outcome> {
       changes.some(({ module, writes }) => module === name && writes.length > 0),
   );
   const next = nextSteps(added, answers, catalog, surroundings);
-  return { modules, answers, changes, warnings, next, imported: request.imported };
+  return { modules, changes, warnings, next, imported: request.imported };
 }
 
 // A first run has neither to read, and so never loads the schemas.
@@ -168,24 +143,22 @@ async function renderedBefore(
 }
 
 /** Plans and writes, all or nothing. */
-export function commit(request: Request): Promise<Outcome> {
-  return writing(request.root, async (write) => {
-    const outcome = await preview(request);
-    write(outcome.changes);
-    return outcome;
-  });
-}
+export const commit = (request: Request): Promise<Outcome> =>
+  writing(request.root, () => preview(request));
 
-/** Gives `work` the project to itself, with any cut-off run undone, and the means to write to it. */
-export async function writing<Result>(
+/** Gives `work` the project to itself, with any cut-off run undone, and makes the changes that it plans. */
+export async function writing<Planned extends { changes: Change[] }>(
   root: string,
-  work: (write: (changes: Change[]) => void) => Promise<Result>,
-): Promise<Result> {
+  work: () => Promise<Planned>,
+): Promise<Planned> {
   try {
     return await exclusively(root, async (workspace) => {
       const reader = isUnfinished(root) ? await import("./apply/read-journal.ts") : undefined;
       undo(root, workspace, reader?.readJournal(workspace));
-      return work((changes) => apply(root, workspace, writesOf(changes)));
+      const planned = await work();
+      const writes = writesOf(planned.changes);
+      if (writes.length > 0) apply(root, workspace, writes);
+      return planned;
     });
   } catch (error) {
     const { syscall, message } = error as NodeJS.ErrnoException;

@@ -1,8 +1,7 @@
 // Turns the safe fixes into the changes that any writing command plans.
 
 import type { Catalog } from "../../generate/modules/catalog.ts";
-import { withCopy } from "../../generate/plan/backup.ts";
-import { type Change, YOURS } from "../../generate/plan/change.ts";
+import { type Change, withCopy, YOURS } from "../../generate/plan/change.ts";
 import { openDisk } from "../../generate/plan/disk.ts";
 import { planStore } from "../../generate/plan/housekeeping.ts";
 import { narrowed, selectFiles } from "../only.ts";

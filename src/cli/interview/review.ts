@@ -12,7 +12,7 @@ import * as ask from "./ask.ts";
 export async function review<Asked extends Pick<Request, "choose">>(
   request: Asked,
   { dryRun }: { dryRun?: boolean },
-  preview: (request: Asked) => Promise<Pick<Outcome, "changes" | "warnings">>,
+  preview: (request: Asked) => Promise<Outcome>,
 ): Promise<Asked> {
   const choices = new Map<string, Choice | undefined>();
   const agreed: Asked = {

@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Outcome } from "../../generate/pipeline.ts";
 import { type Change, type ChangeKind, OWN, YOURS } from "../../generate/plan/change.ts";
 import { ANSWERS } from "../../shared/paths.ts";
+import type { Warning } from "../../shared/warning.ts";
 import { importedText } from "./imported.ts";
 import { count, paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
@@ -21,12 +22,12 @@ const STYLES: Record<ChangeKind, Style> = {
 
 const LIB = ".pi/lib/";
 
-export const hasConflict = ({ changes }: Pick<Outcome, "changes">): boolean =>
+export const hasConflict = ({ changes }: Outcome): boolean =>
   changes.some((change) => change.action === "conflict");
 
 export function changesJson(
   root: string,
-  { modules, changes, warnings, imported }: Omit<Outcome, "answers">,
+  { modules, changes, warnings, imported }: Outcome,
   dryRun: boolean,
 ): object {
   const files = changes.map(({ path, module, action, note, from, copy }) => ({
@@ -70,6 +71,9 @@ function toLeaf({ path, action, note, from, copy }: Change): Leaf {
   return { path, note: paint(STYLES[action], action) + (details && `: ${printable(details)}`) };
 }
 
+export const warningLine = ({ message }: Warning): string =>
+  `${paint("yellow", "Warning:")} ${printable(message)}`;
+
 /** `seen`: the user has just looked at the tree and the warnings. `anyFolder`: the personal guard is installed. */
 export function changesText(
   root: string,
@@ -77,10 +81,7 @@ export function changesText(
   { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder?: boolean },
 ): string {
   const { changes, warnings } = outcome;
-  const warned = warnings
-    .map(({ message }) => `${paint("yellow", "Warning:")} ${printable(message)}`)
-    .join("\n");
-  const parts = seen ? [] : [changesTree(changes), warned];
+  const parts = seen ? [] : [changesTree(changes), warnings.map(warningLine).join("\n")];
   return [
     ...parts,
     summary(changes, dryRun),

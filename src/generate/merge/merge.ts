@@ -10,8 +10,6 @@ import { type Merged, markUpLines, mergeLines, type Side, type Versions } from "
 import { losesName } from "./names.ts";
 import { mergeStructure } from "./structure.ts";
 
-export { syntaxError };
-
 interface Format {
   matches: RegExp;
   parse(text: string): unknown;

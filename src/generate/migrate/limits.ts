@@ -1,4 +1,6 @@
 // Release 0.1 kept the limits on child agents in `.pi/lib/limits.ts`. They are now at the top of dispatch.ts.
+
+import { syntaxError } from "../../shared/input/syntax.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
 import type { Change } from "../plan/change.ts";
 import { encodeLike } from "../plan/disk.ts";
@@ -35,10 +37,7 @@ export function hasOtherLimits(input: PlanInput): boolean {
 }
 
 /** The changes, with the user's limits written into dispatch.ts. Undefined if they cannot be moved there. */
-export async function withLimitsMoved(
-  changes: Change[],
-  input: PlanInput,
-): Promise<Change[] | undefined> {
+export function withLimitsMoved(changes: Change[], input: PlanInput): Change[] | undefined {
   const { lock, disk } = input;
   const former = disk.read(FORMER_LIMITS)?.text ?? "";
   const moved = formerLimits(input);
@@ -57,7 +56,7 @@ export async function withLimitsMoved(
   if (isSetByHand || !hasOtherLimits(input)) return changes;
 
   const text = dispatch.replace(present, () => moved);
-  if ((await import("../../shared/input/syntax.ts")).syntaxError(DISPATCH, text)) return undefined;
+  if (syntaxError(DISPATCH, text)) return undefined;
   const bytes = encodeLike(disk.read(DISPATCH), text);
   return changes.map((change): Change => {
     if (change.path !== DISPATCH) return change;

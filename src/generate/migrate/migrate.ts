@@ -1,6 +1,7 @@
 // Takes a harness of an earlier release to this release's runtime: all of it in one run, or none of it.
 // Release 0.1 had its runtime as source files in `.pi/lib/`, and 0.2 had bundles that this release lacks.
 import { UserError } from "../../shared/errors.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
 import type { Change } from "../plan/change.ts";
 import { isSame } from "../plan/edited.ts";
@@ -35,15 +36,11 @@ export const formerRuntime = (locked: Lock): string[] =>
   );
 
 /** Moves changed limits to where they are set now. Any other edit of the former runtime cannot move, and stops the run. */
-export async function withEditsMoved(
-  changes: Change[],
-  former: string[],
-  input: PlanInput,
-): Promise<Change[]> {
-  const moved = former.includes(FORMER_LIMITS) ? await withLimitsMoved(changes, input) : undefined;
+export function withEditsMoved(changes: Change[], former: string[], input: PlanInput): Change[] {
+  const moved = former.includes(FORMER_LIMITS) ? withLimitsMoved(changes, input) : undefined;
   const lost: string[] = [];
   for (const file of former.filter((one) => !(moved && one === FORMER_LIMITS))) {
-    const line = await firstEditedLine(file, input);
+    const line = firstEditedLine(file, input);
     if (line)
       lost.push(`${file}:${line}  is edited, and this release replaces that file with a bundle.`);
   }
@@ -54,7 +51,7 @@ export async function withEditsMoved(
 }
 
 /** A file that is empty or does not parse is damaged, and has no effect to keep. */
-async function firstEditedLine(path: string, input: PlanInput): Promise<number | undefined> {
+function firstEditedLine(path: string, input: PlanInput): number | undefined {
   const { base = "", hashed } = input.lock.get(path) ?? {};
   const text = input.disk.read(path)?.text ?? "";
   const isGivenUp = input.choose?.({ path, module: LIB });
@@ -62,7 +59,7 @@ async function firstEditedLine(path: string, input: PlanInput): Promise<number |
   // A team's module may have written other limits, and the lock then has those.
   if (isSame(path, base, text))
     return path === FORMER_LIMITS && hasOtherLimits(input) ? 1 : undefined;
-  if ((await import("../../shared/input/syntax.ts")).syntaxError(path, text)) return undefined;
+  if (syntaxError(path, text)) return undefined;
   const before = base.split("\n");
   return text.split("\n").findIndex((line, index) => line !== before[index]) + 1 || 1;
 }

@@ -3,7 +3,9 @@
 import { placeholderProblem } from "../../runtime/engine/placeholder-arguments.ts";
 import { suggest } from "../../shared/input/suggest.ts";
 import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
+import { ANSWERS } from "../../shared/paths.ts";
 import { type Answers, answersSchema } from "../answers/schema.ts";
+import { readAnswersText, requireAnswers } from "../answers/stored.ts";
 import type { Catalog } from "./catalog.ts";
 import { customProblems } from "./check-custom.ts";
 import { guardSize } from "./check-guard.ts";
@@ -20,6 +22,15 @@ export function parseAnswers(text: string, file: string, catalog: Catalog): Answ
     CHECKS.flatMap((check) => check(answers, catalog)),
   );
 }
+
+/** Undefined if the project has none. */
+export function readAnswers(root: string, catalog: Catalog): Answers | undefined {
+  const text = readAnswersText(root);
+  return text === undefined ? undefined : parseAnswers(text, ANSWERS, catalog);
+}
+
+export const requiredAnswers = (root: string, catalog: Catalog): Answers =>
+  parseAnswers(requireAnswers(readAnswersText(root)), ANSWERS, catalog);
 
 const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   unknownModules,

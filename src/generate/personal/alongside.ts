@@ -32,7 +32,8 @@ export async function keepPersonalGuard(
   try {
     const action = isUnfinished(folder) ? undefined : reasonToLeave();
     if (action) return { action, folder };
-    return await (dryRun ? settle(folder) : writing(folder, (write) => settle(folder, write)));
+    const planned = () => settle(folder, dryRun);
+    return (await (dryRun ? planned() : writing(folder, planned))).result;
   } catch (error) {
     const reason = messageOf(error).replace(/\s+/g, " ");
     const line = `The personal guard in ${shortName(folder)} was not written: ${reason} --no-global skips it.`;
@@ -56,14 +57,13 @@ function reasonToLeave(): "declined" | "newer" | "current" | undefined {
   return isCurrent ? "current" : undefined;
 }
 
-/** Without `write`, it only says what it would do. */
 async function settle(
   folder: string,
-  write?: (changes: Change[]) => void,
-): Promise<PersonalGuardResult> {
+  dryRun = false,
+): Promise<{ changes: Change[]; result: PersonalGuardResult }> {
   // Asked again, since another run may have written there meanwhile.
   const state = personalGuardState();
-  if (state === "declined") return { action: "declined", folder };
+  if (state === "declined") return { changes: [], result: { action: "declined", folder } };
   const isNew = state === "absent";
   if (isNew && existsSync(inAgentFolder(PERSONAL.rules)))
     throw new UserError(
@@ -76,23 +76,19 @@ async function settle(
     throw new UserError(
       "your edits conflict with this release. Run `npx create-harness update --global`.",
     );
-  if (writesOf(changes).length === 0) return { action: "current", folder };
-  write?.(changes);
+  if (writesOf(changes).length === 0) return { changes, result: { action: "current", folder } };
 
   const [done, planned] = isNew ? ["Installed", "install"] : ["Updated", "update"];
   const purpose = isNew ? ", so that a harness also holds in subfolders and fresh clones" : "";
   const copies = changes.flatMap(({ copy }) => copy ?? []);
   const sentences = [
-    `${write ? done : `It would ${planned}`} the personal guard in ${shortName(folder)}${purpose}.`,
+    `${dryRun ? `It would ${planned}` : done} the personal guard in ${shortName(folder)}${purpose}.`,
     copies.length > 0 && `What you had changed is kept in ${copies.join(", ")}.`,
     warnings.find(({ code }) => code === "not-loaded")?.message,
-    write ? "To remove it: npx create-harness remove --global" : "--no-global declines.",
+    dryRun ? "--no-global declines." : "To remove it: npx create-harness remove --global",
   ];
-  return {
-    action: isNew ? "installed" : "updated",
-    folder,
-    line: sentences.filter(Boolean).join(" "),
-  };
+  const line = sentences.filter(Boolean).join(" ");
+  return { changes, result: { action: isNew ? "installed" : "updated", folder, line } };
 }
 
 const shortName = (folder: string): string =>

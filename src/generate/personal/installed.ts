@@ -31,11 +31,7 @@ export function whyNotLoaded(): string | undefined {
 }
 
 /** Why a Pi started in `folder` would not load the guard of the project at `root`. Undefined if it would. */
-export function whyUnguarded(
-  root: string,
-  folder: string,
-  hasOwnGuard = false,
-): string | undefined {
+function whyUnguarded(root: string, folder: string, hasOwnGuard: boolean): string | undefined {
   const guards = extensionCode(path.join(root, ".pi")).filter(
     ([file, code]) => code.includes("tool_call") && /damage-control|GuardSession/.test(file + code),
   );

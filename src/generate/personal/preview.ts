@@ -7,15 +7,15 @@ import { inAgentFolder, PERSONAL, PERSONAL_TRACE } from "../../runtime/project/a
 import { asPersonal, hasPersonalRules } from "../../runtime/project/layers.ts";
 import { UserError } from "../../shared/errors.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
-import { ANSWERS, LOCK } from "../../shared/paths.ts";
+import { LOCK } from "../../shared/paths.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { writeTarget } from "../apply/inside.ts";
 import type { Outcome } from "../pipeline.ts";
-import { type Change, writesOf } from "../plan/change.ts";
+import { type Change, changeText, changeTo, writesOf } from "../plan/change.ts";
 import type { Disk } from "../plan/disk.ts";
 import type { PlanInput } from "../plan/input.ts";
-import { entryFor, formatLock, type Lock, newerRelease } from "../plan/lock.ts";
-import { plan } from "../plan/plan.ts";
+import { entryFor, refuseNewerRelease } from "../plan/lock.ts";
+import { plan, planLock } from "../plan/plan.ts";
 import { loadLock } from "../plan/recover.ts";
 import {
   inAgent,
@@ -33,19 +33,18 @@ export interface PersonalRequest extends Pick<PlanInput, "choose"> {
   rules?: boolean;
 }
 
-export type PersonalOutcome = Omit<Outcome, "answers">;
-
 /** What a run would change, with paths from the agent folder. */
 export async function previewPersonal({
   verb,
   rules = true,
   choose,
-}: PersonalRequest): Promise<PersonalOutcome> {
+}: PersonalRequest): Promise<Outcome> {
   const disk = personalDisk();
   const withRules = verb === "init" ? rules || !!disk.read(RULES_FILE) : hasPersonalRules();
   const catalog = personalCatalog(withRules);
   const rendered = renderPersonal(catalog);
-  const { lock, state } = loadPersonalLock(disk);
+  refuseNewerRelease(disk.read(LOCK)?.text, inAgentFolder(PERSONAL.lock));
+  const { lock, state } = loadLock(disk);
   const isOurs = disk.read(PERSONAL_EXTENSION)?.text.includes("lib/harness-personal");
   if (verb !== "init" && !lock.has(PERSONAL_EXTENSION) && !isOurs) throw notInstalled();
   // With the lock lost, what is here counts as written by this release, and any difference as an edit.
@@ -54,13 +53,12 @@ export async function previewPersonal({
   }
 
   const modules = verb === "remove" ? [] : [PERSONAL_MODULE];
-  const planned = await plan({
+  const files = await plan({
     catalog,
     modules,
     files: verb === "remove" ? [] : rendered,
-    answersText: "",
     lock,
-    disk: { ...disk, read: (file) => (file === ANSWERS ? undefined : disk.read(file)) },
+    disk,
     restore: verb === "init" ? modules : [],
     // Not even --force replaces a file that was here before.
     choose: (file) => (lock.has(file.path) ? choose?.(file) : undefined),
@@ -69,10 +67,9 @@ export async function previewPersonal({
       error.message = error.message.replace(/^\.pi\//gm, () => `${inAgentFolder()}/`);
     throw error;
   });
-  const files = planned.filter(({ path }) => path !== ANSWERS && path !== LOCK);
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));
   const ours = files.map((change) => (change.foreign ? disowned(change) : change));
-  const changes = [...ours, ...planLock(ours, disk), planTrace(disk)].map(relocated);
+  const changes = [...ours, ...personalLock(ours, disk), planTrace(disk)].map(relocated);
   for (const write of writesOf(changes)) writeTarget(agentFolder(), write.path, !write.bytes);
 
   const hidden = verb !== "remove" && whyNotLoaded();
@@ -85,35 +82,20 @@ export const notInstalled = (): UserError =>
     `There is no personal guard in ${agentFolder()}. Install it with \`npx create-harness init --global\`.`,
   );
 
-function loadPersonalLock(disk: Disk): { lock: Lock; state: string } {
-  const newer = newerRelease(disk.read(LOCK)?.text ?? "");
-  if (!newer) return loadLock(disk);
-  throw new UserError(
-    `${inAgentFolder(PERSONAL.lock)}  was written by release ${newer}, whose files this one would take back: upgrade create-harness.`,
-  );
-}
-
 /** The lock has no claim on a file that was here before, so no later run changes or deletes it. */
 const disowned = (change: Change): Change => ({ ...change, foreign: false, entry: undefined });
 
 /** It goes with the last of our files. */
-function planLock(changes: Change[], disk: Disk): Change[] {
-  const entries = changes.flatMap(({ path, entry }) => (entry ? [[path, entry] as const] : []));
-  const [old, text] = [disk.read(LOCK), formatLock(new Map(entries))];
-  const lock = { path: LOCK, module: "harness" };
-  if (entries.length === 0)
-    return old ? [{ ...lock, action: "delete", writes: [{ path: LOCK }] }] : [];
-  if (old?.text === text) return [{ ...lock, action: "unchanged", writes: [] }];
-  const writes = [{ path: LOCK, bytes: Buffer.from(text) }];
-  return [{ ...lock, action: old ? "update" : "create", writes }];
+function personalLock(changes: Change[], disk: Disk): Change[] {
+  if (changes.some(({ entry }) => entry)) return [planLock(changes, disk)];
+  return disk.read(LOCK) ? [changeTo(LOCK, undefined, disk)] : [];
 }
 
 function planTrace(disk: Disk): Change {
-  const trace = { path: PERSONAL_TRACE.replace(PERSONAL.data, ".harness"), module: "harness" };
-  if (disk.read(trace.path)) return { ...trace, action: "unchanged", writes: [] };
+  const file = PERSONAL_TRACE.replace(PERSONAL.data, ".harness");
   const text =
     "While this file is here, `init` and `update` do not put back a personal guard that you removed.\n";
-  return { ...trace, action: "create", writes: [{ path: trace.path, bytes: Buffer.from(text) }] };
+  return changeText(file, disk.read(file)?.text ?? text, disk);
 }
 
 function warningsOf({ path, foreign, warning }: Change, disk: Disk, isFirst: boolean): Warning[] {

@@ -1,4 +1,6 @@
+import { BACKUPS, withoutClimb } from "../../shared/paths.ts";
 import type { Warning } from "../../shared/warning.ts";
+import { type Disk, type DiskFile, encodeLike } from "./disk.ts";
 import type { LockEntry } from "./lock.ts";
 
 /**
@@ -55,3 +57,40 @@ export const YOURS = "yours";
 export type Choice = "mine" | "theirs" | "replace";
 
 export const writesOf = (changes: Change[]): Write[] => changes.flatMap((change) => change.writes);
+
+/** Adds a copy of the user's file to a change that would lose some of it. An earlier copy is never overwritten. */
+export function withCopy(
+  change: Change,
+  old: DiskFile,
+  disk: Disk,
+  source = change.from ?? change.path,
+): Change {
+  const first = `${BACKUPS}/${withoutClimb(source)}`;
+  let copy = first;
+  for (let number = 2; disk.read(copy); number++) copy = `${first}.${number}`;
+  const writes = [{ path: copy, bytes: old.bytes, modeOf: source }, ...change.writes];
+  return { ...change, copy: change.copy ?? copy, writes };
+}
+
+/** Makes one of our own files hold these bytes. Without them, it is deleted. */
+export function changeTo(file: string, bytes: Buffer | undefined, disk: Disk): Change {
+  const old = disk.read(file);
+  if (bytes && old?.bytes.equals(bytes))
+    return { path: file, module: OWN, action: "unchanged", writes: [] };
+  const action = !bytes ? "delete" : old ? "update" : "create";
+  return { path: file, module: OWN, action, writes: [{ path: file, bytes }] };
+}
+
+/** The same for a text, which keeps the file's line endings. */
+export function changeText(file: string, text: string, disk: Disk): Change {
+  const old = disk.read(file);
+  return changeTo(file, old?.text === text ? old.bytes : encodeLike(old, text), disk);
+}
+
+/** The same for YAML that the user edits too. A copy is kept if it loses a comment, or if `always`. */
+export function changeYaml(file: string, text: string, disk: Disk, always = false): Change {
+  const [old, change] = [disk.read(file), changeText(file, text, disk)];
+  if (!old || change.action === "unchanged") return change;
+  const losesComment = old.text.match(/#.*/g)?.some((comment) => !text.includes(comment.trim()));
+  return always || losesComment ? withCopy(change, old, disk) : change;
+}

@@ -1,8 +1,8 @@
 // Deleting a marked-up merge is how the user says that a conflict is settled. A clone lacks that file too,
 // so each checkout keeps a receipt, out of git, of the conflicts that it was shown.
 import { CONFLICT, CONFLICTS_SHOWN } from "../../shared/paths.ts";
-import { withCopy } from "./backup.ts";
 import type { Change, Write } from "./change.ts";
+import { withCopy } from "./change.ts";
 import type { Disk } from "./disk.ts";
 import { type LockEntry, sha256 } from "./lock.ts";
 

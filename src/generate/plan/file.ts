@@ -1,38 +1,31 @@
 // Decides what happens to one rendered file, from three versions: the lock's (base), the disk's (mine), the new (theirs).
 import { UserError } from "../../shared/errors.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
 import { withLf } from "../../shared/input/text.ts";
 import { CONFLICT } from "../../shared/paths.ts";
 import type { RenderedFile } from "../render/file.ts";
-import { withCopy } from "./backup.ts";
 import type { Change, ChangeKind, Choice, Write } from "./change.ts";
-import { hasOpenConflict, withConflictFiles } from "./conflict.ts";
+import { withCopy } from "./change.ts";
+import { hasOpenConflict } from "./conflict.ts";
 import { type Disk, type DiskFile, encodeLike, isText } from "./disk.ts";
 import { isSame } from "./edited.ts";
-import { entryFor, type LockEntry, sha256 } from "./lock.ts";
-
-export interface FileCase {
-  file: RenderedFile;
-  /** Where it is on disk: `file.path`, unless the answers renamed it. */
-  at: string;
-  entry: LockEntry | undefined;
-  choice: Choice | undefined;
-  /** The user asked for it back, if they had deleted it. */
-  restore: boolean;
-  /** What the user has chosen to add to a file that is theirs after the first write. */
-  addition?: (text: string) => string;
-}
+import type { PlanInput } from "./input.ts";
+import { entryFor, sha256 } from "./lock.ts";
 
 /** Most runs merge nothing, and the parsers are slow to load. */
 const merger = () => import("../merge/merge.ts");
 
-export async function planFile(given: FileCase, disk: Disk): Promise<Change> {
-  const { at, entry } = given;
+/** `at` is where it is on disk: `file.path`, unless the answers renamed it. With `restore`, it comes back if the user deleted it. */
+export async function planFile(
+  file: RenderedFile,
+  at: string,
+  restore: boolean,
+  { lock, disk, choose, additions }: PlanInput,
+): Promise<Change> {
+  const entry = lock.get(at);
   const base = hasOpenConflict(at, entry, disk) ? entry?.base : (entry?.conflict ?? entry?.base);
-  return withConflictFiles(await decide(given, base, disk), at, entry, disk);
-}
-
-async function decide(given: FileCase, base: string | undefined, disk: Disk): Promise<Change> {
-  const { file, at, entry, choice, restore } = given;
+  const choice = choose?.({ path: at, module: file.module });
+  const addition = additions?.get(at);
   const mine = disk.read(at);
   const theirs = entryFor(file);
   const moved = at !== file.path;
@@ -55,9 +48,9 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
     if (!entry || restore) return change("create", file.text);
     return change("absent", undefined, "you deleted it; `add` its module to get it back");
   }
-  if (given.addition && isText(mine)) {
+  if (addition && isText(mine)) {
     if (mine.text === base) return change("update", file.text);
-    return { ...change("merge", given.addition(mine.text)), entry };
+    return { ...change("merge", addition(mine.text)), entry };
   }
   // A file of the user's is replaced only when they name its module and force it.
   if (file.once && entry && !(restore && choice === "replace"))
@@ -69,7 +62,7 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
   if (isUnedited) return change("update", file.text);
 
   if (file.shared && (base === undefined || choice === "replace"))
-    return joinShared(given, mine, change, disk);
+    return joinShared({ file, at, choice }, mine, change, disk);
   if (choice === "replace") return withCopy(change("replace", file.text), mine, disk);
   if (base === undefined)
     return { ...change("keep", undefined, "it was already here"), foreign: true };
@@ -107,12 +100,12 @@ async function decide(given: FileCase, base: string | undefined, disk: Disk): Pr
 
 /** A file that Pi and the user write to as well gets our keys beside theirs. Where both have a key, theirs stays. */
 async function joinShared(
-  { file, at, choice }: FileCase,
+  { file, at, choice }: { file: RenderedFile; at: string; choice?: Choice },
   mine: DiskFile,
   change: (action: ChangeKind, text?: string, note?: string) => Change,
   disk: Disk,
 ): Promise<Change> {
-  const { mergeFile, syntaxError } = await merger();
+  const { mergeFile } = await merger();
   const forced = choice === "replace" || choice === "theirs";
   const versions = { base: "{}\n", mine: mine.text.trim() ? mine.text : "{}\n", theirs: file.text };
   const merged = isText(mine) ? mergeFile(at, versions, forced ? "theirs" : "mine") : undefined;

@@ -6,24 +6,14 @@ import type { Disk } from "./disk.ts";
 import type { Lock } from "./lock.ts";
 
 /** Leaves a file at its version. One that is to be brought back comes as it was last written. */
-export function hold(change: Change, lock: Lock, note: string): Change {
-  const file = change.from ?? change.path;
-  const entry = lock.get(file);
-  const held: Change = {
-    path: file,
-    module: change.module,
-    action: "wait",
-    note,
-    writes: [],
-    entry,
-  };
-  if (change.action !== "create" || !entry || entry.hashed) return held;
-  return {
-    ...held,
-    action: "create",
-    note: undefined,
-    writes: [{ path: file, bytes: Buffer.from(entry.base) }],
-  };
+export function hold(change: Change, lock: Lock, blocker: string): Change {
+  const path = change.from ?? change.path;
+  const entry = lock.get(path);
+  const held = { path, module: change.module, entry };
+  if (change.action === "create" && entry && !entry.hashed)
+    return { ...held, action: "create", writes: [{ path, bytes: Buffer.from(entry.base) }] };
+  const note = `until the conflict in ${blocker} is settled`;
+  return { ...held, action: "wait", note, writes: [] };
 }
 
 /** Looks up a file's text as it will be once the changes are made. */
@@ -61,6 +51,6 @@ export function waitForConflicts(changes: Change[], lock: Lock, disk: Disk): Cha
   }
   return changes.map((change) => {
     const blocker = change.action !== "conflict" && blockers.get(change.path);
-    return blocker ? hold(change, lock, `until the conflict in ${blocker} is settled`) : change;
+    return blocker ? hold(change, lock, blocker) : change;
   });
 }

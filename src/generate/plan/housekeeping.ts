@@ -5,18 +5,17 @@ import path from "node:path";
 import { isExtensionPlace } from "../../pi/resource-folders.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { remember } from "../../shared/input/remember.ts";
-import { textOrNone } from "../../shared/input/text.ts";
 import { ANSWERS, LOCK } from "../../shared/paths.ts";
 import { SKIP_CONFIGS } from "../../shared/skip-configs.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { CHECKS, type Checks, readChecks, spellCheckerLines } from "../project/checks.ts";
 import { gitIgnores } from "../project/git-ignores.ts";
 import type { RenderedFile } from "../render/file.ts";
-import { withCopy } from "./backup.ts";
 import { outsideBlock, patternFor, withBlock } from "./block.ts";
-import { type Change, OWN, writesOf, YOURS } from "./change.ts";
+import { type Change, changeTo, withCopy, writesOf, YOURS } from "./change.ts";
 import { type Config, isOurConfig, linesToAdd, readsNested } from "./check-configs.ts";
 import { type Disk, encodeLike } from "./disk.ts";
+import { afterwards } from "./hold.ts";
 import { leftOutGroups, leftOutWarning, neverCloned } from "./left-out.ts";
 import { GITIGNORE, reincluded } from "./reinclude.ts";
 
@@ -102,12 +101,7 @@ export function planStore(
 function ignoreLines(paths: string[], planned: Change[], { root, disk, files }: Project): string[] {
   const guard = files.filter(({ module }) => module === "guard").map((file) => file.path);
   const extensions = [...paths, ...disk.scripts()].filter(isExtensionPlace);
-  const written = new Map(writesOf(planned).map((write) => [write.path, write.bytes]));
-  const textOf = remember((file) =>
-    written.has(file)
-      ? written.get(file)?.toString()
-      : textOrNone(path.join(root, file)) || undefined,
-  );
+  const textOf = remember(afterwards(planned, disk));
   return reincluded({ root, paths, guard, extensions, textOf }, disk.read(GITIGNORE)?.text ?? "");
 }
 
@@ -162,11 +156,3 @@ function planBlock(file: string, lines: string[], disk: Disk): Change[] {
 }
 
 const stays = (change: Change): boolean => change.action !== "delete";
-
-function changeTo(file: string, bytes: Buffer | undefined, disk: Disk): Change {
-  const old = disk.read(file);
-  if (bytes && old?.bytes.equals(bytes))
-    return { path: file, module: OWN, action: "unchanged", writes: [] };
-  const action = !bytes ? "delete" : old ? "update" : "create";
-  return { path: file, module: OWN, action, writes: [{ path: file, bytes }] };
-}

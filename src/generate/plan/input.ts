@@ -9,13 +9,10 @@ export interface PlanInput {
   /** The installed modules, after this run. */
   modules: string[];
   files: RenderedFile[];
-  answersText: string;
   lock: Lock;
   disk: Disk;
   /** The lock was lost or damaged, so a file that it lacks may still be ours. */
   rebuilding?: boolean;
-  /** This run overwrites answers, so the old ones are kept. */
-  copyAnswers?: boolean;
   /** Modules whose deleted files come back. */
   restore?: string[];
   /** By path: what to add to files that are the user's after the first write. */

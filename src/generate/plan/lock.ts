@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import manifest from "../../../package.json" with { type: "json" };
+import { UserError } from "../../shared/errors.ts";
 import { withLf } from "../../shared/input/text.ts";
 import type { RenderedFile } from "../render/file.ts";
 import { helpers } from "../render/helpers.ts";
@@ -32,6 +33,15 @@ export function newerRelease(text: string): string | undefined {
   return release && release.localeCompare(manifest.version, "en", { numeric: true }) > 0
     ? release
     : undefined;
+}
+
+/** `file` is the lock, as the message names it. */
+export function refuseNewerRelease(text: string | undefined, file: string): void {
+  const newer = newerRelease(text ?? "");
+  if (newer)
+    throw new UserError(
+      `${file}  was written by release ${newer}, whose files this one would take back: upgrade create-harness.`,
+    );
 }
 
 export const isOfThisRelease = (text: string): boolean =>

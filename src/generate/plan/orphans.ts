@@ -1,14 +1,14 @@
 // Files that the lock has and that are no longer rendered. A module goes whole, or stays whole.
 
 import { isScript } from "../../shared/input/script-name.ts";
+import { syntaxError } from "../../shared/input/syntax.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { targetOf } from "../modules/manifest-values.ts";
 import { LIB, runtimeFile } from "../render/runtime.ts";
-import { withCopy } from "./backup.ts";
-import { type Change, YOURS } from "./change.ts";
+import { type Change, withCopy, YOURS } from "./change.ts";
 import { withConflictFiles } from "./conflict.ts";
 import { type DiskFile, encodeLike, isText } from "./disk.ts";
-import { isAsLocked, isSame } from "./edited.ts";
+import { isAsLocked } from "./edited.ts";
 import type { PlanInput } from "./input.ts";
 import type { Lock, LockEntry } from "./lock.ts";
 
@@ -27,7 +27,7 @@ export async function planOrphans(entries: Lock, input: PlanInput): Promise<Chan
     const mine = disk.read(path);
     if (!mine) continue;
     const ours = entry.hashed ? runtimeFile(path, catalog)?.text : undefined;
-    const edited = !isAsLocked(path, entry, mine.text) && !isSame(path, ours, mine.text);
+    const edited = !isAsLocked(path, entry, mine.text, ours);
     const forced = choose?.({ path, module: entry.module }) === "replace";
     orphans.push({ path, entry, mine, edited, forced });
   }
@@ -108,7 +108,7 @@ async function withoutOurKeys(
   base: string,
   mine: string,
 ): Promise<string | undefined> {
-  const { mergeFile, syntaxError } = await import("../merge/merge.ts");
+  const { mergeFile } = await import("../merge/merge.ts");
   if (syntaxError(file, mine)) return undefined;
   const [ours, users] = [base, mine].map((text) => JSON.parse(text));
   // Pi needs both to find a model, so if the user chose one of them, both are theirs.

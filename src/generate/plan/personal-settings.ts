@@ -4,11 +4,10 @@ import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { UserError } from "../../shared/errors.ts";
 import { parseYaml } from "../../shared/input/yaml.ts";
 import { editYaml, yamlValue } from "../../shared/input/yaml-value.ts";
-import { isRecord } from "../../shared/narrow.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import type { Routing } from "../answers/schema.ts";
-import { withCopy } from "./backup.ts";
-import { type Change, OWN } from "./change.ts";
-import { type Disk, encodeLike, isText } from "./disk.ts";
+import { type Change, changeYaml } from "./change.ts";
+import { type Disk, isText } from "./disk.ts";
 
 const HEADER = `# Your own settings for this project: routing and tasks, as in harness.yaml.
 # Git ignores this file, and Pi reads it at each use.
@@ -24,7 +23,7 @@ export function planPersonal(routing: Routing, modules: string[], disk: Disk): C
   const old = disk.read(LOCAL_SETTINGS);
   const before = personalToEdit(disk);
   const section = keyIn(before, "routing");
-  const roles = isRecord(before[section]) ? { ...before[section] } : {};
+  const roles = { ...asRecord(before[section]) };
   for (const [role, value] of Object.entries(routing)) roles[keyIn(roles, role)] = value;
   const isEmpty = Object.values(roles).every((value) => value === undefined);
   if (isEmpty && !before[section]) return [];
@@ -32,16 +31,8 @@ export function planPersonal(routing: Routing, modules: string[], disk: Disk): C
   const wanted = JSON.parse(JSON.stringify({ ...before, [section]: isEmpty ? undefined : roles }));
   const text = old ? editYaml(old.text, wanted) : HEADER + editYaml("", wanted);
   if (text === old?.text) return [];
-  const change: Change = {
-    path: LOCAL_SETTINGS,
-    module: OWN,
-    action: old ? "update" : "create",
-    note: "your models, not for git",
-    warning: modules.includes("team") || isEmpty ? undefined : NO_READER,
-    writes: [{ path: LOCAL_SETTINGS, bytes: encodeLike(old, text) }],
-  };
-  const losesComment = old?.text.match(/#.*/g)?.some((comment) => !text.includes(comment.trim()));
-  return [old && losesComment ? withCopy(change, old, disk) : change];
+  const warning = modules.includes("team") || isEmpty ? undefined : NO_READER;
+  return [{ ...changeYaml(LOCAL_SETTINGS, text, disk), note: "your models, not for git", warning }];
 }
 
 /** What the file holds. Throws, with the place, if it is not YAML that can be edited. */
@@ -51,8 +42,7 @@ export function personalToEdit(disk: Disk): Record<string, unknown> {
   if (!isText(file)) throw new UserError(`${LOCAL_SETTINGS}  is not UTF-8 text. Save it as UTF-8.`);
   parseYaml(file.text, LOCAL_SETTINGS, z.looseObject({}));
   // Read again, since that drops keys with nothing after them.
-  const value = yamlValue(file.text);
-  return isRecord(value) ? value : {};
+  return asRecord(yamlValue(file.text));
 }
 
 /** The key as this file spells it. */

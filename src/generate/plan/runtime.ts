@@ -3,15 +3,18 @@ import { UserError } from "../../shared/errors.ts";
 import { isScript } from "../../shared/input/script-name.ts";
 import { formerRuntime, wasInRelease01, withEditsMoved } from "../migrate/migrate.ts";
 import { isShipped } from "../modules/catalog.ts";
+import type { RenderedFile } from "../render/file.ts";
 import { importedBy, pathsNamed } from "../render/imports.ts";
 import { isBundle, LIB, runtimeFile } from "../render/runtime.ts";
-import { withCopy } from "./backup.ts";
 import type { Change } from "./change.ts";
+import { withCopy } from "./change.ts";
 import { withConflictFiles } from "./conflict.ts";
-import { planGenerated } from "./generated.ts";
+import { type Disk, encodeLike } from "./disk.ts";
+import { isAsLocked, isSame } from "./edited.ts";
 import { afterwards, hold } from "./hold.ts";
 import type { PlanInput } from "./input.ts";
 import type { Lock } from "./lock.ts";
+import { entryFor, type LockEntry } from "./lock.ts";
 import { planOrphans } from "./orphans.ts";
 
 type TextOf = (file: string) => string | undefined;
@@ -24,16 +27,16 @@ export async function withRuntime(
 ): Promise<Change[]> {
   const { disk, lock } = input;
   const former = formerRuntime(locked);
-  const changes = await withEditsMoved(planned, former, input);
+  const changes = withEditsMoved(planned, former, input);
   const textOf = stayingText(changes, input);
+  // A file of the former runtime goes even if it is edited, with a copy.
+  const choose: PlanInput["choose"] = (file) =>
+    former.includes(file.path) ? "replace" : input.choose?.(file);
   const inLib = async (importers: string[]) => {
     const needed = neededBy(importers, locked, textOf);
     const unused = new Map([...locked].filter(([file]) => !needed.has(file)));
-    const deleted = await planOrphans(unused, input);
-    return [
-      ...(await planNeeded(needed, locked, input)),
-      ...deleted.map((one) => (former.includes(one.path) ? deletedWithCopy(one, input) : one)),
-    ];
+    const deleted = await planOrphans(unused, { ...input, choose });
+    return [...planNeeded(needed, locked, input), ...deleted];
   };
 
   const importers = [...new Set([...changes.map(({ path }) => path), ...disk.scripts()])].filter(
@@ -48,10 +51,9 @@ export async function withRuntime(
 
   const all = [...changes, ...runtime];
   const blocker = await checkImports(importers, former, changes, input);
-  const note = `until the conflict in ${blocker} is settled`;
-  const waits = ({ action, writes }: Change) =>
-    blocker && action !== "conflict" && writes.length > 0;
-  return all.map((change) => (waits(change) ? hold(change, lock, note) : change));
+  if (!blocker) return all;
+  const waits = ({ action, writes }: Change) => action !== "conflict" && writes.length > 0;
+  return all.map((change) => (waits(change) ? hold(change, lock, blocker) : change));
 }
 
 function neededBy(importers: string[], locked: Lock, textOf: TextOf): Set<string> {
@@ -61,13 +63,12 @@ function neededBy(importers: string[], locked: Lock, textOf: TextOf): Set<string
   return importedBy([...importers, ...quoted], (file) => (isBundle(file) ? "" : textOf(file)));
 }
 
-async function planNeeded(needed: Set<string>, locked: Lock, input: PlanInput): Promise<Change[]> {
-  const { disk, catalog } = input;
+function planNeeded(needed: Set<string>, locked: Lock, { disk, catalog }: PlanInput): Change[] {
   const changes: Change[] = [];
   for (const path of [...needed].sort()) {
     const [file, entry] = [runtimeFile(path, catalog), locked.get(path)];
     if (file) {
-      changes.push(withConflictFiles(await planGenerated(file, entry, disk), path, entry, disk));
+      changes.push(withConflictFiles(planBundle(file, entry, disk), path, entry, disk));
     } else if (entry && disk.read(path)) {
       changes.push({ path, module: LIB, action: "unchanged", writes: [], entry });
     }
@@ -116,10 +117,15 @@ function stayingText(changes: Change[], { files, disk }: PlanInput): TextOf {
     coming.has(file) ? `${planned(file) ?? ""}\n${coming.get(file) ?? ""}` : planned(file);
 }
 
-/** Deletes a file that would have been kept for its edit. */
-function deletedWithCopy(change: Change, { disk }: PlanInput): Change {
-  const mine = disk.read(change.path);
-  if (change.action !== "keep" || !mine) return change;
-  const writes = [...change.writes, { path: change.path }];
-  return withCopy({ path: change.path, module: LIB, action: "delete", writes }, mine, disk);
+/** A bundle is ours: it is replaced and never merged, with a copy of anything that was changed in it. */
+function planBundle(file: RenderedFile, entry: LockEntry | undefined, disk: Disk): Change {
+  const { path, module, text } = file;
+  const mine = disk.read(path);
+  const bundle = { path, module, entry: entryFor(file) };
+  if (isSame(path, text, mine?.text)) return { ...bundle, action: "unchanged", writes: [] };
+
+  const written = { ...bundle, writes: [{ path, bytes: encodeLike(mine, text) }] };
+  if (!mine) return { ...written, action: "create", note: entry && "it was missing" };
+  if (entry && isAsLocked(path, entry, mine.text)) return { ...written, action: "update" };
+  return withCopy({ ...written, action: "replace", note: "it was changed" }, mine, disk);
 }
