@@ -6,6 +6,7 @@ import { DEFAULT_RETRIES } from "./defaults.ts";
 
 const text = z.string().regex(/\S/, "is empty. Fill it in or remove it.");
 const texts = z.array(text);
+const optionalKeys = <Shape extends z.ZodRawShape>(shape: Shape) => z.strictObject(shape).partial();
 
 /** Becomes a file name and a slash command, so it can hold no separator and no dot. */
 export const slug = z
@@ -91,175 +92,135 @@ const chainStep = z.strictObject({
 });
 
 /** Every key but `version`: what a module's `defaults` and the detectors may also supply. */
-export const answerFields = z
-  .strictObject({
-    name: slug.describe("Names the slash command, the tools file and the theme."),
-    description: text.describe("One line on what the project is."),
-    from: text.describe(
-      "A folder of a team's own modules, from the project's root. --from sets it.",
-    ),
-    modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
-    stack: z
-      .strictObject({
-        language: text.describe("The main language."),
-        packageManager: text.describe("The program that installs dependencies."),
-      })
-      .partial()
-      .describe("What the project is built with."),
-    commands: z
-      .strictObject({
-        test: text.describe("Runs the tests."),
-        lint: text.describe("Runs the linter, and changes no file."),
-        typecheck: text.describe("Checks the types."),
-        format: text.describe("Formats the code. It changes files, so no read-only agent gets it."),
-        build: text.describe("Builds the project."),
-      })
-      .partial()
-      .describe("Shell commands, run at the project's root."),
-    conventions: texts.describe(
-      "Rules for every prompt. Keep them short: each word is paid for on each turn.",
-    ),
-    conventionFiles: texts.describe(
-      "Files that already hold conventions. The harness points to them.",
-    ),
-    routing: z
-      .strictObject({
-        strong: models.describe("The model that Pi starts on, for judgment."),
-        cheap: models.describe("The model for workers."),
-        local: z
-          .preprocess((local) => (isRecord(local) ? local : { model: local }), localModel)
-          .describe(
-            "A local model and its context ceiling. Without a ceiling, the model alone will do.",
-          ),
-      })
-      .partial()
+export const answerFields = optionalKeys({
+  name: slug.describe("Names the slash command, the tools file and the theme."),
+  description: text.describe("One line on what the project is."),
+  from: text.describe("A folder of a team's own modules, from the project's root. --from sets it."),
+  modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
+  stack: optionalKeys({
+    language: text.describe("The main language."),
+    packageManager: text.describe("The program that installs dependencies."),
+  }).describe("What the project is built with."),
+  commands: optionalKeys({
+    test: text.describe("Runs the tests."),
+    lint: text.describe("Runs the linter, and changes no file."),
+    typecheck: text.describe("Checks the types."),
+    format: text.describe("Formats the code. It changes files, so no read-only agent gets it."),
+    build: text.describe("Builds the project."),
+  }).describe("Shell commands, run at the project's root."),
+  conventions: texts.describe(
+    "Rules for every prompt. Keep them short: each word is paid for on each turn.",
+  ),
+  conventionFiles: texts.describe(
+    "Files that already hold conventions. The harness points to them.",
+  ),
+  routing: optionalKeys({
+    strong: models.describe("The model that Pi starts on, for judgment."),
+    cheap: models.describe("The model for workers."),
+    local: z
+      .preprocess((local) => (isRecord(local) ? local : { model: local }), localModel)
       .describe(
-        "The team's models, each as provider/id or a list, of which the first that Pi has is used. Each person can override them in .pi/harness.local.yaml.",
+        "A local model and its context ceiling. Without a ceiling, the model alone will do.",
       ),
-    guard: z
-      .strictObject({
-        noDelete: texts.describe(
-          "May be changed, but not deleted, emptied or replaced. .pi/ always is.",
-        ),
-        readOnly: texts.describe("May only be read."),
-        addOnly: texts.describe(
-          "New files may be added. Committed ones may not be changed or deleted.",
-        ),
-        noAccess: texts.describe("May not even be read."),
-        denyCommands: texts.describe(
-          "Commands to block, where * is any text, such as `git push *`.",
-        ),
-        askCommands: texts.describe("Commands to ask about, in the same form."),
-      })
-      .partial()
-      .describe("Guarded paths, as globs, and guarded commands."),
-    tasks: z
-      .strictObject({
-        gate: z
-          .preprocess(spellGate, z.enum(GATES))
-          .describe(
-            "What waits for a task in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
-          ),
-      })
-      .partial()
-      .describe("The task gate."),
-    plan: z
-      .strictObject({
-        goal: text.describe("What the work is for."),
-        steps: texts.describe("The steps, in order."),
-      })
-      .partial()
-      .describe("Counts at the first write only. After that, edit PLAN.md."),
-    tools: z
-      .strictObject({
-        views: z.record(slug, text).describe("Name to shell command, shown by /<name> <view>."),
-        actions: z.array(action).describe("Typed tools for the model."),
-      })
-      .partial()
-      .describe("The project's own commands. Absent: the test, lint and typecheck commands."),
-    done: done.describe(
-      "Checks that run when the model stops after changing files. Absent: nothing runs.",
+  }).describe(
+    "The team's models, each as provider/id or a list, of which the first that Pi has is used. Each person can override them in .pi/harness.local.yaml.",
+  ),
+  guard: optionalKeys({
+    noDelete: texts.describe(
+      "May be changed, but not deleted, emptied or replaced. .pi/ always is.",
     ),
-    prompts: z
-      .array(
-        z.strictObject({
-          name: slug.describe("The slash command."),
-          description: text.optional().describe("Shown in the command list."),
-          body: text.describe("The request. Pi fills in $1, $@ and $ARGUMENTS."),
-        }),
-      )
-      .describe("Recurring requests, as slash commands. Absent: review."),
-    skills: z
-      .array(
-        z.strictObject({
-          name: skillName.describe("The skill's folder."),
-          description: text.max(1024).describe("Tells the model when to load it."),
-          steps: texts.min(1).describe("The procedure."),
-        }),
-      )
-      .describe("Procedures that the model loads when they match. Absent: add-feature."),
-    imported: z
-      .strictObject({
-        skills: texts.describe("Folders of skills, from the project's root."),
-        prompts: texts.describe("Prompt files, from the project's root."),
-      })
-      .partial()
-      .describe("What Pi loads from another agent's set-up. `import` sets it."),
-    theme: z
-      .strictObject({
-        accent: accent.describe("The colour that the theme is made from."),
-        apply: z.boolean().describe("false leaves the theme out of the committed settings."),
-      })
-      .partial()
-      .describe("The terminal theme."),
-    verifier: z
-      .strictObject({ claims: texts.describe("What must be true whenever work is called done.") })
-      .partial()
-      .describe("What /verify checks besides the builder's own claims."),
-    chains: z
-      .array(
-        z.strictObject({
-          name: slug.describe("Run by /chain <name>."),
-          description: text.optional().describe("Shown in the list of chains."),
-          steps: z.array(chainStep).min(1).describe("Each step hands its output to the next."),
-        }),
-      )
-      .describe("Steps that run one after another. Absent: build."),
-    leads: z
-      .array(
-        z.strictObject({
-          name: slug.describe("Run by /lead <name>."),
-          owns: texts.optional().describe("The paths that it looks after."),
-          lessons: texts.optional().describe("What it knows from the start."),
-        }),
-      )
+    readOnly: texts.describe("May only be read."),
+    addOnly: texts.describe(
+      "New files may be added. Committed ones may not be changed or deleted.",
+    ),
+    noAccess: texts.describe("May not even be read."),
+    denyCommands: texts.describe("Commands to block, where * is any text, such as `git push *`."),
+    askCommands: texts.describe("Commands to ask about, in the same form."),
+  }).describe("Guarded paths, as globs, and guarded commands."),
+  tasks: optionalKeys({
+    gate: z
+      .preprocess(spellGate, z.enum(GATES))
       .describe(
-        "Leads that can only delegate. owns and lessons count at the first write only; then edit the expertise file.",
+        "What waits for a task in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
       ),
-    audit: z
-      .strictObject({
-        ignore: texts.describe(
-          "Globs, from the project's root, that audit leaves out. ! makes an exception.",
-        ),
-      })
-      .partial()
-      .describe("Settings for audit."),
-    ci: z
-      .strictObject({
-        source: text
-          .regex(/^\s*\P{Cc}*\s*$/u, "must be one line.")
-          .describe(
-            "A git URL, a tarball's URL, or a path from the project's root. Absent: the project's own dev dependency.",
-          ),
-      })
-      .partial()
-      .describe("Where the workflow installs create-harness from."),
-    declined: texts.describe(
-      "What `update --detect` does not propose: a path, commands.<name>, stack.<key> or leads.<name>.",
+  }).describe("The task gate."),
+  plan: optionalKeys({
+    goal: text.describe("What the work is for."),
+    steps: texts.describe("The steps, in order."),
+  }).describe("Counts at the first write only. After that, edit PLAN.md."),
+  tools: optionalKeys({
+    views: z.record(slug, text).describe("Name to shell command, shown by /<name> <view>."),
+    actions: z.array(action).describe("Typed tools for the model."),
+  }).describe("The project's own commands. Absent: the test, lint and typecheck commands."),
+  done: done.describe(
+    "Checks that run when the model stops after changing files. Absent: nothing runs.",
+  ),
+  prompts: z
+    .array(
+      z.strictObject({
+        name: slug.describe("The slash command."),
+        description: text.optional().describe("Shown in the command list."),
+        body: text.describe("The request. Pi fills in $1, $@ and $ARGUMENTS."),
+      }),
+    )
+    .describe("Recurring requests, as slash commands. Absent: review."),
+  skills: z
+    .array(
+      z.strictObject({
+        name: skillName.describe("The skill's folder."),
+        description: text.max(1024).describe("Tells the model when to load it."),
+        steps: texts.min(1).describe("The procedure."),
+      }),
+    )
+    .describe("Procedures that the model loads when they match. Absent: add-feature."),
+  imported: optionalKeys({
+    skills: texts.describe("Folders of skills, from the project's root."),
+    prompts: texts.describe("Prompt files, from the project's root."),
+  }).describe("What Pi loads from another agent's set-up. `import` sets it."),
+  theme: optionalKeys({
+    accent: accent.describe("The colour that the theme is made from."),
+    apply: z.boolean().describe("false leaves the theme out of the committed settings."),
+  }).describe("The terminal theme."),
+  verifier: optionalKeys({
+    claims: texts.describe("What must be true whenever work is called done."),
+  }).describe("What /verify checks besides the builder's own claims."),
+  chains: z
+    .array(
+      z.strictObject({
+        name: slug.describe("Run by /chain <name>."),
+        description: text.optional().describe("Shown in the list of chains."),
+        steps: z.array(chainStep).min(1).describe("Each step hands its output to the next."),
+      }),
+    )
+    .describe("Steps that run one after another. Absent: build."),
+  leads: z
+    .array(
+      z.strictObject({
+        name: slug.describe("Run by /lead <name>."),
+        owns: texts.optional().describe("The paths that it looks after."),
+        lessons: texts.optional().describe("What it knows from the start."),
+      }),
+    )
+    .describe(
+      "Leads that can only delegate. owns and lessons count at the first write only; then edit the expertise file.",
     ),
-    custom: z.record(slug, z.unknown()).describe("Answers to modules' own questions, by module."),
-  })
-  .partial();
+  audit: optionalKeys({
+    ignore: texts.describe(
+      "Globs, from the project's root, that audit leaves out. ! makes an exception.",
+    ),
+  }).describe("Settings for audit."),
+  ci: optionalKeys({
+    source: text
+      .regex(/^\s*\P{Cc}*\s*$/u, "must be one line.")
+      .describe(
+        "A git URL, a tarball's URL, or a path from the project's root. Absent: the project's own dev dependency.",
+      ),
+  }).describe("Where the workflow installs create-harness from."),
+  declined: texts.describe(
+    "What `update --detect` does not propose: a path, commands.<name>, stack.<key> or leads.<name>.",
+  ),
+  custom: z.record(slug, z.unknown()).describe("Answers to modules' own questions, by module."),
+});
 
 export const answersSchema = z.strictObject({
   version: formatVersion.describe("The format of this file."),
