@@ -8,8 +8,9 @@ import type { Catalog } from "../generate/modules/catalog.ts";
 import { writing } from "../generate/pipeline.ts";
 import { writesOf } from "../generate/plan/change.ts";
 import { Cancelled, UserError } from "../shared/errors.ts";
+import { counted } from "../shared/text.ts";
 import { changesJson, changesTree } from "./report/changes.ts";
-import { count, print, printable, printJson } from "./report/style.ts";
+import { print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 interface Options extends WriteOptions {
@@ -53,7 +54,7 @@ function planText({ fixed, changes }: FixPlan): string {
 }
 
 function summary({ fixed, remaining }: FixPlan, dryRun: boolean): string {
-  const amount = count(fixed.length, "problem");
+  const amount = counted(fixed.length, "problem");
   const done = dryRun
     ? `Dry run: nothing was written. It would fix ${amount}.`
     : `Fixed ${amount}. In a running Pi, type /reload.`;
@@ -62,7 +63,7 @@ function summary({ fixed, remaining }: FixPlan, dryRun: boolean): string {
   );
   const rest =
     left.length > 0
-      ? `\nNo safe fix for ${count(left.length, "problem")}: \`audit\` says what to do.`
+      ? `\nNo safe fix for ${counted(left.length, "problem")}: \`audit\` says what to do.`
       : "";
   return (fixed.length > 0 ? done : "Nothing to fix.") + rest;
 }

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { repositoryTop } from "../generate/project/repository.ts";
+import { foldersUpTo, repositoryTop } from "../generate/project/repository.ts";
 import { real, within } from "../shared/disk.ts";
 import { UserError } from "../shared/errors.ts";
 import { ANSWERS, LOCK } from "../shared/paths.ts";
@@ -13,31 +13,31 @@ import { ANSWERS, LOCK } from "../shared/paths.ts";
 export function findRoot(start = "."): string | undefined {
   if (!statSync(start, { throwIfNoEntry: false })?.isDirectory())
     throw new UserError(`${start} is not a folder. Check the path.`);
-  for (let folder = realpathSync(start); ; folder = path.dirname(folder)) {
+  const here = realpathSync(start);
+  return upToTop(here).find((folder) => {
     const has = (name: string) => existsSync(path.join(folder, name));
     // Such a folder above the working one, outside git, is the home of someone else or of another shell.
     const isLikeHome =
-      folder !== realpathSync(start) &&
+      folder !== here &&
       !has(".git") &&
       has(".pi/agent") &&
       !has(".pi/settings.json") &&
       !has(".pi/extensions");
     const isPisOwn = folder === real(os.homedir()) || isLikeHome;
-    if (has(ANSWERS) || has(LOCK) || (has(".pi") && !isPisOwn)) return folder;
-    if (has(".git") || folder === path.dirname(folder)) return undefined;
-  }
+    return has(ANSWERS) || has(LOCK) || (has(".pi") && !isPisOwn);
+  });
 }
+
+/** Outside git, as far as the disk's root. */
+const upToTop = (folder: string): string[] => foldersUpTo(repositoryTop(folder) ?? "", folder);
 
 /** The nearest folder above this one that has our answers, in the same repository. None if this one has a harness. */
 export function harnessAbove(start: string): string | undefined {
   if (existsSync(path.join(start, ANSWERS)) || existsSync(path.join(start, LOCK))) return undefined;
-  for (let folder = start; !existsSync(path.join(folder, ".git")); ) {
-    const above = path.dirname(folder);
-    if (above === folder || above === os.homedir()) break;
-    if (existsSync(path.join(above, ANSWERS))) return above;
-    folder = above;
-  }
-  return undefined;
+  const found = upToTop(start)
+    .slice(1)
+    .find((folder) => folder === os.homedir() || existsSync(path.join(folder, ANSWERS)));
+  return found === os.homedir() ? undefined : found;
 }
 
 export function requireRoot(start = "."): string {

@@ -2,7 +2,6 @@ import {
   type Counts,
   listRuns,
   noCounts,
-  type RunNode,
   readNodes,
   readRequest,
   readTrace,
@@ -60,24 +59,14 @@ function pick(runs: StoredRun[], wanted = ""): StoredRun {
 }
 
 function describe({ id, kind, status, started, ended, folder }: StoredRun) {
-  const fields = ({
-    node,
-    agent,
-    model,
-    parent,
-    llmCalls,
-    toolCalls,
-    denied,
-    tokens,
-    cost,
-    ms,
-    output,
-    ...rest
-  }: RunNode) => ({
-    ...{ node, agent, model, parent, llmCalls, toolCalls, denied, tokens, cost, ms, output },
-    status: rest.status === "running" && status !== "running" ? "cut off" : rest.status,
+  const nodes = readNodes(folder).map((one) => {
+    const { node, agent, model, parent, llmCalls, toolCalls, denied, tokens, cost, ms, output } =
+      one;
+    return {
+      ...{ node, agent, model, parent, llmCalls, toolCalls, denied, tokens, cost, ms, output },
+      status: one.status === "running" && status !== "running" ? "cut off" : one.status,
+    };
   });
-  const nodes = readNodes(folder).map(fields);
   const total = noCounts();
   for (const node of nodes)
     for (const key of Object.keys(total) as (keyof Counts)[]) total[key] += node[key];

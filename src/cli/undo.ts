@@ -58,12 +58,8 @@ export async function undo(id: string | undefined, flags: UndoFlags): Promise<vo
     await undoOne(entry, store, new Coverage(store.project, rules, place), flags);
   } catch (error) {
     if (error instanceof CannotUndo) throw new UserError(error.message);
-    if (
-      !/^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|ENOTDIR)$/.test(
-        (error as NodeJS.ErrnoException).code ?? "",
-      )
-    )
-      throw error;
+    const { code = "" } = error as NodeJS.ErrnoException;
+    if (!/^(ENOSPC|EDQUOT|EFBIG|EROFS|EACCES|ENOTDIR)$/.test(code)) throw error;
     throw new UserError(
       `Undo keeps what it displaces, and cannot write that: ${messageOf(error)}. Mend that, and undo again.`,
     );

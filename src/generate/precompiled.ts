@@ -1,5 +1,6 @@
 // What the build works out from our own templates and schemas, so that a run need not (scripts/precompile.ts).
 import { readFileSync } from "node:fs";
+import { once } from "../shared/once.ts";
 import { inPackage } from "../shared/package.ts";
 import type { Manifest } from "./modules/manifest.ts";
 
@@ -12,9 +13,6 @@ export interface Precompiled {
   answerKeys: Record<string, string>;
 }
 
-let loaded: Precompiled | undefined;
-
-export function precompiled(): Precompiled {
-  loaded ??= JSON.parse(readFileSync(inPackage("dist/precompiled.json"), "utf8")) as Precompiled;
-  return loaded;
-}
+export const precompiled = once(
+  (): Precompiled => JSON.parse(readFileSync(inPackage("dist/precompiled.json"), "utf8")),
+);

@@ -2,7 +2,7 @@
 import path from "node:path";
 import type { ResourceType } from "../../pi/resources.ts";
 import type { Files } from "../../shared/input/files.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { lineAt } from "../../shared/yaml-slip.ts";
 import { countTracked, filesHolding } from "../history.ts";
 

@@ -4,7 +4,7 @@ import { RESOURCE_TYPES } from "../../pi/resources.ts";
 import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Files } from "../../shared/input/files.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import type { Kind } from "../codes.ts";
 import type { Fix } from "../finding.ts";

@@ -5,7 +5,7 @@ import path from "node:path";
 import { PI_IGNORE_FILES } from "../../pi/resource-folders.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { isProjectPath } from "../../shared/paths.ts";
 import { isWorking } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";

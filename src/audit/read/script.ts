@@ -2,7 +2,7 @@
 
 import { privateImports } from "../../generate/plan/private-imports.ts";
 import { PI_EVENTS } from "../../pi/names.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { broken, built, design, type Judgement, unknown } from "../judgement.ts";
 import { readData } from "./data.ts";

@@ -6,7 +6,7 @@ import { isSame } from "../../generate/plan/edited.ts";
 import { relativeImports } from "../../generate/render/imports.ts";
 import { isBundle, runtimeFile } from "../../generate/render/runtime.ts";
 import type { Files } from "../../shared/input/files.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import type { Records } from "../inventory/records.ts";
 import { placeholderIn } from "../judgement.ts";
 import { type Code, opaque, readCode } from "./code.ts";

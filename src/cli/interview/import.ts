@@ -1,7 +1,7 @@
 import type { Answers } from "../../generate/answers/schema.ts";
 import { type Imported, importFrom } from "../../generate/import/import.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
-import { count } from "../report/style.ts";
+import { counted } from "../../shared/text.ts";
 import * as ask from "./ask.ts";
 
 /** Asks only where there is something to bring over. */
@@ -13,6 +13,6 @@ export async function offerImport(
   const imported = importFrom(root, answers, catalog);
   const places = [...new Set(imported.brought.map(({ from }) => from.split("/")[0]))];
   if (places.length === 0) return undefined;
-  const question = `Bring over ${count(imported.brought.length, "thing")} from ${places.join(", ")}? The originals stay as they are.`;
+  const question = `Bring over ${counted(imported.brought.length, "thing")} from ${places.join(", ")}? The originals stay as they are.`;
   return (await ask.confirm(question, true)) ? imported : undefined;
 }

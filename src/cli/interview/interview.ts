@@ -9,10 +9,10 @@ import {
   withNeeds,
 } from "../../generate/modules/catalog.ts";
 import type { OwnQuestion } from "../../generate/modules/manifest.ts";
-import { answerKey } from "../../generate/modules/manifest-values.ts";
+import { answerKey, ownQuestions } from "../../generate/modules/manifest-values.ts";
 import { openDisk } from "../../generate/plan/disk.ts";
 import { personalToEdit } from "../../generate/plan/personal-settings.ts";
-import { type PiModel, reachableModels } from "../../pi/available-models.ts";
+import { reachableModels } from "../../pi/available-models.ts";
 import { findPi } from "../../pi/locate.ts";
 import { foundText } from "../report/found.ts";
 import { begin } from "./ask.ts";
@@ -53,15 +53,9 @@ export const questionsOf = (modules: Module[]): string[] =>
     questions.map((one) => (typeof one === "string" ? one : answerKey(name, one))),
   );
 
-/** The modules' own questions, by key. */
-export const ownQuestions = ({ modules }: Catalog): Map<string, OwnQuestion> =>
-  new Map(
-    modules.flatMap(({ name, questions }) =>
-      questions.flatMap((one) =>
-        typeof one === "string" ? [] : [[answerKey(name, one), one] as const],
-      ),
-    ),
-  );
+/** The question for a key, if it is a module's own. */
+export const ownQuestion = ({ modules }: Catalog, key: string): OwnQuestion | undefined =>
+  modules.flatMap((module) => ownQuestions(module).get(key) ?? []).at(-1);
 
 /** Asks each key once. `keysFor` is asked again after every answer, since one answer can bring more questions. */
 export async function askAll(
@@ -75,9 +69,8 @@ export async function askAll(
   // A file that the models cannot be saved in stops the interview now, not after its last question.
   if (asksModels) personalToEdit(openDisk(root));
   const command = asksModels ? findPi(pi) : undefined;
-  const models: Promise<PiModel[]> = command
-    ? reachableModels(command, finished.signal)
-    : Promise.resolve([]);
+  const models = command ? reachableModels(command, finished.signal) : [];
+  const context = { root, catalog, found, models };
 
   let answers = start;
   const asked = new Set<string>();
@@ -85,8 +78,7 @@ export async function askAll(
   try {
     for (let key = next(); key; key = next()) {
       asked.add(key);
-      const own = ownQuestions(catalog).get(key);
-      const context = { root, catalog, found, models: () => models };
+      const own = ownQuestion(catalog, key);
       const replies = own
         ? await askOwn(own, key, answers)
         : await QUESTIONS[key]?.(answers, context);

@@ -21,7 +21,7 @@ export interface Context {
   root: string;
   catalog: Catalog;
   found: Found[];
-  models(): Promise<PiModel[]>;
+  models: PiModel[] | Promise<PiModel[]>;
 }
 
 export type Question = (answers: Answers, context: Context) => Promise<Replies>;
@@ -66,7 +66,7 @@ export const QUESTIONS: Record<string, Question> = {
     }
   },
 
-  routing: async ({ routing }, { root, models }) => askRouting(routing, root, await models()),
+  routing: async ({ routing }, { root, models }) => askRouting(routing, root, await models),
 
   guard: (answers, { found }) => askGuard(answers, found),
 

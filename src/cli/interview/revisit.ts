@@ -6,7 +6,7 @@ import { moduleNames, withNeeds } from "../../generate/modules/catalog.ts";
 import { valueAt } from "../../shared/narrow.ts";
 import { modulesText } from "../report/modules.ts";
 import * as ask from "./ask.ts";
-import { askAll, ownQuestions, questionsOf, type Setting } from "./interview.ts";
+import { askAll, ownQuestion, questionsOf, type Setting } from "./interview.ts";
 import { moduleChoices } from "./questions.ts";
 import type { Replies } from "./replies.ts";
 
@@ -39,7 +39,7 @@ export async function revisit(
     return { ...(await askForModules(stored, modules, setting)), modules };
   }
   const keys = ["name", ...questionsOf(withNeeds(catalog, installed))].filter(
-    (key) => !ownQuestions(catalog).get(key)?.once,
+    (key) => !ownQuestion(catalog, key)?.once,
   );
   if (installed.includes("tools") && Object.keys(stored.commands ?? {}).length > 0)
     keys.push("done");

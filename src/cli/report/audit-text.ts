@@ -2,8 +2,9 @@
 import { STATUSES, type Status } from "../../audit/codes.ts";
 import type { Report } from "../../audit/finding.ts";
 import { some } from "../../shared/input/some.ts";
+import { counted } from "../../shared/text.ts";
 import { usageText } from "./audit-usage.ts";
-import { count, paint, printable, type Style, wrap } from "./style.ts";
+import { paint, printable, type Style, wrap } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
 type File = Report["files"][number];
@@ -43,7 +44,7 @@ export const needsWork = ({ files }: Report): File[] =>
 export function tokenCostLine({ rent, mode }: Report): string {
   const total = (key: "words" | "tokens") => rent.reduce((sum, file) => sum + file[key], 0);
   const uncounted = mode === "static" ? ", not counting tools" : "";
-  return `Token cost: ${count(total("words"), "word")}, about ${count(total("tokens"), "token")}, in every request${uncounted}`;
+  return `Token cost: ${counted(total("words"), "word")}, about ${counted(total("tokens"), "token")}, in every request${uncounted}`;
 }
 
 /** A line for each list of standard calls that a hand-written guard has something in. */
@@ -112,7 +113,7 @@ export function auditText(report: Report, { all = false } = {}): string {
     isFolded && paint("dim", "The files are counted by folder. --all lists each."),
     costs.length > 0 && [tokenCostLine(report), ...listed(costs)].join("\n"),
     report.usage && usageText(report.usage, listed),
-    fixes > 0 && `\`audit --fix\` can mend ${count(fixes, "problem")}.`,
+    fixes > 0 && `\`audit --fix\` can mend ${counted(fixes, "problem")}.`,
     paint("bold", tally(report)),
   ]
     .filter(Boolean)
@@ -135,7 +136,7 @@ function problemText(files: File[], report: Report, listed: (lines: string[]) =>
     .filter(({ blockedBy }) => files.some(({ path }) => path === blockedBy))
     .map(({ path }) => printable(path));
   return [
-    `${paint(STYLES[first.status], first.status)} ${files.length > 1 ? count(files.length, "file") : place(first)}`,
+    `${paint(STYLES[first.status], first.status)} ${files.length > 1 ? counted(files.length, "file") : place(first)}`,
     ...words(first, true, "  "),
     ...(files.length > 1 ? listed(each) : []),
     ...(waiting.length > 0 ? [wrap(`Waiting for it: ${some(waiting, 3)}`, "  ")] : []),

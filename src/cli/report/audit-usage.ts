@@ -1,12 +1,13 @@
 // The part of a report that `--usage` adds.
 import type { Usage } from "../../audit/usage/schema.ts";
-import { count, printable } from "./style.ts";
+import { counted } from "../../shared/text.ts";
+import { printable } from "./style.ts";
 
 const day = (time?: string): string => time?.slice(0, 10) ?? "never";
 
 export function usageHeadline({ sessions, since }: Usage): string {
   if (sessions === 0) return "Usage: Pi has stored no session of this project";
-  return `Usage: ${count(sessions, "session")}${since ? ` since ${day(since)}` : ""}`;
+  return `Usage: ${counted(sessions, "session")}${since ? ` since ${day(since)}` : ""}`;
 }
 
 /** Uses, the last day and what it is. A file's tools and commands follow it. The most used come first. */

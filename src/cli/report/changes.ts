@@ -1,10 +1,12 @@
 import path from "node:path";
 import type { Outcome } from "../../generate/pipeline.ts";
 import { type Change, type ChangeKind, OWN, YOURS } from "../../generate/plan/change.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { ANSWERS } from "../../shared/paths.ts";
+import { counted } from "../../shared/text.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { importedText } from "./imported.ts";
-import { count, paint, printable, type Style } from "./style.ts";
+import { paint, printable, type Style } from "./style.ts";
 import { drawTree, type Leaf } from "./tree.ts";
 
 const STYLES: Record<ChangeKind, Style> = {
@@ -56,12 +58,11 @@ export function changesTree(changes: Change[]): string {
   const isRoutine = ({ path, action, copy }: Change) =>
     path.startsWith(LIB) && !copy && ["create", "update", "delete"].includes(action);
   const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
-  const routine = shown.filter(isRoutine).map((change) => change.action);
-  const tally = [...new Set(routine)].map(
-    (action) =>
-      `${paint(STYLES[action], action)} ${count(routine.filter((other) => other === action).length, "file")}`,
+  const routine = groupBy(shown.filter(isRoutine), ({ action }) => action);
+  const tally = [...routine].map(
+    ([action, files]) => `${paint(STYLES[action], action)} ${counted(files.length, "file")}`,
   );
-  return drawTree(routine.length ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
+  return drawTree(routine.size ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
 }
 
 function toLeaf({ path, action, note, from, copy }: Change): Leaf {
@@ -103,7 +104,7 @@ function summary(changes: Change[], dryRun: boolean): string {
   const foreign = [
     ...new Set(changes.filter((change) => change.foreign).map((change) => change.module)),
   ];
-  const amount = `${count(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
+  const amount = `${counted(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
   const done = dryRun
     ? `Dry run: nothing was written. It would change ${amount}.`
     : `Changed ${amount}.`;
@@ -112,7 +113,7 @@ function summary(changes: Change[], dryRun: boolean): string {
     foreign.length > 0 &&
       `Your files were kept. \`add ${foreign.join(" ")} --force\` takes the templates' and keeps a copy.`,
     conflicts > 0 &&
-      `${count(conflicts, "conflict")}. Bring what you want into your file, delete the .conflict file, and run \`update\`.`,
+      `${counted(conflicts, "conflict")}. Bring what you want into your file, delete the .conflict file, and run \`update\`.`,
   ]
     .filter(Boolean)
     .join("\n");

@@ -1,3 +1,4 @@
+import { groupBy } from "../../shared/group-by.ts";
 import { printable } from "./style.ts";
 
 export interface Leaf {
@@ -18,13 +19,7 @@ export function drawTree(leaves: Leaf[]): string {
 const byPath = (a: Leaf, b: Leaf): number => (a.path < b.path ? -1 : 1);
 
 function branches(leaves: Leaf[], indent: string | undefined): Leaf[] {
-  const groups = new Map<string, Leaf[]>();
-  for (const leaf of leaves) {
-    const head = /^[^/]*\/(?=.)/.exec(leaf.path)?.[0] ?? leaf.path;
-    const group = groups.get(head) ?? [];
-    groups.set(head, group);
-    group.push(leaf);
-  }
+  const groups = groupBy(leaves, ({ path }) => /^[^/]*\/(?=.)/.exec(path)?.[0] ?? path);
   return [...groups].flatMap(([head, group], index) => {
     const last = index === groups.size - 1;
     const lead = indent === undefined ? "" : indent + (last ? "└─ " : "├─ ");

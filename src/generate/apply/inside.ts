@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import { attempt } from "../../shared/disk.ts";
 import { UserError } from "../../shared/errors.ts";
 import { CONFLICT, workflowPath } from "../../shared/paths.ts";
 import { folderInRepository, realPath } from "../project/repository.ts";
@@ -42,16 +43,9 @@ export function missingFolders(folder: string): string[] {
 
 /** Removes those of the folders that are empty, innermost first. */
 export function removeEmpty(folders: string[]): void {
-  for (const folder of folders.toSorted((a, b) => b.length - a.length)) {
-    try {
-      fs.rmdirSync(folder);
-    } catch {} // It holds something, or is gone already.
-  }
+  for (const folder of folders.toSorted((a, b) => b.length - a.length))
+    attempt(() => fs.rmdirSync(folder));
 }
 
 /** Deletes a working file. Failing to must not turn a finished run into a failed one: the next run clears it. */
-export function discard(file: string): void {
-  try {
-    fs.unlinkSync(file);
-  } catch {}
-}
+export const discard = (file: string): void => attempt(() => fs.unlinkSync(file));

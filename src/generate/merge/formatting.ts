@@ -1,5 +1,6 @@
 import path from "node:path";
-import { isScript } from "../../shared/input/script-name.ts";
+import { remember } from "../../shared/input/remember.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { withLf } from "../../shared/input/text.ts";
 import { canonicalMarkdown } from "./canonical/markdown.ts";
 import { canonicalScript } from "./canonical/script.ts";
@@ -23,14 +24,9 @@ export function withoutFormatting(file: string, text: string): string {
 }
 
 /** A run compares the same few texts again and again, and parsing them is slow. */
-const known = new Map<string, string>();
+const formsOf = remember((ending) => remember((text) => withoutFormatting(ending, text)));
 
-function remembered(file: string, text: string): string {
-  const key = `${path.extname(file)} ${text}`;
-  const form = known.get(key) ?? withoutFormatting(file, text);
-  known.set(key, form);
-  return form;
+export function isSameButForFormatting(file: string, a: string, b: string): boolean {
+  const formOf = formsOf(path.extname(file));
+  return a === b || formOf(a) === formOf(b);
 }
-
-export const isSameButForFormatting = (file: string, a: string, b: string): boolean =>
-  a === b || remembered(file, a) === remembered(file, b);

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual as equal } from "node:util";
-import { asRecord, isRecord } from "../../shared/narrow.ts";
+import { asList, asRecord, isRecord } from "../../shared/narrow.ts";
 import { regions, type Side, type Versions } from "./lines.ts";
 
 /** Merges parsed JSON or YAML: maps by key, lists by entry. `side` wins each conflict, and each is named. */
@@ -13,11 +13,9 @@ export function mergeValues(
     if (equal(base, theirs) || equal(mine, theirs)) return mine;
     if (equal(base, mine)) return theirs;
     // A side that dropped a whole map or list dropped only the entries that it knew of.
-    if (isRecord(mine ?? {}) && isRecord(theirs ?? {}))
-      return mergeMaps(at, asRecord(base), asRecord(mine), asRecord(theirs));
+    if (isRecord(mine ?? {}) && isRecord(theirs ?? {})) return mergeMaps(at, base, mine, theirs);
     if (Array.isArray(mine ?? []) && Array.isArray(theirs ?? [])) {
-      const list = (value: unknown) =>
-        Array.isArray(value) ? value.map((entry) => JSON.stringify(entry)) : [];
+      const list = (value: unknown) => asList(value).map((entry) => JSON.stringify(entry));
       const merged = regions({ base: list(base), mine: list(mine), theirs: list(theirs) });
       return merged
         .flatMap((region) => (Array.isArray(region) ? region : mergeEntries(at, region)))
@@ -27,8 +25,8 @@ export function mergeValues(
     return { mine, theirs }[side];
   }
 
-  function mergeMaps(at: string, ...maps: Record<string, unknown>[]): unknown {
-    const [base, mine, theirs] = maps.map((map) => new Map(Object.entries(map)));
+  function mergeMaps(at: string, ...maps: unknown[]): unknown {
+    const [base, mine, theirs] = maps.map((map) => new Map(Object.entries(asRecord(map))));
     const keys = new Set([...(mine?.keys() ?? []), ...(theirs?.keys() ?? [])]);
     const entries = [...keys].map((key) => {
       const inner = { base: base?.get(key), mine: mine?.get(key), theirs: theirs?.get(key) };

@@ -1,6 +1,5 @@
 import { readScopes } from "../../shared/input/scopes.ts";
-import { parseScript } from "../../shared/input/script.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript, parseScript } from "../../shared/input/script.ts";
 import { syntaxError } from "../../shared/input/syntax.ts";
 import type { Versions } from "./lines.ts";
 

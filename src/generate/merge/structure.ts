@@ -1,4 +1,4 @@
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { isSameButForFormatting } from "./formatting.ts";
 import type { Merged, Versions } from "./lines.ts";
 import { outlineMarkdown } from "./outline/markdown.ts";

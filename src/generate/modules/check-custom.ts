@@ -11,7 +11,7 @@ import { customKeys, ownQuestions } from "./manifest-values.ts";
 export function customProblems(answers: Answers, { modules }: Catalog): Problem[] {
   return modules.flatMap((module) => [
     ...unknownKeys(answers, module),
-    ...[...ownQuestions(module.name, module)].flatMap(([key, question]) => {
+    ...[...ownQuestions(module)].flatMap(([key, question]) => {
       const message = whyWrong(valueAt(answers, key.split(".")), question);
       return message && key.startsWith("custom.") ? { path: key.split("."), message } : [];
     }),
@@ -19,7 +19,7 @@ export function customProblems(answers: Answers, { modules }: Catalog): Problem[
 }
 
 function unknownKeys({ custom = {} }: Answers, module: Module): Problem[] {
-  const [given, known] = [custom[module.name], customKeys(module.name, module)];
+  const [given, known] = [custom[module.name], customKeys(module)];
   if (given === undefined || !known) return [];
   const path = ["custom", module.name];
   if (!isRecord(given))

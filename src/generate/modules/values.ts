@@ -3,7 +3,7 @@ import { TESTED_PI } from "../../pi/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import type { Module } from "./catalog.ts";
-import { answerKey } from "./manifest-values.ts";
+import { ownQuestions } from "./manifest-values.ts";
 
 export type Values = Answers & { has: Record<string, boolean> };
 
@@ -21,13 +21,10 @@ export function templateValues(answers: Answers, modules: Module[]): Values {
   }) as Values;
 }
 
-function defaultAnswers({ name, questions }: Module): unknown[] {
-  return questions.flatMap((question) =>
-    typeof question === "string"
-      ? []
-      : [nested(answerKey(name, question), question.default ?? question.choices?.[0])],
+const defaultAnswers = (module: Module): unknown[] =>
+  [...ownQuestions(module)].map(([key, question]) =>
+    nested(key, question.default ?? question.choices?.[0]),
   );
-}
 
 /** `a.b` and 1 give `{ a: { b: 1 } }`. An absent value gives nothing. */
 const nested = (key: string, value: unknown): unknown =>

@@ -1,6 +1,6 @@
 // Files that the lock has and that are no longer rendered. A module goes whole, or stays whole.
 
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { syntaxError } from "../../shared/input/syntax.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { targetOf } from "../modules/manifest-values.ts";

@@ -1,6 +1,6 @@
 // Decides what `.pi/lib/` holds: all that the code which stays imports, whoever wrote that code, and no more.
 import { UserError } from "../../shared/errors.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { formerRuntime, wasInRelease01, withEditsMoved } from "../migrate/migrate.ts";
 import { isShipped } from "../modules/catalog.ts";
 import type { RenderedFile } from "../render/file.ts";

@@ -3,7 +3,7 @@ import path from "node:path";
 import { readSettings } from "../../pi/installed.ts";
 import { entries, isFolder, real } from "../../shared/disk.ts";
 import { gitList } from "../../shared/git.ts";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { repositoryTop } from "../project/repository.ts";
 
 /** Installed packages, and what Pi keeps as it runs. */

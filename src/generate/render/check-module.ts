@@ -35,34 +35,29 @@ function withItem(values: Shape, each?: string): Shape {
 
 function manifestProblems(module: Module, values: Shape): Problem[] {
   const problems: Problem[] = [];
+  const complain = (at: PropertyKey[], message: string) => problems.push({ path: at, message });
   const shapeOf = (at: PropertyKey[], key: string, within = values): Shape | undefined => {
     const shape = shapeAt(within, key.split("."));
     if (typeof shape !== "string") return shape;
-    problems.push({ path: at, message: `is wrong: ${shape}` });
+    complain(at, `is wrong: ${shape}`);
     return undefined;
   };
   const inTemplate = (at: PropertyKey[], template: string, within: Shape) => {
     for (const { message } of templateMistakes(template, within))
-      problems.push({ path: at, message: `is wrong: ${message}` });
+      complain(at, `is wrong: ${message}`);
   };
 
   for (const [index, { from, to = "", each, when }] of module.files.entries()) {
     const at = (key: string) => ["files", index, key];
     if (!stat(path.join(module.folder, from))?.isFile())
-      problems.push({
-        path: at("from"),
-        message: `${from} is not a file of this module. Correct the path.`,
-      });
+      complain(at("from"), `${from} is not a file of this module. Correct the path.`);
     const list = each && shapeOf(at("each"), each);
     if (each && !list) continue;
     if (list && (list.keys || list.entry) && !list.isList)
-      problems.push({
-        path: at("each"),
-        message: `${each} is not a list. Name one, such as leads.`,
-      });
+      complain(at("each"), `${each} is not a list. Name one, such as leads.`);
     const [, , key, , wanted] = CONDITION.exec(when ?? "") ?? [];
     const slip = key && slipInCondition(module, key, wanted);
-    if (slip) problems.push({ path: at("when"), message: `is wrong: ${slip}` });
+    if (slip) complain(at("when"), `is wrong: ${slip}`);
     else if (key) shapeOf(at("when"), key, withItem(values, each));
     inTemplate(at("to"), to, withItem(values, each));
   }
@@ -75,25 +70,19 @@ function manifestProblems(module: Module, values: Shape): Problem[] {
       !key.startsWith("custom.") &&
       (!shape.isText || typeof question.default === "boolean")
     )
-      problems.push({
-        path: at,
-        message: `${key} does not take this answer. Use a name of your own, without dots.`,
-      });
+      complain(at, `${key} does not take this answer. Use a name of your own, without dots.`);
   }
   for (const [index, step] of module.next.entries()) inTemplate(["next", index], step, values);
   for (const [index, tool] of module.proseTools.entries()) {
     if (!module.tools.includes(tool))
-      problems.push({
-        path: ["proseTools", index],
-        message: `${tool} is not in tools. Add it there.`,
-      });
+      complain(["proseTools", index], `${tool} is not in tools. Add it there.`);
   }
   return problems;
 }
 
 /** A condition on one of the module's own questions that could never hold. */
 function slipInCondition(module: Module, key: string, wanted?: string): string | undefined {
-  const questions = ownQuestions(module.name, module);
+  const questions = ownQuestions(module);
   const inFull = `custom.${module.name}.${key}`;
   if (questions.has(inFull) && !(key in answerFields.shape)) return `write ${key} as ${inFull}.`;
   const question = questions.get(key);

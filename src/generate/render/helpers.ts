@@ -81,6 +81,6 @@ export const helpers = {
     text.slice(text.indexOf(separator) + separator.length),
 };
 
-function isEmpty(value: unknown): boolean {
+export function isEmpty(value: unknown): boolean {
   return !value || (typeof value === "object" && Object.keys(value).length === 0);
 }

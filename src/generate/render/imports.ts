@@ -1,5 +1,5 @@
 import path from "node:path";
-import { isScript } from "../../shared/input/script-name.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
 import { bundles } from "./runtime.ts";
 

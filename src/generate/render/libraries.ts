@@ -30,8 +30,10 @@ export function librariesOf(
       if (written.has(target)) continue;
       const library = teamLibrary(target, importer, modules, catalog);
       const earlier = supplied.get(target);
-      if (earlier && earlier.library !== library)
-        throw collision(target, earlier, library, importer);
+      if (earlier?.library && library && earlier.library !== library)
+        throw new UserError(
+          `${target}  would be ${earlier.library.source} for ${earlier.owner}, and ${library.source} for ${importer.owner}. Rename the team's file, and its imports.`,
+        );
       if (earlier) continue;
       const file = library
         ? { path: target, module: LIB, text: catalog.read(library.source) }
@@ -55,7 +57,6 @@ function teamLibrary(
 ): Library | undefined {
   if (file.generated) return undefined;
   const candidates = catalog.libraries.filter((library) => library.path === target);
-  if (candidates.length === 0) return undefined;
   const own = candidates.find((library) => library.owner === owner);
   if (own && isBundle(target)) {
     throw new UserError(`${own.source}  has the name of a file of the runtime. Rename it.`);
@@ -82,16 +83,4 @@ function refuseMisspeltBundle(target: string, { file, owner }: Supplied): void {
     throw new UserError(
       `${file.path}  of the module ${owner} imports ${base}, which is no part of the runtime. Did you mean ${meant}?`,
     );
-}
-
-function collision(
-  target: string,
-  earlier: Supplied,
-  library: Library | undefined,
-  importer: Supplied,
-): UserError {
-  const [first, second] = [earlier.library, library].map((one) => one?.source ?? "the runtime's");
-  return new UserError(
-    `${target}  would be ${first} for ${earlier.owner}, and ${second} for ${importer.owner}. Rename the team's file, and its imports.`,
-  );
 }

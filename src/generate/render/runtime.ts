@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { textOrNone } from "../../shared/input/text.ts";
+import { once } from "../../shared/once.ts";
 import { inPackage } from "../../shared/package.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
 import type { Catalog } from "../modules/catalog.ts";
@@ -20,15 +21,11 @@ export interface Bundle {
 /** By file name, as the build lists them. */
 export type Bundles = Record<string, Bundle>;
 
-let byPath: Map<string, Bundle> | undefined;
-
 /** This release's bundles, by their paths in a project. */
-export function bundles(): Map<string, Bundle> {
-  if (byPath) return byPath;
+export const bundles = once(() => {
   const listed: Bundles = JSON.parse(readFileSync(inPackage("dist/bundles.json"), "utf8"));
-  byPath = new Map(Object.entries(listed).map(([name, bundle]) => [LIB_FOLDER + name, bundle]));
-  return byPath;
-}
+  return new Map(Object.entries(listed).map(([name, bundle]) => [LIB_FOLDER + name, bundle]));
+});
 
 export const isBundle = (file: string): boolean => bundles().has(file);
 

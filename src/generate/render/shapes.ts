@@ -34,7 +34,7 @@ export function shapeOfValues(values: Record<string, unknown>, { modules }: Cata
     isRecord(value) ? { keys: mapValues(value, () => ANYTHING) } : ANYTHING;
   const answers = fromSchema(z.toJSONSchema(answersSchema, { unrepresentable: "any" })).keys;
   const custom = modules.map((module) => {
-    const keys = customKeys(module.name, module)?.map((key) => [key, ANYTHING]);
+    const keys = customKeys(module)?.map((key) => [key, ANYTHING]);
     return [module.name, keys ? { keys: Object.fromEntries(keys) } : ANYTHING];
   });
   return {

@@ -1,5 +1,6 @@
 import { valueAt } from "../../shared/narrow.ts";
 import { CONDITION } from "../modules/manifest-constants.ts";
+import { isEmpty } from "./helpers.ts";
 
 export const unquoted = (value: string): string => value.trim().replace(/^(["'])(.*)\1$/, "$2");
 
@@ -7,7 +8,6 @@ export const unquoted = (value: string): string => value.trim().replace(/^(["'])
 export function holds(condition: string, values: object): boolean {
   const [, negated, key = "", differs, wanted] = CONDITION.exec(condition) ?? [];
   const value = valueAt(values, key.split("."));
-  const isSet = !!value && (typeof value !== "object" || Object.keys(value).length > 0);
   const isWanted = String(value) === unquoted(wanted ?? "");
-  return (wanted === undefined ? isSet : isWanted !== !!differs) !== !!negated;
+  return (wanted === undefined ? !isEmpty(value) : isWanted !== !!differs) !== !!negated;
 }

@@ -1,5 +1,6 @@
 // One walk over a syntax tree, which ties each use of a name to its declaration. Types are left out.
 import type { File, Identifier, Node } from "@babel/types";
+import { isOfTypes } from "./script.ts";
 
 /** A node and the way up from it. */
 export interface Site<Type extends Node = Node> {
@@ -106,13 +107,8 @@ const varScope = (scope: Scope): Scope =>
 const lookUp = (name: string, scope?: Scope): Binding | undefined =>
   scope && (scope.names.get(name) ?? lookUp(name, scope.outer));
 
-function isErased(node: Node): boolean {
-  if (TYPE_ONLY.test(node.type) || ("declare" in node && node.declare)) return true;
-  return (
-    ("importKind" in node && node.importKind === "type") ||
-    ("exportKind" in node && node.exportKind === "type")
-  );
-}
+const isErased = (node: Node): boolean =>
+  TYPE_ONLY.test(node.type) || ("declare" in node && !!node.declare) || isOfTypes(node);
 
 function childrenOf(node: Node): Node[] {
   const children: Node[] = [];

@@ -23,3 +23,10 @@ export function nodesIn(root: Node): Node[] {
   for (const node of nodes) for (const child of childrenOf(node)) nodes.push(child);
   return nodes;
 }
+
+export const isScript = (file: string): boolean => /\.[cm]?[jt]sx?$/.test(file);
+
+/** An import or an export, or one name of it, that is marked `type`. */
+export const isOfTypes = (node: Node): boolean =>
+  ("importKind" in node && node.importKind === "type") ||
+  ("exportKind" in node && node.exportKind === "type");

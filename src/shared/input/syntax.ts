@@ -4,8 +4,7 @@ import { messageOf } from "../errors.ts";
 import { valueAt } from "../narrow.ts";
 import { lineAt, yamlSlip } from "../yaml-slip.ts";
 import { jsonc } from "./parsers.ts";
-import { parseScript } from "./script.ts";
-import { isScript } from "./script-name.ts";
+import { isScript, parseScript } from "./script.ts";
 import { asPiReads } from "./text.ts";
 
 export interface Flaw {

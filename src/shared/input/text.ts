@@ -5,13 +5,12 @@ import { messageOf, UserError } from "../errors.ts";
 const MEGABYTE = 1024 * 1024;
 
 /** Reads a UTF-8 file that a person wrote, without its BOM. `label` is how messages name it. */
-export function readText(file: string, label = file, megabytes = 1): string {
+export function readText(file: string, label = file): string {
   const refuse = (why: string) => new UserError(`${label}  ${why}`);
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats) throw refuse("does not exist. Check the path.");
   if (!stats.isFile()) throw refuse("is not a file. Name a file.");
-  if (stats.size > megabytes * MEGABYTE)
-    throw refuse(`is over ${megabytes} MB. Check that it is the right file.`);
+  if (stats.size > MEGABYTE) throw refuse("is over 1 MB. Check that it is the right file.");
   try {
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(file));
   } catch (error) {

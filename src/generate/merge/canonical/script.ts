@@ -1,5 +1,5 @@
 import type { Comment, File, Node, Statement } from "@babel/types";
-import { nodesIn, parseScript } from "../../../shared/input/script.ts";
+import { isOfTypes, nodesIn, parseScript } from "../../../shared/input/script.ts";
 import { isRecord } from "../../../shared/narrow.ts";
 
 const LAYOUT = new Set(["start", "end", "loc", "range", "extra"]);
@@ -19,11 +19,8 @@ export function canonicalScript(file: string, text: string): unknown[] {
 function canonicalStatement(statement: Statement): string[] {
   const specifiers = specifiersOf(statement);
   if (specifiers.length === 0) return [JSON.stringify(canonicalNode(statement))];
-  const isType = (node: Node) =>
-    ("importKind" in node && node.importKind === "type") ||
-    ("exportKind" in node && node.exportKind === "type");
   return specifiers.map((specifier) => {
-    const kind = isType(statement) || isType(specifier) ? "type" : "value";
+    const kind = isOfTypes(statement) || isOfTypes(specifier) ? "type" : "value";
     const kinds = { importKind: kind, exportKind: kind };
     const alone = { ...statement, ...kinds, specifiers: [{ ...specifier, ...kinds }] };
     return JSON.stringify(canonicalNode(alone));
