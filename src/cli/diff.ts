@@ -28,9 +28,7 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
   });
   const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);
   const { lock } = loadLock(disk);
-  const edits = (await Promise.all(files.map((change) => editOf(change, lock, disk)))).flatMap(
-    (edit) => edit ?? [],
-  );
+  const edits = files.flatMap((change) => editOf(change, lock, disk) ?? []);
   const update = files.flatMap((change) => effectOf(change, disk) ?? []);
   if (json) return printJson({ version: 1, edits, update, warnings });
 
@@ -53,7 +51,7 @@ export async function diff({ json }: { json?: boolean }): Promise<void> {
 }
 
 /** From the text last generated (without a lock, today's) to the file on disk. */
-async function editOf(change: Change, lock: Lock, disk: Disk): Promise<FileDiff | undefined> {
+function editOf(change: Change, lock: Lock, disk: Disk): FileDiff | undefined {
   const path = change.from ?? change.path;
   const entry = lock.get(path) ?? change.entry;
   const mine = disk.read(path);

@@ -79,7 +79,7 @@ export const warningLine = ({ message }: Warning): string =>
 export function changesText(
   root: string,
   outcome: Outcome,
-  { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder?: boolean },
+  { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder: boolean },
 ): string {
   const { changes, warnings } = outcome;
   const parts = seen ? [] : [changesTree(changes), warnings.map(warningLine).join("\n")];
@@ -122,7 +122,7 @@ function summary(changes: Change[], dryRun: boolean): string {
 function nextSteps(
   root: string,
   { changes, next = [], imported }: Outcome,
-  anyFolder = false,
+  anyFolder: boolean,
 ): string {
   const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started =

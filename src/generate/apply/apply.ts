@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { foldersAbove } from "../../shared/input/files.ts";
 import type { Write } from "../plan/change.ts";
 import { discard, folderTarget, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
@@ -61,11 +62,10 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
     throw error;
   }
   clear(workspace);
-  removeEmpty(
-    steps
-      .flatMap(({ target, bytes }) => (bytes ? [] : parents(relative(target))))
-      .map((folder) => path.join(realRoot, folder)),
-  );
+  const emptied = steps
+    .flatMap(({ target, bytes }) => (bytes ? [] : foldersAbove(relative(target))))
+    .filter((folder) => ![".", ".."].includes(path.basename(folder)));
+  removeEmpty(emptied.map((folder) => path.join(realRoot, folder)));
 }
 
 /** What is imported comes before what imports it, and goes after, so that Pi can start at almost any point. */
@@ -73,11 +73,6 @@ function turnOf({ path: file, bytes }: Write): number {
   const inLib = /^(\.pi\/)?lib\//.test(file);
   if (!bytes) return inLib ? 3 : 2;
   return inLib || file.startsWith(".harness/") ? 0 : 1;
-}
-
-function parents(file: string): string[] {
-  const folder = path.dirname(file);
-  return [".", ".."].includes(path.basename(folder)) ? [] : [folder, ...parents(folder)];
 }
 
 /** Takes back a run that did not finish. A file that the user has changed since is left as it is. */
