@@ -1,6 +1,6 @@
 // What the build works out from our own templates and schemas, so that a run need not (scripts/precompile.ts).
 import { readFileSync } from "node:fs";
-import { once } from "../shared/once.ts";
+import { remember } from "../shared/input/remember.ts";
 import { inPackage } from "../shared/package.ts";
 import type { Manifest } from "./modules/manifest.ts";
 
@@ -13,6 +13,6 @@ export interface Precompiled {
   answerKeys: Record<string, string>;
 }
 
-export const precompiled = once(
-  (): Precompiled => JSON.parse(readFileSync(inPackage("dist/precompiled.json"), "utf8")),
-);
+const readJson = remember((file) => JSON.parse(readFileSync(inPackage(file), "utf8")));
+
+export const precompiled = (): Precompiled => readJson("dist/precompiled.json");

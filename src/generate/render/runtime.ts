@@ -1,8 +1,8 @@
 // Our code in a project's `.pi/lib/`. The build makes it from the entry points in `src/runtime/lib/`.
 import { readFileSync } from "node:fs";
 import path from "node:path";
+import { remember } from "../../shared/input/remember.ts";
 import { textOrNone } from "../../shared/input/text.ts";
-import { once } from "../../shared/once.ts";
 import { inPackage } from "../../shared/package.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
 import type { Catalog } from "../modules/catalog.ts";
@@ -21,11 +21,13 @@ export interface Bundle {
 /** By file name, as the build lists them. */
 export type Bundles = Record<string, Bundle>;
 
-/** This release's bundles, by their paths in a project. */
-export const bundles = once(() => {
-  const listed: Bundles = JSON.parse(readFileSync(inPackage("dist/bundles.json"), "utf8"));
+const listedIn = remember((file) => {
+  const listed: Bundles = JSON.parse(readFileSync(inPackage(file), "utf8"));
   return new Map(Object.entries(listed).map(([name, bundle]) => [LIB_FOLDER + name, bundle]));
 });
+
+/** This release's bundles, by their paths in a project. */
+export const bundles = (): Map<string, Bundle> => listedIn("dist/bundles.json");
 
 export const isBundle = (file: string): boolean => bundles().has(file);
 
