@@ -4,7 +4,7 @@ import { lstat } from "../../shared/disk.ts";
 import { serialQueue } from "../../shared/serial-queue.ts";
 import type { Coverage } from "./coverage.ts";
 import { newEntry } from "./entry.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type Snapshot, snapshotAfter, takeSnapshot } from "./snapshot.ts";
 import { readJson, type UndoStore } from "./store.ts";
 import { patched, patchFor, type Roots, type TreePatch } from "./tree.ts";
 
@@ -53,7 +53,11 @@ export class Baseline {
 
   /** One snapshot at a time. `before` is given for the snapshot after a call. */
   update(coverage: Coverage, before?: Snapshot, signal?: AbortSignal): Promise<Snapshot> {
-    return this.enqueue(() => this.scan(coverage, before, signal));
+    return this.enqueue(async () => {
+      if (!before) return this.scan(coverage, signal);
+      this.latest = await snapshotAfter(before, coverage, this.store.blobs);
+      return this.latest;
+    });
   }
 
   /** Call it under the store's lock. */
@@ -74,17 +78,9 @@ export class Baseline {
     return name;
   }
 
-  private async scan(coverage: Coverage, before?: Snapshot, signal?: AbortSignal) {
+  private async scan(coverage: Coverage, signal?: AbortSignal) {
     const { store } = this;
     const options = { coverage, blobs: store.blobs, signal };
-    if (before) {
-      this.latest = await takeSnapshot([...before.roots.keys()], {
-        ...options,
-        earlier: before,
-        isAfter: true,
-      });
-      return this.latest;
-    }
     const generation = store.generation();
     const present = generation === this.checked ? undefined : new Set(store.namesOf("blobs"));
     const roots = this.latest?.roots ?? this.newestTree();

@@ -5,7 +5,7 @@ import { ownerName } from "../../shared/owner.ts";
 import { maskSecrets } from "../masks/secrets.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { type Baseline, storedRoots } from "./baseline.ts";
-import { changesBetween, type DiskState } from "./changes.ts";
+import { changesBetween } from "./changes.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Changes } from "./draft.ts";
 import { newEntry, type UndoEntry } from "./entry.ts";
@@ -19,7 +19,7 @@ import {
   resolvedTarget,
 } from "./reach.ts";
 import { ENDED, HEARTBEAT_MS, type RunningRecord, runningCalls } from "./running.ts";
-import { type Snapshot, takeSnapshot } from "./snapshot.ts";
+import { type DiskState, type Snapshot, snapshotAfter, takeSnapshot } from "./snapshot.ts";
 import { stateOf } from "./state.ts";
 import type { UndoStore } from "./store.ts";
 import { nodeAt, nodesBelow } from "./tree.ts";
@@ -122,10 +122,9 @@ export class Checkpoint {
     const { store, coverage } = this;
     const afters: DiskState[] = [];
     for (const earlier of this.recorded) {
-      const options = { coverage, blobs: store.blobs, earlier, isAfter: true };
       const pending = this.isWhole(earlier)
         ? this.baseline.update(coverage, earlier)
-        : takeSnapshot([...earlier.roots.keys()], options);
+        : snapshotAfter(earlier, coverage, store.blobs);
       afters.push(await pending);
     }
     const before = joined(this.recorded);

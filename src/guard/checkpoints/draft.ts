@@ -1,7 +1,7 @@
 // What the comparison of two snapshots finds, before it is an entry.
 import type { FileChange, RepositoryChange } from "./entry.ts";
 import type { InGit } from "./in-git.ts";
-import type { Repository } from "./repository.ts";
+import type { DiskState } from "./snapshot.ts";
 import type { UndoStore } from "./store.ts";
 import type { Difference } from "./tree.ts";
 
@@ -16,8 +16,6 @@ export interface Changes {
   lostRepositories: string[];
   /** The top of each repository that is gone, and that of another worktree of it. */
   removedTops: Map<string, string | undefined>;
-  /** The blob of any file after the call. */
-  idNow(file: string): string | undefined;
   /** Why git could not say what it has lost. */
   gitFailure?: string;
 }
@@ -29,8 +27,8 @@ export interface Draft {
   /** By absolute path. */
   kept: Map<string, FileChange>;
   keep(difference: Difference, group?: string): void;
-  before: Map<string, Repository>;
-  after: Map<string, Repository>;
+  before: DiskState;
+  after: DiskState;
   /** The common folders whose refs have been compared. Worktrees share theirs. */
   compared: Set<string>;
 }

@@ -116,7 +116,7 @@ export class GitChanges {
     return this.hasMovedOn;
   }
 
-  lookUp(files: string[]): Map<string, InGit> {
+  lookUp(files: Difference[]): Map<string, InGit> {
     const { was, is } = this;
     const tips = Object.keys(is.refs).filter((name) => is.refs[name] !== was.refs[name]);
     const stashes = is.stashes.filter(
@@ -160,11 +160,9 @@ export class GitChanges {
 
   /** As by `git stash pop`. */
   private wasApplied({ object }: LostRef, changed: Difference[]): boolean {
-    if (changed.length === 0) return false;
-    const files = changed.map(({ file }) => file);
     const commits = [`${object}^`, object, `${object}^3`];
     const { top, env } = this;
-    const found = lookUpInGit(files, { top, commits, blobs: this.store.blobs, env });
+    const found = lookUpInGit(changed, { top, commits, blobs: this.store.blobs, env });
     return changed.some(({ file, after }) => {
       const { committed, committedNow, holds } = found.get(file) as InGit;
       const isBase = (after ? objectOf(after) : "") === committed;

@@ -11,7 +11,7 @@ import {
   objectsNamed,
   type Repository,
 } from "./repository.ts";
-import type { Difference } from "./tree.ts";
+import { type Difference, nodeAt } from "./tree.ts";
 
 /** The user's settings and hooks, and the list of shallow commits. */
 const GIT_SETTINGS =
@@ -39,7 +39,8 @@ export class RepositoryComparison {
   }
 
   compare(): void {
-    const [was, is] = [this.draft.before, this.draft.after].map((all) => all.get(this.known.top));
+    const { before, after } = this.draft;
+    const [was, is] = [before, after].map(({ repositories }) => repositories.get(this.known.top));
     if (was && is && !was.state && !is.state) this.keepRemoved();
     else if (!was?.state || !is?.state || isReplaced(was, is)) this.keepWhole(was, is);
     else if (was !== is) this.keepLosses(was, is, [was.state, is.state]);
@@ -65,7 +66,8 @@ export class RepositoryComparison {
     this.pushWhole(was, is);
     if (!was?.state?.head) return;
 
-    const survivor = [...draft.after.values()].find((one) => one.born === was.born && one.state);
+    const remaining = [...draft.after.repositories.values()];
+    const survivor = remaining.find((one) => one.born === was.born && one.state);
     draft.changes.removedTops.set(known.top, survivor?.top);
     const isHistoryLost = own.some((one) => !one.after && OBJECT_FILE.test(this.nameOf(one)));
     if ((isHistoryLost || is?.failure) && !survivor) {
@@ -77,12 +79,7 @@ export class RepositoryComparison {
     const env = survivor ? undefined : { GIT_DIR: cwd, GIT_WORK_TREE: cwd };
     const { head } = was.state;
     const lookUp = { top: known.top, commits: [head, head], blobs: draft.store.blobs, cwd, env };
-    const found = attempt(() =>
-      lookUpInGit(
-        this.files.map(({ file }) => file),
-        lookUp,
-      ),
-    );
+    const found = attempt(() => lookUpInGit(this.files, lookUp));
     for (const [file, inGit] of found ?? []) draft.changes.inGit.set(file, inGit);
   }
 
@@ -136,25 +133,25 @@ export class RepositoryComparison {
     const { changes, compared, before, after } = this.draft;
     const isFirst = !compared.has(common);
     compared.add(common);
-    const removedWorktrees = [...before.values()]
-      .filter((one) => isFirst && one.common === common && !after.get(one.top)?.state)
+    const removedWorktrees = [...before.repositories.values()]
+      .filter((one) => isFirst && one.common === common && !after.repositories.get(one.top)?.state)
       .flatMap(({ state }) => state ?? []);
     const change = git.change(this.files, !isFirst, removedWorktrees);
     if (hasNamedLosses(change) || change.pack || change.from !== undefined)
       changes.repositories.push(change);
     changes.discarded.push(...git.discarded, ...this.onlyStaged(change, top));
-    for (const pair of git.lookUp(this.files.map(({ file }) => file))) changes.inGit.set(...pair);
+    for (const pair of git.lookUp(this.files)) changes.inGit.set(...pair);
     if (this.files.length > 0 && git.hasHeadMovedOn()) this.dropWhatFollowedHead();
   }
 
   /** Staged text that is gone, and that the file itself never had. */
   private onlyStaged({ staged }: RepositoryChange, top: string): string[] {
-    const { kept, store, changes } = this.draft;
+    const { kept, store, after: now } = this.draft;
     return staged.flatMap(({ path, before, after, asIn }) => {
       const file = child(top, path);
       if (asIn || !before || after === undefined || kept.has(file)) return [];
-      const isBare = after ? after.endsWith(` ${changes.idNow(file)}`) : !lstat(file);
-      const isUnstaged = !this.draft.after.get(top)?.state?.staged[path];
+      const isBare = after ? after.endsWith(` ${nodeAt(now.roots, file)?.id}`) : !lstat(file);
+      const isUnstaged = !now.repositories.get(top)?.state?.staged[path];
       return isBare && isUnstaged ? `the staged text of ${store.stored(file)}` : [];
     });
   }

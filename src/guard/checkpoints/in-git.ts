@@ -30,16 +30,16 @@ const SHA256_LENGTH = 64;
 export const objectOf = ({ id, target }: PathState): string | undefined =>
   target === undefined ? id : blobId(Buffer.from(target));
 
-export function lookUpInGit(files: string[], lookUp: LookUp): Map<string, InGit> {
+export function lookUpInGit(files: { file: string }[], lookUp: LookUp): Map<string, InGit> {
   const { top, commits, cwd = top, env } = lookUp;
   const distinct = [...new Set(commits.filter((commit) => commit !== undefined))];
-  const names = files.map((file) => file.slice(child(top, "").length));
+  const names = files.map(({ file }) => file.slice(child(top, "").length));
   const asked = names.flatMap((name) => distinct.map((commit) => `${commit}:${name}`));
   const objects = objectsNamed(cwd, asked, env);
   const attributes = startOfText(child(top, ".gitattributes"));
   const isFiltered = /\b(filter|ident|working-tree-encoding)\b/.test(attributes);
   return new Map(
-    files.map((file, at) => {
+    files.map(({ file }, at) => {
       const own = objects.slice(at * distinct.length, (at + 1) * distinct.length);
       const objectIn = (commit?: string) => own[distinct.indexOf(commit ?? "")] ?? "";
       const holds = (state: PathState) =>

@@ -160,9 +160,8 @@ export class Losses {
   ): Map<string, InGit> {
     const all = new Map(known);
     for (const [top, some] of byRepository(possibleLosses.filter(({ file }) => !known.has(file)))) {
-      const files = some.map(({ file }) => file);
       const found = attempt(() =>
-        lookUpInGit(files, { top, commits: ["HEAD", "HEAD"], blobs: this.store.blobs }),
+        lookUpInGit(some, { top, commits: ["HEAD", "HEAD"], blobs: this.store.blobs }),
       );
       for (const [file, inGit] of found ?? []) all.set(file, inGit);
     }

@@ -1,4 +1,5 @@
 // Attributes changes from the stored entries: what this session has made, and what another agent did at the same time.
+import { groupBy } from "../../shared/group-by.ts";
 import type { FileChange, UndoEntry } from "./entry.ts";
 import { objectOf } from "./in-git.ts";
 import { type DiskNode, isSameState, type PathState } from "./state.ts";
@@ -38,11 +39,10 @@ export interface ConcurrentCalls {
 
 /** Leaves out what another agent's calls did by name, and marks what they more likely did. */
 export function withoutOthersWork(files: FileChange[], concurrent: ConcurrentCalls): FileChange[] {
-  const theirs = new Map<string, (FileChange & { session?: string })[]>();
-  for (const { files: all, session } of concurrent.entries) {
-    for (const one of all)
-      theirs.set(one.path, [...(theirs.get(one.path) ?? []), { ...one, session }]);
-  }
+  const others = concurrent.entries.flatMap(({ files, session }) =>
+    files.map((one) => ({ ...one, session })),
+  );
+  const theirs = groupBy(others, ({ path }) => path);
   return files.flatMap((change) => {
     if (change.named) return change;
     const chain = theirs.get(change.path) ?? [];

@@ -36,19 +36,14 @@ const CHANGED_SINCE = "has changed since";
 const SHARED = "may have been changed by another session";
 
 /** False if a link or a file has replaced it or a folder above it. Paths below it then count as absent. */
-export function isPlainFolder(folder: string, known = new Map<string, boolean>()): boolean {
+export function isPlainFolder(folder: string): boolean {
   const parent = parentOf(folder);
   if (parent === folder) return true;
-  if (!known.has(folder))
-    known.set(
-      folder,
-      isPlainFolder(parent, known) && !!attempt(() => statsAt(folder)?.isDirectory()),
-    );
-  return !!known.get(folder);
+  return isPlainFolder(parent) && !!attempt(() => statsAt(folder)?.isDirectory());
 }
 
-export async function stateNow(file: string, folders?: Map<string, boolean>) {
-  const stats = isPlainFolder(parentOf(file), folders) ? attempt(() => statsAt(file)) : undefined;
+export async function stateNow(file: string) {
+  const stats = isPlainFolder(parentOf(file)) ? attempt(() => statsAt(file)) : undefined;
   const state = stats && stateOf(nodeOf(stats));
   if (state?.kind === "link") return { ...state, target: linkTarget(file) };
   if (state?.kind !== "file") return state;
@@ -63,7 +58,6 @@ export async function planUndo(
   session?: string,
 ): Promise<Unit[]> {
   const units = new Map<string, Unit>();
-  const folders = new Map<string, boolean>();
   const latest = new Map<string, Step>();
   for (const entry of entries) {
     for (const [name, changes] of grouped(entry.files, store)) {
@@ -73,7 +67,7 @@ export async function planUndo(
       for (const change of changes) {
         const file = store.onDisk(change.path);
         const known = latest.get(file);
-        const now = known ? known.wanted : await stateNow(file, folders);
+        const now = known ? known.wanted : await stateNow(file);
         steps.push({ file, now, wanted: change.before, closed: change.closed, change });
       }
       const unit: Unit = earlier ?? { name, kind: kindOf(changes), steps: new Map() };

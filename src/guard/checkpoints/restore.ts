@@ -99,11 +99,7 @@ class Undoing {
     )?.from;
     if (this.options.dryRun) return;
     if (repositories.length > 0) result.unfinished = unfinishedIn(store.project);
-    if (
-      result.displaced &&
-      result.restored.length + result.removed.length === 0 &&
-      failures.size > 0
-    )
+    if (result.restored.length + result.removed.length === 0 && failures.size > 0)
       result.displaced = undefined;
     if (result.skipped.some(({ busy }) => busy)) return;
     const isPartial = result.skipped.length > 0;
@@ -138,22 +134,15 @@ class Undoing {
     );
     const isRemoval = ({ file, wanted }: Step) =>
       !wanted && staying.some((top) => within(file, top));
-    return chosen.filter(
-      ({ steps }) => staying.length === 0 || ![...steps.values()].every(isRemoval),
-    );
+    return chosen.filter(({ steps }) => ![...steps.values()].every(isRemoval));
   }
 
   private async agreedAmong<Item extends { name: string; doubt?: string }>(items: Item[]) {
     const { confirm, keepsChanges } = this.options;
     const agreed = new Set<Item>();
     for (const some of items.length > MOST_QUESTIONS ? [items] : items.map((item) => [item])) {
-      const subject =
-        some.length > 1
-          ? `Each of ${listed(
-              some.map(({ name }) => name),
-              10,
-            )}`
-          : oneLine(some[0]?.name ?? "");
+      const names = some.map(({ name }) => name);
+      const subject = `${some.length > 1 ? "Each of " : ""}${listed(names, 10)}`;
       const question = `${subject} ${some[0]?.doubt}. Put it back all the same? What is there now is kept.`;
       const isYes = !keepsChanges && (await confirm?.(question));
       for (const item of some) {

@@ -5,11 +5,11 @@ import { attempt, lstat } from "../../shared/disk.ts";
 import { isOwnerAlive } from "../../shared/owner.ts";
 import type { Place } from "../rules/activity.ts";
 import { loadRoots, type StoredRoots } from "./baseline.ts";
-import { changesBetween, type DiskState } from "./changes.ts";
+import { changesBetween } from "./changes.ts";
 import { Coverage, type CoverageRules } from "./coverage.ts";
 import type { UndoEntry } from "./entry.ts";
 import type { Repository } from "./repository.ts";
-import { takeSnapshot } from "./snapshot.ts";
+import { type DiskState, snapshotAfter } from "./snapshot.ts";
 import { readJson, type UndoStore } from "./store.ts";
 import { nodeAt } from "./tree.ts";
 
@@ -88,8 +88,7 @@ async function cutOffEntry(
     roots: new Map(record.parts.flatMap((part) => [...(loadRoots(part, store) ?? [])])),
     repositories: new Map(repositories.map((one) => [one.top, one])),
   };
-  const options = { coverage, blobs: store.blobs, earlier: before, isAfter: true };
-  const after = await takeSnapshot([...before.roots.keys()], options);
+  const after = await snapshotAfter(before, coverage, store.blobs);
   const changes = changesBetween(before, after, coverage, store);
   for (const change of changes.files) {
     const node = nodeAt(after.roots, store.onDisk(change.path));

@@ -14,7 +14,7 @@ import { rawPath, statsAt } from "./raw-names.ts";
 import { commonFolder, type Repository, readRepository } from "./repository.ts";
 import { type DiskNode, LINKED, MEGABYTE, nodeOf } from "./state.ts";
 import { differences, nodeAt, type Roots } from "./tree.ts";
-import { Walk } from "./walk.ts";
+import { Walk, type WalkedFile } from "./walk.ts";
 
 export interface Snapshot {
   roots: Roots;
@@ -27,11 +27,13 @@ export interface Snapshot {
   haveCopiesChanged?: boolean;
 }
 
-export interface SnapshotOptions {
+export type DiskState = Pick<Snapshot, "roots" | "repositories">;
+
+interface SnapshotOptions {
   coverage: Coverage;
   /** Absent: no file is read, and the snapshot tells only what would be left out. */
   blobs?: Blobs;
-  earlier?: Pick<Snapshot, "roots" | "repositories">;
+  earlier?: DiskState;
   /** The blobs that are there, if some of the earlier ones may be gone. */
   present?: Set<string>;
   /** After a call, a file that cannot be copied is only hashed. Before one, that throws. */
@@ -77,6 +79,9 @@ export async function takeSnapshot(paths: string[], options: SnapshotOptions): P
   return snapshot;
 }
 
+export const snapshotAfter = (earlier: DiskState, coverage: Coverage, blobs: Blobs) =>
+  takeSnapshot([...earlier.roots.keys()], { coverage, blobs, earlier, isAfter: true });
+
 /** Git is asked about a repository only when one of its own files has changed. */
 function isUntouched({ top, common }: Repository, before: Roots, after: Roots): boolean {
   return [`${top}/.git`, common].every((folder) => {
@@ -86,43 +91,42 @@ function isUntouched({ top, common }: Repository, before: Roots, after: Roots): 
 }
 
 async function copyFiles(walk: Walk, snapshot: Snapshot, options: SnapshotOptions): Promise<void> {
-  const { files, paths } = walk;
   const { blobs, present, coverage } = options;
   const linked = new Set<DiskNode>();
-  const toCopy: number[] = [];
-  for (let at = 0; at < files.length; at++) {
-    const [node, file] = [files[at] as DiskNode, paths[at] as string];
+  const toCopy: WalkedFile[] = [];
+  for (const one of walk.files) {
+    const { file, node } = one;
     if (node.id && (present?.has(node.id) ?? true)) continue;
     if (node.id) snapshot.haveCopiesChanged = true;
     node.id = undefined;
-    if (!walk.isLinkable(file)) toCopy.push(at);
+    if (!walk.isLinkable(file)) toCopy.push(one);
     else if (!blobs) linked.add(node);
     else {
       if (walk.isPauseDue()) await walk.pause();
       node.id = blobs.link(file, node);
       if (node.id) node.left = undefined;
-      else toCopy.push(at);
+      else toCopy.push(one);
     }
   }
 
   const largest = coverage.limits.megabytes * MEGABYTE;
   const isCopied = (node: DiskNode) => !node.id?.startsWith(LINKED) && !linked.has(node);
   const unfit = overQuota(
-    files.filter((node) => isCopied(node) && (node.id || node.size <= largest)),
+    walk.files
+      .map(({ node }) => node)
+      .filter((node) => isCopied(node) && (node.id || node.size <= largest)),
     coverage.limits.totalMegabytes * MEGABYTE * PROJECTS_SHARE,
   );
-  for (let at = 0; unfit.size > 0 && at < files.length; at++) {
-    const node = files[at] as DiskNode;
-    if (!node.id || !unfit.has(node) || options.isAfter) continue;
-    node.id = undefined;
+  for (const one of options.isAfter ? [] : walk.files) {
+    if (!one.node.id || !unfit.has(one.node)) continue;
+    one.node.id = undefined;
     snapshot.haveCopiesChanged = true;
-    toCopy.push(at);
+    toCopy.push(one);
   }
 
   const databases = new Map<string, Map<string, DiskNode>>();
-  for (const at of toCopy) {
+  for (const { file, node } of toCopy) {
     if (walk.isPauseDue()) await walk.pause();
-    const [node, file] = [files[at] as DiskNode, paths[at] as string];
     const was = node.left;
     if (!was && isDatabaseFile(file, node.size)) node.database = true;
     node.left = node.size > largest ? "large" : unfit.has(node) ? "full" : undefined;
@@ -137,9 +141,8 @@ async function copyFiles(walk: Walk, snapshot: Snapshot, options: SnapshotOption
   for (const [database, parts] of databases) {
     if (blobs) await copyDatabase(database, parts, snapshot, blobs, options);
   }
-  for (const at of toCopy) {
-    const node = files[at] as DiskNode;
-    if (node.left && node.left !== "disposable") snapshot.leftOut.set(paths[at] as string, node);
+  for (const { file, node } of toCopy) {
+    if (node.left && node.left !== "disposable") snapshot.leftOut.set(file, node);
   }
 }
 

@@ -23,9 +23,10 @@ interface Zone extends FolderContext {
   inGit?: boolean;
 }
 
+export type WalkedFile = { file: string; node: DiskNode };
+
 export class Walk {
-  readonly files: DiskNode[] = [];
-  readonly paths: string[] = [];
+  readonly files: WalkedFile[] = [];
   readonly foldersLeftOut = new Map<string, DiskNode>();
   /** The top of each repository that was met. */
   readonly tops = new Set<string>();
@@ -96,7 +97,7 @@ export class Walk {
             ? this.note(inner, earlier)
             : this.inFolder(inner, name, earlier, zone);
       } catch {
-        this.files.length = this.paths.length = first;
+        this.files.length = first;
         return this.leaveOut(file, own, "unreadable");
       }
       if (node instanceof Promise) node = await node;
@@ -107,7 +108,7 @@ export class Walk {
       if (!mayGiveUp || this.files.length - first <= MOST_FILES) continue;
       mayGiveUp = trackingOf(file, outer.checkout) !== "tracked";
       if (!mayGiveUp) continue;
-      this.files.length = this.paths.length = first;
+      this.files.length = first;
       return this.leaveOut(file, own, "many");
     }
     return children === listed ? own : { ...own, left: undefined, children };
@@ -152,10 +153,7 @@ export class Walk {
   }
 
   private note(file: string, node: DiskNode): DiskNode {
-    if (node.kind === "file") {
-      this.files.push(node);
-      this.paths.push(file);
-    }
+    if (node.kind === "file") this.files.push({ file, node });
     return node;
   }
 

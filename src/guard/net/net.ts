@@ -44,7 +44,7 @@ export class Net {
   /** For the user only. The host removes each one that it shows. */
   readonly notices: string[] = [];
   private readonly place: Place;
-  private readonly known = new Set<string>();
+  private known: string[] = [];
   private walkedFor: string[] = [];
   private held: Held[] = [];
   private watches = new Map<string, GitWatch>();
@@ -83,8 +83,7 @@ export class Net {
   /** Puts back what is gone, and says so, a sentence for each file. `midway`: git may still be at work. */
   restore(midway = false): string[] {
     const lost = this.held.filter((held) => isLost(held) && !(midway && held.git?.hasMoved()));
-    const saved = new Set(lost.filter((held) => attempt(() => writeOut(held))));
-    const causes = this.causesOf([...saved]);
+    const causes = this.causesOf(lost.filter((held) => attempt(() => writeOut(held))));
     return lost.flatMap((held) => {
       const name = shortPath(held.file, this.place);
       try {
@@ -181,10 +180,8 @@ export class Net {
     const isHeld = (file: string) =>
       matchPath(globs, file, place) && !NOT_HELD.test(shortPath(file, place));
     const files = inOneSpelling([...new Set([...named, ...this.known, ...seen])].filter(isHeld));
-    const kept = files.slice(0, MAX_FILES).filter((file) => lstat(file)?.isDirectory() === false);
-    this.known.clear();
-    for (const file of kept) this.known.add(file);
-    return kept;
+    this.known = files.slice(0, MAX_FILES).filter((file) => lstat(file)?.isDirectory() === false);
+    return this.known;
   }
 
   private makeFolder(): string {
