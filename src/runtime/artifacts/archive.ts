@@ -4,7 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { findSecrets } from "../../guard/masks/secrets.ts";
 import { changedFiles } from "../../shared/changed-files.ts";
-import { real, resolve, within } from "../../shared/disk.ts";
+import { real, resolve, stat, within } from "../../shared/disk.ts";
 import { withLock } from "../../shared/file-lock.ts";
 import { bullets } from "../../shared/text.ts";
 import { listRuns, type StoredRun } from "../team/run-record.ts";
@@ -174,8 +174,6 @@ export async function finish(
 /** The project's uncommitted files that were written after the run began. Outside git, none. */
 async function changedSince({ started }: StoredRun, cwd: string): Promise<string[]> {
   const files = (await changedFiles(cwd)).map(({ file }) => file);
-  const isNew = (file: string) =>
-    (fs.statSync(path.join(cwd, file), { throwIfNoEntry: false })?.mtimeMs ?? 0) >=
-    Date.parse(started);
+  const isNew = (file: string) => (stat(path.join(cwd, file))?.mtimeMs ?? 0) >= Date.parse(started);
   return files.filter((file) => !file.startsWith(".pi/") && isNew(file));
 }

@@ -1,8 +1,8 @@
 // The git side of /best-of. Nothing here moves HEAD, a branch, the stash or the user's index.
 import fs from "node:fs";
 import path from "node:path";
-import { entries, real, resolve } from "../../shared/disk.ts";
-import { git, splitOnNul } from "../../shared/git.ts";
+import { entries, real, resolve, slashed } from "../../shared/disk.ts";
+import { type GitOptions, git, splitOnNul } from "../../shared/git.ts";
 import { isVirtualEnv } from "./dependencies.ts";
 import { hideTests, moveInto } from "./kept-files.ts";
 import { type Location, worktreeIn } from "./location.ts";
@@ -32,6 +32,15 @@ function sourceAmong(files: string[]): string[] {
   );
 }
 
+const listFiles = async (options: GitOptions, ...args: string[]): Promise<string[]> =>
+  splitOnNul(await git(["ls-files", "-z", ...args], options));
+
+/** The index, with these files as they are on disk, as a tree. */
+async function writeTree(options: GitOptions, files: string[]): Promise<string> {
+  await git(UPDATE_INDEX, { ...options, input: files.join("\0") });
+  return (await git(["write-tree"], options)).trim();
+}
+
 export class Worktrees {
   readonly root: string;
   /** The run's `code/` folder. */
@@ -39,7 +48,7 @@ export class Worktrees {
   /** A project that is in no repository gets one of its own, in the run. */
   readonly inGit: boolean;
   private readonly location: Location;
-  private readonly env: Record<string, string>;
+  private readonly top: GitOptions;
 
   constructor(root: string, runFolder: string, location: Location) {
     this.root = root;
@@ -47,7 +56,8 @@ export class Worktrees {
     this.folder = path.join(runFolder, "code");
     const own = path.join(this.folder, "base.git");
     this.inGit = fs.existsSync(path.join(location.top, ".git")) && !fs.existsSync(own);
-    this.env = this.inGit ? {} : { GIT_DIR: own, GIT_WORK_TREE: location.top };
+    const env = this.inGit ? undefined : { GIT_DIR: own, GIT_WORK_TREE: location.top };
+    this.top = { cwd: location.top, env };
   }
 
   worktree(name: string): string {
@@ -62,82 +72,70 @@ export class Worktrees {
   /** Git names a file from the repository's top, and the harness from the project's root. */
   private fromRoot(file: string): string {
     const whole = path.join(real(this.location.top), file);
-    return path.relative(real(this.root), whole).replaceAll(path.sep, "/");
+    return slashed(path.relative(real(this.root), whole));
   }
 
   at(name: string): string {
     return path.join(this.folder, name);
   }
 
-  private atTop(args: string[], env = {}, input?: string): Promise<string> {
-    return git(args, { cwd: this.location.top, env: { ...this.env, ...env }, input });
+  /** Git in a worktree, with an index of its own that holds `tree`. The worker's may be locked, or list the dependencies. */
+  private async withIndexOf(name: string, tree: string): Promise<GitOptions> {
+    const cwd = this.worktree(name);
+    const options = { cwd, env: { GIT_INDEX_FILE: `${cwd}.index` } };
+    await git(["read-tree", tree], options);
+    return options;
   }
 
   /** A commit, on no branch, of the project as it is now, uncommitted work included. `isGuarded` files that git does not track stay out. */
   async snapshot(isGuarded: (file: string) => boolean): Promise<string> {
+    const { top } = this;
     fs.mkdirSync(this.folder, { recursive: true });
-    if (!this.inGit) await this.atTop(["init", "--quiet"]);
-    const head = await this.atTop(["rev-parse", "--verify", "HEAD"]).then(
-      (hash) => [hash.trim()],
-      () => [],
-    );
-    const tracked = splitOnNul(await this.atTop(["ls-files", "-z"]));
-    const others = splitOnNul(await this.atTop(["ls-files", "-z", ...UNTRACKED]));
+    if (!this.inGit) await git(["init", "--quiet"], top);
+    const head = (await git(["rev-parse", "--verify", "HEAD"], top).catch(() => "")).trim();
+    const others = sourceAmong(await listFiles(top, ...UNTRACKED));
     const files = [
-      ...tracked,
-      ...sourceAmong(others).filter((file) => !isGuarded(this.fromRoot(file))),
+      ...(await listFiles(top)),
+      ...others.filter((file) => !isGuarded(this.fromRoot(file))),
     ];
 
-    const index = { GIT_INDEX_FILE: this.at("base.index") };
-    await this.atTop(["read-tree", head[0] ?? "--empty"], index);
-    const gone = splitOnNul(await this.atTop(["ls-files", "-z", "--deleted"], index));
-    await this.atTop(UPDATE_INDEX, index, [...gone, ...files].join("\0"));
-    const tree = (await this.atTop(["write-tree"], index)).trim();
-    fs.rmSync(index.GIT_INDEX_FILE, { force: true });
-    const parents = head.flatMap((hash) => ["-p", hash]);
-    return (
-      await this.atTop(["commit-tree", "--no-gpg-sign", tree, ...parents, "-m", "best-of base"], {
-        ...AUTHOR,
-        ...COMMITTER,
-      })
-    ).trim();
+    const env = { ...top.env, ...AUTHOR, ...COMMITTER, GIT_INDEX_FILE: this.at("base.index") };
+    const aside = { ...top, env };
+    await git(["read-tree", head || "--empty"], aside);
+    const tree = await writeTree(aside, [...(await listFiles(aside, "--deleted")), ...files]);
+    fs.rmSync(env.GIT_INDEX_FILE, { force: true });
+    const parents = head ? ["-p", head] : [];
+    const committing = ["commit-tree", "--no-gpg-sign", tree, ...parents, "-m", "best-of base"];
+    return (await git(committing, aside)).trim();
   }
 
   /** Every folder of a snapshot, from its top. */
   async folders(base: string): Promise<string[]> {
-    return [
-      ".",
-      ...splitOnNul(await this.atTop(["ls-tree", "-r", "-d", "-z", "--name-only", base])),
-    ];
+    const listed = await git(["ls-tree", "-r", "-d", "-z", "--name-only", base], this.top);
+    return [".", ...splitOnNul(listed)];
   }
 
   async open(name: string, base: string): Promise<void> {
-    await this.atTop(["worktree", "add", "--quiet", "--detach", this.worktree(name), base]);
+    await git(["worktree", "add", "--quiet", "--detach", this.worktree(name), base], this.top);
     fs.mkdirSync(this.rootIn(name), { recursive: true }); // Git may hold none of its files.
   }
 
   /** The candidate's work as a tree, whether or not it committed any. An inner repository is left to `close`. */
   async capture(name: string, base: string): Promise<string> {
-    const cwd = this.worktree(name);
-    const present = splitOnNul(await git(["ls-files", "-z", "--cached", ...UNTRACKED], { cwd }));
-    // Not the worker's index, to which `git add -A` may have added the dependencies.
-    const env = { GIT_INDEX_FILE: `${cwd}.index` };
-    await git(["read-tree", base], { cwd, env });
-    const before = splitOnNul(await git(["ls-files", "-z"], { cwd, env }));
-    const files = [...new Set([...before, ...sourceAmong(present)])];
-    await git(UPDATE_INDEX, { cwd, env, input: files.map((file) => `${file}\0`).join("") });
-    return (await git(["write-tree"], { cwd, env })).trim();
+    const present = await listFiles({ cwd: this.worktree(name) }, "--cached", ...UNTRACKED);
+    const own = await this.withIndexOf(name, base);
+    return writeTree(own, [...new Set([...(await listFiles(own)), ...sourceAmong(present)])]);
   }
 
   /** Git writes the file itself, since a patch need not be UTF-8. */
   async saveDiff(base: string, tree: string, file: string): Promise<void> {
     fs.mkdirSync(path.dirname(file), { recursive: true });
-    await this.atTop([...PATCH, `--output=${file}`, base, tree]);
+    await git([...PATCH, `--output=${file}`, base, tree], this.top);
   }
 
   async changes(base: string, tree: string): Promise<{ file: string; deleted: boolean }[]> {
     const fields = splitOnNul(
-      await this.atTop(["diff-tree", "-r", "-z", "--no-renames", "--name-status", base, tree]),
+      await git(["diff-tree", "-r", "-z", "--no-renames", "--name-status", base, tree], this.top),
     );
     return fields.flatMap((file, at) =>
       at % 2 ? { file: this.fromRoot(file), deleted: fields[at - 1] === "D" } : [],
@@ -146,13 +144,12 @@ export class Worktrees {
 
   /** All of it or none, to the working tree only. Throws if it does not fit. */
   async apply(diff: string): Promise<void> {
-    await this.atTop(["apply", "--whitespace=nowarn", diff]);
+    await git(["apply", "--whitespace=nowarn", diff], this.top);
   }
 
   async exportTree(name: string, tree: string, folder: string): Promise<void> {
-    const cwd = this.worktree(name);
-    await git(["read-tree", tree], { cwd });
-    await git(["checkout-index", "--all", "--force", `--prefix=${folder}/`], { cwd });
+    const own = await this.withIndexOf(name, tree);
+    await git(["checkout-index", "--all", "--force", `--prefix=${folder}/`], own);
     hideTests(folder);
   }
 
@@ -160,15 +157,12 @@ export class Worktrees {
   async close(name: string, saved: string): Promise<void> {
     const cwd = this.worktree(name);
     const preserved = path.join(this.at("preserved"), name);
-    const list = async (...args: string[]) =>
-      splitOnNul(await git(["ls-files", "-z", ...args], { cwd, env }));
-    // An index of its own: a killed worker may have left the worktree's locked.
-    const env = { GIT_INDEX_FILE: `${cwd}.index` };
-    await git(["read-tree", saved], { cwd, env });
-    const inner = (await list("--stage"))
+    const own = await this.withIndexOf(name, saved);
+    const inner = (await listFiles(own, "--stage"))
       .filter((line) => line.startsWith("160000"))
       .map((line) => line.slice(line.indexOf("\t") + 1));
-    const unsaved = await list(
+    const unsaved = await listFiles(
+      own,
       "--modified",
       "--others",
       "--directory",
@@ -184,8 +178,8 @@ export class Worktrees {
         moveInto(from, path.resolve(preserved, file));
     }
     hideTests(preserved);
-    fs.rmSync(env.GIT_INDEX_FILE, { force: true });
-    await this.atTop(["worktree", "remove", "--force", "--force", cwd]);
+    fs.rmSync(`${cwd}.index`, { force: true });
+    await git(["worktree", "remove", "--force", "--force", cwd], this.top);
   }
 
   /** For worktrees that git no longer knows, as after the project was moved: each is kept whole. */
