@@ -1,5 +1,6 @@
 // Reads the task list that `.pi/extensions/tilldone.ts` keeps in the session.
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { dataIn } from "../shared/session-entries.ts";
 
 interface StoredTasks {
   version: number;
@@ -14,19 +15,15 @@ export interface DoneDetails {
 
 /** The open tasks that the model has not been reminded of, each as a line. */
 export function forgottenTasks(branch: SessionEntry[]): string[] {
-  let tasks: StoredTasks["tasks"] = [];
-  const reminded = new Set<string>();
-  for (const entry of branch) {
-    if (entry.type === "custom" && entry.customType === "tilldone") {
-      const stored = entry.data as StoredTasks | undefined;
-      if (stored?.version === 1) tasks = stored.tasks;
-    } else if (entry.type === "custom_message" && entry.customType === "done") {
-      const details = entry.details as DoneDetails | undefined;
-      for (const line of details?.reminded ?? []) reminded.add(line);
-    }
-  }
+  const lists = dataIn<StoredTasks | undefined>(branch, "tilldone");
+  const tasks = lists.findLast((stored) => stored?.version === 1)?.tasks ?? [];
+  const reminded = branch.flatMap((entry) =>
+    entry.type === "custom_message" && entry.customType === "done"
+      ? ((entry.details as DoneDetails | undefined)?.reminded ?? [])
+      : [],
+  );
   return tasks
     .filter(({ status }) => status === "todo" || status === "doing")
     .map(({ id, text }) => `${id}. ${text}`)
-    .filter((line) => !reminded.has(line));
+    .filter((line) => !reminded.includes(line));
 }

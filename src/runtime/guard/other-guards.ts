@@ -5,6 +5,7 @@ import type { Place } from "../../guard/rules/activity.ts";
 import { checkpointsFolder } from "../../guard/rules/state-folder.ts";
 import { attempt, child, parentOf } from "../../shared/disk.ts";
 import { INSTALL_PERSONAL_GUARD, personalGuardState } from "../project/agent-folder.ts";
+import { dataIn } from "../shared/session-entries.ts";
 
 /** Once on each machine, to someone who has only cloned the project. */
 export function suggestPersonalGuard(ctx: ExtensionContext, place: Place): void {
@@ -28,9 +29,8 @@ export function olderGuardHasYes({ toolCallId }: ToolCallEvent, ctx: ExtensionCo
   const turn = entries.findLastIndex(
     (entry) => entry.type === "message" && entry.message.role === "assistant",
   );
-  return entries.slice(turn + 1).some((entry) => {
-    if (entry.type !== "custom" || entry.customType !== "guard") return false;
-    const { toolCallId: id, answer } = entry.data as Record<string, unknown>;
-    return id === toolCallId && (answer === "once" || answer === "session");
-  });
+  return dataIn<Record<string, unknown>>(entries.slice(turn + 1), "guard").some(
+    ({ toolCallId: id, answer }) =>
+      id === toolCallId && (answer === "once" || answer === "session"),
+  );
 }

@@ -4,17 +4,19 @@ import type {
   BeforeAgentStartEventResult,
   ExtensionAPI,
   ExtensionContext,
+  SessionEntry,
 } from "@earendil-works/pi-coding-agent";
+
+/** The data of the custom entries of one type, oldest first. */
+export const dataIn = <Data>(entries: SessionEntry[], type: string): Data[] =>
+  entries.flatMap((entry) =>
+    entry.type === "custom" && entry.customType === type ? [entry.data as Data] : [],
+  );
 
 /** The data of this branch's custom entries of one type since its last compaction, oldest first. */
 export function storedEntries<Data>({ sessionManager }: ExtensionContext, type: string): Data[] {
-  const found: Data[] = [];
-  let entry = sessionManager.getLeafEntry();
-  while (entry && entry.type !== "compaction") {
-    if (entry.type === "custom" && entry.customType === type) found.push(entry.data as Data);
-    entry = entry.parentId ? sessionManager.getEntry(entry.parentId) : undefined;
-  }
-  return found.reverse();
+  const branch = sessionManager.getBranch();
+  return dataIn(branch.slice(branch.findLastIndex((one) => one.type === "compaction") + 1), type);
 }
 
 interface Section {
@@ -34,10 +36,7 @@ export function setSection(
   text: string,
 ): BeforeAgentStartEventResult | undefined {
   const customType = `for-model:${name}`;
-  const first = ctx.sessionManager
-    .getBranch()
-    .find((entry) => entry.type === "custom" && entry.customType === customType);
-  const inPrompt = first?.type === "custom" ? (first.data as Section).text : undefined;
+  const inPrompt = dataIn<Section>(ctx.sessionManager.getBranch(), customType)[0]?.text;
   systemPromptOptions.sections[name] = inPrompt ?? text;
   const known = storedEntries<Section>(ctx, customType).at(-1)?.text ?? inPrompt;
   if (known === text) return;

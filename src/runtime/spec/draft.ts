@@ -4,13 +4,12 @@ import { bullets, oneLine } from "../../shared/text.ts";
 import { depth } from "../shared/lineage.ts";
 import { findAgent } from "../team/agents.ts";
 import { type JobOptions, runJob } from "../team/job.ts";
-import { isText } from "../team/personas.ts";
 import { runChild } from "../team/runner.ts";
 import { jsonIn } from "../team/verdict.ts";
 import { debtOf } from "./debt.ts";
 import { lessonsFor } from "./memory.ts";
 import type { Session } from "./session.ts";
-import { formatSpec, saveSpec, toDraft } from "./store.ts";
+import { formatSpec, saveSpec, textsIn, toDraft } from "./store.ts";
 
 export type Controls = Pick<JobOptions, "signal" | "onProgress">;
 
@@ -51,7 +50,7 @@ export async function draft(
         return jsonIn(answer);
       };
       let written = await ask(FORMAT, OR_ASK);
-      const questions = [written.questions].flat().filter(isText).slice(0, MOST_QUESTIONS);
+      const questions = textsIn(written.questions).slice(0, MOST_QUESTIONS);
       const answers: [question: string, answer: string | undefined][] = [];
       for (const question of questions)
         answers.push([question, await ctx.ui.input(oneLine(question, 400), "", controls)]);

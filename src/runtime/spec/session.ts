@@ -5,6 +5,7 @@ import { changedFiles } from "../../shared/changed-files.ts";
 import { attempt } from "../../shared/disk.ts";
 import { counted } from "../../shared/text.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
+import { dataIn } from "../shared/session-entries.ts";
 import type { ChildResult } from "../team/runner.ts";
 import { type Memo, remember } from "./memory.ts";
 import { currentSpec, type Stored } from "./store.ts";
@@ -28,16 +29,12 @@ export class Session {
   root = projectRoot(process.cwd());
   state = UNSIGNED;
   private ctx: ExtensionContext | undefined;
-  private used = { turns: 0, tokens: 0 };
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     pi.on("session_start", (_event, ctx) => this.restore(ctx));
     pi.on("session_tree", (_event, ctx) => this.restore(ctx));
-    pi.on("turn_end", ({ message }) => {
-      this.count(message);
-      this.draw();
-    });
+    pi.on("turn_end", () => this.draw());
     pi.events.on("harness:plan-approved", () => this.sign(this.stored(), "plan"));
     pi.events.on("harness:child", (data) => {
       const { ok, node, text, verdict } = data as ChildResult;
@@ -85,11 +82,14 @@ export class Session {
       ? `spec ${stored.spec.number} ${by === "user" ? "signed" : "unsigned"}`
       : "no spec";
     const spec = by === "plan" ? `${name} · plan approved` : name;
-    const { turns, tokens } = this.used;
+    const turns = (this.ctx?.sessionManager.getBranch() ?? []).flatMap((entry) =>
+      entry.type === "message" && entry.message.role === "assistant" ? entry.message : [],
+    );
+    const tokens = turns.reduce((sum, { usage }) => sum + (usage?.totalTokens ?? 0), 0);
     return [
       spec,
       ...(this.state.gate ? [] : ["gate off"]),
-      counted(turns, "turn"),
+      counted(turns.length, "turn"),
       `${(tokens / 1000).toFixed(1)}k tokens`,
     ].join(" · ");
   }
@@ -108,21 +108,8 @@ export class Session {
   private restore(ctx: ExtensionContext): void {
     this.ctx = ctx;
     this.root = projectRoot(ctx.cwd);
-    this.used = { turns: 0, tokens: 0 };
-    let state: State =
+    const inherited: State =
       depth > 0 ? { ...UNSIGNED, ...JSON.parse(process.env.HARNESS_SPEC ?? "{}") } : UNSIGNED;
-    for (const entry of ctx.sessionManager.getBranch()) {
-      if (entry.type === "message") this.count(entry.message);
-      if (entry.type === "custom" && entry.customType === "spec") state = entry.data as State;
-    }
-    this.adopt(state);
-  }
-
-  private count(message: { role: string; usage?: { totalTokens: number } }): void {
-    if (message.role !== "assistant") return;
-    this.used = {
-      turns: this.used.turns + 1,
-      tokens: this.used.tokens + (message.usage?.totalTokens ?? 0),
-    };
+    this.adopt(dataIn<State>(ctx.sessionManager.getBranch(), "spec").at(-1) ?? inherited);
   }
 }

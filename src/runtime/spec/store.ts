@@ -40,8 +40,7 @@ export function numbered(folder: string, pattern: RegExp): { number: number; nam
 
 const latest = (root: string) =>
   numbered(path.join(root, SPEC_FOLDER), /^spec-(\d+)\.json$/).at(-1);
-const textsIn = (value: unknown): string[] =>
-  (Array.isArray(value) ? value : [value]).filter(isText);
+export const textsIn = (value: unknown): string[] => [value].flat().filter(isText);
 
 /** Takes what a model or a person wrote. Whatever is absent is empty, and so becomes debt. */
 export function toDraft({ intent, scope, criteria }: Record<string, unknown>): Draft {
