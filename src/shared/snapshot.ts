@@ -7,20 +7,15 @@ import { attempt, changeStamp, lstat } from "./disk.ts";
 /** A snapshot reads this much, newest files first. For the rest, a touch counts as a change. */
 const MOST_READ = { files: 2000, bytes: 32_000_000 };
 
-interface FileState {
-  stamp: string;
-  size: number;
-  modified: number;
-  hash?: string;
-}
+type FileState = fs.Stats & { hash?: string };
 
 /** By absolute path. A file that is not there has no state. */
 export type Snapshot = Map<string, FileState | undefined>;
 
 export function takeSnapshot(files: string[]): Snapshot {
-  const snapshot = new Map(files.map((file) => [file, stateOf(file)]));
+  const snapshot: Snapshot = new Map(files.map((file) => [file, lstat(file)]));
   const left = { ...MOST_READ };
-  const newestFirst = [...snapshot].sort(([, a], [, b]) => (b?.modified ?? 0) - (a?.modified ?? 0));
+  const newestFirst = [...snapshot].sort(([, a], [, b]) => (b?.mtimeMs ?? 0) - (a?.mtimeMs ?? 0));
   for (const [file, state] of newestFirst) {
     if (!state || state.size > left.bytes) continue;
     state.hash = hashOf(file);
@@ -32,17 +27,12 @@ export function takeSnapshot(files: string[]): Snapshot {
 
 export function changesSince(snapshot: Snapshot): ChangedFile[] {
   return [...snapshot].flatMap(([file, before]): ChangedFile | [] => {
-    const now = stateOf(file);
-    if (now?.stamp === before?.stamp) return [];
-    if (!before || !now) return { file, how: now ? "created" : "deleted" };
+    const now = lstat(file);
+    if (!before || !now) return before === now ? [] : { file, how: now ? "created" : "deleted" };
+    if (changeStamp(now) === changeStamp(before)) return [];
     const isSame = before.hash && now.size === before.size && hashOf(file) === before.hash;
     return isSame ? [] : { file, how: "changed" };
   });
-}
-
-function stateOf(file: string): FileState | undefined {
-  const stats = lstat(file);
-  return stats && { stamp: changeStamp(stats), size: stats.size, modified: stats.mtimeMs };
 }
 
 /** Of a folder it takes the names, and of a pipe nothing, since reading one would never end. */

@@ -40,6 +40,9 @@ function bytesOf(file: string): number {
   return found?.nlink === 1 ? Math.max(found.size, found.blocks * 512) : 0;
 }
 
+const sizeOf = (blobs: string[], store: UndoStore): number =>
+  blobs.reduce((sum, id) => sum + bytesOf(store.blobs.pathOf(id)), 0);
+
 /** Drops the entries that are too old or do not fit, and then every blob that nothing needs. Call it under the lock. */
 export function sweep(store: UndoStore, limits: UndoLimits): void {
   // First, so that other agents recheck their blobs even if this sweep is killed.
@@ -48,12 +51,10 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
   const needed = new Set<string>();
   let bytes = 0;
   const fresh = (ids: string[]) => [...new Set(ids)].filter((id) => !needed.has(id));
-  const sizeOf = (ids: string[]) =>
-    ids.reduce((sum, id) => sum + bytesOf(store.blobs.pathOf(id)), 0);
   const needAll = (roots: Roots | undefined) => {
     const nodes = [...(roots ?? [])].flatMap(([root, node]) => [...nodesBelow(root, node)]);
     const ids = fresh(nodes.flatMap(([, { id }]) => id ?? []));
-    bytes += sizeOf(ids);
+    bytes += sizeOf(ids, store);
     for (const id of ids) needed.add(id);
   };
 
@@ -80,7 +81,7 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
     // Nothing says which blobs an entry of a later release needs.
     if (entry && entry.version !== 2) return;
     const own = fresh(entry ? blobsOf(entry).map((blob) => blob.id) : []);
-    const size = sizeOf(own) + bytesOf(file);
+    const size = sizeOf(own, store) + bytesOf(file);
     const fits = at === 0 || (at < most && bytes + size <= limits.totalMegabytes * MEGABYTE);
     if (fits && !hasExpired(id, store, limits)) {
       bytes += size;
@@ -133,9 +134,7 @@ export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place
     if (store.ids().some((id) => hasExpired(id, store, theirs)))
       await store.locked(() => sweep(store, theirs)).catch(() => {});
     if (!isOrphan) continue;
-    const size = store
-      .namesOf("blobs")
-      .reduce((sum, id) => sum + bytesOf(store.blobs.pathOf(id)), 0);
+    const size = sizeOf(store.namesOf("blobs"), store);
     if (orphaned === undefined || orphaned + size <= limits.totalMegabytes * MEGABYTE)
       orphaned = (orphaned ?? 0) + size;
     else attempt(() => store.erase());

@@ -17,9 +17,7 @@ import { pathsInLines, pathsInValue } from "../../guard/rules/salvage.ts";
 import type { FileState } from "../../guard/rules/watched-file.ts";
 import { attempt } from "../../shared/disk.ts";
 import { asRecord, isRecord } from "../../shared/narrow.ts";
-
-export const ANSWERS_FILE = ".pi/harness.yaml";
-export const LOCK_FILE = ".pi/harness.lock";
+import { ANSWERS } from "../../shared/paths.ts";
 
 /** The rules file's entry in the lock: its key, and the lines that are indented further. */
 const LOCKED_RULES = /^( +)["']?\.pi\/damage-control-rules\.yaml["']?:\r?\n((?:(?:\1 .*)?\r?\n)*)/m;
@@ -73,6 +71,6 @@ export function withAnswered(rules: Rules, added: PathLists, answersText: string
   const { lists, excess } = withinLimits(joined, rules.bashToolPatterns.length);
   if (!excess || rules.problem) return { ...rules, ...lists };
   const line = lineOf(answersText, excess.glob, lineOf(answersText, "guard:"));
-  const problem = problemIn(ANSWERS_FILE, { ...excess, line });
+  const problem = problemIn(ANSWERS, { ...excess, line });
   return failedClosed({ ...rules, ...lists, problem }, rules);
 }

@@ -12,15 +12,8 @@ import {
   type Rules,
 } from "../../guard/rules/rules-format.ts";
 import { type FileState, watchedFile } from "../../guard/rules/watched-file.ts";
-import {
-  ANSWERS_FILE,
-  answeredPaths,
-  hasPaths,
-  LOCK_FILE,
-  lackedBy,
-  lockedRules,
-  withAnswered,
-} from "./answered-paths.ts";
+import { ANSWERS, LOCK } from "../../shared/paths.ts";
+import { answeredPaths, hasPaths, lackedBy, lockedRules, withAnswered } from "./answered-paths.ts";
 
 const MOST_ANSWERS_BYTES = 1_000_000;
 const MOST_LOCK_BYTES = 2_000_000;
@@ -34,8 +27,8 @@ export function rulesReader(root: string, parseYaml: ParseYaml, file = RULES_FIL
   const beside = (name: string, mostBytes: number) =>
     file === RULES_FILE ? watchedFile(join(root, name), mostBytes) : () => NO_FILE;
   const readRules = watchedFile(join(root, file), MOST_RULES_BYTES);
-  const readAnswers = beside(ANSWERS_FILE, MOST_ANSWERS_BYTES);
-  const readLock = beside(LOCK_FILE, MOST_LOCK_BYTES);
+  const readAnswers = beside(ANSWERS, MOST_ANSWERS_BYTES);
+  const readLock = beside(LOCK, MOST_LOCK_BYTES);
   let last: { own: FileState; answers: FileState; lock?: FileState; rules: Rules } | undefined;
   let answered: PathLists | undefined;
   let sound: Rules | undefined;
@@ -56,7 +49,7 @@ export function rulesReader(root: string, parseYaml: ParseYaml, file = RULES_FIL
     const added = lackedBy(locked, lacking);
     if (hasPaths(added)) rules = withAnswered(rules, added, answers.text);
     if (answers.fault === "too large" && !rules.problem) {
-      const problem = problemIn(ANSWERS_FILE, tooLarge(MOST_ANSWERS_BYTES));
+      const problem = problemIn(ANSWERS, tooLarge(MOST_ANSWERS_BYTES));
       rules = failedClosed({ ...rules, zeroAccessPaths: EVERYTHING, problem }, rules);
     }
     if (!rules.problem) sound = rules;

@@ -3,6 +3,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { lineSplitter } from "../../shared/lines.ts";
 import { asList, asRecord, parseRecord, valueAt } from "../../shared/narrow.ts";
 import { describeCall, oneLine, textOf } from "../../shared/text.ts";
@@ -65,16 +66,8 @@ async function searchFile(
   const wanted = words.toLowerCase().split(/\s+/).filter(Boolean);
   const holdsAll = (text: string) => wanted.every((word) => text.toLowerCase().includes(word));
   // Parsing is the cost, so a line is first looked at as it is written.
-  const written = new RegExp(
-    wanted
-      .map((word) =>
-        JSON.stringify(word)
-          .slice(1, -1)
-          .replace(/[^\p{L}\p{N}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`),
-      )
-      .join("|"),
-    "iu",
-  );
+  const asJson = wanted.map((word) => escapeRegExp(JSON.stringify(word).slice(1, -1)));
+  const written = new RegExp(asJson.join("|"), "iu");
 
   const matches: Match[] = [];
   let session: string | undefined;

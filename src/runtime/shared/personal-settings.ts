@@ -28,8 +28,6 @@ export function personalSettings(ctx: ExtensionContext): PersonalSettings {
 
 export const personalGate = (ctx: ExtensionContext): Gate | undefined => personalSettings(ctx).gate;
 
-const lastRead = new Map<string, { text: string; settings: PersonalSettings }>();
-
 function settingsIn(file: string, label = file): PersonalSettings {
   let text: string;
   try {
@@ -41,9 +39,5 @@ function settingsIn(file: string, label = file): PersonalSettings {
     const mistake = `${label}  cannot be read (${error}). Save it as UTF-8 text, or delete it.`;
     return { routing: {}, mistakes: [mistake] };
   }
-  const last = lastRead.get(file);
-  if (last?.text === text) return last.settings;
-  const settings = readSettings(text, label, parseYaml);
-  lastRead.set(file, { text, settings });
-  return settings;
+  return readSettings(text, label, parseYaml);
 }
