@@ -25,10 +25,15 @@ export function combined(first: Truth, operator: string | undefined, second: Tru
   return first === undefined ? undefined : second;
 }
 
-/** Whether a command succeeds. A typed command is judged by all its branches. */
-export function truthOf(node: Bash.SyntaxNode | undefined, shell: ShellState): Truth {
-  if (!shell.isInScript) return;
-  const inner = (one?: Bash.SyntaxNode) => truthOf(one, shell);
+/** How one kind of answer is found for a single test, and how `!`, `&&` and `||` change it. */
+interface Logic<Answer> {
+  ofTest(node: Bash.SyntaxNode | undefined): Answer;
+  not(answer: Answer): Answer;
+  join(first: Answer, operator: string | undefined, second: Answer): Answer;
+}
+
+export function answerFor<Answer>(node: Bash.SyntaxNode | undefined, logic: Logic<Answer>): Answer {
+  const inner = (one?: Bash.SyntaxNode) => answerFor(one, logic);
   switch (node?.type) {
     case "Script":
     case "CompoundList":
@@ -36,35 +41,40 @@ export function truthOf(node: Bash.SyntaxNode | undefined, shell: ShellState): T
     case "Statement":
       return inner(node.command);
     case "Pipeline": {
+      if (node.commands.length > 1) return logic.ofTest(node);
       const negations = node.prefixes.filter(({ type }) => type !== "Time");
-      return node.commands.length > 1
-        ? undefined
-        : negations.reduce(opposite, inner(node.commands[0]));
+      return negations.reduce(logic.not, inner(node.commands[0]));
     }
     case "AndOr":
       return node.commands
         .map(inner)
-        .reduce((sum, next, at) => combined(sum, node.operators[at - 1], next));
-    case "Command":
-      return ofCommand(node, shell);
+        .reduce((sum, next, at) => logic.join(sum, node.operators[at - 1], next));
     case "TestCommand":
     case "TestGroup":
       return inner(node.expression);
     case "TestLogical":
-      return node.operands.map(inner).reduce((sum, next) => combined(sum, node.operator, next));
+      return node.operands.map(inner).reduce((sum, next) => logic.join(sum, node.operator, next));
     case "TestNot":
-      return node.negations.reduce(opposite, inner(node.operand));
-    case "TestUnary":
-      return ofUnary(node.operator, node.operand, shell);
-    case "TestBinary":
-      return ofBinary(node.left, node.operator, node.right, shell);
-    case "ArithmeticCommand": {
-      const count = variableValue("#", shell) ?? "";
-      const [, asks, isNone] =
-        /^\s*("?\$#"?)\s*(?:(?:>|!=)\s*0|(==)\s*0)?\s*$/.exec(node.body) ?? [];
-      return !asks || isGuess(count, shell) ? undefined : (count === "0") === !!isNone;
-    }
+      return node.negations.reduce(logic.not, inner(node.operand));
+    default:
+      return logic.ofTest(node);
   }
+}
+
+/** Whether a command succeeds. A typed command is judged by all its branches. */
+export function truthOf(node: Bash.SyntaxNode, shell: ShellState): Truth {
+  if (!shell.isInScript) return;
+  return answerFor(node, { ofTest: (one) => ofTest(one, shell), not: opposite, join: combined });
+}
+
+function ofTest(node: Bash.SyntaxNode | undefined, shell: ShellState): Truth {
+  if (node?.type === "Command") return ofCommand(node, shell);
+  if (node?.type === "TestUnary") return ofUnary(node.operator, node.operand, shell);
+  if (node?.type === "TestBinary") return ofBinary(node.left, node.operator, node.right, shell);
+  if (node?.type !== "ArithmeticCommand") return;
+  const count = variableValue("#", shell) ?? "";
+  const [, asks, isNone] = /^\s*("?\$#"?)\s*(?:(?:>|!=)\s*0|(==)\s*0)?\s*$/.exec(node.body) ?? [];
+  return !asks || isGuess(count, shell) ? undefined : (count === "0") === !!isNone;
 }
 
 /** The item of a `case` that runs: null for none. */

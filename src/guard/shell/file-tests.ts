@@ -1,5 +1,6 @@
 // What a condition such as `[ -f .env ]` proves, so that `[ -f .env ] || cp .env.example .env` overwrites nothing.
 import type * as Bash from "unbash";
+import { answerFor } from "./conditions.ts";
 import type { ShellState } from "./shell-state.ts";
 import { expandText } from "./words.ts";
 
@@ -23,43 +24,20 @@ export function joined(first: Absent, operator: string | undefined, second: Abse
 }
 
 /** What a node proves, if it is a file test or a list of them. Ask before it is followed, in its own folder. */
-export function absentAfter(node: Bash.SyntaxNode | undefined, shell: ShellState): Absent {
-  switch (node?.type) {
-    case "CompoundList":
-      return node.commands.length === 1 ? absentAfter(node.commands[0], shell) : NONE_ABSENT;
-    case "Statement":
-      return node.background ? NONE_ABSENT : absentAfter(node.command, shell);
-    case "Pipeline": {
-      const inner = node.commands.length === 1 ? absentAfter(node.commands[0], shell) : NONE_ABSENT;
-      const negations = node.prefixes.filter(({ type }) => type !== "Time");
-      return negations.reduce(negated, inner);
-    }
-    case "AndOr":
-      // Any other command may change the folder that a later test looks in.
-      if (!node.commands.every(isTest)) return NONE_ABSENT;
-      return node.commands
-        .map((command) => absentAfter(command, shell))
-        .reduce((sum, next, at) => joined(sum, node.operators[at - 1], next));
-    case "Command":
-      return isTest(node) ? afterTestCommand(node, shell) : NONE_ABSENT;
-    case "TestCommand":
-    case "TestGroup":
-      return absentAfter(node.expression, shell);
-    case "TestLogical":
-      return node.operands
-        .map((operand) => absentAfter(operand, shell))
-        .reduce((sum, next) => joined(sum, node.operator, next));
-    case "TestNot":
-      return node.negations.reduce(negated, absentAfter(node.operand, shell));
-    case "TestUnary":
-      return afterAsking(node.operator, node.operand, shell);
-    default:
-      return NONE_ABSENT;
-  }
+export function absentAfter(node: Bash.SyntaxNode, shell: ShellState): Absent {
+  const ofTest = (one?: Bash.SyntaxNode) => {
+    if (one?.type === "Command") return afterTestCommand(one, shell);
+    return one?.type === "TestUnary" ? afterAsking(one.operator, one.operand, shell) : NONE_ABSENT;
+  };
+  // Any other command may change the folder that a later test looks in.
+  return isTest(node) ? answerFor(node, { ofTest, not: negated, join: joined }) : NONE_ABSENT;
 }
 
 function isTest(node: Bash.SyntaxNode): boolean {
-  if (node.type === "Pipeline") return node.commands.every(isTest);
+  if (node.type === "CompoundList")
+    return node.commands.length === 1 && node.commands.every(isTest);
+  if (node.type === "Statement") return !node.background && isTest(node.command);
+  if (node.type === "Pipeline" || node.type === "AndOr") return node.commands.every(isTest);
   if (node.type === "Command") return ["test", "["].includes(node.name?.value ?? "");
   return node.type === "TestCommand";
 }

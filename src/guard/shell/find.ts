@@ -4,6 +4,7 @@ import { attempt, child, entries, lstat, real, resolve, within } from "../../sha
 import { UNKNOWN } from "../rules/activity.ts";
 import { globRegExp } from "../rules/glob.ts";
 import type { Call } from "./arguments.ts";
+import { opposite } from "./conditions.ts";
 import { listingOf } from "./listing.ts";
 import type { ShellState } from "./shell-state.ts";
 
@@ -168,10 +169,7 @@ function parseExpression(words: string[], steps: Step[], pruned: string[]): Test
   const one = (): Test => {
     if (accept("!", "-not")) {
       const test = one();
-      return (found) => {
-        const value = test(found);
-        return value === undefined ? undefined : !value;
-      };
+      return (found) => opposite(test(found));
     }
     if (!accept("(")) return primary(words, steps, pruned);
     const test = either();
