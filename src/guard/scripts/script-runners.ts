@@ -27,13 +27,8 @@ export function followScripts(call: Call): boolean {
   const name = call.name.replace(/\.cmd$/, "");
   const runner = shell.scripts && SCRIPT_RUNNERS.get(name);
   if (!runner) return false;
-  let isDone = false;
-  shell.inEachCwd([], () =>
-    shell.subshell(() => {
-      isDone = runner({ ...call, name }) === true;
-      return "";
-    }),
-  );
+  const follow = () => shell.subshell(() => runner({ ...call, name }));
+  const isDone = shell.inEachCwd([], follow).at(-1) === true;
   shell.activity.opaque ||= isDone;
   return isDone;
 }

@@ -42,13 +42,8 @@ export function followOnDisk(
   how: Started,
   shell: ShellState,
 ): boolean {
-  if (how === "sourced") return followFile(argument, args, how, shell);
-  let isFollowed = false;
-  shell.inEachCwd([], () => {
-    isFollowed = followFile(argument, args, how, shell) || isFollowed;
-    return "";
-  });
-  return isFollowed;
+  const follow = () => followFile(argument, args, how, shell);
+  return how === "sourced" ? follow() : shell.inEachCwd([], follow).includes(true);
 }
 
 function followFile(argument: string, args: string[], how: Started, outer: ShellState): boolean {
@@ -68,7 +63,6 @@ function followFile(argument: string, args: string[], how: Started, outer: Shell
     const follow = () => {
       shell.parsedScript(tree());
       if (runsToItsEnd && truthOf(tree(), shell) === false) outer.failed.add(file);
-      return "";
     };
     shell.withVariables(own, () => interruptible(true, follow));
   });

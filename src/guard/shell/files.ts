@@ -84,8 +84,9 @@ const SED_WRITES = /(?:^|[;/$\d])w (\S+)$/;
 
 export const FILE_PROGRAMS: Record<string, Program> = {
   ...programsOf(USAGES, follow),
-  "rm rimraf del-cli": (call) => call.shell.inEachCwd(call.args, () => remove(call)),
-  "cp mv ln install rsync scp": (call) => call.shell.inEachCwd(call.args, () => copy(call)),
+  "rm rimraf del-cli": (call) => call.shell.inEachCwd(call.args, () => remove(call)).join(""),
+  "cp mv ln install rsync scp": (call) =>
+    call.shell.inEachCwd(call.args, () => copy(call)).join(""),
   "gzip gunzip bzip2 bunzip2 xz unxz lzma compress pigz zstd unzstd lz4 brotli": compress,
   "tar bsdtar gtar": tar,
   "zip 7z 7za": zip,

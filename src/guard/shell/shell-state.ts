@@ -114,7 +114,7 @@ export abstract class ShellState {
   }
 
   /** Sets variables for as long as `run` takes. */
-  withVariables(own: Map<string, string[]>, run: () => string): string {
+  withVariables<T>(own: Map<string, string[]>, run: () => T): T {
     const before = [...own].map(([name]) => [name, this.variables.get(name)] as const);
     for (const [name, values] of own) this.variables.set(name, values);
     const output = run();
@@ -130,16 +130,16 @@ export abstract class ShellState {
   }
 
   /** Follows a program once for each folder that the shell may be in. A glob would have to be expanded for each. */
-  inEachCwd(args: string[], run: () => string): string {
+  inEachCwd<T>(args: string[], run: () => T): T[] {
     const folders = this.possibleCwds;
     const isUnknown = folders.some((folder) => folder.includes(UNKNOWN));
-    if (folders.length === 1 || isUnknown || args.some(isGlob)) return run();
+    if (folders.length === 1 || isUnknown || args.some(isGlob)) return [run()];
     const outputs = folders.map((folder) => {
       this.cwd = folder;
       return run();
     });
     this.possibleCwds = folders;
-    return outputs.join("");
+    return outputs;
   }
 
   protected mayAlsoBeIn(folders: string[]): void {
@@ -217,7 +217,7 @@ export abstract class ShellState {
   /** Follows one program with its arguments, and gives what it prints. */
   abstract run(words: string[], input?: Input): string;
   abstract substitute(script: Bash.ParsedScript | undefined): string;
-  abstract subshell(run: () => string): string;
+  abstract subshell<T>(run: () => T): T;
   abstract visitChildren(node: Bash.SyntaxNode, input?: Input): string;
   /** A shell in the same project that has done nothing yet. */
   abstract another(): ShellState;

@@ -53,7 +53,7 @@ export class Shell extends ShellState {
     return this.withTraps(() => this.visit(script, input));
   }
 
-  private withTraps(run: () => string): string {
+  private withTraps<T>(run: () => T): T {
     const outer = this.traps.length;
     const output = run();
     this.stopped = undefined;
@@ -71,7 +71,7 @@ export class Shell extends ShellState {
     return UNKNOWN;
   }
 
-  subshell(run: () => string): string {
+  subshell<T>(run: () => T): T {
     const before = {
       ...this.scope(),
       ifCdFails: this.ifCdFails,
@@ -364,7 +364,6 @@ export class Shell extends ShellState {
         this.subshell(() => {
           this.visit(command, input);
           this.goOn();
-          return "";
         });
         stops = [];
         proved = NONE_ABSENT;
