@@ -116,13 +116,11 @@ export function followCode(code: string, shell: ShellState, argv: string[] = [])
     const text: string = groups.slice(0, 5).find((group) => group !== undefined);
     return `§${strings.push(text) - 1}${MODE.exec(text)?.[1] ?? ""}§`;
   });
-  const stringsIn = (text: string) => {
-    const indexes = text.replace(/(require|__import__)\(§\d+§\)/g, "").matchAll(/§(\d+)§/g);
-    return [...indexes].map(([, index]) => strings[Number(index)] ?? "");
-  };
-  const opened = [...withoutTexts(bare).matchAll(/§(\d+)§/g)].map(
-    ([, at]) => strings[Number(at)] ?? "",
-  );
+  const allStringsIn = (text: string) =>
+    [...text.matchAll(/§(\d+)§/g)].map(([, index]) => strings[Number(index)] ?? "");
+  const stringsIn = (text: string) =>
+    allStringsIn(text.replace(/(require|__import__)\(§\d+§\)/g, ""));
+  const opened = allStringsIn(withoutTexts(bare));
   const named = asPaths(opened, shell).filter((file) => !shell.unnamed.has(file));
   shell.touch("read", named);
   noteHarmInCode(bare, code, shell);

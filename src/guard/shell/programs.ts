@@ -17,17 +17,17 @@ import { showsOnlyKeys } from "./key-names.ts";
 import { otherProgram } from "./other.ts";
 import { piCommand } from "./pi-commands.ts";
 import { RUNNERS } from "./runners.ts";
-import { SEARCHERS } from "./search.ts";
+import { search } from "./search.ts";
 import type { ShellState } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";
 
 const PROGRAMS = byName<Program>({
   ...BUILTINS,
   ...FILE_PROGRAMS,
-  ...SEARCHERS,
   ...RUNNERS,
   ...INTERPRETERS,
   find,
+  "grep egrep fgrep zgrep rg ag ack": search,
   "git hub": git,
   yarnpkg: ({ args, input, shell }) => shell.run(["yarn", ...args], input),
   bfg: ({ args, shell }) => shell.run(["git", "filter-repo", ...args]),
@@ -66,11 +66,10 @@ export function runProgram(
   );
   shell.activity.texts.push({ kind: "command", text: shownWords(name, args) });
   const written = program.includes("/") ? shell.textOf(program) : undefined;
-  const interpreter =
-    written === undefined
-      ? undefined
-      : (/^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh");
-  if (interpreter) return shell.run([interpreter, program, ...args], input);
+  if (written !== undefined) {
+    const interpreter = /^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh";
+    return shell.run([interpreter, program, ...args], input);
+  }
   // The project's own ./scripts/test is not the system's `test`.
   if (program.includes("/") && !/^\/(usr|s?bin)\//.test(program)) shell.activity.opaque = true;
   if (name.includes(UNKNOWN)) {

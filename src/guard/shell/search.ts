@@ -5,16 +5,14 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { attempt, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
-import type { Call, Program } from "./arguments.ts";
+import type { Call } from "./arguments.ts";
 import { interruptible, mayBeSlow, SHORT_TEXT } from "./deadline.ts";
 
 const MAX_FILE_SIZE = 1_000_000;
 const VALUED =
   "-e --regexp -f --file -m -A -B -C -g --glob -t --type --include --exclude --exclude-dir";
 
-export const SEARCHERS: Record<string, Program> = { "grep egrep fgrep zgrep rg ag ack": search };
-
-function search({ name, args, input, shell }: Call): string | undefined {
+export function search({ name, args, input, shell }: Call): string | undefined {
   const { operands, has, values } = parseArguments(args, VALUED);
   const isGrep = name.endsWith("grep");
   const patterns = has("-e --regexp -f --file --files")

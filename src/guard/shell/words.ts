@@ -92,7 +92,6 @@ export function expandHereDoc({ parts, text }: HereDocBody, shell: ShellState): 
 }
 
 function withHome(pattern: string, shell: ShellState): string {
-  if (!pattern.includes("~")) return pattern;
   return pattern.replace(/^(\w+=)?~(\+?)(?=\/|$)/, (_, key = "", plus) => {
     return key + quote(plus ? shell.cwd : shell.place.home);
   });
@@ -191,23 +190,18 @@ function parameter(part: ParameterExpansionPart, shell: ShellState): string {
 }
 
 function edited(value: string, operation: ParameterOperation, shell: ShellState): string {
+  const sourceOf = (pattern: Word) => globSource(patternOf(pattern, shell, true), true);
   if (operation.type === "Remove") {
-    const regex = new RegExp(
-      `^${globSource(patternOf(operation.operand, shell, true), true)}$`,
-      "s",
-    );
+    const regex = new RegExp(`^${sourceOf(operation.operand)}$`, "s");
     return value
       .split(SPLIT)
       .map((one) => trimmed(one, operation.operator, regex))
       .join(SPLIT);
   }
   if (operation.type === "Replace" && ["/", "//"].includes(operation.operator)) {
-    const source = globSource(patternOf(operation.pattern, shell, true), true);
+    const regex = new RegExp(sourceOf(operation.pattern), operation.operator === "//" ? "g" : "");
     const replacement = expandText(operation.replacement, shell);
-    return value.replace(
-      new RegExp(source, operation.operator === "//" ? "g" : ""),
-      () => replacement,
-    );
+    return value.replace(regex, () => replacement);
   }
   shell.visitChildren(operation);
   return UNKNOWN;
