@@ -4,7 +4,6 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { attempt, resolve, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import type { Call } from "../shell/arguments.ts";
-import { interruptible } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { expandMake, type MakeScope, patternStem } from "./make-variables.ts";
 import {
@@ -31,7 +30,6 @@ const readMakeLines = scriptReader(splitMakeLines);
 
 interface MakeRun {
   makefile: Makefile;
-  start: MakeStart;
   /** With -B, no target is up to date. */
   always: boolean;
   /** Whether each target so far would be made anew. */
@@ -57,14 +55,7 @@ export function make({ args, shell }: Call): true | undefined {
   // A number is that of `-j 4`.
   const goals = operands.filter((word) => !/=|^\d+$/.test(word));
 
-  // Its variables and patterns come from the project's files.
-  interruptible(true, () =>
-    makeGoals({ folder, files, goals, overrides }, settings, has("-B --always-make"), shell),
-  );
-}
-
-function makeGoals(start: MakeStart, settings: string[], always: boolean, shell: ShellState): void {
-  const { folder, goals } = start;
+  const start = { folder, files, goals, overrides };
   const inputs: MakeInputs = {
     lines: (file) => readMakeLines(file, shell),
     environment: (name) => inEnvironment(name, shell),
@@ -72,7 +63,7 @@ function makeGoals(start: MakeStart, settings: string[], always: boolean, shell:
   const makefile = loadMakefile(start, inputs);
   const scope = makefile.scope((_, ask) => ask(inputs));
   const chosen = attempt(() => expandMake("$(.DEFAULT_GOAL)", scope).replace(UNKNOWN, "").trim());
-  const run = { makefile, start, always, remade: new Map() };
+  const run = { makefile, always: has("-B --always-make"), remade: new Map() };
   for (const goal of goals.length > 0 ? goals : [chosen || makefile.firstTarget || ""]) {
     inScript({ name: goal, folder, given: JSON.stringify(start) }, shell, (inner) => {
       inner.variables.set("MAKEOVERRIDES", settings);
@@ -97,7 +88,8 @@ function loadMakefile(start: MakeStart, inputs: MakeInputs): Makefile {
 /** False if the target is up to date, so that its recipe would not run. */
 function makeTarget(target: string, outer: MakeScope, run: MakeRun, shell: ShellState): boolean {
   if (OBJECT_FILE.test(target)) return true;
-  const { makefile, start, remade } = run;
+  const { makefile, remade } = run;
+  const { start } = makefile;
   if (remade.has(target) || remade.size >= MOST_TARGETS) return remade.get(target) ?? false;
   remade.set(target, false);
   const rules = rulesFor(target, makefile);

@@ -51,8 +51,9 @@ export class Makefile {
   private readonly targetVariables = new Map<string, Map<string, string>>();
   firstTarget: string | undefined;
   private readonly variables = new Map<string, string>();
-  private readonly start: MakeStart;
+  readonly start: MakeStart;
   private readonly inputs: MakeInputs;
+  private readonly scopeWhileReading: MakeScope;
   private readonly included: string[] = [];
   /** Each says whether something that the reading relied on is still so. */
   private readonly checks = new Map<string, (inputs: MakeInputs) => boolean>();
@@ -63,6 +64,7 @@ export class Makefile {
   constructor(start: MakeStart, inputs: MakeInputs) {
     this.start = start;
     this.inputs = inputs;
+    this.scopeWhileReading = this.scope((key, ask) => this.relyOn(key, ask));
     for (const file of start.files) this.include(file);
   }
 
@@ -115,15 +117,7 @@ export class Makefile {
   }
 
   private expand(text: string): string {
-    if (!text.includes("$")) return text;
-    return (
-      attempt(() =>
-        expandMake(
-          text,
-          this.scope((key, ask) => this.relyOn(key, ask)),
-        ),
-      ) ?? UNKNOWN
-    );
+    return attempt(() => expandMake(text, this.scopeWhileReading)) ?? UNKNOWN;
   }
 
   private include(name: string): void {

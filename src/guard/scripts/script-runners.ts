@@ -15,7 +15,7 @@ const withinDeadline =
 
 const SCRIPT_RUNNERS = byName<Program>({
   ...PACKAGE_RUNNERS,
-  "make gmake": make,
+  "make gmake": withinDeadline(make),
   just: withinDeadline(just),
   "task go-task": withinDeadline(task),
   mise: withinDeadline(mise),
