@@ -44,9 +44,15 @@ export function parseArguments(args: string[], valued = "", inOrder = false): Ar
   };
 }
 
+/** The words before the first `--`, and those after it. */
+export function splitAtDashes(args: string[]): [before: string[], after: string[]] {
+  const at = args.indexOf("--");
+  return at < 0 ? [args, []] : [args.slice(0, at), args.slice(at + 1)];
+}
+
 /** Git and GNU's programs take the start of a long option for the whole of it, as in `sed --in-pl`. */
 export function expandLongOptions(args: string[], options: string): string[] {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
+  const [{ length: end }] = splitAtDashes(args);
   const wholeOf = (start: string) => {
     const fitting = options.split(/\s+/).filter((option) => option.startsWith(start));
     return fitting.includes(start) ? start : (fitting[0] ?? start);

@@ -1,5 +1,5 @@
 // The `git` group of `askBefore`: discards of a whole working tree, and what rewrites or deletes history.
-import type { Arguments } from "../../shared/arguments.ts";
+import { type Arguments, splitAtDashes } from "../../shared/arguments.ts";
 import { child, entries, lstat, real, startOfText, within } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
@@ -68,7 +68,7 @@ export function noteGitHarm(
   elsewhere: boolean,
 ): void {
   if (given.has("--dry-run --help -h")) return;
-  const paths = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
+  const [, paths] = splitAtDashes(args);
   const does = GIT_HARMS.get(name)?.({ ...given, paths }, shell);
   if (!does) return;
   if (

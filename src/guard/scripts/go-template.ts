@@ -1,5 +1,6 @@
 // Fills in a Go template, as far as Taskfiles commonly use them. What it cannot work out becomes UNKNOWN.
 import { UNKNOWN } from "../rules/activity.ts";
+import { byName } from "../shell/arguments.ts";
 import { asShellWord } from "./named-scripts.ts";
 
 /** Absent: the variable is not set. */
@@ -10,23 +11,21 @@ const isTruthy = (value: TemplateValue): boolean => !!value && value !== "false"
 
 export const goSystem = (): string => (process.platform === "win32" ? "windows" : process.platform);
 
-const TEMPLATE_FUNCTIONS = new Map<string, (...args: TemplateValue[]) => TemplateValue>(
-  Object.entries({
-    default: (fallback, value) => value || fallback,
-    eq: (first, ...others) => `${others.includes(first)}`,
-    ne: (first, second) => `${first !== second}`,
-    not: (value) => `${!isTruthy(value)}`,
-    and: (...all) => `${all.every(isTruthy)}`,
-    or: (...all) => all.find(isTruthy),
-    OS: goSystem,
-    exeExt: () => (goSystem() === "windows" ? ".exe" : ""),
-    joinPath: (...parts) => parts.join("/"),
-    toSlash: (value) => value,
-    trim: (value) => value?.trim(),
-    quote: (value = "") => `"${value}"`,
-    shellQuote: (value = "") => asShellWord(value),
-  } satisfies Record<string, (...args: TemplateValue[]) => TemplateValue>),
-);
+const TEMPLATE_FUNCTIONS = byName<(...args: TemplateValue[]) => TemplateValue>({
+  default: (fallback, value) => value || fallback,
+  eq: (first, ...others) => `${others.includes(first)}`,
+  ne: (first, second) => `${first !== second}`,
+  not: (value) => `${!isTruthy(value)}`,
+  and: (...all) => `${all.every(isTruthy)}`,
+  or: (...all) => all.find(isTruthy),
+  OS: goSystem,
+  exeExt: () => (goSystem() === "windows" ? ".exe" : ""),
+  joinPath: (...parts) => parts.join("/"),
+  toSlash: (value) => value,
+  trim: (value) => value?.trim(),
+  quote: (value = "") => `"${value}"`,
+  shellQuote: (value = "") => asShellWord(value),
+});
 
 export function fillTemplate(text: string, lookUp: TemplateLookUp): string {
   const evaluate = (source: string) =>

@@ -12,7 +12,7 @@ import {
   type Justfile,
   type JustRecipe,
   type JustScope,
-  justVariable,
+  justScope,
   parseJustfile,
 } from "./justfile.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";
@@ -135,7 +135,7 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
     outer,
     (shell) => {
       const values = new Map(run.overrides);
-      const scope = justScope(values, run, shell);
+      const scope = justScope(values, run.justfile, justFunctions(run, shell));
       for (const [at, { name, fallback, takesRest }] of parameters.entries()) {
         const given = args.slice(at, takesRest ? undefined : at + 1);
         const usual =
@@ -159,21 +159,17 @@ function runJustRecipe(recipe: JustRecipe, args: string[], run: JustRun, outer: 
   );
 }
 
-function justScope(values: Map<string, string>, run: JustRun, shell: ShellState): JustScope {
-  const scope: JustScope = {
-    variable: (name) => justVariable(name, values, run.justfile, scope),
-    call(name, args) {
-      const [first = "", fallback = UNKNOWN] = args;
-      if (/^env(_var(_or_default)?)?$/.test(name)) return inEnvironment(first, shell) ?? fallback;
-      if (/^(justfile|source)_dir(ectory)?$/.test(name)) return run.home;
-      if (/^invocation_dir(ectory)?$/.test(name)) return run.startedIn;
-      if (/^home_dir(ectory)?$/.test(name)) return shell.place.home;
-      if (name === "just_executable") return "just";
-      if (name === "join") return args.join("/");
-      return name === "quote" ? asShellWord(first) : UNKNOWN;
-    },
+function justFunctions(run: JustRun, shell: ShellState): JustScope["call"] {
+  return (name, args) => {
+    const [first = "", fallback = UNKNOWN] = args;
+    if (/^env(_var(_or_default)?)?$/.test(name)) return inEnvironment(first, shell) ?? fallback;
+    if (/^(justfile|source)_dir(ectory)?$/.test(name)) return run.home;
+    if (/^invocation_dir(ectory)?$/.test(name)) return run.startedIn;
+    if (/^home_dir(ectory)?$/.test(name)) return shell.place.home;
+    if (name === "just_executable") return "just";
+    if (name === "join") return args.join("/");
+    return name === "quote" ? asShellWord(first) : UNKNOWN;
   };
-  return scope;
 }
 
 function followJustBody(

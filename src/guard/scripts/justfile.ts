@@ -107,17 +107,19 @@ export function evaluateJust(expression: string, scope: JustScope): string {
 }
 
 /** `values` holds the overrides and parameters, and caches the rest. */
-export function justVariable(
-  name: string,
+export function justScope(
   values: Map<string, string>,
   { variables }: Justfile,
-  scope: JustScope,
-): string {
-  const expression = variables.get(name);
-  // It is unknown while it is worked out, which ends a cycle.
-  if (expression !== undefined && !values.has(name))
-    values.set(name, UNKNOWN).set(name, evaluateJust(expression, scope));
-  return values.get(name) ?? UNKNOWN;
+  call: JustScope["call"],
+): JustScope {
+  const variable = (name: string): string => {
+    const expression = variables.get(name);
+    // It is unknown while it is worked out, which ends a cycle.
+    if (expression !== undefined && !values.has(name))
+      values.set(name, UNKNOWN).set(name, evaluateJust(expression, { variable, call }));
+    return values.get(name) ?? UNKNOWN;
+  };
+  return { variable, call };
 }
 
 /** A recipe's lines, with each `{{…}}` filled in. */

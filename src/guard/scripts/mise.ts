@@ -1,14 +1,13 @@
 // Follows the tasks that mise would run, from its TOML files and its folders of scripts.
 
-import { parseArguments } from "../../shared/arguments.ts";
+import { parseArguments, splitAtDashes } from "../../shared/arguments.ts";
 import { attempt, child, resolve, walk } from "../../shared/disk.ts";
-import { asRecord, isRecord, strings } from "../../shared/narrow.ts";
+import { asRecord, asTexts, isRecord, strings } from "../../shared/narrow.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import { expandBraces, globSource } from "../rules/glob.ts";
 import type { Call } from "../shell/arguments.ts";
 import { followCode } from "../shell/code.ts";
 import type { ShellState } from "../shell/shell-state.ts";
-import { asShellWord, inScript } from "./named-scripts.ts";
+import { asShellWord, inScript, taskMatcher } from "./named-scripts.ts";
 import { foldersUpFrom, inEnvironment, scriptReader } from "./script-files.ts";
 import { SHELL_SHEBANG } from "./shell-scripts.ts";
 import { parseToml } from "./toml.ts";
@@ -67,7 +66,7 @@ export function mise({ args, input, shell }: Call): true | undefined {
   shell.loadUnseenVariables();
   if (isExec) {
     for (const text of values("-c --command")) shell.script(text, input);
-    if (rest.includes("--")) shell.run(rest.slice(rest.indexOf("--") + 1), input);
+    shell.run(splitAtDashes(rest)[1], input);
     return true;
   }
   if ([own, inner].some(({ has }) => has("-n --dry-run -h --help"))) return true;
@@ -126,15 +125,12 @@ function runMiseTasks(
   const [, folder, name = ""] = /^(?:\/\/([^:]*))?:?(.*)/s.exec(pattern) ?? [];
   const own =
     folder === undefined ? project : miseProject(resolve(shell.place.cwd, folder), [], shell);
-  const asPath = (text: string) => text.replaceAll(":", "/");
-  const regex = new RegExp(
-    `^(${expandBraces(asPath(name))
-      .map((one) => globSource(one))
-      .join("|")})(\\.sh)?$`,
-  );
+  const matches = taskMatcher(name);
   for (const task of own.tasks.values()) {
-    const names = [task.name, ...strings([task.fields.alias].flat())];
-    if (names.some((one) => regex.test(asPath(one)) || `${one}.sh` === name))
+    const names = [task.name, ...asTexts(task.fields.alias)];
+    if (
+      names.some((one) => matches(one) || matches(one.replace(/\.sh$/, "")) || `${one}.sh` === name)
+    )
       runMiseTask(task, args, own, shell);
   }
 }

@@ -1,5 +1,6 @@
 // Follows one script or recipe that the project names. What cannot be read of it is no reason to ask.
 import { type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
+import { expandBraces, globSource } from "../rules/glob.ts";
 import { asFarAsPossible } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 
@@ -63,6 +64,13 @@ function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): vo
 /** The end of a reason, such as ", in the script fresh > wipe". */
 export const scriptClause = (names?: string[]): string =>
   names ? `, in the script ${names.join(" > ").replaceAll(UNKNOWN, "…")}` : "";
+
+/** Tests names against a glob such as `build:*`, in which a colon parts a name as a slash parts a path. */
+export function taskMatcher(glob: string): (name: string) => boolean {
+  const sources = expandBraces(glob.replaceAll(":", "/")).map((one) => globSource(one));
+  const regex = new RegExp(`^(${sources.join("|")})$`);
+  return (name) => regex.test(name.replaceAll(":", "/"));
+}
 
 /** An argument as shell text. */
 export const asShellWord = (word: string): string =>

@@ -1,12 +1,11 @@
 // The scripts of package.json, and the programs that run them.
 
-import type { Arguments } from "../../shared/arguments.ts";
-import { parseArguments } from "../../shared/arguments.ts";
+import { type Arguments, parseArguments, splitAtDashes } from "../../shared/arguments.ts";
 import { attempt } from "../../shared/disk.ts";
-import { expandBraces, globRegExp, globSource } from "../rules/glob.ts";
-import type { Call, Program } from "../shell/arguments.ts";
+import { globRegExp } from "../rules/glob.ts";
+import { type Call, type Program, programsOf } from "../shell/arguments.ts";
 import type { ShellState } from "../shell/shell-state.ts";
-import { asShellWord, inScript } from "./named-scripts.ts";
+import { asShellWord, inScript, taskMatcher } from "./named-scripts.ts";
 import { nearestPackage, nearestWorkspace, type Package, workspacePackages } from "./packages.ts";
 
 interface Manager {
@@ -60,12 +59,7 @@ const NPM_SHORT_FORMS = /^(test|start|stop|restart)$/;
 
 /** Each gives true if it has followed the whole call as that of another program. */
 export const PACKAGE_RUNNERS: Record<string, Program> = {
-  ...Object.fromEntries(
-    Object.entries(MANAGERS).map(([name, manager]) => [
-      name,
-      (call: Call) => manage(manager, call),
-    ]),
-  ),
+  ...programsOf(MANAGERS, manage),
   corepack: ({ args, input, shell }) => {
     if (Object.hasOwn(MANAGERS, args[0] ?? "")) shell.run(args, input);
   },
@@ -76,18 +70,10 @@ export const PACKAGE_RUNNERS: Record<string, Program> = {
     if (found) runPackageScript(found, name, operands, shell);
   },
   "npm-run-all npm-run-all2 run-s run-p": ({ args, shell }) => {
-    const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+    const [own] = splitAtDashes(args);
     for (const task of parseArguments(own, "--max-parallel --npm-path").operands) {
       const [pattern = "", ...rest] = task.split(/\s+/).filter((word) => word !== "--");
-      // Here a colon parts a name as a slash parts a path.
-      const regexes = expandBraces(pattern.replaceAll(":", "/")).map(
-        (one) => new RegExp(`^${globSource(one)}$`),
-      );
-      runMatching(
-        (name) => regexes.some((one) => one.test(name.replaceAll(":", "/"))),
-        rest,
-        shell,
-      );
+      runMatching(taskMatcher(pattern), rest, shell);
     }
   },
   "concurrently conc": ({ args, shell }) => {

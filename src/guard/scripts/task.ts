@@ -1,6 +1,6 @@
 // Follows the tasks of a Taskfile that `task` would run.
 import { parse } from "unbash";
-import { parseArguments } from "../../shared/arguments.ts";
+import { parseArguments, splitAtDashes } from "../../shared/arguments.ts";
 import { child, parentOf, resolve } from "../../shared/disk.ts";
 import { asList, asRecord, isRecord, strings } from "../../shared/narrow.ts";
 import { UNKNOWN } from "../rules/activity.ts";
@@ -35,8 +35,8 @@ interface Taskfile {
 
 /** True if it runs no task. */
 export function task({ args, shell }: Call): true | undefined {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const { operands, has, values } = parseArguments(args.slice(0, end), TASK_VALUED);
+  const [own, passedOn] = splitAtDashes(args);
+  const { operands, has, values } = parseArguments(own, TASK_VALUED);
   if (has(TASK_ONLY_SHOWS)) return true;
   if (!shell.place.host.parseYaml) return;
   const [folder] = has("-g --global")
@@ -55,13 +55,7 @@ export function task({ args, shell }: Call): true | undefined {
     ["ROOT_DIR", home],
     ["USER_WORKING_DIR", shell.cwd],
     ["TASK_EXE", "task"],
-    [
-      "CLI_ARGS",
-      args
-        .slice(end + 1)
-        .map(asShellWord)
-        .join(" "),
-    ],
+    ["CLI_ARGS", passedOn.map(asShellWord).join(" ")],
     ...settings.map((word) => [word.replace(/=.*/s, ""), word.replace(/.*?=/s, "")] as const),
   ]);
   const names = operands.filter((word) => !word.includes("="));

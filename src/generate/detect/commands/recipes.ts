@@ -4,8 +4,7 @@ import { UNKNOWN } from "../../../guard/rules/activity.ts";
 import {
   evaluateJust,
   expandJustBody,
-  type JustScope,
-  justVariable,
+  justScope,
   parseJustfile,
 } from "../../../guard/scripts/justfile.ts";
 import {
@@ -50,10 +49,8 @@ export function justRecipes(dir: Directory, file: string): Tasks {
     if (needsValue || attributes.includes("[windows]")) continue;
     tasks.set(name, () => {
       const values = new Map<string, string>();
-      const scope: JustScope = {
-        variable: (key) => justVariable(key, values, justfile, scope),
-        call: (called) => (called === "just_executable" ? "just" : UNKNOWN),
-      };
+      const call = (called: string) => (called === "just_executable" ? "just" : UNKNOWN);
+      const scope = justScope(values, justfile, call);
       for (const one of parameters) values.set(one.name, evaluateJust(one.fallback ?? "", scope));
       const lines = expandJustBody(body, scope).map((line) => asShell(line.replace(/^[@-]+/, "")));
       const own = lines[0]?.startsWith("#!") ? [lines.join("\n")] : lines;
