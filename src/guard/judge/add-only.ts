@@ -7,10 +7,10 @@ import { globRegExp, quote } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
 import { committedFiles } from "./committed.ts";
 
-export interface FrozenFile {
+interface FrozenFile {
   file: string;
-  /** False where the effect may miss the file, or no git says that it is committed. */
-  certain: boolean;
+  /** It asks where the effect may miss the file, or no git says that it is committed. */
+  decision: "ask" | "block";
   /** The rule, and what to do instead. */
   why: string;
 }
@@ -37,9 +37,10 @@ export function frozenFile(
 
   const rule = `(addOnlyPaths: ${matchPath(globs, file, place)})`;
   if (!committed)
-    return { file, certain: false, why: `, and without git it may not be new ${rule}` };
+    return { file, decision: "ask", why: `, and without git it may not be new ${rule}` };
   const certain = known === target && (effect.action === "delete" || !isFolder(target));
-  return { file, certain, why: `, which is committed ${rule}. Add a new file instead` };
+  const decision = certain ? "block" : "ask";
+  return { file, decision, why: `, which is committed ${rule}. Add a new file instead` };
 }
 
 /** `git restore` gives a file its committed text, and `git clean` takes only untracked ones. */

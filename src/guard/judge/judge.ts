@@ -8,7 +8,6 @@ import {
   realButLast,
   resolve,
   walk,
-  withDiskCache,
   within,
 } from "../../shared/disk.ts";
 import {
@@ -84,14 +83,11 @@ export function judgeCommand(
 
 export function judgeCall(
   call: ToolCall,
-  rules: Rules,
+  given: Rules,
   place: Place,
   allowed = NOTHING_ALLOWED,
 ): Ruling {
-  return withDiskCache(() => rulingOn(call, withCheckpointsClosed(rules, place), place, allowed));
-}
-
-function rulingOn(call: ToolCall, rules: Rules, place: Place, allowed: Allowed): Ruling {
+  const rules = withCheckpointsClosed(given, place);
   const shell = new Shell(place, [
     rules.noDeletePaths,
     rules.readOnlyPaths,
@@ -273,10 +269,7 @@ function judgeEffect(
     };
   };
 
-  if (action === "list")
-    return covered(rules.zeroAccessPaths) && isFolder(target)
-      ? against("zeroAccessPaths")
-      : undefined;
+  if (action === "list") return isFolder(target) ? against("zeroAccessPaths") : undefined;
   if (action === "search")
     return against("zeroAccessPaths", ". Search again with that file excluded");
   if (!isChange(effect)) return against("zeroAccessPaths");
@@ -299,11 +292,7 @@ function judgeEffect(
     against("zeroAccessPaths");
   if (ruled) return ruled;
   const frozen = !isIncidental && frozenFile(effect, target, rules.addOnlyPaths, place);
-  if (frozen)
-    return {
-      decision: frozen.certain ? "block" : "ask",
-      reason: would(frozen.file) + frozen.why,
-    };
+  if (frozen) return { decision: frozen.decision, reason: would(frozen.file) + frozen.why };
   if (harness && action === "delete")
     return {
       decision: "block",
@@ -375,8 +364,6 @@ function reachOf(
       return yield* walk(closedFolders).found.keys();
     }
     inside ??= [...walk([target]).found.keys()];
-    yield* inside.filter(
-      (file) => matchPath(globs, file, place) && !(maybe && file.endsWith("/.git")),
-    );
+    yield* inside.filter((file) => !(maybe && file.endsWith("/.git")));
   };
 }
