@@ -30,8 +30,8 @@ export function frozenFile(
 
   const known = target.includes(UNKNOWN) ? target.replace(/\/[^/]*\uE000.*/s, "") : target;
   const checkout = checkoutOf(known || "/");
-  const committed = checkout && committedFiles(checkout);
-  const files = committed ? coveredOf(committed, globs, place) : presentIn(known, globs, place);
+  const committed = checkout && committedFiles(checkout, globs, place);
+  const files = committed ?? presentIn(known, globs, place);
   const file = files.find(reachedFrom(target));
   if (!file) return;
 
@@ -55,16 +55,6 @@ function reachedFrom(target: string): (file: string) => boolean {
   // On a disk that ignores case, the real path has the case that git knows.
   const spelled = lstat(target)?.isSymbolicLink() ? target : real(target);
   return (file) => within(file, spelled);
-}
-
-const lastCovered = new WeakMap<string[], { globs: string[]; files: string[] }>();
-
-function coveredOf(committed: string[], globs: string[], place: Place): string[] {
-  const last = lastCovered.get(committed);
-  if (last?.globs === globs) return last.files;
-  const files = committed.filter((file) => matchPath(globs, file, place));
-  lastCovered.set(committed, { globs, files });
-  return files;
 }
 
 function presentIn(start: string, globs: string[], place: Place): string[] {

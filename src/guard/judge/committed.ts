@@ -1,18 +1,24 @@
 // What git holds of a checkout's files.
 import { child, lstat, startOfText } from "../../shared/disk.ts";
 import { gitBytes, gitList } from "../../shared/git.ts";
+import type { Place } from "../rules/activity.ts";
 import { type Checkout, sharedGitFolder } from "../rules/checkout.ts";
+import { matchPath } from "../rules/paths.ts";
+import { stampedCache } from "../rules/stamped-cache.ts";
 
-const lastListed = new Map<string, { head: string; files: string[] | undefined }>();
+const covered = stampedCache<string[] | undefined>();
 
-/** The files of the last commit, or undefined if git cannot say. The list stays the same object until HEAD moves. */
-export function committedFiles(checkout: Checkout): string[] | undefined {
+/** The files of the last commit that the globs cover, or undefined if git cannot say. */
+export function committedFiles(
+  checkout: Checkout,
+  globs: string[],
+  place: Place,
+): string[] | undefined {
+  const { top } = checkout;
   const head = stateOfHead(checkout);
-  const last = lastListed.get(checkout.top);
-  if (last?.head === head) return last.files;
-  const files = listHead(checkout.top);
-  lastListed.set(checkout.top, { head, files });
-  return files;
+  return covered(top, [head, place.root, place.cwd, ...globs].join("\0"), () =>
+    listHead(top)?.filter((file) => matchPath(globs, file, place)),
+  );
 }
 
 function listHead(top: string): string[] | undefined {

@@ -1,7 +1,8 @@
 // Which paths git tracks. A disposable name counts only for what it does not.
-import { child, lstat, parentOf } from "../../shared/disk.ts";
+import { changeStamp, child, lstat, parentOf } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import { type Checkout, checkoutOf } from "./checkout.ts";
+import { stampedCache } from "./stamped-cache.ts";
 
 /** These only keep an empty folder in git, as `tmp/.keep` does. */
 const PLACEHOLDER = /\/\.(git)?(keep|ignore)$/;
@@ -9,7 +10,7 @@ const PLACEHOLDER = /\/\.(git)?(keep|ignore)$/;
 /** `placeholder`: a folder whose only tracked files keep it in git. */
 type Tracking = "tracked" | "placeholder" | "untracked";
 
-const listings = new Map<string, { stamp: string; paths: Map<string, Tracking> | undefined }>();
+const listings = stampedCache<Map<string, Tracking> | undefined>();
 
 /** For a file or a folder. If git fails, all counts as tracked, so that nothing is taken for disposable. */
 export function trackingOf(file: string, checkout = checkoutOf(parentOf(file))): Tracking {
@@ -22,13 +23,10 @@ export function trackingOf(file: string, checkout = checkoutOf(parentOf(file))):
 /** Git is asked again only when its index has changed. */
 function trackedPaths({ top, gitFolder }: Checkout): Map<string, Tracking> | undefined {
   const index = lstat(child(gitFolder, "index"));
-  const stamp = `${index?.ino} ${index?.size} ${index?.mtimeMs}`;
-  const last = listings.get(top);
-  if (last?.stamp === stamp) return last.paths;
-  const printed = index ? gitBytes(top, ["ls-files", "-z"])?.toString() : "";
-  const paths = printed === undefined ? undefined : withTheirFolders(printed.split("\0"));
-  listings.set(top, { stamp, paths });
-  return paths;
+  return listings(top, index ? changeStamp(index) : "", () => {
+    const printed = index ? gitBytes(top, ["ls-files", "-z"])?.toString() : "";
+    return printed === undefined ? undefined : withTheirFolders(printed.split("\0"));
+  });
 }
 
 function withTheirFolders(files: string[]): Map<string, Tracking> {

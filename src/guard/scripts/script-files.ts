@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { attempt, changeStamp, folderAndParents, real, stat } from "../../shared/disk.ts";
 import { type Place, UNKNOWN } from "../rules/activity.ts";
 import { matchPath } from "../rules/paths.ts";
+import { stampedCache } from "../rules/stamped-cache.ts";
 import { interruptible, SHORT_TEXT } from "../shell/deadline.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 
@@ -12,7 +13,7 @@ type ScriptReader<T> = (file: string, shell: ShellState) => T | undefined;
 
 /** What it gives is the same object until the file changes. A no-access file is not read, or a reason could show it. */
 export function scriptReader<T>(parse: (text: string, place: Place) => T): ScriptReader<T> {
-  const parsed = new Map<string, { stamp: string; value: T | undefined }>();
+  const parsed = stampedCache<T | undefined>();
   return (file, shell) => {
     const parseClean = (text: string) =>
       interruptible(text.length > SHORT_TEXT, () =>
@@ -33,10 +34,8 @@ export function scriptReader<T>(parse: (text: string, place: Place) => T): Scrip
       );
     }
     if (!found || !isReadable) return;
-    const stamp = changeStamp(found);
-    if (parsed.get(file)?.stamp !== stamp)
-      parsed.set(file, { stamp, value: attempt(() => parseClean(readFileSync(file, "utf8"))) });
-    return parsed.get(file)?.value;
+    const read = () => attempt(() => parseClean(readFileSync(file, "utf8")));
+    return parsed(file, changeStamp(found), read);
   };
 }
 
