@@ -93,9 +93,10 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   if (asksForHelp || listsTasks || ONLY_TRIES.split(" ").some((flag) => line.flags.has(flag)))
     return;
 
+  const targets = args.filter((arg) => !ONLY_INSISTS.test(arg));
   const note = (group: TableGroup, verb: string) => {
     const command = `${name} ${verb}`.trim();
-    noteHarm(group, command, HARM_TABLE[group].does, targetsIn(args), call.shell);
+    noteHarm(group, command, HARM_TABLE[group].does, targets, call.shell);
   };
   const found = check?.[1](call);
   if (check && found) note(check[0], found);
@@ -132,8 +133,6 @@ export function noteHarm(
     key: [...new Set(words.flatMap((word) => word.split(" ")))].join(" "),
   });
 }
-
-const targetsIn = (args: string[]): string[] => args.filter((arg) => !ONLY_INSISTS.test(arg));
 
 export const listedName = (program: string): string =>
   program

@@ -96,14 +96,6 @@ export class KnownValues {
     }
   }
 
-  private addText(file: string, text: string): void {
-    const { root, cwd } = this.place;
-    this.add(
-      file,
-      valuesOfFile(text, shortPath(file, { ...this.place, cwd: within(file, root) ? root : cwd })),
-    );
-  }
-
   /** Of the files that are still closed, and then of the environment. */
   current(): ValueIndex {
     const valuesOf = (isWanted: (source: string) => boolean) =>
@@ -121,6 +113,7 @@ export class KnownValues {
       const stats = stat(file);
       return stats?.isFile() ? { file, stats } : [];
     });
+    const { root, cwd } = this.place;
     let room = MOST_READ_OF_CLOSED.bytes;
     present.sort((a, b) => a.stats.size - b.stats.size);
     for (const { file, stats } of present) {
@@ -131,7 +124,8 @@ export class KnownValues {
       const stamp = changeStamp(stats);
       if (this.stamps.get(file) === stamp) continue;
       this.stamps.set(file, stamp);
-      this.addText(file, startOfText(file, size));
+      const name = shortPath(file, { ...this.place, cwd: within(file, root) ? root : cwd });
+      this.add(file, valuesOfFile(startOfText(file, size), name));
     }
   }
 

@@ -81,9 +81,7 @@ export function matchPath(globs: string[], file: string, place: Place): string |
 
 /** The places that the globs name outright, inside a folder or anywhere. They are found however large the project is. */
 export function namedInside(globs: string[], folder: string | undefined, place: Place): string[] {
-  const starts = compiled(globs, place).rules.flatMap((rule) =>
-    rule.exception ? [] : rule.starts,
-  );
+  const starts = namedPlaces(globs, place).map(({ start }) => start);
   return [...new Set(starts)].filter(
     (start) => (folder === undefined || within(start, folder)) && lstat(start),
   );
@@ -148,11 +146,6 @@ function compiled(globs: string[], place: Place): Compiled {
   return made;
 }
 
-/** A worktree is a second root. A subfolder is not. */
-function anchorsOf({ root, cwd, inSubfolder }: Place): string[] {
-  return inSubfolder ? [root] : [...new Set([root, cwd])];
-}
-
 /** On Windows a backslash parts folders, unless it makes a bracket, a brace, a comma or a tilde plain. */
 function withSlashes(glob: string): string {
   return isWindows() ? glob.replace(/\\(?![[\]{},~])/g, "/") : glob;
@@ -163,18 +156,13 @@ function compile(one: string, glob: string, place: Place): PathRule {
   const inHome = HOME_PREFIX.test(text);
   const relative = text.replace(HOME_PREFIX, "");
   const bare = !inHome && !text.includes("/") && text !== ".";
-  const anchors = inHome ? [...new Set([place.home, profileOf(place)])] : anchorsOf(place);
+  // A worktree is a second root. A subfolder is not.
+  const roots = place.inSubfolder ? [place.root] : [place.root, place.cwd];
+  const anchors = new Set(inHome ? [place.home, profileOf(place)] : roots);
   // The anchor is never part of a pattern, so its name may hold any character.
   const segments = relative.split("/");
   const wild = segments.findIndex(isGlob);
-  const plain = unquote(
-    wild < 0
-      ? relative
-      : segments
-          .slice(0, wild)
-          .map((name) => `${name}/`)
-          .join(""),
-  );
+  const plain = unquote(wild < 0 ? relative : [...segments.slice(0, wild), ""].join("/"));
   const rest = wild < 0 ? "" : `/${globSource(path.posix.join(...segments.slice(wild)))}`;
 
   const sources: string[] = [];
