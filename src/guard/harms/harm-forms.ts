@@ -8,7 +8,7 @@ export interface CommandWord {
   mayBeValue: boolean;
 }
 
-export interface CommandLine {
+interface CommandLine {
   words: CommandWord[];
   /** Each flag by its name, and again as `name=value` with the value in lower case. */
   flags: Set<string>;
@@ -16,12 +16,8 @@ export interface CommandLine {
 
 type FormStep = "..." | ".." | { regex: RegExp; optional: boolean };
 
-export interface Form {
-  steps: FormStep[];
-  /** One flag of each list must be given. */
-  needs: string[][];
-  unless: string[];
-}
+/** Gives the words that make the verb, if the command has this form. */
+export type Form = (line: CommandLine) => string[] | undefined;
 
 /** After one of these, a word such as `delete` is a name. */
 const HARMLESS_VERB = /^(list|ls|describe|show|get|read|create|add|install|help|test|search|grep)$/;
@@ -58,29 +54,29 @@ function flagsIn(arg: string, next = ""): string[] {
 }
 
 export function parseForm(text: string): Form {
-  const form: Form = { steps: [], needs: [], unless: [] };
+  const steps: FormStep[] = [];
+  // One flag of each list must be given.
+  const needs: string[][] = [];
+  const unless: string[] = [];
   for (const token of text.match(/\S+/g) ?? []) {
     const flags = token.replace(/=[^|]*/g, (value) => value.toLowerCase());
-    if (token.startsWith("!")) form.unless.push(...flags.slice(1).split("|"));
-    else if (/^[-<]/.test(token)) form.needs.push(flags.split("|"));
-    else form.steps.push(token === "..." || token === ".." ? token : parseStep(token));
+    if (token.startsWith("!")) unless.push(...flags.slice(1).split("|"));
+    else if (/^[-<]/.test(token)) needs.push(flags.split("|"));
+    else steps.push(token === "..." || token === ".." ? token : parseStep(token));
   }
-  return form;
+  return ({ words, flags }) => {
+    if (unless.some((flag) => flags.has(flag))) return;
+    const given = needs.map((names) => names.find((flag) => flags.has(flag)) ?? "");
+    if (given.includes("")) return;
+    const verb = matchSteps(steps, words);
+    return verb && [...verb, ...given.filter((flag) => flag !== "<input")];
+  };
 }
 
 function parseStep(token: string): FormStep {
   const optional = /\w\?$/.test(token);
   const source = (optional ? token.slice(0, -1) : token).replaceAll("*", "\\S*");
   return { regex: token === "*" ? /^/ : new RegExp(`^(?:${source})$`, "i"), optional };
-}
-
-/** The words that make the verb, if the command has this form. */
-export function matchForm(form: Form, { words, flags }: CommandLine): string[] | undefined {
-  if (form.unless.some((flag) => flags.has(flag))) return;
-  const given = form.needs.map((names) => names.find((flag) => flags.has(flag)) ?? "");
-  if (given.includes("")) return;
-  const verb = matchSteps(form.steps, words);
-  return verb && [...verb, ...given.filter((flag) => flag !== "<input")];
 }
 
 function matchSteps([step, ...later]: FormStep[], words: CommandWord[]): string[] | undefined {

@@ -4,14 +4,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { type Group, UNKNOWN } from "../rules/activity.ts";
 import { byName, type Call } from "../shell/arguments.ts";
 import type { ShellState } from "../shell/shell-state.ts";
-import {
-  type CommandLine,
-  type CommandWord,
-  type Form,
-  matchForm,
-  parseForm,
-  readLine,
-} from "./harm-forms.ts";
+import { type CommandWord, type Form, parseForm, readLine } from "./harm-forms.ts";
 import { HARM_TABLE, NAMING_FLAGS } from "./harm-table.ts";
 
 type TableGroup = keyof typeof HARM_TABLE;
@@ -102,11 +95,11 @@ export function noteHarms(call: Call, listedAs = listedName(call.name)): void {
   if (check && found) note(check[0], found);
   for (const { group, forms } of ROWS.filter(({ names }) => names.includes(listedAs))) {
     const verb = formsIn(forms)
-      .map((form) => matchForm(form, line))
+      .map((form) => form(line))
       .find(Boolean);
     if (verb) note(group, verb.join(" "));
   }
-  for (const { text, at } of innerPrograms(listedAs, line))
+  for (const { text, at } of innerPrograms(listedAs, line.words))
     noteHarms({ ...call, name: listedName(text), args: args.slice(at + 1) });
 }
 
@@ -140,7 +133,7 @@ export const listedName = (program: string): string =>
     .replace(/(?<=.)[@:].*|\.(cmd|bat|exe|[cm]?js)$|(?<=^mkfs)\..*|(?<=^newfs)_.*/, "");
 
 /** The words that may name a program which this one runs. */
-function innerPrograms(name: string, { words }: CommandLine): CommandWord[] {
+function innerPrograms(name: string, words: CommandWord[]): CommandWord[] {
   if (CARRIER.test(name)) {
     const verb = words.findIndex(({ text }) => text === "exec" || text === "run");
     const after = verb < 0 ? [] : words.slice(verb + 1);
