@@ -5,7 +5,7 @@ import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
 import { isTemporary } from "../rules/paths.ts";
 import { isRoutine } from "../scripts/script-output.ts";
-import { byName } from "../shell/arguments.ts";
+import { byName } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { noteHarm } from "./harms.ts";
 

@@ -2,7 +2,7 @@
 
 import { parseArguments } from "../../shared/arguments.ts";
 import { type Group, UNKNOWN } from "../rules/activity.ts";
-import { byName, type Call } from "../shell/arguments.ts";
+import { byName, type Call } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { type CommandWord, type Form, parseForm, readLine } from "./harm-forms.ts";
 import { HARM_TABLE, NAMING_FLAGS } from "./harm-table.ts";

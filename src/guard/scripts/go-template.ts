@@ -1,6 +1,6 @@
 // Fills in a Go template, as far as Taskfiles commonly use them. What it cannot work out becomes UNKNOWN.
 import { UNKNOWN } from "../rules/activity.ts";
-import { byName } from "../shell/arguments.ts";
+import { byName } from "../shell/call.ts";
 import { asShellWord } from "./named-scripts.ts";
 
 /** Absent: the variable is not set. */

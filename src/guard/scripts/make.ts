@@ -3,7 +3,7 @@
 import { parseArguments } from "../../shared/arguments.ts";
 import { attempt, resolve, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import type { Call } from "../shell/arguments.ts";
+import type { Call } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { expandMake, type MakeScope, patternStem } from "./make-variables.ts";
 import {

@@ -4,7 +4,7 @@ import { parseArguments, splitAtDashes } from "../../shared/arguments.ts";
 import { attempt, child, resolve, walk } from "../../shared/disk.ts";
 import { asRecord, asTexts, isRecord, strings } from "../../shared/narrow.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import type { Call } from "../shell/arguments.ts";
+import type { Call } from "../shell/call.ts";
 import { followCode } from "../shell/code.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { asShellWord, inScript, taskMatcher } from "./named-scripts.ts";

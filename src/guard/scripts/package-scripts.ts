@@ -3,7 +3,7 @@
 import { type Arguments, parseArguments, splitAtDashes } from "../../shared/arguments.ts";
 import { attempt } from "../../shared/disk.ts";
 import { globRegExp } from "../rules/glob.ts";
-import { type Call, type Program, programsOf } from "../shell/arguments.ts";
+import { type Call, type Program, programsOf } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { asShellWord, inScript, taskMatcher } from "./named-scripts.ts";
 import { nearestPackage, nearestWorkspace, type Package, workspacePackages } from "./packages.ts";

@@ -1,5 +1,5 @@
 // The programs that run a script which the project names.
-import { byName, type Call, type Program } from "../shell/arguments.ts";
+import { byName, type Call, type Program } from "../shell/call.ts";
 import { interruptible } from "../shell/deadline.ts";
 import { just } from "./just.ts";
 import { make } from "./make.ts";

@@ -5,7 +5,7 @@ import { child, parentOf, resolve } from "../../shared/disk.ts";
 import { asList, asRecord, isRecord, strings } from "../../shared/narrow.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { escapeRegExp } from "../rules/glob.ts";
-import type { Call } from "../shell/arguments.ts";
+import type { Call } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { fillTemplate, goSystem } from "./go-template.ts";
 import { asShellWord, inScript } from "./named-scripts.ts";

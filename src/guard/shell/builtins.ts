@@ -4,7 +4,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { child, entries, isAbsolutePath, real, resolve, slashed } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { tempOf } from "../rules/paths.ts";
-import type { Call, Program } from "./arguments.ts";
+import type { Call, Program } from "./call.ts";
 import { SOME_NUMBER } from "./shell-state.ts";
 
 /** What `mktemp` is taken to answer. */

@@ -4,7 +4,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { noteHarmInCode } from "../harms/harms.ts";
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import { type Call, type Program, programsOf } from "./arguments.ts";
+import { type Call, type Program, programsOf } from "./call.ts";
 import { withoutTexts } from "./code-texts.ts";
 import { otherProgram } from "./other.ts";
 import type { ShellState } from "./shell-state.ts";

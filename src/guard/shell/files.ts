@@ -4,7 +4,7 @@ import { expandLongOptions, parseArguments } from "../../shared/arguments.ts";
 import { child, isAbsolutePath, lstat, resolve, walk } from "../../shared/disk.ts";
 import { type Access, UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
-import { type Call, type Program, programsOf } from "./arguments.ts";
+import { type Call, type Program, programsOf } from "./call.ts";
 
 interface Usage {
   /** What it does to each operand. */

@@ -3,7 +3,7 @@ import path from "node:path";
 import { attempt, child, entries, lstat, real, resolve, within } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { globRegExp } from "../rules/glob.ts";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { opposite } from "./conditions.ts";
 import { listingOf } from "./listing.ts";
 import type { ShellState } from "./shell-state.ts";

@@ -8,7 +8,7 @@ import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
-import { byName, type Call } from "./arguments.ts";
+import { byName, type Call } from "./call.ts";
 import { listingOf } from "./listing.ts";
 import { type ShellState, SOME_NUMBER } from "./shell-state.ts";
 import { shownWords } from "./texts.ts";

@@ -1,6 +1,6 @@
 // Ways to see which keys a `.env` file has, that show none of its values.
 import type * as Bash from "unbash";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 
 const DOTENV_FILE = /(^|\/)\.env(\.[\w.-]+)?$/;
 /** Each is a whole command, less its files. */

@@ -4,7 +4,7 @@ import { lstat } from "../../shared/disk.ts";
 import { ANY_PROGRAM } from "../harms/harm-table.ts";
 import { noteHarms } from "../harms/harms.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { PROSE_OPTION, sendSql } from "./texts.ts";
 import { followWrapped } from "./unknown-wrappers.ts";
 

@@ -1,7 +1,7 @@
 // Pi's own command line. Each command counts as a read or a change of the file that it works on.
 import { parseArguments } from "../../shared/arguments.ts";
 import { child } from "../../shared/disk.ts";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { otherProgram } from "./other.ts";
 
 export function piCommand(call: Call): void {

@@ -4,7 +4,7 @@ import { isWindows } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { expandGlob, isGlob } from "../rules/glob.ts";
 import { profileOf } from "../rules/paths.ts";
-import { byName } from "./arguments.ts";
+import { byName } from "./call.ts";
 import { followCode } from "./code.ts";
 import type { ShellState } from "./shell-state.ts";
 

@@ -4,7 +4,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { listedName, noteHarms } from "../harms/harms.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { followOnDisk } from "../scripts/shell-scripts.ts";
-import { type Call, type Program, programsOf } from "./arguments.ts";
+import { type Call, type Program, programsOf } from "./call.ts";
 import { otherProgram } from "./other.ts";
 import type { ShellState } from "./shell-state.ts";
 

@@ -5,7 +5,7 @@ import { parseArguments } from "../../shared/arguments.ts";
 import { attempt, stat } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { escapeRegExp, expandBraces, globRegExp } from "../rules/glob.ts";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { interruptible, mayBeSlow, SHORT_TEXT } from "./deadline.ts";
 
 const MAX_FILE_SIZE = 1_000_000;

@@ -1,7 +1,7 @@
 // A program that the guard does not know may run one that it does, as in `rtk git reset --hard`.
 
 import { isListed, listedName } from "../harms/harms.ts";
-import type { Call } from "./arguments.ts";
+import type { Call } from "./call.ts";
 import { PROSE_OPTION } from "./texts.ts";
 
 /** Besides those of harm-table.ts. */

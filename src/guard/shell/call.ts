@@ -1,4 +1,4 @@
-// Splits a program's arguments into options and operands, and holds the types that the program tables share.
+// A program's call, and the helpers that the program tables share.
 import type { ShellState } from "./shell-state.ts";
 
 export interface Call {
