@@ -59,7 +59,7 @@ const UNREAD: Record<Unread, Judgement> = {
 export const unreadable = (files: Files, file: string): Judgement =>
   UNREAD[files.whyUnread(file) ?? "absent"];
 
-/** The first line that holds the text, outside comments. */
+/** The first line that holds the text anywhere, also inside a longer word. Comments do not count. */
 export function lineWith(text: string, wanted: string): number | undefined {
   return (
     text

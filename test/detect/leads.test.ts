@@ -81,3 +81,8 @@ test("of too many parts, those that people work on come first", async () => {
   await app.git("commit", "--all", "--message", "Change g");
   expect(leadsIn(app)).toEqual(["g: g/", "a: a/", "b: b/", "c: c/", "d: d/"]);
 });
+
+test("a stack's build folder gets no lead, though it is committed", async () => {
+  const app = await repository(empty(`${many("lib", 4)} ${many("web", 3)} ${many("_build", 3)}`));
+  expect(leadsIn(app)).toEqual(["lib: lib/", "web: web/"]);
+});

@@ -25,4 +25,5 @@ export const OUTPUT = anyOf(patternOf("buildFolders", "{dist,build,out,coverage}
 export const isTestOrExample = (file: string): boolean =>
   TESTS.test(file) || FIXTURES.test(file) || EXAMPLES.test(file);
 
+/** The others are languages that have no stack yet. */
 export const CODE = new RegExp(`\\.(${patternOf("code", "{erl,dart,lua,zig,hs,ml,clj,jl,tf}")})$`);

@@ -58,7 +58,8 @@ const FORMATTERS = starting(
   "stylua|yamlfmt|mdformat|taplo format|(dprint|terraform|tofu|taplo|zig) fmt",
   ...ofAllStacks(({ programs }) => programs?.formatters),
 );
-const CHECK_FLAG = / (--?(check\S*|diff|dry-run|test|lint|verify-no-changes|no-fix)|-c)( |$)/;
+const CHECK_FLAG =
+  / (--?(check\S*|diff|dry-run|test|lint|verify-no-changes|no-fix|mode[ =]check)|-c)( |$)/;
 
 export function changesFiles(step: Step): boolean {
   const line = lineOf(step);

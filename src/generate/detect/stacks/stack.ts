@@ -51,7 +51,7 @@ interface Programs extends Commands {
   watchers?: string[];
   /** They change files. */
   writers?: string[];
-  /** They change files unless they are told to check. */
+  /** They change files, unless they have a flag such as `--check` (`CHECK_FLAG` in ../commands/tools.ts). */
   formatters?: string[];
   /** They install, deploy, publish, or drop data. */
   sideEffects?: string[];
@@ -78,6 +78,7 @@ export interface FileKinds {
   generated?: string[];
   /** People write these too, so the files' headers decide. */
   maybeGenerated?: string[];
+  /** Nothing in them is guarded, and at the root they get no lead. */
   buildFolders?: string[];
   /** Folders at the root that get no lead. */
   supportFolders?: string[];
