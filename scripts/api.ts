@@ -32,7 +32,7 @@ export function apiPage(): string {
 
 function emitDeclarations(entries: string[], folder: string): void {
   const flags =
-    `--ignoreConfig --noCheck --declaration --emitDeclarationOnly --allowImportingTsExtensions
+    `--ignoreConfig --noCheck --stripInternal --declaration --emitDeclarationOnly --allowImportingTsExtensions
     --strict --target es2023 --module nodenext --types node --rootDir . --outDir`.split(/\s+/);
   const files = entries.map((name) => `${ENTRY_POINTS}/${name}`);
   execFileSync(inPackage("node_modules/.bin/tsc"), [...flags, folder, ...files], {

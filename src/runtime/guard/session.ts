@@ -42,7 +42,9 @@ const WARM_UP_AFTER_MS = 200;
 const NO_CHECKPOINT = "ask no checkpoint";
 
 export class GuardSession {
+  /** @internal */
   readonly pi: ExtensionAPI;
+  /** @internal */
   readonly activeRules: ActiveRules;
   private readonly options: GuardOptions;
   private readonly status: GuardStatus;
@@ -140,6 +142,7 @@ export class GuardSession {
     });
   }
 
+  /** @internal */
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then(({ engine }) => {
       const place = this.activeRules.place(ctx);
@@ -149,6 +152,7 @@ export class GuardSession {
     return this.loading;
   }
 
+  /** @internal */
   async ruling(event: ToolCallEvent, ctx: ExtensionContext): Promise<Engine.Ruling> {
     const { engine, checkpointing } = await this.load(ctx);
     const [rules, place, allowances] = [
@@ -164,7 +168,7 @@ export class GuardSession {
     return engine.judgeWithCheckpoint(call, allowances.lift(rules), place, preview, allowances);
   }
 
-  /** Ends one call, or with no id all. */
+  /** @internal Ends one call, or with no id all. */
   async end(id: string | undefined, ctx: ExtensionContext): Promise<void> {
     const loaded = await this.loaded();
     loaded?.calls.end(id);
