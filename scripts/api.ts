@@ -12,6 +12,7 @@ const ENTRY_POINTS = "src/runtime/lib";
 const INTRODUCTION = `# The runtime's public names
 
 All that an extension of yours may import from \`.pi/lib/\`. Each name keeps working in later releases.
+The spec's \`Session\` is only for making one and passing it on: its members may change.
 Made by \`npm run snapshots\` from \`${ENTRY_POINTS}/\`.
 `;
 
