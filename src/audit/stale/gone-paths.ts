@@ -2,6 +2,7 @@
 
 import { splitOnNul } from "../../shared/git.ts";
 import type { Files } from "../../shared/input/files.ts";
+import { remember } from "../../shared/input/remember.ts";
 import { askGit } from "../history.ts";
 
 const MOST_PATHS = 1500;
@@ -39,15 +40,11 @@ export async function fateOf(
     .map((commit) => commit.split(/\0\n?|\n/).filter(Boolean))
     .map(([id = "", ...deleted]) => ({ id, deleted }));
 
-  const diffs = new Map<string, Changes>();
-  async function changesOf(id: string): Promise<Changes | undefined> {
-    if (!diffs.has(id) && diffs.size < MOST_COMMITS)
-      diffs.set(
-        id,
-        parseChanges(await askGit(files.root, ["diff-tree", "-r", ...RENAMES, `${id}^`, id])),
-      );
-    return diffs.get(id);
-  }
+  let left = MOST_COMMITS;
+  const changesOf = remember(async (id) => {
+    const args = ["diff-tree", "-r", ...RENAMES, `${id}^`, id];
+    return parseChanges(left-- > 0 ? await askGit(files.root, args) : "");
+  });
 
   const fates: Changes = new Map();
   for (const place of asked) {
@@ -55,7 +52,7 @@ export async function fateOf(
     const commit = commits.find(({ deleted }) => deleted.some(isAt));
     if (inIndex.has(place)) fates.set(place, undefined);
     else if ([...staged.keys()].some(isAt)) fates.set(place, newPlace(place, staged));
-    else if (commit) fates.set(place, newPlace(place, (await changesOf(commit.id)) ?? new Map()));
+    else if (commit) fates.set(place, newPlace(place, await changesOf(commit.id)));
   }
 
   const movedOn = [...fates.values()].flatMap((to) => (to && !files.shape(to) ? to : []));

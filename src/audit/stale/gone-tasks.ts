@@ -1,9 +1,10 @@
 // Package scripts, make targets and just recipes that the project once had.
 
-import { attempt } from "../../shared/disk.ts";
+import { parseJustfile } from "../../guard/scripts/justfile.ts";
 import type { Files } from "../../shared/input/files.ts";
-import { asRecord } from "../../shared/narrow.ts";
+import { asRecord, parseRecord } from "../../shared/narrow.ts";
 import { askGit } from "../history.ts";
+import type { Mention } from "./mentions.ts";
 import type { Runner } from "./references.ts";
 
 const MOST_VERSIONS = 200;
@@ -18,10 +19,8 @@ interface Manifest {
   others?(text: string): string[];
 }
 
-const keysOf = (text: string, ...keys: string[]): string[] => {
-  const manifest = asRecord(attempt(() => JSON.parse(text)));
-  return keys.flatMap((key) => Object.keys(asRecord(manifest[key])));
-};
+const keysOf = (text: string, ...keys: string[]): string[] =>
+  keys.flatMap((key) => Object.keys(asRecord(parseRecord(text)[key])));
 
 const MANIFESTS: Record<Runner, Manifest> = {
   script: {
@@ -38,25 +37,30 @@ const MANIFESTS: Record<Runner, Manifest> = {
   make: {
     atRoot: ["Makefile", "makefile", "GNUmakefile"],
     anywhere: /(^|\/)(GNUm|M|m)akefile[^/]*$|\.mk$/,
+    // The guard's reader follows one branch of each conditional, and would search the disk for each old version.
     tasks: (text) =>
       (text.match(/^\w[\w ./-]*(?=::?(?![:=]))/gm) ?? []).flatMap((line) => line.split(" ")),
   },
   just: {
     atRoot: ["justfile", "Justfile", ".justfile"],
     anywhere: /(^|\/)\.?[Jj]ustfile$|\.just$/,
-    tasks: (text) => text.match(/(?<=^@?)[\w-]+(?=( .*)?:(?!=))|(?<=^(alias|mod) )[\w-]+/gm) ?? [],
+    tasks(text) {
+      const { recipes, aliases, modules } = parseJustfile(text);
+      return [...recipes.map(({ name }) => name), ...aliases.keys(), ...modules.keys()];
+    },
   },
 };
 
-/** Of these names, those that a manifest at the root once had, and that none in the project has now. */
+/** Of the mentions of this runner's tasks, those that a manifest at the root once had, and that none in the project has now. */
 export async function goneTasks(
   files: Files,
   runner: Runner,
-  named: string[],
+  mentions: Mention[],
   tracked: string[],
-): Promise<Set<string>> {
+): Promise<Mention[]> {
   const { atRoot, anywhere, tasks, others = () => [] } = MANIFESTS[runner];
-  if (named.length === 0) return new Set();
+  const named = mentions.filter((mention) => mention.runner === runner);
+  if (named.length === 0) return [];
   const texts = [...atRoot, ...tracked.filter((file) => anywhere.test(file))].map(
     (file) => files.text(file) ?? "",
   );
@@ -65,9 +69,9 @@ export async function goneTasks(
   const stems =
     runner === "make" ? texts.flatMap((text) => text.match(/^[\w-]+(?=%:)/gm) ?? []) : [];
   const absent = named.filter(
-    (name) => !present.has(name) && !stems.some((stem) => name.startsWith(stem)),
+    ({ name }) => !present.has(name) && !stems.some((stem) => name.startsWith(stem)),
   );
-  if (absent.length === 0) return new Set();
+  if (absent.length === 0) return [];
 
   const log = ["log", `-${MOST_VERSIONS}`, "--format=", "--raw", "--no-abbrev", "--no-renames"];
   const versions =
@@ -75,5 +79,5 @@ export async function goneTasks(
   const input = [...new Set(versions)].map((id) => `${id}\n`).join("");
   const blobs = await askGit(files.root, ["cat-file", "--batch"], input);
   const former = new Set(blobs.split(/^[\da-f]{40,} blob \d+\n/m).flatMap(tasks));
-  return new Set(absent.filter((name) => former.has(name)));
+  return absent.filter(({ name }) => former.has(name));
 }

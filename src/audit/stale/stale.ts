@@ -103,18 +103,12 @@ function withFolders(tracked: string[]): Set<string> {
 }
 
 async function staleTasks(files: Files, mentions: Mention[], tracked: string[]): Promise<Stale[]> {
-  const goneBy = (runner: Runner) => {
-    const named = mentions.flatMap((one) => (one.runner === runner ? one.name : []));
-    return goneTasks(files, runner, named, tracked);
-  };
-  const [script, make, just] = await Promise.all([
-    goneBy("script"),
-    goneBy("make"),
-    goneBy("just"),
-  ]);
+  const runners = Object.keys(TASKS) as Runner[];
+  const found = await Promise.all(runners.map((one) => goneTasks(files, one, mentions, tracked)));
+  const gone = new Set(found.flat());
   return mentions.flatMap((mention) => {
     const { runner, name } = mention;
-    if (!runner || !{ script, make, just }[runner].has(name)) return [];
+    if (!runner || !gone.has(mention)) return [];
     return { ...mention, what: `the ${TASKS[runner]} ${name}, which is gone` };
   });
 }
