@@ -12,14 +12,9 @@ export function askGit(root: string, args: string[], input?: string): Promise<st
   return git(["-c", "log.showSignature=false", ...args], options).catch(() => "");
 }
 
-/** Those that git tracks, of the files at or under these paths. */
-export async function trackedAmong(root: string, paths: string[]): Promise<Set<string>> {
-  const args = ["--literal-pathspecs", "ls-files", "-z", "--", ...paths];
-  return new Set(splitOnNul(await askGit(root, args)));
-}
-
-export async function countTracked(root: string): Promise<number> {
-  return repositoryTop(root) ? splitOnNul(await askGit(root, ["ls-files", "-z"])).length : 0;
+/** The files that git tracks: all, or those at or under these paths. */
+export async function trackedFiles(root: string, paths: string[] = []): Promise<string[]> {
+  return splitOnNul(await askGit(root, ["--literal-pathspecs", "ls-files", "-z", "--", ...paths]));
 }
 
 /** What is ours, and what is other people's. */

@@ -7,9 +7,3 @@ import themeSchema from "../../node_modules/@earendil-works/pi-coding-agent/sche
 };
 
 export { settingsSchema, themeSchema };
-
-export interface Schema {
-  properties?: Record<string, Schema>;
-}
-
-export const SETTINGS_SCHEMA = settingsSchema as Schema;

@@ -1,6 +1,6 @@
 // What each kind of fix does to the files.
 import path from "node:path";
-import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type Node } from "jsonc-parser";
 import { type Disk, encodeLike, isText } from "../../generate/plan/disk.ts";
 import { GITIGNORE } from "../../generate/plan/reinclude.ts";
 import { lstat } from "../../shared/disk.ts";
@@ -8,6 +8,7 @@ import { Files, type Overlay } from "../../shared/input/files.ts";
 import { withLf } from "../../shared/input/text.ts";
 import type { Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
+import { nodeAt } from "../read/json.ts";
 
 const MOST_MOVED = 200;
 
@@ -101,11 +102,6 @@ function without(text: string, node: Node): string {
   if (before)
     return text.slice(0, before.offset + before.length) + text.slice(node.offset + node.length);
   return text.slice(0, offset + 1) + text.slice(offset + length - 1);
-}
-
-function nodeAt(text: string, keys: string[]): Node | undefined {
-  const tree = parseTree(text);
-  return tree && findNodeAtLocation(tree, keys);
 }
 
 function editKey(text: string, keys: string[], to?: string): string | undefined {

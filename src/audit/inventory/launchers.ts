@@ -1,10 +1,11 @@
 // Scripts that start Pi with flags, and so load what Pi would not find by itself.
 import path from "node:path";
+import { repositoryTop } from "../../generate/project/repository.ts";
 import type { ResourceType } from "../../pi/resources.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { lineAt } from "../../shared/yaml-slip.ts";
-import { countTracked, filesHolding } from "../history.ts";
+import { filesHolding, trackedFiles } from "../history.ts";
 
 const TYPE_OF_FLAG: Record<string, ResourceType> = {
   "-e": "extensions",
@@ -78,7 +79,8 @@ export async function findLaunchers(files: Files): Promise<Launchers> {
 }
 
 async function filesWithFlags(root: string): Promise<string[]> {
-  const among = (await countTracked(root)) > MOST_SEARCHED ? LIKELY_PLACES : [];
+  const tracked = repositoryTop(root) ? await trackedFiles(root) : [];
+  const among = tracked.length > MOST_SEARCHED ? LIKELY_PLACES : [];
   return filesHolding(root, [...Object.keys(TYPE_OF_FLAG), ...PROMPT_FLAGS], among);
 }
 

@@ -1,20 +1,16 @@
 // Evidence that a file is meant for Pi and lies where Pi will not look.
 import path from "node:path";
 import { RESOURCE_TYPES } from "../../pi/resources.ts";
-import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
+import { settingsSchema } from "../../pi/schemas.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import type { Kind } from "../codes.ts";
 import type { Fix } from "../finding.ts";
-import { type Judgement, stray } from "../judgement.ts";
+import { stray } from "../judgement.ts";
+import type { Entry } from "./inventory.ts";
 import { looksLikeExtension } from "./launchers.ts";
-
-export interface Stray {
-  kind: Kind;
-  judgement: Judgement;
-}
 
 /** `to` is where the file would work as it is. */
 type Evidence = [kind: Kind, reason: string, next: string, to?: string];
@@ -29,7 +25,7 @@ const FIXED: Record<string, Kind> = {
 /** What Pi reads only in the user's own folder. */
 export const USERS_OWN = /^\.pi\/(models|keybindings|auth|trust)\.json$/;
 
-export function strayEvidence(files: Files, file: string): Stray | undefined {
+export function strayEvidence(files: Files, file: string): Entry | undefined {
   const found = misnamed(files, file) ?? lostExtension(files, file) ?? lostResource(files, file);
   if (!found) return undefined;
   const [kind, reason, next, to] = found;
@@ -82,8 +78,7 @@ function misnamed(files: Files, file: string): Evidence | undefined {
 /** A name that is close is not enough: acp.json is no misspelt mcp.json. */
 function holdsWhatPiReads(meant: string, text: string): boolean {
   if (meant.endsWith(".md")) return true;
-  const keys =
-    meant === "mcp.json" ? ["mcpServers"] : Object.keys(SETTINGS_SCHEMA.properties ?? {});
+  const keys = meant === "mcp.json" ? ["mcpServers"] : Object.keys(settingsSchema.properties);
   return [...text.matchAll(/(\w+)"?\s*[:=]/g)].some(([, key = ""]) => keys.includes(key));
 }
 

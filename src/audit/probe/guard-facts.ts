@@ -13,7 +13,7 @@ import { placeAt } from "../../runtime/project/place.ts";
 import { isFolder } from "../../shared/disk.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { asList, asRecord, strings } from "../../shared/narrow.ts";
-import { parseData } from "../read/yaml.ts";
+import { parseData } from "../read/data.ts";
 import { probeSchema } from "./schema.ts";
 import { bash, edit, read, write } from "./standard-calls.ts";
 

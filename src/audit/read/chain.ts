@@ -7,10 +7,10 @@ import { nearest } from "../../shared/input/suggest.ts";
 import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
+import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam, looseKey } from "./persona.ts";
 import { isBuiltOn, namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
-import { parseData } from "./yaml.ts";
 
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */
 const ANY_YAML = /^[*.-][\w.*-]*ya?ml$|^ya?ml$|ya\?ml|\\\.\(?ya?ml/;

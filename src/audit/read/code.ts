@@ -91,19 +91,17 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
     if (node.type === "TemplateElement") code.strings.add(node.value.cooked ?? "");
     if (node.type === "RegExpLiteral") code.patterns.push(node.pattern);
     if (node.type === "CallExpression") {
-      noteJoinedPath(code, node, scopes);
+      const joined = joinedPath(node, scopes);
+      if (joined) code.strings.add(joined);
       handlers.push(...noteRegistration(code, node, factory, scopes));
     }
   }
   const entered = [factory, ...handlers.map(({ node }) => node)];
-  Object.assign(
-    code,
-    importsOf(file, tree, scopes, entered, (node) => isPi(node, factory, scopes)),
-  );
+  const imported = importsOf(file, tree, scopes, entered, (node) => isPi(node, factory, scopes));
   code.exports = exportsOf(tree);
   if (factory) code.factory = factoryKind(factory);
   code.fault = unfinished({ tree, scopes, factory, handlers });
-  return code;
+  return { ...code, ...imported };
 }
 
 function factoryKind(factory: Node): Code["factory"] {
@@ -142,17 +140,13 @@ function exportsOf({ program }: File): string[] | undefined {
   return !isCommonJs && names.every((name) => name !== undefined) ? names : undefined;
 }
 
-function noteJoinedPath(
-  code: Code,
-  { callee, arguments: given }: CallExpression,
-  scopes: Scopes,
-): void {
-  if (/^(join|resolve)$/.test(nameOf(callee) ?? "")) {
-    const parts = given.map((part) => textOf(part, scopes));
-    const last = parts.findLastIndex((part) => part !== undefined);
-    const first = parts.findLastIndex((part, index) => index < last && part === undefined) + 1;
-    if (last >= 0) code.strings.add(parts.slice(first, last + 1).join("/"));
-  }
+/** The last run of literal parts in `join(…)` or `resolve(…)`. */
+function joinedPath(call: CallExpression, scopes: Scopes): string | undefined {
+  if (!/^(join|resolve)$/.test(nameOf(call.callee) ?? "")) return undefined;
+  const parts = call.arguments.map((part) => textOf(part, scopes));
+  const last = parts.findLastIndex((part) => part !== undefined);
+  const first = parts.findLastIndex((part, index) => index < last && part === undefined) + 1;
+  return parts.slice(first, last + 1).join("/");
 }
 
 function noteRegistration(

@@ -1,5 +1,6 @@
 // "Nothing reads it" is a claim about the whole project. So before it stands, the project is searched for the file's name.
 import path from "node:path";
+import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { contextFiles, RESOURCE_TYPES } from "../../pi/resources.ts";
 import type { Finding } from "../finding.ts";
 import { filesHolding } from "../history.ts";
@@ -76,10 +77,9 @@ function namesOf({ code, path: file }: Finding): string[] {
 }
 
 function mentions(text: string, name: string): boolean {
-  const escaped = name.replace(/[^\w/]/g, "\\$&");
   // SYSTEM.md at the root is not .pi/SYSTEM.md.
   const before = /^(APPEND_)?SYSTEM\.md$/.test(name) ? "(?<!\\.pi/)" : "";
-  return new RegExp(`${before}(?<![\\w-])${escaped}(?![\\w-])`).test(text);
+  return new RegExp(`${before}(?<![\\w-])${escapeRegExp(name)}(?![\\w-])`).test(text);
 }
 
 /** The file that has Pi take the project's `.pi/` for the user's own folder, if one may. */

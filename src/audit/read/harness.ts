@@ -12,18 +12,21 @@ import {
 } from "../../pi/resources.ts";
 import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { type Files, isOutside } from "../../shared/input/files.ts";
+import { isScript } from "../../shared/input/script.ts";
 import { asList } from "../../shared/narrow.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
 import { type Known, type Program, readProgram } from "./program.ts";
-import { sourceReader } from "./sources.ts";
+import { type Source, sourceReader } from "./sources.ts";
 
 /** All that is known of a harness before any file is judged. */
 export interface Harness extends Inventory, Known {
   /** The extensions that Pi loads. */
   programs: Program[];
+  /** Their scripts. */
+  sources: Source[];
   /** Those that it would load, were they not lost or stray. */
   absentees: Program[];
   isIgnored(file: string): boolean;
@@ -62,13 +65,12 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
   const programs = extensions
     .filter(([, { judgement }]) => !judgement)
     .map(([file, { loadedBy = "discovery" }]) => readProgram(file, loadedBy, known));
-  const running = new Set(programs.flatMap(({ entry, imports }) => [entry, ...imports]));
+  const sources = programs.flatMap((program) => program.sources);
+  const running = new Set(sources.map(({ file }) => file));
   const absentees = [
     ...[...records.lock.keys()].filter((file) => file.startsWith(".pi/extensions/")),
     ...extensions.map(([file]) => file),
-    ...inventory.leftovers.filter(
-      (file) => /\.[cm]?[jt]sx?$/.test(file) && strayEvidence(files, file),
-    ),
+    ...inventory.leftovers.filter((file) => isScript(file) && strayEvidence(files, file)),
   ]
     .filter((file) => !running.has(file))
     .map((file) => readProgram(file, "discovery", known));
@@ -95,6 +97,7 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
     ...inventory,
     ...known,
     programs,
+    sources,
     absentees,
     isIgnored,
     global,

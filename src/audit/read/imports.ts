@@ -1,7 +1,7 @@
 // What a script imports, and what a failure of each import would mean.
 import type { File, Node } from "@babel/types";
 import { isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
-import { above, bare, lineOf, nameOf, textOf } from "./nodes.ts";
+import { above, bare, holds, lineOf, nameOf, textOf } from "./nodes.ts";
 
 export interface Import {
   specifier: string;
@@ -90,12 +90,10 @@ function riskAt(site: Site, entered: (Node | undefined)[]): Import["risk"] {
 
 /** Whether a node handles the failure of one inside it: by `try`, `.catch`, a second argument of `.then` or `allSettled`. */
 function catches(outer: Node, inner: Node): boolean {
-  const holds = (node: Node) =>
-    (node.start ?? 0) <= (inner.start ?? 0) && (inner.end ?? 0) <= (node.end ?? 0);
-  if (outer.type === "TryStatement") return !!outer.handler && holds(outer.block);
+  if (outer.type === "TryStatement") return !!outer.handler && holds(outer.block, inner);
   if (outer.type !== "CallExpression") return false;
   const method = nameOf(outer.callee);
   if (method === "allSettled") return true;
   const handles = method === "catch" || (method === "then" && outer.arguments.length > 1);
-  return handles && holds(outer.callee);
+  return handles && holds(outer.callee, inner);
 }

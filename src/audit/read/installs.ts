@@ -1,6 +1,7 @@
 // Packages that are declared and not installed: one finding for each install, however many files wait for it.
 import path from "node:path";
 import { nodeManager } from "../../generate/project/node.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { Files } from "../../shared/input/files.ts";
 import { some } from "../../shared/input/some.ts";
 import { type Judgement, missing } from "../judgement.ts";
@@ -16,19 +17,16 @@ export function awaited({ links }: Source): { place: string; name: string }[] {
   );
 }
 
-export function missingInstalls({ programs, files }: Harness): Map<string, Judgement> {
-  const all = programs.flatMap(({ sources }) => sources).flatMap(awaited);
-  return new Map(
-    [...new Set(all.map(({ place }) => place))].map((place) => {
-      const names = [...new Set(all.filter((one) => one.place === place).map(({ name }) => name))];
-      const folder = path.posix.dirname(place);
-      const manager = nodeManager(new Files(files.at(folder)));
-      const judgement = missing(
-        "not-installed",
-        `Extensions import what is declared but not installed: ${some(names)}.`,
-        `Run ${manager} install in ${folder === "." ? "the project's root" : folder}.`,
-      );
-      return [place, judgement];
-    }),
-  );
+export function missingInstalls({ sources, files }: Harness): [string, Judgement][] {
+  return [...groupBy(sources.flatMap(awaited), ({ place }) => place)].map(([place, packages]) => {
+    const names = [...new Set(packages.map(({ name }) => name))];
+    const folder = path.posix.dirname(place);
+    const manager = nodeManager(new Files(files.at(folder)));
+    const judgement = missing(
+      "not-installed",
+      `Extensions import what is declared but not installed: ${some(names)}.`,
+      `Run ${manager} install in ${folder === "." ? "the project's root" : folder}.`,
+    );
+    return [place, judgement];
+  });
 }

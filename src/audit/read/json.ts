@@ -1,6 +1,6 @@
 // Judges settings and themes by the schemas that Pi publishes.
 
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser";
 import * as z from "zod";
 import { settingsSchema, themeSchema } from "../../pi/schemas.ts";
 import { syntaxError } from "../../shared/input/syntax.ts";
@@ -9,14 +9,15 @@ import { lineAt } from "../../shared/yaml-slip.ts";
 import { broken, built, type Judgement, unparsable } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 
-export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined {
+export function nodeAt(text: string, keys: PropertyKey[]): Node | undefined {
   const tree = parseTree(text);
-  const node = tree && findNodeAtLocation(tree, keys as (string | number)[]);
-  return node
-    ? lineAt(text, node.offset)
-    : keys.length > 0
-      ? lineOfKey(text, keys.slice(0, -1))
-      : undefined;
+  return tree && findNodeAtLocation(tree, keys as (string | number)[]);
+}
+
+export function lineOfKey(text: string, keys: PropertyKey[]): number | undefined {
+  const node = nodeAt(text, keys);
+  if (node) return lineAt(text, node.offset);
+  return keys.length > 0 ? lineOfKey(text, keys.slice(0, -1)) : undefined;
 }
 
 const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSchema.JSONSchema);
@@ -24,32 +25,20 @@ const toValidator = (schema: object) => z.fromJSONSchema(schema as z.core.JSONSc
 function violation(validator: z.ZodType, value: unknown, text: string): Judgement | undefined {
   const [issue] = validator.safeParse(value, { jitless: true }).error?.issues ?? [];
   if (!issue) return undefined;
-  const keys = [
-    ...issue.path,
-    ...(issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : []),
-  ];
+  const unknownKey = issue.code === "unrecognized_keys" ? issue.keys.slice(0, 1) : [];
+  const keys = [...issue.path, ...unknownKey];
   const name = keys.join(".") || "The file";
-  const line = lineOfKey(text, keys);
-  if (issue.code === "unrecognized_keys")
-    return broken(
-      "invalid-value",
-      `${name} is not a key in Pi's schema.`,
-      "Correct or remove it.",
-      line,
-    );
-  const isAbsent = valueAt(value, keys) === undefined;
-  if (isAbsent)
-    return broken("invalid-value", `It lacks ${name}, which Pi requires.`, `Add ${name}.`, line);
+  const invalid = (reason: string, next: string) =>
+    broken("invalid-value", reason, next, lineOfKey(text, keys));
+  if (unknownKey.length > 0)
+    return invalid(`${name} is not a key in Pi's schema.`, "Correct or remove it.");
+  if (valueAt(value, keys) === undefined)
+    return invalid(`It lacks ${name}, which Pi requires.`, `Add ${name}.`);
   const next =
     issue.code === "invalid_type"
       ? `Give it a value of the type ${issue.expected}.`
       : "Give it a value that Pi's docs list.";
-  return broken(
-    "invalid-value",
-    `${name} has a value that Pi's schema does not allow.`,
-    next,
-    line,
-  );
+  return invalid(`${name} has a value that Pi's schema does not allow.`, next);
 }
 
 export function readSettingsFile(file: string, text: string): Judgement {

@@ -12,8 +12,7 @@ import { attempt, real, within } from "../../shared/disk.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
-import type { Finding, Fix } from "../finding.ts";
-import { isWorking } from "../finding.ts";
+import { type Finding, type Fix, isWorking } from "../finding.ts";
 import type { Entry } from "../inventory/inventory.ts";
 import {
   broken,
@@ -31,7 +30,7 @@ import { awaited, missingInstalls } from "./installs.ts";
 import { readSettingsFile, readTheme } from "./json.ts";
 import { readPersona } from "./persona.ts";
 import type { Program } from "./program.ts";
-import { readConventions, readExpertise, readPlan, readPrompt, readSkill } from "./prose.ts";
+import { readPrompt, readProse, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
 import { lostRuntime, readRuntime } from "./runtime.ts";
 import { readExtension, readLibrary } from "./script.ts";
@@ -41,15 +40,15 @@ const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Ju
   extension: readExtension,
   library: readLibrary,
   rules: readRules,
-  conventions: readConventions,
+  conventions: readProse("Write the project's rules in it."),
   settings: readSettingsFile,
   prompt: readPrompt,
   skill: readSkill,
   theme: readTheme,
   persona: readPersona,
-  expertise: readExpertise,
+  expertise: readProse("Write what this lead should know."),
   chain: readChain,
-  plan: readPlan,
+  plan: readProse("Write the goal and the steps."),
   probe: readData,
   other: readOther,
 };

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { HOUSEKEEPING } from "../../generate/plan/housekeeping.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import { CONFLICT } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
@@ -10,6 +11,7 @@ import { moving, strayEvidence } from "../inventory/strays.ts";
 import { built, stray, unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { namesFolderOf } from "./program.ts";
+import { filesAmong } from "./sources.ts";
 
 const NEEDS_NO_CHECK =
   /\/(\.(git\w+|ignore|fdignore|keep|DS_Store|npmrc|editorconfig)|(README|([\w-]+\.)?LICENSE|CHANGELOG)[^/]*|package(-lock)?\.json|(bun|yarn|pnpm)[.-][\w.]*lock[\w.]*|[tj]sconfig[\w.]*\.json|biome\.jsonc?|[^/]+\.(d|test|spec)\.[cm]?[jt]s)$/;
@@ -23,29 +25,23 @@ const NO_ORIGIN = unknown(
 
 /** Adds what extensions import or need, and what the lock has. */
 export function addNeeded(harness: Harness): void {
-  const { entries, units, programs, records } = harness;
+  const { files, entries, units, programs, records } = harness;
+  const addNew = (file: string, entry: Entry) => entries.has(file) || entries.set(file, entry);
   for (const { imports, role, needs } of programs) {
-    for (const file of imports.filter(
-      (file) => !entries.has(file) || entries.get(file)?.judgement,
-    )) {
+    for (const file of imports) {
+      if (entries.has(file) && !entries.get(file)?.judgement) continue;
       const isPart =
         !/^\.pi\/(?!lib\/)/.test(file) || foldersAbove(file).some((folder) => units.has(folder));
       entries.set(file, { kind: "library", quiet: isPart });
     }
     if (role) entries.set(role.file, { kind: role.name === "guard" ? "rules" : "plan" });
-    for (const file of needs.filter((file) => !entries.has(file)))
-      entries.set(file, { kind: "other" });
+    for (const file of needs) addNew(file, { kind: "other" });
   }
-  for (const file of typeFilesOf(harness).filter((file) => !entries.has(file)))
-    entries.set(file, { kind: "library", quiet: true, judgement: built("It gives types.") });
+  for (const file of typeFilesOf(harness))
+    addNew(file, { kind: "library", quiet: true, judgement: built("It gives types.") });
   for (const [file, script] of harness.launchers.prompts) {
-    const judgement = built(`${script} passes it to Pi.`);
-    if (
-      !entries.has(file) &&
-      harness.files.isFile(file) &&
-      /^(\.pi\/|(APPEND_)?SYSTEM\.md$)/.test(file)
-    )
-      entries.set(file, { kind: "other", judgement });
+    if (files.isFile(file) && /^(\.pi\/|(APPEND_)?SYSTEM\.md$)/.test(file))
+      addNew(file, { kind: "other", judgement: built(`${script} passes it to Pi.`) });
   }
   for (const file of records.lock.keys()) {
     if (!entries.has(file) && !isHidden(harness, file))
@@ -56,18 +52,12 @@ export function addNeeded(harness: Harness): void {
 }
 
 /** The files of `.pi/` from which extensions take only types, and all that those import. */
-function typeFilesOf({ programs, sourceOf }: Harness): string[] {
-  const reached = new Set(
-    programs.flatMap(({ sources }) => sources).flatMap((one) => one.typeFiles),
-  );
+function typeFilesOf({ sources, sourceOf }: Harness): string[] {
+  const reached = new Set(sources.flatMap(({ typeFiles }) => typeFiles));
   for (const file of reached) {
     if (!file.startsWith(".pi/")) continue;
     const { typeFiles, links } = sourceOf(file);
-    for (const next of [
-      ...typeFiles,
-      ...links.flatMap((link) => (link.to === "file" ? link.file : [])),
-    ])
-      reached.add(next);
+    for (const next of [...typeFiles, ...filesAmong(links)]) reached.add(next);
   }
   return [...reached].filter((file) => file.startsWith(".pi/"));
 }
@@ -101,19 +91,17 @@ export function addLeftovers(harness: Harness): void {
     file.endsWith(CONFLICT) &&
     records.lock.get(file.slice(0, -CONFLICT.length))?.conflict !== undefined;
 
-  const unexplained = new Map<string, string[]>();
+  const unexplained: string[] = [];
   for (const file of [...atRoot, ...leftovers]) {
     if (entries.has(file) || isOpenConflict(file) || isIgnored(file)) continue;
     if (HOUSEKEEPING.includes(file) || file === LOCAL_SETTINGS) continue;
     const entry = moved(harness, file, gone) ?? explain(harness, file);
     if (entry) entries.set(file, entry);
     // Other agents keep files of their own in .agents/.
-    else if (!file.startsWith(".agents/")) {
-      const group = file.split("/").slice(0, -1).slice(0, 2).join("/");
-      if (!unexplained.get(group)?.push(file)) unexplained.set(group, [file]);
-    }
+    else if (!file.startsWith(".agents/")) unexplained.push(file);
   }
-  for (const [folder, group] of unexplained) {
+  const folderOf = (file: string) => file.split("/").slice(0, -1).slice(0, 2).join("/");
+  for (const [folder, group] of groupBy(unexplained, folderOf)) {
     const many = {
       ...NO_ORIGIN,
       reason: `Nothing that audit can see reads ${group.length} files in it.`,
@@ -163,11 +151,8 @@ function explain({ files, programs, records }: Harness, file: string): Entry | u
     };
   if (programs.some((program) => program.reads.includes(file) || namesFolderOf(program, file)))
     return { kind: "other", quiet: true };
-  return (
-    strayEvidence(files, file) ??
-    (/^\.pi\/agents\/.*\.(ya?ml|json)$/.test(file) ? agentsData(files.text(file)) : undefined)
-  );
+  const isChain =
+    /^\.pi\/agents\/.*\.(ya?ml|json)$/.test(file) &&
+    /^ *steps: *\n *- agent:/m.test(files.text(file) ?? "");
+  return strayEvidence(files, file) ?? (isChain ? { kind: "chain" } : undefined);
 }
-
-const agentsData = (text = ""): Entry | undefined =>
-  /^ *steps: *\n *- agent:/m.test(text) ? { kind: "chain" } : undefined;

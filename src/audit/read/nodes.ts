@@ -55,6 +55,9 @@ export function above(site: Site | undefined, test: (node: Node) => boolean): Si
   return site?.parent && (test(site.parent.node) ? site.parent : above(site.parent, test));
 }
 
+export const holds = (outer: Node, inner: Pick<Node, "start" | "end">): boolean =>
+  (outer.start ?? 0) <= (inner.start ?? 0) && (inner.end ?? 0) <= (outer.end ?? 0);
+
 /** The statements of a function that has a block for its body. */
 export function statementsOf(node: Maybe): Node[] | undefined {
   const body = node && isFunction(node) && "body" in node ? (node.body as Node) : undefined;

@@ -1,6 +1,5 @@
 // Judges a persona, as strictly as the extension that reads it.
 import path from "node:path";
-import { parse } from "yaml";
 import { viewTool } from "../../generate/modules/names.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
@@ -17,6 +16,7 @@ import {
   refused,
   unparsable,
 } from "../judgement.ts";
+import { yamlOrNone } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { isBuiltOn, namesFolderOf, parsesYaml, passedByFlag, says } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
@@ -47,11 +47,7 @@ export function readPersona(file: string, source: string, harness: Harness): Jud
   if (isOurs) {
     const { yaml, body } = frontmatter(text);
     try {
-      persona = toPersona(
-        path.posix.parse(file).name,
-        parse(yaml, { logLevel: "error" }) ?? {},
-        body,
-      );
+      persona = toPersona(path.posix.parse(file).name, yamlOrNone(yaml) ?? {}, body);
     } catch (error) {
       if (!(error instanceof Mistake)) throw error;
       return (

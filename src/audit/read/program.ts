@@ -33,18 +33,11 @@ const RULES = /(rules|damage-control|guard|policy|permissions)[^/]*\.(ya?ml|json
 const PLAN = /(^|[/_-])plan\.md$/i;
 export const BEFORE_MODEL = ["before_agent_start", "context", "context_with_system"];
 
-/** The entry point of the runtime that does each of these modules' work. */
-const ENTRY_POINTS = {
-  guard: bundlePath("guard-session"),
-  team: bundlePath("team"),
-  tools: bundlePath("tools"),
-};
-
-/** Whether it has that module's runtime do its work, whoever wrote it. */
+/** Whether it has that entry point of the runtime do its work, whoever wrote it. */
 export const isBuiltOn = (
   { imports }: ExtensionFacts,
-  module: keyof typeof ENTRY_POINTS,
-): boolean => imports.includes(ENTRY_POINTS[module]);
+  bundle: "guard-session" | "team" | "tools",
+): boolean => imports.includes(bundlePath(bundle));
 
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
@@ -91,18 +84,16 @@ export function readProgram(entry: string, loadedBy: Program["loadedBy"], known:
   const reached = new Set([entry]);
   let outside = 0;
   let selfContained = true;
-  let isCutShort = false;
   for (const file of reached) {
     const { links, importsMore } = sourceOf(file);
     if (importsMore) selfContained = false;
     for (const link of links) {
       if (link.to === "supplied" || (link.to === "file" && reached.has(link.file))) continue;
-      if (link.to === "file" && (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI))
-        reached.add(link.file);
-      else selfContained = false;
-      if (link.to === "file" && !reached.has(link.file)) isCutShort = true;
+      if (link.to !== "file") selfContained = false;
+      else if (link.file.startsWith(".pi/") || outside++ < MOST_OUTSIDE_PI) reached.add(link.file);
     }
   }
+  const isCutShort = outside > MOST_OUTSIDE_PI;
   const sources = [...reached].map(sourceOf);
   const all = (pick: (source: Source) => string[]) => [...new Set(sources.flatMap(pick))];
   const named = [...placesNamed(files, sources), ...(module?.folders ?? [])];
@@ -113,7 +104,7 @@ export function readProgram(entry: string, loadedBy: Program["loadedBy"], known:
     loadedBy,
     sources,
     imports: [...reached].slice(1),
-    selfContained,
+    selfContained: selfContained && !isCutShort,
     isCutShort,
     mayBlock: false,
     reads: named.filter((file) => !reached.has(file) && files.isFile(file)),
@@ -152,13 +143,11 @@ const looksLikePath = (text: string) => text.length < 200 && /^[\w./@-]*\w\/?$/.
 
 /** Where its strings could point: from the root, from a folder under `.pi/` that it names, or from the script. */
 function placesNamed(files: Files, sources: Source[]): string[] {
-  const pathsIn = ({ strings }: Source) => [...strings].filter(looksLikePath);
   const under = (base: string, text: string) => path.posix.join(base, text).replace(/\/$/, "");
   const isPiFolder = (place: string) =>
     /^\.pi(\/|$)/.test(place) && files.shape(place) === "folder";
-  const places = sources.flatMap((source) => {
-    const { file, names } = source;
-    const paths = pathsIn(source);
+  const places = sources.flatMap(({ file, names, strings }) => {
+    const paths = [...strings].filter(looksLikePath);
     const named = [
       ...paths.map((text) => under(".", text)),
       ...(names.has("CONFIG_DIR_NAME") ? [".pi"] : []),
@@ -202,7 +191,7 @@ function absentData(files: Files, program: Program): string[] {
 function roleOf(files: Files, program: Program, absent: string[]): Program["role"] {
   const { module, events, reads, tools } = program;
   if (module?.role || (module && isShipped(module))) return module.role;
-  if (isBuiltOn(program, "guard")) return { name: "guard", file: RULES_FILE };
+  if (isBuiltOn(program, "guard-session")) return { name: "guard", file: RULES_FILE };
   const holdsRules = (file: string) =>
     /\.(ya?ml|json)$/.test(file) &&
     (RULES.test(file) ||

@@ -3,17 +3,17 @@
 import { hasContent } from "../../runtime/shared/placeholders.ts";
 import { frontmatter, syntaxError } from "../../shared/input/syntax.ts";
 import { asRecord } from "../../shared/narrow.ts";
-import type { Judgement } from "../judgement.ts";
 import {
   admission,
   broken,
   built,
   design,
+  type Judgement,
   lineWith,
   placeholderIn,
   unparsable,
 } from "../judgement.ts";
-import { yamlOrNone } from "./yaml.ts";
+import { yamlOrNone } from "./data.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
   return asRecord(yamlOrNone(frontmatter(text).yaml));
@@ -40,14 +40,9 @@ export function unwritten(text: string, next: string): Judgement | undefined {
   );
 }
 
-export const readConventions = (_file: string, text: string): Judgement =>
-  unwritten(text, "Write the project's rules in it.") ?? built("It has content.");
-
-export const readPlan = (_file: string, text: string): Judgement =>
-  unwritten(text, "Write the goal and the steps.") ?? built("It has content.");
-
-export const readExpertise = (_file: string, text: string): Judgement =>
-  unwritten(text, "Write what this lead should know.") ?? built("It has content.");
+/** For a file that needs nothing but content. */
+export const readProse = (next: string) => (_file: string, text: string) =>
+  unwritten(text, next) ?? built("It has content.");
 
 export function readPrompt(file: string, text: string): Judgement {
   const flaw = syntaxError(file, text);
@@ -63,21 +58,15 @@ export function readSkill(file: string, text: string): Judgement {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);
   const { description } = keysOf(text);
-  if (typeof description !== "string" || !description.trim()) {
-    const next = "Add a description: line to the frontmatter, which must open the file.";
+  if (typeof description === "string" && description.trim())
     return (
-      unclosed(text) ??
-      broken(
-        "no-description",
-        "It has no description, so Pi passes over it.",
-        next,
-        lineWith(text, "description:") ?? 1,
-      )
+      unwritten(text, "Write the steps below the frontmatter.") ??
+      built("It has a description and a body.")
     );
-  }
+  const reason = "It has no description, so Pi passes over it.";
+  const next = "Add a description: line to the frontmatter, which must open the file.";
   return (
-    unwritten(text, "Write the steps below the frontmatter.") ??
-    built("It has a description and a body.")
+    unclosed(text) ?? broken("no-description", reason, next, lineWith(text, "description:") ?? 1)
   );
 }
 

@@ -7,13 +7,13 @@ import { nearest } from "../../shared/input/suggest.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
+import { parseData } from "./data.ts";
 import { type Harness, readerOf } from "./harness.ts";
 import { isBuiltOn, type Program, parsesYaml, uses } from "./program.ts";
-import { parseData } from "./yaml.ts";
 
 export function readRules(file: string, text: string, harness: Harness): Judgement {
   const guard = readerOf(file, harness);
-  const isOurs = guard ? isBuiltOn(guard, "guard") : harness.records.lock.has(file);
+  const isOurs = guard ? isBuiltOn(guard, "guard-session") : harness.records.lock.has(file);
   const oversize = isOurs && tooLargeToParse(text);
   if (oversize) return refused(oversize, oversize.line);
   const { value, fault } = parseData(file, text);
@@ -38,14 +38,10 @@ export function readRules(file: string, text: string, harness: Harness): Judgeme
           "Add a guard: `npx create-harness add guard`.",
         );
   }
-  if (
-    !fault &&
-    sectionsOf(value).every(
-      (rules) => rules === null || (Array.isArray(rules) && rules.length === 0),
-    )
-  ) {
+  const isEmpty = (rules: unknown) =>
+    rules === null || (Array.isArray(rules) && rules.length === 0);
+  if (!fault && sectionsOf(value).every(isEmpty))
     return design("no-content", "It holds no rules.", "List what the guard must protect.");
-  }
   return (
     misspeltKey(text, guard) ??
     badPattern(value, text, guard) ??

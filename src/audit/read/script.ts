@@ -103,7 +103,7 @@ function privateImport(
 
 function lostExport(source: Source, harness: Harness): Judgement | undefined {
   if (!harness.records.lock.has(source.file)) return undefined;
-  for (const importer of harness.programs.flatMap(({ sources }) => sources)) {
+  for (const importer of harness.sources) {
     const names = importer.links.flatMap((link) =>
       link.to === "file" && link.file === source.file ? link.names : [],
     );

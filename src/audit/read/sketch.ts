@@ -1,8 +1,8 @@
 // Tells a sketch from finished code by what it does and says.
-import type { Comment, File, Node } from "@babel/types";
+import type { File, Node } from "@babel/types";
 import { type Binding, isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
 import { admission, broken, design, type Judgement, placeholderIn } from "../judgement.ts";
-import { above, bare, lineOf, nameOf, statementsOf, textOf } from "./nodes.ts";
+import { above, bare, holds, lineOf, nameOf, statementsOf, textOf } from "./nodes.ts";
 
 export interface Handler {
   /** The subject of a sentence. */
@@ -121,8 +121,6 @@ const LEFT_OUT =
 /** A named function with a comment where its work should be. */
 function elided({ tree, scopes }: Script): Judgement | undefined {
   const notes = tree.comments?.filter(({ value }) => LEFT_OUT.test(value)) ?? [];
-  const holds = (node: Node, note: Comment) =>
-    (node.start ?? 0) < (note.start ?? 0) && (note.end ?? 0) < (node.end ?? 0);
   for (const { node, parent } of notes.length > 0 ? scopes.sites : []) {
     const isNamed =
       node.type === "FunctionDeclaration" || parent?.node.type === "VariableDeclarator";

@@ -1,11 +1,11 @@
 // Each script of the harness, read once, with its imports resolved.
 
-import type { Catalog } from "../../generate/modules/catalog.ts";
-import { isShipped } from "../../generate/modules/catalog.ts";
+import { type Catalog, isShipped } from "../../generate/modules/catalog.ts";
 import { isSame } from "../../generate/plan/edited.ts";
 import { relativeImports } from "../../generate/render/imports.ts";
 import { isBundle, runtimeFile } from "../../generate/render/runtime.ts";
 import type { Files } from "../../shared/input/files.ts";
+import { remember } from "../../shared/input/remember.ts";
 import { isScript } from "../../shared/input/script.ts";
 import type { Records } from "../inventory/records.ts";
 import { placeholderIn } from "../judgement.ts";
@@ -30,7 +30,6 @@ export function sourceReader(
   catalog: Catalog,
 ): (file: string) => Source {
   const { lock, fresh } = records;
-  const sources = new Map<string, Source>();
   const isExpected = (file: string) => lock.has(file) || fresh.has(file) || isBundle(file);
 
   function codeOf(file: string): Code {
@@ -58,20 +57,16 @@ export function sourceReader(
       : readCode(file, text);
   }
 
-  return (file) => {
-    let source = sources.get(file);
-    if (!source) {
-      const code = codeOf(file);
-      const links = code.imports.map((found) => ({
-        ...found,
-        ...resolveImport(files, file, found.specifier, isExpected),
-      }));
-      const typeFiles = links.flatMap((link) =>
-        link.risk === "types" && link.to === "file" ? link.file : [],
-      );
-      source = { ...code, file, links: links.filter(({ risk }) => risk !== "types"), typeFiles };
-      sources.set(file, source);
-    }
-    return source;
-  };
+  return remember((file) => {
+    const code = codeOf(file);
+    const links = code.imports.map((found) => ({
+      ...found,
+      ...resolveImport(files, file, found.specifier, isExpected),
+    }));
+    const typeFiles = filesAmong(links.filter(({ risk }) => risk === "types"));
+    return { ...code, file, links: links.filter(({ risk }) => risk !== "types"), typeFiles };
+  });
 }
+
+export const filesAmong = (links: Resolved[]): string[] =>
+  links.flatMap((link) => (link.to === "file" ? link.file : []));

@@ -8,14 +8,13 @@ import { contextFiles, type Resource } from "../../pi/resources.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import { slashed, within } from "../../shared/disk.ts";
 import { isOutside } from "../../shared/input/files.ts";
-import type { Finding, Size } from "../finding.ts";
-import { isWorking } from "../finding.ts";
+import { type Finding, isWorking, type Size } from "../finding.ts";
+import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
 import { isBuiltOn } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
-import { parseData } from "./yaml.ts";
 
 /** Pi's own estimate. */
 const CHARACTERS_PER_TOKEN = 4;
@@ -35,22 +34,16 @@ export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, 
   );
   const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
   const taken = new Set(winnersOf(files, skills).values());
-  const working = findings.filter(isWorking);
-  const tokenCost: (readonly [string, Size])[] = [
-    ...[...contextFiles(files, global.folder), ...inPrompt].map(
-      (file) => [file, whole(file, harness)] as const,
-    ),
-    ...[...taken].map((skill) => [skill.path, sizeOf(listing(skill, harness))] as const),
-    ...findings
-      .filter(({ kind }) => kind === "plan")
-      .map((plan) => [plan.path, injected(plan, harness)] as const),
-    ...working.map((finding) => [finding.path, sizeOf(told(finding, harness))] as const),
-  ];
-  return new Map(
-    tokenCost
-      .filter(([, size]) => size.tokens > 0)
-      .map(([file, size]) => [shown(file, harness), size]),
-  );
+  const costs = new Map<string, Size>();
+  const add = (file: string, size: Size) =>
+    size.tokens > 0 && costs.set(shown(file, harness), size);
+  for (const file of [...contextFiles(files, global.folder), ...inPrompt])
+    add(file, whole(file, harness));
+  for (const skill of taken) add(skill.path, sizeOf(listing(skill, harness)));
+  for (const plan of findings.filter(({ kind }) => kind === "plan"))
+    add(plan.path, injected(plan, harness));
+  for (const one of findings.filter(isWorking)) add(one.path, sizeOf(told(one, harness)));
+  return costs;
 }
 
 /** A file of the user's own is named from their home folder. */
@@ -94,7 +87,7 @@ function told({ path: file, kind }: Finding, harness: Harness): string {
   const text = harness.files.texts.get(file) ?? "";
   if (kind === "rules") {
     const isTold = harness.programs.some(
-      (program) => program.role?.file === file && isBuiltOn(program, "guard"),
+      (program) => program.role?.file === file && isBuiltOn(program, "guard-session"),
     );
     return isTold ? rulesSummary(parseRules(text, () => parseData(file, text).value)) : "";
   }

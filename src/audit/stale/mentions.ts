@@ -5,12 +5,11 @@ import { contextFiles } from "../../pi/resources.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import { asRecord, strings } from "../../shared/narrow.ts";
 import type { Kind } from "../codes.ts";
-import type { Finding } from "../finding.ts";
-import { isWorking } from "../finding.ts";
+import { type Finding, isWorking } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
+import { parseData } from "../read/data.ts";
 import type { Harness } from "../read/harness.ts";
 import { isBuiltOn } from "../read/program.ts";
-import { parseData } from "../read/yaml.ts";
 import { type Reference, referencesIn } from "./references.ts";
 
 const INSTRUCTIONS: Kind[] = ["conventions", "expertise", "persona", "chain"];

@@ -3,8 +3,8 @@ import path from "node:path";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import type { Finding, Survey } from "../finding.ts";
+import { parseData } from "../read/data.ts";
 import { keysOf } from "../read/prose.ts";
-import { parseData } from "../read/yaml.ts";
 
 /** From the name that a session has, to the file. */
 export interface Subjects {

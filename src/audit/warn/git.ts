@@ -10,7 +10,7 @@ import { findSecrets } from "../../guard/masks/secrets.ts";
 import { lstat, slashed } from "../../shared/disk.ts";
 import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
 import type { AuditWarning, Finding, Fix } from "../finding.ts";
-import { trackedAmong } from "../history.ts";
+import { trackedFiles } from "../history.ts";
 import type { Harness } from "../read/harness.ts";
 
 const MOST_SECRETS = 20;
@@ -29,7 +29,7 @@ export async function leftOutByGit(harness: Harness, findings: Finding[]): Promi
   const seen = [...new Set(listed.flatMap((file) => asGitSees(files, file)))];
   const ignored = seen.filter((file) => ruleFor(file));
   // An ignore rule does nothing to a file that git tracks already.
-  const tracked = ignored.length > 0 ? await trackedAmong(files.root, ignored) : new Set();
+  const tracked = new Set(ignored.length > 0 ? await trackedFiles(files.root, ignored) : []);
   const dropping = (file: string) => (tracked.has(file) ? undefined : ruleFor(file));
   return leftOutGroups(dropping, seen).map((group) => ({
     ...leftOutWarning(group),

@@ -12,8 +12,8 @@ import { nearest } from "../../shared/input/suggest.ts";
 import { asRecord, strings } from "../../shared/narrow.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
 import { lineWith } from "../judgement.ts";
+import { parseData } from "../read/data.ts";
 import type { Harness } from "../read/harness.ts";
-import { parseData } from "../read/yaml.ts";
 
 const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"] as const;
 /** Of each list, from its end, where new lines go. */

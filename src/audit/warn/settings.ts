@@ -2,8 +2,7 @@
 import path from "node:path";
 import { extensionCode } from "../../pi/installed.ts";
 import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
-import type { Schema } from "../../pi/schemas.ts";
-import { SETTINGS_SCHEMA } from "../../pi/schemas.ts";
+import { settingsSchema } from "../../pi/schemas.ts";
 import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { MODEL_ROLES } from "../../runtime/shared/settings-format.ts";
 import { nearest } from "../../shared/input/suggest.ts";
@@ -15,10 +14,14 @@ import type { Harness } from "../read/harness.ts";
 import { lineOfKey } from "../read/json.ts";
 import { says, uses } from "../read/program.ts";
 
+interface Schema {
+  properties?: Record<string, Schema>;
+}
+
 const EACH_ROLE = Object.fromEntries(MODEL_ROLES.map((role) => [role, {}]));
 const KNOWN: Schema = {
   properties: {
-    ...SETTINGS_SCHEMA.properties,
+    ...(settingsSchema as Schema).properties,
     harness: { properties: { ...EACH_ROLE, fallbacks: { properties: EACH_ROLE } } },
   },
 };
@@ -75,11 +78,8 @@ export async function deadSettings(harness: Harness, findings: Finding[]): Promi
 }
 
 /** Pi hands unknown keys on. Gives whether any code that reads the settings looks one up. */
-async function readersOfSettings({
-  files,
-  programs,
-  global,
-}: Harness): Promise<(key: string) => boolean> {
+async function readersOfSettings(harness: Harness): Promise<(key: string) => boolean> {
+  const { files, programs, global } = harness;
   const sources = programs
     .filter(
       (program) =>
@@ -87,7 +87,7 @@ async function readersOfSettings({
         says(program, /settings\.json/),
     )
     .flatMap((program) => program.sources);
-  const parsed = new Set(programs.flatMap((program) => program.sources).map(({ file }) => file));
+  const parsed = new Set(harness.sources.map(({ file }) => file));
   const others = (await filesHolding(files.root, ["settings.json"]))
     .filter((file) => !parsed.has(file) && !/\.(mdx?|txt|jsonl?)$/.test(file))
     .slice(0, MOST_READERS)
