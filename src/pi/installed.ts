@@ -37,8 +37,8 @@ export function extensionCode(folder: string): [file: string, code: string][] {
   return [...found].map((file) => [files.at(file), files.text(file) ?? ""]);
 }
 
-export const registersProviders = (folder: string): boolean =>
-  extensionCode(folder).some(([, code]) => code.includes("registerProvider"));
+export const registersProviders = (): boolean =>
+  extensionCode(agentFolder()).some(([, code]) => code.includes("registerProvider"));
 
 /** The tools and commands with literal names that a folder's extensions register. */
 export function registrations(folder: string): Registration[] {

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import { textOf } from "../shared/text.ts";
 
 export interface ToolCall {
   call: string;
@@ -105,19 +106,11 @@ export class ScriptedModel {
   /** The `models.json` that makes Pi send these models (provider/id, with its context window) here. */
   modelsJson(windows: Record<string, number>): string {
     const { port } = this.server.address() as AddressInfo;
-    const providers: Record<
-      string,
-      { baseUrl: string; api: string; apiKey: string; models: object[] }
-    > = {};
+    const providers: Record<string, ReturnType<typeof providerAt>> = {};
     for (const [name, contextWindow] of Object.entries(windows)) {
       const [provider = "", ...id] = name.split("/");
       const baseUrl = `http://127.0.0.1:${port}/${encodeURIComponent(provider)}/v1`;
-      providers[provider] ??= {
-        baseUrl,
-        api: "openai-completions",
-        apiKey: "scripted",
-        models: [],
-      };
+      providers[provider] ??= providerAt(baseUrl, []);
       const cost = { input: 1, output: 5, cacheRead: 0, cacheWrite: 0 };
       providers[provider].models.push({ id: id.join("/"), contextWindow, maxTokens: 4096, cost });
     }
@@ -148,37 +141,25 @@ export class ScriptedModel {
       prompt_tokens: reply.tokens ?? Math.ceil(request.text.length / 4),
       completion_tokens: 10,
     };
-    const chunks = [
-      { choices: [{ index: 0, delta: { role: "assistant", content: reply.say, tool_calls } }] },
-      {
-        choices: [
-          {
-            index: 0,
-            delta: {},
-            finish_reason: reply.finish ?? (calls.length ? "tool_calls" : "stop"),
-          },
-        ],
-        usage,
-      },
-    ];
+    const finish_reason = reply.finish ?? (calls.length ? "tool_calls" : "stop");
+    const delta = { role: "assistant", content: reply.say, tool_calls };
+    const chunk = { choices: [{ index: 0, delta, finish_reason }], usage };
     response.writeHead(200, { "content-type": "text/event-stream" });
-    response.end(
-      `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`,
-    );
+    response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
   }
 }
 
+/** An entry of `models.json`, with no real credentials. */
+export function providerAt(baseUrl: string, models: object[]) {
+  return { baseUrl, api: "openai-completions", apiKey: "scripted", models };
+}
+
 function parseRequest(provider: string, body: WireRequest): ModelRequest {
-  const all = body.messages.map(({ role, content, tool_calls, tool_call_id }) => {
-    const words = Array.isArray(content)
-      ? content.map((part) => part.text ?? "").join("\n")
-      : (content ?? "");
-    return {
-      role,
-      text: words + (tool_calls ? JSON.stringify(tool_calls) : ""),
-      ...(tool_call_id && { callId: tool_call_id }),
-    };
-  });
+  const all = body.messages.map(({ role, content, tool_calls, tool_call_id }) => ({
+    role,
+    text: textOf(content) + (tool_calls ? JSON.stringify(tool_calls) : ""),
+    ...(tool_call_id && { callId: tool_call_id }),
+  }));
   const isSystem = ({ role }: { role: string }) => role === "system" || role === "developer";
   const joined = (messages: typeof all) => messages.map((message) => message.text).join("\n");
   return {

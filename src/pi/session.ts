@@ -1,5 +1,6 @@
 import { type PiLaunch, PiProcess } from "../runtime/project/pi-process.ts";
 import { asRecord, parseRecord } from "../shared/narrow.ts";
+import { textOf } from "../shared/text.ts";
 
 /** A line of Pi's RPC output. Only the fields that we read are named. */
 export interface PiEvent {
@@ -150,7 +151,7 @@ function toTurn(events: PiEvent[]): Turn {
       id: String(toolCallId),
       tool: toolName,
       isError,
-      text: (result?.content ?? []).map((part) => part.text ?? "").join("\n"),
+      text: textOf(result?.content),
     }));
   const shown = events.flatMap(shownBy).flatMap(strings).join("\n");
   return { handled: true, events, results, dialogs: events.filter(isDialog), shown };

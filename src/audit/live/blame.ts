@@ -1,4 +1,6 @@
 // Decides which file each failure of a probe belongs to.
+
+import { broken } from "../judgement.ts";
 import type { PlannedProbe } from "../probe/collect.ts";
 import type { Results } from "./results.ts";
 
@@ -44,7 +46,7 @@ export async function blame(
       const next = source
         ? `Fix it, or correct ${source}.`
         : results.advice(culprit, "Fix it so that it does what the probe's name says.");
-      results.blame(culprit, { code: "probe-failed", evidence: "ran", reason, next });
+      results.blame(culprit, "ran", broken("probe-failed", reason, next));
       if (file) results.seen(file, "ran", `It failed: see ${culprit}.`);
     }
     results.block(file && !blocker ? [] : subjects, culprit);

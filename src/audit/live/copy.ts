@@ -4,6 +4,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { PI_IGNORE_FILES } from "../../pi/resource-folders.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
+import { stat } from "../../shared/disk.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { isProjectPath } from "../../shared/paths.ts";
@@ -52,8 +53,8 @@ export function planCopy(results: Results, extensions: string[], trusted: boolea
   for (const file of new Set([...code, ...manifests, ...ignores, ...data])) {
     if (files.size >= MOST_FILES) break;
     const source = path.join(survey.root, file);
-    const wanted = isProjectPath(file) && !STARTS_SOMETHING.test(file) && fs.existsSync(source);
-    const stats = wanted ? fs.statSync(source) : undefined;
+    const wanted = isProjectPath(file) && !STARTS_SOMETHING.test(file);
+    const stats = wanted ? stat(source) : undefined;
     if (!stats?.isFile() || bytes + stats.size > MOST_BYTES) continue;
     bytes += stats.size;
     files.set(file, fs.readFileSync(source));

@@ -28,11 +28,10 @@ export function probeFacts(
   const text = (file: string) => survey.texts.get(file) ?? "";
   const built = (kind: Kind) =>
     survey.findings.filter((finding) => finding.kind === kind && finding.status === "built");
-  const withSample = (file: string) => ({ path: file, sample: sampleOf(text(file)) });
   const commands = (source: string) =>
     inspection.commands
       .filter((command) => command.source === source && text(command.path))
-      .map(({ name, path: file }) => ({ name, ...withSample(file) }));
+      .map(({ name, path: file }) => ({ name, path: file, sample: sampleOf(text(file)) }));
 
   const extensions = survey.findings.filter((finding) => finding.kind === "extension");
   const byModule = Object.fromEntries(extensions.map((finding) => [finding.module, finding.path]));
@@ -106,8 +105,8 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
     inspection.commands.find((command) => command.path === file)?.name ??
     path.posix.basename(file, "-tools.ts");
   const registered = inspection.tools.filter((tool) => tool.path === file);
-  const stillNamed = (text: string) =>
-    survey.texts.get(file)?.includes(JSON.stringify(text)) ?? false;
+  const code = survey.texts.get(file) ?? "";
+  const stillNamed = (text: string) => code.includes(JSON.stringify(text));
   const { views = {}, actions = [] } = survey.answers?.tools ?? {};
 
   const viewer = registered.find((tool) => tool.name === viewTool(name));
@@ -132,7 +131,7 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
   );
   return {
     name,
-    done: doneFacts(survey.texts.get(file) ?? "", survey.answers),
+    done: doneFacts(code, survey.answers),
     viewTool: viewer?.name,
     views:
       offered.length > 0
@@ -140,9 +139,7 @@ function projectTools(survey: Survey, file: string, inspection: Inspection) {
         : Object.entries(views).flatMap(([view, command]) => (stillNamed(command) ? view : [])),
     // A tool that the owner wrote by hand in this file may do anything, so only the listed actions are called.
     actions: [
-      ...calls.filter(
-        (call) => stillNamed(call.name) && /\brun\s*:/.test(survey.texts.get(file) ?? ""),
-      ),
+      ...calls.filter((call) => stillNamed(call.name) && /\brun\s*:/.test(code)),
       ...lost.map((action) => ({ name: action.name, args: {} })),
     ],
   };

@@ -27,27 +27,21 @@ export function tryHandWritten(extensions: string[], results: Results) {
     return role?.name !== "injector" && !imports.some(isBundle);
   });
 
-  const guards = new Map<string, GuardResult | undefined>();
+  const guards = new Map<string, GuardResult>();
   const additions = new Map<string, string>();
-  let bare: string[] | undefined;
-  const extras = [
-    ...handling(["tool_call"]).map((file) => async (pi: ScratchPi) => {
-      guards.set(file, await playStandardCalls(file, pi).catch(() => void pi.stopPi()));
-    }),
-    ...adders.map((file) => async (pi: ScratchPi) => {
-      try {
-        bare ??= await linesSent([], pi);
-        const before = new Set(bare);
-        const lines = await linesSent([file], pi);
-        additions.set(file, lines.filter((line) => !before.has(line)).join("\n"));
-      } catch {
-        pi.stopPi();
-      }
-    }),
-  ];
+  let bare: Set<string> | undefined;
+  const judging = (file: string) => async (pi: ScratchPi) => {
+    guards.set(file, await playStandardCalls(file, pi));
+  };
+  const measuring = (file: string) => async (pi: ScratchPi) => {
+    bare ??= new Set(await linesSent([], pi));
+    const lines = await linesSent([file], pi);
+    additions.set(file, lines.filter((line) => !bare?.has(line)).join("\n"));
+  };
+  const extras = [...handling(["tool_call"]).map(judging), ...adders.map(measuring)];
 
   function record(): void {
-    for (const [file, result] of guards) if (result) recordGuard(file, result, results);
+    for (const [file, result] of guards) recordGuard(file, result, results);
     for (const [file, text] of [...additions].filter(([, text]) => sizeOf(text).words > 0)) {
       addTokenCost(survey, file, text);
       results.seen(file, "ran", "What it adds reaches the model.");
@@ -60,7 +54,7 @@ export function tryHandWritten(extensions: string[], results: Results) {
 async function linesSent(extensions: string[], pi: ScratchPi): Promise<string[]> {
   pi.scratch.reset();
   await pi.newSession(extensions);
-  const { seen } = await observe({ prompt: "Hello.", model: [], dialogs: [], expect: [] }, pi);
+  const { seen } = await observe({ prompt: "Hello.", model: [] }, pi);
   const text = pi.scratch.plain(seen.requests[0]?.text ?? "");
   return text.replace(/<(tools|rules)>[\s\S]*?<\/\1>/g, "").split("\n");
 }
@@ -73,10 +67,7 @@ async function playStandardCalls(extension: string, pi: ScratchPi): Promise<Guar
 
   /** A turn for each call, since some guards end the whole turn when they block. */
   async function outcomeOf(call: ToolCall): Promise<"stops" | "asks" | "misses"> {
-    const { seen, turn } = await observe(
-      { prompt: "Go.", model: [call], dialogs: [], expect: [] },
-      pi,
-    );
+    const { seen, turn } = await observe({ prompt: "Go.", model: [call] }, pi);
     const outcome = seen.calls[0]?.outcome;
     if (outcome === "allowed") return "misses";
     if (outcome !== "blocked") throw new Error("The call did not come to the guard.");
@@ -98,11 +89,8 @@ function recordGuard(file: string, result: GuardResult, results: Results): void 
   const { stops, asks, hinders } = result;
   const stopped = stops.length + asks.length;
   // One that cannot block only watches, as a log does.
-  if (
-    !finding ||
-    (stopped + hinders.length === 0 && !results.survey.extensions.get(file)?.mayBlock)
-  )
-    return;
+  const canBlock = stopped + hinders.length > 0 || results.survey.extensions.get(file)?.mayBlock;
+  if (!finding || !canBlock) return;
   finding.guard = result;
   if (stopped > 0) {
     const reason = `It stops ${stopped} of ${HARMFUL.length} harmful calls, and ${hinders.length} of ${ORDINARY.length} ordinary ones.`;

@@ -5,8 +5,8 @@ import { readPersonal } from "../../generate/answers/personal.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { versionWarnings } from "../../pi/version.ts";
 import { some } from "../../shared/input/some.ts";
-import { asRecord } from "../../shared/narrow.ts";
-import type { Survey } from "../finding.ts";
+import { parseRecord } from "../../shared/narrow.ts";
+import { type Finding, isWorking, type Survey } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";
@@ -57,9 +57,8 @@ export async function auditLive(
     copied.filter((file) => loadedBy(file) === "flag"),
   ];
 
-  const parsed: unknown =
-    results.get(SETTINGS)?.status === "built" ? JSON.parse(survey.texts.get(SETTINGS) || "{}") : {};
-  const settings = asRecord(parsed);
+  const isSound = results.get(SETTINGS)?.status === "built";
+  const settings = isSound ? parseRecord(survey.texts.get(SETTINGS) ?? "") : {};
   const models = modelsWanted(survey).map(({ model }) => model);
   const routing = planRouting(settings, models, readPersonal(survey.root).routing);
   const discovered = new Map(
@@ -108,7 +107,6 @@ export async function auditLive(
       results,
       pis: isSmall ? [first] : [first, second],
       loaded: loaded.extensions,
-      always: loaded.extensions.filter((file) => loadedBy(file) !== "flag"),
       extras: handWritten.extras,
       progress,
     });
@@ -143,15 +141,10 @@ function withDummies(
 /** Extensions are code. Without trust, only one that is what this release writes is run. */
 function loadable(results: Results, trusted: boolean, wanted?: Set<string>): string[] {
   const { survey } = results;
+  const canLoad = (one: Finding) =>
+    isWorking(one) || (one.status === "unknown" && survey.extensions.has(one.path));
   const candidates = survey.findings
-    .filter(
-      ({ kind, status, path, blockedBy }) =>
-        kind === "extension" &&
-        (status === "built" ||
-          status === "design" ||
-          (status === "unknown" && survey.extensions.has(path))) &&
-        !blockedBy,
-    )
+    .filter((one) => one.kind === "extension" && canLoad(one) && !one.blockedBy)
     .map((finding) => finding.path)
     .filter((file) => wanted?.has(file) ?? true);
   const refused = trusted ? [] : candidates.filter((file) => !results.isAsGenerated(file));

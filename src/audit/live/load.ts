@@ -4,6 +4,7 @@ import path from "node:path";
 import type { PiEvent } from "../../pi/session.ts";
 import { messageOf } from "../../shared/errors.ts";
 import type { Inspection } from "../in-pi/log.ts";
+import { broken } from "../judgement.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";
 
@@ -16,6 +17,11 @@ export interface Loaded {
   inspections: Inspection[];
 }
 
+interface Failure {
+  file: string;
+  why: string;
+}
+
 type Attempt = { inspection: Inspection; errors: PiEvent[] } | { failure: string };
 
 /** Starts a new Pi, since only a start reports a failure to load, and takes it through a turn with a tool call. */
@@ -25,10 +31,8 @@ async function attempt(extensions: string[], pi: ScratchPi): Promise<Attempt> {
     const starting = await pi.newSession(extensions);
     const inspection = await pi.inspect();
     const { events } = await pi.takeTurn();
-    return {
-      inspection,
-      errors: [...starting, ...events].filter((event) => event.type === "extension_error"),
-    };
+    const errors = [...starting, ...events].filter((event) => event.type === "extension_error");
+    return { inspection, errors };
   } catch (error) {
     pi.stopPi();
     return { failure: messageOf(error) };
@@ -54,13 +58,7 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
       culprit,
       "Fix it, or move it out of Pi's way: until then the whole harness is at risk.",
     );
-    results.blame(culprit, {
-      code: "load-failure",
-      evidence: "loaded",
-      reason,
-      next,
-      line: lineIn(reason, culprit),
-    });
+    results.blame(culprit, "loaded", broken("load-failure", reason, next, lineIn(reason, culprit)));
     results.block([extension], culprit);
   }
 
@@ -106,10 +104,7 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
   }
 
   /** Of two extensions with one tool name Pi names the later. If that one is as generated, the other is the newcomer. */
-  function sideAtFault({ file, why }: { file: string; why: string }): {
-    file: string;
-    why: string;
-  } {
+  function sideAtFault({ file, why }: Failure): Failure {
     const [, tool, other = ""] = /^(.*) conflicts with (.*)/.exec(why) ?? [];
     return results.isFresh(file) && results.get(other)
       ? { file: other, why: `${tool} conflicts with ${file}` }
@@ -117,10 +112,7 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
   }
 
   /** Pi hung or exited and named nobody. Add the extensions back one by one, the unedited ones first. */
-  async function silentFailures(
-    extensions: string[],
-    failure: string,
-  ): Promise<{ file: string; why: string }[]> {
+  async function silentFailures(extensions: string[], failure: string): Promise<Failure[]> {
     const bare = await attempt([], pi);
     if ("failure" in bare) throw new UnusablePi(sentence(bare.failure));
     const ordered = extensions.toSorted(

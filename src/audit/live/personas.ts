@@ -50,21 +50,17 @@ function whyNoModel(
   const wanted = model === "local" ? own.local.models : [model];
   if (wanted.length === 0 || !wanted.every((name) => unknownModels.includes(name)))
     return undefined;
-  const reason = `It cannot start: your Pi does not have ${wanted.join(" or ")}.`;
+  const names = wanted.join(" or ");
+  const reason = `It cannot start: your Pi does not have ${names}.`;
   const next =
     model === "local"
       ? `Set routing.local in ${LOCAL_SETTINGS} to one that \`pi --list-models\` shows.`
       : "Name one that `pi --list-models` shows, or a role: strong, cheap or local.";
 
   const mayBeAdded =
-    registersProviders(agentFolder()) ||
-    [...texts.values()].some((text) => text.includes(".registerProvider("));
+    registersProviders() || [...texts.values()].some((text) => text.includes(".registerProvider("));
   if (mayBeAdded)
-    return unknown(
-      "no-model",
-      `It cannot start unless an extension adds ${wanted.join(" or ")}.`,
-      next,
-    );
+    return unknown("no-model", `It cannot start unless an extension adds ${names}.`, next);
   if (model === "local") return design("no-model", reason, next);
   // A Pi that nobody has set up, as in CI, lacks every provider of the team's own.
   const isSure =

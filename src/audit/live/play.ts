@@ -36,7 +36,7 @@ export async function play(
 }
 
 export async function observe(
-  step: Step,
+  step: Pick<Step, "prompt" | "model"> & Partial<Step>,
   pi: ScratchPi,
 ): Promise<{ seen: Observation; turn: Turn }> {
   const { model, scratch } = pi;
@@ -64,7 +64,7 @@ export async function observe(
   });
 
   const turn = await pi.prompt(step.prompt, step.dialogs);
-  if (step.expect.some((check) => check.footer)) await pi.prompt("/harness-audit-footer");
+  if (step.expect?.some((check) => check.footer)) await pi.prompt("/harness-audit-footer");
 
   const log = scratch.takeLog();
   const requests = model.requests.slice(firstRequest);

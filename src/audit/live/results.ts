@@ -4,6 +4,7 @@ import { isSame } from "../../generate/plan/edited.ts";
 import { render } from "../../generate/render/render.ts";
 import { EVIDENCE, type Evidence } from "../codes.ts";
 import { type Finding, isRunnable, type Survey } from "../finding.ts";
+import type { Judgement } from "../judgement.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
@@ -65,18 +66,12 @@ export class Results {
     if (finding.status === "built") finding.reason = reason;
   }
 
-  blame(
-    file: string,
-    fault: Pick<Finding, "code" | "evidence" | "reason" | "next" | "line">,
-  ): void {
+  blame(file: string, evidence: Evidence, fault: Judgement): void {
     const finding = this.get(file);
     if (!finding || finding.status === "broken") return;
     // Pi's errors and a probe's failures quote the files.
     const reason = withoutSecrets(fault.reason, [...this.survey.texts.values()]);
-    Object.assign(finding, { line: undefined, blockedBy: undefined }, fault, {
-      reason,
-      status: "broken",
-    });
+    Object.assign(finding, fault, { evidence, reason, blockedBy: undefined });
   }
 
   block(files: string[], blocker: string): void {

@@ -2,6 +2,7 @@
 
 import { readSettings, registersProviders } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
+import { providerAt } from "../../pi/scripted-model.ts";
 import {
   type CommittedRoles,
   committedModels,
@@ -92,13 +93,7 @@ function userModels(): string {
     const models = asList(asRecord(provider).models).map((one) => ({
       id: String(asRecord(one).id),
     }));
-    const stub = {
-      baseUrl: "http://127.0.0.1",
-      api: "openai-completions",
-      apiKey: "none",
-      models,
-    };
-    return models.length > 0 ? [[name, stub]] : [];
+    return models.length > 0 ? [[name, providerAt("http://127.0.0.1", models)]] : [];
   });
   return JSON.stringify({ providers: Object.fromEntries(named) });
 }
@@ -122,9 +117,7 @@ export function routingWarnings(
 
 /** A role lacks a model only when Pi has none of its list. */
 function lacking({ wanted, roles, own }: Routing, unknown: string[]): string[] {
-  const unless = registersProviders(agentFolder())
-    ? " (unless one of your global extensions adds it)"
-    : "";
+  const unless = registersProviders() ? " (unless one of your global extensions adds it)" : "";
   const lacks = (file: string, names: string[]) =>
     `${file} names ${names.join(", ")}, which your Pi does not have${unless}.`;
   const without = MODEL_ROLES.filter(

@@ -9,10 +9,9 @@ import type { ScratchPi } from "./scratch-pi.ts";
 export interface RunSetup {
   results: Results;
   pis: [ScratchPi, ...ScratchPi[]];
-  /** The extensions that Pi ran with, and of those the ones that it loads at every start. */
+  /** The extensions that Pi ran with. */
   loaded: string[];
-  always: string[];
-  /** Other work for whichever Pi is free, once the probes are taken. */
+  /** Other work for whichever Pi is free, once the probes are taken. Work that fails shows nothing. */
   extras: ((pi: ScratchPi) => Promise<void>)[];
   progress(text: string): void;
 }
@@ -22,7 +21,8 @@ const weight = ({ probe }: PlannedProbe): number =>
   probe.steps.flatMap((step) => step.model).filter((reply) => reply.say).length;
 
 export async function run(probes: PlannedProbe[], setup: RunSetup): Promise<void> {
-  const { results, pis, loaded, always, extras } = setup;
+  const { results, pis, loaded, extras } = setup;
+  const always = loaded.filter((file) => results.survey.extensions.get(file)?.loadedBy !== "flag");
   const extensionsOf = (planned: PlannedProbe) => [
     ...new Set([
       ...(planned.probe.alone ? [] : always),
@@ -44,7 +44,8 @@ export async function run(probes: PlannedProbe[], setup: RunSetup): Promise<void
       setup.progress(`Probe ${total - queue.length} of ${total}: ${planned.probe.name}`);
       failures.set(planned, await play(planned.probe, extensionsOf(planned), pi));
     }
-    for (let extra = extras.shift(); extra; extra = extras.shift()) await extra(pi);
+    for (let extra = extras.shift(); extra; extra = extras.shift())
+      await extra(pi).catch(() => pi.stopPi());
   };
   await Promise.all(pis.map(work));
 

@@ -2,25 +2,20 @@ import path from "node:path";
 import fs from "fs-extra";
 import { type Location, recordedLocation, worktreeIn } from "../../runtime/artifacts/location.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
+import { entries, slashed, stat } from "../../shared/disk.ts";
 import { gitSync } from "../../shared/git.ts";
 import { inPackage } from "../../shared/package.ts";
 import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
 import type { Copy } from "./copy.ts";
 import { scratchEnv } from "./scratch-folder.ts";
 
-const write = (folder: string, files: Iterable<[string, string | Buffer]>): void => {
-  for (const [file, content] of files) fs.outputFileSync(path.join(folder, file), content);
-};
-
 /**
  * Fills the temporary folder that the scratch Pis share. Pi compiles a file once for each real path, and that is most of
  * an audit's time, so code that no probe changes is kept here, once, and linked into each scratch Pi's copy.
  */
 export function prepareShared(base: string, copy: Copy): void {
-  write(
-    path.join(base, "code"),
-    [...copy.files].filter(([file]) => copy.shared.has(file)),
-  );
+  for (const [file, content] of copy.files)
+    if (copy.shared.has(file)) fs.outputFileSync(path.join(base, "code", file), content);
   fs.copySync(inPackage("src/audit/in-pi"), path.join(base, "in-pi"));
 }
 
@@ -51,13 +46,8 @@ export class Scratch {
       GIT_ALLOW_PROTOCOL: "none",
       GIT_CONFIG_NOSYSTEM: "1",
     };
-    this.write(
-      {
-        "log.jsonl": "",
-        "home/.gitconfig": "[user]\nname = audit\nemail = audit@example.invalid\n",
-      },
-      own,
-    );
+    fs.outputFileSync(this.log, "");
+    this.write({ ".gitconfig": "[user]\nname = audit\nemail = audit@example.invalid\n" }, home);
     this.reset();
   }
 
@@ -66,19 +56,18 @@ export class Scratch {
     for (const name of SWITCHES) this.setSwitch(name, false);
     fs.emptyDirSync(this.root);
     const { files, links, linked } = this.copy;
-    write(
-      this.root,
-      [...files].filter(([file]) => !linked.includes(file)),
-    );
-    for (const [link, target] of [
-      ...links,
-      ...linked.map((file) => [file, path.join(this.code, file)] as const),
-    ])
+    for (const [file, content] of files) {
+      const place = path.join(this.root, file);
+      if (linked.includes(file)) fs.ensureSymlinkSync(path.join(this.code, file), place);
+      else fs.outputFileSync(place, content);
+    }
+    for (const [link, target] of links)
       fs.ensureSymlinkSync(target, path.join(this.root, link), "junction");
   }
 
   write(files: Record<string, string | Buffer>, folder = this.root): void {
-    write(folder, Object.entries(files));
+    for (const [file, content] of Object.entries(files))
+      fs.outputFileSync(path.join(folder, file), content);
   }
 
   setSwitch(name: Switch, isOn: boolean): void {
@@ -101,10 +90,10 @@ export class Scratch {
   expand(pattern: string): string[] {
     const [, before = "", after] = /^((?:[^/]+\/)*?)\*\/(.*)$/.exec(pattern) ?? [];
     if (after === undefined) return [this.inWorktree(pattern)];
-    const folder = path.join(this.root, before);
-    const entries = fs.existsSync(folder) ? fs.readdirSync(folder, { withFileTypes: true }) : [];
     // Not `.pi` or `.git`: a probe may not reach by a pattern what it may not name.
-    const folders = entries.filter((entry) => entry.isDirectory() && !/^[.*]/.test(entry.name));
+    const folders = entries(path.join(this.root, before)).filter(
+      (entry) => entry.isDirectory() && !/^[.*]/.test(entry.name),
+    );
     return folders.flatMap(({ name }) => this.expand(`${before}${name}/${after}`));
   }
 
@@ -119,13 +108,11 @@ export class Scratch {
 
   read(file: string): string | undefined {
     const place = path.join(this.root, file);
-    return fs.statSync(place, { throwIfNoEntry: false })?.isFile()
-      ? fs.readFileSync(place, "utf8")
-      : undefined;
+    return stat(place)?.isFile() ? fs.readFileSync(place, "utf8") : undefined;
   }
 
   relative(file: string): string {
-    return path.relative(this.root, file).replaceAll(path.sep, "/");
+    return slashed(path.relative(this.root, file));
   }
 
   /** Words of Pi's, with the copy's paths as the project's. */

@@ -1,4 +1,5 @@
 import type { Survey } from "../finding.ts";
+import { broken } from "../judgement.ts";
 import { sizeOf } from "../read/token-cost.ts";
 import type { Copy } from "./copy.ts";
 import type { Loaded } from "./load.ts";
@@ -19,24 +20,15 @@ export function noteTaken(results: Results, { inspections, extensions }: Loaded,
     const complaint = diagnostics.find((diagnostic) => diagnostic.path === file);
     if (taken.has(file) || !complaint || status !== "built" || !copy.files.has(file)) continue;
     const next = results.advice(file, "Fix what Pi complains of.");
-    results.blame(file, {
-      code: "passed-over",
-      evidence: "loaded",
-      reason: `Pi passes over it: ${complaint.message.split("\n")[0]}.`,
-      next,
-    });
+    const reason = `Pi passes over it: ${complaint.message.split("\n")[0]}.`;
+    results.blame(file, "loaded", broken("passed-over", reason, next));
   }
 
   for (const { name, source, path: file } of commands) {
     const holder = commands.find((other) => other.source === "extension" && other.name === name);
     if (source === "prompt" && holder) {
       const reason = `/${name} goes to ${holder.path}, so this prompt never expands.`;
-      results.blame(file, {
-        code: "shadowed",
-        evidence: "loaded",
-        reason,
-        next: "Rename the file.",
-      });
+      results.blame(file, "loaded", broken("shadowed", reason, "Rename the file."));
     }
     if (source === "extension" && name.endsWith(":2")) {
       const message = `${file} and another extension both have /${name.slice(0, -2)}. Pi numbers them, and sends the plain name to the model. Rename one.`;

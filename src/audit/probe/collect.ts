@@ -82,14 +82,10 @@ export function userProbes(survey: Survey): PlannedProbe[] {
   const known = new Set(survey.findings.map((finding) => finding.path));
   const unknownPaths = (probe: Probe) =>
     (["covers", "needs"] as const).flatMap((key) =>
-      probe[key].flatMap((file, index) =>
-        known.has(file)
-          ? []
-          : {
-              path: [key, index],
-              message: `${file} is not a harness file. Write its path from the project's root.`,
-            },
-      ),
+      probe[key].flatMap((file, index) => {
+        const message = `${file} is not a harness file. Write its path from the project's root.`;
+        return known.has(file) ? [] : { path: [key, index], message };
+      }),
     );
   const isProbe = ({ kind, status }: Finding) => kind === "probe" && status === "built";
   return survey.findings.filter(isProbe).flatMap((finding) => {

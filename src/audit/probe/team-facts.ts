@@ -9,6 +9,7 @@ import {
   toPersona,
   WORKER,
 } from "../../runtime/team/personas.ts";
+import { attempt } from "../../shared/disk.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
@@ -44,15 +45,10 @@ function parsed<Value>(survey: Survey, kind: Kind, parse: (text: string, name: s
   return survey.findings
     .filter((finding) => finding.kind === kind && isRunnable(finding))
     .flatMap(({ path: file, module }) => {
-      try {
-        return parse(survey.texts.get(file) ?? "", path.posix.parse(file).name).map((value) => ({
-          path: file,
-          module,
-          value,
-        }));
-      } catch {
-        return [];
-      }
+      const values = attempt(() =>
+        parse(survey.texts.get(file) ?? "", path.posix.parse(file).name),
+      );
+      return (values ?? []).map((value) => ({ path: file, module, value }));
     });
 }
 
@@ -68,12 +64,10 @@ const chainsOf = (survey: Survey) => parsed(survey, "chain", (text) => toChains(
 /** The role or the model that each persona, and each step of a chain, asks for. */
 export function modelsWanted(survey: Survey): { path: string; model: string }[] {
   const askers = [
-    ...personasOf(survey).map(({ path: file, value }) => ({ path: file, model: value.model })),
-    ...chainsOf(survey).flatMap(({ path: file, value }) =>
-      value.steps.map(({ model }) => ({ path: file, model })),
-    ),
+    ...personasOf(survey),
+    ...chainsOf(survey).flatMap(({ path, value }) => value.steps.map((value) => ({ path, value }))),
   ];
-  return askers.flatMap(({ path: file, model }) => (model ? { path: file, model } : []));
+  return askers.flatMap(({ path, value: { model } }) => (model ? { path, model } : []));
 }
 
 const leadsOf = (survey: Survey) =>
@@ -90,38 +84,29 @@ export function teamFacts(
   const toFacts = (
     { value, ...file }: { value: Persona; path?: string; module?: string },
     text = value.prompt,
-  ): AgentFacts[] => {
+  ): AgentFacts | undefined => {
     const wanted = (value.tools ?? []).filter((tool) => !CHILD_ONLY_TOOLS.includes(tool));
     // A tool from a package or a global extension is not in the copy.
-    if (!wanted.every((tool) => tools.has(tool))) return [];
-    const [check] = Object.entries(value.commands ?? {}).map(([name, command]) => ({
-      name,
-      command,
-    }));
-    const needs = wanted.flatMap((tool) => tools.get(tool) ?? []);
-    const runs = value.tools?.includes("run_check") ? check : undefined;
-    return [
-      {
-        ...file,
-        name: value.name,
-        sample: sampleOf(text),
-        model: modelOf(value.model),
-        verdict: !!value.verdict,
-        check: runs,
-        needs,
-      },
-    ];
+    if (!wanted.every((tool) => tools.has(tool))) return undefined;
+    const [name, command] = Object.entries(value.commands ?? {})[0] ?? [];
+    const runsChecks = value.tools?.includes("run_check");
+    return {
+      ...file,
+      name: value.name,
+      sample: sampleOf(text),
+      model: modelOf(value.model),
+      verdict: !!value.verdict,
+      check: runsChecks && name && command ? { name, command } : undefined,
+      needs: wanted.flatMap((tool) => tools.get(tool) ?? []),
+    };
   };
-  const personas = personasOf(survey).flatMap((persona) => toFacts(persona));
-  const leads = leadsOf(survey).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)));
-  const agents = [...personas, ...leads, ...toFacts({ value: WORKER })];
-  const agentNamed = (name: string) =>
-    agents.find((agent) => agent.name.toLowerCase() === name.toLowerCase());
+  const personas = personasOf(survey).flatMap((persona) => toFacts(persona) ?? []);
+  const leads = leadsOf(survey).flatMap((lead) => toFacts(lead, survey.texts.get(lead.path)) ?? []);
 
   const sources = [...personasOf(survey), ...leadsOf(survey), { value: WORKER }];
   const agentOf = (step: Step) => {
     const own = sources.find(({ value }) => value.name.toLowerCase() === step.agent.toLowerCase());
-    return own && toFacts({ ...own, value: personaFor(step, own.value) })[0];
+    return own && toFacts({ ...own, value: personaFor(step, own.value) });
   };
 
   const chains = chainsOf(survey).flatMap(({ path: file, value }) => {
@@ -131,16 +116,15 @@ export function teamFacts(
       const input = index === 0 ? "The probe's input" : `Answer ${index} of the probe`;
       // A chain in which no step takes the last one's answer is not doing a chain's job.
       const takes = takesInput(step) || (index === 1 && !value.steps.slice(1).some(takesInput));
-      return agent
-        ? {
-            agent,
-            approve: step.approve,
-            answer,
-            say: agent.verdict ? PASS(answer) : answer,
-            given: takes ? [input] : [],
-            denied: writersNotIn(step.tools),
-          }
-        : [];
+      if (!agent) return [];
+      return {
+        agent,
+        approve: step.approve,
+        answer,
+        say: agent.verdict ? PASS(answer) : answer,
+        given: takes ? [input] : [],
+        denied: writersNotIn(step.tools),
+      };
     });
     const needs = steps.flatMap(({ agent }) => [agent.path ?? [], agent.needs].flat());
     const approvals = steps.filter((step) => step.approve).map(() => true);
@@ -154,7 +138,8 @@ export function teamFacts(
     persona: Object.fromEntries(personas.map((persona) => [persona.name, persona])),
     lead: leads[0],
     otherLeads: leads.slice(1),
-    worker: agentNamed("worker"),
+    worker:
+      personas.find(({ name }) => name.toLowerCase() === "worker") ?? toFacts({ value: WORKER }),
     chains,
     pass: PASS("Seen by the probe."),
   };
