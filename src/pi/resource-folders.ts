@@ -2,6 +2,7 @@
 import path from "node:path";
 import ignore from "ignore";
 import type { Files } from "../shared/input/files.ts";
+import { remember } from "../shared/input/remember.ts";
 import { asRecord, strings } from "../shared/narrow.ts";
 
 type Type = keyof typeof ENDINGS;
@@ -125,26 +126,18 @@ function entriesOf(files: Files, folder: string): string[] {
  */
 function ignoreFilesUnder(files: Files, top: string): (file: string) => string | undefined {
   const rules = ignore({ allowRelativePaths: true });
-  const read = new Set<string>();
-  let isEmpty = true;
-  function readIn(prefix: string): void {
-    read.add(prefix);
+  const readIn = remember((prefix) => {
     for (const mark of PI_IGNORE_FILES.map((name) => path.posix.join(top, prefix, name))) {
       const lines = (files.text(mark) ?? "").split("\n").filter((line) => /^\s*[^#\s]/.test(line));
-      for (const line of lines) {
+      for (const line of lines)
         rules.add({ pattern: line.replace(/^(!?)\/?/, (_, not) => not + prefix), mark });
-        isEmpty = false;
-      }
     }
-  }
+  });
   return (file) => {
     const parts = path.posix.relative(top, file).split("/");
     if (parts[0] === "") return undefined;
-    for (let depth = 0; depth < parts.length; depth++) {
-      const prefix = parts.slice(0, depth).join("/") + (depth > 0 ? "/" : "");
-      if (!read.has(prefix)) readIn(prefix);
-    }
-    if (isEmpty) return undefined;
+    for (let depth = 0; depth < parts.length; depth++)
+      readIn(parts.slice(0, depth).join("/") + (depth > 0 ? "/" : ""));
     const { ignored, rule } = rules.test(parts.join("/") + (file.endsWith("/") ? "/" : ""));
     return ignored ? rule?.mark : undefined;
   };

@@ -1,7 +1,9 @@
 // What each kind of fix does to the files.
 import path from "node:path";
 import { findNodeAtLocation, type Node } from "jsonc-parser";
-import { type Disk, encodeLike, isText } from "../../generate/plan/disk.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { type Disk, encodeLike, isText, openDisk } from "../../generate/plan/disk.ts";
+import { loadLock } from "../../generate/plan/recover.ts";
 import { GITIGNORE } from "../../generate/plan/reinclude.ts";
 import { lstat } from "../../shared/disk.ts";
 import { Files, type Overlay } from "../../shared/input/files.ts";
@@ -9,15 +11,9 @@ import { withLf } from "../../shared/input/text.ts";
 import type { Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import { nodeAt } from "../read/json.ts";
+import { lostRuntime } from "../read/runtime.ts";
 
 const MOST_MOVED = 200;
-
-export interface Project {
-  root: string;
-  disk: Disk;
-  /** The text of a lost file of the runtime. */
-  runtime(file: string): string | undefined;
-}
 
 /** The files after some fixes, and where each moved one was. */
 export interface Edits {
@@ -26,14 +22,15 @@ export interface Edits {
 }
 
 /** Undefined if one of the fixes cannot be made. */
-export function editsOf(fixes: Fix[], project: Project): Edits | undefined {
+export function editsOf(fixes: Fix[], root: string, catalog: Catalog): Edits | undefined {
   const edits: Edits = { overlay: new Map(), moved: new Map() };
-  return fixes.every((fix) => make(fix, edits, project)) ? edits : undefined;
+  return fixes.every((fix) => make(fix, edits, root, catalog)) ? edits : undefined;
 }
 
-function make(fix: Fix, edits: Edits, project: Project): boolean {
+function make(fix: Fix, edits: Edits, root: string, catalog: Catalog): boolean {
+  const disk = openDisk(root);
   function rewrite(file: string, change: (text: string) => string | undefined): boolean {
-    const old = project.disk.read(file);
+    const old = disk.read(file);
     const before = edits.overlay.get(file) ?? old?.bytes ?? Buffer.alloc(0);
     const text = change(withLf(new TextDecoder().decode(before)));
     if (text === undefined || (old && !isText(old))) return false;
@@ -42,9 +39,9 @@ function make(fix: Fix, edits: Edits, project: Project): boolean {
   }
   switch (fix.action) {
     case "move":
-      return move(fix.from, fix.to, edits, project);
+      return move(fix.from, fix.to, edits, root, disk);
     case "write-runtime":
-      return rewrite(fix.path, () => project.runtime(fix.path));
+      return rewrite(fix.path, () => lostRuntime(fix.path, loadLock(disk).lock, catalog));
     case "edit-setting":
       return rewrite(SETTINGS, (text) => editKey(text, fix.keys, fix.to));
     case "edit-entry":
@@ -62,7 +59,8 @@ function move(
   from: string,
   to: string,
   { overlay, moved }: Edits,
-  { root, disk }: Project,
+  root: string,
+  disk: Disk,
 ): boolean {
   const files = new Files(root, overlay);
   const [source, target] = [path.posix.dirname(from), path.posix.dirname(to)];

@@ -2,13 +2,10 @@
 
 import { writeTarget } from "../../generate/apply/inside.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
-import { openDisk } from "../../generate/plan/disk.ts";
-import { loadLock } from "../../generate/plan/recover.ts";
 import { attempt } from "../../shared/disk.ts";
 import type { AuditWarning, Finding, Survey } from "../finding.ts";
-import { lostRuntime } from "../read/runtime.ts";
 import { survey } from "../survey.ts";
-import { type Edits, editsOf, type Project } from "./edits.ts";
+import { type Edits, editsOf } from "./edits.ts";
 
 /** Each costs a reading of the harness. */
 const MOST_TRIED_ALONE = 40;
@@ -34,20 +31,10 @@ export async function safeFixes(
   wanted: Problem[],
 ): Promise<SafeFixes> {
   const { root } = found;
-  const disk = openDisk(root);
-  const project: Project = {
-    root,
-    disk,
-    runtime: (file) => lostRuntime(file, loadLock(disk).lock, catalog),
-  };
 
   async function tryOut(fixed: Problem[]): Promise<SafeFixes | undefined> {
-    const edits = attempt(() =>
-      editsOf(
-        fixed.flatMap(({ fix }) => fix ?? []),
-        project,
-      ),
-    );
+    const fixes = fixed.flatMap(({ fix }) => fix ?? []);
+    const edits = attempt(() => editsOf(fixes, root, catalog));
     const staysInside = (file: string) => attempt(() => writeTarget(root, file));
     if (!edits || ![...edits.overlay.keys()].every(staysInside)) return undefined;
     const after = await survey(root, catalog, edits.overlay);
@@ -68,10 +55,8 @@ export async function safeFixes(
   const others = candidates
     .filter((problem) => !runtime.includes(problem))
     .map((problem) => [problem]);
-  for (const group of [runtime, ...others.slice(0, MOST_TRIED_ALONE)].filter(
-    ({ length }) => length,
-  ))
-    safe = (await tryOut([...safe.fixed, ...group])) ?? safe;
+  for (const group of [runtime, ...others.slice(0, MOST_TRIED_ALONE)])
+    if (group.length > 0) safe = (await tryOut([...safe.fixed, ...group])) ?? safe;
   return safe;
 }
 

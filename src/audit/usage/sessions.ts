@@ -3,7 +3,8 @@
 import path from "node:path";
 import { sessionsOf } from "../../pi/installed.ts";
 import { linesOfSession } from "../../runtime/recovery/session-search.ts";
-import { entries, real, stat } from "../../shared/disk.ts";
+import { real, stat } from "../../shared/disk.ts";
+import { Files } from "../../shared/input/files.ts";
 import { parseRecord } from "../../shared/narrow.ts";
 
 export type SessionEntry = Record<string, unknown>;
@@ -23,9 +24,7 @@ export async function readSessions(
 ): Promise<void> {
   const folder = sessionsOf(root);
   const sessions: { file: string; header: SessionEntry }[] = [];
-  for (const name of entries(folder)
-    .map((entry) => entry.name)
-    .sort()) {
+  for (const name of new Files(folder).list(".")) {
     const file = path.join(folder, name);
     const header = name.endsWith(".jsonl") && stat(file)?.isFile() ? await headerOf(file) : {};
     // A folder that settings name may hold other projects' sessions too.

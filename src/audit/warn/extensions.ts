@@ -11,21 +11,13 @@ export function clashes({ programs, global }: Harness): AuditWarning[] {
       kind === "tool"
         ? `a tool named ${name}, and Pi will not start with both`
         : `/${name}. Pi numbers them, and sends the plain name to the model`;
-    return [
-      {
-        code: `${kind}-clash`,
-        path: entry,
-        message: `${entry} and ${file} both have ${effect}. Rename or remove one.`,
-      },
-    ];
+    const message = `${entry} and ${file} both have ${effect}. Rename or remove one.`;
+    return [{ code: `${kind}-clash`, path: entry, message }];
   });
 
   const holders = new Map<string, string>();
-  for (const {
-    entry,
-    sources: [own],
-    tools,
-  } of loaded) {
+  for (const { entry, sources, tools } of loaded) {
+    const [own] = sources;
     for (const name of new Set(own?.isOpaque ? tools : own?.tools)) {
       const message = `${holders.get(name)} and ${entry} both have a tool named ${name}, and Pi will not start with both. Rename or remove one.`;
       if (holders.has(name)) warnings.push({ code: "tool-clash", message, path: entry });
@@ -42,15 +34,9 @@ export function unguardedChildren({ programs, records }: Harness): AuditWarning[
     const why = isBuiltOn(program, "team")
       ? ourGap(guard ?? programs.find(isHandWrittenGuard))
       : guard && handWrittenGap(program, guard);
-    return why
-      ? [
-          {
-            code: "unguarded-children",
-            message: `${program.entry} starts child agents ${why}`,
-            path: program.entry,
-          },
-        ]
-      : [];
+    if (!why) return [];
+    const message = `${program.entry} starts child agents ${why}`;
+    return [{ code: "unguarded-children", message, path: program.entry }];
   });
 }
 

@@ -49,13 +49,8 @@ function deadEntry(key: string, entry: string, harness: Harness): AuditWarning[]
   ];
   const edit = (to?: string): Fix => {
     const change = to ? `Change ${entry} to ${to}` : `Remove ${entry}`;
-    return {
-      action: "edit-entry",
-      key,
-      entry,
-      to,
-      summary: `${change} under ${key} in ${SETTINGS}.`,
-    };
+    const summary = `${change} under ${key} in ${SETTINGS}.`;
+    return { action: "edit-entry", key, entry, to, summary };
   };
 
   if (isPattern(entry)) {

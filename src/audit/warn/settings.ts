@@ -51,19 +51,12 @@ export async function deadSettings(harness: Harness, findings: Finding[]): Promi
     const elsewhere =
       name === "mcpServers" ? "Pi reads it in .pi/mcp.json." : isFormer && PI_FORMER_SETTINGS[name];
     if (elsewhere) return warning(keys, `${what} ${elsewhere}`);
-    if (!meant)
-      return warning(keys, `${what} Remove it.`, {
-        action: "edit-setting",
-        keys,
-        summary: `Remove ${name} from ${SETTINGS}.`,
-      });
-    const summary = `Rename ${name} to ${meant} in ${SETTINGS}.`;
+    const advice = meant ? `Did you mean ${meant}?` : "Remove it.";
+    const summary = meant
+      ? `Rename ${name} to ${meant} in ${SETTINGS}.`
+      : `Remove ${name} from ${SETTINGS}.`;
     const fix: Fix = { action: "edit-setting", keys, to: meant, summary };
-    return warning(
-      keys,
-      `${what} Did you mean ${meant}?`,
-      siblings.includes(meant) ? undefined : fix,
-    );
+    return warning(keys, `${what} ${advice}`, meant && siblings.includes(meant) ? undefined : fix);
   });
 
   const global = PI_GLOBAL_SETTINGS.filter((key) => key in settings);

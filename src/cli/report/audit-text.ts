@@ -1,6 +1,7 @@
 // The report on a terminal: the problems first, then the files, then what they cost.
 import { STATUSES, type Status } from "../../audit/codes.ts";
 import type { Report } from "../../audit/finding.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { some } from "../../shared/input/some.ts";
 import { counted } from "../../shared/text.ts";
 import { usageText } from "./audit-usage.ts";
@@ -60,13 +61,6 @@ export function guardLines({ guard }: File): string[] {
   );
 }
 
-function grouped<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items)
-    if (!groups.get(keyOf(item))?.push(item)) groups.set(keyOf(item), [item]);
-  return [...groups.values()];
-}
-
 export function auditText(report: Report, { all = false } = {}): string {
   const isFolded = !all && report.files.length > MOST_UNFOLDED;
   const listed = (lines: string[]) => {
@@ -77,14 +71,14 @@ export function auditText(report: Report, { all = false } = {}): string {
       paint("dim", `  and ${hidden} more, which --all shows`),
     ];
   };
-  const causes = grouped(needsWork(report), ({ status, code, reason }) =>
-    [status, code, code === "shadowed" || code === "misplaced" ? "" : reason].join(),
-  );
-  const problems = causes.map((files) => problemText(files, report, listed));
-  const notes = causes.findIndex(([first]) => first?.status === "unknown");
-  const warnings = grouped(report.warnings, ({ code }) => code).map((group) =>
+  const causeOf = ({ status, code, reason }: File) =>
+    [status, code, code === "shadowed" || code === "misplaced" ? "" : reason].join();
+  const problems = (files: File[]) =>
+    [...groupBy(files, causeOf).values()].map((group) => problemText(group, report, listed));
+  const work = needsWork(report);
+  const warnings = [...groupBy(report.warnings, ({ code }) => code)].map(([code, group]) =>
     [
-      `${paint("yellow", "warning")} ${group[0]?.code}`,
+      `${paint("yellow", "warning")} ${code}`,
       ...listed(group.map(({ message }) => wrap(printable(message), "  "))),
     ].join("\n"),
   );
@@ -105,10 +99,10 @@ export function auditText(report: Report, { all = false } = {}): string {
   const fixes = [...report.files, ...report.warnings].filter(({ fix }) => fix).length;
   return [
     printable(headline(report)),
-    ...problems.slice(0, notes < 0 ? undefined : notes),
+    ...problems(work.filter(({ status }) => status !== "unknown")),
     ...warnings,
     ...guards,
-    ...(notes < 0 ? [] : problems.slice(notes)),
+    ...problems(work.filter(({ status }) => status === "unknown")),
     drawTree(isFolded ? foldedLeaves(report.files) : report.files.map(toLeaf)),
     isFolded && paint("dim", "The files are counted by folder. --all lists each."),
     costs.length > 0 && [tokenCostLine(report), ...listed(costs)].join("\n"),
@@ -159,13 +153,12 @@ function toLeaf({ path, status, evidence, module, edited, blockedBy }: File): Le
 function foldedLeaves(files: File[]): Leaf[] {
   const folderOf = ({ path }: File) =>
     /^(\.\w+\/)?[^/]+\//.exec(path)?.[0].replace(/^\.pi\/$/, path) ?? path;
-  return grouped(files, folderOf).flatMap((group) => {
-    const [first] = group;
-    if (!first || group.length === 1) return group.map(toLeaf);
+  return [...groupBy(files, folderOf)].flatMap(([folder, group]) => {
+    if (group.length === 1) return group.map(toLeaf);
     const amounts = STATUSES.flatMap((status) => {
       const { length } = group.filter((file) => file.status === status);
       return length > 0 ? paint(STYLES[status], `${length} ${status}`) : [];
     });
-    return { path: folderOf(first), note: amounts.join(", ") };
+    return { path: folder, note: amounts.join(", ") };
   });
 }
