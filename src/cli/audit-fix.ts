@@ -9,7 +9,7 @@ import { writing } from "../generate/pipeline.ts";
 import { writesOf } from "../generate/plan/change.ts";
 import { Cancelled, UserError } from "../shared/errors.ts";
 import { counted } from "../shared/text.ts";
-import { changesJson, changesTree } from "./report/changes.ts";
+import { changesJson, changesTree, howToReload } from "./report/changes.ts";
 import { print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -53,11 +53,11 @@ function planText({ fixed, changes }: FixPlan): string {
   return `${[...new Set(steps)].join("\n")}\n\n${changesTree(changes)}`;
 }
 
-function summary({ fixed, remaining }: FixPlan, dryRun: boolean): string {
+function summary({ fixed, remaining, changes }: FixPlan, dryRun: boolean): string {
   const amount = counted(fixed.length, "problem");
   const done = dryRun
     ? `Dry run: nothing was written. It would fix ${amount}.`
-    : `Fixed ${amount}. In a running Pi, type /reload.`;
+    : `Fixed ${amount}. ${howToReload(changes)}`;
   const left = remaining.filter(
     (problem) => !("status" in problem) || problem.status !== "unknown",
   );

@@ -7,7 +7,13 @@ import { writesOf } from "../generate/plan/change.ts";
 import { agentFolder } from "../pi/locate.ts";
 import { hasPersonalRules } from "../runtime/project/layers.ts";
 import { UserError } from "../shared/errors.ts";
-import { changesJson, changesTree, hasConflict, warningLine } from "./report/changes.ts";
+import {
+  changesJson,
+  changesTree,
+  hasConflict,
+  howToReload,
+  warningLine,
+} from "./report/changes.ts";
 import { print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
@@ -15,8 +21,7 @@ type Verb = PersonalRequest["verb"];
 
 const FOR_PROJECTS = ["answers", "preset", "modules", "from", "detect"];
 
-function done(verb: Verb): string {
-  const reload = "In a running Pi, type /reload.";
+function done(verb: Verb, reload: string): string {
   if (verb === "update") return reload;
   if (verb === "remove") return `\`init\` and \`update\` will not put it back. ${reload}`;
   const reach = hasPersonalRules() ? "every folder" : "every repository that has a harness";
@@ -66,5 +71,7 @@ function ending(verb: Verb, outcome: Outcome, { dryRun }: WriteOptions): string 
   if (dryRun) return "Dry run: nothing was written.";
   if (hasConflict(outcome))
     return "Bring what you want into your file, delete the .conflict file, and run `update --global`.";
-  return writesOf(outcome.changes).length > 0 ? done(verb) : "Nothing to change.";
+  return writesOf(outcome.changes).length > 0
+    ? done(verb, howToReload(outcome.changes))
+    : "Nothing to change.";
 }

@@ -32,6 +32,26 @@ test("init and remove with --global touch nothing but the personal guard", async
   expect([app.tree(app.agent), app.tree()]).toEqual([{ ...theirs, ...TRACE }, {}]);
 });
 
+test("an extension that imports a name which is gone is told a command that gets past it", async () => {
+  const app = await withPersonalGuard();
+  const file = `${app.agent}/extensions/personal-guard.ts`;
+  app.write(file, 'export { PersonalSession } from "../lib/harness-personal.ts";');
+  const [, command] = /`(init .*)`/.exec((await app.cli("update", "--global", "--yes")).stderr);
+  expect((await app.cli(...command.split(" "), "--yes")).code).toBe(0);
+  expect(app.read(file)).toContain("startPersonalGuard");
+});
+
+test("a bundle that Node keeps across /reload calls for a new start, and no other does", async () => {
+  const app = await withPersonalGuard();
+  const advice = async (ending) => {
+    const file = Object.keys(app.tree(app.agent)).find((one) => one.match(`^lib/.*${ending}$`));
+    app.write(`${app.agent}/${file}`, "");
+    return (await app.cli("update", "--global", "--yes")).stdout;
+  };
+  expect(await advice(".mjs")).toContain("start it again");
+  expect(await advice(".ts")).toContain("/reload");
+});
+
 test("a rules file that was there before survives --force, and one that would lock Pi is refused", async () => {
   const app = newcomer();
   app.write(`${app.agent}/${OWN_RULES}`, "unknown: 1\n");

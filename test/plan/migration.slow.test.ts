@@ -57,6 +57,26 @@ describe("changed limits", () => {
     expect(app.read(`.harness/backup/${LIMITS}`)).toContain("turns: 7");
   });
 
+  test("move under --force though the file has another edit, unless they need that", async () => {
+    const [plain, tied] = [firstRelease(), firstRelease()];
+    for (const app of [plain, tied]) app.write(LIMITS, `const FEW = 7;\n${app.read(LIMITS)}`);
+    plain.edit(LIMITS, "turns: 100,", "turns: 7,");
+    tied.edit(LIMITS, "turns: 100,", "turns: FEW,");
+    expect(await refusal(plain)).toContain("limits.ts:1  is edited");
+    for (const app of [plain, tied]) await app.update("--force");
+    expect(plain.read(FILE.dispatch)).toContain("turns: 7,");
+    expect(tied.read(FILE.dispatch)).toContain("turns: 100,");
+  });
+
+  test("move when the lock is lost and the team is replaced", async () => {
+    const app = firstRelease();
+    app.edit(LIMITS, "turns: 100,", "turns: 7,");
+    app.remove(".pi/harness.lock");
+    await app.update();
+    await app.cli("add", "team", "--force", "--yes");
+    expect(app.read(FILE.dispatch)).toContain("turns: 7,");
+  });
+
   test("that a team's module wrote outlast a conflict in dispatch.ts", async () => {
     const app = firstRelease();
     for (const file of [LIMITS, ".pi/harness.lock"]) app.edit(file, "turns: 100,", "turns: 7,");
@@ -153,6 +173,37 @@ describe("an import of a former file", () => {
     ]).toEqual([0, []]);
   });
 
+  test("is none in a comment, among types, or in the project's own lib/", async () => {
+    const app = firstRelease({
+      [MINE]: `// import { reply } from "../lib/text.ts";
+import type { Job } from "../lib/job.ts";
+import { type Limits, Watch } from "../lib/limits.ts"; let watch: Watch;`,
+      ".pi/skills/mine/bin/run.ts":
+        'import "../lib/text.ts"; new URL("../lib/git.ts", import.meta.url);',
+    });
+    expect([(await app.update()).code, formerFiles(app)]).toEqual([0, []]);
+  });
+
+  test("in a file of ours that the user has kept names a command that gets past it", async () => {
+    const app = firstRelease();
+    app.edit(FILE.dispatch, '(await import("../lib/in-child.ts")).setUpChild(pi)', "0");
+    await app.update();
+    app.remove(`${FILE.dispatch}.conflict`);
+    const [, command] = /`(add .*)`/.exec(await refusal(app));
+    expect((await app.cli(...command.split(" "), "--yes")).code).toBe(0);
+    expect(formerFiles(app)).toEqual([]);
+  });
+
+  test("in a file whose module is gone says that it may be deleted", async () => {
+    const app = firstRelease({ [MINE]: 'import "../lib/text.ts";' });
+    app.edit(
+      ".pi/harness.lock",
+      "\nfiles:\n",
+      `\nfiles:\n  ${MINE}:\n    module: yours\n    text: x\n`,
+    );
+    expect(await refusal(app)).toContain(`${MINE}  is of a module that you removed`);
+  });
+
   test("is found however it is written", async () => {
     const forms = [
       'require("../lib/text")',
@@ -167,6 +218,33 @@ describe("an import of a former file", () => {
 });
 
 describe("a harness of release 0.2", () => {
+  test("whose lock is lost loses the bundles that this release lacks, with a copy", async () => {
+    const undo = ".pi/lib/harness-undo.ts";
+    const app = secondRelease();
+    app.write(undo, `${app.read(undo)}export { git } from "./harness-shared.ts";\n`);
+    app.remove(".pi/harness.lock");
+    expect((await app.cli("update", "--yes")).code).toBe(0);
+    expect([app.exists(undo), app.exists(`.harness/backup/${undo}`)]).toEqual([false, true]);
+  });
+
+  test("is told of a private name wherever the module has gone", async () => {
+    const shared = '"../lib/harness-shared.ts"';
+    const forms = [
+      `function load() { return import(${shared}); } (await load()).lstat();`,
+      `let s; async function use() { s ??= await import(${shared}); s.lstat(); }`,
+      `const [s] = await Promise.all([import(${shared})]); s.lstat();`,
+      `import s = require(${shared}); s.lstat();`,
+      "(await import(`../lib/harness-shared.ts`)).lstat();",
+      `import * as s from ${shared}; const use = ({ lstat }) => lstat(); use(s);`,
+    ];
+    const innocent = `import fs from "node:fs"; use(await import(${shared})).reply(); fs.lstat();`;
+    const files = [...forms, innocent].map((text, index) => [`.pi/extensions/${index}.ts`, text]);
+    const said = await refusal(secondRelease(Object.fromEntries(files)));
+    expect(said.match(/\d(?=\.ts:1 {2}lstat)/g).sort()).toEqual(
+      forms.map((_, index) => `${index}`),
+    );
+  });
+
   test("that imports a name which is not public is told each line, and nothing changes", async () => {
     const lines = [
       'import { lstat } from "../lib/harness-shared.ts"; lstat(".");',

@@ -197,6 +197,14 @@ export default (pi) => pi.registerCommand("${name}", { handler: (_, ctx) => ctx.
   const YAML = { "yaml.ts": "export const parseYaml = () => ({ readOnlyPaths: [] });" };
   const init = (app, modules) => app.cli("--yes", "--from", "../team", "--modules", modules);
 
+  test("with a name from release 0.1 stays for the user's code when its module goes", async () => {
+    const app = project(module("one", YAML));
+    await init(app, "one,theme");
+    app.write(".pi/extensions/mine.ts", 'import "../lib/yaml.ts";');
+    expect((await app.cli("remove", "one", "--yes")).code).toBe(0);
+    expect(app.read(".pi/lib/yaml.ts")).toBe(YAML["yaml.ts"]);
+  });
+
   test("that imports a file of release 0.1's runtime is told the line", async () => {
     const app = project(module("two", {}, "job.ts"));
     expect((await init(app, "two")).stderr).toContain("two.ts:1  .pi/lib/job.ts is no entry point");

@@ -1,11 +1,11 @@
 // test/fixtures/release-0.2/ has the answers and the lock that release 0.2 wrote for `--yes --preset full`.
-// The lock holds the text of every file but the bundles. An update never reads those, so one line takes the place of each.
+// The lock holds the text of every file but the bundles. Of those an update reads only the first line and the exports.
 import { parse } from "yaml";
 import { sha256 } from "../../src/generate/plan/lock.ts";
 import { inPackage } from "../../src/shared/package.ts";
 import { project, readTree } from "./project.ts";
 
-const BUNDLE = "// A bundle of release 0.2.\n";
+const BUNDLE = "// The shared part of this harness's runtime.\nexport const lstat = () => {};\n";
 
 /** A project with every module, as release 0.2 wrote it. */
 export function secondRelease(files = {}) {

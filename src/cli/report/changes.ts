@@ -27,6 +27,12 @@ const LIB = ".pi/lib/";
 export const hasConflict = ({ changes }: Outcome): boolean =>
   changes.some((change) => change.action === "conflict");
 
+/** Node keeps an `.mjs` file that it has loaded, or has failed to, across /reload. */
+export const howToReload = (changes: Change[]): string =>
+  changes.some(({ path, writes }) => path.endsWith(".mjs") && writes.length > 0)
+    ? "If Pi is running, start it again."
+    : "In a running Pi, type /reload.";
+
 export function changesJson(
   root: string,
   { modules, changes, warnings, imported }: Outcome,
@@ -131,7 +137,7 @@ function nextSteps(
     return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
   if (!first)
     return changes.some((change) => change.writes.length > 0)
-      ? ["In a running Pi, type /reload.", ...next.map(printable)].join("\n")
+      ? [howToReload(changes), ...next.map(printable)].join("\n")
       : "";
   const folder = path.relative(process.cwd(), root);
   const steps = [

@@ -2,11 +2,13 @@
 
 import { syntaxError } from "../../shared/input/syntax.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
+import { losesName } from "../merge/names.ts";
 import type { Change } from "../plan/change.ts";
 import { encodeLike } from "../plan/disk.ts";
 import { isSame } from "../plan/edited.ts";
 import { afterwards } from "../plan/hold.ts";
 import type { PlanInput } from "../plan/input.ts";
+import { LIB } from "../render/runtime.ts";
 
 export const FORMER_LIMITS = `${LIB_FOLDER}limits.ts`;
 const DISPATCH = ".pi/extensions/dispatch.ts";
@@ -42,21 +44,25 @@ export function withLimitsMoved(changes: Change[], input: PlanInput): Change[] |
   const former = disk.read(FORMER_LIMITS)?.text ?? "";
   const moved = formerLimits(input);
   const theRest = (text = "") => text.replace(CONSTANTS, "");
-  const base = lock.get(FORMER_LIMITS)?.base;
-  if (!moved || !isSame(FORMER_LIMITS, theRest(base), theRest(former))) return undefined;
+  const base = lock.get(FORMER_LIMITS)?.base ?? former;
+  const isForced = input.choose?.({ path: FORMER_LIMITS, module: LIB });
+  if (!moved || !(isForced || isSame(FORMER_LIMITS, theRest(base), theRest(former))))
+    return undefined;
 
   const dispatch = afterwards(changes, disk)(DISPATCH) ?? "";
   const [present] = CONSTANTS.exec(dispatch) ?? [];
   // The file is in conflict, so nothing moves yet; or the team is gone.
   if (!present) return changes;
   // Release 0.2 has moved them, and kept the file for other code that imported it.
-  if (CONSTANTS.test(lock.get(DISPATCH)?.base ?? "")) return changes;
+  const before = [lock.get(DISPATCH)?.base, disk.read(DISPATCH)?.text];
+  if (before.every((text) => text === undefined || CONSTANTS.test(text))) return changes;
   const defaults = defaultLimits(input);
   const isSetByHand = !isSame(DISPATCH, defaults, present);
   if (isSetByHand || !hasOtherLimits(input)) return changes;
 
   const text = dispatch.replace(present, () => moved);
   if (syntaxError(DISPATCH, text)) return undefined;
+  if (losesName(DISPATCH, { base: "", mine: dispatch, theirs: dispatch }, text)) return undefined;
   const bytes = encodeLike(disk.read(DISPATCH), text);
   return changes.map((change): Change => {
     if (change.path !== DISPATCH) return change;

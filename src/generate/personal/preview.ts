@@ -64,7 +64,9 @@ export async function previewPersonal({
     choose: (file) => (lock.has(file.path) ? choose?.(file) : undefined),
   }).catch((error) => {
     if (error instanceof UserError)
-      error.message = error.message.replace(/^\.pi\//gm, () => `${inAgentFolder()}/`);
+      error.message = error.message
+        .replace(/^\.pi\//gm, () => `${inAgentFolder()}/`)
+        .replace(`add ${PERSONAL_MODULE}`, `init --global${withRules ? "" : " --no-rules"}`);
     throw error;
   });
   const warnings = files.flatMap((change) => warningsOf(change, disk, state === "absent"));

@@ -15,6 +15,8 @@ import { entryFor, sha256 } from "./lock.ts";
 /** Most runs merge nothing, and the parsers are slow to load. */
 const merger = () => import("../merge/merge.ts");
 
+const SETTLED = "a conflict, settled the template's way";
+
 /** `at` is where it is on disk: `file.path`, unless the answers renamed it. With `restore`, it comes back if the user deleted it. */
 export async function planFile(
   file: RenderedFile,
@@ -78,11 +80,11 @@ export async function planFile(
         ? change(moved ? "update" : "unchanged")
         : change("merge", merged.text);
     return choice === "theirs" && merged.conflicts.length > 0
-      ? withCopy(result, mine, disk)
+      ? withCopy({ ...result, note: SETTLED }, mine, disk)
       : result;
   }
   if (choice === "mine") return change("keep", undefined, "you chose your version");
-  if (choice === "theirs") return withCopy(change("replace", file.text), mine, disk);
+  if (choice === "theirs") return withCopy(change("replace", file.text, SETTLED), mine, disk);
 
   const marked = markUp(versions, at);
   const conflict: Change = {

@@ -1,12 +1,12 @@
 // Finds where a user's code imports more of the runtime than its entry points export. Pi would give it `undefined`.
 import path from "node:path";
-import type { Node } from "@babel/types";
 import { attempt } from "../../shared/disk.ts";
-import { isFunction, readScopes, type Scopes, type Site } from "../../shared/input/scopes.ts";
+import { readScopes, type Scopes } from "../../shared/input/scopes.ts";
 import { parseScript } from "../../shared/input/script.ts";
 import { lineAt } from "../../shared/yaml-slip.ts";
 import { pathsMeant, pathsNamed } from "../render/imports.ts";
 import { bundles } from "../render/runtime.ts";
+import { membersAnywhere, nameIn, namesTaken, specifierAt, usesOf } from "./names-taken.ts";
 
 export interface PrivateImport {
   line?: number;
@@ -14,25 +14,28 @@ export interface PrivateImport {
   next: string;
 }
 
-/** `isGone` tells the files of an earlier runtime. */
-export function privateImports(
-  file: string,
-  text: string,
-  isGone: (file: string) => boolean = () => false,
-): PrivateImport[] {
+/** The runtime that an update is about to replace. */
+export interface Earlier {
+  isGone(file: string): boolean;
+  textOf(bundle: string): string | undefined;
+}
+
+export function privateImports(file: string, text: string, earlier?: Earlier): PrivateImport[] {
   const specifierOf = (bundle: string) =>
     path.posix.relative(path.posix.dirname(file), bundle).replace(/^(?!\.)/, "./");
   const homesOf = (name: string) =>
     [...bundles()].flatMap(([bundle, { publicNames }]) =>
       publicNames?.includes(name) ? `Import ${name} from ${specifierOf(bundle)}.` : [],
     );
+  const scopes = attempt(() => readScopes(parseScript(file, text)));
 
   const isPrivate = (target: string) =>
-    isGone(target) || (bundles().has(target) && !bundles().get(target)?.publicNames);
+    earlier?.isGone(target) || (bundles().has(target) && !bundles().get(target)?.publicNames);
   const files = pathsNamed(file, text)
-    .filter(({ target }) => isPrivate(target))
+    .filter(({ target, offset }) => isPrivate(target) && (!scopes || runs(offset, scopes)))
     .map(({ target, offset }) => {
-      const names = /\{([^{}]*)\}\s*$/.exec(text.slice(Math.max(0, offset - 2000), offset))?.[1];
+      const before = text.slice(Math.max(0, offset - 2000), offset);
+      const names = /\{([^{}]*)\}\s*from\s*["']$/.exec(before)?.[1];
       const ways = [
         ...(names?.match(/\w+/g) ?? []).flatMap(homesOf),
         "Copy what no entry point has into a file of your own.",
@@ -41,12 +44,15 @@ export function privateImports(
       return { line: lineAt(text, offset), reason, next: ways.join(" ") };
     });
 
-  const scopes = attempt(() => readScopes(parseScript(file, text)));
   const names = scopes?.sites.flatMap((site) => {
     const bundle = pathsMeant(file, specifierAt(site.node) ?? "").find((one) => bundles().has(one));
     const publicNames = bundle && bundles().get(bundle)?.publicNames;
     if (!publicNames) return [];
-    return namesTaken(site, scopes).flatMap((node) => {
+    const { names, escapes } = namesTaken(site, scopes);
+    const exported = exportsOf(earlier?.textOf(bundle) ?? "");
+    if (escapes)
+      names.push(...membersAnywhere(scopes).filter((node) => exported.has(nameIn(node) ?? "")));
+    return names.flatMap((node) => {
       const name = nameIn(node);
       if (!name || publicNames.includes(name)) return [];
       const next =
@@ -59,58 +65,23 @@ export function privateImports(
   return [...files, ...(names ?? [])];
 }
 
-const nameIn = (node?: Node | null): string | undefined =>
-  node?.type === "Identifier" ? node.name : node?.type === "StringLiteral" ? node.value : undefined;
-
-function specifierAt(node: Node): string | undefined {
-  if (node.type !== "CallExpression") return "source" in node ? nameIn(node.source) : undefined;
-  const isImport = node.callee.type === "Import" || nameIn(node.callee) === "require";
-  return isImport ? nameIn(node.arguments[0]) : undefined;
+/** Whether a place in the text is in a string of code that runs: no comment, and no import of types. */
+function runs(offset: number, scopes: Scopes): boolean {
+  const string = scopes.sites.find(
+    ({ node: { type, start, end } }) =>
+      /^(StringLiteral|TemplateElement)$/.test(type) &&
+      (start ?? 0) <= offset &&
+      offset < (end ?? 0),
+  );
+  const outer = string?.parent?.node;
+  if (outer?.type !== "ImportDeclaration" || outer.specifiers.length === 0) return !!string;
+  return outer.specifiers.some(({ local }) => usesOf(local, scopes).length > 0);
 }
 
-/** An import that only types use is dropped before the code runs. */
-function namesTaken(site: Site, scopes: Scopes): Node[] {
-  const { node } = site;
-  if (node.type === "CallExpression") return membersRead(site, scopes);
-  if (node.type === "ExportNamedDeclaration")
-    return node.specifiers.flatMap((one) =>
-      one.type === "ExportSpecifier" && one.exportKind !== "type" ? one.local : [],
-    );
-  if (node.type !== "ImportDeclaration") return [];
-  return node.specifiers.flatMap((one) => {
-    if (one.type !== "ImportSpecifier") return membersOf(one.local, scopes);
-    return usesOf(one.local, scopes).length > 0 ? one.imported : [];
-  });
-}
-
-const usesOf = (id: Node, { bindings }: Scopes): Site[] =>
-  bindings.find((binding) => binding.id === id)?.uses ?? [];
-
-/** Follows a module, a promise of it or a function that gives it, to the members that are read. */
-function membersRead({ node, parent }: Site, scopes: Scopes, seen = new Set<Node>()): Node[] {
-  if (!parent || seen.has(node)) return [];
-  seen.add(node);
-  const outer = parent.node;
-  if (outer.type === "VariableDeclarator") return membersOf(outer.id, scopes, seen);
-  if ("object" in outer && "computed" in outer && outer.object === node) {
-    const call = parent.parent?.node;
-    const callback = call?.type === "CallExpression" ? call.arguments[0] : undefined;
-    const name = nameIn(outer.property);
-    if (name === "then")
-      return callback && "params" in callback ? membersOf(callback.params[0], scopes, seen) : [];
-    const isKnown = !outer.computed || outer.property.type === "StringLiteral";
-    return isKnown && name !== "catch" && name !== "finally" ? [outer.property] : [];
-  }
-  const passesItOn =
-    /^(Await|TS(As|NonNull))Expression$/.test(outer.type) ||
-    (isFunction(outer) && "body" in outer && outer.body === node) ||
-    (outer.type === "CallExpression" && (outer.callee === node || nameIn(outer.callee) === "once"));
-  return passesItOn ? membersRead(parent, scopes, seen) : [];
-}
-
-/** The same, from a pattern or a variable that the module is put in. */
-function membersOf(target: Node | undefined, scopes: Scopes, seen?: Set<Node>): Node[] {
-  if (target?.type === "ObjectPattern")
-    return target.properties.flatMap((part) => ("key" in part && !part.computed ? part.key : []));
-  return target ? usesOf(target, scopes).flatMap((use) => membersRead(use, scopes, seen)) : [];
+/** A bundle starts each export on a line of its own. */
+function exportsOf(bundle: string): Set<string> {
+  const lists = bundle.match(
+    /(?<=^export (async )?(function|const|class) )\w+|(?<=^export \{)[^}]*/gm,
+  );
+  return new Set(lists?.join().match(/\w+/g));
 }

@@ -1,13 +1,18 @@
 // Decides what `.pi/lib/` holds: all that the code which stays imports, whoever wrote that code, and no more.
 import { UserError } from "../../shared/errors.ts";
 import { isScript } from "../../shared/input/script.ts";
-import { formerRuntime, wasInRelease01, withEditsMoved } from "../migrate/migrate.ts";
+import {
+  formerRuntime,
+  unlockedBundles,
+  wasInRelease01,
+  withEditsMoved,
+} from "../migrate/migrate.ts";
 import { isShipped } from "../modules/catalog.ts";
 import type { RenderedFile } from "../render/file.ts";
 import { importedBy, pathsNamed } from "../render/imports.ts";
 import { isBundle, LIB, runtimeFile } from "../render/runtime.ts";
 import type { Change } from "./change.ts";
-import { withCopy } from "./change.ts";
+import { withCopy, YOURS } from "./change.ts";
 import { withConflictFiles } from "./conflict.ts";
 import { type Disk, encodeLike } from "./disk.ts";
 import { isAsLocked, isSame } from "./edited.ts";
@@ -19,14 +24,16 @@ import { planOrphans } from "./orphans.ts";
 
 type TextOf = (file: string) => string | undefined;
 
-/** Adds the changes in `.pi/lib/`. `locked` is what the lock has there, less the team's files that are rendered. */
+/** Adds the changes in `.pi/lib/`. `inLock` is what the lock has there, less the team's files that are rendered. */
 export async function withRuntime(
   planned: Change[],
-  locked: Lock,
+  inLock: Lock,
   input: PlanInput,
 ): Promise<Change[]> {
   const { disk, lock } = input;
-  const former = formerRuntime(locked);
+  const scripts = disk.scripts();
+  const locked = new Map([...unlockedBundles(scripts, input), ...inLock]);
+  const former = formerRuntime(locked, input);
   const changes = withEditsMoved(planned, former, input);
   const textOf = stayingText(changes, input);
   // A file of the former runtime goes even if it is edited, with a copy.
@@ -34,12 +41,13 @@ export async function withRuntime(
     former.includes(file.path) ? "replace" : input.choose?.(file);
   const inLib = async (importers: string[]) => {
     const needed = neededBy(importers, locked, textOf);
+    for (const file of former) needed.delete(file);
     const unused = new Map([...locked].filter(([file]) => !needed.has(file)));
     const deleted = await planOrphans(unused, { ...input, choose });
     return [...planNeeded(needed, locked, input), ...deleted];
   };
 
-  const importers = [...new Set([...changes.map(({ path }) => path), ...disk.scripts()])].filter(
+  const importers = [...new Set([...changes.map(({ path }) => path), ...scripts])].filter(
     (file) => isScript(file) && !locked.has(file) && !isBundle(file),
   );
   let runtime = await inLib(importers);
@@ -84,11 +92,12 @@ async function checkImports(
   importers: string[],
   former: string[],
   changes: Change[],
-  { files, disk, catalog }: PlanInput,
+  { files, lock, disk, catalog }: PlanInput,
 ): Promise<string | undefined> {
   const textOf = afterwards(changes, disk);
   const ours = new Set(catalog.modules.filter(isShipped).map(({ name }) => name));
   const mistakes: string[] = [];
+  const replaceable = new Set<string>();
   let blocker: string | undefined;
   for (const file of importers) {
     const [text = "", rendered] = [textOf(file), files.find(({ path }) => path === file)];
@@ -96,12 +105,23 @@ async function checkImports(
     const isGone = (target: string) =>
       former.includes(target) || (!!rendered && wasInRelease01(target) && !textOf(target));
     if (!pathsNamed(file, text).some(({ target }) => isBundle(target) || isGone(target))) continue;
-    const found = (await import("./private-imports.ts")).privateImports(file, text, isGone);
-    const isInConflict = changes.some(({ path, action }) => path === file && action === "conflict");
-    if (!isInConflict)
-      mistakes.push(...found.map(({ line, reason, next }) => `${file}:${line}  ${reason} ${next}`));
-    else if (found.length > 0) blocker = file;
+    const earlier = { isGone, textOf: (bundle: string) => disk.read(bundle)?.text };
+    const found = (await import("./private-imports.ts")).privateImports(file, text, earlier);
+    if (found.length === 0) continue;
+    if (changes.some(({ path, action }) => path === file && action === "conflict")) {
+      blocker = file;
+      continue;
+    }
+    mistakes.push(...found.map(({ line, reason, next }) => `${file}:${line}  ${reason} ${next}`));
+    const entry = lock.get(file);
+    if (rendered && ours.has(rendered.module)) replaceable.add(rendered.module);
+    else if (entry?.kept || entry?.module === YOURS)
+      mistakes.push(`${file}  is of a module that you removed. If you need it no more, delete it.`);
   }
+  if (replaceable.size > 0)
+    mistakes.push(
+      `Or take this release's files, with a copy of yours: \`add ${[...replaceable].join(" ")} --force\`.`,
+    );
   if (mistakes.length > 0) throw new UserError([...new Set(mistakes)].join("\n"));
   return blocker;
 }

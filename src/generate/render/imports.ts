@@ -16,18 +16,26 @@ export function relativeImports(file: string, text: string): string[] {
   );
 }
 
-/** A quoted path into `.pi/lib/`, as in `import(join(root, ".pi/lib/mine.ts"))`. */
-const QUOTED_PATH = /(?<=(?:\.\.|\.pi)\/lib\/)[\w./-]+(?=["'`])/g;
+/** A quoted path that may lead into `.pi/lib/`, as in `import(join(root, ".pi/lib/mine.ts"))`. */
+const QUOTED_PATH = /(?:\.pi\/|(?:\.\.\/)+)lib\/[\w./-]+(?=["'`])/g;
 
-/** Each path that a script imports, or quotes in `.pi/lib/`, and where it does so. */
+/** Each path that a script imports, or quotes in a `lib/`, and where that path's text starts. */
 export function pathsNamed(file: string, text: string): { target: string; offset: number }[] {
-  const imported = [...text.matchAll(RELATIVE_IMPORT)].flatMap(({ 1: specifier = "", index }) =>
-    pathsMeant(file, specifier).map((target) => ({ target, offset: index })),
+  const imported = [...text.matchAll(RELATIVE_IMPORT)].flatMap(
+    ({ 0: whole, 1: specifier = "", index }) =>
+      pathsMeant(file, specifier).map((target) => ({
+        target,
+        offset: index + whole.lastIndexOf(specifier),
+      })),
   );
-  const quoted = [...text.matchAll(QUOTED_PATH)]
-    .map(({ 0: name, index }) => ({ target: LIB_FOLDER + name, offset: index }))
-    .filter(({ target }) => !imported.some((one) => one.target === target));
-  return [...imported, ...quoted];
+  const quoted = [...text.matchAll(QUOTED_PATH)].flatMap(({ 0: name, index }) =>
+    pathsMeant(name.startsWith(".pi") ? "" : file, name).map((target) => ({
+      target,
+      offset: index,
+    })),
+  );
+  const isNew = (one: { target: string }) => !imported.some(({ target }) => target === one.target);
+  return [...imported, ...quoted.filter(isNew)];
 }
 
 /** The project paths that a relative specifier in `file` may mean. */

@@ -1,6 +1,14 @@
 // What the rules say of a path, for a checkpoint of one project.
 import path from "node:path";
-import { child, isFolder, lstat, parentOf, walk, within } from "../../shared/disk.ts";
+import {
+  child,
+  folderAndParents,
+  isFolder,
+  lstat,
+  parentOf,
+  walk,
+  within,
+} from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import type { Place } from "../rules/activity.ts";
 import type { Checkout } from "../rules/checkout.ts";
@@ -30,19 +38,30 @@ export interface FolderContext {
   inSource?: boolean;
 }
 
-/** A small folder that `git status` shows, such as a new `src/build/`, may be work that is not yet added. */
-function isNewSource(folder: string, { top }: Checkout): boolean {
+/**
+ * A small folder that `git status` shows, such as a new `src/build/`, may be work that is not yet added.
+ * Without `mayBeNew`, it is looked at again only if the ignore rules above it have changed.
+ */
+function isNewSource(folder: string, { top, gitFolder }: Checkout, mayBeNew: boolean): boolean {
   if (NEVER_SOURCE.test(folder) || !lstat(folder)?.isDirectory()) return false;
+  const lists = folderAndParents(parentOf(folder))
+    .filter((above) => within(above, top))
+    .map((above) => child(above, ".gitignore"));
+  const stamp = [...lists, child(gitFolder, "info/exclude")]
+    .map((list) => lstat(list)?.ctimeMs)
+    .join();
+  const known =
+    ignoredFolders.get(folder)?.stamp === stamp ? ignoredFolders.get(folder) : undefined;
+  if (known && (known.isIgnored || !mayBeNew)) return false;
+  const isIgnored = !known && !!gitBytes(top, ["check-ignore", "--no-index", "-q", "--", folder]);
+  ignoredFolders.set(folder, { stamp, isIgnored });
+  if (isIgnored) return false;
   const { found, complete } = walk([folder]);
   const bytes = [...found.keys()].reduce((sum, file) => sum + (lstat(file)?.size ?? 0), 0);
-  if (!complete || bytes > MEGABYTE) return false;
-  const key = `${folder} ${lstat(child(top, ".gitignore"))?.mtimeMs}`;
-  if (!ignoredFolders.has(key))
-    ignoredFolders.set(key, !!gitBytes(top, ["check-ignore", "--no-index", "-q", "--", folder]));
-  return !ignoredFolders.get(key);
+  return complete && bytes <= MEGABYTE;
 }
 
-const ignoredFolders = new Map<string, boolean>();
+const ignoredFolders = new Map<string, { stamp: string; isIgnored: boolean }>();
 
 export class Coverage {
   readonly project: string;
@@ -114,7 +133,7 @@ export class Coverage {
     if (tracking === "tracked") return "source";
     const guarded = namedInside(this.rules.noDeletePaths, file, this.place);
     if (tracking === "placeholder" || guarded.length > 0 || this.isHeld(file)) return "all";
-    return checkout && mayBeNew && isNewSource(file, checkout) ? "source" : "none";
+    return checkout && isNewSource(file, checkout, mayBeNew) ? "source" : "none";
   }
 
   /** It lay in an untracked folder with a disposable name, and that folder is still there. */

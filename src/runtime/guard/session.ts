@@ -111,7 +111,7 @@ export class GuardSession {
     return this.beforeCall(event, ctx).catch((error) => {
       this.status.hasFailed = true;
       this.status.show(ctx);
-      return `it failed, so nothing may run (${error})`;
+      return `it failed, so nothing may run (${error}). If the harness was just updated, the user must start Pi again`;
     });
   }
 

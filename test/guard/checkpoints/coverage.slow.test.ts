@@ -272,6 +272,16 @@ test("a disposable folder is not copied, and one that git tracks is not disposab
   ]);
 });
 
+test("a folder that git no longer ignores is covered, and is not taken for new", async () => {
+  const app = shop();
+  sh(app, "mkdir src/out; echo a > src/out/a; echo out > src/.gitignore");
+  await app.script("true");
+  await isPutBack(app, () => app.script("rm src/.gitignore"));
+  expect(app.exists("src/out/a")).toBe(true);
+  sh(app, "rm src/.gitignore");
+  await isPutBack(app, () => app.script("rm -r src/out"));
+});
+
 test("outside git it works too, also once the project has moved", async () => {
   const app = shop({ git: false });
   await app.script("rm notes.md");
