@@ -74,7 +74,8 @@ describe("new", () => {
     expect(JSON.stringify(model.requests)).not.toContain("TODO(harness)");
 
     app.edit(".pi/extensions/my-extension.ts", /TODO.*/, "Says that it is loaded.");
-    expect((await audit(app, "--approve")).file(".pi/extensions/my-extension.ts")).toMatchObject({
+    const mine = ".pi/extensions/my-extension.ts";
+    expect((await audit(app, "--approve", "--only", mine)).file(mine)).toMatchObject({
       module: "yours",
       status: "built",
       evidence: "ran",
@@ -155,11 +156,8 @@ describe("under git", () => {
       edits: [],
       update: [],
     });
-    const report = await audit(app);
-    expect([report.files.filter((file) => file.edited), report.file(FILE.guard).evidence]).toEqual([
-      [],
-      "ran",
-    ]);
+    expect((await audit(app, "--static")).files.filter((file) => file.edited)).toEqual([]);
+    expect((await audit(app, "--only", FILE.guard)).file(FILE.guard).evidence).toBe("ran");
 
     expect((await app.answer({ conventions: ["New."] })).actions).toEqual({
       [FILE.conventions]: "update",
@@ -192,11 +190,9 @@ test("minimal, three edits, every module added, a convention changed: all edits 
     quietStartup: true,
     theme: "app-dark",
   });
-  const report = await audit(app);
-  expect(report.summary, report.reasons).toMatchObject({
-    broken: 0,
-    missing: 0,
-    stray: 0,
-    unknown: 0,
-  });
-}, 300_000);
+  // The full preset's own files are run in templates/full.pi.test.ts. Here the edited ones are.
+  const report = await audit(app, "--static");
+  expect(report.summary, report.reasons).toMatchObject({ broken: 0, missing: 0, stray: 0 });
+  const edited = await audit(app, "--only", FILE.conventions, FILE.rules);
+  expect(edited.withEvidence("ran"), edited.reasons).toEqual([FILE.conventions, FILE.rules]);
+});

@@ -64,10 +64,12 @@ test("a kill at each write of a checkpoint, or of an undo, loses nothing", {
   app.write("../killer.cjs", KILLER);
   const killed = async (at, ...args) => {
     const env = { KILL_AT: `${at}`, RULES: rules };
-    return (
-      (await app.run(process.execPath, ["-r", app.at("../killer.cjs"), ...args], { env })).code ===
-      null
-    );
+    const killer = ["-r", app.at("../killer.cjs")];
+    const { code } = await app.run(process.execPath, [...killer, ...args], { env });
+    // A lock that the dead process held is given up after some seconds. They have passed.
+    for (const file of fs.readdirSync(app.home, { recursive: true }))
+      if (file.endsWith(".lock")) fs.utimesSync(`${app.home}/${file}`, 1, 1);
+    return code === null;
   };
   const before = app.state();
   let restored = 0;
