@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import os from "node:os";
 import { agentFolder } from "../../pi/locate.ts";
 import { inAgentFolder, PERSONAL, personalGuardState } from "../../runtime/project/agent-folder.ts";
-import { isFolder, within } from "../../shared/disk.ts";
+import { isFolder, readBytes, within } from "../../shared/disk.ts";
 import { messageOf, UserError } from "../../shared/errors.ts";
 import { textOrNone } from "../../shared/input/text.ts";
 import { inPackage } from "../../shared/package.ts";
@@ -47,8 +47,10 @@ function reasonToLeave(): "declined" | "newer" | "current" | undefined {
   const lock = textOrNone(inAgentFolder(PERSONAL.lock));
   if (newerRelease(lock)) return "newer";
   const libraries = lock.match(/(?<=^ {2}\.pi\/)lib\/[\w.-]+(?=:$)/gm) ?? [];
-  const isAsShipped = (file: string, folder: string) =>
-    textOrNone(inAgentFolder(file)) === textOrNone(inPackage(`${folder}/${file}`));
+  const isAsShipped = (file: string, folder: string) => {
+    const shipped = readBytes(inPackage(`${folder}/${file}`), Infinity);
+    return shipped && readBytes(inAgentFolder(file), shipped.length + 1)?.equals(shipped);
+  };
   const isCurrent =
     isOfThisRelease(lock) &&
     libraries.length > 0 &&

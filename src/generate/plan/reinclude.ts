@@ -9,6 +9,7 @@ import {
   ignoresAll,
 } from "../project/git-ignores.ts";
 import { importedBy } from "../render/imports.ts";
+import { isBundle } from "../render/runtime.ts";
 import { linesInBlock, outsideBlock, patternFor } from "./block.ts";
 
 export const GITIGNORE = ".pi/.gitignore";
@@ -102,5 +103,6 @@ function neededFiles({ guard, extensions, textOf }: Contents, ruleFor: GitIgnore
   // `.pi/*` with a few exceptions shares just those, and the guard only if it is among them.
   const wantsGuard = isTaken(ANY_FILE) || guard.some(isTaken);
   const entries = [...extensions.filter(isTaken), ...(wantsGuard ? guard : [])];
-  return new Set([...importedBy(entries, textOf)].filter((file) => textOf(file) !== undefined));
+  const isThere = (file: string) => isBundle(file) || textOf(file) !== undefined;
+  return new Set([...importedBy(entries, textOf)].filter(isThere));
 }

@@ -68,7 +68,7 @@ function neededBy(importers: string[], locked: Lock, textOf: TextOf): Set<string
   const quoted = importers
     .flatMap((file) => pathsNamed(file, textOf(file) ?? ""))
     .flatMap(({ target }) => (locked.has(target) ? target : []));
-  return importedBy([...importers, ...quoted], (file) => (isBundle(file) ? "" : textOf(file)));
+  return importedBy([...importers, ...quoted], textOf);
 }
 
 function planNeeded(needed: Set<string>, locked: Lock, { disk, catalog }: PlanInput): Change[] {

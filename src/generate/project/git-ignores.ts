@@ -47,15 +47,15 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
     return rules;
   }
 
-  function ruleFor(target: string, ending: string): IgnoreRule | undefined {
-    const sources = [
-      ...foldersUpTo(top, path.dirname(target)).map((from) => ({
-        file: path.join(from, ".gitignore"),
-        from,
-      })),
+  const sourcesFor = remember((folder) =>
+    [
+      ...foldersUpTo(top, folder).map((from) => ({ file: path.join(from, ".gitignore"), from })),
       ...ignoreFiles.map((file) => ({ file, from: top })),
-    ];
-    for (const { file, from } of sources.filter((source) => textOf(source.file))) {
+    ].filter(({ file }) => textOf(file)),
+  );
+
+  function ruleFor(target: string, ending: string): IgnoreRule | undefined {
+    for (const { file, from } of sourcesFor(path.dirname(target))) {
       const parts = path.relative(from, target).split(path.sep);
       const rules = rulesIn(file, parts.length - 1);
       const { rule, ignored, unignored } = rules.test(parts.join("/") + ending);
@@ -67,9 +67,10 @@ export function gitIgnores(root: string, { shared, inPi }: IgnoreOptions = {}): 
     return undefined;
   }
 
+  const inTop = path.join(top, path.sep);
   const cache = new Map<string, IgnoreRule | undefined>();
   function check(target: string, ending: string): IgnoreRule | undefined {
-    if (!target.startsWith(path.join(top, path.sep)) || target === top) return undefined;
+    if (!target.startsWith(inTop) || target === top) return undefined;
     const key = target + ending;
     if (!cache.has(key))
       cache.set(key, check(path.dirname(target), "/") ?? ruleFor(target, ending));

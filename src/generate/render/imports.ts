@@ -1,7 +1,7 @@
 import path from "node:path";
 import { isScript } from "../../shared/input/script.ts";
 import { LIB_FOLDER } from "../../shared/paths.ts";
-import { bundles } from "./runtime.ts";
+import { bundles, isBundle } from "./runtime.ts";
 
 const RELATIVE_IMPORT =
   /\b(?:from|import|require)\s*\(?\s*(?:\/\*.*?\*\/\s*)?["'`](\.\.?\/[^"'`\n]+)["'`]/g;
@@ -56,6 +56,7 @@ export function importedBy(
   const reached = new Set(files);
   // A Set's iterator also visits what is added during the loop.
   for (const file of reached)
-    for (const imported of relativeImports(file, textOf(file) ?? "")) reached.add(imported);
+    for (const imported of relativeImports(file, isBundle(file) ? "" : (textOf(file) ?? "")))
+      reached.add(imported);
   return reached;
 }
