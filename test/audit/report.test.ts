@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { auditMarkdown } from "../../src/cli/report/audit-markdown.ts";
 import { auditSarif } from "../../src/cli/report/audit-sarif.ts";
 import { auditText } from "../../src/cli/report/audit-text.ts";
-import { versionWarnings } from "../../src/pi/version.ts";
+import { TESTED_PI, versionWarnings } from "../../src/pi/version.ts";
 import { project } from "../support/project.ts";
 
 const hostile = "a|b\n<img src=x> [link](http://x) @someone `c` \u001b[31m {0}";
@@ -84,6 +84,7 @@ test("SARIF has a result with a rule and a place for each fault and warning", ()
 test("a Pi older or newer than the tested ones gets a warning", () => {
   expect(versionWarnings("0.99.1")[0].message).toContain("needs Pi 1.6.0 or newer");
   expect(versionWarnings("1.5.2")).toHaveLength(1);
+  expect(versionWarnings(TESTED_PI.newest.replace(/\d+$/, "99"))).toHaveLength(1);
   expect(versionWarnings("1.6.0")).toEqual([]);
   expect(versionWarnings("1.100.0")[0].message).toContain("newer");
   expect(versionWarnings("1.11.0")).toEqual([]);

@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import manifest from "../../../package.json" with { type: "json" };
+import { isOlderThan } from "../../runtime/project/oldest-pi.ts";
 import { UserError } from "../../shared/errors.ts";
 import { withLf } from "../../shared/input/text.ts";
 import type { RenderedFile } from "../render/file.ts";
@@ -30,9 +31,7 @@ export function entryFor({ module, text, generated }: RenderedFile): LockEntry {
 /** The release that wrote a lock, if it is newer than this one. */
 export function newerRelease(text: string): string | undefined {
   const release = /^release: ["']?(\d+\.\d+\.\d+)/m.exec(text)?.[1];
-  return release && release.localeCompare(manifest.version, "en", { numeric: true }) > 0
-    ? release
-    : undefined;
+  return release && isOlderThan(manifest.version, release) ? release : undefined;
 }
 
 /** `file` is the lock, as the message names it. */

@@ -4,11 +4,11 @@ export const OLDEST_PI = "1.6.0";
 /** Inside Pi, pi-version.ts fills this in. Elsewhere the newest Pi is assumed. */
 export const runningPi: { version?: string } = {};
 
-/** Compares major and minor numbers. */
+/** Compares major, minor and patch numbers. A suffix such as `-rc.1` does not count. */
 export function isOlderThan(version: string, other: string): boolean {
-  const [major = 0, minor = 0] = version.split(".").map(Number);
-  const [otherMajor = 0, otherMinor = 0] = other.split(".").map(Number);
-  return major < otherMajor || (major === otherMajor && minor < otherMinor);
+  const part = (text: string, at: number) => Number.parseInt(text.split(".")[at] ?? "0", 10);
+  const differences = [0, 1, 2].map((at) => part(version, at) - part(other, at));
+  return (differences.find(Boolean) ?? 0) < 0;
 }
 
 export function tooOld(version: string): string | undefined {
