@@ -15,14 +15,17 @@ export async function* audit(): AsyncGenerator<Row> {
     runs: 5,
     most: 8,
   });
-  yield await compare({
-    what: "`audit --only` of the guard",
+  const onlyGuard = {
     beside: "one bare Pi prompt",
     ours: () => timed([process.execPath, HARNESS, "audit", "--only", GUARD], root, env),
     theirs: barePrompt,
     runs: 5,
     most: 3,
-  });
+  };
+  yield await compare({ what: "`audit --only` of the guard", ...onlyGuard });
+  // Pi makes its cache of compiled extensions when it first loads one. An audit uses it if it is there.
+  await timed(["pi", "--no-session", "-e", GUARD, "--model", "acme/big", "-p", "Hi."], root, env);
+  yield await compare({ what: "the same, once Pi has loaded any extension", ...onlyGuard });
   yield await compare({
     what: "static `audit` of stash",
     beside: "`node -e 0`",
