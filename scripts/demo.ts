@@ -31,6 +31,7 @@ print(`\n${paint("green", "stash.db is still there.")}`);
 heading("3. Audit the harness: run each file in the real Pi");
 assert.equal(harness(["audit"]).status, 0);
 
-heading("4. Break the guard by one line, and audit again");
+heading("4. Break the guard by one line, and audit it again");
 print(paint("green", `+ ${killGuard(root)}\n`));
-assert.equal(harness(["audit"]).status, 1, "The audit missed the dead guard.");
+const again = harness(["audit", "--only", ".pi/extensions/damage-control.ts"]);
+assert.equal(again.status, 1, "The audit missed the dead guard.");
