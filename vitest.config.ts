@@ -7,7 +7,6 @@
 //
 // A fast or slow test that asks for more fails. The files of a project share a process and its loaded source,
 // so a test must put back what it changes there: variables, timers and spies.
-import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { piNode } from "./test/support/pi-node.ts";
 
@@ -37,8 +36,7 @@ const release = { ...withPi, name: "release", include: ["test/release/*.release.
 export default defineConfig(({ mode }) => ({
   test: {
     globalSetup: ["test/support/build.ts", "test/support/agent-tripwire.ts"],
-    // One more than the cores, since a test that drives Pi spends a part of its time waiting.
-    maxWorkers: availableParallelism() + 1,
+    maxWorkers: "100%",
     projects: (mode === "release" ? [release] : [fast, slow, pi]).map((project) => ({
       test: { ...shared, ...project },
     })),
