@@ -31,7 +31,6 @@ print(`\n${paint("green", "stash.db is still there.")}`);
 heading("3. Audit the harness: run each file in the real Pi");
 assert.equal(harness(["audit"]).status, 0);
 
-heading("4. Break the guard by one line, and audit it again");
+heading("4. Break the guard by one line, and audit again");
 print(paint("green", `+ ${killGuard(root)}\n`));
-const again = harness(["audit", "--only", ".pi/extensions/damage-control.ts"]);
-assert.equal(again.status, 1, "The audit missed the dead guard.");
+assert.equal(harness(["audit"]).status, 1, "The audit missed the dead guard.");

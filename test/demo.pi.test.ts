@@ -11,7 +11,7 @@ test("the demo shows Pi being stopped from deleting stash.db, then the audit cat
   expect(stdout).toMatch(/rm \*\.db.*\n.*Blocked by the guard/);
   expect(stdout).toContain("stash.db is still there.");
   expect(stdout).toMatch(
-    /\n18 built\n[\s\S]*broken \.pi\/extensions\/damage-control\.ts\n.*was let through[\s\S]*1 broken\n$/,
+    /\n18 built\n[\s\S]*broken \.pi\/extensions\/damage-control\.ts\n.*was let through[\s\S]*17 built, 1 broken\n$/,
   );
   expect([code, app.tree(app.agent)]).toEqual([0, {}]);
 });

@@ -190,9 +190,11 @@ test("minimal, three edits, every module added, a convention changed: all edits 
     quietStartup: true,
     theme: "app-dark",
   });
-  // The full preset's own files are run in templates/full.pi.test.ts. Here the edited ones are.
-  const report = await audit(app, "--static");
-  expect(report.summary, report.reasons).toMatchObject({ broken: 0, missing: 0, stray: 0 });
-  const edited = await audit(app, "--only", FILE.conventions, FILE.rules);
-  expect(edited.withEvidence("ran"), edited.reasons).toEqual([FILE.conventions, FILE.rules]);
-});
+  const report = await audit(app);
+  expect(report.summary, report.reasons).toMatchObject({
+    broken: 0,
+    missing: 0,
+    stray: 0,
+    unknown: 0,
+  });
+}, 300_000);
