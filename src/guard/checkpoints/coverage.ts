@@ -1,17 +1,9 @@
 // What the rules say of a path, for a checkpoint of one project.
 import path from "node:path";
-import {
-  child,
-  folderAndParents,
-  isFolder,
-  lstat,
-  parentOf,
-  walk,
-  within,
-} from "../../shared/disk.ts";
+import { child, isFolder, lstat, parentOf, walk, within } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import type { Place } from "../rules/activity.ts";
-import type { Checkout } from "../rules/checkout.ts";
+import { type Checkout, ignoreListsFor } from "../rules/checkout.ts";
 import { isTemporary, matchPath, namedInside } from "../rules/paths.ts";
 import type { Rules, UndoLimits } from "../rules/rules-format.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
@@ -42,18 +34,16 @@ export interface FolderContext {
  * A small folder that `git status` shows, such as a new `src/build/`, may be work that is not yet added.
  * Without `mayBeNew`, it is looked at again only if the ignore rules above it have changed.
  */
-function isNewSource(folder: string, { top, gitFolder }: Checkout, mayBeNew: boolean): boolean {
+function isNewSource(folder: string, checkout: Checkout, mayBeNew: boolean): boolean {
   if (NEVER_SOURCE.test(folder) || !lstat(folder)?.isDirectory()) return false;
-  const lists = folderAndParents(parentOf(folder))
-    .filter((above) => within(above, top))
-    .map((above) => child(above, ".gitignore"));
-  const stamp = [...lists, child(gitFolder, "info/exclude")]
+  const stamp = ignoreListsFor(folder, checkout)
     .map((list) => lstat(list)?.ctimeMs)
     .join();
-  const known =
-    ignoredFolders.get(folder)?.stamp === stamp ? ignoredFolders.get(folder) : undefined;
+  const last = ignoredFolders.get(folder);
+  const known = last?.stamp === stamp ? last : undefined;
   if (known && (known.isIgnored || !mayBeNew)) return false;
-  const isIgnored = !known && !!gitBytes(top, ["check-ignore", "--no-index", "-q", "--", folder]);
+  const isIgnored =
+    !known && !!gitBytes(checkout.top, ["check-ignore", "--no-index", "-q", "--", folder]);
   ignoredFolders.set(folder, { stamp, isIgnored });
   if (isIgnored) return false;
   const { found, complete } = walk([folder]);

@@ -1,5 +1,13 @@
 // The git checkout that a path lies in.
-import { child, isFolder, parentOf, resolve, startOfText } from "../../shared/disk.ts";
+import {
+  child,
+  folderAndParents,
+  isFolder,
+  parentOf,
+  resolve,
+  startOfText,
+  within,
+} from "../../shared/disk.ts";
 
 export interface Checkout {
   top: string;
@@ -19,3 +27,12 @@ export function checkoutOf(folder: string): Checkout | undefined {
 /** The folder that all of a repository's worktrees share. */
 export const sharedGitFolder = (gitFolder: string): string =>
   resolve(gitFolder, startOfText(child(gitFolder, "commondir")).trim());
+
+/** The checkout's files that may hold an ignore rule for a path. */
+export function ignoreListsFor(file: string, { top, gitFolder }: Checkout): string[] {
+  const folders = folderAndParents(parentOf(file)).filter((folder) => within(folder, top));
+  return [
+    ...folders.map((folder) => child(folder, ".gitignore")),
+    child(gitFolder, "info/exclude"),
+  ];
+}

@@ -3,9 +3,8 @@
 import { child, lstat, parentOf, real, resolve, within } from "../../shared/disk.ts";
 import { gitList } from "../../shared/git.ts";
 import { type Effect, type FromScript, type Place, UNKNOWN } from "../rules/activity.ts";
-import { type Checkout, checkoutOf } from "../rules/checkout.ts";
+import { type Checkout, checkoutOf, ignoreListsFor } from "../rules/checkout.ts";
 import { looksLikeData, matchPath } from "../rules/paths.ts";
-import { foldersUpFrom } from "./script-files.ts";
 
 /** Git ignores a project's data too. These are words in the name of a script. */
 const DESTROYS_DATA =
@@ -58,11 +57,10 @@ export function markScriptOutput(effects: Effect[], disposable: string[], place:
 const ignoreCache = new Map<string, { stamp: string; isIgnored: boolean }>();
 
 /** Git is asked again only when its index or a list of ignored files has changed. */
-function ignoredAmong(files: string[], { top, gitFolder }: Checkout): Set<string> {
+function ignoredAmong(files: string[], checkout: Checkout): Set<string> {
+  const { top, gitFolder } = checkout;
   const stampOf = (file: string) => {
-    const folders = foldersUpFrom(parentOf(file)).filter((folder) => within(folder, top));
-    const lists = folders.map((folder) => child(folder, ".gitignore"));
-    const sources = [...lists, child(gitFolder, "index"), child(gitFolder, "info/exclude")];
+    const sources = [...ignoreListsFor(file, checkout), child(gitFolder, "index")];
     return sources.map((source) => lstat(source)?.mtimeMs).join();
   };
   const stale = files.filter((file) => ignoreCache.get(file)?.stamp !== stampOf(file));
