@@ -1,6 +1,6 @@
 // What a script imports, and what a failure of each import would mean.
 import type { File, Node } from "@babel/types";
-import { isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
+import { isFunction, type Scopes, type Site, usesOf } from "../../shared/input/scopes.ts";
 import { above, bare, holds, lineOf, nameOf, textOf } from "./nodes.ts";
 
 export interface Import {
@@ -71,15 +71,16 @@ function declared(file: string, node: Node, scopes: Scopes): Import[] {
   if (node.type !== "ImportDeclaration") return [{ ...found, getsPi: true }];
   if (parts.length === 0) return [found];
 
-  const usesOf = (local: Node) => scopes.bindings.find(({ id }) => id === local)?.uses ?? [];
-  const used = node.specifiers.filter(({ local }) => usesOf(local).length > 0);
+  const used = node.specifiers.filter(({ local }) => usesOf(local, scopes).length > 0);
   // Compiling TypeScript drops an import of which no value is used.
   if (used.length === 0 && /\.[cm]?tsx?$/.test(file)) return forTypes;
   const names = used.flatMap((part) =>
     part.type === "ImportSpecifier" ? (nameOf(part.imported) ?? []) : [],
   );
   const isExported = ({ parent }: Site) => parent?.node.type.startsWith("Export");
-  return [{ ...found, names, getsPi: used.some(({ local }) => usesOf(local).some(isExported)) }];
+  return [
+    { ...found, names, getsPi: used.some(({ local }) => usesOf(local, scopes).some(isExported)) },
+  ];
 }
 
 function riskAt(site: Site, entered: (Node | undefined)[]): Import["risk"] {

@@ -1,6 +1,6 @@
 // Which names a script takes from a module that it imports.
 import type { Node } from "@babel/types";
-import { isFunction, type Scopes, type Site } from "../../shared/input/scopes.ts";
+import { isFunction, type Scopes, type Site, usesOf } from "../../shared/input/scopes.ts";
 
 export interface Taken {
   /** The nodes that name them. */
@@ -22,9 +22,6 @@ export function specifierAt(node: Node): string | undefined {
   const isImport = node.callee.type === "Import" || nameIn(node.callee) === "require";
   return isImport ? nameIn(node.arguments[0]) : undefined;
 }
-
-export const usesOf = (id: Node, { bindings, bindingOf }: Scopes): Site[] =>
-  (bindingOf.get(id) ?? bindings.find((binding) => binding.id === id))?.uses ?? [];
 
 /** `site` has a specifier. A name that only types use is dropped before the code runs. */
 export function namesTaken(site: Site, scopes: Scopes): Taken {

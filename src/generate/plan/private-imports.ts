@@ -1,12 +1,12 @@
 // Finds where a user's code imports more of the runtime than its entry points export. Pi would give it `undefined`.
 import path from "node:path";
 import { attempt } from "../../shared/disk.ts";
-import { readScopes, type Scopes } from "../../shared/input/scopes.ts";
+import { readScopes, type Scopes, usesOf } from "../../shared/input/scopes.ts";
 import { parseScript } from "../../shared/input/script.ts";
 import { lineAt } from "../../shared/yaml-slip.ts";
 import { pathsMeant, pathsNamed } from "../render/imports.ts";
 import { bundles } from "../render/runtime.ts";
-import { membersAnywhere, nameIn, namesTaken, specifierAt, usesOf } from "./names-taken.ts";
+import { membersAnywhere, nameIn, namesTaken, specifierAt } from "./names-taken.ts";
 
 export interface PrivateImport {
   line?: number;
@@ -49,9 +49,10 @@ export function privateImports(file: string, text: string, earlier?: Earlier): P
     const publicNames = bundle && bundles().get(bundle)?.publicNames;
     if (!publicNames) return [];
     const { names, escapes } = namesTaken(site, scopes);
-    const exported = exportsOf(earlier?.textOf(bundle) ?? "");
-    if (escapes)
+    if (escapes) {
+      const exported = exportsOf(earlier?.textOf(bundle) ?? "");
       names.push(...membersAnywhere(scopes).filter((node) => exported.has(nameIn(node) ?? "")));
+    }
     return names.flatMap((node) => {
       const name = nameIn(node);
       if (!name || publicNames.includes(name)) return [];

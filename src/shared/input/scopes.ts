@@ -53,6 +53,10 @@ const NO_CODE = new Set([
 
 export const isFunction = (node: Node): boolean => FUNCTION.test(node.type);
 
+/** The uses of a name, given its declaration or one of those uses. */
+export const usesOf = (id: Node, { bindings, bindingOf }: Scopes): Site[] =>
+  (bindingOf.get(id) ?? bindings.find((binding) => binding.id === id))?.uses ?? [];
+
 export function readScopes(file: File): Scopes {
   const result: Scopes = { sites: [], bindings: [], bindingOf: new Map(), undeclared: [] };
   const uses: [Site<Identifier>, Scope][] = [];
