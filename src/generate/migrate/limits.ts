@@ -41,13 +41,13 @@ export function hasOtherLimits(input: PlanInput): boolean {
 /** The changes, with the user's limits written into dispatch.ts. Undefined if they cannot be moved there. */
 export function withLimitsMoved(changes: Change[], input: PlanInput): Change[] | undefined {
   const { lock, disk } = input;
-  const former = disk.read(FORMER_LIMITS)?.text ?? "";
   const moved = formerLimits(input);
+  if (!moved) return undefined;
+  const former = disk.read(FORMER_LIMITS)?.text ?? "";
   const theRest = (text = "") => text.replace(CONSTANTS, "");
   const base = lock.get(FORMER_LIMITS)?.base ?? former;
   const isForced = input.choose?.({ path: FORMER_LIMITS, module: LIB });
-  if (!moved || !(isForced || isSame(FORMER_LIMITS, theRest(base), theRest(former))))
-    return undefined;
+  if (!isForced && !isSame(FORMER_LIMITS, theRest(base), theRest(former))) return undefined;
 
   const dispatch = afterwards(changes, disk)(DISPATCH) ?? "";
   const [present] = CONSTANTS.exec(dispatch) ?? [];
