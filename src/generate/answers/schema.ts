@@ -66,6 +66,8 @@ const localModel = z.strictObject({
     .describe("The model's whole window in tokens. A ceiling needs it. A list shares one."),
 });
 
+const inPlace = z.union([text, z.literal(false)], { error: "must be a shell command, or false." });
+
 const done = z.strictObject({
   checks: z.array(slug).min(1).describe("Names from `commands`, run in this order."),
   retries: z
@@ -99,6 +101,7 @@ export const answerFields = optionalKeys({
   modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
   stack: optionalKeys({
     language: text.describe("The main language."),
+    framework: text.describe("What it is built on, such as Django."),
     packageManager: text.describe("The program that installs dependencies."),
   }).describe("What the project is built with."),
   commands: optionalKeys({
@@ -108,6 +111,17 @@ export const answerFields = optionalKeys({
     format: text.describe("Formats the code. It changes files, so no read-only agent gets it."),
     build: text.describe("Builds the project."),
   }).describe("Shell commands, run at the project's root."),
+  readOnlyCommands: optionalKeys({
+    test: inPlace.describe("In place of commands.test."),
+    lint: inPlace.describe("In place of commands.lint."),
+    typecheck: inPlace.describe("In place of commands.typecheck."),
+    build: inPlace.describe("In place of commands.build."),
+  }).describe("What read-only agents run where a command rewrites files. false: nothing."),
+  chores: optionalKeys({
+    migration: text.describe("Makes a database migration. {name} is its name, if it takes one."),
+    generate: text.describe("Makes the generated code again."),
+    oneTest: text.describe("Runs the tests that {name} picks by name, or {file} by file."),
+  }).describe("Shell commands that become tools for the model, and steps of the default skill."),
   conventions: texts.describe(
     "Rules for every prompt. Keep them short: each word is paid for on each turn.",
   ),
@@ -136,6 +150,14 @@ export const answerFields = optionalKeys({
     noAccess: texts.describe("May not even be read."),
     denyCommands: texts.describe("Commands to block, where * is any text, such as `git push *`."),
     askCommands: texts.describe("Commands to ask about, in the same form."),
+    fromGuide: z
+      .record(text, text)
+      .describe(
+        "For one of askCommands, the line that forbids it, such as AGENTS.md:12. It then holds as typed, and not inside the project's scripts.",
+      ),
+    askBefore: z
+      .array(z.enum(["default-branch", "skip-hooks"]))
+      .describe("Git habits to ask about: default-branch (a push to it) and skip-hooks."),
   }).describe("Guarded paths, as globs, and guarded commands."),
   tasks: optionalKeys({
     gate: z

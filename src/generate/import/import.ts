@@ -65,8 +65,9 @@ export function importFrom(root: string, stored: Answers, catalog: Catalog): Imp
     conventions: instructions.length,
   };
   const needed = Object.entries(needs).flatMap(([module, isNeeded]) => (isNeeded ? module : []));
-  const guard: Record<string, string[] | undefined> = { ...stored.guard };
-  for (const [key, list] of rules) guard[key] = joined(guard[key], list);
+  const guard = { ...stored.guard };
+  for (const [key, list] of rules as ["noAccess", string[]][])
+    guard[key] = joined(guard[key], list);
   return {
     answers: {
       ...defaults,

@@ -17,9 +17,12 @@ const commandBytes = (command: string): number => 3 * Buffer.byteLength(command)
 const pathBytes = (glob: string): number => Buffer.byteLength(JSON.stringify(glob)) + 5;
 
 export function guardSize({ guard = {} }: Answers): Problem[] {
-  const { denyCommands = [], askCommands = [], ...paths } = guard;
+  const { denyCommands = [], askCommands = [], fromGuide = {}, askBefore: _, ...paths } = guard;
   const commands = [...denyCommands, ...askCommands];
-  const sizes = [...commands.map(commandBytes), ...Object.values(paths).flat().map(pathBytes)];
+  const sizes = [
+    ...commands.map(commandBytes),
+    ...[...Object.values(paths), Object.values(fromGuide)].flat().map(pathBytes),
+  ];
   const { excess } = withinLimits(pathsInValue(paths), ROOM.globs + commands.length);
   const isTooLarge = sizes.reduce((sum, size) => sum + size, ROOM.bytes) > MOST_RULES_BYTES;
   if (isTooLarge || excess?.reason === TOO_MANY_GLOBS.reason) {

@@ -1,5 +1,7 @@
 // Chooses a project's commands: what the team has written down comes before a language's default.
+import type { Answers } from "../../answers/schema.ts";
 import type { Found } from "../found.ts";
+import { describeStack } from "../language.ts";
 import { findParts, type Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { type Commands, ROLES, type Role, shellPath } from "../stacks/stack.ts";
@@ -29,7 +31,7 @@ interface Toolchain {
   /** As the manifest at the root gives them. */
   name?: unknown;
   description?: unknown;
-  stack?: { language: string; packageManager?: string };
+  stack?: Answers["stack"];
   commands?: Commands;
   found: Found[];
 }
@@ -76,24 +78,6 @@ function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
   if (part.stack.name !== "js" || part.dir.folder || isAllJs) return false;
   const scripts = (["test", "build"] as const).flatMap((job) => fromManifest(follower, part, job));
   return scripts.every((one) => !suits(follower, one, "test"));
-}
-
-function describeStack(parts: Part[]): Pick<Toolchain, "stack" | "found"> {
-  if (parts.length === 0) return { found: [] };
-  const isTyped = parts.some((part) => part.language === "TypeScript");
-  const languages = parts.map(({ language }) =>
-    isTyped && language === "JavaScript" ? "TypeScript" : language,
-  );
-  const firsts = parts.filter(
-    (part) => part === parts.find((one) => one.stack.name === part.stack.name),
-  );
-  const managers = firsts.flatMap((part) => part.packageManager ?? []);
-  const language = unique(languages).join(" and ");
-  const source = firsts.map((part) => part.source).join(", ");
-  return {
-    stack: { language, packageManager: managers.join(" and ") || undefined },
-    found: [{ key: "stack.language", value: language, source }],
-  };
 }
 
 function choose(evidence: Evidence, role: Role): Choice[] {
