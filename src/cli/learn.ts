@@ -5,10 +5,13 @@ import { expertiseOf, itemsOf, type Proposal } from "../generate/learn/items.ts"
 import { study } from "../generate/learn/study.ts";
 import type { Budget } from "../generate/learn/task.ts";
 import { studyTask } from "../generate/learn/task.ts";
+import { withFormerLeads } from "../generate/migrate/leads.ts";
 import { withNeeds } from "../generate/modules/catalog.ts";
 import { requiredAnswers } from "../generate/modules/check-answers.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import { templateValues } from "../generate/modules/values.ts";
+import { openDisk } from "../generate/plan/disk.ts";
+import { loadLock } from "../generate/plan/recover.ts";
 import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
 import { withLessons } from "../runtime/team/lessons.ts";
@@ -35,7 +38,10 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
     throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
   await repair(root, options);
   const stored = requiredAnswers(root, catalog);
-  const values = templateValues(stored, withNeeds(catalog, stored.modules));
+  const values = withFormerLeads(
+    templateValues(stored, withNeeds(catalog, stored.modules)),
+    loadLock(openDisk(root)).lock,
+  );
   const rules = studyRules(root, stored);
   const strong = readPersonal(root).routing.strong?.models ?? [values.routing?.strong ?? []].flat();
   const model = options.model ?? (await firstReachable(strong, command));

@@ -15,6 +15,7 @@ import { exposedEnvFiles } from "./detect/exposed-env.ts";
 import { ProjectFiles } from "./detect/project-files.ts";
 import { workflowWarnings } from "./detect/workflow.ts";
 import type { Imported } from "./import/import.ts";
+import { withFormerLeads } from "./migrate/leads.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
 import { idleAnswers, misspeltModules } from "./modules/idle-answers.ts";
 import { type Change, changeYaml, writesOf } from "./plan/change.ts";
@@ -75,7 +76,10 @@ export async function preview(request: Request): Promise<Outcome> {
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
   const surroundings = readSurroundings(root);
-  const files = [...render(answers, catalog, surroundings), ...(request.imported?.files ?? [])];
+  const files = [
+    ...render(withFormerLeads(answers, lock), catalog, surroundings),
+    ...(request.imported?.files ?? []),
+  ];
   if (rebuilding && current !== undefined && current !== answersText) {
     // Or a module that this run removes would be forgotten, and go on running.
     for (const file of await renderedBefore(current, request)) {

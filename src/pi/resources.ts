@@ -3,6 +3,7 @@
 import path from "node:path";
 import { type Files, foldersAbove } from "../shared/input/files.ts";
 import { asList, asRecord, strings } from "../shared/narrow.ts";
+import { CONTEXT_FILES } from "../shared/paths.ts";
 import { expandHome } from "./locate.ts";
 import { type Found, resourcesAt, resourcesFoundIn, skillsSharedIn } from "./resource-folders.ts";
 import { isFilter, isPattern, whatTurnsOff } from "./resource-patterns.ts";
@@ -124,14 +125,12 @@ function inPackage(files: Files, config: string, entry: unknown, type: ResourceT
     });
 }
 
-const CONTEXT_NAMES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
-
 /** The context files that go into every request: at most one from each folder, the user's first. */
 export function contextFiles(files: Files, agentFolder: string): string[] {
   const folders = [agentFolder, ...foldersAbove(files.root).reverse(), files.root];
   const found = folders.flatMap(
     (folder) =>
-      CONTEXT_NAMES.map((name) => files.relative(path.join(folder, name))).find((file) =>
+      CONTEXT_FILES.map((name) => files.relative(path.join(folder, name))).find((file) =>
         files.isFile(file),
       ) ?? [],
   );

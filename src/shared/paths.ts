@@ -41,3 +41,12 @@ export const isOuterWorkflow = (file: string): boolean =>
   /^(\.\.\/)+\.github\/workflows\/harness-[a-z0-9-]+\.yml$/.test(file);
 
 export const withoutClimb = (file: string): string => file.replace(/^(\.\.\/)+/, "");
+
+/** In the order that Pi looks for them. In each folder it loads only the first. */
+export const CONTEXT_FILES = [
+  "AGENTS.override.md",
+  "AGENTS.md",
+  "AGENTS.MD",
+  "CLAUDE.md",
+  "CLAUDE.MD",
+];

@@ -6,8 +6,6 @@ commands: [lead, verify, chain]
 tools: [dispatch, run_check, read_git]
 proseTools: [dispatch, run_check]
 folders: [.pi/agents]
-defaults:
-  leads: [{ name: code }, { name: tests }, { name: docs }]
 files:
   - from: extensions/dispatch.ts
   - from: agents/expertise/lead.md.hbs

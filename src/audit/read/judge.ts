@@ -30,7 +30,7 @@ import { awaited, missingInstalls } from "./installs.ts";
 import { readSettingsFile, readTheme } from "./json.ts";
 import { readPersona } from "./persona.ts";
 import type { Program } from "./program.ts";
-import { readPrompt, readProse, readSkill } from "./prose.ts";
+import { readPlan, readPrompt, readProse, readSkill } from "./prose.ts";
 import { readRules } from "./rules.ts";
 import { lostRuntime, readRuntime } from "./runtime.ts";
 import { readExtension, readLibrary } from "./script.ts";
@@ -48,7 +48,7 @@ const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Ju
   persona: readPersona,
   expertise: readProse("Write what this lead should know."),
   chain: readChain,
-  plan: readProse("Write the goal and the steps."),
+  plan: readPlan,
   probe: readData,
   other: readOther,
 };

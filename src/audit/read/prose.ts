@@ -44,6 +44,13 @@ export function unwritten(text: string, next: string): Judgement | undefined {
 export const readProse = (next: string) => (_file: string, text: string) =>
   unwritten(text, next) ?? built("It has content.");
 
+/** Between two pieces of work there is nothing to plan. */
+export function readPlan(_file: string, text: string): Judgement {
+  if (!saysSomething(text))
+    return placeholderIn(text) ?? built("It is empty, as it is between plans.");
+  return unwritten(text, "Write the goal and the steps.") ?? built("It has content.");
+}
+
 export function readPrompt(file: string, text: string): Judgement {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);

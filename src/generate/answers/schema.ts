@@ -122,11 +122,14 @@ export const answerFields = optionalKeys({
     generate: text.describe("Makes the generated code again."),
     oneTest: text.describe("Runs the tests that {name} picks by name, or {file} by file."),
   }).describe("Shell commands that become tools for the model, and steps of the default skill."),
+  featureSteps: texts.describe(
+    "What else a feature takes here, for the default skill. Absent: a test.",
+  ),
   conventions: texts.describe(
     "Rules for every prompt. Keep them short: each word is paid for on each turn.",
   ),
   conventionFiles: texts.describe(
-    "Files that already hold conventions. The harness points to them.",
+    "Files that already hold conventions. Those for agents are sent, and others are pointed to.",
   ),
   routing: optionalKeys({
     strong: models.describe("The model that Pi starts on, for judgment."),
@@ -173,7 +176,9 @@ export const answerFields = optionalKeys({
   tools: optionalKeys({
     views: z.record(slug, text).describe("Name to shell command, shown by /<name> <view>."),
     actions: z.array(action).describe("Typed tools for the model."),
-  }).describe("The project's own commands. Absent: the test, lint and typecheck commands."),
+  }).describe(
+    "The project's own commands, besides the chores. Absent: the test, lint and typecheck commands.",
+  ),
   done: done.describe(
     "Checks that run when the model stops after changing files. Absent: nothing runs.",
   ),

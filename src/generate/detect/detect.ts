@@ -1,19 +1,24 @@
 import path from "node:path";
+import { ADD_A_TEST } from "../answers/defaults.ts";
+import { isForbidden } from "../answers/forbids.ts";
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
 import { reservedProjectNames } from "../modules/names.ts";
 import { templateValues } from "../modules/values.ts";
 import { originUrl } from "../project/repository.ts";
-import { detectToolchain } from "./commands/choose.ts";
+import { detectChores, migrationMaker } from "./chores.ts";
+import type { Candidate } from "./commands/candidates.ts";
+import { detectToolchain, fromRoot, readOnlyCommands } from "./commands/choose.ts";
+import { commandsToAsk, withAsked } from "./commands/forbidden.ts";
+import { detectFeatureSteps } from "./feature-steps.ts";
 import type { Found } from "./found.ts";
 import { detectGuarded } from "./guarded.ts";
+import { detectConventions } from "./guide/conventions.ts";
+import { readGuide } from "./guide/guide.ts";
+import { leadFacts, shown } from "./leads/facts.ts";
 import { detectLeads } from "./leads.ts";
 import { safeName } from "./name.ts";
 import { ProjectFiles } from "./project-files.ts";
-import { workspaces } from "./workspaces.ts";
-
-/** In the order that Pi looks for them. It loads only the first. */
-const CONTEXT_FILES = ["AGENTS.override.md", "AGENTS.md", "AGENTS.MD", "CLAUDE.md", "CLAUDE.MD"];
 
 export interface Detection {
   answers: Answers;
@@ -27,7 +32,10 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const files = new ProjectFiles(root);
   const found: Found[] = [];
 
-  const toolchain = detectToolchain(files);
+  const guide = readGuide(files);
+  const toolchain = detectToolchain(files, guide.all);
+  const { evidence } = toolchain;
+  const commands = given.commands ?? toolchain.commands;
   found.push(...toolchain.found);
 
   const taken = reservedProjectNames(catalog, given);
@@ -36,25 +44,58 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const name = safeName(names, (candidate) => taken.has(candidate));
   const description = described(toolchain.description);
 
-  const conventionFiles = CONTEXT_FILES.filter(
-    (file) => files.has(file) && files.text(file).trim(),
-  );
+  const { contextFiles } = guide;
+  const conventions = detectConventions(files, guide);
   found.push(
-    ...conventionFiles.map((file) => ({ key: "conventionFiles", value: file, source: file })),
+    ...contextFiles.map((file) => ({ key: "conventionFiles", value: file, source: file })),
+    ...conventions,
   );
 
-  const { guard, found: forGuard } = detectGuarded(files);
-  const { leads, found: forLeads } = detectLeads(files, workspaces(files));
-  found.push(...forGuard, ...forLeads);
+  const { guard, found: paths } = detectGuarded(files);
+  const asked = commandsToAsk(evidence.prohibitions, evidence.given, commands);
+  const isAllowed = (one?: Candidate) =>
+    !!one &&
+    !isForbidden(
+      one.command,
+      asked.map(({ value }) => value),
+    );
+  const project = { ...evidence, test: commands?.test, guide: evidence.given };
+  const chores = Object.entries(detectChores(project)).filter(([, one]) => isAllowed(one));
+  const maker = chores.some(([chore]) => chore === "migration")
+    ? undefined
+    : migrationMaker(project);
+  const facts = leadFacts(project, guide.all, [...paths, ...asked]);
+  const { leads, found: forLeads } = detectLeads(files, evidence.follower.members, facts);
+  found.push(
+    ...chores.map(([chore, one]) => ({
+      key: `chores.${chore}`,
+      value: fromRoot(one),
+      source: one.source,
+    })),
+    ...paths,
+    ...asked,
+    ...forLeads,
+  );
 
+  const orNone = <Entry>(list: Entry[]) => (list.length > 0 ? list : undefined);
+  const featureSteps = detectFeatureSteps(
+    files,
+    guide,
+    maker && isAllowed(maker) ? shown(maker) : undefined,
+  );
   const detected: Answers = {
     version: 1,
     name,
     description,
     stack: toolchain.stack,
-    commands: toolchain.commands,
-    conventionFiles: conventionFiles.length ? conventionFiles : undefined,
-    guard,
+    commands,
+    readOnlyCommands: readOnlyCommands(evidence, commands),
+    chores:
+      orNone(chores) && Object.fromEntries(chores.map(([chore, one]) => [chore, fromRoot(one)])),
+    featureSteps: featureSteps.join() === ADD_A_TEST ? undefined : featureSteps,
+    conventions: orNone(conventions.map(({ value }) => value)),
+    conventionFiles: orNone(contextFiles),
+    guard: withAsked(guard, asked),
     leads,
   };
   return {

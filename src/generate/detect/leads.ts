@@ -5,16 +5,23 @@ import type { Answers } from "../answers/schema.ts";
 import type { Found } from "./found.ts";
 import { type Area, areasOf, CONTAINER, recentChanges, sizeOf, type Tree } from "./leads/areas.ts";
 import { readCodeowners } from "./leads/codeowners.ts";
+import type { Facts } from "./leads/facts.ts";
 import { type Candidate, fromLayout, fromTests, MOST_OWNED, nameOf } from "./leads/layout.ts";
 import { toSlug } from "./name.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
+type Lead = Candidate & { lessons: string[] };
+
 const MOST_LEADS = 5;
 
-/** `workspaces` are the folders of the packages that the project declares. */
+/** Each costs a few reads. */
+const MOST_TRIED = 15;
+
+/** `workspaces` are the folders of the packages that the project declares. A part of which nothing is known gets no lead. */
 export function detectLeads(
   files: ProjectFiles,
   workspaces: string[],
+  { factsOf, hasMigrations }: Facts,
 ): { leads: Answers["leads"]; found: Found[] } {
   const { code: tree, tests } = areasOf(files);
   const code = tree.at("");
@@ -27,11 +34,23 @@ export function detectLeads(
   const rest = [...personal, ...parts.filter((part) => !isCovered(part, [...teams, ...personal]))];
   const needsHistory = teams.length + rest.length > MOST_LEADS;
   const commits = needsHistory ? recentChanges(files.root) : [];
-  const best = [teams, rest].flatMap((group) => ranked(group, code, commits)).slice(0, MOST_LEADS);
+  // Where the schema lives matters, however little code is there.
+  const schemaFirst = (group: Candidate[]) =>
+    ranked(group, code, commits).sort(
+      (a, b) => Number(hasMigrations(b.owns)) - Number(hasMigrations(a.owns)),
+    );
+  const best: Lead[] = [];
+  for (const candidate of [teams, rest].flatMap(schemaFirst).slice(0, MOST_TRIED)) {
+    const lessons = best.length < MOST_LEADS ? factsOf(candidate.owns) : [];
+    if (lessons.length > 0) best.push({ ...candidate, lessons });
+  }
   const testsLast = best.sort((a, b) => Number(a.name === "tests") - Number(b.name === "tests"));
   const chosen = withOwnNames(testsLast);
   return {
-    leads: chosen.map(({ name, owns }) => ({ name, owns })),
+    leads:
+      chosen.length > 0
+        ? chosen.map(({ name, owns, lessons }) => ({ name, owns, lessons }))
+        : undefined,
     found: chosen.map(({ name, owns, source }) => ({ key: "leads", value: name, source, owns })),
   };
 }
@@ -90,7 +109,7 @@ function ranked(candidates: Candidate[], code: Area, commits: string[][]): Candi
 }
 
 /** `apps/auth` and `packages/auth` become `auth` and `packages-auth`. */
-function withOwnNames(candidates: Candidate[]): Candidate[] {
+function withOwnNames(candidates: Lead[]): Lead[] {
   const used = new Set<string>();
   return candidates.map((candidate, index) => {
     const fromPath = toSlug(candidate.owns[0]?.split("/").slice(-3).join("-") ?? "");

@@ -1,7 +1,15 @@
 // A second look at a project that has a harness: what is found now, less all that the user has an answer for.
+
+import { asRecord } from "../../shared/narrow.ts";
+import { isForbidden } from "../answers/forbids.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
+import { withFormerLeads } from "../migrate/leads.ts";
 import { type Catalog, withNeeds } from "../modules/catalog.ts";
 import { templateValues, type Values, withAnswer } from "../modules/values.ts";
+import { openDisk } from "../plan/disk.ts";
+import { loadLock } from "../plan/recover.ts";
+import { isEmpty } from "../render/helpers.ts";
+import { withAsked } from "./commands/forbidden.ts";
 import { CurrentHarness } from "./current-harness.ts";
 import { type Detection, detect } from "./detect.ts";
 import { type Found, PATH_RULES } from "./found.ts";
@@ -22,10 +30,13 @@ interface Context extends Detection {
 
 export function propose(stored: Answers, root: string, catalog: Catalog): Proposal[] {
   const { version, name, modules } = stored;
-  const values = templateValues(stored, withNeeds(catalog, modules));
+  const values = withFormerLeads(
+    templateValues(stored, withNeeds(catalog, stored.modules)),
+    loadLock(openDisk(root)).lock,
+  );
   const detection = detect({ version, modules, ...(name && { name }) }, root, catalog);
   const context = { ...detection, stored, values, current: new CurrentHarness(root, values) };
-  return [stackAndCommands, conventionFiles, leads, paths]
+  return [stackAndCommands, conventionFiles, conventions, leads, paths, forbidden]
     .flatMap((kind) => kind(context))
     .filter(({ id }) => !stored.declined?.includes(id));
 }
@@ -44,16 +55,39 @@ export function withProposals(
 function stackAndCommands({ answers, values, found }: Context): Proposal[] {
   const theirs = values.stack?.language?.toLowerCase();
   const isOtherStack = theirs && theirs !== answers.stack?.language?.toLowerCase();
-  const unanswered = (group: "stack" | "commands") =>
+  const unanswered = (group: "stack" | "commands" | "chores") =>
     Object.entries(answers[group] ?? {})
       .filter(([name]) => !(name in (values[group] ?? {})))
       .map(([name, value]): Proposal => {
         const key = `${group}.${name}`;
         const source = found.find((one) => one.key === key)?.source ?? "";
-        const apply = (now: AnswerFields) => ({ [group]: { [name]: value, ...now[group] } });
+        const inPlace = group === "commands" ? asRecord(answers.readOnlyCommands)[name] : undefined;
+        const apply = (now: AnswerFields) => ({
+          [group]: { [name]: value, ...now[group] },
+          ...(inPlace !== undefined && {
+            readOnlyCommands: { [name]: inPlace, ...now.readOnlyCommands },
+          }),
+        });
         return { key, value, source, id: key, apply };
       });
-  return [...(isOtherStack ? [] : unanswered("stack")), ...unanswered("commands")];
+  const chores = isEmpty(values.chores) && values.chores ? [] : unanswered("chores");
+  return [...(isOtherStack ? [] : unanswered("stack")), ...unanswered("commands"), ...chores];
+}
+
+/** Only to a harness that has none: its owner may have reworded ours. */
+function conventions({ stored, found }: Context): Proposal[] {
+  return stored.conventions ? [] : found.filter(({ key }) => key === "conventions").map(asEntry);
+}
+
+function forbidden({ stored, values, found }: Context): Proposal[] {
+  if (!values.has.guard || saysNone(stored.guard?.askCommands)) return [];
+  const stopped = [...(values.guard?.askCommands ?? []), ...(values.guard?.denyCommands ?? [])];
+  return found
+    .filter(({ key, value }) => key === "guard.askCommands" && !isForbidden(value, stopped))
+    .map((one) => {
+      const apply = ({ guard }: AnswerFields) => ({ guard: withAsked(guard, [one]) });
+      return { ...one, id: one.value, apply };
+    });
 }
 
 function conventionFiles({ stored, values, found }: Context): Proposal[] {
@@ -65,14 +99,15 @@ function conventionFiles({ stored, values, found }: Context): Proposal[] {
     .map(asEntry);
 }
 
-function leads({ stored, values, found, current }: Context): Proposal[] {
+function leads({ answers, stored, values, found, current }: Context): Proposal[] {
   if (!values.has.team || saysNone(stored.leads)) return [];
   return found.flatMap((one): Proposal | [] => {
     const { value: name, owns } = one;
     if (!owns || current.hasLead(name, owns)) return [];
-    // A list in the answers replaces the default leads, which may have learned something by now.
+    const lead = answers.leads?.find((detected) => detected.name === name) ?? { name, owns };
+    // A list in the answers replaces the leads that the harness has without one.
     const apply = (now: AnswerFields) => ({
-      leads: [...(now.leads ?? values.leads ?? []), { name, owns }],
+      leads: [...(now.leads ?? values.leads ?? []), lead],
     });
     return { ...one, id: `leads.${name}`, apply };
   });

@@ -4,6 +4,7 @@ import { placeholderProblem } from "../../runtime/engine/placeholder-arguments.t
 import { suggest } from "../../shared/input/suggest.ts";
 import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
 import { ANSWERS } from "../../shared/paths.ts";
+import { choreParameters } from "../answers/actions.ts";
 import { type Answers, answersSchema } from "../answers/schema.ts";
 import { readAnswersText, requireAnswers } from "../answers/stored.ts";
 import type { Catalog } from "./catalog.ts";
@@ -37,6 +38,7 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   collisions,
   ceiling,
   actions,
+  chores,
   doneChecks,
   guardSize,
   customProblems,
@@ -113,5 +115,12 @@ function actions({ tools }: Answers): Problem[] {
       ? `never uses the parameter ${unused}. Write {${unused}} where its value goes.`
       : placeholderProblem(run, names);
     return message ? { path: ["tools", "actions", index, "run"], message } : [];
+  });
+}
+
+function chores(answers: Answers): Problem[] {
+  return Object.entries(answers.chores ?? {}).flatMap(([chore, run = ""]) => {
+    const message = placeholderProblem(run, choreParameters(run));
+    return message ? { path: ["chores", chore], message } : [];
   });
 }

@@ -1,4 +1,6 @@
 import { PI_COMMANDS, PI_TOOLS } from "../../pi/names.ts";
+import { projectToolName } from "../../shared/tool-name.ts";
+import { actionsOf } from "../answers/actions.ts";
 import type { Answers } from "../answers/schema.ts";
 import { type Catalog, withNeeds } from "./catalog.ts";
 import { templateValues } from "./values.ts";
@@ -26,14 +28,14 @@ export function reservedProjectNames(catalog: Catalog, answers: Answers): Taken 
   ]);
 }
 
-export const viewTool = (project: string): string => `${project.replaceAll("-", "_")}_view`;
+export const viewTool = (project: string): string => projectToolName(project, "view");
 
 /** The tools that a harness with these answers registers. */
 export function toolsOf(answers: Answers, catalog: Catalog): string[] {
   const modules = withNeeds(catalog, answers.modules);
-  const { name = "", tools, has } = templateValues(answers, modules);
-  const own = has.tools
-    ? [viewTool(name), ...(tools?.actions ?? []).map((action) => action.name)]
+  const values = templateValues(answers, modules);
+  const own = values.has.tools
+    ? [viewTool(values.name ?? ""), ...actionsOf(values).map((action) => action.name)]
     : [];
   return [...modules.flatMap((module) => module.tools), ...own];
 }

@@ -29,7 +29,7 @@ function commandPattern(command: string): string {
 }
 
 /** A Markdown code span on one line, whatever the text holds. */
-function code(text: string): string {
+export function code(text: string): string {
   const line = /[\p{Cc}\u2028\u2029]/u.test(text.trim()) ? json(text) : text.trim();
   const longest = Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length));
   const fence = "`".repeat(longest + 1);
@@ -47,11 +47,24 @@ export function codes(texts: string[]): string {
   return spans.length > 0 ? `${spans.join(", ")} and ${last}` : last;
 }
 
+/** Guarded paths, with each of their exceptions: to leave one out would forbid what the guard allows. */
+export function codesExcept(paths: string[], exceptions: string[]): string {
+  return (
+    codes(paths) + (exceptions.length > 0 ? ` (except ${exceptions.map(code).join(", ")})` : "")
+  );
+}
+
 const lastParagraph = (text: string): string => text.split("\n\n").at(-1) ?? "";
 
 export const helpers = {
   code,
   codes,
+  codesExcept,
+  /** A command that only runs in one folder says so. */
+  codeIn: (command: string): string => {
+    const [, folder] = /^\(cd ([\w./@-]+) && [^()]*\)$/.exec(command) ?? [];
+    return code(command) + (folder ? ` (only ${code(`${folder}/`)})` : "");
+  },
   lastParagraph,
   allButLastParagraph: (text: string): string =>
     text.slice(0, text.length - lastParagraph(text).length),

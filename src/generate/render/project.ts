@@ -1,17 +1,27 @@
 // What the answers say about the project, in the shape that the templates' prose needs.
 
-import { DEFAULT_RETRIES } from "../answers/defaults.ts";
+import { CONTEXT_FILES } from "../../shared/paths.ts";
+import { type Action, actionsOf } from "../answers/actions.ts";
+import { ADD_A_TEST, DEFAULT_RETRIES } from "../answers/defaults.ts";
+import { allowed } from "../answers/forbids.ts";
 import type { Answers } from "../answers/schema.ts";
 import { STACKS } from "../detect/stacks.ts";
-import { codes } from "./helpers.ts";
+import type { Values } from "../modules/values.ts";
+import { code, codes, codesExcept, isEmpty } from "./helpers.ts";
 
-const LOCK_FILE = /(\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
+/** Of dependencies. DVC's is one of data. */
+export const LOCK_FILE =
+  /((?<!dvc)\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
+
+const AGENT_RULE = /^\.(cursor|claude\/(CLAUDE|rules)|github\/(copilot-)?instructions)/;
 
 /** Pi fills these in wherever a prompt or a chain's step has them, so text with one cannot be quoted there. */
 const PLACEHOLDER = /\$([\d@{]|ARGUMENTS|INPUT|ORIGINAL)/;
 
 export interface ProjectValues {
-  /** The commands that a read-only agent may run, `test` first. Never `format`, which changes files. */
+  /** The commands that the model may be told to run: not one that the guard would stop. */
+  commands: NonNullable<Answers["commands"]>;
+  /** Those that a read-only agent may run, `test` first. None rewrites files. */
   checks: Record<string, string>;
   /** The checks but `build`, for a prompt to name. */
   quotableChecks: string[];
@@ -22,21 +32,39 @@ export interface ProjectValues {
   /** The other read-only paths, such as generated code. */
   readOnly: string[];
   addOnly: string[];
+  /** The exceptions to those two, for the helper `codesExcept`. */
+  except: { readOnly: string[]; addOnly: string[] };
+  /** The convention files that neither Pi nor the harness sends. */
+  pointedTo: string[];
+  views: Record<string, string>;
+  actions: Action[];
+  /** What the default skill does between its first step and its last. */
+  featureSteps: string[];
   /** The leads that own something. */
   parts: NonNullable<Answers["leads"]>;
   /** What each step of the default chain is told besides: to plan, to make, to check. */
   stepNotes: string[];
 }
 
-export function projectValues(answers: Answers): ProjectValues {
-  const { stack, commands = {}, guard, leads = [] } = answers;
-  const { test, lint, typecheck, build } = commands;
-  const checks = Object.entries({ test, lint, typecheck, build }).flatMap(([name, command]) =>
-    command ? [[name, command]] : [],
+export function projectValues(answers: Values): ProjectValues {
+  const { stack, guard, tools, leads = [] } = answers;
+  const commands = allowed(answers.commands, answers);
+  const { test, lint, typecheck, build } = allowed(
+    { ...commands, ...answers.readOnlyCommands },
+    answers,
   );
   const readOnly = toName(guard?.readOnly);
   const values = {
-    checks: Object.fromEntries(checks),
+    commands,
+    pointedTo: pointedTo(answers),
+    checks: present({ test, lint, typecheck, build }),
+    views:
+      isEmpty(tools?.views) && isEmpty(tools?.actions)
+        ? present({ test, lint, typecheck })
+        : (tools?.views ?? {}),
+    actions: actionsOf(answers),
+    featureSteps: featureSteps(answers),
+    except: { readOnly: exceptions(guard?.readOnly), addOnly: exceptions(guard?.addOnly) },
     quotableChecks: quotable([typecheck, lint, test]),
     done: doneValues(answers),
     mistakes: STACKS.flatMap(({ reviewHints = [] }) => reviewHints).flatMap(([language, text]) =>
@@ -47,7 +75,33 @@ export function projectValues(answers: Answers): ProjectValues {
     addOnly: toName(guard?.addOnly),
     parts: leads.filter(({ owns }) => owns?.length),
   };
-  return { ...values, stepNotes: stepNotes(values, commands) };
+  return { ...values, stepNotes: stepNotes(values) };
+}
+
+/** Pi loads the first context file. The others, and another agent's rules, are sent by the guard's extension. */
+function pointedTo({ conventionFiles = [], has }: Values): string[] {
+  const loaded = CONTEXT_FILES.find((file) => conventionFiles.includes(file));
+  const isSent = (file: string) => CONTEXT_FILES.includes(file) || AGENT_RULE.test(file);
+  return conventionFiles.filter((file) => file !== loaded && !(has.guard && isSent(file)));
+}
+
+const present = (commands: Record<string, string | undefined>): Record<string, string> =>
+  Object.fromEntries(
+    Object.entries(commands).flatMap(([name, command]) => (command ? [[name, command]] : [])),
+  );
+
+function featureSteps(answers: Answers): string[] {
+  const { migration, generate, oneTest } = allowed(answers.chores, answers);
+  const shown = (run: string) => code(run.replace(/\{(name|file)\}/g, "<$1>"));
+  return [
+    migration &&
+      `If the schema changes, make the migration with ${shown(migration)}, and check the result.`,
+    generate && `If you change what code is generated from, run ${shown(generate)}.`,
+    ...(answers.featureSteps ?? [ADD_A_TEST]).filter(
+      (step) => step !== ADD_A_TEST || answers.commands?.test,
+    ),
+    oneTest && `While you work, run single tests with ${shown(oneTest)}.`,
+  ].flatMap((step) => step || []);
 }
 
 function doneValues({ done, commands }: Answers): ProjectValues["done"] {
@@ -57,17 +111,19 @@ function doneValues({ done, commands }: Answers): ProjectValues["done"] {
   return { checks, retries: done.retries ?? DEFAULT_RETRIES };
 }
 
-function stepNotes(
-  { parts, addOnly, readOnly, quotableChecks }: Omit<ProjectValues, "stepNotes">,
-  { test, format }: NonNullable<Answers["commands"]>,
-): string[] {
+function stepNotes(values: Omit<ProjectValues, "stepNotes">): string[] {
+  const {
+    addOnly,
+    readOnly,
+    except,
+    quotableChecks,
+    commands: { test, format },
+  } = values;
   const say = (texts: (string | undefined)[], sentence: (list: string) => string) =>
     quotable(texts).length > 0 ? [sentence(codes(quotable(texts)))] : [];
-  const owned = parts.length > 1 ? parts.flatMap(({ owns }) => owns) : [];
   const plan = [
-    ...say(owned, (list) => `Say which of ${list} it touches.`),
-    ...say(addOnly, (list) => `In ${list}, plan only new files.`),
-    ...say(readOnly, (list) => `Plan no edit by hand to ${list}.`),
+    ...say(addOnly, () => `In ${codesExcept(addOnly, except.addOnly)}, plan only new files.`),
+    ...say(readOnly, () => `Plan no edit by hand to ${codesExcept(readOnly, except.readOnly)}.`),
   ];
   const make = [
     ...say([test], (command) => `Test with ${command}.`),
@@ -82,3 +138,6 @@ const quotable = (texts: (string | undefined)[]): string[] =>
 
 const toName = (globs: string[] = []): string[] =>
   quotable(globs).filter((glob) => !glob.startsWith("!"));
+
+const exceptions = (globs: string[] = []): string[] =>
+  quotable(globs).flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []));

@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { Text } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import { once } from "../../shared/once.ts";
+import { projectToolName } from "../../shared/tool-name.ts";
 import { cancellable, completions, show, tell } from "../shared/command.ts";
 import { runShell, type ShellResult } from "../shared/shell.ts";
 import { reply } from "../shared/tools.ts";
@@ -76,9 +77,9 @@ function registerViewTool(
 ): void {
   const list = Object.entries(views).map(([view, command]) => `${view}: ${command}`);
   pi.registerTool({
-    name: `${name.replaceAll("-", "_")}_view`,
+    name: projectToolName(name, "view"),
     label: `${name} view`,
-    description: `Run one of the project's views and get its output.\n${list.join("\n")}`,
+    description: `Runs one of these, by name:\n${list.join("\n")}`,
     parameters: Type.Object({ view: Type.String({ enum: Object.keys(views) }) }),
     annotations: { readOnlyHint: true },
     execute: async (_id, { view }, signal, _onUpdate, ctx) =>
@@ -97,7 +98,7 @@ function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
   pi.registerTool({
     name: action.name,
     label: action.name,
-    description: action.description,
+    description: `${action.description}\nRuns: ${action.run}`,
     parameters: Type.Object(
       Object.fromEntries(parameters.map(([name, type]) => [name, types[type]()])),
     ),

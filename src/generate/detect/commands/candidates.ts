@@ -4,8 +4,9 @@ import { stat } from "../../../shared/disk.ts";
 import type { Part } from "../parts.ts";
 import type { Role } from "../stacks/stack.ts";
 import type { Follower } from "./follow.ts";
+import { lineOf, type Step } from "./steps.ts";
 import type { Task } from "./tasks.ts";
-import { does, doesFor, isNarrowed, onceFlag, starting, watches } from "./tools.ts";
+import { changesFiles, does, doesFor, isNarrowed, onceFlag, starting, watches } from "./tools.ts";
 
 export interface Candidate {
   command: string;
@@ -59,6 +60,30 @@ const USUAL_NAMES: Record<Role, string[]> = {
 /** Such a name counts only if the task runs a program for that job. */
 const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
 
+/** Names of tasks that mend what a linter finds. One that runs a formatter stands in for `format`. */
+const FIXING_NAMES = [
+  "fix",
+  "check:fix",
+  "check:write",
+  "lint:fix",
+  "fix:lint",
+  "lint:write",
+  "biome:fix",
+  "style",
+  "pretty",
+];
+
+const FORMATTER = /fmt|format|^(prettier|black|biome|pint|php-cs-fixer|ultracite)\b|spotless/i;
+
+/** Whether the step formats code. With a part, whether it is one of that stack's programs. */
+export function formats(step: Step, part?: Part): boolean {
+  const line = lineOf(step);
+  const { writers = [], formatters = [] } = part?.stack.programs ?? {};
+  const isOwn =
+    !part || starting(...writers, ...formatters, part.stack.programs?.lint ?? "-").test(line);
+  return isOwn && FORMATTER.test(line) && changesFiles(step);
+}
+
 /** What goes before a task's name. A Makefile or the like serves every stack in its folder. */
 const TASK_RUNNERS = { make: "make", just: "just", task: "task", mise: "mise run" };
 
@@ -73,9 +98,13 @@ export function fromTasks(
     const runs = (job: Role) => steps.some((step) => does(step, job));
     return runs(role) && (role === "test" || (role !== "build" && !runs("test")));
   };
+  const fixesFormat = (candidate: Candidate) =>
+    follower.programsOf(candidate).some((step) => formats(step));
   return Object.entries(calls).flatMap((runner) => [
     ...callsTo(follower, folder, runner, USUAL_NAMES[role]),
-    ...callsTo(follower, folder, runner, VAGUE_NAMES).filter(doesTheJob),
+    ...(role === "format"
+      ? callsTo(follower, folder, runner, FIXING_NAMES).filter(fixesFormat)
+      : callsTo(follower, folder, runner, VAGUE_NAMES).filter(doesTheJob)),
   ]);
 }
 
@@ -97,6 +126,9 @@ export function fromRootTasks(follower: Follower, part: Part, role: Role): Candi
 }
 
 const withColons = (name: string): string => name.replace(/[-_]/g, ":");
+
+export const isUsualName = (name: string, role: Role): boolean =>
+  USUAL_NAMES[role].includes(withColons(name));
 
 const tasksCalled = (tasks: Task[], names: string[]): Task[] =>
   names.flatMap((wanted) => tasks.filter(({ name }) => withColons(name) === wanted));
@@ -139,7 +171,7 @@ function inEveryMember(follower: Follower, part: Part, role: Role): Candidate[] 
     : [];
 }
 
-function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
+export function toldNotToWatch(follower: Follower, candidate: Candidate): Candidate[] {
   const { command } = candidate;
   const watcher = follower.programsOf(candidate).find(watches);
   if (!watcher) return [];
@@ -181,7 +213,7 @@ export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Ro
 }
 
 /** CI often has the project's tools on its PATH. The user's shell does not. */
-function withRunner(text: string, { runner, stack }: Part): string {
+export function withRunner(text: string, { runner, stack }: Part): string {
   const [, variables = "", command = ""] =
     /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
   const tools = stack.programs?.needRunner;

@@ -1,6 +1,11 @@
-// Chooses a project's commands: what the team has written down comes before a language's default.
+// Chooses a project's commands: its guide comes first, then its tasks and its CI, and last a language's default.
+
+import { isForbidden, plainSpelling } from "../../answers/forbids.ts";
 import type { Answers } from "../../answers/schema.ts";
 import type { Found } from "../found.ts";
+import { commandsIn, type Given } from "../guide/commands.ts";
+import { type Prohibition, prohibitionsIn } from "../guide/prohibitions.ts";
+import type { Statement } from "../guide/statements.ts";
 import { describeStack } from "../language.ts";
 import { findParts, type Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
@@ -12,9 +17,13 @@ import {
   fromRootTasks,
   fromScriptFiles,
   fromTasks,
+  toldNotToWatch,
+  withRunner,
 } from "./candidates.ts";
 import { ciSteps } from "./ci.ts";
 import { Follower, UNREAD } from "./follow.ts";
+import { fromGuide, type Guided } from "./from-guide.ts";
+import { lineOf } from "./steps.ts";
 import {
   changesFiles,
   does,
@@ -27,39 +36,60 @@ import {
   watches,
 } from "./tools.ts";
 
-interface Toolchain {
+export interface Toolchain extends Pick<Answers, "stack" | "commands"> {
   /** As the manifest at the root gives them. */
   name?: unknown;
   description?: unknown;
-  stack?: Answers["stack"];
-  commands?: Commands;
   found: Found[];
+  evidence: Evidence;
 }
 
 /** A longer chain is no command that a person would type. */
 const MOST_PARTS = 8;
+/** The commands of parts with less of the code than this do not stand for the project. */
+const LEAST_SHARE = 0.2;
 
-interface Evidence {
+export interface Evidence {
+  files: ProjectFiles;
   follower: Follower;
   ci: Candidate[];
   parts: Part[];
+  /** The guide's commands, but for those that it forbids. */
+  given: Given[];
+  prohibitions: Prohibition[];
 }
 
-type Choice = Candidate & { part?: Part };
+type Choice = Guided;
+/** A further demand on a command. */
+type Accepts = (candidate: Candidate) => boolean;
 
-export function detectToolchain(files: ProjectFiles): Toolchain {
+export function detectToolchain(files: ProjectFiles, guide: Statement[]): Toolchain {
   const parts = findParts(files);
-  const evidence = { follower: new Follower(files), ci: ciSteps(files), parts };
+  const prohibitions = prohibitionsIn(guide);
+  const named = prohibitions.flatMap(({ command }) => command ?? []);
+  const given = commandsIn(guide, files).filter(({ command }) => !isForbidden(command, named));
+  const evidence = {
+    files,
+    follower: new Follower(files),
+    ci: ciSteps(files),
+    parts,
+    given,
+    prohibitions,
+  };
   const { stack, found } = describeStack(parts.filter((part) => !onlyBringsTools(evidence, part)));
 
   const commands: Commands = {};
+  const forLint: string[] = [];
   for (const role of ROLES) {
-    const choices = choose(evidence, role);
-    if (choices.length === 0) continue;
-    const value = unique(choices.map(fromRoot)).join(" && ");
+    const workOf = (choice: Choice) => JSON.stringify(evidence.follower.programsOf(choice));
+    const choices = choose(evidence, role).filter(
+      (one) => role !== "typecheck" || !forLint.includes(workOf(one)),
+    );
+    if (role === "lint") forLint.push(...choices.map(workOf));
+    if (choices.length === 0 || (role !== "test" && isBeside(choices))) continue;
     const source = unique(choices.map((one) => one.source)).join(", ");
-    commands[role] = value;
-    found.push({ key: `commands.${role}`, value, source });
+    commands[role] = joined(choices);
+    found.push({ key: `commands.${role}`, value: joined(choices), source });
   }
 
   const root = parts.find((part) => !part.dir.folder);
@@ -69,7 +99,27 @@ export function detectToolchain(files: ProjectFiles): Toolchain {
     stack,
     commands: Object.keys(commands).length > 0 ? commands : undefined,
     found,
+    evidence,
   };
+}
+
+const isBeside = (choices: Choice[]): boolean =>
+  choices.every(({ part }) => part?.dir.folder) &&
+  choices.reduce((sum, { part }) => sum + (part?.share ?? 0), 0) < LEAST_SHARE;
+
+/** For each of these commands that rewrites files, one that does not, or false. */
+export function readOnlyCommands(
+  evidence: Evidence,
+  commands: Commands = {},
+): Answers["readOnlyCommands"] {
+  const onlyReads = (one: Pick<Candidate, "command" | "folder">) =>
+    !evidence.follower.programsOf(one).some(changesFiles);
+  const entries = ROLES.flatMap((role) => {
+    const command = commands[role];
+    if (!command || role === "format" || onlyReads({ command, folder: "" })) return [];
+    return [[role, (role !== "build" && joined(choose(evidence, role, onlyReads))) || false]];
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
 /** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */
@@ -80,9 +130,42 @@ function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
   return scripts.every((one) => !suits(follower, one, "test"));
 }
 
-function choose(evidence: Evidence, role: Role): Choice[] {
+/** The guide comes first. Where it gives several commands for a job, and our own choice is among them, that one is taken. */
+function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): Choice[] {
+  const { follower, given, parts } = evidence;
+  const isFit = (one: Candidate) => suits(follower, one, role) && accepts(one);
+  const guided = fromGuide(evidence, given, role)
+    .flatMap((one) => [one, ...toldNotToWatch(follower, one)])
+    .map((one: Guided) => (one.part ? { ...one, command: withRunner(one.command, one.part) } : one))
+    .filter(isFit);
+  const own = chooseAmong(evidence, role, isFit, []);
+  if (guided.length === 0) return own.filter((one) => !isWayAround(evidence, role, one));
+  const isOwn = (one: Candidate) =>
+    own.some(
+      ({ command, folder }) =>
+        folder === one.folder && plainSpelling(command) === plainSpelling(one.command),
+    );
+  const ordered = [...guided.filter(isOwn), ...guided];
+  const [best] = ordered.filter(({ part }) => !part || part === parts[0]);
+  return best && !best.part ? [best] : chooseAmong(evidence, role, isFit, ordered);
+}
+
+/** The guide forbids a command for this job and names no other. A guess of ours would only be that command by another name. */
+function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Choice): boolean {
+  const linesOf = (command: string, folder: string) =>
+    follower.programsOf({ command, folder }).map(lineOf);
+  const own = linesOf(choice.command, choice.folder);
+  return prohibitions.some(({ command, hasAlternative, isOnlyBare }) => {
+    if (!command || hasAlternative || isOnlyBare || role === "test") return false;
+    const theirs = linesOf(command, choice.folder);
+    return theirs.length > 0 && theirs.every((line) => own.includes(line));
+  });
+}
+
+function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Guided[]): Choice[] {
   const { follower, parts } = evidence;
-  const forAll = fromTasks(follower, "", role).find((one) => suits(follower, one, role));
+  const isGuided = guided.some(({ part }) => part === parts[0]);
+  const forAll = isGuided ? undefined : fromTasks(follower, "", role).find(isFit);
   const covers = (choice: Choice, part: Part) =>
     (choice.part?.stack.name === part.stack.name && !choice.part.dir.folder) ||
     follower.programsOf(choice).some((step) => doesFor(step, role, part));
@@ -95,7 +178,8 @@ function choose(evidence: Evidence, role: Role): Choice[] {
   const choices: Choice[] = [];
   for (const part of parts) {
     if (choices.some((one) => covers(one, part))) continue;
-    const choice = chooseFor(evidence, part, role);
+    const choice =
+      guided.find((one) => one.part === part) ?? chooseFor(evidence, part, role, isFit);
     if (choice && !choices.map(workOf).includes(workOf(choice))) choices.push({ ...choice, part });
     if (choices.length > MOST_PARTS) return choices.filter((one) => !one.folder);
   }
@@ -106,6 +190,7 @@ function chooseFor(
   { follower, ci, parts }: Evidence,
   part: Part,
   role: Role,
+  isFit: Accepts,
 ): Candidate | undefined {
   const { folder } = part.dir;
   const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
@@ -122,7 +207,7 @@ function chooseFor(
   const isExtra = (one: Candidate) =>
     part !== parts[0] && follower.programsOf(one).some(needsBrowser);
   for (const candidates of sources) {
-    const choice = candidates().find((one) => suits(follower, one, role) && !isExtra(one));
+    const choice = candidates().find((one) => isFit(one) && !isExtra(one));
     if (choice) return choice;
   }
   return undefined;
@@ -145,7 +230,9 @@ function suits(follower: Follower, candidate: Candidate, role: Role): boolean {
   return true;
 }
 
-const fromRoot = ({ command, folder }: Candidate): string =>
+const joined = (choices: Choice[]): string => unique(choices.map(fromRoot)).join(" && ");
+
+export const fromRoot = ({ command, folder }: Candidate): string =>
   folder ? `(cd ${shellPath(folder)} && ${command})` : command;
 
 const unique = (names: string[]): string[] => [...new Set(names)];

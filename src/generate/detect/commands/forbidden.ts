@@ -1,0 +1,37 @@
+// A guide's prohibitions, as commands for the guard to ask about.
+import type { Answers } from "../../answers/schema.ts";
+import type { Found } from "../found.ts";
+import type { Prohibition } from "../guide/prohibitions.ts";
+import type { Commands } from "../stacks/stack.ts";
+import type { Candidate } from "./candidates.ts";
+
+const MOST_ASKED = 20;
+
+/** `X *` takes in X with any arguments, unless the guide itself gives such a command. */
+export function commandsToAsk(
+  prohibitions: Prohibition[],
+  given: Candidate[],
+  commands: Commands = {},
+): Found[] {
+  const asked = new Map<string, string>();
+  for (const { command: named, role, isOnlyBare, source } of prohibitions) {
+    const command = named ?? (role && commands[role]);
+    if (!command || command.includes("&&")) continue;
+    const isExtended = given.some((one) => one.command.startsWith(`${command} `));
+    const value = isOnlyBare || isExtended ? command : `${command} *`;
+    if (!asked.has(value)) asked.set(value, source);
+  }
+  return [...asked]
+    .slice(0, MOST_ASKED)
+    .map(([value, source]) => ({ key: "guard.askCommands", value, source }));
+}
+
+export function withAsked(guard: Answers["guard"], asked: Found[]): Answers["guard"] {
+  if (asked.length === 0) return guard;
+  const sources = Object.fromEntries(asked.map(({ value, source }) => [value, source]));
+  return {
+    ...guard,
+    askCommands: [...new Set([...(guard?.askCommands ?? []), ...Object.keys(sources)])],
+    fromGuide: { ...guard?.fromGuide, ...sources },
+  };
+}

@@ -1,0 +1,85 @@
+// The commands that a guide tells its reader to run.
+import type { Candidate } from "../commands/candidates.ts";
+import { inFolder } from "../commands/steps.ts";
+import { Directory } from "../directory.ts";
+import type { ProjectFiles } from "../project-files.ts";
+import { isInBadList } from "./prohibitions.ts";
+import { placeOf, type Statement, sentencesOf } from "./statements.ts";
+
+export interface Given extends Candidate {
+  /** What the guide says of it, such as "Run all tests". */
+  label: string;
+  /** The heading, and the sentence that introduces its list or its block. */
+  context: string;
+}
+
+/** It starts with a program, perhaps after variables. */
+const COMMAND = /^([A-Z_]+=\S* )*[a-z./][\w./-]*( .+)?$/;
+const WARNING =
+  /\b(never|not|don't|avoid|instead of|rather than|wrong|bad|deprecated|no longer)\b|[❌🚫⛔✗]/iu;
+const MOST_COMMANDS = 300;
+
+export function commandsIn(statements: Statement[], files: ProjectFiles): Given[] {
+  const root = new Directory(files);
+  const given = statements.flatMap((statement) => {
+    if (isInBadList(statement)) return [];
+    const { kind, headings, intro } = statement;
+    const context = `${headings.at(-1) ?? ""}. ${sentencesOf(intro?.text ?? "").at(-1) ?? ""}`;
+    return (kind === "code" ? inCode(statement) : inProse(statement)).flatMap(({ text, label }) => {
+      const [, to = "", command = ""] =
+        /^\(?(?:cd (\S+) ?(?:&&|;) ?)?(.*?)(?:(?<=^\(.*)\))?$/.exec(text) ?? [];
+      if (!COMMAND.test(command) || /^cd /.test(command)) return [];
+      // After `git clone`, a guide goes into a folder that is the root.
+      const folder = inFolder("", to);
+      const isThere = !!folder && root.hasFolder(folder);
+      return { command, folder: isThere ? folder : "", source: placeOf(statement), label, context };
+    });
+  });
+  return given.slice(0, MOST_COMMANDS);
+}
+
+interface Written {
+  text: string;
+  label: string;
+}
+
+function inCode({ text, above = [] }: Statement): Written[] {
+  const bare = (line: string) => line.trim().replace(/^[$%>] /, "");
+  const [, command = "", comment] = /^(.*?)(?:\s+#\s*(.*))?$/.exec(bare(text)) ?? [];
+  if (command.endsWith("\\") || above.at(-1)?.endsWith("\\")) return [];
+  const paragraph = above.slice(above.findLastIndex((line) => !line.trim()) + 1).map(bare);
+  const heading = paragraph.findLast((line) => line.startsWith("#"))?.replace(/^#+\s*/, "");
+  if (
+    [comment, heading].some((words) =>
+      /^(never|do not|don't|wrong|bad|avoid|[❌🚫⛔✗])/iu.test(words ?? ""),
+    )
+  )
+    return [];
+  const cd = above.map((line) => /^cd \S+(?=\s*(#|$))/.exec(bare(line))?.[0]).findLast(Boolean);
+  const line = command.replace(/\s+/g, " ");
+  return [
+    {
+      text: cd && !/^\(?cd /.test(line) ? `${cd} && ${line}` : line,
+      label: comment ?? heading ?? "",
+    },
+  ];
+}
+
+function inProse({ text, kind }: Statement): Written[] {
+  const clauses =
+    kind === "row"
+      ? [text]
+      : sentencesOf(text).flatMap((one) => one.split(/; | [—–] (?=use )|, (?=use )/));
+  return clauses.flatMap((clause) =>
+    [...clause.matchAll(/`([^`]+)`/g)].flatMap(({ 1: span = "", index }) => {
+      const before = clause.slice(0, index).replace(/`[^`]*`/g, "");
+      // "We use `ruff`" names a tool, and gives no command.
+      const isName = !/[ /]/.test(span.trim()) && !/(\brun|:) $/i.test(before);
+      if (isName || WARNING.test(before)) return [];
+      return {
+        text: span.trim().replace(/^\$ /, ""),
+        label: clause.replace(/`[^`]*`/g, "").trim(),
+      };
+    }),
+  );
+}
