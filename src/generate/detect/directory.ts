@@ -29,13 +29,22 @@ export class Directory {
     return path.posix.join(this.folder, file);
   }
 
+  /** The way from here to a path from the project's root. */
+  relative(file: string): string {
+    return path.posix.relative(`/${this.folder}`, `/${file}`);
+  }
+
   has(...names: string[]): boolean {
     return names.some((name) => this.files.has(this.path(name)));
   }
 
   hasFolder(name: string): boolean {
-    const inside = `${this.path(name)}/`;
-    return this.files.folders().some((folder) => `${folder}/`.startsWith(inside));
+    return this.files.foldersIn(this.path(name)).length > 0;
+  }
+
+  /** At any depth. */
+  hasFolderNamed(name: string): boolean {
+    return this.files.foldersIn(this.folder).some((folder) => `/${folder}`.endsWith(`/${name}`));
   }
 
   /** How many files, at any depth, have such a name. */

@@ -1,6 +1,6 @@
 // A project's files, for the detectors: git's own list, and a bounded scan of the disk for what git does not track.
 import path from "node:path";
-import { firstEntries } from "../../shared/disk.ts";
+import { firstEntries, lstat, readBytes } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
 import { Files } from "../../shared/input/files.ts";
 import { repositoryTop } from "../project/repository.ts";
@@ -14,6 +14,7 @@ const NOT_SOURCE =
 
 /** Limits on the scan of the disk, so that it costs the same in a project of any size. */
 const MOST = { folders: 120, subfolders: 30, entries: 300, entriesAtRoot: 5000 };
+const HEAD_BYTES = 4096;
 
 /** The names of the files directly in each folder. */
 type Listing = Map<string, string[]>;
@@ -45,6 +46,12 @@ export class ProjectFiles {
     return [...this.cache.folders];
   }
 
+  /** Those of them that are this folder or lie in it. */
+  foldersIn(outer: string): string[] {
+    const inside = outer && `${outer}/`;
+    return this.folders().filter((folder) => folder === outer || folder.startsWith(inside));
+  }
+
   /** The names of the files directly in a folder. */
   namesIn(folder: string): string[] {
     return this.all.get(folder) ?? [];
@@ -69,6 +76,14 @@ export class ProjectFiles {
   /** Empty if it cannot be read. */
   text(file: string): string {
     return this.disk.text(file) ?? "";
+  }
+
+  /** The start of a plain file. Empty for a link, which may lead anywhere. */
+  head(file: string): string {
+    const absolute = path.join(this.root, file);
+    return lstat(absolute)?.isFile()
+      ? new TextDecoder().decode(readBytes(absolute, HEAD_BYTES))
+      : "";
   }
 
   private get tracked(): Listing {

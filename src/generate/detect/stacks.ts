@@ -43,4 +43,6 @@ export const patternOf = (kind: GlobKind, ...others: string[]): string =>
     .map((glob) => globSource(glob))
     .join("|");
 
-type GlobKind = Exclude<keyof FileKinds, "migrationMarkers" | "migrationText" | "credentials">;
+type GlobKind = {
+  [Kind in keyof FileKinds]-?: FileKinds[Kind] extends string[] | undefined ? Kind : never;
+}[keyof FileKinds];

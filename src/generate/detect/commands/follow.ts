@@ -7,7 +7,7 @@ import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { shellPath } from "../stacks/stack.ts";
 import { workspaces } from "../workspaces.ts";
-import { inFolder, programName, type Step, stepsOf, unwrap } from "./steps.ts";
+import { type Caller, inFolder, programName, type Step, stepsOf, unwrap } from "./steps.ts";
 import { readTasks, TASK_FILES, type Task } from "./tasks.ts";
 
 /** The program of a step that calls a task which could not be read. */
@@ -16,6 +16,7 @@ export const UNREAD = "(unread)";
 const FOLDER_OPTIONS = "-C --directory --dir --cwd --prefix";
 const MEMBER_OPTIONS = "-F --filter -w --workspace --scope";
 const VALUED = `${FOLDER_OPTIONS} ${MEMBER_OPTIONS} -f --file --concurrency --workspace-concurrency`;
+const LOADS_ENVIRONMENT = /\b(dotenvx?|env-cmd|env-file|xvfb-run)\b/;
 const MANAGER_VERBS = /^(i|ci|install|add|publish|pack|audit)$/;
 
 export class Follower {
@@ -37,7 +38,13 @@ export class Follower {
     return tasks;
   }
 
-  programsOf({ command, folder }: { command: string; folder: string }): Step[] {
+  /** Two commands that do the same work give equal steps. */
+  programsOf(call: { command: string; folder: string }): Step[] {
+    return this.trace(call).map(({ callers: _, ...step }) => step);
+  }
+
+  /** The same, each with its `callers`. */
+  trace({ command, folder }: { command: string; folder: string }): Step[] {
     this.seen.clear();
     return stepsOf(command, folder).flatMap((step) => this.follow(step));
   }
@@ -90,20 +97,26 @@ export class Follower {
     }
   }
 
-  private shell(caller: Step, lines: string[]): Step[] {
+  private shell(caller: Step, lines: string[], task: Caller = {}): Step[] {
+    const setsEnvironment = task.setsEnvironment || LOADS_ENVIRONMENT.test(caller.text);
+    const callers = [
+      ...(caller.callers ?? []),
+      { passesArguments: task.passesArguments, setsEnvironment },
+    ];
     return lines
       .flatMap((line) => stepsOf(line, caller.folder))
-      .flatMap((step) => this.follow({ ...step, variables: caller.variables }));
+      .flatMap((step) => this.follow({ ...step, variables: caller.variables, callers }));
   }
 
   private task(step: Step, runner: string, name: string, args: string[] = []): Step[] | undefined {
-    const lines = this.tasks(step.folder, runner)
-      .find((task) => task.name === name)
-      ?.lines();
+    const task = this.tasks(step.folder, runner).find((one) => one.name === name);
+    const lines = task?.lines();
     const passed = args
       .filter((arg) => arg !== "--")
       .map((arg) => (/^[\w=-]+$/.test(arg) ? arg : shellPath(arg)));
-    return lines && this.shell(step, [...lines.slice(0, -1), [lines.at(-1), ...passed].join(" ")]);
+    return (
+      lines && this.shell(step, [...lines.slice(0, -1), [lines.at(-1), ...passed].join(" ")], task)
+    );
   }
 
   private targets(caller: Step, runner: string, args: string[]): Step[] {

@@ -13,6 +13,14 @@ export interface Step {
   words: string[];
   /** The `NAME=value` words that `unwrap` took off it, or off its callers. */
   variables: string[];
+  /** The tasks and scripts that led to it, the outermost first. */
+  callers?: Caller[];
+}
+
+export interface Caller {
+  passesArguments?: boolean;
+  /** It gives its lines variables that they do not show. */
+  setsEnvironment?: boolean;
 }
 
 /** Each starts the command that follows it. The value lists its options that take a value. */

@@ -4,8 +4,9 @@ import type { Directory } from "../directory.ts";
 import { callsOf, type TaskFile, taskTable } from "../stacks/stack.ts";
 import { STACKS } from "../stacks.ts";
 import { justRecipes, makeRecipes } from "./recipes.ts";
+import type { Caller } from "./steps.ts";
 
-export interface Task {
+export interface Task extends Caller {
   name: string;
   lines(): string[];
   source: string;
@@ -13,10 +14,30 @@ export interface Task {
 
 /** By the program that runs them. */
 export const TASK_FILES = new Map<string, TaskFile>([
-  ["make", { names: /^(GNUm|[Mm])akefile$/, read: makeRecipes }],
-  ["just", { names: /^\.?justfile$/i, read: justRecipes }],
-  ["task", { names: /^taskfile(\.dist)?\.ya?ml$/i, read: taskTable("tasks", taskfileLines) }],
-  ["mise", { names: /^\.?mise\.toml$/, read: taskTable("tasks", miseLines) }],
+  [
+    "make",
+    {
+      names: /^(GNUm|[Mm])akefile$/,
+      read: makeRecipes,
+      environment: /(^|:)\s*export\b|^\.EXPORT_ALL/m,
+    },
+  ],
+  [
+    "just",
+    { names: /^\.?justfile$/i, read: justRecipes, environment: /^(export|set (dotenv|export))/m },
+  ],
+  [
+    "task",
+    {
+      names: /^taskfile(\.dist)?\.ya?ml$/i,
+      read: taskTable("tasks", taskfileLines),
+      environment: /^\s*(dot)?env:/m,
+    },
+  ],
+  [
+    "mise",
+    { names: /^\.?mise\.toml$/, read: taskTable("tasks", miseLines), environment: /^\[?env\b/m },
+  ],
   ...STACKS.flatMap(({ taskFiles = {} }) => Object.entries(taskFiles)),
 ]);
 
@@ -24,13 +45,16 @@ export function readTasks(dir: Directory, runner: string): Task[] {
   const kind = TASK_FILES.get(runner);
   if (!kind) return [];
   const key = runner === "npm" || runner === "composer" ? "scripts." : "";
-  return dir.names(kind.names).flatMap((file) =>
-    [...kind.read(dir, file)].map(([name, lines]) => ({
+  return dir.names(kind.names).flatMap((file) => {
+    const setsEnvironment = kind.environment?.test(dir.text(file));
+    return [...kind.read(dir, file)].map(([name, lines]) => ({
       name,
       lines,
       source: `${dir.path(file)} ${key}${name}`,
-    })),
-  );
+      passesArguments: kind.passesArguments,
+      setsEnvironment,
+    }));
+  });
 }
 
 function listOf(value: unknown): unknown[] {

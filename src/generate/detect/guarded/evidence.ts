@@ -1,12 +1,9 @@
 // What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
-import path from "node:path";
-import { lstat, readBytes } from "../../../shared/disk.ts";
 import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { isTestOrExample } from "../side-folders.ts";
 
 const MOST_GIT_FILES = 30;
-const HEAD_BYTES = 4096;
 
 /** A line of a .gitignore or a .gitattributes. */
 export interface GitLine {
@@ -47,14 +44,6 @@ export class Evidence {
   /** Untracked, and ignored by the team's rules or by the user's own. */
   isPrivate(file: string): boolean {
     return !this.files.isTracked(file) && !!this.ignoresForUser(file);
-  }
-
-  /** The start of a plain file. Empty for a link, which may lead anywhere. */
-  head(file: string): string {
-    const absolute = path.join(this.files.root, file);
-    return lstat(absolute)?.isFile()
-      ? new TextDecoder().decode(readBytes(absolute, HEAD_BYTES))
-      : "";
   }
 
   linesOf(name: "ignore" | "attributes"): GitLine[] {

@@ -38,7 +38,7 @@ export function findGenerated(evidence: Evidence, migrations: string[]): Guarded
       return source && isProof(files) ? { glob, source } : [];
     });
   const haveHeaders = (files: string[]) =>
-    files.slice(0, 10).every((file) => hasHeader(evidence.head(file)));
+    files.slice(0, 10).every((file) => hasHeader(evidence.files.head(file)));
 
   const locks = byName(LOCK_FILES, () => true);
   const names = [...byName(SURE_NAMES, () => true), ...byName(LIKELY_NAMES, haveHeaders)];
@@ -102,7 +102,7 @@ function sampled(evidence: Evidence, isOpen: (file: string) => boolean): Guarded
   const chosen = [...new Set(order)].filter(isOpen).slice(0, MOST_FOLDERS_SAMPLED);
   let reads = MOST_HEADERS;
   const isGenerated = (file: string) =>
-    reads-- > 0 && hasHeader(evidence.head(file)) && evidence.isKept(file);
+    reads-- > 0 && hasHeader(evidence.files.head(file)) && evidence.isKept(file);
 
   return chosen.flatMap((folder) => {
     const names = evidence.files.namesIn(folder).slice(0, MOST_HEADERS);

@@ -107,7 +107,7 @@ function signOf(file: string, evidence: Evidence): string[] {
   if (!/\.sql$/i.test(name)) return [];
   // People also number scripts that they run by hand and edit freely.
   const isPlain = /^\d{1,11}[_-]/.test(name) && !name.endsWith(".up.sql");
-  if (isPlain && !/\+(goose|migrate) up|migrate:up/i.test(evidence.head(file))) return [];
+  if (isPlain && !/\+(goose|migrate) up|migrate:up/i.test(evidence.files.head(file))) return [];
   const home = /(^|\/)\d{8,}[^/]*$/.test(folder) ? folderOf(folder) : folder;
   return home ? [home] : [];
 }
@@ -141,7 +141,7 @@ function migrationsIn(folder: string, inner: string[], evidence: Evidence): Migr
   const byText = () =>
     all
       .slice(0, MOST_READ)
-      .filter((file) => SCRIPT.test(file) && definesMigration(evidence.head(file)));
+      .filter((file) => SCRIPT.test(file) && definesMigration(evidence.files.head(file)));
   const migrations = new Set(byName.length > 0 ? byName : byText());
   const [first] = migrations;
   if (!first || !evidence.isKept(first)) return [];

@@ -68,8 +68,10 @@ function presentSecrets(evidence: Evidence): string[] {
     .slice(0, MOST_READ);
   const found = [
     ...evidence.named(...CREDENTIALS).filter((file) => isReal(file) && !files.isTracked(file)),
-    ...settings.filter((file) => evidence.isPrivate(file) || holdsSecret(evidence.head(file))),
-    ...unnamed.filter((file) => KEY_TEXT.test(evidence.head(file))),
+    ...settings.filter(
+      (file) => evidence.isPrivate(file) || holdsSecret(evidence.files.head(file)),
+    ),
+    ...unnamed.filter((file) => KEY_TEXT.test(evidence.files.head(file))),
   ];
   return [...new Set(found)];
 }

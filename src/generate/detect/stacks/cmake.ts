@@ -8,6 +8,7 @@ export const cmake: Stack = {
   buildsSubfolders: true,
   read,
   programs: { writers: ["clang-format( \\S+)* -p?i\\S*"] },
+  testRunners: [{ program: "ctest", valued: "--test-dir --preset -C -j", one: "-R {name}" }],
   files: { code: ["c", "cc", "cpp", "h", "hpp"], generated: ["*.pb.cc", "*.pb.h"] },
   reviewHints: [
     [

@@ -17,7 +17,31 @@ export const dotnet: Stack = {
     sideEffects: ["dotnet nuget push"],
     narrowed: [/^dotnet .*(proj\b| tests?\/)/],
   },
+  testRunners: [
+    {
+      program: "dotnet test",
+      valued:
+        "-c --configuration -f --framework -v --verbosity -l --logger -s --settings --collect --results-directory",
+      // The newer test platform has other options for each test framework.
+      one: (dir) =>
+        firstOf([!dir.text("global.json").includes("Testing.Platform"), "--filter {name}"]),
+      folder: (path, dir) =>
+        firstOf([
+          /Test\.Sdk|xunit|nunit|mstest/i.test(dir.text(...dir.names(/proj$/))),
+          shellPath(path),
+        ]),
+    },
+  ],
+  migrators: [
+    {
+      program: "dotnet[ -]ef migrations add",
+      valued: "-p --project -s --startup-project -c --context -o --output-dir",
+      naming: "{name}",
+      usual: entityFramework,
+    },
+  ],
   files: {
+    tests: /Tests?\.(cs|fs)$/,
     code: ["cs", "fs"],
     packages: ["*.csproj"],
     locks: ["packages.lock.json"],
@@ -47,4 +71,22 @@ function read(dir: Directory): Manifest {
       build: `dotnet build${named}`,
     },
   };
+}
+
+/** Only where the migrations are in the web project itself. Otherwise it needs a start-up project, which no file names. */
+function entityFramework(dir: Directory): string | undefined {
+  const homes = dir.files
+    .foldersIn(dir.folder)
+    .filter((folder) => /(^|\/)Migrations$/.test(folder));
+  if (homes.length !== 1) return undefined;
+  const project = dir.relative(homes[0] ?? "").replace(/(^|\/)(Data\/)?Migrations$/, "");
+  const manifests = dir.files
+    .namesIn(dir.path(project).replace(/^\.$/, ""))
+    .filter((name) => name.endsWith(".csproj"));
+  const text = dir.text(...manifests.map((name) => `${project || "."}/${name}`));
+  const isOwn = text.includes("Sdk.Web") && /EntityFrameworkCore\.(Design|Tools)/.test(text);
+  return firstOf([
+    isOwn,
+    `dotnet ef migrations add${project && ` --project ${shellPath(project)}`}`,
+  ]);
 }

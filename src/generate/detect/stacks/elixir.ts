@@ -1,5 +1,5 @@
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack } from "./stack.ts";
+import { firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
 
 export const elixir: Stack = {
   name: "elixir",
@@ -16,7 +16,29 @@ export const elixir: Stack = {
     install: "mix deps\\.get",
     narrowed: [/^mix .*\w\.exs\b/],
   },
+  testRunners: [
+    {
+      program: "mix test",
+      valued: "--exclude --include --only --max-cases",
+      one: "{file}",
+      folder: shellPath,
+    },
+  ],
+  migrators: [
+    {
+      program: "mix ash\\.codegen",
+      needsPerson: true,
+      usual: (dir) => dir.hasFolder("priv/resource_snapshots") && "mix ash.codegen {name}",
+    },
+    {
+      program: "mix ecto\\.gen\\.migration",
+      valued: "-r --repo",
+      naming: "{name}",
+      usual: (dir) => dir.hasFolder("priv/repo/migrations") && "mix ecto.gen.migration",
+    },
+  ],
   files: {
+    tests: /_test\.exs$/,
     code: ["ex", "exs"],
     setUp: ["mix.exs"],
     locks: ["mix.lock"],

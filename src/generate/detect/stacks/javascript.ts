@@ -1,7 +1,7 @@
 import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import { NODE_LOCK_FILES, pinnedManager } from "../../project/node.ts";
 import type { Directory } from "../directory.ts";
-import { callsOf, firstOf, type Manifest, type Stack, taskTable } from "./stack.ts";
+import { callsOf, firstOf, type Manifest, type Stack, shellPath, taskTable } from "./stack.ts";
 
 const RUNNERS: Record<string, string> = {
   npm: "npx",
@@ -29,8 +29,8 @@ export const javascript: Stack = {
   },
   taskFiles: {
     // For pnpm, yarn and bun too.
-    npm: { names: /^package\.json$/, read: taskTable("scripts", asTexts) },
-    deno: { names: /^deno\.jsonc?$/, read: taskTable("tasks", denoLines) },
+    npm: { names: /^package\.json$/, read: taskTable("scripts", asTexts), passesArguments: true },
+    deno: { names: /^deno\.jsonc?$/, read: taskTable("tasks", denoLines), passesArguments: true },
   },
   programs: {
     test: "vitest|jest|mocha|ava|tap|uvu|jasmine|karma|borp|(node|tsx)( \\S+)* --test|(bun|deno|ng|react-scripts|craco) test",
@@ -50,7 +50,8 @@ export const javascript: Stack = {
       "(changeset|lerna|deno|jsr) publish|semantic-release|gh-pages",
     ],
     install: "(npm|pnpm|yarn|bun) (i|ci|install)|yarn",
-    needRunner: "vitest|jest|mocha|eslint|biome|tsc",
+    needRunner:
+      "vitest|jest|mocha|eslint|biome|tsc|drizzle-kit|prisma|knex|sequelize(-cli)?|graphql-codegen|cross-env|dotenv|env-cmd|c8|nyc|ava|tsx|react-scripts|craco|node-pg-migrate|kysely",
     wrappers: [
       ["cross-env(-shell)?|c8|nyc", "-n -r --reporter"],
       ["env-cmd", "-e -f -v"],
@@ -58,7 +59,109 @@ export const javascript: Stack = {
     ],
     narrowed: [/^(vitest|jest) .*\w\.[jt]sx?\b/],
   },
+  testRunners: [
+    {
+      program: "vitest( run)?",
+      valued:
+        "-c --config -r --root --dir --project --reporter --environment --mode --pool --exclude",
+      one: "-t {name}",
+      folder: asFilter,
+    },
+    {
+      program: "jest|(react-scripts|craco) test|node( \\S+)* \\S*/jest(\\.js)?",
+      valued:
+        "-c --config --env -w --maxWorkers --rootDir --testTimeout --selectProjects --projects",
+      one: "-t {name}",
+      folder: asFilter,
+    },
+    {
+      program: "mocha",
+      valued: "-r --require -R --reporter -t --timeout --config",
+      one: "--fgrep {name}",
+    },
+    { program: "ava", one: "--match {name}" },
+    {
+      program: "(node|tsx)( \\S+)* --test",
+      valued: "-r --require --import --loader --test-reporter --env-file",
+      optionsFirst: true,
+      one: "--test-name-pattern {name}",
+    },
+    {
+      program: "bun test",
+      valued: "--preload --timeout",
+      one: "-t {name}",
+      folder: (path) => shellPath(`./${path}/`),
+    },
+    { program: "deno test", valued: "-c --config", one: "--filter {name}", folder: asFilter },
+  ],
+  migrators: [
+    {
+      program: "drizzle-kit generate",
+      valued: "--name --config --schema --out --dialect",
+      replaced: "--name",
+      naming: "--name {name}",
+      usual: (dir) =>
+        dir.names(/^drizzle\.config\./).length > 0 &&
+        dir.hasFolderNamed("meta") &&
+        "drizzle-kit generate",
+    },
+    { program: "drizzle-kit generate:\\w+", valued: "--config --schema --out" },
+    {
+      // Even with --create-only it applies earlier migrations, and may offer to reset the database.
+      program: "prisma migrate dev",
+      needsPerson: true,
+      usual: (dir) => dir.hasFolder("prisma/migrations") && "prisma migrate dev",
+    },
+    {
+      program: "knex( \\S+)* migrate:make",
+      valued: "-x --knexfile --env --cwd --stub --migrations-directory",
+      naming: "{name}",
+      usual: (dir) => dir.names(/^knexfile\./).length > 0 && "knex migrate:make",
+    },
+    {
+      program: "sequelize(-cli)? migration:(generate|create)",
+      valued: "--name --config --migrations-path",
+      replaced: "--name",
+      naming: "--name {name}",
+      usual: (dir) => dir.has(".sequelizerc") && "sequelize-cli migration:generate",
+    },
+    { program: "node-pg-migrate( \\S+)* create", valued: "-m -j -f", naming: "{name}" },
+    { program: "kysely migrate[: ]make", naming: "{name}" },
+    {
+      program: "node ace make:migration",
+      naming: "{name}",
+      usual: (dir) =>
+        dir.has("ace.js", "ace") &&
+        dir.hasFolder("database/migrations") &&
+        "node ace make:migration",
+    },
+    // These take a path, or ask about each rename.
+    {
+      program:
+        "\\S*(typeorm|ts-node|mikro-orm)\\S*( \\S+)* migration:(generate|create)|payload migrate:create",
+      needsPerson: true,
+    },
+  ],
+  generators: [
+    {
+      program: "(graphql-codegen|gql-gen)",
+      signature: /graphql-codegen|(^|\/)(gql|_*generated_*)\/(graphql|gql)\.tsx?$/m,
+      usual: (dir) =>
+        dir.names(/^codegen\.(ya?ml|[jt]s)$/).length > 0 &&
+        dir.text("package.json").includes("@graphql-codegen/cli") &&
+        "graphql-codegen",
+    },
+    { program: "prisma generate", signature: /generated by Prisma/i },
+    { program: "openapi-typescript", signature: /by openapi-typescript(?!-)/ },
+    { program: "openapi-ts", signature: /@hey-api\/openapi-ts/ },
+    { program: "orval", signature: /by orval/ },
+    { program: "relay-compiler", signature: /__generated__\/.*\.graphql\.[jt]s$/m },
+    { program: "tsr generate", signature: /routeTree\.gen\./ },
+    { program: "wrangler types", signature: /Generated by Wrangler/ },
+    { program: "kysely-codegen", signature: /by kysely-codegen/ },
+  ],
   files: {
+    tests: /[._-](test|spec)\.[cm]?[jt]sx?$/,
     code: ["{,c,m}{js,ts}", "jsx", "tsx", "vue", "svelte", "astro"],
     packages: ["package.json"],
     locks: [...Object.keys(NODE_LOCK_FILES), "npm-shrinkwrap.json", "deno.lock"],
@@ -76,6 +179,11 @@ export const javascript: Stack = {
     [/javascript/i, "A promise that nobody awaits, or a value that may be undefined."],
   ],
 };
+
+/** With its final `/`, so that `src/auth` does not pick `src/author`. */
+function asFilter(path: string): string {
+  return shellPath(`${path}/`);
+}
 
 function nodeManager(dir: Directory): string {
   const managerIn = (one: Directory) =>

@@ -1,8 +1,9 @@
 import type { Directory } from "../directory.ts";
-import { captures, firstOf, type Manifest, type Stack } from "./stack.ts";
+import { captures, firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
 
 const MAVEN = "mvnw?( \\S+)*";
 const GRADLE = "gradlew?( \\S+)*";
+const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
 
 const jvm = { name: "jvm", buildsSubfolders: true };
 
@@ -19,7 +20,22 @@ export const maven: Stack = {
       `${MAVEN} (install|deploy|release:\\S+|-P ?\\S*(release|publi(sh|cation)|deploy)\\S*)`,
     ],
   },
-  files: { code: ["java", "scala"], packages: ["pom.xml"], migrations: ["java", "scala"] },
+  testRunners: [
+    {
+      program: `${MAVEN} test`,
+      valued: "-P -T -s -f",
+      // A module with no such test would fail the build.
+      one: (dir) =>
+        `-Dtest={name}${mavenMembers(dir).length > 0 ? " -Dsurefire.failIfNoSpecifiedTests=false" : ""}`,
+      folder: (path, dir) => firstOf([dir.has("pom.xml"), `-pl ${shellPath(path)} -am`]),
+    },
+  ],
+  files: {
+    tests: /(Tests?|Spec|IT)\.(java|scala)$/,
+    code: ["java", "scala"],
+    packages: ["pom.xml"],
+    migrations: ["java", "scala"],
+  },
   reviewHints: [
     [
       /\b(java|kotlin)\b/i,
@@ -40,8 +56,26 @@ export const gradle: Stack = {
     writers: [`${GRADLE} (spotlessApply|ktlintFormat|format)|ktlint( \\S+)* (-F|--format)`],
     sideEffects: [`${GRADLE} (publish\\w*|jib)`],
   },
+  testRunners: [
+    {
+      program: "gradlew?(?=( -\\S+)* test( -\\S+)*$)",
+      // It fails in each module that has no such test, and Android's `test` takes no filter.
+      one: (dir) =>
+        firstOf([
+          gradleMembers(dir).length === 0 &&
+            !/android|multiplatform/.test(dir.text(...BUILD_FILES)),
+          "--tests {name}",
+        ]),
+      folder: (path, dir) =>
+        firstOf([
+          dir.has(...BUILD_FILES) && !/multiplatform/i.test(dir.text(...BUILD_FILES)),
+          `-p ${shellPath(path)} test`,
+        ]),
+    },
+  ],
   files: {
     code: ["kt", "kts"],
+    tests: /(Tests?|Spec)\.(kt|java)$/,
     setUp: ["*.gradle.kts"],
     locks: ["gradle.lockfile"],
     supportFolders: ["gradle", "buildSrc"],
@@ -77,7 +111,7 @@ function readMaven(dir: Directory): Manifest {
 
 function readGradle(dir: Directory): Manifest {
   const settings = dir.text("settings.gradle", "settings.gradle.kts");
-  const build = dir.text("build.gradle", "build.gradle.kts");
+  const build = dir.text(...BUILD_FILES);
   const program = dir.has("gradlew") ? "./gradlew" : "gradle";
   const task = (plugin: string, name: string): [boolean, string] => [
     build.includes(plugin),

@@ -1,12 +1,18 @@
 import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack, taskTable } from "./stack.ts";
+import { firstOf, type Manifest, type Stack, shellPath, taskTable } from "./stack.ts";
 
 export const php: Stack = {
   name: "php",
   markers: [/^composer\.json$/],
   read,
-  taskFiles: { composer: { names: /^composer\.json$/, read: taskTable("scripts", composerLines) } },
+  taskFiles: {
+    composer: {
+      names: /^composer\.json$/,
+      read: taskTable("scripts", composerLines),
+      passesArguments: true,
+    },
+  },
   programs: {
     test: "phpunit|pest|paratest|artisan test",
     lint: "phpcs|pint|php-cs-fixer",
@@ -21,7 +27,39 @@ export const php: Stack = {
       ["php", "-d"],
     ],
   },
+  testRunners: [
+    {
+      program: "phpunit|pest|artisan test",
+      valued:
+        "-c --configuration -d --testsuite --group --exclude-group --bootstrap --coverage-clover --coverage-html --log-junit",
+      one: "--filter {name}",
+      folder: shellPath,
+    },
+  ],
+  migrators: [
+    {
+      program: "artisan make:migration",
+      naming: "{name}",
+      usual: (dir) =>
+        dir.has("artisan") && dir.hasFolder("database/migrations") && "php artisan make:migration",
+    },
+    {
+      program: "console (doctrine:migrations:diff|make:migration)",
+      replaced: "-n --no-interaction",
+      naming: "--no-interaction",
+      usual: (dir) =>
+        dir.has("config/packages/doctrine_migrations.yaml") &&
+        "php bin/console doctrine:migrations:diff",
+    },
+    {
+      program: "phinx create",
+      valued: "-c",
+      naming: "{name}",
+      usual: (dir) => dir.names(/^phinx\.\w+$/).length > 0 && "vendor/bin/phinx create",
+    },
+  ],
   files: {
+    tests: /Test\.php$/,
     code: ["php"],
     locks: ["composer.lock"],
     supportFolders: ["lang", "storage", "bootstrap"],

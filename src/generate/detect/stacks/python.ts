@@ -7,6 +7,7 @@ import {
   type Manifest,
   membersIn,
   type Stack,
+  shellPath,
   type Tasks,
   taskTable,
 } from "./stack.ts";
@@ -15,6 +16,10 @@ const MANAGERS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", 
 const DECLARATIONS =
   /^(pyproject\.toml|setup\.(py|cfg)|tox\.ini|Pipfile|.*requirements.*\.(txt|in))$/;
 const PYPROJECT = /^pyproject\.toml$/;
+const IN_PYPROJECT = { passesArguments: true, environment: /\benv(_?file)?\b *[=.\]]/ };
+/** Tox and nox make an environment of their own. */
+const ALWAYS = /^/;
+const MANAGE = "((python[\\d.]* )?(\\S*/)?manage\\.py|django-admin)";
 
 export const python: Stack = {
   name: "python",
@@ -28,11 +33,23 @@ export const python: Stack = {
     marker: PYPROJECT,
   },
   taskFiles: {
-    pdm: { names: PYPROJECT, read: taskTable("tool.pdm.scripts", pythonLines("pdm run")) },
-    poe: { names: PYPROJECT, read: taskTable("tool.poe.tasks", pythonLines("poe")) },
+    pdm: {
+      names: PYPROJECT,
+      read: taskTable("tool.pdm.scripts", pythonLines("pdm run")),
+      ...IN_PYPROJECT,
+    },
+    poe: {
+      names: PYPROJECT,
+      read: taskTable("tool.poe.tasks", pythonLines("poe")),
+      ...IN_PYPROJECT,
+    },
     hatch: { names: PYPROJECT, read: hatchScripts },
-    tox: { names: /^(tox\.(ini|toml)|pyproject\.toml)$/, read: toxEnvironments },
-    nox: { names: /^noxfile\.py$/, read: noxSessions },
+    tox: {
+      names: /^(tox\.(ini|toml)|pyproject\.toml)$/,
+      read: toxEnvironments,
+      environment: ALWAYS,
+    },
+    nox: { names: /^noxfile\.py$/, read: noxSessions, environment: ALWAYS },
   },
   programs: {
     test: "pytest|unittest|(python[\\d.]* )?(\\S*/)?manage\\.py test|hatch test",
@@ -46,7 +63,8 @@ export const python: Stack = {
       "(pipx|uv tool)( -\\S+)* (install|update|publish|push)|twine upload",
     ],
     install: "(uv|poetry|pdm|pipenv) (sync|install)",
-    needRunner: "python[\\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright",
+    needRunner:
+      "python[\\d.]*|pytest|coverage|ruff|flake8|pylint|mypy|pyright|alembic|flask|aerich",
     wrappers: [
       ["uvx", "-p --from --with"],
       [
@@ -58,7 +76,57 @@ export const python: Stack = {
     ],
     narrowed: [/^pytest .*\w\.py\b/],
   },
+  testRunners: [
+    {
+      program: "pytest",
+      valued:
+        "-c -k -m -n -o -p -W --cov --cov-report --cov-config --cov-fail-under --ds --dc --dist --ignore --deselect --rootdir --tb --maxfail --timeout --durations --junitxml --numprocesses --color",
+      one: "-k {name}",
+      folder: shellPath,
+    },
+    {
+      program: `${MANAGE} test`,
+      valued:
+        "-v -p -t --verbosity --settings --parallel --tag --exclude-tag --pattern --testrunner",
+      one: "-k {name}",
+      folder: shellPath,
+    },
+    { program: "unittest( discover)?", valued: "-s -p -t", one: "-k {name}" },
+  ],
+  migrators: [
+    {
+      program: `${MANAGE} makemigrations`,
+      valued: "--settings -n --name",
+      replaced: "-n --name",
+      usual: (dir) =>
+        dir.has("manage.py") &&
+        dir.hasFolderNamed("migrations") &&
+        "python manage.py makemigrations",
+    },
+    {
+      program: "flask( \\S+)* db (migrate|revision)",
+      valued: "-m --message -d --directory",
+      replaced: "-m --message",
+      naming: "-m {name}",
+      usual: (dir) =>
+        /flask.migrate|extensions\[.migrate/i.test(dir.text("migrations/env.py")) &&
+        "flask db migrate",
+    },
+    {
+      program: "alembic( \\S+)* revision",
+      valued: "-m --message --head --version-path",
+      replaced: "-m --message",
+      naming: "-m {name}",
+      usual: alembicRevision,
+    },
+  ],
+  generators: [
+    { program: "grpc_tools\\.protoc", signature: /_pb2(_grpc)?\.pyi?$/m },
+    { program: "datamodel-codegen", signature: /datamodel-codegen/ },
+    { program: "openapi-python-client generate" },
+  ],
   files: {
+    tests: /^(test_.*|.*_test|tests)\.py$/,
     code: ["py"],
     setUp: ["setup.py", "conftest.py", "noxfile.py", "manage.py"],
     packages: ["pyproject.toml"],
@@ -166,4 +234,17 @@ function noxSessions(dir: Directory, file: string): Tasks {
       () => (text.match(/\.run\([^)]*/g) ?? []).map(lineOf),
     ]),
   );
+}
+
+/** Alembic can compare only with models that its env.py names. */
+function alembicRevision(dir: Directory): string | undefined {
+  const location = /^script_location *= *"?(?:%\(here\)s\/)?([^\s"]+)/m.exec(
+    dir.text("alembic.ini", "pyproject.toml"),
+  )?.[1];
+  const setUp = location && dir.text(`${location.replace(":", "/")}/env.py`);
+  if (!setUp) return undefined;
+  const hasModels = /target_metadata *= *(?!None|target_metadata)\S/.test(
+    setUp.replace(/#.*/g, ""),
+  );
+  return hasModels ? "alembic revision --autogenerate" : "alembic revision";
 }

@@ -1,5 +1,5 @@
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack } from "./stack.ts";
+import { firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
 
 export const ruby: Stack = {
   name: "ruby",
@@ -18,7 +18,26 @@ export const ruby: Stack = {
     wrappers: [["bundle exec", ""]],
     narrowed: [/^(rspec|rails) .*\w\.rb\b/],
   },
+  testRunners: [
+    {
+      program: "rspec",
+      valued: "-f --format -r --require -t --tag -o --out -I --order --exclude-pattern",
+      one: "{file}",
+      folder: shellPath,
+    },
+    { program: "rails test", one: "{file}", folder: shellPath },
+  ],
+  migrators: [
+    {
+      program: "rails g(enerate)? migration",
+      valued: "--database",
+      naming: "{name}",
+      usual: (dir) =>
+        dir.has("bin/rails") && dir.hasFolder("db/migrate") && "bin/rails generate migration",
+    },
+  ],
   files: {
+    tests: /_(test|spec)\.rb$/,
     code: ["rb"],
     locks: ["Gemfile.lock"],
     generated: ["*_pb.rb"],

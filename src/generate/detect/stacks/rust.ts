@@ -1,5 +1,5 @@
 import type { Directory } from "../directory.ts";
-import { type Manifest, membersIn, type Stack } from "./stack.ts";
+import { type Manifest, membersIn, type Stack, shellPath } from "./stack.ts";
 
 const CARGO = "cargo( \\+\\S+)?";
 
@@ -25,7 +25,52 @@ export const rust: Stack = {
       /^cargo \+/,
     ],
   },
+  testRunners: [
+    {
+      program: `${CARGO} (test|nextest run)`,
+      valued: "-F --features -p --package --exclude --profile -P --target -j --manifest-path",
+      one: "{name}",
+      folder: (_, dir) => {
+        const name = dir.data("Cargo.toml")("package.name");
+        return typeof name === "string" ? `-p ${shellPath(name)}` : undefined;
+      },
+      wide: "--workspace --all --exclude -p --package",
+    },
+  ],
+  migrators: [
+    {
+      program: "diesel migration generate",
+      valued: "--migration-dir",
+      naming: "{name}",
+      usual: (dir) => dir.has("diesel.toml") && "diesel migration generate",
+    },
+    {
+      program: "(cargo )?sqlx migrate add",
+      valued: "--source",
+      naming: "{name}",
+      usual: (dir) =>
+        /^sqlx\b/m.test(dir.text("Cargo.toml")) &&
+        dir.hasFolder("migrations") &&
+        "sqlx migrate add",
+    },
+    {
+      program: "sea-orm-cli migrate generate",
+      valued: "-d",
+      naming: "{name}",
+      usual: (dir) =>
+        dir.text("migration/Cargo.toml").includes("sea-orm-migration") &&
+        "sea-orm-cli migrate generate",
+    },
+  ],
+  generators: [
+    {
+      program: "flutter_rust_bridge_codegen generate",
+      signature: /flutter_rust_bridge/,
+      usual: (dir) => dir.has("flutter_rust_bridge.yaml") && "flutter_rust_bridge_codegen generate",
+    },
+  ],
   files: {
+    testText: /#\[(\w+::)?test\b/,
     code: ["rs"],
     packages: ["Cargo.toml"],
     locks: ["Cargo.lock"],

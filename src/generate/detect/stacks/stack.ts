@@ -27,6 +27,9 @@ export interface Stack {
   fromCi?(line: string): string;
   programs?: Programs;
   files?: FileKinds;
+  testRunners?: TestRunner[];
+  migrators?: Migrator[];
+  generators?: Generator[];
   /** What a reviewer looks for first, in each language that the answers may name. */
   reviewHints?: [language: RegExp, hint: string][];
 }
@@ -34,6 +37,8 @@ export interface Stack {
 /** What one folder's manifest says. */
 export interface Manifest {
   language: string;
+  /** What it is built on, going by what it needs at run time. */
+  framework?: string;
   packageManager?: string;
   name?: unknown;
   description?: unknown;
@@ -65,10 +70,55 @@ interface Programs extends Commands {
   narrowed?: RegExp[];
 }
 
+/** A program whose command line is rewritten for a chore. */
+export interface Tool {
+  /** Matches the start of its command line, up to its last subcommand. */
+  program: string;
+  /** Its options that take a value. */
+  valued?: string;
+  /** Its options that clash with the arguments that we add. */
+  replaced?: string;
+  /** It reads no option after its first operand. */
+  optionsFirst?: boolean;
+}
+
+export interface TestRunner extends Tool {
+  /** The arguments that pick tests by `{name}` or by `{file}`. */
+  one: string | ((dir: Directory) => string | undefined);
+  /** The arguments that pick the tests of a folder. `path` leads there from where the tests run. */
+  folder?(path: string, dir: Directory): string | undefined;
+  /** Its options that would add other folders' tests to those. */
+  wide?: string;
+  /** The operand for all tests, if none does not mean all. */
+  all?: string;
+}
+
+export interface Migrator extends Tool {
+  /** The arguments that give the migration its `{name}`. */
+  naming?: string;
+  /** It asks questions or changes a database, so only a person runs it. */
+  needsPerson?: boolean;
+  /** The command without `naming` and the runner, if this folder shows that it is the one. */
+  usual?(dir: Directory): string | false | undefined;
+}
+
+export interface Generator {
+  /** Matches the start of its command line. */
+  program: string;
+  /** Matches the path or the header of a file that it made. */
+  signature?: RegExp;
+  /** The command without the runner, if this folder holds its settings. */
+  usual?(dir: Directory): string | false | undefined;
+}
+
 /** Globs of names, and extensions without their dot. */
 export interface FileKinds {
   /** The extensions of its source files. */
   code?: string[];
+  /** The names of the files that hold tests. */
+  tests?: RegExp;
+  /** How a test reads, where tests lie in the files that they test. */
+  testText?: RegExp;
   /** Files with such an extension that only configure the project. */
   setUp?: string[];
   /** A folder with one is a package, which is not split among leads. */
@@ -100,6 +150,10 @@ export type Tasks = Map<string, () => string[]>;
 export interface TaskFile {
   names: RegExp;
   read(dir: Directory, file: string): Tasks;
+  /** A task gets the arguments after its name, each as one word. */
+  passesArguments?: boolean;
+  /** In the file, it shows that tasks get variables which their lines do not show. */
+  environment?: RegExp;
 }
 
 /** Reads the tasks under one key of a data file. */

@@ -11,7 +11,23 @@ export const swift: Stack = {
     writers: ["swift[- ]format( \\S+)* -p?i\\S*|swiftlint autocorrect"],
     formatters: ["swiftformat"],
   },
+  testRunners: [
+    { program: "swift test", valued: "-c --package-path -Xswiftc", one: "--filter {name}" },
+  ],
+  generators: [
+    {
+      program: "swiftgen",
+      signature: /using SwiftGen/,
+      usual: (dir) => dir.has("swiftgen.yml") && "swiftgen",
+    },
+    {
+      program: "sourcery",
+      signature: /using Sourcery/,
+      usual: (dir) => dir.has(".sourcery.yml") && "sourcery",
+    },
+  ],
   files: {
+    tests: /Tests?\.swift$/,
     code: ["swift", "m", "mm"],
     locks: ["Podfile.lock", "Package.resolved"],
     generated: ["*.pb.swift", "*.generated.swift"],

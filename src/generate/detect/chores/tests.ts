@@ -1,0 +1,165 @@
+// How to run one test, and the tests of one folder, in the way that the project runs them all.
+import type { Candidate } from "../commands/candidates.ts";
+import { type Step, stepsOf } from "../commands/steps.ts";
+import { does, isNarrowed } from "../commands/tools.ts";
+import { Directory } from "../directory.ts";
+import type { Part } from "../parts.ts";
+import type { ProjectFiles } from "../project-files.ts";
+import { CODE, FIXTURES } from "../side-folders.ts";
+import type { Stack, TestRunner } from "../stacks/stack.ts";
+import { inContainer, PLACEHOLDER, type Project, runs, tasksNamed } from "./project.ts";
+import { isHarmless, isUnfit, reaches, rewrite } from "./rewrite.ts";
+
+/** A test runner, as a command of the project starts it. */
+interface Run {
+  candidate: Candidate;
+  step: Step;
+  runner: TestRunner;
+}
+
+const MOST_READ = 20;
+
+export function oneTest(project: Project): Candidate | undefined {
+  const [main] = project.parts;
+  if (!main) return undefined;
+  const [fromGuide] = project.guide.flatMap((one) => asOneTest(project, one, main.stack) ?? []);
+  if (fromGuide) return fromGuide;
+
+  // With several runs, no one of them finds every test.
+  const [run, ...others] = runsOf(project, main.stack);
+  if (!run || others.length > 0) return undefined;
+  const { candidate, step, runner } = run;
+  const add =
+    typeof runner.one === "string"
+      ? runner.one
+      : runner.one(new Directory(project.files, step.folder));
+  if (!add || step.words.includes(add.replace(/ .*/, ""))) return undefined;
+  const change = { add, replacesOperands: add === "{file}", fallback: runner.all };
+  return rewrite(project, candidate, step, runner, change);
+}
+
+/** A command of the guide with one placeholder, which stands for a test or its file. */
+function asOneTest(project: Project, written: Candidate, stack: Stack): Candidate | undefined {
+  const [placeholder = "", ...more] = written.command.match(PLACEHOLDER) ?? [];
+  const isTest = /test|spec|name|pattern|file|path|filter/i.test(placeholder);
+  const isOther = /crate|package|pkg|project|workspace|dir|folder|app|::|\.\.\.$/i.test(
+    placeholder,
+  );
+  if (!isTest || isOther || more.length > 0) return undefined;
+  const candidate = { ...written, command: written.command.replace(PLACEHOLDER, "{name}") };
+  const steps = project.follower.trace(candidate);
+  const runner = stack.testRunners?.find((one) => reaches(project, candidate, one));
+  const isSpecial = /e2e|integration|bench|update|snapshot|--ignored| -u\b/.test(candidate.command);
+  if (
+    !runner ||
+    isSpecial ||
+    !steps.every((step) => (runs(step, runner) ? !isUnfit(step) : isHarmless(step)))
+  )
+    return undefined;
+  const parameter = /file|path|\//i.test(placeholder) ? "{file}" : "{name}";
+  return { ...candidate, command: candidate.command.replace("{name}", parameter) };
+}
+
+/** Where the test command starts one of the stack's runners. */
+function runsOf(project: Project, stack: Stack): Run[] {
+  const source = "commands.test";
+  const test = project.test ?? "";
+  const steps = stepsOf(test, "");
+  return steps.flatMap((outer, at) => {
+    // A step such as a build belongs to the tests that follow it in its folder.
+    const isPreparation = (one: Step) =>
+      one.folder === outer.folder &&
+      !project.follower
+        .trace({ command: one.text, folder: one.folder })
+        .some((inner) => does(inner, "test"));
+    const command = [...steps.slice(0, at).filter(isPreparation), outer]
+      .map(({ text }) => text)
+      .join(" && ");
+    const candidate = { command, folder: outer.folder, source };
+    return project.follower.trace({ command: outer.text, folder: outer.folder }).flatMap((step) => {
+      const runner = stack.testRunners?.find((one) => runs(step, one));
+      return runner ? { candidate, step, runner } : [];
+    });
+  });
+}
+
+/** Runs only the tests of a folder or a workspace member. Nothing if it has none. */
+export function testsOf(project: Project, folder: string): Candidate | undefined {
+  const owners = project.parts
+    .filter(({ dir }) => !dir.folder || `${folder}/`.startsWith(`${dir.folder}/`))
+    .sort((a, b) => b.dir.folder.length - a.dir.folder.length);
+  for (const part of owners) {
+    const home = homesOfTests(part.dir, folder).find((one) =>
+      hasTests(project.files, one, part.stack),
+    );
+    if (home === undefined) continue;
+    const found =
+      (part.dir.folder === folder && ofPart(project, part)) || picked(project, part, home);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** The folder, and then its mirror among the tests: `test/models` for `app/models`. */
+function homesOfTests(dir: Directory, folder: string): string[] {
+  const inner = dir.relative(folder);
+  const mirrored = inner ? [...new Set([inner, inner.replace(/^(app|src|lib)\//, "")])] : [];
+  return [
+    folder,
+    ...["test", "tests", "spec"].flatMap((top) => mirrored.map((one) => dir.path(`${top}/${one}`))),
+  ];
+}
+
+function hasTests(files: ProjectFiles, folder: string, stack: Stack): boolean {
+  const { tests, testText } = stack.files ?? {};
+  const folders = files.foldersIn(folder).filter((one) => !FIXTURES.test(one));
+  let reads = MOST_READ;
+  const isTest = (inner: string, name: string) =>
+    tests?.test(name) ||
+    (stack.name === "js" && /(^|\/)__tests__$/.test(inner)) ||
+    (testText && CODE.test(name) && reads-- > 0 && testText.test(files.text(`${inner}/${name}`)));
+  const testsFirst = folders.sort((a, b) => +b.endsWith("tests") - +a.endsWith("tests"));
+  return testsFirst.some((inner) => files.namesIn(inner).some((name) => isTest(inner, name)));
+}
+
+/** The part's own task, or the piece of the test command that runs in it. */
+function ofPart(project: Project, part: Part): Candidate | undefined {
+  const { folder } = part.dir;
+  const chosen = runsOf(project, part.stack).map(({ candidate }) => candidate);
+  const usual = part.defaults.test;
+  const all = project.follower.trace({ command: project.test ?? "", folder: "" });
+  const isOnHost = !all.some(inContainer);
+  const tasks = tasksNamed(project, /^test([:_-]unit)?$/).filter((one) => one.folder === folder);
+  const candidates = [
+    ...chosen.filter((one) => one.folder === folder),
+    ...tasks,
+    ...(usual && isOnHost && chosen.length === 0
+      ? [{ command: usual, folder, source: part.source }]
+      : []),
+  ];
+  return candidates.find((candidate) => {
+    const steps = project.follower.trace(candidate);
+    return steps.some((step) => does(step, "test")) && !steps.some(isUnfit);
+  });
+}
+
+/** The project's run of the tests, told to take only this folder. */
+function picked(project: Project, part: Part, home: string): Candidate | undefined {
+  const around = runsOf(project, part.stack).filter(
+    ({ step }) => !step.folder || `${home}/`.startsWith(`${step.folder}/`),
+  );
+  const here = around.filter(({ step }) => step.folder === part.dir.folder);
+  const run =
+    here.length === 1
+      ? here[0]
+      : (here.find(({ step }) => !isNarrowed(step)) ??
+        (around.length === 1 ? around[0] : undefined));
+  if (!run || / (--(directory|root|rootDir|dir|projects?|package)|-C)[ =]/.test(run.step.text))
+    return undefined;
+  const { candidate, step, runner } = run;
+  const path = new Directory(project.files, step.folder).relative(home);
+  const add = runner.folder?.(path || ".", new Directory(project.files, home));
+  if (!add) return undefined;
+  const tool = { ...runner, replaced: runner.wide };
+  return rewrite(project, candidate, step, tool, { add, replacesOperands: true });
+}
