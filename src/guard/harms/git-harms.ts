@@ -1,12 +1,13 @@
 // The `git` group of `askBefore`: discards of a whole working tree, and what rewrites or deletes history.
 import { type Arguments, splitAtDashes } from "../../shared/arguments.ts";
-import { child, entries, lstat, real, startOfText, within } from "../../shared/disk.ts";
+import { entries, lstat, real, within } from "../../shared/disk.ts";
 import { UNKNOWN } from "../rules/activity.ts";
-import { checkoutOf, sharedGitFolder } from "../rules/checkout.ts";
+import { checkoutOf } from "../rules/checkout.ts";
 import { isTemporary } from "../rules/paths.ts";
 import { isRoutine } from "../scripts/script-output.ts";
 import { byName } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
+import { currentBranch, reachesDefaultBranch } from "./branches.ts";
 import { noteHarm } from "./harms.ts";
 
 /** `paths` are the operands that are sure to be paths. */
@@ -56,6 +57,8 @@ const GIT_HARMS = byName<GitCheck>({
     /^migrate (import|export)\b/.test(operands.join(" ")) &&
     !has("--no-rewrite") &&
     "rewrites history",
+  annex: ({ operands: [verb = ""], has }) =>
+    /^drop(unused|key)?$/.test(verb) && has("-f --force") && "may delete the last copy of a file",
   push: pushHarm,
 });
 
@@ -87,7 +90,7 @@ const ran = (command: RegExp, { activity }: ShellState): boolean =>
   activity.texts.some(({ text }) => command.test(text));
 
 /** A push leaves a scratch repository, unless a test has made the remote too. */
-function staysInScratch(name: string, shell: ShellState): boolean {
+export function staysInScratch(name: string, shell: ShellState): boolean {
   const isTest = shell.scripts?.names.some((script) => TESTS_SOMETHING.test(script));
   return (name !== "push" || !!isTest) && isScratchRepository(shell);
 }
@@ -130,10 +133,11 @@ function isExpandedStar(words: string[], shell: ShellState): boolean {
   );
 }
 
-function pushHarm(
-  { operands: [remote = "origin", ...refspecs], has }: Arguments,
-  shell: ShellState,
-): string | false {
+function pushHarm(given: Arguments, shell: ShellState): string | false {
+  const {
+    operands: [, ...refspecs],
+    has,
+  } = given;
   if (has("-n")) return false;
   if (has("-f --force --mirror") || refspecs.some((spec) => spec.startsWith("+")))
     return "by force rewrites shared history";
@@ -141,40 +145,6 @@ function pushHarm(
     return "deletes a remote branch or tag";
   if (!has("--force-with-lease")) return false;
 
-  const named =
-    symbolicRef(`refs/remotes/${remote}/HEAD`, shell) ??
-    symbolicRef("refs/remotes/origin/HEAD", shell);
-  const defaults = named ? [named] : ["main", "master"];
-  const branches = (refspecs.length > 0 ? refspecs : ["HEAD"])
-    .map((spec) => spec.replace(/^.*:/, "").replace(/^(refs\/)?heads\//, ""))
-    .map((branch) => (branch === "HEAD" || branch === "@" ? currentBranch(shell) : branch));
-  const mayBeDefault = (branch: string) =>
-    defaults.includes(branch) || branch === UNKNOWN || branch === "*";
-  return (
-    (has("--all --branches") || branches.some(mayBeDefault)) && "may rewrite the default branch"
-  );
-}
-
-/** The branch that is checked out once the earlier commands of this call have run. */
-export function currentBranch(shell: ShellState): string {
-  const moved = shell.activity.texts.findLast(({ text }) =>
-    /^git (checkout|switch) (?!.*(-- |\|))/.test(text),
-  );
-  if (!moved) return symbolicRef("HEAD", shell) ?? UNKNOWN;
-  return (
-    moved.text
-      .split(" ")
-      .slice(2)
-      .find((word) => !word.startsWith("-")) ?? UNKNOWN
-  );
-}
-
-/** The branch that a symbolic ref names, read from the disk without starting git. */
-function symbolicRef(ref: string, { cwd }: ShellState): string | undefined {
-  const own = cwd.includes(UNKNOWN) ? undefined : checkoutOf(cwd)?.gitFolder;
-  if (!own) return;
-  const folder = ref === "HEAD" ? own : sharedGitFolder(own);
-  return /^ref: refs\/(?:heads|remotes\/[^/]+)\/([^.].*)/.exec(
-    startOfText(child(folder, ref)),
-  )?.[1];
+  const { surely, maybe } = reachesDefaultBranch(given, [], shell);
+  return !!(surely ?? maybe) && "may rewrite the default branch";
 }

@@ -39,7 +39,21 @@ export const NAMING_FLAGS: Record<string, string> = {
   "mvn mvnw mvnd": "-pl --projects -P --activate-profiles -rf --resume-from",
 };
 
-export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
+export const HARM_TABLE: Record<Group | "skip-hooks", HarmGroup> = {
+  // Git's own commands are in git-harms.ts.
+  git: {
+    does: "deletes data that git has no copy of",
+    programs: {
+      dvc: "gc !--dry, destroy, remove --outs, checkout -f|--force, exp(eriments)? remove|rm -A|--all",
+      datalad: "drop|remove --reckless|--nocheck",
+      mlflow: "gc",
+    },
+  },
+  // The ways that git itself offers are in git-habits.ts.
+  "skip-hooks": {
+    does: "turns the project's git hooks off",
+    programs: { "pre-commit prek lefthook husky": "uninstall", overcommit: "-u|--uninstall" },
+  },
   cloud: {
     does: "deletes data or services in the cloud",
     programs: {
@@ -55,6 +69,9 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       rclone: "sync|bisync|move|moveto|delete|deletefile|purge|rmdirs|cleanup|dedupe !-n",
       "s3cmd s5cmd s4cmd": "del|rm|rb|mv, sync --delete|--delete-removed",
       "mc mcli": "rm|rb, mirror --remove",
+      dvc: "gc -c|--cloud !--dry, exp(eriments)? remove|rm -g|--git-remote",
+      "hf huggingface-cli": "repo(s)?|repo-files delete",
+      lakectl: "repo|branch delete, fs rm",
       b2: "rm|delete-*, bucket|file delete, sync --delete",
       "restic borg kopia": "forget|prune|delete !-n, snapshot delete",
       wrangler: "... delete|*:delete",
@@ -181,6 +198,7 @@ export const HARM_TABLE: Record<Exclude<Group, "git">, HarmGroup> = {
       mix: "hex.publish|hex.retire, do .. hex.publish|hex.retire",
       "dart flutter": "pub publish !-n",
       pod: "trunk push|delete",
+      fastlane: "pilot upload|distribute, match nuke",
       "docker podman": "image|manifest|compose? push, buildx? build --push",
       helm: "push",
       "gh glab": "release create !-d|--draft, release upload --clobber",

@@ -1,7 +1,7 @@
 // Notes the harm that undo cannot mend, for `askBefore`: what harm-table.ts lists, and what takes more than a row to see.
 
 import { parseArguments } from "../../shared/arguments.ts";
-import { type Group, UNKNOWN } from "../rules/activity.ts";
+import { type Group, type Habit, UNKNOWN } from "../rules/activity.ts";
 import { byName, type Call } from "../shell/call.ts";
 import type { ShellState } from "../shell/shell-state.ts";
 import { type CommandWord, type Form, parseForm, readLine } from "./harm-forms.ts";
@@ -111,7 +111,7 @@ export function noteHarmInCode(code: string, whole: string, shell: ShellState): 
 }
 
 export function noteHarm(
-  group: Group,
+  group: Group | Habit,
   command: string,
   does: string,
   targets: string[],

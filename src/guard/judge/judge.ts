@@ -184,7 +184,7 @@ function* findingsOf(
     if (finding) yield aboutEffect(finding, effect, forms.at(-1) ?? "", place);
   }
   for (const { group, reason, advice, key, script } of harms) {
-    if (!rules.askBefore.includes(group)) continue;
+    if (![...rules.askBefore, ...rules.habits].includes(group)) continue;
     // Approving a remote harm does not approve the loss of a guarded local file.
     const sweep = group !== "git" && group !== "databases";
     const harm = key.includes(UNKNOWN) ? undefined : key;

@@ -53,13 +53,24 @@ export const GROUPS = [
 ] as const;
 export type Group = (typeof GROUPS)[number];
 
+/** `askBefore` can name these too. They are a team's way of working and no harm, so nothing but their name turns them on. */
+export const HABITS = ["default-branch", "skip-hooks"] as const;
+export type Habit = (typeof HABITS)[number];
+
 interface Harm extends FromScript {
-  group: Group;
+  group: Group | Habit;
   reason: string;
   /** How to get the same done without a question. */
   advice?: string;
   /** The program, its verb and its target. It holds UNKNOWN if the target is known only once the call runs. */
   key: string;
+}
+
+export interface Text extends FromScript {
+  kind: "command" | "sql" | "code";
+  text: string;
+  /** The program is named by its path, or started by one that sets it up, such as `uv run`. */
+  indirect?: boolean;
 }
 
 export interface Activity {
@@ -74,7 +85,7 @@ export interface Activity {
   /** It leaves something running in the background. */
   outlivesCall?: boolean;
   /** What `bashToolPatterns` see. */
-  texts: ({ kind: "command" | "sql" | "code"; text: string } & FromScript)[];
+  texts: Text[];
   /** Why the call could not be followed to its end. */
   doubts: string[];
   /** It runs a program that may change more than `effects` says. */

@@ -1,6 +1,6 @@
 // What holds while the rules are broken. A typo must not open anything.
 import { DEFAULT_CLOSED } from "./default-closed.ts";
-import { isExceptionLine, pathLists, RULES_FILE, type Rules } from "./rules-format.ts";
+import { isExceptionLine, pathLists, patternKey, RULES_FILE, type Rules } from "./rules-format.ts";
 
 /** For rules that cannot be made out. The model may still read them, to tell the user what is wrong. */
 export const EVERYTHING = ["/", "~/", "./", "!/dev/", `!./${RULES_FILE}`];
@@ -36,11 +36,12 @@ export function failedClosed(broken: Rules, ...earlier: Rules[]): Rules {
     return tightest(isDefaulted ? DEFAULT_CLOSED : [], ...all.map((rules) => rules[key]));
   });
   const patterns = all.flatMap(({ bashToolPatterns }) => bashToolPatterns);
-  const distinct = new Map(patterns.map((one) => [`${one.regex} ${one.ask} ${one.onlySql}`, one]));
+  const distinct = new Map(patterns.map((one) => [patternKey(one), one]));
   return {
     ...broken,
     ...lists,
     askBefore: [...new Set(all.flatMap(({ askBefore }) => askBefore))],
+    habits: [...new Set(all.flatMap(({ habits }) => habits))],
     bashToolPatterns: [...distinct.values()],
   };
 }

@@ -1,7 +1,7 @@
 // Checks the text of a rules file. Rules with a mistake are never dropped silently: they carry a `problem`.
 import { isRecord } from "../../shared/narrow.ts";
 import { lineAt, yamlSlip } from "../../shared/yaml-slip.ts";
-import { GROUPS, type Group } from "./activity.ts";
+import { GROUPS, HABITS } from "./activity.ts";
 import { EVERYTHING, failedClosed, tightest } from "./fail-closed.ts";
 import { MOST_GLOBS, TOO_MANY_GLOBS, tooLargeToParse, withinLimits } from "./limits.ts";
 import {
@@ -106,7 +106,9 @@ function checked(data: Record<string, unknown>, complain: Complain): Rules {
       else complain(key, `An entry of ${key} is not a path.`, "Put it in quotes, or remove it.");
     }
   }
-  rules.askBefore = list("askBefore").flatMap((entry) => toGroup(entry, complain) ?? []);
+  const groups = list("askBefore").map((entry) => toGroup(entry, complain));
+  rules.askBefore = groups.flatMap((name) => GROUPS.filter((group) => group === name));
+  rules.habits = HABITS.filter((habit) => groups.includes(habit));
   const patterns = list("bashToolPatterns");
   if (patterns.length > MOST_GLOBS)
     complain("bashToolPatterns", TOO_MANY_GLOBS.reason, TOO_MANY_GLOBS.fix);
@@ -118,14 +120,15 @@ function checked(data: Record<string, unknown>, complain: Complain): Rules {
   return rules;
 }
 
-function toGroup(entry: unknown, complain: Complain): Group | undefined {
-  const group = GROUPS.find((name) => name === `${entry}`.toLowerCase());
+function toGroup(entry: unknown, complain: Complain): string | undefined {
+  const known = [...GROUPS, ...HABITS];
+  const group = known.find((name) => name === `${entry}`.toLowerCase());
   const name = typeof entry === "string" ? entry : JSON.stringify(entry);
   if (!group)
     complain(
       name,
       `${name} is not a group of askBefore.`,
-      `Use one of ${GROUPS.join(", ")}.`,
+      `Use one of ${known.join(", ")}.`,
       "askBefore",
     );
   return group;
@@ -142,8 +145,9 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
   }
   const { pattern, reason = "it matches a forbidden pattern", ask = false, only } = entry;
   if (typeof ask !== "boolean") complain(`ask: ${ask}`, "ask must be true or false.");
-  if (only && `${only}`.toLowerCase() !== "sql")
-    complain(`only: ${only}`, "only must be sql, or be left out.");
+  const scope = `${only}`.toLowerCase();
+  if (only && scope !== "sql" && scope !== "typed")
+    complain(`only: ${only}`, "only must be sql or typed, or be left out.");
   try {
     // Many rules files were written for Python, which sets the flag inside the pattern.
     const source = pattern.replace(/^\(\?i\)/, "");
@@ -153,7 +157,8 @@ function toPattern(entry: unknown, complain: Complain): Pattern | undefined {
       anyCase: new RegExp(source, "im"),
       reason: `${reason}`,
       ask: ask === true,
-      onlySql: !!only,
+      onlySql: scope === "sql",
+      onlyTyped: scope === "typed",
     };
   } catch (error) {
     complain(pattern, `${(error as Error).message}.`, "Fix the pattern.");

@@ -1,5 +1,5 @@
 // What a rules file holds, once it is read.
-import type { Group } from "./activity.ts";
+import type { Group, Habit } from "./activity.ts";
 
 export const RULES_FILE = ".pi/damage-control-rules.yaml";
 
@@ -23,10 +23,14 @@ export interface Pattern {
   reason: string;
   ask: boolean;
   onlySql: boolean;
+  /** It holds for a command as the model types it, and not inside the project's scripts. */
+  onlyTyped: boolean;
 }
 
 export interface Rules extends PathLists {
   askBefore: Group[];
+  /** Those that the file lists under `askBefore`. */
+  habits: Habit[];
   bashToolPatterns: Pattern[];
   /** Tools in whose arguments the guard looks for no path or command, besides those that it comes with. */
   proseTools?: string[];
@@ -47,11 +51,21 @@ export type ParseYaml = (text: string) => unknown;
 
 export const isExceptionLine = (glob: string): boolean => glob.startsWith("!");
 
+/** Patterns with the same key stop the same calls in the same way. */
+export const patternKey = ({ regex, ask, onlySql, onlyTyped }: Pattern): string =>
+  `${regex} ${ask} ${onlySql} ${onlyTyped}`;
+
 export const pathLists = (listOf: (key: PathKey) => string[]): PathLists =>
   Object.fromEntries(PATH_KEYS.map((key) => [key, listOf(key)])) as PathLists;
 
 export function noRules(): Rules {
-  return { askBefore: [], bashToolPatterns: [], ...pathLists(() => []), undo: DEFAULT_UNDO };
+  return {
+    askBefore: [],
+    habits: [],
+    bashToolPatterns: [],
+    ...pathLists(() => []),
+    undo: DEFAULT_UNDO,
+  };
 }
 
 export const problemIn = (file: string, { line, reason, fix = "" }: RulesMistake): string =>

@@ -3,7 +3,9 @@
 import { type Arguments, expandLongOptions, parseArguments } from "../../shared/arguments.ts";
 import { lstat, within } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
-import { currentBranch, noteGitHarm } from "../harms/git-harms.ts";
+import { currentBranch } from "../harms/branches.ts";
+import { noteGitHabits } from "../harms/git-habits.ts";
+import { noteGitHarm } from "../harms/git-harms.ts";
 import { UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
@@ -17,7 +19,7 @@ const GIT_VALUED =
   "-m --message -b -B -e --exclude --source --grep --author --format --output -o --push-option";
 /** The long options that the guard goes by. Git refuses a start that fits several, so any of those will do. */
 const GIT_OPTIONS = `--hard --force --force-with-lease --mirror --delete --prune --all --branches --discard-changes
-  --staged --worktree --source --cached --reset --reverse --pathspec-from-file --dry-run`;
+  --staged --worktree --source --cached --reset --reverse --pathspec-from-file --dry-run --no-verify`;
 const ONLY_READS = [
   /^(status|diff|log|show|blame|grep|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|ls-remote|cat-file)( |$)/,
   /^(check-ignore|merge-base|show-ref|for-each-ref|help|version|(stash|worktree) (list|show)|config --(get|list))\b/,
@@ -73,7 +75,7 @@ const SUBCOMMANDS = byName<Subcommand>({
 });
 
 export function git({ args, shell }: Call): string {
-  const global = parseArguments(args, "-C -c --git-dir --work-tree", true);
+  const global = parseArguments(args, "-C -c --config-env --git-dir --work-tree", true);
   const [name = "", ...rest] = global.operands;
   const line = global.operands.join(" ");
   const searches = name === "grep" || name === "log";
@@ -105,6 +107,7 @@ export function git({ args, shell }: Call): string {
       global.has("--git-dir --work-tree") ||
       ["GIT_DIR", "GIT_WORK_TREE"].some((variable) => shell.variables.has(variable));
     noteGitHarm(name, given, rest, shell, elsewhere);
+    noteGitHabits(name, given, rest, global.values("-c --config-env"), shell);
     if (name === "submodule" && given.operands[0] === "foreach")
       shell.script(
         parseArguments(rest.slice(rest.indexOf("foreach") + 1), "", true).operands.join(" "),

@@ -54,6 +54,10 @@ function harnessVerb({ name, args }: Call): string | undefined {
   return at < 0 ? undefined : operands[at + 1];
 }
 
+/** What these start runs as if it were typed alone. Any other program may give it an environment of its own. */
+const ONLY_STARTS =
+  /^(sudo|doas|(cross-)?env|nohup|exec|nice|time|g?timeout|command|eval|watch|xargs|find|(ba|z|da)?sh|python|p?npx|bunx?|p?npm|yarn)$/;
+
 export function runProgram(
   program: string,
   args: string[],
@@ -64,7 +68,16 @@ export function runProgram(
     /\.exe$|(?<=.)@[\w.^~-]+$|(?<=^python)[\d.]+$/,
     "",
   );
-  shell.activity.texts.push({ kind: "command", text: shownWords(name, args) });
+  const { texts } = shell.activity;
+  const indirect = /^(?!\/(usr|s?bin)\/).*\//.test(program);
+  const inner = texts.push({ kind: "command", text: shownWords(name, args), indirect });
+  const output = follow(program, { name, args, input, shell });
+  if (indirect || !ONLY_STARTS.test(name))
+    for (const text of texts.slice(inner)) text.indirect = true;
+  return output;
+}
+
+function follow(program: string, { name, args, input, shell }: Call): string {
   const written = program.includes("/") ? shell.textOf(program) : undefined;
   if (written !== undefined) {
     const interpreter = /^#!.*\b(python|node|ruby|perl)/.exec(written)?.[1] ?? "sh";

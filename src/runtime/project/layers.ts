@@ -9,6 +9,7 @@ import {
   type ParseYaml,
   type PathKey,
   pathLists,
+  patternKey,
   RULES_FILE,
   type Rules,
 } from "../../guard/rules/rules-format.ts";
@@ -32,6 +33,7 @@ export interface LayeredRules {
 export const USUALLY_DISPOSABLE = [
   "{node_modules,.venv,venv,.tox,.nox,*.egg-info}",
   "{build,dist,out,target,obj,_build,_site,.next,.nuxt,.output,.svelte-kit}",
+  "{.dart_tool,DerivedData,.build,Pods,.terraform}",
   "{__pycache__,.cache,.*_cache,.*-cache,.turbo,.vite,.gradle,.hypothesis}",
   "{coverage,.coverage,htmlcov,.nyc_output,test-results,playwright-report}",
   "~/.cache/*",
@@ -82,14 +84,14 @@ export function asPersonal(problem: string): string {
 }
 
 function joined(own: Rules, project: Rules): Rules {
-  const nameOf = ({ regex, ask }: Rules["bashToolPatterns"][number]) => `${regex} ${ask}`;
-  const theirs = new Set(project.bashToolPatterns.map(nameOf));
+  const theirs = new Set(project.bashToolPatterns.map(patternKey));
   return {
     ...mapPathLists(project, (globs, key) => [...own[key], ...globs]),
     askBefore: [...new Set([...own.askBefore, ...project.askBefore])],
+    habits: [...new Set([...own.habits, ...project.habits])],
     bashToolPatterns: [
       ...project.bashToolPatterns,
-      ...own.bashToolPatterns.filter((pattern) => !theirs.has(nameOf(pattern))),
+      ...own.bashToolPatterns.filter((pattern) => !theirs.has(patternKey(pattern))),
     ],
     proseTools: [...(own.proseTools ?? []), ...(project.proseTools ?? [])],
     problem: project.problem ?? own.problem,
