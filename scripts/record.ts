@@ -50,6 +50,7 @@ async function record(
       ...place,
       keep,
       type: (text) => tmux("send-keys", "-l", text),
+      press: (key) => tmux("send-keys", key),
       enter: () => tmux("send-keys", "Enter"),
     });
   } finally {
@@ -62,11 +63,12 @@ async function record(
 type Tools = Awaited<ReturnType<typeof playground>> & {
   keep(wanted: RegExp, seconds?: number): Promise<void>;
   type(text: string): unknown;
+  press(key: string): unknown;
   enter(): unknown;
 };
 
-await record("interview", "The interview", 38, async ({ keep, type, enter }) => {
-  const steps: [shows: string, typed?: string][] = [
+await record("interview", "The interview", 38, async ({ keep, type, press, enter }) => {
+  const steps: [shows: string, typed?: string, key?: string][] = [
     ["\\$", "npx create-harness"],
     ["◆  Project name"],
     ["◆  A convention", "Use httpx for every request."],
@@ -74,18 +76,23 @@ await record("interview", "The interview", 38, async ({ keep, type, enter }) => 
     ["◆  Strong model"],
     ["◆  Cheap model"],
     ["◆  Guarded paths"],
+    ["◆  Git habits"],
     ["◆  Modules"],
     ["◆  The goal", "Harden fetch_feed"],
     ["◆  The project's theme"],
+    ["◆  Checks to run"],
+    // The recording's model has no draft to give.
+    ["◆  Have your Pi's model", undefined, "Right"],
     ["◆  Write these files"],
-    ["◆  Anything more?"],
+    ["◆  Guard folders"],
   ];
-  for (const [shows, typed] of steps) {
+  for (const [shows, typed, key] of steps) {
     await keep(new RegExp(shows), typed ? 0.6 : 1.6);
     if (typed) {
       type(typed);
       await keep(new RegExp(typed));
     }
+    if (key) press(key);
     enter();
   }
   await keep(/Prove that it works/, 6);

@@ -12,12 +12,18 @@ import {
 } from "../generate/modules/catalog.ts";
 import type { Preset } from "../generate/modules/manifest-constants.ts";
 import { templateValues } from "../generate/modules/values.ts";
+import type { Outcome } from "../generate/pipeline.ts";
+import { repositoryTop } from "../generate/project/repository.ts";
 import { UserError } from "../shared/errors.ts";
 import { readText } from "../shared/input/text.ts";
 import { ANSWERS, LOCK } from "../shared/paths.ts";
+import type { Warning } from "../shared/warning.ts";
 import { openCatalog } from "./catalog.ts";
-import type { Replies } from "./interview/replies.ts";
-import { foundText, NO_TEST } from "./report/found.ts";
+import type { Interviewed } from "./interview/interview.ts";
+import { importable, isWorthLearning } from "./offers.ts";
+import { faultsText, offersText } from "./report/first-run.ts";
+import { foundText, isForGuard, NO_TEST } from "./report/found.ts";
+import { protectedText } from "./report/protected.ts";
 import { printable } from "./report/style.ts";
 import { harnessAbove } from "./root.ts";
 import { confirmAndWrite, mayAsk, repair, type WriteOptions } from "./write.ts";
@@ -63,28 +69,42 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
     root,
     catalog,
   );
-  const { found } = detection;
-  let replies: Answers & Replies = given ? detection.answers : withGate(detection.answers, catalog);
-  const above = harnessAbove(root);
-  if (asking) {
-    const { interview } = await import("./interview/interview.ts");
-    replies = await interview(replies, { ...setting, found });
-  }
-  const { personal, ...answers } = replies;
-  const imported = asking
-    ? await (await import("./interview/import.ts")).offerImport(root, answers, catalog)
-    : undefined;
-  Object.assign(answers, imported?.answers);
+  const { found, files } = detection;
+  const start = given ? detection.answers : withNewDefaults(detection.answers, catalog);
+  const { answers, personal, imported, learns }: Interviewed = asking
+    ? await (await import("./interview/interview.ts")).interview(
+        start,
+        { ...setting, found },
+        files,
+        options,
+      )
+    : { answers: start };
   const whole = { ...answers, modules: moduleNames(catalog, answers.modules) };
   const text = formatAnswers(whole);
   const isAllOurs = !asking && !given && !catalog.from;
-  const notes = [
-    !asking && foundText(found),
-    !asking && !given?.commands && lacksTest(answers, catalog) && NO_TEST,
-    above &&
-      `There is a harness above, in ${printable(above)}. This is a second one, and Pi loads only that of the folder where it starts.`,
-  ];
-  const preface = notes.filter(Boolean).join("\n\n");
+
+  const above = harnessAbove(root);
+  const faults = await faultsIn(root, answers.conventionFiles);
+  const { guard = {} } = templateValues(whole, withNeeds(catalog, whole.modules));
+  // The interview has opened with what was found.
+  const preface = (outcome: Outcome) =>
+    [
+      !asking && foundText(found.filter((one) => !isForGuard(one))),
+      protectedText(guard, found, outcome, !!options.dryRun),
+      faultsText(faults),
+      !asking && !given?.commands && lacksTest(answers, catalog) && NO_TEST,
+      above &&
+        `There is a harness above, in ${printable(above)}. This is a second one, and Pi loads only that of the folder where it starts.`,
+    ]
+      .filter(Boolean)
+      .join("\n\n");
+  // What the interview has asked about is not named again.
+  const toImport = asking || given?.imported ? undefined : await importable(root, answers, catalog);
+  const lessons = given?.leads?.flatMap((lead) => lead.lessons ?? []);
+  const toLearn =
+    learns === undefined && isWorthLearning(files, { ...answers, ...toImport?.answers }, lessons);
+  const afterword = offersText(toImport, toLearn);
+
   await confirmAndWrite(
     {
       root,
@@ -95,19 +115,34 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
       imported,
       personal,
       checksEnv: true,
-      projectFiles: detection.files,
+      projectFiles: files,
     },
-    { ...options, preface, more: { found, harnessAbove: above } },
+    { ...options, preface, afterword, faults, more: { found, harnessAbove: above } },
     asking,
   );
   if (asking && !options.dryRun)
-    await (await import("./extras.ts")).offerExtras(answers, setting, options.global);
+    await (await import("./extras.ts")).afterWriting(setting, { learns, global: options.global });
 }
 
-/** An absent gate means `on`, as stored answers expect, so a new harness spells out the lighter one. A team's default stands. */
-function withGate(answers: Answers, catalog: Catalog): Answers {
-  const { tasks } = templateValues(answers, withNeeds(catalog, answers.modules));
-  return tasks?.gate ? answers : { ...answers, tasks: { gate: "changes" } };
+/**
+ * In stored answers an absent gate means `on`, and an absent `apply` that the theme is everyone's.
+ * So a new harness spells out the lighter choices. A team's defaults stand.
+ */
+function withNewDefaults(answers: Answers, catalog: Catalog): Answers {
+  const { tasks, theme } = templateValues(answers, withNeeds(catalog, answers.modules));
+  return {
+    ...answers,
+    ...(!tasks?.gate && { tasks: { gate: "changes" } }),
+    ...(theme?.apply === undefined && { theme: { apply: false } }),
+  };
+}
+
+/** Only git can show that something is gone, and only a guide can name it. */
+async function faultsIn(root: string, guides: string[] = []): Promise<Warning[]> {
+  const all = [...new Set(["AGENTS.md", "CLAUDE.md", ...guides])];
+  const present = all.filter((file) => existsSync(path.join(root, file)));
+  if (present.length === 0 || !repositoryTop(root)) return [];
+  return (await import("../audit/stale/guides.ts")).staleInGuides(root, present);
 }
 
 /** The working folder, or the project above it whose harness the user picks. */

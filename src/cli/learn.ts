@@ -14,12 +14,11 @@ import { findPi } from "../pi/locate.ts";
 import { withLessons } from "../runtime/team/lessons.ts";
 import { UserError } from "../shared/errors.ts";
 import { openCatalog } from "./catalog.ts";
+import { DEFAULT_BUDGET } from "./offers.ts";
 import { learnedText } from "./report/learned.ts";
 import { print, showProgress } from "./report/style.ts";
 import { requireRoot } from "./root.ts";
 import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.ts";
-
-export const DEFAULT_BUDGET: Budget = { dollars: 2, turns: 30, minutes: 15 };
 
 interface LearnOptions extends WriteOptions, Partial<Record<keyof Budget, string>> {
   pi?: string;

@@ -10,6 +10,7 @@ import {
   writing,
 } from "../generate/pipeline.ts";
 import { UserError } from "../shared/errors.ts";
+import type { Warning } from "../shared/warning.ts";
 import { changesJson, changesText, hasConflict } from "./report/changes.ts";
 import { print, printable, printJson } from "./report/style.ts";
 
@@ -26,7 +27,11 @@ export interface WriteOptions {
   /** What a command adds to its JSON. */
   more?: object;
   /** What it says above the files, when it prints text. */
-  preface?: string;
+  preface?: string | ((outcome: Outcome) => string);
+  /** And below them. */
+  afterword?: string;
+  /** Warnings for the JSON that the preface already tells of. */
+  faults?: Warning[];
 }
 
 /** Whether to ask questions. Throws if they are needed and cannot be asked, so that nothing ever hangs. */
@@ -73,18 +78,19 @@ export function report(
   options: WriteOptions & { personalGuard?: PersonalGuardResult },
   seen = false,
 ): void {
-  const { json, dryRun = false, more, preface, personalGuard } = options;
+  const { json, dryRun = false, more, preface, afterword, faults = [], personalGuard } = options;
   const { line = "", ...facts } = personalGuard ?? { action: "" };
   const anyFolder = ["installed", "updated", "current", "newer"].includes(facts.action);
   if (json)
     printJson({
-      ...changesJson(root, outcome, dryRun),
+      ...changesJson(root, { ...outcome, warnings: [...outcome.warnings, ...faults] }, dryRun),
       ...more,
       personalGuard: personalGuard && facts,
     });
   else {
     const text = changesText(root, outcome, { dryRun, seen, anyFolder });
-    print([preface, text, printable(line)].filter(Boolean).join("\n\n"));
+    const lead = typeof preface === "function" ? preface(outcome) : preface;
+    print([lead, text, afterword, printable(line)].filter(Boolean).join("\n\n"));
   }
   if (hasConflict(outcome)) process.exitCode = 1;
 }

@@ -92,7 +92,8 @@ describe("files that are already there", () => {
 
   test("--force takes our settings over the user's, and keeps the rest of theirs", async () => {
     const app = project({ ".pi/settings.json": '{ "theme": "light", "quietStartup": true }' });
-    await app.cli("--yes", "--force");
+    app.write("a.yaml", "version: 1\n");
+    await app.cli("--answers", "a.yaml", "--force");
     expect(JSON.parse(app.read(".pi/settings.json"))).toMatchObject({
       theme: "app-dark",
       quietStartup: true,

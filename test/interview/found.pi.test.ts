@@ -56,3 +56,49 @@ test("in a subfolder, Enter takes the harness above, and the other choice starts
   await here.see("Next:");
   expect(answersOf(app, "web/src").name).toBe("src");
 });
+
+const GUIDED = `version: 1
+modules: [guard, tools]
+commands: { test: cd api && pytest -q, lint: eslint --fix ., typecheck: tsc, format: prettier -w . }
+readOnlyCommands: { lint: eslint . }
+guard:
+  askCommands: [pytest *, tox *, make deploy]
+  fromGuide: { pytest *: "AGENTS.md:3", tox *: "AGENTS.md:4" }
+`;
+
+test("a guide's command can be taken out, git habits are asked, and no check rewrites files or is forbidden", async () => {
+  const app = project({ ".pi/harness.yaml": GUIDED, ".husky/pre-commit": "" });
+  await app.git("init");
+  await app.cli("update", "--yes");
+  const { answer, see } = start(app);
+  await answer("What next?", ["Down", "Down"]);
+  await answer("Answers to change", ["Down", "Space", "Down", "Space"]);
+  await see(/Ask before +tox \* +AGENTS.md:4/);
+  await answer("Guarded paths and commands", ["Down"]);
+  for (const list of ["Never delete", "Only add to", "Never change", "Never even read"])
+    await answer(list);
+  await answer("Ask before these", ["Down", "Space"]);
+  await answer("Git habits", ["Down", "Space"]);
+  await answer("Checks to run");
+  await answer("Write these files?");
+  await see("[exit 0]");
+  const { guard, declined, done } = answersOf(app);
+  expect(guard).toEqual({
+    askCommands: ["pytest *", "make deploy"],
+    fromGuide: { "pytest *": "AGENTS.md:3" },
+    askBefore: ["skip-hooks"],
+  });
+  expect([declined, done.checks]).toEqual([["tox *"], ["typecheck"]]);
+});
+
+test("with no hooks and no model, neither skipping hooks nor learn is asked about", async () => {
+  const app = project({ "main.py": "" });
+  await app.git("init");
+  const { answer, see } = start(app, "--modules", "guard");
+  for (const question of ["Project name", "The command", "Guarded paths"]) await answer(question);
+  expect(await see("a push to the default branch")).not.toContain("hooks");
+  await answer("Git habits");
+  await answer("Write these files?");
+  await see("create-harness learn");
+  expect(answersOf(app).guard).toBeUndefined();
+});

@@ -21,7 +21,7 @@ async function withModels(app) {
   app.write(`${app.agent}/models.json`, JSON.stringify({ providers }));
 }
 
-test("Enter all the way gives the files, with two leads, routed to the models that the user's Pi has", async () => {
+test("Enter for all but learn gives the files, with two leads, routed to the models that the user's Pi has", async () => {
   const app = project(SAMPLES.python);
   await withModels(app);
   const { answer, see } = start(app, { rows: 100 });
@@ -35,18 +35,21 @@ test("Enter all the way gives the files, with two leads, routed to the models th
     "Modules",
     "The goal",
     "The project's theme",
+    "Checks to run",
   ]) {
     await answer(question);
   }
+  await see("It stops at $2");
+  await answer("Have your Pi's model", ["Right"]);
   expect(await see("Write these files?")).toMatch(/tilldone\.ts +create/);
   expect(app.exists(".pi")).toBe(false);
   await answer("Write these files?");
-  await answer("Anything more?");
+  await answer("Guard folders that have no harness");
 
   const screen = await see("[exit 0]");
   expect(app.exists(`${app.agent}/extensions`)).toBe(false);
   for (const words of [
-    "committed",
+    "Now protected:",
     "project's root",
     "Trust the folder",
     "/reload",
@@ -56,7 +59,12 @@ test("Enter all the way gives the files, with two leads, routed to the models th
   expect(harnessFiles(app.tree())).toHaveLength(17);
   expect(parse(app.read(LOCAL))).toEqual({ routing: { strong: "acme/big", cheap: "acme/small" } });
   expect(app.read(".pi/harness.yaml") + app.read(".pi/settings.json")).not.toContain("acme");
-  expect(parse(app.read(".pi/harness.yaml")).tasks).toEqual({ gate: "changes" });
+  expect(parse(app.read(".pi/harness.yaml"))).toMatchObject({
+    tasks: { gate: "changes" },
+    theme: { apply: false },
+    done: { checks: expect.arrayContaining(["test"]) },
+  });
+  expect(screen).not.toContain("create-harness learn");
   expect(fs.readdirSync(app.env.TMPDIR).filter((name) => name.startsWith("harness-"))).toEqual([]);
 });
 
@@ -85,10 +93,10 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("Never even read", "keys/");
   await answer("Modules");
   await answer("The goal", "Ship");
-  await answer("The project's theme", ["Down", "Down"]);
+  await answer("The project's theme", ["Down"]);
   await answer("PLAN.md: it was already here", ["Left"]);
   await answer("Write these files?");
-  await answer("Anything more?", ["Space"]);
+  await answer("Guard folders that have no harness", ["Left"]);
   await see("[exit 0]");
   expect(app.exists(`${app.agent}/extensions/personal-guard.ts`)).toBe(true);
 
@@ -101,10 +109,10 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
     guard: { noDelete: ["a.db", "b.{db,wal}"], noAccess: ["keys/"] },
     tasks: { gate: "changes" },
     plan: { goal: "Ship" },
-    theme: { apply: false },
   });
   expect(Object.keys(JSON.parse(app.read(".pi/settings.json")))).toEqual([
     "$schema",
+    "theme",
     "compaction",
     "harness",
   ]);

@@ -17,7 +17,7 @@ type Changes = Map<string, string | undefined>;
 export async function fateOf(
   files: Files,
   paths: string[],
-  inIndex: Set<string>,
+  history: string[],
   renames = MOST_RENAMES,
 ): Promise<Changes> {
   const asked = paths.slice(0, MOST_PATHS);
@@ -31,11 +31,20 @@ export async function fateOf(
     "--relative",
     "--diff-filter=D",
   ];
-  const [history, staged] = await Promise.all([
-    askGit(files.root, ["--literal-pathspecs", ...log, "--", ...asked]),
-    askGit(files.root, ["diff-index", "--cached", ...RENAMES, "HEAD"]).then(parseChanges),
+  const about = (...args: string[]) =>
+    askGit(files.root, ["--literal-pathspecs", ...args, "--", ...asked]);
+  const [deletions, committed] = await Promise.all([
+    about(...log, ...history),
+    about("ls-tree", "--name-only", "HEAD"),
   ]);
-  const commits = history
+  // Most names were never paths, and need no look at the index, which may be large.
+  if (!deletions && !committed) return new Map();
+  const [index, uncommitted] = await Promise.all([
+    about("ls-files", "-zt").then(splitOnNul),
+    committed && askGit(files.root, ["diff-index", "--cached", ...RENAMES, "HEAD"]),
+  ]);
+  const staged = parseChanges(uncommitted);
+  const commits = deletions
     .split("\x01")
     .map((commit) => commit.split(/\0\n?|\n/).filter(Boolean))
     .map(([id = "", ...deleted]) => ({ id, deleted }));
@@ -50,14 +59,17 @@ export async function fateOf(
   for (const place of asked) {
     const isAt = (file: string) => file === place || file.startsWith(`${place}/`);
     const commit = commits.find(({ deleted }) => deleted.some(isAt));
-    if (inIndex.has(place)) fates.set(place, undefined);
+    const entries = index.filter((entry) => isAt(entry.slice(2)));
+    // `S` marks a file that a sparse checkout leaves out.
+    if (entries.some((entry) => entry.startsWith("S"))) continue;
+    if (entries.length > 0) fates.set(place, undefined);
     else if ([...staged.keys()].some(isAt)) fates.set(place, newPlace(place, staged));
     else if (commit) fates.set(place, newPlace(place, await changesOf(commit.id)));
   }
 
   const movedOn = [...fates.values()].flatMap((to) => (to && !files.shape(to) ? to : []));
   const later: Changes =
-    renames > 0 ? await fateOf(files, movedOn, inIndex, renames - 1) : new Map();
+    renames > 0 ? await fateOf(files, movedOn, history, renames - 1) : new Map();
   for (const [place, to] of fates) if (to && movedOn.includes(to)) fates.set(place, later.get(to));
   return fates;
 }

@@ -1,19 +1,19 @@
 // Package scripts, make targets and just recipes that the project once had.
 
 import { parseJustfile } from "../../guard/scripts/justfile.ts";
+import { splitOnNul } from "../../shared/git.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { asRecord, parseRecord } from "../../shared/narrow.ts";
 import { askGit } from "../history.ts";
-import type { Mention } from "./mentions.ts";
-import type { Runner } from "./references.ts";
+import type { Mention, Runner } from "./references.ts";
 
 const MOST_VERSIONS = 200;
 
 interface Manifest {
   /** Its names at the project's root. */
   atRoot: string[];
-  /** Any file that may define a task of this runner. */
-  anywhere: RegExp;
+  /** Git's pathspecs for any file that may define a task of this runner. */
+  anywhere: string[];
   tasks(text: string): string[];
   /** What else the runner takes for a task's name. */
   others?(text: string): string[];
@@ -25,7 +25,7 @@ const keysOf = (text: string, ...keys: string[]): string[] =>
 const MANIFESTS: Record<Runner, Manifest> = {
   script: {
     atRoot: ["package.json"],
-    anywhere: /(^|\/)package\.json$/,
+    anywhere: ["*/package.json"],
     tasks: (text) => keysOf(text, "scripts"),
     others: (text) => [
       ...keysOf(text, "dependencies", "devDependencies"),
@@ -36,14 +36,14 @@ const MANIFESTS: Record<Runner, Manifest> = {
   },
   make: {
     atRoot: ["Makefile", "makefile", "GNUmakefile"],
-    anywhere: /(^|\/)(GNUm|M|m)akefile[^/]*$|\.mk$/,
+    anywhere: ["*[Mm]akefile*", "*.mk"],
     // The guard's reader follows one branch of each conditional, and would search the disk for each old version.
     tasks: (text) =>
       (text.match(/^\w[\w ./-]*(?=::?(?![:=]))/gm) ?? []).flatMap((line) => line.split(" ")),
   },
   just: {
     atRoot: ["justfile", "Justfile", ".justfile"],
-    anywhere: /(^|\/)\.?[Jj]ustfile$|\.just$/,
+    anywhere: ["*[Jj]ustfile", "*.just"],
     tasks(text) {
       const { recipes, aliases, modules } = parseJustfile(text);
       return [...recipes.map(({ name }) => name), ...aliases.keys(), ...modules.keys()];
@@ -56,28 +56,36 @@ export async function goneTasks(
   files: Files,
   runner: Runner,
   mentions: Mention[],
-  tracked: string[],
+  history: string[],
 ): Promise<Mention[]> {
   const { atRoot, anywhere, tasks, others = () => [] } = MANIFESTS[runner];
-  const named = mentions.filter((mention) => mention.runner === runner);
-  if (named.length === 0) return [];
-  const texts = [...atRoot, ...tracked.filter((file) => anywhere.test(file))].map(
-    (file) => files.text(file) ?? "",
-  );
-  const present = new Set(texts.flatMap((text) => [...tasks(text), ...others(text)]));
-  // A pattern rule such as `test-%:` takes names that it does not spell out.
-  const stems =
-    runner === "make" ? texts.flatMap((text) => text.match(/^[\w-]+(?=%:)/gm) ?? []) : [];
-  const absent = named.filter(
-    ({ name }) => !present.has(name) && !stems.some((stem) => name.startsWith(stem)),
+  const absentFrom = (manifests: string[], named: Mention[]) => {
+    const texts = manifests.map((file) => files.text(file) ?? "");
+    const present = new Set(texts.flatMap((text) => [...tasks(text), ...others(text)]));
+    // A pattern rule such as `test-%:` takes names that it does not spell out.
+    const stems =
+      runner === "make" ? texts.flatMap((text) => text.match(/^[\w-]+(?=%:)/gm) ?? []) : [];
+    return named.filter(
+      ({ name }) => !present.has(name) && !stems.some((stem) => name.startsWith(stem)),
+    );
+  };
+  const absent = absentFrom(
+    atRoot,
+    mentions.filter((mention) => mention.runner === runner),
   );
   if (absent.length === 0) return [];
 
   const log = ["log", `-${MOST_VERSIONS}`, "--format=", "--raw", "--no-abbrev", "--no-renames"];
-  const versions =
-    (await askGit(files.root, [...log, "--", ...atRoot])).match(/\b(?!0+\b)[\da-f]{40,}/g) ?? [];
-  const input = [...new Set(versions)].map((id) => `${id}\n`).join("");
+  const changes = await askGit(files.root, [...log, ...history, "--", ...atRoot]);
+  const versions = new Set(changes.match(/\b(?!0+\b)[\da-f]{40,}/g));
+  if (versions.size === 0) return [];
+  const input = [...versions].map((id) => `${id}\n`).join("");
   const blobs = await askGit(files.root, ["cat-file", "--batch"], input);
   const former = new Set(blobs.split(/^[\da-f]{40,} blob \d+\n/m).flatMap(tasks));
-  return absent.filter(({ name }) => former.has(name));
+  const gone = absent.filter(({ name }) => former.has(name));
+  if (gone.length === 0) return [];
+  return absentFrom(
+    splitOnNul(await askGit(files.root, ["ls-files", "-z", "--", ...anywhere])),
+    gone,
+  );
 }

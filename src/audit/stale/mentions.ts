@@ -1,6 +1,5 @@
 // Which of a harness's files speak of the project, and what they name.
 
-import path from "node:path";
 import { contextFiles } from "../../pi/resources.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import { asRecord, strings } from "../../shared/narrow.ts";
@@ -10,17 +9,17 @@ import { lineWith } from "../judgement.ts";
 import { parseData } from "../read/data.ts";
 import type { Harness } from "../read/harness.ts";
 import { isBuiltOn } from "../read/program.ts";
-import { type Reference, referencesIn } from "./references.ts";
+import {
+  type Mention,
+  mentionsInProse,
+  placed,
+  type Reference,
+  referencesIn,
+} from "./references.ts";
 
 const INSTRUCTIONS: Kind[] = ["conventions", "expertise", "persona", "chain"];
 /** Skills and prompts are often written for any project, and then speak of docs/ or PLAN.md in general. */
 const IN_ANY_PROJECT = /^([\w-]+|\.github\/\w+)\/$|^[A-Z_]+\.md$/;
-
-export interface Mention extends Reference {
-  file: string;
-  /** Where a path may lead: from the root, or from the file. */
-  places: string[];
-}
 
 export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
   const { files, programs, global, isIgnored } = harness;
@@ -32,24 +31,15 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
     .filter((program) => program.tools.length > 0 || isBuiltOn(program, "tools"))
     .map(({ entry }) => entry);
 
-  const from = (file: string, references: Reference[], folders: string[]) =>
-    references.flatMap((reference): Mention[] => {
-      const places = folders
-        .map((folder) => path.posix.join(folder, reference.name).replace(/\/$/, ""))
-        .filter((place) => !isOutside(place));
-      if (reference.runner) return [{ ...reference, file, places: [] }];
-      return places.length > 0 ? [{ ...reference, file, places }] : [];
-    });
   const textOf = (file: string) => files.text(file) ?? "";
-  const inProse = (file: string) =>
-    from(file, referencesIn(textOf(file)), [".", path.posix.dirname(file)]);
+  const inProse = (file: string) => mentionsInProse(file, textOf(file));
   return [
     ...[...context, ...ofKind(INSTRUCTIONS)].flatMap(inProse),
     ...ofKind(["skill", "prompt"])
       .flatMap(inProse)
       .filter(({ name }) => !IN_ANY_PROJECT.test(name)),
-    ...withTools.flatMap((file) => from(file, referencesIn(onlyStrings(textOf(file))), ["."])),
-    ...ofKind(["rules"]).flatMap((file) => from(file, guardedPaths(file, textOf(file)), ["."])),
+    ...withTools.flatMap((file) => placed(file, referencesIn(onlyStrings(textOf(file))), ["."])),
+    ...ofKind(["rules"]).flatMap((file) => placed(file, guardedPaths(file, textOf(file)), ["."])),
   ].filter(({ file }) => !isIgnored(file) && !/\/(CHANGE|HISTORY)\w*\.md$/.test(file));
 }
 

@@ -1,4 +1,6 @@
 // The paths, scripts and targets that a text names.
+import path from "node:path";
+import { isOutside } from "../../shared/input/files.ts";
 import { rowsAboutThePast } from "./past.ts";
 
 export type Runner = "script" | "make" | "just";
@@ -9,6 +11,12 @@ export interface Reference {
   /** Absent for a path. */
   runner?: Runner;
   line: number;
+}
+
+export interface Mention extends Reference {
+  file: string;
+  /** Where a path may lead: from the root, or from the file. */
+  places: string[];
 }
 
 const LONGEST_LINE = 2000;
@@ -40,5 +48,19 @@ export function referencesIn(text: string): Reference[] {
       return { name, runner, line };
     });
     return [...[...new Set(paths)].map((name) => ({ name, line })), ...tasks];
+  });
+}
+
+export const mentionsInProse = (file: string, text: string): Mention[] =>
+  placed(file, referencesIn(text), [".", path.posix.dirname(file)]);
+
+/** A path may start at any of these folders. One that leaves the project from all of them is left out. */
+export function placed(file: string, references: Reference[], folders: string[]): Mention[] {
+  return references.flatMap((reference): Mention[] => {
+    if (reference.runner) return [{ ...reference, file, places: [] }];
+    const places = folders
+      .map((folder) => path.posix.join(folder, reference.name).replace(/\/$/, ""))
+      .filter((place) => !isOutside(place));
+    return places.length > 0 ? [{ ...reference, file, places }] : [];
   });
 }

@@ -2,25 +2,70 @@
 
 import { DEFAULT_RETRIES } from "../../generate/answers/defaults.ts";
 import type { AnswerFields, Answers } from "../../generate/answers/schema.ts";
+import { type Catalog, withNeeds } from "../../generate/modules/catalog.ts";
+import { templateValues } from "../../generate/modules/values.ts";
+import { helpers } from "../../generate/render/helpers.ts";
+import { patternMatches } from "../../guard/judge/patterns.ts";
+import { activityOf } from "../../guard/judge/tools.ts";
+import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { placeAt } from "../../runtime/project/place.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 
-/** The quick ones first. Not `format`, which changes files, nor `build`, which is slow. */
-export const usualChecks = ({ commands = {} }: Answers): string[] =>
-  (["lint", "typecheck", "test"] as const).filter((name) => commands[name]);
+interface Project {
+  root: string;
+  catalog: Catalog;
+}
 
-export async function askDone(answers: Answers): Promise<AnswerFields> {
-  const { commands = {}, done } = answers;
-  const choices = Object.entries(commands).map(([name, command = ""]) => ({
+/** The quick ones first. Not `build`, which is slow. */
+const USUAL = ["lint", "typecheck", "test"];
+
+/** A team's own checks stand. */
+export function isDoneWorthAsking(answers: Answers, { root, catalog }: Project): boolean {
+  const values = templateValues(answers, withNeeds(catalog, answers.modules));
+  const fit = fitChecks(values, root);
+  return !!values.has.tools && !values.done && USUAL.some((name) => fit.includes(name));
+}
+
+export async function askDone(answers: Answers, { root, catalog }: Project): Promise<AnswerFields> {
+  const values = templateValues(answers, withNeeds(catalog, answers.modules));
+  const { done } = answers;
+  const commands: Record<string, string | undefined> = { ...values.commands };
+  const fit = fitChecks(values, root);
+  const ticked = done?.checks ?? USUAL.filter((name) => fit.includes(name));
+  const choices = [...new Set([...ticked, ...fit])].map((name) => ({
     value: name,
     label: name,
-    hint: printable(command),
+    hint: printable(commands[name] ?? ""),
   }));
+  if (choices.length === 0) return {};
   const checks = await ask.multiselect(
     "Checks to run when the model stops after changing files (Space to toggle)",
     choices,
-    done?.checks ?? usualChecks(answers),
+    ticked,
     false,
   );
   return { done: checks.length > 0 ? { retries: DEFAULT_RETRIES, ...done, checks } : undefined };
+}
+
+/** Checks run unasked, so none may rewrite files, or be a command that the guide forbids. */
+function fitChecks(
+  { commands = {}, readOnlyCommands = {}, guard }: Answers,
+  root: string,
+): string[] {
+  const { bashToolPatterns } = parseRules("", () => ({
+    bashToolPatterns: Object.keys(guard?.fromGuide ?? {}).map((command) => ({
+      pattern: `${helpers.commandPattern(command)}(?!:)`,
+      only: "typed",
+    })),
+  }));
+  const isForbidden = (command: string) =>
+    bashToolPatterns.length > 0 &&
+    patternMatches(
+      bashToolPatterns,
+      activityOf({ toolName: "bash", input: { command } }, placeAt(root)).texts,
+    ).length > 0;
+  return Object.entries(commands).flatMap(([name, command = ""]) =>
+    name === "format" || name in readOnlyCommands || isForbidden(command) ? [] : name,
+  );
 }

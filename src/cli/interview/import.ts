@@ -1,7 +1,8 @@
 import type { Answers } from "../../generate/answers/schema.ts";
-import { type Imported, importFrom } from "../../generate/import/import.ts";
+import type { Imported } from "../../generate/import/import.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
-import { counted } from "../../shared/text.ts";
+import { importable, whatImportBrings } from "../offers.ts";
+import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
 
 /** Asks only where there is something to bring over. */
@@ -10,9 +11,8 @@ export async function offerImport(
   answers: Answers,
   catalog: Catalog,
 ): Promise<Imported | undefined> {
-  const imported = importFrom(root, answers, catalog);
-  const places = [...new Set(imported.brought.map(({ from }) => from.split("/")[0]))];
-  if (places.length === 0) return undefined;
-  const question = `Bring over ${counted(imported.brought.length, "thing")} from ${places.join(", ")}? The originals stay as they are.`;
+  const imported = await importable(root, answers, catalog);
+  if (!imported) return undefined;
+  const question = `Bring over ${printable(whatImportBrings(imported))}? The originals stay as they are.`;
   return (await ask.confirm(question, true)) ? imported : undefined;
 }

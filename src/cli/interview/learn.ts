@@ -1,7 +1,14 @@
 import type { Proposal } from "../../generate/learn/items.ts";
+import { DEFAULT_BUDGET } from "../offers.ts";
 import { titleOf } from "../report/learned.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
+
+export const offerLearn = (): Promise<boolean> =>
+  ask.confirm(
+    `Have your Pi's model draft conventions from the code? It stops at $${DEFAULT_BUDGET.dollars}, and you tick what to keep.`,
+    true,
+  );
 
 export async function tick(proposals: Proposal[]): Promise<Proposal[]> {
   const choices = proposals.map((item, index) => ({

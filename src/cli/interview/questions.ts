@@ -4,10 +4,11 @@ import { log } from "@clack/prompts";
 import { type Answers, accent, slug } from "../../generate/answers/schema.ts";
 import type { Found } from "../../generate/detect/found.ts";
 import { guessSource } from "../../generate/detect/source.ts";
-import { type Catalog, presetModules } from "../../generate/modules/catalog.ts";
+import { type Catalog, presetModules, withNeeds } from "../../generate/modules/catalog.ts";
 import type { BuiltInQuestion } from "../../generate/modules/manifest.ts";
 import { PRESETS } from "../../generate/modules/manifest-constants.ts";
 import { reservedProjectNames } from "../../generate/modules/names.ts";
+import { templateValues } from "../../generate/modules/values.ts";
 import { readSurroundings } from "../../generate/project/surroundings.ts";
 import type { PiModel } from "../../pi/available-models.ts";
 import { printable } from "../report/style.ts";
@@ -47,15 +48,25 @@ export const QUESTIONS: Record<string, Question> = {
     return test ? { commands: { test, ...commands } } : {};
   },
 
-  async conventions({ conventions = [], conventionFiles }) {
-    if (conventionFiles)
+  async conventions({ conventions = [], conventionFiles }, { found }) {
+    if (conventionFiles?.length)
       log.info(
-        `The harness points to ${conventionFiles.join(" and ")}. Add only what is not there.`,
+        `The model is sent ${printable(conventionFiles.join(" and "))}. Add only what is not there.`,
       );
-    const choices = conventions.map((rule) => ({ value: rule, label: printable(rule) }));
+    const choices = conventions.map((rule) => {
+      const source = found.find(
+        ({ key, value }) => key === "conventions" && value === rule,
+      )?.source;
+      return { value: rule, label: printable(rule), hint: source && printable(source) };
+    });
     const rules =
       conventions.length > 0
-        ? await ask.multiselect("Conventions to keep", choices, conventions, false)
+        ? await ask.multiselect(
+            "Conventions to keep (Space to toggle)",
+            choices,
+            conventions,
+            false,
+          )
         : [];
     for (;;) {
       const message =
@@ -68,7 +79,7 @@ export const QUESTIONS: Record<string, Question> = {
 
   routing: async ({ routing }, { root, models }) => askRouting(routing, root, await models),
 
-  guard: (answers, { found }) => askGuard(answers, found),
+  guard: (answers, { root, found }) => askGuard(answers, root, found),
 
   done: askDone,
 
@@ -93,14 +104,17 @@ export const QUESTIONS: Record<string, Question> = {
     };
   },
 
-  async theme({ theme }) {
+  async theme(answers, { catalog }) {
+    const { theme } = answers;
+    const applyIn = (given: Answers) =>
+      templateValues(given, withNeeds(catalog, answers.modules)).theme?.apply;
     const choices = [
-      { value: "use", label: "Use it" },
-      { value: "accent", label: "Use it, with my own accent colour" },
-      { value: "leave", label: "Leave it out of the settings", hint: "pick it in /settings" },
+      { value: "leave", label: "Let each person choose", hint: "it is on offer in /settings" },
+      { value: "use", label: "Set it for the whole team" },
+      { value: "accent", label: "Set it for the whole team, with my own accent colour" },
     ];
-    const message = "The project's theme goes into committed settings too";
-    const choice = await ask.select(message, choices, theme?.apply === false ? "leave" : "use");
+    const initial = applyIn(answers) === false ? "leave" : "use";
+    const choice = await ask.select("The project's theme", choices, initial);
     if (choice === "leave") return { theme: { ...theme, apply: false } };
     const typed =
       choice === "accent" &&
@@ -110,7 +124,10 @@ export const QUESTIONS: Record<string, Question> = {
         validate: ask.fits(accent),
       }));
     const colour = typed || theme?.accent;
-    return { theme: colour ? { accent: colour } : undefined };
+    // Without a word of ours, a team's default would hold.
+    const overrules = applyIn({ version: 1 }) === false;
+    const chosen = { ...(colour && { accent: colour }), ...(overrules && { apply: true }) };
+    return { theme: colour || overrules ? chosen : undefined };
   },
 
   async ci({ ci }, { root }) {

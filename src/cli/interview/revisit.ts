@@ -62,7 +62,7 @@ function askForModules(stored: Answers, added: string[], setting: Setting): Prom
 }
 
 async function askKeys(stored: Answers, keys: string[], setting: Setting): Promise<Replies> {
-  const answers = await askAll(stored, () => keys, setting);
+  const answers = await askAll(stored, keys, setting);
   const changed = [
     ...keys.map((key) => key.split(".")[0]),
     ...(keys.includes("guard") ? ["declined"] : []),

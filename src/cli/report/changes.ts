@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Outcome } from "../../generate/pipeline.ts";
-import { type Change, type ChangeKind, OWN, YOURS } from "../../generate/plan/change.ts";
+import { type Change, type ChangeKind, OWN, writesOf, YOURS } from "../../generate/plan/change.ts";
+import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { ANSWERS } from "../../shared/paths.ts";
 import { counted } from "../../shared/text.ts";
@@ -26,6 +27,9 @@ const LIB = ".pi/lib/";
 
 export const hasConflict = ({ changes }: Outcome): boolean =>
   changes.some((change) => change.action === "conflict");
+
+const isFirstRun = (changes: Change[]): boolean =>
+  changes.some(({ path, action }) => path === ANSWERS && action === "create");
 
 /** Node keeps an `.mjs` file that it has loaded, or has failed to, across /reload. */
 export const howToReload = (changes: Change[]): string =>
@@ -59,14 +63,17 @@ export function changesJson(
 }
 
 /** The files that change or need a word. Routine changes in `lib/` share a line. */
-export function changesTree(changes: Change[]): string {
+export function changesTree(changes: Change[], isFirst = isFirstRun(changes)): string {
   const shown = changes.filter((change) => change.action !== "unchanged");
   const isRoutine = ({ path, action, copy }: Change) =>
     path.startsWith(LIB) && !copy && ["create", "update", "delete"].includes(action);
   const leaves = shown.filter((change) => !isRoutine(change)).map(toLeaf);
   const routine = groupBy(shown.filter(isRoutine), ({ action }) => action);
   const tally = [...routine].map(
-    ([action, files]) => `${paint(STYLES[action], action)} ${counted(files.length, "file")}`,
+    // A first run gives one count, of all its files.
+    ([action, files]) =>
+      paint(STYLES[action], action) +
+      (isFirst ? ": the runtime" : ` ${counted(files.length, "file")}`),
   );
   return drawTree(routine.size ? [...leaves, { path: LIB, note: tally.join(", ") }] : leaves);
 }
@@ -88,10 +95,13 @@ export function changesText(
   { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder: boolean },
 ): string {
   const { changes, warnings } = outcome;
-  const parts = seen ? [] : [changesTree(changes), warnings.map(warningLine).join("\n")];
+  const isFirst = isFirstRun(changes);
+  // Twenty lines of new files would push what a first run has to say off the screen.
+  const listed = isFirst && !dryRun ? changes.filter(({ action }) => action !== "create") : changes;
+  const parts = seen ? [] : [changesTree(listed, isFirst), warnings.map(warningLine).join("\n")];
   return [
     ...parts,
-    summary(changes, dryRun),
+    summary(root, changes, dryRun),
     dryRun ? "" : nextSteps(root, outcome, anyFolder),
     outcome.imported && importedText(outcome.imported),
   ]
@@ -99,7 +109,20 @@ export function changesText(
     .join("\n\n");
 }
 
-function summary(changes: Change[], dryRun: boolean): string {
+/** Such as "31 files: .pi/, PLAN.md": those that `git status -uall` shows afterwards. */
+function filesInGit(root: string, changes: Change[]): string {
+  const writes = writesOf(changes).filter(({ path }) => !path.startsWith(".harness/"));
+  const inPi = writes.find(({ path }) => path === ".pi/.gitignore")?.bytes?.toString();
+  const isIgnored = gitIgnores(root, { inPi });
+  const paths = [...new Set(writes.map(({ path }) => path))].filter((file) => !isIgnored(file));
+  if (paths.length === 0) return "only files that git ignores";
+  const places = [
+    ...new Set(paths.map((file) => printable(file.replace(/(?<=\/)(?<!\.\.\/).*/, "")))),
+  ];
+  return `${counted(paths.length, "file")}: ${places.sort().join(", ")}`;
+}
+
+function summary(root: string, changes: Change[], dryRun: boolean): string {
   const conflicts = changes.filter((change) => change.action === "conflict").length;
   const written = changes.filter(
     (change) => change.writes.length > 0 && change.action !== "conflict",
@@ -110,7 +133,9 @@ function summary(changes: Change[], dryRun: boolean): string {
   const foreign = [
     ...new Set(changes.filter((change) => change.foreign).map((change) => change.module)),
   ];
-  const amount = `${counted(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
+  const amount = isFirstRun(changes)
+    ? filesInGit(root, changes)
+    : `${counted(main, "file")}${main < written.length ? ", besides the answers, the lock and lib" : ""}`;
   const done = dryRun
     ? `Dry run: nothing was written. It would change ${amount}.`
     : `Changed ${amount}.`;
@@ -130,12 +155,11 @@ function nextSteps(
   { changes, next = [], imported }: Outcome,
   anyFolder: boolean,
 ): string {
-  const first = changes.some((change) => change.path === ANSWERS && change.action === "create");
   const started =
     !imported && changes.some((change) => change.module === YOURS && change.writes.length > 0);
   if (started)
     return "It is yours, and a design until its TODO(harness) lines are filled in. Then /reload.";
-  if (!first)
+  if (!isFirstRun(changes))
     return changes.some((change) => change.writes.length > 0)
       ? [howToReload(changes), ...next.map(printable)].join("\n")
       : "";

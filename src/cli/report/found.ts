@@ -6,18 +6,26 @@ import { linesOf, paint, printable } from "./style.ts";
 /** In the order that they are shown. */
 const LABELS: Record<string, string> = {
   "stack.language": "Language",
+  "stack.framework": "Framework",
   "stack.packageManager": "Packages",
   "commands.test": "Test",
   "commands.lint": "Lint",
   "commands.typecheck": "Typecheck",
   "commands.format": "Format",
   "commands.build": "Build",
-  conventionFiles: "Conventions",
+  "chores.oneTest": "One test",
+  "chores.migration": "Migration",
+  "chores.generate": "Generate",
+  conventionFiles: "Guide",
+  conventions: "Convention",
   leads: "Lead",
   "guard.noDelete": "Never delete",
   "guard.addOnly": "Only add to",
   "guard.readOnly": "Never change",
   "guard.noAccess": "Never even read",
+  "guard.denyCommands": "Never run",
+  "guard.askCommands": "Ask before",
+  "guard.askBefore": "Ask before",
 };
 
 const MOST_OF_A_KEY = 6;
@@ -25,6 +33,8 @@ const MOST_OF_A_KEY = 6;
 const VALUE_COLUMN = 34;
 
 export const NO_TEST = `No test command was found. Add one to ${ANSWERS}, as \`commands: { test: make test }\`,\nthen run \`npx create-harness update\`.`;
+
+export const isForGuard = ({ key }: Found): boolean => key.startsWith("guard.");
 
 export const labelOf = (key: string): string => LABELS[key] ?? key;
 
