@@ -33,7 +33,7 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const found: Found[] = [];
 
   const guide = readGuide(files);
-  const toolchain = detectToolchain(files, guide.all);
+  const toolchain = detectToolchain(files, guide);
   const { evidence } = toolchain;
   const commands = given.commands ?? toolchain.commands;
   found.push(...toolchain.found);
@@ -64,7 +64,11 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const maker = chores.some(([chore]) => chore === "migration")
     ? undefined
     : migrationMaker(project);
-  const facts = leadFacts(project, guide.all, [...paths, ...asked]);
+  const facts = leadFacts(
+    project,
+    [...guide.all, ...guide.readme],
+    [...toolchain.found, ...paths, ...asked],
+  );
   const { leads, found: forLeads } = detectLeads(files, evidence.follower.members, facts);
   found.push(
     ...chores.map(([chore, one]) => ({

@@ -6,7 +6,14 @@ import type { Found } from "./found.ts";
 import { type Area, areasOf, CONTAINER, recentChanges, sizeOf, type Tree } from "./leads/areas.ts";
 import { readCodeowners } from "./leads/codeowners.ts";
 import type { Facts } from "./leads/facts.ts";
-import { type Candidate, fromLayout, fromTests, MOST_OWNED, nameOf } from "./leads/layout.ts";
+import {
+  aroundMigrations,
+  type Candidate,
+  fromLayout,
+  fromTests,
+  MOST_OWNED,
+  nameOf,
+} from "./leads/layout.ts";
 import { toSlug } from "./name.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
@@ -21,7 +28,7 @@ const MOST_TRIED = 15;
 export function detectLeads(
   files: ProjectFiles,
   workspaces: string[],
-  { factsOf, hasMigrations }: Facts,
+  { factsOf, migrations }: Facts,
 ): { leads: Answers["leads"]; found: Found[] } {
   const { code: tree, tests } = areasOf(files);
   const code = tree.at("");
@@ -32,6 +39,14 @@ export function detectLeads(
     owns.every((owned) => by.some((other) => other.owns.some((outer) => owned.startsWith(outer))));
   const parts = [...fromLayout(files, code, workspaces), ...fromTests(tests, tree)];
   const rest = [...personal, ...parts.filter((part) => !isCovered(part, [...teams, ...personal]))];
+  const hasMigrations = (owns: string[]) =>
+    migrations.some((folder) => owns.some((owned) => folder.startsWith(owned)));
+  for (const folder of migrations) {
+    const isOwned = [...teams, ...rest].some(({ owns }) =>
+      owns.some((owned) => folder.startsWith(owned)),
+    );
+    if (!isOwned) rest.push(...aroundMigrations(folder, tree, workspaces));
+  }
   const needsHistory = teams.length + rest.length > MOST_LEADS;
   const commits = needsHistory ? recentChanges(files.root) : [];
   // Where the schema lives matters, however little code is there.

@@ -4,7 +4,7 @@ import { stat } from "../../../shared/disk.ts";
 import type { Part } from "../parts.ts";
 import type { Role } from "../stacks/stack.ts";
 import type { Follower } from "./follow.ts";
-import { lineOf, type Step } from "./steps.ts";
+import { inFolder, lineOf, type Step } from "./steps.ts";
 import type { Task } from "./tasks.ts";
 import { changesFiles, does, doesFor, isNarrowed, onceFlag, starting, watches } from "./tools.ts";
 
@@ -58,7 +58,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
 };
 
 /** Such a name counts only if the task runs a program for that job. */
-const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
+export const VAGUE_NAMES = ["check", "types", "check:static", "analyse", "analyze"];
 
 /** Names of tasks that mend what a linter finds. One that runs a formatter stands in for `format`. */
 const FIXING_NAMES = [
@@ -198,18 +198,25 @@ export function fromScriptFiles({ dir, stack, runner }: Part, role: Role): Candi
     });
 }
 
+const FOR_GITHUB = / (-f|--[\w-]*(format|reporter|output))[= ]github\S*/g;
+
 /** The plainest comes first: the others add coverage, reports or a special setting. */
 export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Role): Candidate[] {
   const doesTheJob = (candidate: Candidate) => {
     const programs = follower.programsOf(candidate);
     const own = programs.filter((step) => doesFor(step, role, part));
     if (own.every(isNarrowed)) return false;
+    // A script of CI's that runs the linter on its way has a purpose of its own, and an untracked one was installed there.
+    const script = /^(\.\/)?((scripts?|bin|ci|tools|hack)\/\S+)/.exec(candidate.command)?.[2];
+    const isOwnScript = part.dir.files.has(inFolder(candidate.folder, script ?? ""));
+    if (script && (!isOwnScript || (programs.length > 1 && !/test|lint|type|build/.test(script))))
+      return false;
     return role === "test" || !programs.some((step) => does(step, "test"));
   };
   return ci
     .filter(doesTheJob)
     .sort((a, b) => a.command.length - b.command.length)
-    .map((one) => ({ ...one, command: withRunner(one.command, part) }));
+    .map((one) => ({ ...one, command: withRunner(one.command.replace(FOR_GITHUB, ""), part) }));
 }
 
 /** CI often has the project's tools on its PATH. The user's shell does not. */

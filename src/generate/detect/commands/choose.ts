@@ -4,8 +4,8 @@ import { isForbidden, plainSpelling } from "../../answers/forbids.ts";
 import type { Answers } from "../../answers/schema.ts";
 import type { Found } from "../found.ts";
 import { commandsIn, type Given } from "../guide/commands.ts";
+import type { Guide } from "../guide/guide.ts";
 import { type Prohibition, prohibitionsIn } from "../guide/prohibitions.ts";
-import type { Statement } from "../guide/statements.ts";
 import { describeStack } from "../language.ts";
 import { findParts, type Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
@@ -22,8 +22,9 @@ import {
 } from "./candidates.ts";
 import { ciSteps } from "./ci.ts";
 import { Follower, UNREAD } from "./follow.ts";
+import { commandsToAsk } from "./forbidden.ts";
 import { fromGuide, type Guided } from "./from-guide.ts";
-import { lineOf } from "./steps.ts";
+import { lineOf, type Step } from "./steps.ts";
 import {
   changesFiles,
   does,
@@ -47,7 +48,13 @@ export interface Toolchain extends Pick<Answers, "stack" | "commands"> {
 /** A longer chain is no command that a person would type. */
 const MOST_PARTS = 8;
 /** The commands of parts with less of the code than this do not stand for the project. */
-const LEAST_SHARE = 0.2;
+const LEAST_SHARE = { ofPart: 0.03, ofAll: 0.2 };
+
+const INSTALLS_TOOL =
+  /^(go|cargo|pip3?|uv|poetry|mix|bundle|composer|npm|pnpm|yarn|bun|playwright)( pip| tool)? (install|sync|ci|deps\.get)\b/;
+
+/** The rest of a README speaks to users, of their own projects. */
+const FOR_DEVELOPERS = /^(local )?(develop|contribut|hacking|(run(ning)? )?(the )?tests$)/i;
 
 export interface Evidence {
   files: ProjectFiles;
@@ -63,11 +70,15 @@ type Choice = Guided;
 /** A further demand on a command. */
 type Accepts = (candidate: Candidate) => boolean;
 
-export function detectToolchain(files: ProjectFiles, guide: Statement[]): Toolchain {
+export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
   const parts = findParts(files);
-  const prohibitions = prohibitionsIn(guide);
-  const named = prohibitions.flatMap(({ command }) => command ?? []);
-  const given = commandsIn(guide, files).filter(({ command }) => !isForbidden(command, named));
+  const prohibitions = prohibitionsIn(guide.all);
+  const forDevelopers = guide.readme.filter(({ headings }) =>
+    headings.some((one) => FOR_DEVELOPERS.test(one)),
+  );
+  const mentioned = commandsIn([...guide.all, ...forDevelopers], files);
+  const asked = commandsToAsk(prohibitions, mentioned).map(({ value }) => value);
+  const given = mentioned.filter(({ command }) => !isForbidden(command, asked));
   const evidence = {
     files,
     follower: new Follower(files),
@@ -82,11 +93,11 @@ export function detectToolchain(files: ProjectFiles, guide: Statement[]): Toolch
   const forLint: string[] = [];
   for (const role of ROLES) {
     const workOf = (choice: Choice) => JSON.stringify(evidence.follower.programsOf(choice));
-    const choices = choose(evidence, role).filter(
+    const choices = forProject(evidence, role, choose(evidence, role)).filter(
       (one) => role !== "typecheck" || !forLint.includes(workOf(one)),
     );
     if (role === "lint") forLint.push(...choices.map(workOf));
-    if (choices.length === 0 || (role !== "test" && isBeside(choices))) continue;
+    if (choices.length === 0) continue;
     const source = unique(choices.map((one) => one.source)).join(", ");
     commands[role] = joined(choices);
     found.push({ key: `commands.${role}`, value: joined(choices), source });
@@ -103,9 +114,22 @@ export function detectToolchain(files: ProjectFiles, guide: Statement[]): Toolch
   };
 }
 
-const isBeside = (choices: Choice[]): boolean =>
-  choices.every(({ part }) => part?.dir.folder) &&
-  choices.reduce((sum, { part }) => sum + (part?.share ?? 0), 0) < LEAST_SHARE;
+/** A side app's linter is not the project's. Its tests are, since nothing else would run them. */
+function forProject(
+  { parts: [main], follower }: Evidence,
+  role: Role,
+  choices: Choice[],
+): Choice[] {
+  if (role === "test" || !main?.share) return choices;
+  const shareOf = (choice: Choice) =>
+    !choice.part ||
+    choice.part === main ||
+    follower.programsOf(choice).some((step) => doesFor(step, role, main))
+      ? 1
+      : choice.part.share;
+  const kept = choices.filter((choice) => shareOf(choice) >= LEAST_SHARE.ofPart);
+  return kept.reduce((sum, choice) => sum + shareOf(choice), 0) < LEAST_SHARE.ofAll ? [] : kept;
+}
 
 /** For each of these commands that rewrites files, one that does not, or false. */
 export function readOnlyCommands(
@@ -137,7 +161,7 @@ function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): 
   const guided = fromGuide(evidence, given, role)
     .flatMap((one) => [one, ...toldNotToWatch(follower, one)])
     .map((one: Guided) => (one.part ? { ...one, command: withRunner(one.command, one.part) } : one))
-    .filter(isFit);
+    .filter((one) => suits(follower, one, role, true) && accepts(one));
   const own = chooseAmong(evidence, role, isFit, []);
   if (guided.length === 0) return own.filter((one) => !isWayAround(evidence, role, one));
   const isOwn = (one: Candidate) =>
@@ -145,10 +169,23 @@ function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): 
       ({ command, folder }) =>
         folder === one.folder && plainSpelling(command) === plainSpelling(one.command),
     );
-  const ordered = [...guided.filter(isOwn), ...guided];
+  const isAsSure = (one: Candidate) => fileOf(one) === fileOf(guided[0] ?? one);
+  const ordered = [...guided.filter((one) => isOwn(one) && isAsSure(one)), ...guided];
   const [best] = ordered.filter(({ part }) => !part || part === parts[0]);
-  return best && !best.part ? [best] : chooseAmong(evidence, role, isFit, ordered);
+  if (!best || best.part) return chooseAmong(evidence, role, isFit, ordered);
+  // Where the guide gives another part its own command, this one is for the main part alone.
+  const isLeftOut = ({ part }: Guided) =>
+    part?.dir.folder && !follower.programsOf(best).some((step) => step.folder === part.dir.folder);
+  const isForMain =
+    !parts[0]?.dir.folder &&
+    !/^(make|just|task|mise) /.test(best.command) &&
+    ordered.some(isLeftOut);
+  return isForMain
+    ? chooseAmong(evidence, role, isFit, [{ ...best, part: parts[0] }, ...ordered])
+    : [best];
 }
+
+const fileOf = ({ source }: Candidate): string => source.replace(/:\d+$/, "");
 
 /** The guide forbids a command for this job and names no other. A guess of ours would only be that command by another name. */
 function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Choice): boolean {
@@ -200,7 +237,11 @@ function chooseFor(
     () => fromRootTasks(follower, part, role),
     () => fromManifest(follower, part, role),
     () => (isFirstHere ? fromScriptFiles(part, role) : []),
-    () => fromCi(follower, ci, part, role),
+    // Without its `-e`, which CI takes from a variable, tox runs every version of Python.
+    () =>
+      fromCi(follower, ci, part, role).filter(
+        ({ command }) => !usual || !/\btox( run)?$/.test(command),
+      ),
     () => (usual ? [{ command: usual, folder, source: part.source }] : []),
   ];
   // Tests in a browser need a running server, so they are not added to another stack's tests.
@@ -213,12 +254,15 @@ function chooseFor(
   return undefined;
 }
 
-function suits(follower: Follower, candidate: Candidate, role: Role): boolean {
+/** What the guide gives may install its own tools first. */
+function suits(follower: Follower, candidate: Candidate, role: Role, isGuided = false): boolean {
   const steps = follower.programsOf(candidate);
   const isPlaceholder = steps.some(({ text }) => text.includes("no test specified"));
   // Tests and builds may first fetch what the manifest lists, as cargo and uv do unasked.
   const mayInstall = role === "test" || role === "build";
-  const work = steps.filter((step) => !(mayInstall && installsDependencies(step)));
+  const isSetUp = (step: Step) =>
+    (mayInstall && installsDependencies(step)) || (isGuided && INSTALLS_TOOL.test(lineOf(step)));
+  const work = steps.filter((step) => !isSetUp(step));
   if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(hasSideEffects))
     return false;
 

@@ -6,6 +6,8 @@ import type { Commands } from "../stacks/stack.ts";
 import type { Candidate } from "./candidates.ts";
 
 const MOST_ASKED = 20;
+/** A guide that forbids one may still use it to install the right one. */
+const MANAGER = /^(npm|yarn|pip3?)$/;
 
 /** `X *` takes in X with any arguments, unless the guide itself gives such a command. */
 export function commandsToAsk(
@@ -14,10 +16,14 @@ export function commandsToAsk(
   commands: Commands = {},
 ): Found[] {
   const asked = new Map<string, string>();
-  for (const { command: named, role, isOnlyBare, source } of prohibitions) {
+  for (const { command: named, role, isOnlyBare, hasAlternative, source } of prohibitions) {
     const command = named ?? (role && commands[role]);
     if (!command || command.includes("&&")) continue;
-    const isExtended = given.some((one) => one.command.startsWith(`${command} `));
+    const isExtended = given.some(
+      (one) =>
+        one.command.startsWith(`${command} `) &&
+        (one.source === source || !(hasAlternative || MANAGER.test(command))),
+    );
     const value = isOnlyBare || isExtended ? command : `${command} *`;
     if (!asked.has(value)) asked.set(value, source);
   }

@@ -1,11 +1,14 @@
 // Which of the commands in a guide does which job.
+
+import { Directory } from "../directory.ts";
 import type { Given } from "../guide/commands.ts";
 import type { Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import type { Role } from "../stacks/stack.ts";
-import { type Candidate, formats, isUsualName } from "./candidates.ts";
-import { type Follower, UNREAD } from "./follow.ts";
-import { inFolder, lineOf, stepsOf, unwrap } from "./steps.ts";
+import { type Candidate, formats, isUsualName, VAGUE_NAMES } from "./candidates.ts";
+import type { Follower } from "./follow.ts";
+import { inFolder, lineOf, type Step, stepsOf, unwrap } from "./steps.ts";
+import { TASK_FILES } from "./tasks.ts";
 import { does, doesFor, isNarrowed, needsBrowser } from "./tools.ts";
 
 export interface Guided extends Candidate {
@@ -23,6 +26,10 @@ const TASK_CALL =
   /^(make|just|task|mise|npm|pnpm|yarn|bun(?= run)|composer|deno(?= task)|poe)(?: run-script| run| task)? ([\w:.-]+)(.*)/;
 const FOR_ANY_STACK = /^(make|just|task|mise)$/;
 
+const ONLY_ONCE = /^( --)?( --(run|no-watch|watch(All)?=false|silent))?$/;
+const SCRIPT = /^(bash |sh )?((\.\/|scripts?\/|bin\/|tools\/)\S+)/;
+const FOR_AGENTS = /agents|claude|copilot|cursor/i;
+
 const PLACEHOLDER =
   /[<>[\]{}$|…]|(?<!\/)\.{3}|path\/to|\b(my|your|some)[_-]|\b(foo|example)|[_-]name\b| [A-Z_]{4,}( |$)/;
 /** One test, one file or one package. */
@@ -34,19 +41,27 @@ const SPECIAL =
 const LABELS: Record<Role, RegExp> = {
   test: /^\W*((to )?runs? )?(the )?(all |full )?(the )?(unit )?test(s| suite|ing)?\b/i,
   lint: /^\W*((to )?runs? )?(the |all )?lint(ers?|ing|s)?\b/i,
-  typecheck: /^\W*((to )?runs? )?(the )?(type.?check(ing|er|s)?|check (the )?types)\b/i,
+  typecheck:
+    /^\W*((to )?runs? )?(the )?(type.?check(ing|er|s)?|check (the )?types|typescript checks?)\b/i,
   format: /^\W*((to )?runs? )?(the |auto.?)?format(ters?|ting|s)?\b/i,
-  build: /^\W*(to )?builds?( the project| all| everything)?\W*$/i,
+  build: /^\W*(to )?builds?( the project| all| everything)?\W*($|builds the)/i,
 };
 
 /** The likeliest first. A command whose task or script is gone is passed over. */
 export function fromGuide(project: Project, given: Given[], role: Role): Guided[] {
   const fits = given.flatMap((one) => {
     if (PLACEHOLDER.test(one.command)) return [];
+    // A guide gives its linter with `--fix`, and the same command without it only looks.
+    const command =
+      role === "lint" ? one.command.replace(/(?<! --) --fix\b(?![=-])/, "") : one.command;
     // A guide has "Front end" over `pnpm test`, and leaves out the `cd`.
-    const folders = one.folder ? [one.folder] : ["", ...foldersMeant(one, project.parts)];
-    const found = folders.map((folder) => fit(project, { ...one, folder }, role));
-    return found.findLast(Boolean) ?? [];
+    const folders = one.folder ? [one.folder] : [...foldersMeant(one, project.parts), ""];
+    const [found] = folders.flatMap((folder) => {
+      const result = fit(project, { ...one, command, folder }, role);
+      return result ? { ...result, command, folder, source: one.source } : [];
+    });
+    // What is written for agents comes before what is written for people.
+    return found ? { ...found, rank: found.rank + (FOR_AGENTS.test(one.source) ? 0 : 10) } : [];
   });
   return fits.sort((a, b) => a.rank - b.rank).map(({ rank: _, ...guided }) => guided);
 }
@@ -66,67 +81,91 @@ function foldersMeant({ command, label, context }: Given, parts: Part[]): string
   return only && !second ? [only.dir.folder] : [];
 }
 
-function fit(
-  { files, follower, parts }: Project,
-  given: Given,
-  role: Role,
-): (Guided & { rank: number }) | undefined {
-  const { command, folder, source, label } = given;
-  const typed = stepsOf(command, folder).map(unwrap);
-  const [first] = typed;
-  if (!first || typed.length > 1) return undefined;
-  const steps = follower.programsOf(given);
-  const isLabelled = LABELS[role].test(label) && !SPECIAL.test(label);
-  const rank = isLabelled ? 0 : 1;
+/** A lower rank is likelier. */
+type Fit = { part?: Part; rank: number } | undefined;
+
+/** One command, with what is known of it. */
+interface Call extends Given {
+  typed: Step;
+  /** The programs that it comes to. */
+  steps: Step[];
+  role: Role;
+  doesJob: boolean;
+  /** The guide calls it by the job's plain name. */
+  isLabelled: boolean;
+}
+
+function fit(project: Project, given: Given, role: Role): Fit {
+  const [typed, second] = stepsOf(given.command, given.folder).map(unwrap);
+  if (!typed || second) return undefined;
+  const steps = project.follower.programsOf(given);
+  const runsTests = steps.some((step) => does(step, "test"));
+  if (runsTests ? role !== "test" : steps.some(needsBrowser)) return undefined;
+
   const doesJob = steps.some((step) => (role === "format" ? formats(step) : does(step, role)));
-  const doesMore = role !== "test" && steps.some((step) => does(step, "test"));
-  if (doesMore || (steps.some(needsBrowser) && !steps.some((step) => does(step, "test"))))
-    return undefined;
+  const isLabelled = LABELS[role].test(given.label) && !isSpecial(given.label);
+  const call = { ...given, typed, steps, role, doesJob, isLabelled };
+  const [, runner = "", name = "", rest = ""] = TASK_CALL.exec(lineOf(typed)) ?? [];
+  if (hasTask(project, given.folder, runner, name))
+    return ONLY_ONCE.test(rest) ? asTask(project, call, runner, name) : undefined;
+  const args = lineOf(typed).replace(/^(python[\d.]* )?\S+/, "");
+  if (isSpecial(given.label) || isNarrowed(typed) || PICKS_SOME.test(args)) return undefined;
+  const script = SCRIPT.exec(given.command)?.[2];
+  if (script && !project.files.has(inFolder(given.folder, script))) return undefined;
+  const known = script && steps.length > 1 ? undefined : asProgram(project, call);
+  return known ?? (runner || given.folder ? undefined : asUnknown(call, !!script));
+}
 
-  const [, runner = "", name = "", rest = ""] = TASK_CALL.exec(lineOf(first)) ?? [];
-  const table = /^(pnpm|yarn|bun)$/.test(runner) ? "npm" : runner;
-  if (follower.tasks(folder, table).some((task) => task.name === name)) {
-    const isUsual = isUsualName(name, role);
-    const isFit = isUsual || (isLabelled && doesJob && !SPECIAL.test(name.replace(/\W/g, " ")));
-    if (!isFit || !/^( --)?( --(run|no-watch|watch(All)?=false|silent))?$/.test(rest))
-      return undefined;
-    const part = parts.find(
-      (one) =>
-        one.dir.folder === folder && (FOR_ANY_STACK.test(runner) ? folder : one.taskCalls?.[table]),
-    );
-    const isForAll = !folder && FOR_ANY_STACK.test(runner);
-    // `test` before `test:unit` and `test:all`, whatever the guide says of each.
-    const byName = name === role || name === "fmt" ? -1 : isUsual ? rank : 2;
-    return part || isForAll ? { command, folder, source, part, rank: byName } : undefined;
-  }
+const isSpecial = (label: string): boolean => SPECIAL.test(label.replace(/\(.*\)/g, ""));
+const tableOf = (runner: string): string => runner.replace(/^(pnpm|yarn|bun)$/, "npm");
 
-  const line = lineOf(first).replace(/^(python[\d.]* )?(\S*\/)?manage\.py /, "");
-  if (
-    SPECIAL.test(label.replace(/\(.*\)|\bonly use\b/gi, "")) ||
-    isNarrowed(first) ||
-    PICKS_SOME.test(` ${line.replace(/^\S+/, "")}`)
-  )
+/** Where tasks come from files that we do not read, the guide is believed. */
+function hasTask(
+  { files, follower }: Project,
+  folder: string,
+  runner: string,
+  name: string,
+): boolean {
+  if (follower.tasks(folder, tableOf(runner)).some((task) => task.name === name)) return true;
+  const dir = new Directory(files, folder);
+  const names = FOR_ANY_STACK.test(runner) && TASK_FILES.get(runner)?.names;
+  const text = names ? dir.text(...dir.names(names)) : "";
+  return !!text && (runner === "mise" || /^(-?include|import|mod|includes:)\s/m.test(text));
+}
+
+function asTask({ parts }: Project, call: Call, runner: string, name: string): Fit {
+  const { folder, role, isLabelled, doesJob } = call;
+  const isUsual = isUsualName(name, role);
+  const isVague = VAGUE_NAMES.includes(name) && role !== "test";
+  if (!isUsual && !(isLabelled && (doesJob || isVague) && !SPECIAL.test(name.replace(/\W/g, " "))))
     return undefined;
-  const part = parts.find((one) =>
-    steps.some((step) =>
-      role === "format"
-        ? step.folder === one.dir.folder && formats(step, one)
-        : doesFor(step, role, one),
-    ),
+  // `test` before `test:unit` and `test:all`, whatever the guide says of each.
+  const rank = name === role || name === "fmt" ? -1 : isUsual ? Number(!isLabelled) : 2;
+  const isForAny = FOR_ANY_STACK.test(runner);
+  if (isForAny && !folder) return { rank };
+  const part = parts.find(
+    ({ dir, taskCalls }) => dir.folder === folder && (isForAny || taskCalls?.[tableOf(runner)]),
   );
-  const script = /^(bash |sh )?((\.\/|scripts?\/|bin\/|tools\/)\S+)/.exec(command)?.[2];
-  if (script && !files.has(inFolder(folder, script))) return undefined;
-  if (part && !(script && steps.length > 1))
-    return { command, folder, source, part, rank: rank + command.length / 1000 };
+  return part && { part, rank };
+}
 
-  // A program that we know nothing of, such as Bazel or a script of the team's.
-  const isUnknown =
-    !runner && (script || (!doesJob && !steps.some(({ words }) => words[0] === UNREAD)));
+/** Of two alike, the shorter has fewer special options. */
+function asProgram({ parts }: Project, { steps, role, command, isLabelled }: Call): Fit {
+  const serves = (step: Step, part: Part) =>
+    role === "format"
+      ? step.folder === part.dir.folder && formats(step, part)
+      : doesFor(step, role, part);
+  const part = parts.find((one) => steps.some((step) => serves(step, one)));
+  return part && { part, rank: Number(!isLabelled) + command.length / 1000 };
+}
+
+/** A script of the team's, or a program that we know little of, such as Bazel. Its words and the guide's must agree. */
+function asUnknown({ typed, role, doesJob, isLabelled }: Call, isScript: boolean): Fit {
+  const line = lineOf(typed);
   const words = line.replace(/\.\w+\b/g, "").split(/[ /]|\brun[_-]/);
-  const isNamed = words.some((word) => isUsualName(word, role));
-  const isMeant = isNamed && (script ? first.words.length <= 2 : isLabelled);
-  const isOwnRunner = /^(tox|nox|docker[ -]compose (run|exec))\b/.test(line) && isLabelled;
-  return !folder && (isOwnRunner || (isUnknown && isMeant))
-    ? { command, folder, source, rank: rank + 0.5 }
-    : undefined;
+  const isNamed = words.some((word) => isUsualName(word, role) || word.startsWith(`${role}:`));
+  const isMeant = isScript
+    ? isNamed && typed.words.length <= 2
+    : isLabelled && !doesJob && (isNamed || /^(tox|nox|docker[ -]compose (run|exec))\b/.test(line));
+  return isMeant ? { rank: Number(!isLabelled) + 0.5 } : undefined;
 }

@@ -11,12 +11,14 @@ export interface Given extends Candidate {
   label: string;
   /** The heading, and the sentence that introduces its list or its block. */
   context: string;
+  /** It stands by itself, and not in a longer sentence. */
+  isListed: boolean;
 }
 
 /** It starts with a program, perhaps after variables. */
 const COMMAND = /^([A-Z_]+=\S* )*[a-z./][\w./-]*( .+)?$/;
 const WARNING =
-  /\b(never|not|don't|avoid|instead of|rather than|wrong|bad|deprecated|no longer)\b|[❌🚫⛔✗]/iu;
+  /\b(never|not|don't|avoid|instead of|rather than|wrong|bad|deprecated|no longer)\b|^running|[❌🚫⛔✗]/iu;
 const MOST_COMMANDS = 300;
 
 export function commandsIn(statements: Statement[], files: ProjectFiles): Given[] {
@@ -32,10 +34,20 @@ export function commandsIn(statements: Statement[], files: ProjectFiles): Given[
       // After `git clone`, a guide goes into a folder that is the root.
       const folder = inFolder("", to);
       const isThere = !!folder && root.hasFolder(folder);
-      return { command, folder: isThere ? folder : "", source: placeOf(statement), label, context };
+      return {
+        command,
+        folder: isThere ? folder : "",
+        source: placeOf(statement),
+        label,
+        context,
+        isListed: kind === "code" || !/\b(then|and) (run|use)\b/.test(label),
+      };
     });
   });
-  return given.slice(0, MOST_COMMANDS);
+  // A sentence leaves out the `cd` that the list of commands has.
+  const hasCd = (one: Given) =>
+    given.some(({ command, folder }) => folder && command === one.command);
+  return given.slice(0, MOST_COMMANDS).filter((one) => one.folder || one.isListed || !hasCd(one));
 }
 
 interface Written {

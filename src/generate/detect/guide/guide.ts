@@ -16,6 +16,7 @@ export interface Guide {
   sent: Statement[];
   /** That, and then the guides that the model is not sent. */
   all: Statement[];
+  readme: Statement[];
 }
 
 export function readGuide(files: ProjectFiles): Guide {
@@ -42,6 +43,10 @@ export function readGuide(files: ProjectFiles): Guide {
     ),
     sent,
     all: [...sent, ...[...FOR_OTHER_AGENTS, ...forPeople].flatMap(read)],
+    readme: files
+      .namesIn("")
+      .filter((name) => /^(readme|architecture)\.md$/i.test(name))
+      .flatMap((file) => statementsOf(file, ownText(files, file))),
   };
 }
 

@@ -12,10 +12,10 @@ export interface Fact {
 
 /** What a project generator leaves behind. */
 const BOILERPLATE =
-  /bootstrapped|generated (with|by|using)|created (with|using|by)|this template|template (should|provides)|starter|a new \w+ project|add your description|\bTODO\b|everything you need to|welcome to|look at the|to learn more|^(see|please|note|run|install|to|for|if|first|make sure)\b/i;
+  /bootstrapped|generated (with|by|using)|created (with|using|by)|this template|template (should|provides)|starter|a new \w+ project|add your description|\bTODO\b|everything you need to|welcome to|is an internal|look at the|to learn more|^(see|please|note|run|install|to|for|if|first|make sure)\b/i;
 /** The folder's name says as much. */
 const OBVIOUS =
-  /^((the|main|all|unit|and|project|app|application|library|package|source|code|files?|tests?|suites?|directory|root)\W*)+$/i;
+  /^\W*((the|main|all|unit|and|project|app|application|library|package|module|source|code|files?|tests?|suites?|directory|root)\W*)*$/i;
 const LONGEST = 200;
 
 /** A path, and what follows it in a list, a table or a drawn tree. */
@@ -27,26 +27,23 @@ export class Descriptions {
   private readonly files: ProjectFiles;
   private readonly statements: Statement[];
 
-  constructor(files: ProjectFiles, guide: Statement[]) {
+  constructor(files: ProjectFiles, statements: Statement[]) {
     this.files = files;
-    this.statements = [
-      ...guide,
-      ...files
-        .namesIn("")
-        .filter((name) => /^(readme|architecture)\.md$/i.test(name))
-        .flatMap((file) => statementsOf(file, ownText(files, file))),
-    ];
+    this.statements = statements;
   }
 
   of(folder: string): Fact | undefined {
-    const name = path.posix.basename(folder).replace(/\W/g, "").toLowerCase();
+    const names = new Set(folder.toLowerCase().split(/\W+/));
+    const withoutPath = (text: string) =>
+      text.replace(/\w+\W*/g, (word) =>
+        names.has(word.toLowerCase().replace(/\W+/, "")) ? "" : word,
+      );
     const says = ({ text }: Fact) =>
       text.length <= LONGEST &&
       /\p{L}{3}/u.test(text) &&
       !/[:<>]$|<\w|https?:/.test(text) &&
       !BOILERPLATE.test(text) &&
-      !OBVIOUS.test(text) &&
-      text.replace(/\W/g, "").toLowerCase() !== name;
+      !OBVIOUS.test(withoutPath(text));
     const sources = [this.inGuide, this.inManifest, this.inReadme, this.inComment];
     for (const source of sources) {
       const fact = source.call(this, folder).find(says);
@@ -78,7 +75,20 @@ export class Descriptions {
   }
 
   private inManifest(folder: string): Fact[] {
-    const [dir, root] = [new Directory(this.files, folder), new Directory(this.files)];
+    const dir = new Directory(this.files, folder);
+    // One that the root or a neighbour has too was copied.
+    const others = (file: string) => [
+      "",
+      ...this.files
+        .folders()
+        .filter(
+          (one) =>
+            one !== folder &&
+            folderOf(one) === folderOf(folder) &&
+            this.files.has(`${one}/${file}`),
+        )
+        .slice(0, 4),
+    ];
     const keys = {
       "package.json": "description",
       "Cargo.toml": "package.description",
@@ -89,7 +99,9 @@ export class Descriptions {
     };
     return Object.entries(keys).flatMap(([file, key]) => {
       const text = dir.data(file)(key);
-      const isOwn = typeof text === "string" && text !== root.data(file)(key);
+      const isOwn =
+        typeof text === "string" &&
+        !others(file).some((one) => new Directory(this.files, one).data(file)(key) === text);
       return isOwn
         ? { text: shortened(text.replace(/\s+/g, " ").trim()), source: dir.path(file) }
         : [];

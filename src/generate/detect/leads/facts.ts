@@ -13,15 +13,16 @@ import { Descriptions, type Fact } from "./about.ts";
 
 export interface Facts {
   factsOf(owns: string[]): string[];
-  hasMigrations(owns: string[]): boolean;
+  /** Folders of migrations, one for each line of the guard's. */
+  migrations: string[];
 }
 
 const MOST_GENERATED = 3;
 
-/** `guarded` are the detected lines of the guard, with the commands that it asks about. */
-export function leadFacts(project: Project, guide: Statement[], guarded: Found[]): Facts {
+/** `found` has the commands and the lines of the guard. */
+export function leadFacts(project: Project, guide: Statement[], found: Found[]): Facts {
   const descriptions = new Descriptions(project.files, guide);
-  const under = (key: string) => guarded.filter((one) => one.key === `guard.${key}`);
+  const under = (key: string) => found.filter((one) => one.key === `guard.${key}`);
   const asked = under("askCommands").map(({ value }) => value);
   const ifAllowed = (one?: Candidate) =>
     one && !isForbidden(one.command, asked) ? one : undefined;
@@ -109,21 +110,25 @@ export function leadFacts(project: Project, guide: Statement[], guarded: Found[]
     });
   }
 
+  /** A line's number would soon be wrong, and a fact that follows from a command has that command's source. */
+  const fileOf = (source: string) =>
+    (found.find(({ key }) => key === source)?.source ?? source)
+      .replace(/:\d+\b/g, "")
+      .replace(/, .*/, "");
+
   const foldersOf = (owns: string[]) =>
     owns.flatMap((one) => (one.endsWith("/") ? one.slice(0, -1) : []));
   return {
-    hasMigrations: (owns) =>
-      foldersOf(owns).some((folder) => linesIn("addOnly", folder).lines.length > 0),
+    migrations: under("addOnly").flatMap(({ value, source }) =>
+      value.startsWith("!") ? [] : source,
+    ),
     factsOf: (owns) => {
       const facts = [about, tests, migrations, generated].flatMap((kind) =>
         foldersOf(owns).flatMap(kind),
       );
       return [
         ...new Set(
-          facts.map(
-            ({ text, source }) =>
-              `${text.replace(/[^.!?]$/, "$&.")} (${source.replace(/:\d+$/, "")})`,
-          ),
+          facts.map(({ text, source }) => `${text.replace(/[^.!?]$/, "$&.")} (${fileOf(source)})`),
         ),
       ];
     },

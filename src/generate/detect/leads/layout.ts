@@ -66,6 +66,18 @@ export function fromLayout(files: ProjectFiles, code: Area, workspaces: string[]
   return [{ name: "core", owns, size: atRoot.length, source: atRoot[0] ?? "" }, ...folders];
 }
 
+/** The package or the folder of code that holds these migrations, however small. Else their own parent, such as `db/`. */
+export function aroundMigrations(folder: string, code: Tree, workspaces: string[]): Candidate[] {
+  const above = foldersAbove(folder.replace(/\/$/, ""))
+    .filter((one) => one && one !== ".")
+    .sort((a, b) => b.length - a.length);
+  const home =
+    above.find((one) => workspaces.includes(one)) ??
+    above.find((one) => code.areas.has(one)) ??
+    above[0];
+  return home ? [whole({ folder: home, size: code.areas.get(home)?.size ?? 0, inner: [] })] : [];
+}
+
 /** Tests have a lead only where they are kept apart from the code that they test. */
 export function fromTests(tests: Tree, code: Tree): Candidate[] {
   const beside = tests.at("").inner.flatMap((area) => {
