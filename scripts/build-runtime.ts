@@ -20,7 +20,7 @@ const PARSER = `unbash-${manifest.devDependencies.unbash}.mjs`;
 const SHARED_FILES: [name: string, folders: RegExp][] = [
   [
     `harness-core-${manifest.version}.mjs`,
-    /^src\/(shared|guard\/(rules|masks)|runtime\/project)\//,
+    /^src\/(shared\/|guard\/(rules|masks)\/|runtime\/(project\/|notes\/|shared\/placeholders))/,
   ],
   [`harness-engine-${manifest.version}.mjs`, /^src\/(guard|runtime\/engine)\//],
   ["harness-in-pi.ts", /^src\/runtime\/shared\//],
@@ -83,6 +83,9 @@ export async function buildRuntime(): Promise<void> {
 
   const bundles: Bundles = { [PARSER]: { imports: [] } };
   for (const file of output.filter((file) => file.type === "chunk")) {
+    // Rollup makes a file of its own for code that two entry points share and no row above names.
+    if (!path.extname(file.fileName))
+      throw new Error(`${file.moduleIds.map(sourceOf).join(", ")} would be a further bundle.`);
     const imports = [...file.imports, ...file.dynamicImports].filter((id) => !PROVIDED.test(id));
     bundles[file.fileName] = {
       imports: imports.map((id) => path.basename(id)),

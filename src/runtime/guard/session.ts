@@ -5,6 +5,7 @@ import type {
   ToolCallEvent,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
+import type { Activity } from "../../guard/rules/activity.ts";
 import { checkoutOf } from "../../guard/rules/checkout.ts";
 import type { Rules } from "../../guard/rules/rules-format.ts";
 import { hasOpenCalls } from "../../guard/rules/state-folder.ts";
@@ -18,6 +19,7 @@ import { type Answers, record, seekApproval } from "./approval.ts";
 import { Checkpointing, usersSession } from "./checkpointing.ts";
 import { reportHold, restoreHeldFiles } from "./held-files.ts";
 import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
+import { offerRemember, watchForNotes } from "./notes.ts";
 import { olderGuardHasYes, suggestPersonalGuard } from "./other-guards.ts";
 import { GuardStatus } from "./status.ts";
 
@@ -46,6 +48,8 @@ export class GuardSession {
   readonly pi: ExtensionAPI;
   /** @internal */
   readonly activeRules: ActiveRules;
+  /** @internal Hears of each call that the guard lets through. */
+  onAllowed: ((id: string, activity: Activity) => void) | undefined;
   private readonly options: GuardOptions;
   private readonly status: GuardStatus;
   private readonly isBesideOlder: boolean;
@@ -142,6 +146,12 @@ export class GuardSession {
     });
   }
 
+  /** Tells the model what the project has written down, where it applies, and offers /remember. */
+  sendNotes(): void {
+    watchForNotes(this);
+    offerRemember(this);
+  }
+
   /** @internal */
   load(ctx: ExtensionContext): Promise<Loaded> {
     this.loading ??= this.options.loadEngine().then(({ engine }) => {
@@ -185,6 +195,7 @@ export class GuardSession {
       await checkpointing.checkpoints.retakeSnapshot();
     const missed = calls.begin(event, refused ? undefined : ruling, this.activeRules.lifted(ctx));
     reportHold(calls, missed, this.status, ctx);
+    if (!refused) this.onAllowed?.(event.toolCallId, ruling.activity);
     return refused;
   }
 

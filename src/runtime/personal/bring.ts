@@ -38,10 +38,11 @@ export async function bringHarness(
       one.enabled && one.metadata.scope === "project" && !areOff ? one.path : [],
     );
   const own = settingsManager.getProjectSettings();
+  const promptPaths = ofProject(found.prompts, flags.noPromptTemplates);
 
   pi.on("resources_discover", () => ({
     skillPaths: ofProject(found.skills, flags.noSkills),
-    promptPaths: ofProject(found.prompts, flags.noPromptTemplates),
+    promptPaths,
     themePaths: ofProject(found.themes, flags.noThemes),
   }));
   sendConventions(pi, root);
@@ -50,7 +51,7 @@ export async function bringHarness(
     ({ sourceInfo }) => sourceInfo.path,
   );
   const loaded = [...(flags.extensions ?? []), ...sources].map((file) => real(resolve(file)));
-  const host = new ExtensionHost(pi, root, own);
+  const host = new ExtensionHost(pi, root, own, promptPaths);
   for (const file of ofProject(found.extensions, flags.noExtensions)) {
     if (loaded.includes(real(resolve(file))) || isOlderGuard(file, root)) continue;
     await host

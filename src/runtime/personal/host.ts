@@ -1,9 +1,11 @@
 // Runs a project's extensions inside the personal guard, as if Pi had been started at the project's root.
+import path from "node:path";
 import type {
   ExtensionAPI,
   ExtensionContext,
   ExtensionFactory,
   SessionStartEvent,
+  SlashCommandInfo,
 } from "@earendil-works/pi-coding-agent";
 import { isRecord } from "../../shared/narrow.ts";
 
@@ -22,11 +24,18 @@ export class ExtensionHost {
   private readonly pi: ExtensionAPI;
   private readonly root: string;
   private readonly settings: object;
+  private readonly prompts: SlashCommandInfo[];
 
-  constructor(pi: ExtensionAPI, root: string, settings: object) {
+  /** Pi loads the project's `prompts` only after its extensions have looked which names are free. */
+  constructor(pi: ExtensionAPI, root: string, settings: object, prompts: string[]) {
     this.pi = pi;
     this.root = root;
     this.settings = settings;
+    this.prompts = prompts.map((file) => ({
+      name: path.basename(file, ".md"),
+      source: "prompt",
+      sourceInfo: { path: file, source: "local", scope: "project", origin: "top-level" },
+    }));
   }
 
   async load(file: string): Promise<void> {
@@ -57,6 +66,7 @@ export class ExtensionHost {
         pi.registerFlag(name, flag);
       },
       exec: (command, args, options) => pi.exec(command, args, { cwd: this.root, ...options }),
+      getCommands: () => [...pi.getCommands(), ...this.prompts],
       getSettings: () => ({ ...pi.getSettings(), ...this.settings }),
     });
     this.starters.set(file, starters);

@@ -17,6 +17,7 @@ export interface Inheritance {
   /** Those of -e. */
   extensions: string[];
   noExtensions: boolean;
+  noContextFiles: boolean;
 }
 
 export interface Assignment {

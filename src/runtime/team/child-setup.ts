@@ -34,7 +34,7 @@ export function promptArgs(root: string, personaFile: string): string[] {
 
 /** Away from the root, as in a worktree, `.pi/` may be absent or stale. The child gets the project's own instead. */
 export function harnessArgs(root: string, cwd: string, inherited: Inheritance): string[] {
-  const { extensions, noExtensions } = inherited;
+  const { extensions, noExtensions, noContextFiles } = inherited;
   const isAway = cwd !== root;
   let own: string[] = [];
   if (noExtensions) own = essentialExtensions(root);
@@ -47,6 +47,7 @@ export function harnessArgs(root: string, cwd: string, inherited: Inheritance): 
   return [
     isAway ? "--no-approve" : "--approve",
     ...(noExtensions ? ["--no-extensions"] : []),
+    ...(noContextFiles ? ["--no-context-files"] : []),
     ...distinct.flatMap((file) => ["-e", file]),
     ...skills.flatMap((dir) => ["--skill", dir]),
   ];

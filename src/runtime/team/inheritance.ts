@@ -24,6 +24,7 @@ export function inheritance(pi: ExtensionAPI): Inheritance {
     bounds: boundsOf(flags, registered, pi.getActiveTools()),
     extensions: isPiItself() ? (flags.extensions ?? []).map(fromAnywhere) : [],
     noExtensions: flags.noExtensions ?? false,
+    noContextFiles: flags.noContextFiles ?? false,
   };
 }
 
