@@ -1,8 +1,9 @@
 // Notes in one Pi: when they are sent, and /remember. What they say comes from ../notes/.
-import type { ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, TurnEndEvent } from "@earendil-works/pi-coding-agent";
 import type { Activity } from "../../guard/rules/activity.ts";
 import { child, stat, withDiskCache } from "../../shared/disk.ts";
 import { asList, asRecord } from "../../shared/narrow.ts";
+import type * as Engine from "../engine/index.ts";
 import { FOLDER_FILES, type Instructions } from "../notes/instructions.ts";
 import { asSent, formatNotes, type Note, type SentNote } from "../notes/note.ts";
 import { remember } from "../notes/remember.ts";
@@ -12,20 +13,28 @@ import { type Touch, touchedBy } from "../notes/touched.ts";
 import { reportingErrors, show } from "../shared/command.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { setSection } from "../shared/session-entries.ts";
-import type { GuardSession } from "./session.ts";
+import type { ActiveRules } from "./active-rules.ts";
+
+/** What notes need of the guard's session. */
+interface Guard {
+  pi: ExtensionAPI;
+  activeRules: ActiveRules;
+  onAllowed: ((id: string, activity: Activity) => void) | undefined;
+  load(ctx: ExtensionContext): Promise<{ engine: typeof Engine }>;
+}
 
 const MESSAGE_TYPE = "notes";
 const OPENING = "The project's notes for the files that you just used. Follow them, and carry on.";
 /** So many of the session's latest calls say which lead a lesson is for. */
 const RECENT_CALLS = 100;
 
-const sourcesOf = (guard: GuardSession, ctx: ExtensionContext) =>
-  new Sources(guard.activeRules.place(ctx), guard.rules(ctx));
+const sourcesOf = (guard: Guard, ctx: ExtensionContext) =>
+  new Sources(guard.activeRules.place(ctx), guard.activeRules.read(ctx));
 
 /** A child in a worktree trusts no folder, but has a parent that does. */
 const isTrusted = (ctx: ExtensionContext) => !!process.env.HARNESS_CHILD || ctx.isProjectTrusted();
 
-export function watchForNotes(guard: GuardSession): void {
+export function watchForNotes(guard: Guard): void {
   const { pi } = guard;
   const allowed = new Map<string, Activity>();
   const touches: Touch[] = [];
@@ -89,7 +98,7 @@ function unsent(notes: Note[], earlier: SentNote[]): Note[] {
 }
 
 /** With two commands of a name Pi would run neither, so one that is there stays. */
-export function offerRemember(guard: GuardSession): void {
+export function offerRemember(guard: Guard): void {
   const { pi } = guard;
   const handler = reportingErrors(async (args, ctx) => {
     // The model could get round the guard on the conventions, by typing this into a Pi that it starts.
@@ -108,7 +117,7 @@ export function offerRemember(guard: GuardSession): void {
 }
 
 /** From the session's log, so that it holds after a resume. */
-async function sessionTouches(guard: GuardSession, ctx: ExtensionContext): Promise<Touch[]> {
+async function sessionTouches(guard: Guard, ctx: ExtensionContext): Promise<Touch[]> {
   const { engine } = await guard.load(ctx);
   const place = guard.activeRules.place(ctx);
   const messages = ctx.sessionManager

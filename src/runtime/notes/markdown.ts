@@ -18,11 +18,12 @@ export function forModel(text: string): string {
   return withoutPlaceholders(shown).trim();
 }
 
-/** Escapes what `forModel` would leave out of a line. */
+/** Escapes what `forModel` would leave out of a line, and what would open a fence. */
 export function asPlainText(line: string): string {
   const code = new RegExp(`${SPAN.source}|(?<!\\\\)<!--`, "g");
   return line
     .replace(code, (part) => (part === "<!--" ? `\\${part}` : part))
+    .replace(/^(?=~~~|`{3,}[^`]*$)/, "\\")
     .replace(/(TODO)(\(harness\))/gi, "$1\\$2");
 }
 
