@@ -14,7 +14,7 @@ import { openDisk } from "../generate/plan/disk.ts";
 import { loadLock } from "../generate/plan/recover.ts";
 import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
-import { withLessons } from "../runtime/team/lessons.ts";
+import { withLessons } from "../runtime/notes/lessons.ts";
 import { UserError } from "../shared/errors.ts";
 import { openCatalog } from "./catalog.ts";
 import { DEFAULT_BUDGET } from "./offers.ts";

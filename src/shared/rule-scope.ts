@@ -6,6 +6,10 @@ export type RuleScope =
   | { kind: "described"; description: string }
   | { kind: "manual" };
 
+/** Where Cursor, Copilot and Claude Code keep their rules, from the project's root. */
+export const AGENT_RULE =
+  /^(\.\/)?(\.cursorrules|\.cursor\/rules|\.github\/(copilot-instructions\.md|instructions)|\.claude\/(CLAUDE\.md|rules))(\/|$)/;
+
 export const FRONTMATTER = /^\s*---[ \t]*\r?\n((?:.*\r?\n)*?)---[ \t]*(?:\r?\n|$)/;
 
 /** The folders whose rules have frontmatter, and its key for the globs. */

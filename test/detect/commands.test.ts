@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
+import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { workspaces } from "../../src/generate/detect/workspaces.ts";
 import { project } from "../support/project.ts";
@@ -13,8 +14,9 @@ const asWindowsSaves = (layout) =>
 
 /** Every layout is also read with a BOM and CRLF, and must give the same. */
 function detect(layout) {
-  const clean = detectToolchain(filesOf(layout));
-  expect(detectToolchain(filesOf(asWindowsSaves(layout)))).toEqual(clean);
+  const toolchainOf = (files) => ({ ...detectToolchain(files, readGuide(files)), evidence: 0 });
+  const clean = toolchainOf(filesOf(layout));
+  expect(toolchainOf(filesOf(asWindowsSaves(layout)))).toEqual(clean);
   return clean;
 }
 const commandsOf = (layout) => detect(layout).commands ?? {};

@@ -3,8 +3,11 @@ import { detectLeads } from "../../src/generate/detect/leads.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { empty, repository, windows } from "./layout.ts";
 
+/** These tests are of the cut into parts, so each part has something to say. */
+const FACTS = { factsOf: () => ["A fact."], migrations: [] };
+
 function leadsIn({ root }, workspaces = []) {
-  const { leads = [] } = detectLeads(new ProjectFiles(root), workspaces);
+  const { leads = [] } = detectLeads(new ProjectFiles(root), workspaces, FACTS);
   return leads.map(({ name, owns }) => `${name}: ${owns.join(" ")}`);
 }
 const many = (folder, count) =>
@@ -60,7 +63,7 @@ test.each([
 /web/ @acme/old\n/web/ @acme/all @someone\n/docs/ @acme/writers\n/gone/ @acme/gone\n`;
   const app = await repository({ ...CODE, [file]: saved(owners) });
   expect(leadsIn(app)).toEqual(["checkout: cart/ pay/", "web: web/", "worker: worker/"]);
-  expect(detectLeads(new ProjectFiles(app.root), []).found[0]).toEqual({
+  expect(detectLeads(new ProjectFiles(app.root), [], FACTS).found[0]).toEqual({
     key: "leads",
     value: "checkout",
     owns: ["cart/", "pay/"],

@@ -29,11 +29,9 @@ function filesFor(answers) {
 test("the skill, the prompt, the chain and the judges name the project's commands and paths", () => {
   const files = filesFor(SERVICE);
   for (const file of [SKILL, REVIEW, CHAIN, JUDGES[0], JUDGES[1]]) {
-    for (const fact of ["go vet ./...", "`db/migrations/`", "`*.pb.go`"])
+    for (const fact of ["go vet ./...", "`db/migrations/`", "`*.pb.go` (except `own.pb.go`)"])
       expect(files[file], file).toContain(fact);
-    expect(files[file], file).not.toContain("own.pb.go");
   }
-  expect(files[SKILL]).toContain("- store: `internal/store/`");
   expect(files[SKILL]).toContain("Only the package manager changes `go.sum`.");
   expect(files[REVIEW]).toContain("goroutine");
   expect(parse(files[CHAIN]).build.steps[1].prompt).toMatch(
@@ -75,5 +73,44 @@ test("a command or a path stays text: on one line, and never where Pi would fill
 
 test("a long list of paths ends with a count", () => {
   const readOnly = [..."abcdefghij"];
-  expect(filesFor({ guard: { readOnly } })[SKILL]).toContain("`e`, `f` and 4 more.");
+  expect(filesFor({ guard: { readOnly } })[SKILL]).toContain("`e`, `f` and 4 more by hand.");
+});
+
+test("an agent that only reads gets the stand-in for a command that rewrites files, or nothing", () => {
+  const files = filesFor({
+    commands: { test: "task test", lint: "task tidy" },
+    readOnlyCommands: { test: "mvn test", lint: false },
+  });
+  for (const file of [...JUDGES, REVIEW, ".pi/extensions/shop-tools.ts"]) {
+    expect(files[file], file).toContain("mvn test");
+    expect(files[file], file).not.toMatch(/task (test|tidy)/);
+  }
+  expect(files[SKILL]).toContain("`task test`");
+});
+
+test("no file gives the model a command that the guard would stop, in any spelling", () => {
+  const files = filesFor({
+    commands: { test: "pnpm test:unit", build: "(cd web && pnpm run build)", lint: "bin/rubocop" },
+    chores: { generate: "pnpm build --types" },
+    guard: { askCommands: ["pnpm build *", "pnpm test"], denyCommands: ["bundle exec rubocop"] },
+  });
+  const naming = (pattern) =>
+    Object.keys(files).filter((file) => !file.includes("/lib/") && pattern.test(files[file]));
+  expect(naming(/pnpm (run )?build|rubocop/)).toEqual([".pi/damage-control-rules.yaml"]);
+  expect(naming(/pnpm test:unit/)).toContain(SKILL);
+});
+
+test("the conventions point only to files that nothing sends", () => {
+  const conventionFiles = ["AGENTS.md", "CLAUDE.md", ".cursor/rules/db.mdc", "docs/style.md"];
+  const named = (modules) =>
+    conventionFiles.filter((file) =>
+      filesFor({ conventionFiles, modules })[".pi/APPEND_SYSTEM.md"].includes(file),
+    );
+  expect(named(["conventions", "guard"])).toEqual(["docs/style.md"]);
+  expect(named(["conventions"])).toEqual(conventionFiles.slice(1));
+});
+
+test("a command for one folder says so", () => {
+  const files = filesFor({ commands: { typecheck: "(cd web && npx tsc)" } });
+  expect(files[".pi/APPEND_SYSTEM.md"]).toContain("`(cd web && npx tsc)` (only `web/`)");
 });

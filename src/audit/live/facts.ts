@@ -71,8 +71,10 @@ export function probeFacts(
     appended: conventions.find((file) => file.path === ".pi/APPEND_SYSTEM.md"),
     prompts: commands("prompt"),
     skills: commands("skill"),
-    guard:
-      ourGuard && guardFacts(survey.root, ourGuard.extension, ourGuard.file, text(ourGuard.file)),
+    guard: ourGuard && {
+      ...guardFacts(survey.root, ourGuard.extension, ourGuard.file, text(ourGuard.file)),
+      notesOff: !/^[^/\n]*sendNotes\(/m.test(text(ourGuard.extension)),
+    },
     handWrittenGuards: guards
       .filter((guard) => guard !== ourGuard)
       .map(({ extension, file }) =>

@@ -1,6 +1,7 @@
 // What the answers say about the project, in the shape that the templates' prose needs.
 
 import { CONTEXT_FILES } from "../../shared/paths.ts";
+import { AGENT_RULE } from "../../shared/rule-scope.ts";
 import { type Action, actionsOf } from "../answers/actions.ts";
 import { ADD_A_TEST, DEFAULT_RETRIES } from "../answers/defaults.ts";
 import { allowed } from "../answers/forbids.ts";
@@ -12,8 +13,6 @@ import { code, codes, codesExcept, isEmpty } from "./helpers.ts";
 /** Of dependencies. DVC's is one of data. */
 export const LOCK_FILE =
   /((?<!dvc)\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
-
-const AGENT_RULE = /^\.(cursor|claude\/(CLAUDE|rules)|github\/(copilot-)?instructions)/;
 
 /** Pi fills these in wherever a prompt or a chain's step has them, so text with one cannot be quoted there. */
 const PLACEHOLDER = /\$([\d@{]|ARGUMENTS|INPUT|ORIGINAL)/;

@@ -4,7 +4,7 @@ import { stampedCache } from "../../guard/rules/stamped-cache.ts";
 import { attempt, child, isFolder, resolve, startOfText, walk } from "../../shared/disk.ts";
 import { asRecord, asTexts } from "../../shared/narrow.ts";
 import { ANSWERS } from "../../shared/paths.ts";
-import { FRONTMATTER, type RuleScope, ruleScope } from "../../shared/rule-scope.ts";
+import { AGENT_RULE, FRONTMATTER, type RuleScope, ruleScope } from "../../shared/rule-scope.ts";
 import type { Sources } from "./sources.ts";
 
 export interface ImportedRule {
@@ -15,9 +15,6 @@ export interface ImportedRule {
   /** To Claude Code `@file` is an import. To the others it is a mention. */
   hasImports: boolean;
 }
-
-const OTHER_AGENTS =
-  /^(\.\/)?(\.cursorrules|\.cursor\/rules|\.github\/(copilot-instructions\.md|instructions)|\.claude\/(CLAUDE\.md|rules))(\/|$)/;
 
 const listings = stampedCache<string[]>();
 
@@ -43,6 +40,6 @@ function listed(root: string, parseYaml?: ParseYaml): string[] {
   if (!/\.(cursor|github\/(copilot|instructions)|claude)/.test(text)) return [];
   return listings(root, text, () => {
     const { conventionFiles } = asRecord(attempt(() => parseYaml?.(text)));
-    return asTexts(conventionFiles).filter((name) => OTHER_AGENTS.test(name));
+    return asTexts(conventionFiles).filter((name) => AGENT_RULE.test(name));
   });
 }

@@ -4,8 +4,6 @@ import { withLock } from "../../shared/file-lock.ts";
 import { withLessons } from "../notes/lessons.ts";
 import { withoutPlaceholders } from "../shared/placeholders.ts";
 
-export { withLessons };
-
 export function lessonsIn(answer: string): string[] {
   const lines = withoutPlaceholders(answer).matchAll(
     /^[-*\d. \t]*LESSON\**:(?:\*\*)?[ \t]*(\S.*)$/gim,
