@@ -61,7 +61,67 @@ function totals(requests: ModelRequest[]) {
   return { requests: requests.length, kept, tokens: Math.round(characters / 4) };
 }
 
+/** A web shop with a framework, migrations, generated code and a lead for each part: all that adds to a first request. */
+const SHOP = {
+  "package.json": JSON.stringify({
+    name: "shop",
+    description: "A web shop for a small bakery",
+    workspaces: ["apps/*"],
+    scripts: {
+      test: "vitest run",
+      lint: "eslint .",
+      typecheck: "tsc --noEmit",
+      format: "prettier --write .",
+      codegen: "graphql-codegen",
+      "db:generate": "drizzle-kit generate",
+    },
+    dependencies: { next: "16" },
+    devDependencies: { vitest: "4", typescript: "5" },
+  }),
+  "pnpm-lock.yaml": "",
+  "drizzle.config.ts": "",
+  "apps/db/drizzle/0000_start.sql": "",
+  "apps/db/drizzle/meta/_journal.json": "{}",
+  "apps/web/generated/types.ts": "// @generated\n",
+  ...Object.fromEntries(
+    ["web", "api", "db", "mail", "admin"].flatMap((part) => [
+      [
+        `apps/${part}/package.json`,
+        JSON.stringify({ description: `What the bakery needs of ${part}` }),
+      ],
+      [`apps/${part}/index.ts`, "export {};\n"],
+    ]),
+  ),
+};
+
+async function firstRequest(withHarness: boolean, files?: Record<string, string>): Promise<number> {
+  const { root, model, harness, startPi } = await playground();
+  if (files) fs.emptyDirSync(root);
+  for (const [file, text] of Object.entries(files ?? {}))
+    fs.outputFileSync(path.join(root, file), text);
+  if (withHarness && harness(["--yes"], "pipe").status !== 0) throw new Error("--yes failed.");
+  const pi = startPi(["--model", "acme/big"]);
+  await pi.prompt("Hello.");
+  await pi.close();
+  model.close();
+  return totals(model.requests).tokens;
+}
+
 export async function* cost(): AsyncGenerator<Row> {
+  for (const [name, files] of [
+    ["stash", undefined],
+    ["a shop with five leads and three chores", SHOP],
+  ] as const) {
+    const [ours, bare] = [await firstRequest(true, files), await firstRequest(false, files)];
+    yield {
+      what: `tokens of the first request, in ${name}`,
+      beside: "with no harness",
+      figures: `${ours} / ${bare}`,
+      ratio: `+${ours - bare}`,
+      target: "≤ +900",
+      met: ours - bare <= 900,
+    };
+  }
   const [ours, bare] = [totals(await play(true)), totals(await play(false))];
   const row = (what: string, key: "requests" | "tokens", most: number): Row => ({
     what,

@@ -12,7 +12,7 @@ export function whyUnfit(file: string, persona: Persona, harness: Harness): Judg
   const text = harness.files.text(file) ?? "";
   return (
     sameName(file, persona, harness) ??
-    noCommand(persona, text) ??
+    noCommand(persona, text, harness.records.fresh.get(file)?.text) ??
     noLocalModel(persona, text, harness)
   );
 }
@@ -43,11 +43,17 @@ function sameName(
   );
 }
 
-function noCommand({ name, tools, commands = {} }: Persona, text: string): Judgement | undefined {
+function noCommand(
+  { name, tools, commands = {} }: Persona,
+  text: string,
+  generated?: string,
+): Judgement | undefined {
   const hasShell = !tools || tools.includes("bash") || tools.includes("powershell");
   const hasRunner = tools?.includes("run_check");
   if (hasShell || (hasRunner && Object.keys(commands).length > 0)) return undefined;
-  if (!hasRunner && name.toLowerCase() !== "verifier") return undefined;
+  // In a project that has no check to give it, reading is all that a verifier can do.
+  const hasNoChecks = generated !== undefined && !keysOf(generated).commands;
+  if (!hasRunner && (hasNoChecks || name.toLowerCase() !== "verifier")) return undefined;
   return design(
     "no-command",
     "It has no command to run, so it can only read what it is to check.",

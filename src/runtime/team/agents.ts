@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import path from "node:path";
 import { parseFrontmatter } from "@earendil-works/pi-coding-agent";
+import { groupBy } from "../../shared/group-by.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { CHAIN_FILE, type Chain, toChains } from "./chains.ts";
@@ -66,10 +67,12 @@ function agents(root: string): Entry<Persona>[] {
 
 /** For the model. A lead is not offered other leads, who would have no depth left for workers. */
 export function roster(cwd: string): string {
-  return agents(projectRoot(cwd))
-    .flatMap(({ value }) =>
-      value && !(depth > 0 && value.expertise) ? `- ${value.name}: ${value.description}` : [],
-    )
+  const offered = agents(projectRoot(cwd)).flatMap(({ value }) =>
+    value && !(depth > 0 && value.expertise) ? value : [],
+  );
+  // Every request pays for this, and the leads have one description.
+  return [...groupBy(offered, ({ description }) => description)]
+    .map(([description, alike]) => `- ${alike.map(({ name }) => name).join(", ")}: ${description}`)
     .join("\n");
 }
 

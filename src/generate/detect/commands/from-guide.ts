@@ -28,7 +28,7 @@ const FOR_ANY_STACK = /^(make|just|task|mise)$/;
 
 const ONLY_ONCE = /^( --)?( --(run|no-watch|watch(All)?=false|silent))?$/;
 const SCRIPT = /^(bash |sh )?((\.\/|scripts?\/|bin\/|tools\/)\S+)/;
-const FOR_AGENTS = /agents|claude|copilot|cursor/i;
+const FOR_PEOPLE = /(^|\/)(contributing|develop\w+|hacking|readme|architecture)\.md/i;
 
 const PLACEHOLDER =
   /[<>[\]{}$|…]|(?<!\/)\.{3}|path\/to|\b(my|your|some)[_-]|\b(foo|example)|[_-]name\b| [A-Z_]{4,}( |$)/;
@@ -61,7 +61,7 @@ export function fromGuide(project: Project, given: Given[], role: Role): Guided[
       return result ? { ...result, command, folder, source: one.source } : [];
     });
     // What is written for agents comes before what is written for people.
-    return found ? { ...found, rank: found.rank + (FOR_AGENTS.test(one.source) ? 0 : 10) } : [];
+    return found ? { ...found, rank: found.rank + (FOR_PEOPLE.test(one.source) ? 10 : 0) } : [];
   });
   return fits.sort((a, b) => a.rank - b.rank).map(({ rank: _, ...guided }) => guided);
 }
@@ -109,7 +109,9 @@ function fit(project: Project, given: Given, role: Role): Fit {
   if (hasTask(project, given.folder, runner, name))
     return ONLY_ONCE.test(rest) ? asTask(project, call, runner, name) : undefined;
   const args = lineOf(typed).replace(/^(python[\d.]* )?\S+/, "");
-  if (isSpecial(given.label) || isNarrowed(typed) || PICKS_SOME.test(args)) return undefined;
+  // In CI, a toolchain such as `+nightly` marks a special job. In a guide it is the way to do it.
+  const isPartial = isNarrowed({ ...typed, words: typed.words.filter((word) => word[0] !== "+") });
+  if (isSpecial(given.label) || isPartial || PICKS_SOME.test(args)) return undefined;
   const script = SCRIPT.exec(given.command)?.[2];
   if (script && !project.files.has(inFolder(given.folder, script))) return undefined;
   const known = script && steps.length > 1 ? undefined : asProgram(project, call);
