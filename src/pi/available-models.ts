@@ -9,6 +9,13 @@ export interface PiModel {
   contextWindow: number;
   /** Dollars for a million output tokens. */
   price: number;
+  /** Dollars for a million input tokens. */
+  inputPrice: number;
+  /** It has a price for input that it has seen before. */
+  caches: boolean;
+  /** The longest answer, in tokens. */
+  maxTokens: number;
+  reasoning: boolean;
   local: boolean;
   /** The one that the user's Pi starts on. */
   current: boolean;
@@ -19,10 +26,28 @@ interface WireModel {
   id: string;
   baseUrl?: string;
   contextWindow: number;
-  cost?: { output?: number };
+  maxTokens?: number;
+  reasoning?: boolean;
+  cost?: { input?: number; output?: number; cacheRead?: number };
 }
 
 const modelName = ({ provider, id }: WireModel): string => `${provider}/${id}`;
+
+export function toPiModel(model: WireModel, current?: WireModel): PiModel {
+  const { input = 0, output = 0, cacheRead = 0 } = model.cost ?? {};
+  return {
+    name: modelName(model),
+    contextWindow: model.contextWindow,
+    price: output,
+    inputPrice: input,
+    caches: cacheRead > 0,
+    maxTokens: model.maxTokens ?? 0,
+    reasoning: model.reasoning === true,
+    // A paid model behind a proxy on this machine is not local.
+    local: output === 0 && /^https?:\/\/(localhost|127\.|\[::1\])/.test(model.baseUrl ?? ""),
+    current: current !== undefined && modelName(current) === modelName(model),
+  };
+}
 
 /** The models that the user's own Pi can reach. None if it does not answer. */
 export async function reachableModels(command: string[], signal: AbortSignal): Promise<PiModel[]> {
@@ -44,17 +69,7 @@ export async function reachableModels(command: string[], signal: AbortSignal): P
   try {
     const { models } = await pi.send<{ models: WireModel[] }>("get_available_models");
     const { model: current } = await pi.send<{ model?: WireModel }>("get_state");
-    return models.map((model) => {
-      const price = model.cost?.output ?? 0;
-      return {
-        name: modelName(model),
-        contextWindow: model.contextWindow,
-        price,
-        // A paid model behind a proxy on this machine is not local.
-        local: price === 0 && /^https?:\/\/(localhost|127\.|\[::1\])/.test(model.baseUrl ?? ""),
-        current: current !== undefined && modelName(current) === modelName(model),
-      };
-    });
+    return models.map((model) => toPiModel(model, current));
   } catch {
     return [];
   } finally {

@@ -4,6 +4,7 @@ import { log } from "@clack/prompts";
 import { readPersonal } from "../../generate/answers/personal.ts";
 import { modelId, type Routing } from "../../generate/answers/schema.ts";
 import type { PiModel } from "../../pi/available-models.ts";
+import { proposeWorker } from "../../pi/worker-model.ts";
 import { LOCAL_SETTINGS, MODEL_ROLES } from "../../runtime/shared/settings-format.ts";
 import { printable } from "../report/style.ts";
 import * as ask from "./ask.ts";
@@ -116,16 +117,12 @@ async function pickRoles(
   );
   if (strong === COMMIT) return undefined;
 
-  // A price of nothing is as often an unknown price as a low one.
   const chosen = inUse(strong);
-  const provider = `${chosen?.name.split("/")[0]}/`;
-  const cheaper = byPrice.findLast(
-    ({ name, price }) => name.startsWith(provider) && price > 0 && price < (chosen?.price ?? 0),
-  );
+  const worker = chosen && proposeWorker(chosen, models);
   const cheap = await pick(
     "Cheap model, for workers",
     byPrice.toReversed(),
-    before.cheap ?? cheaper?.name,
+    before.cheap ?? worker?.name,
   );
 
   const locals = models.filter((model) => model.local);
