@@ -58,6 +58,9 @@ test.each([
   ["disallowedTools: Write, Edit, Bash(rm:*)", ["read", "grep", "find", "ls"]],
   ["tools: Read, Bash\npermissionMode: plan", ["read"]],
   ["tools: Read, Bash\nhooks: { PreToolUse: [] }", ["read"]],
+  ["tools: Read, Bash, Write\npermissionMode: dontAsk", ["read"]],
+  ["tools: Read, Edit\nisolation: worktree", ["read"]],
+  ["allowedTools: [Read, Bash(*)]", ["read", "bash"]],
 ])("an agent with %j gets %j, however the file is saved", async (head, tools) => {
   const saved = `\uFEFF\n${agent(head)}`.replaceAll("\n", "\r\n");
   const app = await imported({ ".claude/agents/helper.md": saved }, []);

@@ -2,7 +2,10 @@ import { project } from "../support/project.ts";
 
 export const agent = (head) =>
   `---\nname: helper\ndescription: Helps\n${head}\n---\nYou help with care.\n`;
-const settings = (permissions, more = {}) => JSON.stringify({ permissions, ...more });
+export const skill = (name, body, head = "", top = ".claude") => ({
+  [`${top}/skills/${name}/SKILL.md`]: `---\nname: ${name}\ndescription: For ${name}\n${head}\n---\n${body}\n`,
+});
+export const settings = (permissions, more = {}) => JSON.stringify({ permissions, ...more });
 
 export const TEAM = {
   ".claude/skills/release/SKILL.md":

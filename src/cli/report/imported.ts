@@ -6,9 +6,16 @@ export function importedText({ brought, left }: Imported): string {
   const came = brought.map(
     ({ from, as }) => `  ${printable(from)} ${paint("dim", `→ ${printable(as)}`)}`,
   );
-  const stayed = left.map(
-    ({ from, why, next }) => `  ${printable(from)}\n${wrap(printable(`${why} ${next}`), "    ")}`,
-  );
+  // Those with the same reason share it.
+  const reasons = new Map<string, string[]>();
+  for (const { from, why, next } of left) {
+    const reason = `${why} ${next}`;
+    reasons.set(reason, [...(reasons.get(reason) ?? []), from]);
+  }
+  const stayed = [...reasons].flatMap(([reason, places]) => [
+    ...places.map((from) => `  ${printable(from)}`),
+    wrap(printable(reason), "    "),
+  ]);
   return [
     came.length > 0
       ? [paint("bold", "Brought over:"), ...came]

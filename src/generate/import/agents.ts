@@ -1,39 +1,34 @@
-// Claude Code's agents, as personas. One never gets a tool that it did not have.
+// Claude Code's agents, as personas.
 import path from "node:path";
-import { isRecord } from "../../shared/narrow.ts";
 import { toSlug } from "../detect/name.ts";
 import type { RenderedFile } from "../render/file.ts";
-import { copyOf, type IsTaken, namer, textIn } from "./copy.ts";
-import type { Markdown, Originals } from "./originals.ts";
+import { toolsOf } from "./agent-tools.ts";
+import { copyOf, textIn } from "./copy.ts";
+import { Names } from "./names.ts";
+import type { Originals } from "./originals.ts";
+import type { Settings } from "./settings.ts";
+import type { Taken } from "./taken.ts";
 
 const AGENTS = ".claude/agents";
-
-const TOOLS = new Map(
-  Object.entries({
-    read: "read",
-    grep: "grep",
-    glob: "find",
-    ls: "ls",
-    bash: "bash",
-    edit: "edit",
-    multiedit: "edit",
-    write: "write",
-  }),
-);
-const CHANGING_TOOLS = ["bash", "edit", "write"];
-/** They keep Claude Code's own books, so nothing is lost without them. */
-const NEEDLESS = /^(todo(read|write)|bashoutput|kill(bash|shell)|exitplanmode)$/i;
+const DENIED = "A deny rule turns it off.";
 
 const MODELS: [RegExp, string][] = [
-  [/opus/i, "strong"],
+  [/opus|fable/i, "strong"],
   [/sonnet|haiku/i, "cheap"],
 ];
+
+const EFFORTS = ["low", "medium", "high", "xhigh", "max"];
+const SKIPPED_KEYS = ["skills", "mcpServers", "memory", "hooks"];
 
 /** It is in every request, and Claude Code's often go on with pages of examples. */
 const LONGEST_DESCRIPTION = 300;
 
-export function importAgents(originals: Originals, isTaken: IsTaken): RenderedFile[] {
-  const names = namer(isTaken);
+export function importAgents(
+  originals: Originals,
+  settings: Settings,
+  taken: Taken,
+): RenderedFile[] {
+  const names = new Names(originals, ".pi/agents/*.md", taken.agent);
   return originals.files(AGENTS, /\.md$/i).flatMap((file) => {
     const { keys, body } = originals.markdown(file);
     if (!body || !(keys.name || keys.description)) {
@@ -47,18 +42,32 @@ export function importAgents(originals: Originals, isTaken: IsTaken): RenderedFi
       return [];
     }
     const own = toSlug(textIn(keys.name) ?? "") || toSlug(path.posix.parse(file).name) || "agent";
-    const name = names.claim(own);
-    originals.brought.push({ from: file, as: `the agent ${name}` });
+    const isDenied = settings.has("deny", "Agent", textIn(keys.name) ?? own);
+    if (isDenied && !names.earlier(file)) {
+      originals.leave(file, DENIED, "Take out the rule, and import again.");
+      return [];
+    }
+    const name = names.claim(file, own);
+    const copy = `.pi/agents/${name}.md`;
+    // An import deletes nothing, so an earlier copy stays, and can do nothing.
+    if (isDenied) originals.leave(file, `${DENIED} Its copy now has no tools.`, `Delete ${copy}.`);
+    else originals.brought.push({ from: file, as: `the agent ${name}` });
+    const leave = (why: string) =>
+      originals.leave(file, why, "To change that, edit tools in its copy.");
     const head = {
       name,
       description: shortened(textIn(keys.description) ?? name),
       model: MODELS.find(([family]) => family.test(String(keys.model)))?.[1],
-      tools: toolsOf(keys, (why) =>
-        originals.leave(file, why, `To grant more, edit tools in .pi/agents/${name}.md.`),
-      ),
+      thinking: EFFORTS.find((effort) => effort === keys.effort),
+      tools: isDenied ? [] : toolsOf(keys, settings, leave),
       limits: Number(keys.maxturns) > 0 ? { turns: Number(keys.maxturns) } : undefined,
     };
-    return copyOf(file, `.pi/agents/${name}.md`, head, body);
+    const skipped = SKIPPED_KEYS.filter((key) => keys[key.toLowerCase()]);
+    if (skipped.length > 0) {
+      const why = `A persona has no ${skipped.join(", ")}.`;
+      originals.leave(file, why, "Say in its copy what it needs to know or do.");
+    }
+    return copyOf(file, copy, head, body);
   });
 }
 
@@ -70,27 +79,4 @@ function shortened(description: string): string {
   return line.length > LONGEST_DESCRIPTION
     ? `${line.slice(0, LONGEST_DESCRIPTION).replace(/ \S*$/, "")}…`
     : line;
-}
-
-/** `Read, Bash(git diff, git log)`, or the same as a list. */
-const toolNames = (value: unknown): string[] =>
-  [value ?? []].flat().flatMap((entry) => String(entry).match(/[\w*-]+(\([^)]*\))?/g) ?? []);
-
-function toolsOf(keys: Markdown["keys"], leave: (why: string) => void): string[] {
-  const listed =
-    "tools" in keys ? keys.tools : "allowed-tools" in keys ? keys["allowed-tools"] : "*";
-  const given = toolNames(listed).flatMap((tool) => (tool === "*" ? [...TOOLS.keys()] : tool));
-  // Pi cannot limit a tool to some commands or paths. So a limited grant gives nothing, and a limited ban takes all.
-  const lacking = given.filter((tool) => !TOOLS.has(tool.toLowerCase()) && !NEEDLESS.test(tool));
-  const banned = toolNames(keys.disallowedtools ?? keys["disallowed-tools"]).map((tool) =>
-    TOOLS.get(tool.replace(/\(.*/, "").toLowerCase()),
-  );
-  if (lacking.length > 0)
-    leave(`It goes without ${lacking.join(", ")}, for which Pi has no match.`);
-
-  const isCheckedByHooks = isRecord(keys.hooks) && "PreToolUse" in keys.hooks;
-  if (isCheckedByHooks) leave("A hook checked its tool calls. Without the hook, it may only read.");
-  if (isCheckedByHooks || keys.permissionmode === "plan") banned.push(...CHANGING_TOOLS);
-  const granted = new Set(given.flatMap((tool) => TOOLS.get(tool.toLowerCase()) ?? []));
-  return [...granted].filter((tool) => !banned.includes(tool));
 }

@@ -21,25 +21,17 @@ export function copyOf(
   };
 }
 
-/** Whether the harness has a name already. */
-export type IsTaken = (name: string) => boolean;
-
-/** Gives out each name once: itself if it is free, else with a prefix, and then a number. */
-export function namer(isTaken: IsTaken) {
-  const given = new Set<string>();
-  const isFree = (name: string) => !isTaken(name) && !given.has(name);
-  const claim = (name: string) => {
-    let free = name;
-    for (let number = 1; !isFree(free); number++)
-      free = `claude-${name}${number > 1 ? `-${number}` : ""}`;
-    given.add(free);
-    return free;
-  };
-  return { isFree, claim };
-}
-
 export const textIn = (value: unknown): string | undefined =>
   typeof value === "string" && value.trim() ? value.trim() : undefined;
 
-/** An earlier import made it, so it keeps its name. */
+/** Claude Code takes YAML's older words too. Pi takes only `true`. */
+export const isYes = (value: unknown): boolean => /^(true|yes|on|1)$/i.test(String(value));
+export const isNo = (value: unknown): boolean => /^(false|no|off|0)$/i.test(String(value));
+
+/** The original from which an earlier import made this text, if one did. */
+export function originOf(text: string): string | undefined {
+  const origin = /^# From (.*)\. `harness import`/m.exec(text)?.[1];
+  return origin?.replace(/^"(.*)"$/, "$1");
+}
+
 export const isCopy = (text: string): boolean => /^# From .*`harness import`/m.test(text);

@@ -33,7 +33,7 @@ const DEEPEST = 4;
 export class Originals {
   readonly brought: Brought[] = [];
   readonly left: Left[] = [];
-  private readonly disk: Files;
+  readonly disk: Files;
 
   constructor(root: string) {
     this.disk = new Files(root);
@@ -57,8 +57,17 @@ export class Originals {
     if (depth > DEEPEST || !this.isOwn(folder)) return [];
     return this.disk.visible(folder).flatMap((file) => {
       if (this.disk.shape(file) === "folder") return this.files(file, pattern, depth + 1);
-      return pattern.test(path.posix.basename(file)) && this.isOwn(file) ? file : [];
+      return pattern.test(path.posix.basename(file)) && this.isOwn(file) && this.isProse(file)
+        ? file
+        : [];
     });
+  }
+
+  /** A link to a file such as `.env` must not be copied into one that is committed. */
+  private isProse(file: string): boolean {
+    if (/\.mdc?$|\.cursorrules$/i.test(this.real(file))) return true;
+    this.leave(file, "It is a link to a file that is not Markdown.", "Put a copy in its place.");
+    return false;
   }
 
   /** It is there, and inside the project. */

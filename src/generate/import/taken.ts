@@ -10,7 +10,11 @@ import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
 import { isCopy } from "./copy.ts";
 
-export function takenNames(root: string, answers: Answers, catalog: Catalog) {
+/** Commands of ours that give way to a prompt of their name. */
+const YIELDING = ["remember"];
+
+/** The name of an imported copy is free only to an import, which makes that copy again. */
+export function takenNames(root: string, answers: Answers, catalog: Catalog, importing = false) {
   const disk = openDisk(root);
   const { lock } = loadLock(disk);
   const values = templateValues(answers, withNeeds(catalog, answers.modules));
@@ -22,23 +26,29 @@ export function takenNames(root: string, answers: Answers, catalog: Catalog) {
     const entry = lock.get(file);
     // One that the answers no longer have goes in this same run, unless it was edited.
     const isLeaving = entry && entry.module !== YOURS && entry.base === text;
-    return ofModules.includes(file) || (text !== undefined && !isCopy(text) && !isLeaving);
+    return (
+      ofModules.includes(file) || (text !== undefined && !(importing && isCopy(text)) && !isLeaving)
+    );
   };
   const isAmong = (entries: { name: string }[] | undefined, name: string) =>
     !!entries?.some((entry) => entry.name === name);
   const commands = reservedCommands(catalog);
   return {
     command: (name: string) =>
-      commands.has(name) ||
+      (commands.has(name) && !YIELDING.includes(name)) ||
       name === values.name ||
       isAmong(values.prompts, name) ||
       isAnothers(`.pi/prompts/${name}.md`),
     skill: (name: string) =>
       isAmong(values.skills, name) ||
       (/^[\w-]+$/.test(name) && isAnothers(`.pi/skills/${name}/SKILL.md`)),
+    /** Whether a file is one that the harness generates. */
+    isGenerated: (file: string) => (lock.get(file)?.module ?? YOURS) !== YOURS,
     agent: (name: string) =>
       name === "worker" ||
       values.leads?.some((lead) => `${lead.name}-lead` === name) ||
       isAnothers(`.pi/agents/${name}.md`),
   };
 }
+
+export type Taken = ReturnType<typeof takenNames>;
