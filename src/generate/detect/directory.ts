@@ -47,14 +47,22 @@ export class Directory {
     return this.files.foldersIn(this.folder).some((folder) => `/${folder}`.endsWith(`/${name}`));
   }
 
-  /** How many files, at any depth, have such a name. */
+  /** About how many files, at any depth, have such a name. */
   count(name: RegExp): number {
-    const inside = this.folder && `${this.folder}/`;
-    return this.files.named(name).filter((file) => file.startsWith(inside)).length;
+    return this.files.foldersIn(this.folder).reduce((sum, folder) => {
+      const { names, weight } = this.files.sampleOf(folder);
+      return sum + weight * names.filter((one) => name.test(one)).length;
+    }, 0);
   }
 
   holds(name: RegExp): boolean {
-    return this.count(name) > 0;
+    const hasOne = (folder: string) => this.files.namesIn(folder).some((one) => name.test(one));
+    return this.files.foldersIn(this.folder).some(hasOne);
+  }
+
+  /** The names of the folders directly in it that hold a file. */
+  subfolders(pattern: RegExp): string[] {
+    return this.files.subfoldersOf(this.folder).filter((name) => pattern.test(name));
   }
 
   names(pattern: RegExp): string[] {

@@ -3,13 +3,20 @@ import type { Answers } from "../answers/schema.ts";
 import type { Found } from "./found.ts";
 import { DATABASE, findDatabases } from "./guarded/databases.ts";
 import { Evidence } from "./guarded/evidence.ts";
-import { findGenerated, GENERATED_NAMES } from "./guarded/generated.ts";
+import { findGenerated, GENERATED_NAMES, SUSPECT_NAMES } from "./guarded/generated.ts";
 import { findMigrations, MIGRATION_SIGNS } from "./guarded/migrations.ts";
 import { findSecretFiles, SECRET_NAMES } from "./guarded/secrets.ts";
 import { findState, TERRAFORM } from "./guarded/terraform.ts";
 import type { ProjectFiles } from "./project-files.ts";
 
-const NAMES = [...MIGRATION_SIGNS, ...GENERATED_NAMES, DATABASE, TERRAFORM, ...SECRET_NAMES];
+const NAMES = [
+  ...MIGRATION_SIGNS,
+  ...GENERATED_NAMES,
+  ...SUSPECT_NAMES,
+  DATABASE,
+  TERRAFORM,
+  ...SECRET_NAMES,
+];
 
 /** The four lists together stay within the size limit of the rules, with room for the user's own. */
 const ROOM_OF_A_RULE = 400;

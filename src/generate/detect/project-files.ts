@@ -2,18 +2,26 @@
 import path from "node:path";
 import { firstEntries, lstat, readBytes } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { Files } from "../../shared/input/files.ts";
 import { repositoryTop } from "../project/repository.ts";
 
 /** Other people's code and build output, committed or not. */
 const NOT_THE_PROJECTS =
-  /(^|\/)(\.pi|\.harness|\.yarn|node_modules|vendor|third[_-]party|Pods|\.?venv|site-packages)(\/|$)/;
+  /(^|\/)(\.pi|\.harness|\.yarn|node_modules|vendor|third[_-]party|Pods|Carthage|renv|\.dart_tool|\.terraform|\.?venv|site-packages)(\/|$)/;
 
 const NOT_SOURCE =
-  /^(\..*|node_modules|vendor|third_party|venv|env|target|dist|build|out|coverage|tmp|__pycache__|.*\.egg-info)$/;
+  /^(\..*|node_modules|vendor|third_party|venv|renv|env|Pods|Carthage|DerivedData|target|dist|build|out|coverage|tmp|__pycache__|.*\.egg-info)$/;
 
-/** Limits on the scan of the disk, so that it costs the same in a project of any size. */
-const MOST = { folders: 120, subfolders: 30, entries: 300, entriesAtRoot: 5000 };
+/** Limits on the scan of the disk and on samples of names, so that they cost the same in a project of any size. */
+const MOST = {
+  folders: 120,
+  subfolders: 30,
+  entries: 300,
+  entriesAtRoot: 5000,
+  sampled: 3000,
+  sampledInFolder: 3,
+};
 const HEAD_BYTES = 4096;
 
 /** The names of the files directly in each folder. */
@@ -25,7 +33,12 @@ export class ProjectFiles {
   private readonly disk: Files;
   private readonly scanned: Listing;
   private readonly searches = new Map<string, string[]>();
-  private readonly cache: { tracked?: Listing; all?: Listing; folders?: string[] } = {};
+  private readonly cache: {
+    tracked?: Listing;
+    inner?: Listing;
+    all?: Listing;
+    folders?: string[];
+  } = {};
 
   constructor(root: string) {
     this.root = root;
@@ -55,6 +68,26 @@ export class ProjectFiles {
   /** The names of the files directly in a folder. */
   namesIn(folder: string): string[] {
     return this.all.get(folder) ?? [];
+  }
+
+  /** The names of the folders directly in a folder that hold a file. */
+  subfoldersOf(folder: string): string[] {
+    this.cache.inner ??= groupBy(this.folders().filter(Boolean), folderOf);
+    return (this.cache.inner.get(folder) ?? []).map((one) => path.posix.basename(one));
+  }
+
+  /** Names from all through a folder's list. Each stands for `weight` files. */
+  sampleOf(folder: string): { names: string[]; weight: number } {
+    const all = this.namesIn(folder);
+    const length = Math.max(MOST.sampledInFolder, Math.floor(MOST.sampled / this.all.size));
+    if (all.length <= length) return { names: all, weight: 1 };
+    const weight = all.length / length;
+    // The uneven step keeps it from seeing only one of each pair, such as `a.go` and `a_test.go`.
+    const names = Array.from(
+      { length },
+      (_, at) => all[Math.floor((at + ((at * 0.618) % 1)) * weight)] ?? "",
+    );
+    return { names, weight };
   }
 
   /** The files, at any depth, whose own name matches. Shallowest first. It goes through every name, so call it sparingly. */

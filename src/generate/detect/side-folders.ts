@@ -1,5 +1,5 @@
 // Folders that lie beside a project's own code. Each pattern takes a path from the project's root.
-import { patternOf } from "./stacks.ts";
+import { LANGUAGES, patternOf } from "./stacks.ts";
 
 /** The name of a Java package, such as `com/example`, says nothing of this kind. */
 const NO_PACKAGE = "(?<!src/(main|test)/(java|kotlin|scala)/.*)";
@@ -25,5 +25,4 @@ export const OUTPUT = anyOf(patternOf("buildFolders", "{dist,build,out,coverage}
 export const isTestOrExample = (file: string): boolean =>
   TESTS.test(file) || FIXTURES.test(file) || EXAMPLES.test(file);
 
-/** The others are languages that have no stack yet. */
-export const CODE = new RegExp(`\\.(${patternOf("code", "{erl,dart,lua,zig,hs,ml,clj,jl,tf}")})$`);
+export const CODE = new RegExp(`\\.(${[...LANGUAGES.keys()].join("|")})$`);

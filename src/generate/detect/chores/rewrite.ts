@@ -6,6 +6,7 @@ import {
   changesFiles,
   does,
   hasSideEffects,
+  installsDependencies,
   isIdle,
   starting,
   watches,
@@ -126,7 +127,7 @@ function alone(
 ): Candidate | undefined {
   const steps = project.follower.trace(candidate);
   const at = steps.findIndex(({ text, folder }) => text === step.text && folder === step.folder);
-  const needed = steps.slice(0, at).filter((one) => !isIdle(one) && !isCheck(one));
+  const needed = steps.slice(0, at).filter((one) => !isSkippable(one));
   // What the command itself does first is kept, as CMake's build is. What a task does first cannot be.
   const isKept = (one: Step) => !one.callers && one.folder === step.folder && isHarmless(one);
   if (!needed.every(isKept) || step.callers?.some((one) => one.setsEnvironment)) return undefined;
@@ -145,6 +146,10 @@ function alone(
 
 const isCheck = (step: Step): boolean =>
   (["test", "lint", "typecheck"] as const).some((role) => does(step, role));
+
+/** The tool works as well without it. */
+const isSkippable = (step: Step): boolean =>
+  isIdle(step) || isCheck(step) || changesFiles(step) || installsDependencies(step);
 
 const BUILDS = starting("cmake|mkdir|tsc|artisan config:clear");
 

@@ -55,7 +55,7 @@ const WRITERS = starting(
 );
 /** These write unless they are told to check. */
 const FORMATTERS = starting(
-  "stylua|yamlfmt|mdformat|taplo format|(dprint|terraform|tofu|taplo|zig) fmt",
+  "stylua|yamlfmt|mdformat|taplo format|(dprint|taplo|zig) fmt",
   ...ofAllStacks(({ programs }) => programs?.formatters),
 );
 const CHECK_FLAG =
@@ -75,7 +75,7 @@ export const onlyChecks = (step: Step): boolean =>
 const SIDE_EFFECTS = starting(
   "(brew|apt|apt-get)( -\\S+)* (install|update|publish|push)|(docker|git) push|docker( \\S+)* --push",
   "(wrangler|netlify|firebase|fly|flyctl|serverless|cdk|vercel) (deploy|publish|--prod)|gh release",
-  "(kubectl|terraform) apply|helm (install|upgrade)|aws s3|rsync \\S*@|scp|codecov|coveralls",
+  "kubectl apply|aws s3|rsync \\S*@|scp|codecov|coveralls",
   "docker[ -]compose( \\S+)* down( \\S+)* (-v|--volumes)|docker (volume rm|\\w+ prune)",
   ...ofAllStacks(({ programs }) => programs?.sideEffects),
 );

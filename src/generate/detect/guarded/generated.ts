@@ -1,20 +1,30 @@
 // Finds the files that a program writes and people must not: lock files and generated code.
 import path from "node:path";
 import { expandBraces, globRegExp, globSource } from "../../../guard/rules/glob.ts";
+import { groupBy } from "../../../shared/group-by.ts";
+import { remember } from "../../../shared/input/remember.ts";
+import { folderOf } from "../project-files.ts";
 import { CODE, DOCS, isTestOrExample, OUTPUT } from "../side-folders.ts";
 import { globsOf } from "../stacks.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, folders, fromGitPattern, type Guarded, literal, siblings } from "./globs.ts";
 
-const LOCK_FILES = globsOf("locks", "flake.lock", "pubspec.lock", ".terraform.lock.hcl");
-const SURE_NAMES = globsOf("generated", "*.{pb,g,freezed}.dart");
+const LOCK_FILES = globsOf("locks", "flake.lock");
+const SURE_NAMES = globsOf("generated");
 const LIKELY_NAMES = globsOf("maybeGenerated");
 
 /** All of those, as patterns. A leading `*` is left unanchored, which is far quicker over many names. */
-export const GENERATED_NAMES = [...LOCK_FILES, ...SURE_NAMES, ...LIKELY_NAMES].map(
-  (glob) =>
-    new RegExp(`${glob.startsWith("*") ? globSource(glob.slice(1)) : `^${globSource(glob)}`}$`),
-);
+export const GENERATED_NAMES = [...LOCK_FILES, ...SURE_NAMES, ...LIKELY_NAMES].map((glob) => {
+  const ending = /^\??\*(.*)/.exec(glob)?.[1];
+  return new RegExp(`${ending ? globSource(ending) : `^${globSource(glob)}`}$`);
+});
+
+/** In any language, a file with such a name is worth a look at its header. */
+export const SUSPECT_NAMES = [
+  /[._-](auto)?gen(erated)?\.(\w+\.)?\w+$/,
+  /^(auto)?gen(erated)?[._-]/,
+  /^(schema|bindings|openapi|graphql|parser)\./,
+];
 
 const GENERATED_FOLDER = /^(.*?(?:^|\/)_*generated_*)(?:\/|$)/i;
 const LIKELY_FOLDER = /(^|\/)(gen|mocks?|sqlc|db|ent|protos?|pb|api|client|openapi|graphql|gql)$/;
@@ -38,7 +48,7 @@ export function findGenerated(evidence: Evidence, migrations: string[]): Guarded
       return source && isProof(files) ? { glob, source } : [];
     });
   const haveHeaders = (files: string[]) =>
-    files.slice(0, 10).every((file) => hasHeader(evidence.files.head(file)));
+    files.slice(0, 30).every((file) => hasHeader(evidence.files.head(file)));
 
   const locks = byName(LOCK_FILES, () => true);
   const names = [...byName(SURE_NAMES, () => true), ...byName(LIKELY_NAMES, haveHeaders)];
@@ -51,7 +61,8 @@ export function findGenerated(evidence: Evidence, migrations: string[]): Guarded
   );
   const known = [...locks, ...names, ...folders(wholeFolders, []), ...declared];
   const isKnown = coveredBy(known);
-  return [...known, ...sampled(evidence, (file) => isOwn(file) && !isKnown(file))];
+  const likely = evidence.named(...GENERATED_NAMES, ...SUSPECT_NAMES);
+  return [...known, ...sampled(evidence, likely, (file) => isOwn(file) && !isKnown(file))];
 }
 
 function coveredBy(guarded: Guarded[]): (file: string) => boolean {
@@ -95,25 +106,45 @@ function generatedFolders(evidence: Evidence, isOwn: (file: string) => boolean):
   return [...new Set(found)];
 }
 
-/** Reads the ends of some folders' lists, and the whole of a folder where one of those has a header. */
-function sampled(evidence: Evidence, isOpen: (file: string) => boolean): Guarded[] {
+/**
+ * A small project's headers are all read. In a larger one, those of the `suspects` and of the ends of some folders' lists are,
+ * and the whole of a folder where one of those has a header.
+ */
+function sampled(
+  evidence: Evidence,
+  suspects: string[],
+  isOpen: (file: string) => boolean,
+): Guarded[] {
+  const { files } = evidence;
+  const isOpenCode = (file: string) => CODE.test(file) && isOpen(file);
+  const byFolder = groupBy(suspects.slice(0, MOST_HEADERS).filter(isOpenCode), folderOf);
   const likely = evidence.folders.filter((folder) => LIKELY_FOLDER.test(folder));
   const order = [...likely.slice(0, MOST_FOLDERS_SAMPLED), ...evidence.folders.slice(0, 500)];
-  const chosen = [...new Set(order)].filter(isOpen).slice(0, MOST_FOLDERS_SAMPLED);
+  const isSmall =
+    evidence.folders.reduce((sum, one) => sum + files.namesIn(one).length, 0) <= MOST_HEADERS;
+  const others = [...new Set(order)]
+    .filter(isOpen)
+    .slice(0, isSmall ? undefined : MOST_FOLDERS_SAMPLED);
   let reads = MOST_HEADERS;
-  const isGenerated = (file: string) =>
-    reads-- > 0 && hasHeader(evidence.files.head(file)) && evidence.isKept(file);
+  const isGenerated = remember(
+    (file) => reads-- > 0 && hasHeader(files.head(file)) && evidence.isKept(file),
+  );
+  // These are read first, so that a large folder does not use up the reads.
+  const found = [...byFolder.values()]
+    .flat()
+    .slice(0, MOST_HEADERS / 3)
+    .filter(isGenerated);
 
-  return chosen.flatMap((folder) => {
-    const names = evidence.files.namesIn(folder).slice(0, MOST_HEADERS);
+  return [...new Set([...found.map(folderOf), ...others])].flatMap((folder) => {
+    const names = files.namesIn(folder).slice(0, MOST_HEADERS);
+    const inside = found.filter((file) => folderOf(file) === folder);
     const paths = names.map((name) => (folder ? `${folder}/${name}` : name));
-    const isOpenCode = (file: string) => CODE.test(file) && isOpen(file);
     const first = LIKELY_FOLDER.test(folder)
       ? paths.filter(isOpenCode).slice(0, 4)
       : [paths.find(isOpenCode)];
-    const tried = new Set([...first, paths.findLast(isOpenCode)]);
-    if (![...tried].some((file) => file && isGenerated(file))) return [];
-    const open = paths.filter(isOpenCode);
+    const tried = [...first, paths.findLast(isOpenCode)];
+    if (!isSmall && !tried.some((file) => file && isGenerated(file))) return siblings(inside);
+    const open = [...new Set([...paths.filter(isOpenCode), ...inside])];
     return shortest(folder, open.filter(isGenerated), open);
   });
 }
@@ -132,7 +163,7 @@ function shortest(folder: string, generated: string[], all: string[]): Guarded[]
 /** The comment that opens the file says that it is generated and must not be edited. */
 function hasHeader(text: string): boolean {
   const lines = text.split("\n", HEADER_LINES).map((line) => line.trim());
-  const end = lines.findIndex((line) => line && !/^(\/[/*]|\*|#|--|<\?php|"""|<!--)/.test(line));
+  const end = lines.findIndex((line) => line && !/^(\/[/*]|\*|#|%|--|<\?php|"""|<!--)/.test(line));
   const comment = lines.slice(0, end < 0 ? undefined : end).join(" ");
   return /@generated\b/.test(comment) || (/generated/i.test(comment) && NO_EDITS.test(comment));
 }

@@ -9,7 +9,10 @@ export const cmake: Stack = {
   read,
   programs: { writers: ["clang-format( \\S+)* -p?i\\S*"] },
   testRunners: [{ program: "ctest", valued: "--test-dir --preset -C -j", one: "-R {name}" }],
-  files: { code: ["c", "cc", "cpp", "h", "hpp"], generated: ["*.pb.cc", "*.pb.h"] },
+  files: {
+    code: { C: ["c"], "C++": ["cc", "cpp", "cxx", "hpp"], "": ["h"] },
+    generated: ["*.pb.cc", "*.pb.h"],
+  },
   reviewHints: [
     [
       /\bc(\+\+|$)/i,
@@ -30,7 +33,7 @@ function read(dir: Directory): Manifest {
   const test = `${build(...testsOn)} && ctest --test-dir build --output-on-failure`;
   const hasTests = /\b(enable_testing\s*\(|include\s*\(\s*CTest)/i.test(text);
   return {
-    language: dir.holds(/\.(cc|cpp|cxx|hpp)$/) || !dir.holds(/\.c$/) ? "C++" : "C",
+    language: dir.count(/\.c$/) > dir.count(/\.(cc|cpp|cxx|hpp)$/) ? "C" : "C++",
     name: /\bproject\s*\(\s*"?([\w.-]+)/i.exec(text)?.[1],
     defaults: {
       test: firstOf([hasTests, test]),

@@ -1,5 +1,13 @@
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+import { captures, firstOf, frameworkOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+
+const FRAMEWORKS = {
+  "Sdk.BlazorWebAssembly": "Blazor",
+  "Microsoft.NET.Sdk.Web": "ASP.NET Core",
+  "<UseMaui>true": ".NET MAUI",
+  "<UseWPF>true": "WPF",
+};
+const MOST_PROJECTS = 20;
 
 export const dotnet: Stack = {
   name: "dotnet",
@@ -42,7 +50,7 @@ export const dotnet: Stack = {
   ],
   files: {
     tests: /Tests?\.(cs|fs)$/,
-    code: ["cs", "fs"],
+    code: { "C#": ["cs"], "F#": ["fs"] },
     packages: ["*.csproj"],
     locks: ["packages.lock.json"],
     generated: ["*.generated.cs"],
@@ -60,9 +68,15 @@ function read(dir: Directory): Manifest {
   const [target = ""] = targets;
   // Among several, dotnet refuses to choose.
   const named = targets.length + dir.names(/\.slnf$/).length > 1 ? ` ${shellPath(target)}` : "";
+  const listed = captures(dir.text(target), /"([^"]+\.[cf]sproj)"/g).map((one) =>
+    one.replaceAll("\\", "/"),
+  );
+  const own = listed.filter((one) => !/test|sample|example|demo|bench|\.\.\//i.test(one));
+  const projects = dir.text(target, ...own.slice(0, MOST_PROJECTS));
   const hasTests = /test|spec/i.test(dir.text(target).replace(/<!--[\s\S]*?-->/g, ""));
   return {
-    language: dir.holds(/\.fsproj$/) && !dir.holds(/\.csproj$/) ? "F#" : "C#",
+    language: target.endsWith(".fsproj") || dir.count(/\.fs$/) > dir.count(/\.cs$/) ? "F#" : "C#",
+    framework: frameworkOf(FRAMEWORKS, (name) => projects.includes(name)),
     name: target.replace(/\.\w+$/, ""),
     packageManager: "dotnet",
     defaults: {

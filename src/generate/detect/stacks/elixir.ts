@@ -39,7 +39,7 @@ export const elixir: Stack = {
   ],
   files: {
     tests: /_test\.exs$/,
-    code: ["ex", "exs"],
+    code: { Elixir: ["ex", "exs"] },
     setUp: ["mix.exs"],
     locks: ["mix.lock"],
     buildFolders: ["_build"],
@@ -56,6 +56,10 @@ function read(dir: Directory): Manifest {
   const text = dir.text("mix.exs");
   return {
     language: "Elixir",
+    framework: firstOf([
+      /\{:phoenix,(?![^}]*\b(optional|only):)/.test(text.replace(/#.*/g, "")),
+      "Phoenix",
+    ]),
     name: /\bapp:\s*:(\w+)/.exec(text)?.[1],
     packageManager: "mix",
     defaults: {

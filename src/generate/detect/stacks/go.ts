@@ -1,5 +1,13 @@
 import type { Directory } from "../directory.ts";
-import { captures, type Manifest, type Stack, shellPath } from "./stack.ts";
+import { captures, frameworkOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+
+const FRAMEWORKS = {
+  "gin-gonic/gin": "Gin",
+  "labstack/echo": "Echo",
+  "gofiber/fiber": "Fiber",
+  "go-chi/chi": "chi",
+  "charmbracelet/bubbletea": "Bubble Tea",
+};
 
 export const go: Stack = {
   name: "go",
@@ -9,7 +17,7 @@ export const go: Stack = {
   programs: {
     test: "(rich)?go test|gotestsum|ginkgo",
     lint: "golangci-lint run|go vet|staticcheck",
-    watchers: ["air|reflex|ginkgo watch"],
+    watchers: ["air(?! format)|reflex|ginkgo watch"],
     writers: [
       "(gofmt|gofumpt|goimports|golines)( \\S+)* -[ls]?w[ls]?|go (fmt|fix|generate)|gci write",
     ],
@@ -72,7 +80,7 @@ export const go: Stack = {
   ],
   files: {
     tests: /_test\.go$/,
-    code: ["go"],
+    code: { Go: ["go"] },
     packages: ["go.mod"],
     locks: ["go.sum", "go.work.sum"],
     generated: ["*.pb.go", "*.pb.gw.go", "*.gen.go", "zz_generated*.go"],
@@ -94,11 +102,20 @@ function read(dir: Directory): Manifest {
   const members = dir.folder ? [] : modulesIn(dir);
   const patterns = members.map((member) => `./${member}/...`.replace(/^\.\/\.\//, "./"));
   const all = patterns.map(shellPath).join(" ") || "./...";
+  // go.mod lists what tests and examples need too, so only a program counts.
+  const isProgram = dir.has("main.go") || dir.hasFolder("cmd");
+  const direct = isProgram
+    ? captures(
+        dir.text("go.mod"),
+        /^(?:require)?\s+github\.com\/([\w-]+\/[\w-]+)(?:\/v\d+)? v\S+$/gm,
+      )
+    : [];
   const golangci = dir.names(/^\.golangci\./);
   const fixes = /^\s*fix\s*[:=]\s*true/m.test(dir.text(...golangci));
   const lint = members.length > 0 ? `golangci-lint run ${all}` : "golangci-lint run";
   return {
     language: "Go",
+    framework: frameworkOf(FRAMEWORKS, (name) => direct.includes(name)),
     name: module?.replace(/\/v\d+$/, "").replace(/.*\//, ""),
     packageManager: "go",
     defaults: {

@@ -1,7 +1,15 @@
 import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import { NODE_LOCK_FILES, pinnedManager } from "../../project/node.ts";
 import type { Directory } from "../directory.ts";
-import { callsOf, firstOf, type Manifest, type Stack, shellPath, taskTable } from "./stack.ts";
+import {
+  callsOf,
+  firstOf,
+  frameworkOf,
+  type Manifest,
+  type Stack,
+  shellPath,
+  taskTable,
+} from "./stack.ts";
 
 const RUNNERS: Record<string, string> = {
   npm: "npx",
@@ -18,6 +26,33 @@ const WORKSPACE_LISTS = [
   ["deno.json", "workspace"],
   ["deno.jsonc", "workspace"],
 ] as const;
+
+const FRAMEWORKS = {
+  next: "Next.js",
+  nuxt: "Nuxt",
+  "@sveltejs/kit": "SvelteKit",
+  astro: "Astro",
+  "@remix-run/react": "Remix",
+  "@nestjs/core": "NestJS",
+  "@adonisjs/core": "AdonisJS",
+  expo: "Expo",
+  "react-native": "React Native",
+  "@angular/core": "Angular",
+  vue: "Vue",
+  svelte: "Svelte",
+  "solid-js": "Solid",
+  react: "React",
+  fastify: "Fastify",
+  hono: "Hono",
+  express: "Express",
+};
+
+/** Apps list these as tools for development, since they compile them in. This file shows such an app. */
+const COMPILED_IN: Record<string, string> = {
+  nuxt: "nuxt.config.ts",
+  "@sveltejs/kit": "src/app.html",
+  astro: "astro.config.mjs",
+};
 
 export const javascript: Stack = {
   name: "js",
@@ -162,7 +197,11 @@ export const javascript: Stack = {
   ],
   files: {
     tests: /[._-](test|spec)\.[cm]?[jt]sx?$/,
-    code: ["{,c,m}{js,ts}", "jsx", "tsx", "vue", "svelte", "astro"],
+    code: {
+      TypeScript: ["ts", "cts", "mts", "tsx"],
+      JavaScript: ["js", "cjs", "mjs", "jsx"],
+      "": ["vue", "svelte", "astro"],
+    },
     packages: ["package.json"],
     locks: [...Object.keys(NODE_LOCK_FILES), "npm-shrinkwrap.json", "deno.lock"],
     generated: ["*_pb.{js,ts,d.ts}", "*.gen.ts", "*.generated.{ts,tsx}"],
@@ -197,6 +236,8 @@ function readNode(dir: Directory): Manifest {
   const packageManager = nodeManager(dir);
   const runner = RUNNERS[packageManager];
   const uses = (name: string) => get(`devDependencies.${name}`) ?? get(`dependencies.${name}`);
+  const isApp = (name: string) => !get("peerDependencies") && dir.has(COMPILED_IN[name] ?? "");
+  const needs = (name: string) => get(`dependencies.${name}`) ?? (uses(name) && isApp(name));
   // With references, plain tsc checks nothing. It cannot read Vue's and Svelte's files.
   const tscIsEnough =
     dir.has("tsconfig.json") &&
@@ -204,6 +245,7 @@ function readNode(dir: Directory): Manifest {
     !["vue", "svelte", "astro"].some(uses);
   return {
     language: dir.has("tsconfig.json") || uses("typescript") ? "TypeScript" : "JavaScript",
+    framework: frameworkOf(FRAMEWORKS, needs),
     name: String(get("name") ?? "").replace(/^@.*\//, ""),
     description: get("description"),
     packageManager,

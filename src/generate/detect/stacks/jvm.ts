@@ -1,9 +1,17 @@
 import type { Directory } from "../directory.ts";
-import { captures, firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+import { captures, firstOf, frameworkOf, type Manifest, type Stack, shellPath } from "./stack.ts";
 
 const MAVEN = "mvnw?( \\S+)*";
 const GRADLE = "gradlew?( \\S+)*";
 const BUILD_FILES = ["build.gradle", "build.gradle.kts"];
+
+const FRAMEWORKS = {
+  "android.application": "Android",
+  "spring-boot-starter": "Spring Boot",
+  "io.quarkus": "Quarkus",
+  "io.micronaut": "Micronaut",
+  "ktor-server": "Ktor",
+};
 
 const jvm = { name: "jvm", buildsSubfolders: true };
 
@@ -32,7 +40,7 @@ export const maven: Stack = {
   ],
   files: {
     tests: /(Tests?|Spec|IT)\.(java|scala)$/,
-    code: ["java", "scala"],
+    code: { Java: ["java"], Scala: ["scala"] },
     packages: ["pom.xml"],
     migrations: ["java", "scala"],
   },
@@ -74,7 +82,7 @@ export const gradle: Stack = {
     },
   ],
   files: {
-    code: ["kt", "kts"],
+    code: { Kotlin: ["kt", "kts"] },
     tests: /(Tests?|Spec)\.(kt|java)$/,
     setUp: ["*.gradle.kts"],
     locks: ["gradle.lockfile"],
@@ -90,12 +98,19 @@ const languageOf = (dir: Directory): string =>
 function readMaven(dir: Directory): Manifest {
   const pom = dir.text("pom.xml").replace(/<!--[\s\S]*?-->|<parent>[\s\S]*?<\/parent>/g, "");
   const own = pom.replace(/<(dependencies|dependencyManagement|build)>[\s\S]*/, "");
+  const needed = captures(
+    pom.replace(/<dependencyManagement>[\s\S]*?<\/dependencyManagement>/, ""),
+    /<dependency>([\s\S]*?)<\/dependency>/g,
+  )
+    .filter((one) => !/>(test|provided)<|<optional>true/.test(one))
+    .join();
   const mvn = dir.has("mvnw") ? "./mvnw" : "mvn";
   const spotless = pom.includes("spotless-maven-plugin");
   return {
     language: languageOf(dir),
     name: /<artifactId>([^<$]+?)(-parent)?</.exec(own)?.[1],
     description: /<description>([^<$&]+)</.exec(own)?.[1]?.replace(/\s+/g, " "),
+    framework: frameworkOf(FRAMEWORKS, (name) => needed.includes(name)),
     packageManager: "maven",
     defaults: {
       test: `${mvn} test`,
@@ -112,6 +127,11 @@ function readMaven(dir: Directory): Manifest {
 function readGradle(dir: Directory): Manifest {
   const settings = dir.text("settings.gradle", "settings.gradle.kts");
   const build = dir.text(...BUILD_FILES);
+  const withApp = [build, dir.text(...BUILD_FILES.map((name) => `app/${name}`))].join("\n");
+  const needed = withApp.replace(
+    /^\s*(\/\/|test|compileOnly|classpath).*|.*apply[ (]false.*/gm,
+    "",
+  );
   const program = dir.has("gradlew") ? "./gradlew" : "gradle";
   const task = (plugin: string, name: string): [boolean, string] => [
     build.includes(plugin),
@@ -120,6 +140,7 @@ function readGradle(dir: Directory): Manifest {
   return {
     language: languageOf(dir),
     name: /rootProject\.name\s*=\s*["'](.+?)["']/.exec(settings)?.[1],
+    framework: frameworkOf(FRAMEWORKS, (name) => needed.includes(name)),
     packageManager: "gradle",
     defaults: {
       test: `${program} test`,

@@ -1,6 +1,14 @@
 import { asRecord, asTexts } from "../../../shared/narrow.ts";
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack, shellPath, taskTable } from "./stack.ts";
+import { firstOf, frameworkOf, type Manifest, type Stack, shellPath, taskTable } from "./stack.ts";
+
+const FRAMEWORKS = {
+  "laravel/framework": "Laravel",
+  "drupal/core-recommended": "Drupal",
+  "symfony/framework-bundle": "Symfony",
+  "cakephp/cakephp": "CakePHP",
+  "slim/slim": "Slim",
+};
 
 export const php: Stack = {
   name: "php",
@@ -60,7 +68,7 @@ export const php: Stack = {
   ],
   files: {
     tests: /Test\.php$/,
-    code: ["php"],
+    code: { PHP: ["php"] },
     locks: ["composer.lock"],
     supportFolders: ["lang", "storage", "bootstrap"],
     migrations: ["php"],
@@ -78,6 +86,7 @@ function read(dir: Directory): Manifest {
   const fixer = configures("php-cs-fixer");
   return {
     language: "PHP",
+    framework: frameworkOf(FRAMEWORKS, (name) => asRecord(get("require"))[name]),
     name: String(get("name") ?? "").replace(/.*\//, ""),
     description: get("description"),
     packageManager: "composer",

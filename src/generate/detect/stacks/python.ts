@@ -4,6 +4,7 @@ import {
   callsOf,
   captures,
   firstOf,
+  frameworkOf,
   type Manifest,
   membersIn,
   type Stack,
@@ -20,6 +21,15 @@ const IN_PYPROJECT = { passesArguments: true, environment: /\benv(_?file)?\b *[=
 /** Tox and nox make an environment of their own. */
 const ALWAYS = /^/;
 const MANAGE = "((python[\\d.]* )?(\\S*/)?manage\\.py|django-admin)";
+
+const FRAMEWORKS = {
+  django: "Django",
+  fastapi: "FastAPI",
+  flask: "Flask",
+  litestar: "Litestar",
+  streamlit: "Streamlit",
+  shiny: "Shiny",
+};
 
 export const python: Stack = {
   name: "python",
@@ -127,7 +137,7 @@ export const python: Stack = {
   ],
   files: {
     tests: /^(test_.*|.*_test|tests)\.py$/,
-    code: ["py"],
+    code: { Python: ["py"] },
     setUp: ["setup.py", "conftest.py", "noxfile.py", "manage.py"],
     packages: ["pyproject.toml"],
     locks: ["{uv,poetry,pdm,pixi,Pipfile}.lock"],
@@ -150,6 +160,7 @@ function read(dir: Directory): Manifest {
     return command && runner ? `${runner} ${command}` : command;
   };
 
+  const needed = dependenciesOf(dir);
   const signs = [
     dir.text(...dir.names(DECLARATIONS)),
     ...dir.names(/./),
@@ -158,6 +169,10 @@ function read(dir: Directory): Manifest {
   const uses = (tool: string) => new RegExp(`\\b(${tool})\\b`).test(signs);
   return {
     language: "Python",
+    framework:
+      dir.has("manage.py") && dir.text("manage.py").includes("django")
+        ? "Django"
+        : frameworkOf(FRAMEWORKS, (name) => needed.includes(name)),
     name: get("project.name") ?? get("tool.poetry.name"),
     description: get("project.description") ?? get("tool.poetry.description"),
     packageManager: manager ?? firstOf([dir.has("requirements.txt"), "pip"]),
@@ -247,4 +262,23 @@ function alembicRevision(dir: Directory): string | undefined {
     setUp.replace(/#.*/g, ""),
   );
   return hasModels ? "alembic revision --autogenerate" : "alembic revision";
+}
+
+/** The packages that it needs at run time, in lower case. Extras and groups are left out. */
+function dependenciesOf(dir: Directory): string[] {
+  const get = dir.data("pyproject.toml");
+  const poetry = Object.entries(asRecord(get("tool.poetry.dependencies")));
+  const declared = [
+    ...asTexts(get("project.dependencies")),
+    ...poetry.flatMap(([name, version]) => (asRecord(version).optional ? [] : name)),
+    ...captures(dir.text("setup.py"), /install_requires *= *\[((?:[^[\]]|\[.*?\])*)/g).flatMap(
+      (list) => captures(list, /["'](.+?)["']/g),
+    ),
+    ...captures(dir.text("setup.cfg"), /^install_requires *=(.*(?:\n[ \t].*)*)/gm),
+    ...captures(dir.text("Pipfile"), /^\[packages\]((?:\n(?!\[).*)*)/gm),
+  ];
+  // Beside a package's own list, a requirements file is for its developers.
+  const isPackage = declared.length > 0 || get("project.dependencies") || dir.has("setup.py");
+  const lists = isPackage ? declared : [dir.text("requirements.txt", "requirements/base.txt")];
+  return captures(lists.join("\n").toLowerCase(), /^\s*([\w.-]+)/gm);
 }

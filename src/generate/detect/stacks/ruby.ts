@@ -1,5 +1,7 @@
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+import { captures, firstOf, frameworkOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+
+const FRAMEWORKS = { rails: "Rails", hanami: "Hanami", sinatra: "Sinatra", jekyll: "Jekyll" };
 
 export const ruby: Stack = {
   name: "ruby",
@@ -38,7 +40,7 @@ export const ruby: Stack = {
   ],
   files: {
     tests: /_(test|spec)\.rb$/,
-    code: ["rb"],
+    code: { Ruby: ["rb"] },
     locks: ["Gemfile.lock"],
     generated: ["*_pb.rb"],
     migrations: ["rb"],
@@ -51,9 +53,17 @@ function read(dir: Directory): Manifest {
   const gemspecs = dir.names(/\.gemspec$/);
   const gems = dir.text("Gemfile", ...gemspecs);
   const uses = (gem: string) => new RegExp(`^[^#\\n]*["']${gem}["'-]`, "m").test(gems);
+  // A gem's Gemfile is for its developers, and an indented line is in a group.
+  const needed =
+    gemspecs.length > 0
+      ? captures(gems, /^[^#\n]*add_(?:runtime_)?dependency\W+([\w-]+)/gm)
+      : captures(gems, /^gem ["']([\w-]+)(?!.*\bgroups?:)["']/gm);
   const hasTests = dir.hasFolder("test");
   return {
     language: "Ruby",
+    framework:
+      frameworkOf(FRAMEWORKS, (name) => needed.includes(name)) ??
+      firstOf([dir.text("config/application.rb").includes("Rails::Application"), "Rails"]),
     name: gemspecs[0]?.replace(".gemspec", ""),
     packageManager: "bundler",
     runner: "bundle exec",

@@ -1,7 +1,17 @@
 import type { Directory } from "../directory.ts";
-import { type Manifest, membersIn, type Stack, shellPath } from "./stack.ts";
+import { frameworkOf, type Manifest, membersIn, type Stack, shellPath } from "./stack.ts";
 
 const CARGO = "cargo( \\+\\S+)?";
+
+const FRAMEWORKS = {
+  tauri: "Tauri",
+  leptos: "Leptos",
+  "loco-rs": "Loco",
+  axum: "Axum",
+  "actix-web": "Actix Web",
+  rocket: "Rocket",
+  bevy: "Bevy",
+};
 
 export const rust: Stack = {
   name: "rust",
@@ -71,7 +81,7 @@ export const rust: Stack = {
   ],
   files: {
     testText: /#\[(\w+::)?test\b/,
-    code: ["rs"],
+    code: { Rust: ["rs"] },
     packages: ["Cargo.toml"],
     locks: ["Cargo.lock"],
     buildFolders: ["target"],
@@ -87,6 +97,10 @@ function read(dir: Directory): Manifest {
   const scope = get("workspace.members") ? " --workspace" : "";
   return {
     language: "Rust",
+    framework: frameworkOf(
+      FRAMEWORKS,
+      (name) => get(`dependencies.${name}`) && !get(`dependencies.${name}.optional`),
+    ),
     name: get("package.name"),
     description: get("package.description"),
     packageManager: "cargo",

@@ -12,12 +12,18 @@ export interface Stack {
   name: string;
   /** The names of the files that show it in a folder, the most telling first. */
   markers: RegExp[];
+  /** The same for the name of a folder, such as `App.xcodeproj`. */
+  folderMarker?: RegExp;
   /** A file that often serves another stack, so it counts only in a folder with no other. */
   weakMarker?: RegExp;
   /** The weak marker counts in a subfolder too, even if the root has a stack. */
   isWeakMarkerEnough?: boolean;
   /** At the root, it builds the folders below it too. */
   buildsSubfolders?: boolean;
+  /** It deploys other code, as a rule. So it is a part only if it is the most of the project. */
+  deploys?: boolean;
+  /** Its tools work from the root, wherever its code is. */
+  needsNoManifest?: boolean;
   read(dir: Directory): Manifest;
   /** The root's list of members, as folders or globs, and a file that each has. A `!` takes members away. */
   workspace?: { members(root: Directory): string[]; marker: RegExp };
@@ -34,11 +40,16 @@ export interface Stack {
   reviewHints?: [language: RegExp, hint: string][];
 }
 
+/** All that a tool with no language of its own declares. */
+export type Traits = Omit<Stack, "name" | "markers" | "read">;
+
 /** What one folder's manifest says. */
 export interface Manifest {
   language: string;
   /** What it is built on, going by what it needs at run time. */
   framework?: string;
+  /** How many files of code it has, if their extensions do not tell. */
+  size?: number;
   packageManager?: string;
   name?: unknown;
   description?: unknown;
@@ -113,8 +124,8 @@ export interface Generator {
 
 /** Globs of names, and extensions without their dot. */
 export interface FileKinds {
-  /** The extensions of its source files. */
-  code?: string[];
+  /** The extensions of each language's source files. Those under "" may be in any of them. */
+  code?: Record<string, string[]>;
   /** The names of the files that hold tests. */
   tests?: RegExp;
   /** How a test reads, where tests lie in the files that they test. */
@@ -180,6 +191,12 @@ export const captures = (text: string, pattern: RegExp): string[] =>
 /** The first command whose condition holds. */
 export const firstOf = (...choices: [holds: unknown, command: string][]): string | undefined =>
   choices.find(([holds]) => holds)?.[1];
+
+/** The first of the table's frameworks whose package is needed. So one comes before those that it is built on. */
+export const frameworkOf = (
+  table: Record<string, string>,
+  needs: (name: string) => unknown,
+): string | undefined => Object.entries(table).find(([name]) => needs(name))?.[1];
 
 /** A path as one word of a shell command, which no program takes for an option. */
 export function shellPath(file: string): string {

@@ -1,5 +1,5 @@
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack } from "./stack.ts";
+import { type Commands, firstOf, type Manifest, type Stack } from "./stack.ts";
 
 export const swift: Stack = {
   name: "swift",
@@ -28,7 +28,8 @@ export const swift: Stack = {
   ],
   files: {
     tests: /Tests?\.swift$/,
-    code: ["swift", "m", "mm"],
+    code: { Swift: ["swift"], "": ["m", "mm"] },
+    setUp: ["Package.swift"],
     locks: ["Podfile.lock", "Package.resolved"],
     generated: ["*.pb.swift", "*.generated.swift"],
     migrations: ["swift"],
@@ -43,13 +44,20 @@ function read(dir: Directory): Manifest {
   const text = dir.text("Package.swift");
   return {
     language: "Swift",
+    framework: firstOf([/vapor\/vapor(\.git)?"/.test(text), "Vapor"]),
     name: /Package\(\s*name:\s*"(.+?)"/.exec(text)?.[1],
     packageManager: "swift",
     defaults: {
       test: firstOf([text.includes(".testTarget"), "swift test"]),
-      lint: firstOf([dir.has(".swiftlint.yml"), "swiftlint"]),
-      format: firstOf([dir.has(".swiftformat"), "swiftformat ."]),
+      ...swiftTools(dir),
       build: "swift build",
     },
+  };
+}
+
+export function swiftTools(dir: Directory): Commands {
+  return {
+    lint: firstOf([dir.has(".swiftlint.yml"), "swiftlint"]),
+    format: firstOf([dir.has(".swiftformat"), "swiftformat ."]),
   };
 }
