@@ -5,7 +5,7 @@ import { agentFolder } from "../pi/locate.ts";
 import { hasPersonalRules } from "../runtime/project/layers.ts";
 import { Cancelled, UserError } from "../shared/errors.ts";
 import { changeGlobal } from "./global.ts";
-import { confirm } from "./interview/ask.ts";
+import { select } from "./interview/ask.ts";
 import type { Setting } from "./interview/interview.ts";
 import { learn } from "./learn.ts";
 import { print, printable, printableLines } from "./report/style.ts";
@@ -23,10 +23,13 @@ export async function afterWriting(
     });
   }
   if (!global || (hasPersonalGuard() && hasPersonalRules())) return;
-  // It writes outside the repository, so Enter declines. So does Escape.
-  const question = `Guard folders that have no harness too? It puts rules of your own in ${printable(agentFolder())}.`;
-  const isWanted = await confirm(question, false).catch((error) => {
+  // It writes outside the repository, so Enter declines, and so does Escape.
+  // In a yes-or-no prompt, an Enter that was typed while `learn` ran would flip the answer.
+  const choice = await select("Guard folders that have no harness too?", [
+    { value: "no", label: "No" },
+    { value: "yes", label: "Yes", hint: `puts rules of your own in ${printable(agentFolder())}` },
+  ]).catch((error) => {
     if (!(error instanceof Cancelled)) throw error;
   });
-  if (isWanted) await changeGlobal("init", [], { yes: true });
+  if (choice === "yes") await changeGlobal("init", [], { yes: true });
 }

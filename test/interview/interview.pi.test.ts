@@ -96,7 +96,7 @@ test("each answer lands under its key, and a bad one is corrected in place", asy
   await answer("The project's theme", ["Down"]);
   await answer("PLAN.md: it was already here", ["Left"]);
   await answer("Write these files?");
-  await answer("Guard folders that have no harness", ["Left"]);
+  await answer("Guard folders that have no harness", ["Down"]);
   await see("[exit 0]");
   expect(app.exists(`${app.agent}/extensions/personal-guard.ts`)).toBe(true);
 

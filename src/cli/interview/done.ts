@@ -45,7 +45,8 @@ export async function askDone(answers: Answers, { root, catalog }: Project): Pro
     ticked,
     false,
   );
-  return { done: checks.length > 0 ? { retries: DEFAULT_RETRIES, ...done, checks } : undefined };
+  const retries = done?.retries ?? DEFAULT_RETRIES;
+  return { done: checks.length > 0 ? { checks, retries } : undefined };
 }
 
 /** Checks run unasked, so none may rewrite files, or be a command that the guide forbids. */

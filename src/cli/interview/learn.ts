@@ -6,7 +6,7 @@ import * as ask from "./ask.ts";
 
 export const offerLearn = (): Promise<boolean> =>
   ask.confirm(
-    `Have your Pi's model draft conventions from the code? It stops at $${DEFAULT_BUDGET.dollars}, and you tick what to keep.`,
+    `Have your Pi's model draft conventions from the code? It stops at $${DEFAULT_BUDGET.dollars}.`,
     true,
   );
 

@@ -44,7 +44,7 @@ function cellsOf({ key, value, source, owns: [first, ...more] = [] }: Found): st
     return [label, value.slice(1), value.length > VALUE_COLUMN ? "" : source];
   }
   const owned = first ? `: ${first}${more.length > 0 ? ` +${more.length}` : ""}` : "";
-  return [labelOf(key), value + owned, source];
+  return [labelOf(key), value + owned, source === value ? "" : source];
 }
 
 /** What stands before a row in the interview: its frame and an indent. */
@@ -78,8 +78,8 @@ export function foundLines(found: Found[], room = roomForRow()): string[] {
         ? [`${padded}  ${paint("dim", source)}`]
         : [
             ...broken(value, / (?=&& \(cd )|(?<=\)) (?=&& )/, width),
-            ...(source && source !== value ? broken(`from ${source}`, /(?<=,) /, width) : []).map(
-              (line) => paint("dim", line),
+            ...(source ? broken(`from ${source}`, /(?<=,) /, width) : []).map((line) =>
+              paint("dim", line),
             ),
           ];
     return `${label.padEnd(labels)}  ${lines.join(`\n${" ".repeat(labels + 2)}`)}`;

@@ -13,8 +13,8 @@ export const HABIT_NAMES = {
 };
 
 const ALWAYS = [
-  "Secrets in .env and your home folder cannot be read. .git and .pi cannot be deleted.",
-  "git reset --hard, a force push, publishing and the like ask first. /undo brings files back.",
+  ".env and your keys cannot be read. .git and .pi cannot be deleted.",
+  "A hard reset, a force push and the like ask first. /undo brings files back.",
 ];
 
 /** A row for each path and command, with its source if it was detected. */
