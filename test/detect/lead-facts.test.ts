@@ -52,7 +52,7 @@ test("a lead knows its framework and its own tests, unless the guide forbids run
     "apps/pay/a.test.ts": "",
   };
   expect(lessonsOf(layout).pay).toEqual([
-    "`apps/pay/` is built on Next.js. (apps/pay/package.json)",
+    "`apps/pay/` uses Next.js. (apps/pay/package.json)",
     expect.stringMatching(
       /^Run only the tests of `apps\/pay\/` with `.*npm.* test.*`\. \(.*package\.json/,
     ),

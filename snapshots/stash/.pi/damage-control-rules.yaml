@@ -41,6 +41,7 @@ noDeletePaths:
 disposablePaths:
   - "{node_modules,.venv,venv,.tox,.nox,*.egg-info}"
   - "{build,dist,out,target,obj,_build,_site,.next,.nuxt,.output,.svelte-kit}"
+  - "{.dart_tool,DerivedData,.build,Pods,.terraform}"
   - "{__pycache__,.cache,.*_cache,.*-cache,.turbo,.vite,.gradle,.hypothesis}"
   - "{coverage,.coverage,htmlcov,.nyc_output,test-results,playwright-report}"
   - ~/.cache/*

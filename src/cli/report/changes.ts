@@ -63,7 +63,8 @@ export function changesJson(
 }
 
 /** The files that change or need a word. Routine changes in `lib/` share a line. */
-export function changesTree(changes: Change[], isFirst = isFirstRun(changes)): string {
+export function changesTree(changes: Change[]): string {
+  const isFirst = isFirstRun(changes);
   const shown = changes.filter((change) => change.action !== "unchanged");
   const isRoutine = ({ path, action, copy }: Change) =>
     path.startsWith(LIB) && !copy && ["create", "update", "delete"].includes(action);
@@ -95,10 +96,7 @@ export function changesText(
   { dryRun, seen, anyFolder }: { dryRun: boolean; seen: boolean; anyFolder: boolean },
 ): string {
   const { changes, warnings } = outcome;
-  const isFirst = isFirstRun(changes);
-  // Twenty lines of new files would push what a first run has to say off the screen.
-  const listed = isFirst && !dryRun ? changes.filter(({ action }) => action !== "create") : changes;
-  const parts = seen ? [] : [changesTree(listed, isFirst), warnings.map(warningLine).join("\n")];
+  const parts = seen ? [] : [changesTree(changes), warnings.map(warningLine).join("\n")];
   return [
     ...parts,
     summary(root, changes, dryRun),

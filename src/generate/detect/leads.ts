@@ -45,7 +45,7 @@ export function detectLeads(
     const isOwned = [...teams, ...rest].some(({ owns }) =>
       owns.some((owned) => folder.startsWith(owned)),
     );
-    if (!isOwned) rest.push(...aroundMigrations(folder, tree, workspaces));
+    if (!isOwned) rest.push(aroundMigrations(folder, tree, workspaces));
   }
   const needsHistory = teams.length + rest.length > MOST_LEADS;
   const commits = needsHistory ? recentChanges(files.root) : [];

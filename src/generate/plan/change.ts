@@ -1,5 +1,6 @@
 import { BACKUPS, withoutClimb } from "../../shared/paths.ts";
 import type { Warning } from "../../shared/warning.ts";
+import { withoutOurComments } from "../answers/layout.ts";
 import { type Disk, type DiskFile, encodeLike } from "./disk.ts";
 import type { LockEntry } from "./lock.ts";
 
@@ -91,6 +92,8 @@ export function changeText(file: string, text: string, disk: Disk): Change {
 export function changeYaml(file: string, text: string, disk: Disk, always = false): Change {
   const [old, change] = [disk.read(file), changeText(file, text, disk)];
   if (!old || change.action === "unchanged") return change;
-  const losesComment = old.text.match(/#.*/g)?.some((comment) => !text.includes(comment.trim()));
+  const losesComment = withoutOurComments(old.text)
+    .match(/#.*/g)
+    ?.some((comment) => !text.includes(comment.trim()));
   return always || losesComment ? withCopy(change, old, disk) : change;
 }

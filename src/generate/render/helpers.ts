@@ -54,17 +54,19 @@ export function codesExcept(paths: string[], exceptions: string[]): string {
   );
 }
 
+/** A command that only runs in one folder says so. */
+export function codeIn(command: string): string {
+  const [, folder] = /^\(cd ([\w./@-]+) && [^()]*\)$/.exec(command) ?? [];
+  return code(command) + (folder ? ` (only ${code(`${folder}/`)})` : "");
+}
+
 const lastParagraph = (text: string): string => text.split("\n\n").at(-1) ?? "";
 
 export const helpers = {
   code,
   codes,
   codesExcept,
-  /** A command that only runs in one folder says so. */
-  codeIn: (command: string): string => {
-    const [, folder] = /^\(cd ([\w./@-]+) && [^()]*\)$/.exec(command) ?? [];
-    return code(command) + (folder ? ` (only ${code(`${folder}/`)})` : "");
-  },
+  codeIn,
   lastParagraph,
   allButLastParagraph: (text: string): string =>
     text.slice(0, text.length - lastParagraph(text).length),

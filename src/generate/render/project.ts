@@ -8,7 +8,7 @@ import { allowed } from "../answers/forbids.ts";
 import type { Answers } from "../answers/schema.ts";
 import { STACKS } from "../detect/stacks.ts";
 import type { Values } from "../modules/values.ts";
-import { code, codes, codesExcept, isEmpty } from "./helpers.ts";
+import { codeIn, codes, codesExcept, isEmpty } from "./helpers.ts";
 
 /** Of dependencies. DVC's is one of data. */
 export const LOCK_FILE =
@@ -91,7 +91,7 @@ const present = (commands: Record<string, string | undefined>): Record<string, s
 
 function featureSteps(answers: Answers): string[] {
   const { migration, generate, oneTest } = allowed(answers.chores, answers);
-  const shown = (run: string) => code(run.replace(/\{(name|file)\}/g, "<$1>"));
+  const shown = (run: string) => codeIn(run.replace(/\{(name|file)\}/g, "<$1>"));
   return [
     migration &&
       `If the schema changes, make the migration with ${shown(migration)}, and check the result.`,

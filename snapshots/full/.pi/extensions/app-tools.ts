@@ -8,7 +8,7 @@ const TIMEOUT_SECONDS = 600;
 
 // A view shows something and changes nothing. Run one with /<NAME> <view>.
 const VIEWS: Record<string, string> = {
-  // TODO(harness): add a view, such as   changes: "git status --short",
+  // changes: "git status --short",
 };
 
 // An action is a typed tool. Each {parameter} in `run` becomes one argument, never shell text.

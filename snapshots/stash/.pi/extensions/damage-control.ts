@@ -33,5 +33,8 @@ export default function guard(pi: ExtensionAPI) {
   // Masks secrets in results, and tells of what a call destroyed.
   session.watchResults();
 
+  // Tells the model the lessons, folder notes and imported rules that apply to a file, and adds /remember.
+  session.sendNotes();
+
   pi.registerCommand("guard", guardCommand(session));
 }

@@ -2,6 +2,7 @@
 import path from "node:path";
 import { stat } from "../../../shared/disk.ts";
 import type { Part } from "../parts.ts";
+import { DOCS, EXAMPLES } from "../side-folders.ts";
 import type { Role } from "../stacks/stack.ts";
 import type { Follower } from "./follow.ts";
 import { inFolder, lineOf, type Step } from "./steps.ts";
@@ -164,7 +165,9 @@ function inEveryMember(follower: Follower, part: Part, role: Role): Candidate[] 
     yarn: part.dir.has(".yarnrc.yml") && "yarn workspaces foreach -A run %",
   };
   const call = calls[part.packageManager ?? ""];
-  const tasks = follower.members.flatMap((member) => follower.tasks(member, "npm"));
+  const tasks = follower.members
+    .filter((member) => !DOCS.test(member) && !EXAMPLES.test(member))
+    .flatMap((member) => follower.tasks(member, "npm"));
   const [task] = tasksCalled(tasks, USUAL_NAMES[role]);
   return call && task
     ? [{ command: call.replace("%", task.name), folder: "", source: task.source }]

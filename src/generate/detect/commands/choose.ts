@@ -64,6 +64,10 @@ export interface Evidence {
   /** The guide's commands, but for those that it forbids. */
   given: Given[];
   prohibitions: Prohibition[];
+  /** Those as patterns for the guard. */
+  asked: string[];
+  /** A guide that gives the commands for several jobs leaves out those that the project does not use. */
+  isGuideWhole?: boolean;
 }
 
 type Choice = Guided;
@@ -79,7 +83,8 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
   const mentioned = commandsIn([...guide.all, ...forDevelopers], files);
   const asked = commandsToAsk(prohibitions, mentioned).map(({ value }) => value);
   const given = mentioned.filter(({ command }) => !isForbidden(command, asked));
-  const evidence = {
+  const evidence: Evidence = {
+    asked,
     files,
     follower: new Follower(files),
     ci: ciSteps(files),
@@ -88,6 +93,9 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
     prohibitions,
   };
   const { stack, found } = describeStack(parts.filter((part) => !onlyBringsTools(evidence, part)));
+
+  evidence.isGuideWhole =
+    ROLES.filter((role) => fromGuide(evidence, given, role).length > 0).length > 2;
 
   const commands: Commands = {};
   const forLint: string[] = [];
@@ -137,10 +145,16 @@ export function readOnlyCommands(
   commands: Commands = {},
 ): Answers["readOnlyCommands"] {
   const onlyReads = (one: Pick<Candidate, "command" | "folder">) =>
-    !evidence.follower.programsOf(one).some(changesFiles);
+    !evidence.follower.programsOf(one).some(changesFiles) &&
+    !isForbidden(one.command, evidence.asked);
   const entries = ROLES.flatMap((role) => {
     const command = commands[role];
-    if (!command || role === "format" || onlyReads({ command, folder: "" })) return [];
+    if (
+      !command ||
+      role === "format" ||
+      !evidence.follower.programsOf({ command, folder: "" }).some(changesFiles)
+    )
+      return [];
     return [[role, (role !== "build" && joined(choose(evidence, role, onlyReads))) || false]];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -224,14 +238,14 @@ function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Gui
 }
 
 function chooseFor(
-  { follower, ci, parts }: Evidence,
+  { follower, ci, parts, isGuideWhole }: Evidence,
   part: Part,
   role: Role,
   isFit: Accepts,
 ): Candidate | undefined {
   const { folder } = part.dir;
   const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
-  const usual = part.defaults[role];
+  const usual = isGuideWhole && role !== "test" ? undefined : part.defaults[role];
   const sources = [
     () => (folder ? fromTasks(follower, folder, role) : []),
     () => fromRootTasks(follower, part, role),

@@ -54,7 +54,7 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
     return [
       ...(said ? [{ ...said, text: `${code(`${folder}/`)}: ${said.text}` }] : []),
       ...(isNew
-        ? [{ text: `${code(`${folder}/`)} is built on ${part.framework}`, source: part.source }]
+        ? [{ text: `${code(`${folder}/`)} uses ${part.framework}`, source: part.source }]
         : []),
     ];
   }
@@ -110,11 +110,13 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
     });
   }
 
-  /** A line's number would soon be wrong, and a fact that follows from a command has that command's source. */
-  const fileOf = (source: string) =>
-    (found.find(({ key }) => key === source)?.source ?? source)
-      .replace(/:\d+\b/g, "")
-      .replace(/, .*/, "");
+  /** A line's number would soon be wrong. */
+  const fileOf = (source: string): string => {
+    const test = found.find(({ key }) => key === source);
+    return test
+      ? `from the test command of ${fileOf(test.source)}`
+      : source.replace(/:\d+\b|, .*/g, "");
+  };
 
   const foldersOf = (owns: string[]) =>
     owns.flatMap((one) => (one.endsWith("/") ? one.slice(0, -1) : []));

@@ -67,15 +67,15 @@ export function fromLayout(files: ProjectFiles, code: Area, workspaces: string[]
 }
 
 /** The package or the folder of code that holds these migrations, however small. Else their own parent, such as `db/`. */
-export function aroundMigrations(folder: string, code: Tree, workspaces: string[]): Candidate[] {
+export function aroundMigrations(folder: string, code: Tree, workspaces: string[]): Candidate {
   const above = foldersAbove(folder.replace(/\/$/, ""))
     .filter((one) => one && one !== ".")
     .sort((a, b) => b.length - a.length);
   const home =
-    above.find((one) => workspaces.includes(one)) ??
-    above.find((one) => code.areas.has(one)) ??
-    above[0];
-  return home ? [whole({ folder: home, size: code.areas.get(home)?.size ?? 0, inner: [] })] : [];
+    above.find((one) => workspaces.includes(one)) ?? above.find((one) => code.areas.has(one));
+  if (home) return whole(code.areas.get(home) ?? { folder: home, size: 0, inner: [] });
+  const owned = above[0] ? `${above[0]}/` : folder;
+  return { name: "db", owns: [owned], size: 0, source: folder };
 }
 
 /** Tests have a lead only where they are kept apart from the code that they test. */
