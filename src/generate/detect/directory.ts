@@ -3,7 +3,7 @@ import { parse as parseYaml } from "yaml";
 import { attempt } from "../../shared/disk.ts";
 import { jsonc, toml } from "../../shared/input/parsers.ts";
 import { valueAt } from "../../shared/narrow.ts";
-import type { ProjectFiles } from "./project-files.ts";
+import { folderOf, type ProjectFiles } from "./project-files.ts";
 
 const yaml = (text: string): unknown => parseYaml(text, { logLevel: "silent", merge: true });
 
@@ -60,9 +60,12 @@ export class Directory {
     return this.files.foldersIn(this.folder).some(hasOne);
   }
 
-  /** The names of the folders directly in it that hold a file. */
-  subfolders(pattern: RegExp): string[] {
-    return this.files.subfoldersOf(this.folder).filter((name) => pattern.test(name));
+  /** The names of the folders directly in it that end so, and hold a file. */
+  subfolders(ending: RegExp): string[] {
+    return this.files
+      .foldersEnding(ending)
+      .filter((one) => folderOf(one) === this.folder)
+      .map((one) => path.posix.basename(one));
   }
 
   names(pattern: RegExp): string[] {

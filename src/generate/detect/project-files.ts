@@ -1,8 +1,8 @@
 // A project's files, for the detectors: git's own list, and a bounded scan of the disk for what git does not track.
+import type { Dirent } from "node:fs";
 import path from "node:path";
-import { firstEntries, lstat, readBytes } from "../../shared/disk.ts";
+import { entries, firstEntries, lstat, readBytes, stat } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
-import { groupBy } from "../../shared/group-by.ts";
 import { Files } from "../../shared/input/files.ts";
 import { repositoryTop } from "../project/repository.ts";
 
@@ -22,6 +22,7 @@ const MOST = {
   sampled: 3000,
   sampledInFolder: 3,
 };
+const SMALL_FOLDER_BYTES = 16_384;
 const HEAD_BYTES = 4096;
 
 /** The names of the files directly in each folder. */
@@ -35,7 +36,6 @@ export class ProjectFiles {
   private readonly searches = new Map<string, string[]>();
   private readonly cache: {
     tracked?: Listing;
-    inner?: Listing;
     all?: Listing;
     folders?: string[];
   } = {};
@@ -70,10 +70,12 @@ export class ProjectFiles {
     return this.all.get(folder) ?? [];
   }
 
-  /** The names of the folders directly in a folder that hold a file. */
-  subfoldersOf(folder: string): string[] {
-    this.cache.inner ??= groupBy(this.folders().filter(Boolean), folderOf);
-    return (this.cache.inner.get(folder) ?? []).map((one) => path.posix.basename(one));
+  /** Those whose path ends so. */
+  foldersEnding(ending: RegExp): string[] {
+    const key = `folders ${ending}`;
+    const found = this.searches.get(key) ?? this.folders().filter((one) => ending.test(one));
+    this.searches.set(key, found);
+    return found;
   }
 
   /** Names from all through a folder's list. Each stands for `weight` files. */
@@ -127,8 +129,11 @@ export class ProjectFiles {
   private get all(): Listing {
     if (this.cache.all) return this.cache.all;
     const all = new Map([...this.tracked].filter(([folder]) => !NOT_THE_PROJECTS.test(folder)));
-    for (const [folder, names] of this.scanned)
-      all.set(folder, [...new Set([...(all.get(folder) ?? []), ...names])].sort());
+    for (const [folder, names] of this.scanned) {
+      const tracked = all.get(folder) ?? [];
+      if (names.join() !== tracked.join())
+        all.set(folder, [...new Set([...tracked, ...names])].sort());
+    }
     this.cache.all = all;
     return all;
   }
@@ -159,11 +164,16 @@ function scanDisk(root: string): Listing {
   const listing: Listing = new Map();
   const queue = ["", ".github", ".github/workflows"];
   for (const folder of queue) {
-    const found = firstEntries(path.join(root, folder), folder ? MOST.entries : MOST.entriesAtRoot);
-    const names = (isFolder: boolean) =>
-      found.flatMap((entry) => (entry.isDirectory() === isFolder ? entry.name : [])).sort();
-    listing.set(folder, names(false));
-    const inner = names(true)
+    const files: string[] = [];
+    const folders: string[] = [];
+    for (const entry of someEntries(
+      path.join(root, folder),
+      folder ? MOST.entries : MOST.entriesAtRoot,
+    ))
+      (entry.isDirectory() ? folders : files).push(entry.name);
+    listing.set(folder, files.sort());
+    const inner = folders
+      .sort()
       .filter((name) => !NOT_SOURCE.test(name))
       .slice(0, MOST.subfolders);
     queue.push(
@@ -171,6 +181,14 @@ function scanDisk(root: string): Listing {
     );
   }
   return listing;
+}
+
+/** It is quicker to read a folder whole, if its own size shows that it is small. Windows gives no size. */
+function someEntries(folder: string, most: number): Dirent[] {
+  const size = stat(folder)?.size ?? 0;
+  return size > 0 && size <= SMALL_FOLDER_BYTES
+    ? entries(folder).slice(0, most)
+    : firstEntries(folder, most);
 }
 
 export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));

@@ -12,7 +12,7 @@ export interface Stack {
   name: string;
   /** The names of the files that show it in a folder, the most telling first. */
   markers: RegExp[];
-  /** The same for the name of a folder, such as `App.xcodeproj`. */
+  /** The same for the ending of a folder, such as `App.xcodeproj`. */
   folderMarker?: RegExp;
   /** A file that often serves another stack, so it counts only in a folder with no other. */
   weakMarker?: RegExp;
