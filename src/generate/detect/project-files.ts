@@ -19,11 +19,13 @@ const MOST = {
   subfolders: 30,
   entries: 300,
   entriesAtRoot: 5000,
-  sampled: 3000,
+  entriesDeep: 3000,
+  sampled: 2000,
   sampledInFolder: 3,
 };
 const SMALL_FOLDER_BYTES = 16_384;
 const HEAD_BYTES = 4096;
+const UTF8 = new TextDecoder();
 
 /** The names of the files directly in each folder. */
 type Listing = Map<string, string[]>;
@@ -116,9 +118,8 @@ export class ProjectFiles {
   /** The start of a plain file. Empty for a link, which may lead anywhere. */
   head(file: string): string {
     const absolute = path.join(this.root, file);
-    return lstat(absolute)?.isFile()
-      ? new TextDecoder().decode(readBytes(absolute, HEAD_BYTES))
-      : "";
+    const stats = lstat(absolute);
+    return stats?.isFile() && stats.size > 0 ? UTF8.decode(readBytes(absolute, HEAD_BYTES)) : "";
   }
 
   private get tracked(): Listing {
@@ -163,7 +164,11 @@ function listTracked(root: string): Listing {
 function scanDisk(root: string): Listing {
   const listing: Listing = new Map();
   const queue = ["", ".github", ".github/workflows"];
+  let room = MOST.entriesDeep;
   for (const folder of queue) {
+    // The root and the folders in it are always read.
+    const isDeep = folder.includes("/");
+    if (isDeep && room <= 0) break;
     const files: string[] = [];
     const folders: string[] = [];
     for (const entry of someEntries(
@@ -171,6 +176,7 @@ function scanDisk(root: string): Listing {
       folder ? MOST.entries : MOST.entriesAtRoot,
     ))
       (entry.isDirectory() ? folders : files).push(entry.name);
+    if (isDeep) room -= files.length;
     listing.set(folder, files.sort());
     const inner = folders
       .sort()

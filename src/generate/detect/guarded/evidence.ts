@@ -1,4 +1,5 @@
 // What the detectors of guarded paths look at. It is gathered once, since a project may have very many files.
+import { groupBy } from "../../../shared/group-by.ts";
 import { type GitIgnores, gitIgnores } from "../../project/git-ignores.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { isTestOrExample } from "../side-folders.ts";
@@ -62,10 +63,21 @@ export class Evidence {
   }
 }
 
-/** One pattern for many, in any letter case. Those that start with `^` are grouped, so that they are tried once a name. */
+/** One pattern for many, in any letter case. None may have a `|` outside brackets. */
 function anyOf(patterns: RegExp[]): RegExp {
   const sources = patterns.map(({ source }) => source);
-  const starts = sources.filter((source) => source.startsWith("^"));
+  const starts = sources.flatMap((source) => (source.startsWith("^") ? source.slice(1) : []));
   const ends = sources.filter((source) => !source.startsWith("^"));
-  return new RegExp([`^(?:${starts.join("|") || "$"})`, ...ends].join("|"), "i");
+  return new RegExp(
+    [`^(?:${factored(starts).join("|") || "$"})`, ...factored(ends)].join("|"),
+    "i",
+  );
+}
+
+/** `ab` and `ac` become `a(?:b|c)`. Over many names, that takes half the time. */
+function factored(sources: string[]): string[] {
+  const groups = groupBy(sources, (source) => /^(\w|\\\.)(?![?*+{])/.exec(source)?.[0] ?? "");
+  return [...groups].map(
+    ([first, alike]) => `${first}(?:${alike.map((one) => one.slice(first.length)).join("|")})`,
+  );
 }

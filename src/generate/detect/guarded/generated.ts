@@ -39,7 +39,7 @@ export function findGenerated(evidence: Evidence, migrations: string[]): Guarded
     migrations.some((folder) => `${file}/`.startsWith(`${folder}/`));
   const isOwn = (file: string) =>
     !isTestOrExample(file) && !OUTPUT.test(file) && !isInMigrations(file);
-  const named = evidence.named(...GENERATED_NAMES).filter(isOwn);
+  const named = evidence.named(...GENERATED_NAMES, ...SUSPECT_NAMES).filter(isOwn);
   const byName = (globs: string[], isProof: (files: string[]) => boolean) =>
     globs.flatMap((glob) => {
       const pattern = globRegExp(glob);
@@ -61,8 +61,7 @@ export function findGenerated(evidence: Evidence, migrations: string[]): Guarded
   );
   const known = [...locks, ...names, ...folders(wholeFolders, []), ...declared];
   const isKnown = coveredBy(known);
-  const likely = evidence.named(...GENERATED_NAMES, ...SUSPECT_NAMES);
-  return [...known, ...sampled(evidence, likely, (file) => isOwn(file) && !isKnown(file))];
+  return [...known, ...sampled(evidence, named, (file) => isOwn(file) && !isKnown(file))];
 }
 
 function coveredBy(guarded: Guarded[]): (file: string) => boolean {
