@@ -109,6 +109,7 @@ test.each([
   ["pnpm test path/to/a.test.ts", "pnpm test {file}"],
   ['pnpm exec vitest run -t "<test name>"', "pnpm exec vitest run -t {name}"],
   ["pnpm exec vitest <file>", "pnpm test -t {name}"],
+  ["pnpm test src/example/ -t <name>", "pnpm test -t {name}"],
   ["make test NAME=<name>", "pnpm test -t {name}"],
   ["pnpm test --project <project-name>", "pnpm test -t {name}"],
 ])("the guide's way to run one test is taken if it is fit for a tool: %s", (line, expected) => {
@@ -284,3 +285,17 @@ test.each<[object, string, string, string | undefined]>([
     expect(shown(testsOf(read(layout, command), folder))).toBe(expected);
   },
 );
+
+test("a guide's command for a migration is no tool if it has a second placeholder", () => {
+  const app = read(empty("a.sln"), undefined, "dotnet ef migrations add <Name> -p <project>");
+  expect(detectChores(app).migration).toBeUndefined();
+  expect(shown(migrationMaker(app))).toBe("dotnet ef migrations add <Name> -p <project>");
+});
+
+test("a member's task that rewrites files is not given as its tests", () => {
+  const layout = {
+    ...MEMBERS,
+    "p/a/package.json": '{"scripts":{"test":"eslint --fix . && mocha"}}',
+  };
+  expect(testsOf(read(layout), "p/a")).toBeUndefined();
+});

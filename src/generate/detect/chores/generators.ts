@@ -74,37 +74,43 @@ export function generateCommand(project: Project): Candidate | undefined {
 /** The command that makes this file, if the file or the command names the other. */
 export function generatorOf(project: Project, file: string): Candidate | undefined {
   const header = project.files.head(file).split("\n", 25).join("\n");
-  const tools = GENERATORS.filter(({ signature }) => signature?.test(`${file}\n${header}`));
-  const isAround = (folder: string) => !folder || file.startsWith(`${folder}/`);
-  const namesFile = (step: Step) =>
-    step.words.slice(1).some((word) => {
-      const named = inFolder(step.folder, word.replace(/^-[\w-]+=/, ""));
-      const isScript =
-        /\/.*\.\w+$/.test(named) &&
-        named !== file &&
-        /generated (by|with|using)/i.test(header) &&
-        header.includes(named) &&
-        /\.(py|sh|rb|go|[cm]?[jt]s)$/.test(named);
-      return named === file || isScript;
-    }) &&
-    !changesFiles(step) &&
-    !/^(rm|git|cat|touch) /.test(lineOf(step));
-  const runsTool = (step: Step) => tools.some((tool) => runs(step, tool)) && isAround(step.folder);
-  const own = written(project);
-  const smallest = (makesIt: (step: Step) => boolean) =>
-    own
-      .filter(({ steps }) => steps.some(makesIt))
-      .sort((a, b) => a.steps.length - b.steps.length)[0]?.candidate;
-  const toolRuns = new Set(own.flatMap(({ steps }) => steps.filter(runsTool).map(lineOf)));
-  // Of several runs of one tool, any may be the one, so only a command that has them all will do.
-  const withAllRuns = own.find(
-    ({ steps }) =>
-      toolRuns.size > 0 && new Set(steps.filter(runsTool).map(lineOf)).size === toolRuns.size,
-  );
   return (
     inHeader(project, file, header) ??
-    smallest(namesFile) ??
-    withAllRuns?.candidate ??
+    byPath(project, file, header) ??
+    bySignature(project, file, header)
+  );
+}
+
+/** The shortest task that names the file, or the script that its header credits. */
+function byPath(project: Project, file: string, header: string): Candidate | undefined {
+  const credited = /generated (?:by|with|using) \W*([\w.-]+\/[\w./-]*\w)/i.exec(header)?.[1];
+  const onlyHandles = (step: Step) =>
+    changesFiles(step) || /^(rm|git|cat|touch) /.test(lineOf(step));
+  const namesIt = (step: Step) =>
+    !onlyHandles(step) &&
+    step.words.some((word) =>
+      [file, credited].includes(inFolder(step.folder, word.replace(/^-[\w-]+=/, ""))),
+    );
+  return written(project)
+    .filter(({ steps }) => steps.some(namesIt))
+    .sort((a, b) => a.steps.length - b.steps.length)[0]?.candidate;
+}
+
+/** How the project runs the tool that the file's name or header gives away. */
+function bySignature(project: Project, file: string, header: string): Candidate | undefined {
+  const tools = GENERATORS.filter(({ signature }) => signature?.test(`${file}\n${header}`));
+  const isAround = (folder: string) => !folder || file.startsWith(`${folder}/`);
+  const runsIn = (steps: Step[]) =>
+    new Set(
+      steps
+        .filter((step) => isAround(step.folder) && tools.some((tool) => runs(step, tool)))
+        .map(lineOf),
+    ).size;
+  const own = written(project);
+  // Of several runs of one tool, any may be the one, so only a command that has them all will do.
+  const all = runsIn(own.flatMap(({ steps }) => steps));
+  if (all > 0) return own.find(({ steps }) => runsIn(steps) === all)?.candidate;
+  return (
     byDirective(project, file, header) ??
     usual(project).findLast(
       ({ tool, candidate }) => tools.includes(tool) && isAround(candidate.folder),

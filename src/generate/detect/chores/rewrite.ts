@@ -52,6 +52,8 @@ export function rewrite(
       ? change.replacesOperands
       : COVERAGE.test(part) || tool.replaced?.split(" ").includes(part.replace(/[ =].*/s, ""));
   const kept = parts.filter((part) => !isLeftOut(part));
+  // What is left of a guide's other placeholders cannot be filled in.
+  if ([...written.slice(0, start), ...kept].join().includes("{name}")) return undefined;
   const hasOperand = kept.some(isOperand);
   const added = [hasOperand ? "" : (change.fallback ?? ""), change.add].filter(Boolean);
   const goesFirst = tool.optionsFirst && hasOperand;

@@ -1,7 +1,7 @@
 // How to run one test, and the tests of one folder, in the way that the project runs them all.
 import type { Candidate } from "../commands/candidates.ts";
 import { type Step, stepsOf } from "../commands/steps.ts";
-import { does, isNarrowed } from "../commands/tools.ts";
+import { changesFiles, does, isNarrowed } from "../commands/tools.ts";
 import { Directory } from "../directory.ts";
 import type { Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
@@ -18,6 +18,9 @@ interface Run {
 }
 
 const MOST_READ = 20;
+/** Such a command finds only the tests of one kind or one place, or rewrites what they expect. */
+const NOT_ANY_TEST =
+  /e2e|integration|bench|update|snapshot|--ignored| -u\b| (-p|--test|--package) |\btest\b.* (?!\.\/\.\.\.)[\w.]*\/|pytest.* \w+\//;
 
 export function oneTest(project: Project): Candidate | undefined {
   const [main] = project.parts;
@@ -49,7 +52,7 @@ function asOneTest(project: Project, written: Candidate, stack: Stack): Candidat
   const candidate = { ...written, command: written.command.replace(PLACEHOLDER, "{name}") };
   const steps = project.follower.trace(candidate);
   const runner = stack.testRunners?.find((one) => reaches(project, candidate, one));
-  const isSpecial = /e2e|integration|bench|update|snapshot|--ignored| -u\b/.test(candidate.command);
+  const isSpecial = NOT_ANY_TEST.test(candidate.command);
   if (
     !runner ||
     isSpecial ||
@@ -139,7 +142,10 @@ function ofPart(project: Project, part: Part): Candidate | undefined {
   ];
   return candidates.find((candidate) => {
     const steps = project.follower.trace(candidate);
-    return steps.some((step) => does(step, "test")) && !steps.some(isUnfit);
+    return (
+      steps.some((step) => does(step, "test")) &&
+      !steps.some((step) => isUnfit(step) || changesFiles(step))
+    );
   });
 }
 

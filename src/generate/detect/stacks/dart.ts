@@ -36,7 +36,7 @@ export const dart: Stack = {
       ["fvm", ""],
       ["melos exec", "-c --concurrency --scope --ignore --dir-exists --file-exists --depends-on"],
     ],
-    narrowed: [/^(flutter|dart) test .*(\.dart\b|integration_test|--(platform|tags)\b)/],
+    narrowed: [/^(flutter|dart) test\b.*(\.dart\b|integration_test|\s(--platform|--tags|-t|-p)\b)/],
   },
   testRunners: [
     {
