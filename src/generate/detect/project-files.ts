@@ -20,8 +20,7 @@ const MOST = {
   entries: 300,
   entriesAtRoot: 5000,
   entriesDeep: 3000,
-  sampled: 2000,
-  sampledInFolder: 3,
+  sampled: 1000,
 };
 const SMALL_FOLDER_BYTES = 16_384;
 const HEAD_BYTES = 4096;
@@ -83,13 +82,14 @@ export class ProjectFiles {
   /** Names from all through a folder's list. Each stands for `weight` files. */
   sampleOf(folder: string): { names: string[]; weight: number } {
     const all = this.namesIn(folder);
-    const length = Math.max(MOST.sampledInFolder, Math.floor(MOST.sampled / this.all.size));
+    const length = Math.max(1, Math.floor(MOST.sampled / this.all.size));
     if (all.length <= length) return { names: all, weight: 1 };
     const weight = all.length / length;
     // The uneven step keeps it from seeing only one of each pair, such as `a.go` and `a_test.go`.
     const names = Array.from(
       { length },
-      (_, at) => all[Math.floor((at + ((at * 0.618) % 1)) * weight)] ?? "",
+      (_, at) =>
+        all[Math.floor((at + (((at + all.length + folder.length) * 0.618) % 1)) * weight)] ?? "",
     );
     return { names, weight };
   }

@@ -17,7 +17,8 @@ interface Run {
   runner: TestRunner;
 }
 
-const MOST_READ = 20;
+/** How far the search for one test goes. */
+const MOST = { names: 1000, reads: 20 };
 /** Such a command finds only the tests of one kind or one place, or rewrites what they expect. */
 const NOT_ANY_TEST =
   /e2e|integration|bench|update|snapshot|--ignored| -u\b| (-p|--test|--package) |\btest\b.* (?!\.\/\.\.\.)[\w.]*\/|pytest.* \w+\//;
@@ -115,14 +116,17 @@ function homesOfTests(dir: Directory, folder: string): string[] {
 
 function hasTests(files: ProjectFiles, folder: string, stack: Stack): boolean {
   const { tests, testText } = stack.files ?? {};
-  const folders = files.foldersIn(folder).filter((one) => !FIXTURES.test(one));
-  let reads = MOST_READ;
+  const all = files.foldersIn(folder);
+  const likeliest = [...new Set([...all.filter((one) => /test|spec/i.test(one)), ...all])];
+  const folders = likeliest.filter((one) => !FIXTURES.test(one));
+  let { names, reads } = MOST;
   const isTest = (inner: string, name: string) =>
     tests?.test(name) ||
-    (stack.name === "js" && /(^|\/)__tests__$/.test(inner)) ||
+    (stack.name === "js" && inner.endsWith("/__tests__")) ||
     (testText && CODE.test(name) && reads-- > 0 && testText.test(files.text(`${inner}/${name}`)));
-  const testsFirst = folders.sort((a, b) => +b.endsWith("tests") - +a.endsWith("tests"));
-  return testsFirst.some((inner) => files.namesIn(inner).some((name) => isTest(inner, name)));
+  return folders.some(
+    (inner) => names > 0 && files.namesIn(inner).some((name) => names-- > 0 && isTest(inner, name)),
+  );
 }
 
 /** The part's own task, or the piece of the test command that runs in it. */

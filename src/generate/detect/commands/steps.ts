@@ -33,7 +33,15 @@ const WRAPPERS = [
 export const inFolder = (folder: string, inner: string): string =>
   path.posix.join(folder, inner, ".").replace(/^\.$|\/$/, "");
 
+const PLAIN = /^[\w./-]+( [\w./:=@+,-]+)*$/;
+const NOT_A_PROGRAM =
+  /^(cd|pushd|time|coproc|function|select|if|then|else|elif|fi|case|esac|for|while|until|do|done|export|declare|local|readonly|typeset|let)( |$)/;
+
 export function stepsOf(script: string, start: string): Step[] {
+  if (!script) return [];
+  // Most commands are this plain, and the parser takes a while to load.
+  if (PLAIN.test(script) && !NOT_A_PROGRAM.test(script))
+    return [{ folder: start, text: script, words: script.split(" "), variables: [] }];
   const steps: Step[] = [];
   let folder = start;
   const visit = (node: SyntaxNode): void => {
