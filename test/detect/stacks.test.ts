@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
+import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { describeStack } from "../../src/generate/detect/language.ts";
 import { findParts } from "../../src/generate/detect/parts.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
@@ -70,8 +71,9 @@ test.each<[string, object, object | undefined]>([
     expect.objectContaining({ test: "(cd services/chat && mix test)" }),
   ],
 ])("a project in %s gets the commands that work in it: %j", (language, layout, commands) => {
-  expect(stackOf(layout)?.language).toBe(language);
-  expect(detectToolchain(filesOf(layout)).commands).toEqual(commands);
+  const files = filesOf(layout);
+  expect(stackIn(files).stack?.language).toBe(language);
+  expect(detectToolchain(files, readGuide(files)).commands).toEqual(commands);
 });
 
 test.each<[string | undefined, object]>([
