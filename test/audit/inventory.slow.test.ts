@@ -45,17 +45,11 @@ test("the stash harness is 18 built files, each with its module, and only trust 
   expect(app.tree("..")).toEqual(before);
 });
 
-test("with no answers given, the placeholders are design, with a line and a next step", async () => {
-  const found = await look(generated("version: 1\nname: app\n"));
-  expect(new Set(Object.values(found.faults))).toEqual(new Set(["design"]));
-  expect(found.file("PLAN.md")).toMatchObject({
-    line: 5,
-    next: "Say what the current work is for.",
-  });
-  expect(found.file(".pi/extensions/app-tools.ts")).toMatchObject({
-    status: "design",
-    next: expect.stringMatching(/^Add a view/),
-  });
+test("with no answers given nothing is a design, but a lead that is only named is, with a line and a next step", async () => {
+  const found = await look(generated("version: 1\nname: app\nleads: [{ name: api }]\n"));
+  const lead = ".pi/agents/expertise/api-lead.md";
+  expect(found.faults).toEqual({ [lead]: "design" });
+  expect(found.file(lead)).toMatchObject({ line: 7, next: expect.stringMatching(/^Write what/) });
   expect(found.file(".pi/settings.json").status).toBe("built");
   expect(found.tokenCost.has("PLAN.md")).toBe(false);
 });

@@ -42,19 +42,15 @@ test("the stash harness is 18 built, and what can run has run, from a subfolder,
   expect(tokens).toBe(Math.ceil(app.read(FILE.conventions).trim().length / 4));
 });
 
-test("a --yes harness has only placeholders and a verifier's command to fill in, which fail only under --strict", async () => {
+test("a --yes harness is all built, even in an empty project and under --strict", async () => {
   const app = project();
   await app.cli("--yes");
   const report = await audit(app);
-  const leads = ["code", "docs", "tests"].map((name) => `.pi/agents/expertise/${name}-lead.md`);
-  const placeholders = ["PLAN.md", ".pi/extensions/app-tools.ts", FILE.verifier, ...leads];
-  expect(report.faults, report.reasons).toEqual(
-    Object.fromEntries(placeholders.map((file) => [file, "design"])),
-  );
+  expect(report.faults, report.reasons).toEqual({});
   expect(report.withEvidence("ran")).toEqual(
     expect.arrayContaining([FILE.dispatch, FILE.injector, ".pi/agents/build-chain.yaml"]),
   );
-  expect([report.code, (await audit(app, "--static", "--strict")).code]).toEqual([0, 1]);
+  expect([report.code, (await audit(app, "--static", "--strict")).code]).toEqual([0, 0]);
 });
 
 test("a hand-written harness is 16 built and 2 design, and its guard and plan injector are probed", async () => {

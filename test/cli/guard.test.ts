@@ -37,7 +37,7 @@ test("it says so when the project's own guard is another release's, and may answ
   await app.cli("--yes", "--modules", "guard");
   app.write(`${app.agent}/trust.json`, JSON.stringify({ [app.root]: true }));
   expect((await app.cli("guard", "ls")).stderr).toBe("");
-  app.edit(LIB.engine, 'helmfile: "destroy|delete",', "");
+  app.edit(LIB.engine, "helmfile", "helm-file");
   expect(await app.cli("guard", "ls")).toMatchObject({
     code: 0,
     stderr: expect.stringContaining("not this release's"),

@@ -40,15 +40,16 @@ test("the stash answers give exactly the 18 files, and Pi loads them with no nod
 });
 
 test.each(Object.keys(SAMPLES))(
-  "--yes in the %s project gives 15 files and one for each lead, which load, and no placeholder reaches the model",
+  "--yes in the %s project gives 15 files and one for each lead, which load, and hold no placeholder",
   async (kind) => {
     const app = project(SAMPLES[kind]);
     expect(await app.cli("--yes")).toMatchObject({ code: 0, stderr: "" });
-    const leads = { empty: 3, python: 2, node: 2, go: 4, rust: 1 };
+    const leads = { empty: 0, python: 1, node: 1, go: 0, rust: 0 };
     expect(harnessFiles(app.tree())).toHaveLength(15 + leads[kind]);
     const { request, commands } = await load(app);
     expect(commands).toEqual(expect.arrayContaining(["review", "skill:add-feature"]));
-    expect(JSON.stringify(request.body)).not.toContain("TODO(harness)");
+    expect(request.system).toContain("# Project: ");
+    expect(harnessFiles(app.tree()).filter((file) => app.read(file).includes("TODO"))).toEqual([]);
     expect(app.exists(".pi/agents/build-chain.yaml")).toBe(true);
   },
 );

@@ -12,6 +12,7 @@ const GROWN = {
   }),
   "package-lock.json": "{}",
   "migrations/001_users.sql": "create table users (id int);",
+  "README.md": "- `server/`: Takes orders\n- `web/`: Shows the shop\n",
   "server/a.ts": "",
   "server/b.ts": "",
   "server/c.ts": "",
@@ -45,18 +46,35 @@ test("what is new is shown with its source and written, and twice is the same as
     addOnly: ["migrations/"],
     readOnly: ["package-lock.json"],
   });
-  expect(app.answers().leads.map(({ name }) => name)).toEqual([
-    "code",
-    "tests",
-    "docs",
-    "server",
-    "web",
-  ]);
+  expect(app.answers().leads.map(({ name }) => name)).toEqual(["db", "server", "web"]);
+  expect(app.read(".pi/agents/expertise/web-lead.md")).toContain("Shows the shop");
   expect(app.read(".pi/agents/verifier.md")).toContain("typecheck: npm run typecheck");
 
   const once = app.tree();
   expect((await app.cli("update", "--detect", "--yes")).stdout).toContain("Nothing new was found.");
   expect(app.tree()).toEqual(once);
+});
+
+test("the three leads of a harness that names none stay, also when others join them", async () => {
+  const app = await grown("leads: [{ name: code }, { name: tests }, { name: docs }]\n");
+  // That wrote the files and the lock which 0.2 wrote for no answer.
+  app.edit(ANSWERS, /^leads:.*\n/m, "");
+  const leads = () => Object.keys(app.tree(".pi/agents/expertise")).sort();
+  const before = leads();
+  expect(before).toHaveLength(3);
+  expect((await app.cli("update", "--yes")).code).toBe(0);
+  expect(leads()).toEqual(before);
+  await app.detect();
+  await app.cli("update", "--yes");
+  expect(leads()).toEqual(expect.arrayContaining([...before, "web-lead.md"]));
+});
+
+test("what a guide has come to forbid is proposed with its line, and only once", async () => {
+  const app = await grown();
+  app.write("AGENTS.md", "# Rules\nNever run `npm run lint`.\n");
+  expect(await app.detect()).toContain("guard.askCommands npm run lint *");
+  expect((await app.cli("guard", "npm run lint")).stdout).toContain("AGENTS.md:2");
+  expect(await app.detect()).toBe("");
 });
 
 test("a plain update and a dry run write nothing that was found", async () => {
@@ -91,7 +109,7 @@ test("the user's commands, rules, leads and comments all stay", async () => {
   await app.detect();
   expect(app.answers()).toMatchObject({
     commands: { test: "./check", lint: "npm run lint" },
-    leads: [...before.leads, { name: "web", owns: ["web/"] }],
+    leads: [...before.leads, { name: "db" }, { name: "web", owns: ["web/"] }],
   });
   expect(app.answers().guard).toEqual(before.guard);
   expect(app.read(ANSWERS).split("\n")).toEqual(expect.arrayContaining(lines));
@@ -99,7 +117,7 @@ test("the user's commands, rules, leads and comments all stay", async () => {
 
 test("a path in the rules file and a lead in an expertise file count as the user's too", async () => {
   const app = await grown();
-  expect(await app.detect("--dry-run")).toMatch(/leads server.*leads web.*migrations/s);
+  expect(await app.detect("--dry-run")).toMatch(/leads server.*leads web.*addOnly migrations/s);
   app.edit(RULES, "noDeletePaths:\n", "noDeletePaths:\n  - migrations/\n");
   app.write(".pi/agents/expertise/ui-lead.md", "# UI\r\n\r\n## Owns\r\n\r\n- `web/`\r\n");
   app.write(".pi/agents/expertise/server-lead.md", "# Mine\n");

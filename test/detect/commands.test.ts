@@ -1,10 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
-import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { workspaces } from "../../src/generate/detect/workspaces.ts";
 import { project } from "../support/project.ts";
+import { toolchainOf } from "./detected.ts";
 
 const filesOf = (layout) => new ProjectFiles(project(layout).root);
 const asWindowsSaves = (layout) =>
@@ -14,7 +13,6 @@ const asWindowsSaves = (layout) =>
 
 /** Every layout is also read with a BOM and CRLF, and must give the same. */
 function detect(layout) {
-  const toolchainOf = (files) => ({ ...detectToolchain(files, readGuide(files)), evidence: 0 });
   const clean = toolchainOf(filesOf(layout));
   expect(toolchainOf(filesOf(asWindowsSaves(layout)))).toEqual(clean);
   return clean;
@@ -346,7 +344,7 @@ describe("stacks", () => {
 
   test.each(["it's $(touch x) here", "-p"])("the folder %s stays a name in the shell", (folder) => {
     const { root } = project({ [`${folder}/go.mod`]: "" });
-    const command = detectToolchain(new ProjectFiles(root)).commands.test;
+    const command = toolchainOf(new ProjectFiles(root)).commands.test;
     const printed = execFileSync("sh", ["-c", `go() { pwd; }; ${command}`], { cwd: root });
     expect(String(printed).endsWith(`/${folder}\n`)).toBe(true);
   });

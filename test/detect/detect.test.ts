@@ -14,6 +14,7 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
     description: "Reads feeds",
     stack: { language: "Python", packageManager: "uv" },
     commands: { test: "uv run pytest -q", lint: "uv run ruff check ." },
+    chores: { oneTest: "uv run pytest -q -k {name}" },
     conventionFiles: ["AGENTS.md"],
     guard: {
       noDelete: ["data/feeds.sqlite3"],
@@ -22,8 +23,11 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
       noAccess: [".env", ".env.production"],
     },
     leads: [
-      { name: "feed-reader", owns: ["feed_reader/"] },
-      { name: "tests", owns: ["tests/"] },
+      {
+        name: "feed-reader",
+        owns: ["feed_reader/"],
+        lessons: [expect.stringContaining("`feed_reader/migrations/` never change")],
+      },
     ],
   });
 });
@@ -70,7 +74,7 @@ test("an Elixir project gives what its stack's file declares", () => {
       readOnly: ["mix.lock"],
       noAccess: ["config/prod.secret.exs"],
     },
-    leads: [{ name: "lib", owns: ["lib/"] }],
+    leads: [{ name: "db", owns: ["priv/repo/"] }],
   });
 });
 

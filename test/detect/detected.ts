@@ -1,5 +1,7 @@
 import { expect } from "vitest";
+import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
 import { detect } from "../../src/generate/detect/detect.ts";
+import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { catalog, project } from "../support/project.ts";
 import { windows } from "./layout.ts";
 
@@ -14,3 +16,8 @@ export function detected(layout) {
 
 export const npm = (scripts, more = {}) => JSON.stringify({ scripts, ...more });
 export const fenced = (...lines) => ["```sh", ...lines, "```", ""].join("\n");
+
+export function toolchainOf(files) {
+  const { evidence: _, ...toolchain } = detectToolchain(files, readGuide(files));
+  return toolchain;
+}

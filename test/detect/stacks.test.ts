@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
 import { describeStack } from "../../src/generate/detect/language.ts";
 import { findParts } from "../../src/generate/detect/parts.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { project } from "../support/project.ts";
+import { toolchainOf } from "./detected.ts";
 import { empty, repository } from "./layout.ts";
 
 const filesOf = (layout: object) => new ProjectFiles(project(layout).root);
@@ -71,7 +71,7 @@ test.each<[string, object, object | undefined]>([
   ],
 ])("a project in %s gets the commands that work in it: %j", (language, layout, commands) => {
   expect(stackOf(layout)?.language).toBe(language);
-  expect(detectToolchain(filesOf(layout)).commands).toEqual(commands);
+  expect(toolchainOf(filesOf(layout)).commands).toEqual(commands);
 });
 
 test.each<[string | undefined, object]>([

@@ -21,7 +21,7 @@ async function withModels(app) {
   app.write(`${app.agent}/models.json`, JSON.stringify({ providers }));
 }
 
-test("Enter for all but learn gives the files, with two leads, routed to the models that the user's Pi has", async () => {
+test("Enter for all but learn gives the files, with one lead, routed to the models that the user's Pi has", async () => {
   const app = project(SAMPLES.python);
   await withModels(app);
   const { answer, see } = start(app, { rows: 100 });
@@ -56,7 +56,7 @@ test("Enter for all but learn gives the files, with two leads, routed to the mod
     "/tilldone off",
   ])
     expect(screen).toContain(words);
-  expect(harnessFiles(app.tree())).toHaveLength(17);
+  expect(harnessFiles(app.tree())).toHaveLength(16);
   expect(parse(app.read(LOCAL))).toEqual({ routing: { strong: "acme/big", cheap: "acme/small" } });
   expect(app.read(".pi/harness.yaml") + app.read(".pi/settings.json")).not.toContain("acme");
   expect(parse(app.read(".pi/harness.yaml"))).toMatchObject({

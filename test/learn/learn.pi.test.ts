@@ -112,15 +112,20 @@ test("on a terminal, only what is ticked is kept", async () => {
   expect([conventions, verifier.claims]).toEqual([undefined, ["No amount is a float."]]);
 });
 
-test("the interview offers it at its end", async () => {
+test("the interview proposes it, and Enter takes it", async () => {
   const app = project(FILES);
   (await scriptedModel(app)).script(say(GOOD));
   const shell = conversation(app, [process.execPath, CLI, "--modules", "conventions"], {
     rows: 70,
   });
-  for (const question of ["Project name", "The command", "A convention", "Write these files?"])
+  for (const question of [
+    "Project name",
+    "The command",
+    "A convention",
+    "Have your Pi's model",
+    "Write these files?",
+  ])
     await shell.answer(question);
-  await shell.answer("Anything more?", ["Down", "Space"]);
   await shell.answer("Keep which?");
   await shell.answer("Write these files?");
   await shell.see("[exit 0]");

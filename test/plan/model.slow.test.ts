@@ -109,7 +109,10 @@ test("over random histories no user line is lost, every file still parses, and a
 }, async () => {
   const actions = new Set();
   const property = fc.asyncProperty(history, async (steps) => {
-    const app = await generated({ conventions: ["Always."] });
+    const app = await generated({
+      conventions: ["Always."],
+      leads: [{ name: "code" }, { name: "tests" }, { name: "docs" }],
+    });
     const marks = { next: 0, live: new Set<string>() };
     let checked = app.tree();
     for (const [kind, n, m] of [...steps, ["update"]]) {
@@ -148,7 +151,11 @@ test("with no edits, any order of add gives the bytes of one init", async () => 
     numRuns: Math.ceil(runs / 8),
   });
   for (const [first, ...rest] of orders) {
-    const app = await generated({ modules: [first], tasks: { gate: "changes" } });
+    const app = await generated({
+      modules: [first],
+      tasks: { gate: "changes" },
+      theme: { apply: false },
+    });
     for (const name of rest) await app.add(name);
     expect(app.tree()).toEqual(once.tree());
   }

@@ -85,7 +85,7 @@ export function answersFrom(texts: string[]) {
     modules: presetModules(catalog, "full"),
     description: into(system),
     stack: { language: into(system), packageManager: into(system) },
-    commands: { test: into(".pi/agents/verifier.md"), lint: into(system) },
+    commands: { test: into(".pi/agents/verifier.md"), lint: into(".pi/agents/verifier.md") },
     conventions: [into(system), into(system)],
     conventionFiles: [into(system)],
     routing: {

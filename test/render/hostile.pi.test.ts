@@ -11,7 +11,9 @@ test("the real Pi loads a harness whose every answer holds all the hostile piece
   await pi.prompt("hello");
   const [{ system, body }] = model.requests;
   expect(system).toContain(text);
-  expect(body.tools.find((tool) => tool.function.name === "act").function.description).toBe(text);
+  expect(body.tools.find((tool) => tool.function.name === "act").function.description).toBe(
+    `${text}\nRuns: ${text}`,
+  );
   const { commands } = await pi.send("get_commands");
   expect(commands.find((command) => command.name === "p").description).toBe(text);
   expect(commands.map((command) => command.name)).toContain("skill:s");

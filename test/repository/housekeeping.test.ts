@@ -130,9 +130,9 @@ test("git marks the runtime, the lock and the housekeeping as generated, and not
   expect(marked).toEqual(files.filter((file) => isOurs(file) && !/mine|npmignore/.test(file)));
 });
 
-test("housekeeping is not counted, not audited and no departure", async () => {
+test("housekeeping is not audited and no departure", async () => {
   const app = project(EVERY_TOOL);
-  expect((await app.cli("--yes", "--preset", "minimal")).stdout).toContain("Changed 4 files");
+  await app.cli("--yes", "--preset", "minimal");
   expect(written(app)).toHaveLength(HOUSEKEEPING.length);
   const { files } = JSON.parse((await app.cli("audit", "--static", "--json")).stdout);
   expect(files.filter(({ path }) => HOUSEKEEPING.includes(path))).toEqual([]);

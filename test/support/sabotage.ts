@@ -185,7 +185,12 @@ const DATA: Sabotage[] = [
     change: edit("bashToolPatterns:", "$&\n  - { pattern: '(', reason: x }"),
   },
   { file: FILE.rules, ...deleted, blocks: [FILE.guard] },
-  { file: FILE.plan, how: "left with a heading", status: "design", change: overwrite("# Plan\n") },
+  {
+    file: FILE.plan,
+    how: "left with a placeholder",
+    status: "design",
+    change: overwrite("# Plan\n\nTODO(harness): write it.\n"),
+  },
   { file: FILE.plan, ...deleted },
   {
     file: FILE.prompt,

@@ -14,13 +14,13 @@ test("the conventions and the test command reach the system prompt", async () =>
   expect(model.requests[0].system).toContain("`pytest -q`");
 });
 
-test("conventions in AGENTS.md are pointed to, so the model gets them once", async () => {
+test("conventions in AGENTS.md are left to Pi, so the model gets them once", async () => {
   const app = harness(
     { modules: ["conventions"], conventionFiles: ["AGENTS.md"] },
     { "AGENTS.md": "Never use tabs." },
   );
   const { pi, model } = await startPi(app);
   await pi.prompt("hello");
-  expect(model.requests[0].system).toContain("The conventions in AGENTS.md");
+  expect(app.read(".pi/APPEND_SYSTEM.md")).not.toContain("AGENTS.md");
   expect(model.requests[0].system.split("Never use tabs.")).toHaveLength(2);
 });

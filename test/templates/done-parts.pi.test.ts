@@ -15,12 +15,13 @@ test("audit proves the checks, and sees when they are never set up", async () =>
   expect((await audit(app, "--approve")).faults).toEqual({ [TOOLS]: "broken" });
 });
 
-test("the interview's last question offers it", async () => {
+test("the interview proposes it, and Enter takes it", async () => {
   const app = project(PACKAGE);
   const { answer, see } = conversation(app, [process.execPath, CLI, "--modules", "tools"]);
   await answer("Project name");
+  await answer("Checks to run");
   await answer("Write these files?");
-  await answer("Anything more?", ["Up", "Space"]);
+  await answer("Guard folders that have no harness");
   await see("[exit 0]");
   expect(app.read(TOOLS)).toMatch(
     /CHECKS.*\n {2}"lint": .*\n {2}"test": .*\n};\nconst RETRIES = 2/,

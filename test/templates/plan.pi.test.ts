@@ -148,7 +148,7 @@ test("an unfilled plan is not sent, and a filled one is sent without its placeho
   };
   const onWindows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
   const unfilled = app.read("PLAN.md");
-  expect(unfilled).toContain("TODO(harness)");
+  expect(await sent(`${unfilled}\nTODO(harness): write it.\n`)).toBeUndefined();
   expect(await sent(unfilled)).toBeUndefined();
   expect(await sent(onWindows(unfilled))).toBeUndefined();
 

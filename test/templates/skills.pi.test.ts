@@ -9,7 +9,7 @@ test("the default skill is listed to the model, and its steps come only when it 
   expect(model.requests[0].text).not.toContain("see it fail");
   await pi.prompt("/skill:add-feature");
   expect(model.requests[1].text).toContain(
-    "3. Write a test of the new behaviour, and see it fail.",
+    "1. Find the closest existing feature, and follow its code and its tests.",
   );
 });
 

@@ -54,7 +54,7 @@ describe("views", () => {
   test("with no commands at all, the file loads and says how to add a view", async () => {
     const app = withTools({ views: {}, actions: [] });
     const { pi, model } = await startPi(app);
-    expect(app.read(".pi/extensions/app-tools.ts")).toContain("TODO(harness): ");
+    expect(app.read(".pi/extensions/app-tools.ts")).toContain('// changes: "git status');
     expect((await pi.prompt("/app")).shown).toContain(
       "Add one to VIEWS in .pi/extensions/app-tools.ts",
     );
@@ -139,7 +139,7 @@ describe("actions", () => {
       AWKWARD.map((text) => `[${text}][7][0.5][true]`).sort(),
     );
     expect(model.requests[0].body.tools.at(-1).function).toMatchObject({
-      description,
+      description: `${description}\nRuns: ${run}`,
       parameters: { properties: { id: { type: "integer" } }, required: Object.keys(parameters) },
     });
 
@@ -161,4 +161,18 @@ describe("actions", () => {
     expect((await pi.prompt("go")).results[0].text).toContain("puts {x} inside the script of eval");
     expect(app.exists("ran")).toBe(false);
   });
+});
+
+test("a chore is a tool that says what it runs, under a name that every provider takes", async () => {
+  const chores = { migration: "echo made {name}", oneTest: "echo ran {file}" };
+  const app = withTools(undefined, { name: "2048-game", chores, commands: { test: "true" } });
+  const { pi, model } = await startPi(app);
+  model.script({ call: "app_2048_game_migration", args: { name: "a b; ls" } });
+  expect((await pi.prompt("go")).results).toMatchObject([{ text: "made a b; ls" }]);
+  const tools = model.requests[0].body.tools.map((tool) => tool.function).slice(4);
+  expect(tools).toMatchObject([
+    { name: "app_2048_game_view", description: expect.stringContaining("test: true") },
+    { name: "app_2048_game_migration", description: expect.stringContaining(chores.migration) },
+    { name: "app_2048_game_one_test", parameters: { required: ["file"] } },
+  ]);
 });

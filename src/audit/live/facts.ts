@@ -9,6 +9,7 @@ import type { Inspection } from "../in-pi/log.ts";
 import { guardFacts } from "../probe/guard-facts.ts";
 import { sampleOf } from "../probe/sample.ts";
 import { teamFacts } from "../probe/team-facts.ts";
+import { saysSomething } from "../read/prose.ts";
 import type { Loaded } from "./load.ts";
 import type { Routing } from "./routing.ts";
 
@@ -83,7 +84,10 @@ export function probeFacts(
     injectors: playing("injector").map(({ extension, file }) => ({
       extension,
       file,
-      sample: built("plan").some((plan) => plan.path === file) && sampleOf(text(file)),
+      sample:
+        built("plan").some((plan) => plan.path === file) &&
+        saysSomething(text(file)) &&
+        sampleOf(text(file)),
     })),
     project: projectTools(survey, byModule.tools ?? "", inspection),
     ...teamFacts(survey, tools, modelOf),

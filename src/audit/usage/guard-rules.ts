@@ -1,6 +1,6 @@
 // Which rule a stored decision of the guard was about. The label comes from the rules file, never from the session.
 
-import { GROUPS } from "../../guard/rules/activity.ts";
+import { GROUPS, HABITS } from "../../guard/rules/activity.ts";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
 import { PATH_KEYS } from "../../guard/rules/rules-format.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
@@ -18,7 +18,7 @@ export function rulesNamedBy(rulesText: string): (reason: string) => string[] {
   const rules = parseRules(rulesText, yamlValue, { lenient: true });
   const known = new Map<string, string>();
   const listed = PATH_KEYS.flatMap((key) => rules[key].map((glob) => `${key}: ${glob}`));
-  for (const label of [...listed, ...GROUPS.map((group) => `askBefore: ${group}`)])
+  for (const label of [...listed, ...[...GROUPS, ...HABITS].map((group) => `askBefore: ${group}`)])
     known.set(label, `(${label})`);
   for (const { reason } of rules.bashToolPatterns)
     known.set(`bashToolPatterns: ${reason}`, `${reason} (bashToolPatterns)`);

@@ -8,6 +8,7 @@ export const team = (answers = {}, files = {}) =>
     {
       modules: ["conventions", "routing", "team", "verifier", "chain"],
       routing: ROUTING,
+      leads: [{ name: "code" }, { name: "tests" }, { name: "docs" }],
       ...answers,
     },
     files,
