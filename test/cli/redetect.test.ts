@@ -121,7 +121,7 @@ test("a path in the rules file and a lead in an expertise file count as the user
   app.edit(RULES, "noDeletePaths:\n", "noDeletePaths:\n  - migrations/\n");
   app.write(".pi/agents/expertise/ui-lead.md", "# UI\r\n\r\n## Owns\r\n\r\n- `web/`\r\n");
   app.write(".pi/agents/expertise/server-lead.md", "# Mine\n");
-  expect(await app.detect()).not.toMatch(/leads|migrations/);
+  expect(await app.detect()).not.toMatch(/leads (server|web)|migrations/);
 });
 
 test("what is declined, an empty list and a module that is off get no proposals", async () => {

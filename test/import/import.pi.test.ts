@@ -20,9 +20,8 @@ test("skills, commands, agents and deny rules each work in Pi", async () => {
     await pi.prompt(typed);
     expect(model.requests.at(-1).messages.at(-1).text, typed).toContain(sent);
   }
-  expect(model.requests[0].system).toMatch(
-    /\.github\/copilot-instructions\.md[\s\S]*\.cursor\/rules\/api\.mdc/,
-  );
+  expect(model.requests[0].system).toContain("Write tests first.");
+  expect(model.requests[0].system).not.toContain("Version each route.");
 
   await pi.prompt("/tilldone off");
   model.script(

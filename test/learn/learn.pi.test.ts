@@ -128,6 +128,7 @@ test("the interview proposes it, and Enter takes it", async () => {
     await shell.answer(question);
   await shell.answer("Keep which?");
   await shell.answer("Write these files?");
+  await shell.answer("Guard folders that have no harness");
   await shell.see("[exit 0]");
   expect(app.read(".pi/APPEND_SYSTEM.md")).toContain("Keep money in whole cents.");
 });
