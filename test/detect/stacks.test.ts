@@ -1,10 +1,9 @@
 import { expect, test } from "vitest";
-import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
-import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { describeStack } from "../../src/generate/detect/language.ts";
 import { findParts } from "../../src/generate/detect/parts.ts";
 import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { project } from "../support/project.ts";
+import { toolchainOf } from "./detected.ts";
 import { empty, repository } from "./layout.ts";
 
 const filesOf = (layout: object) => new ProjectFiles(project(layout).root);
@@ -71,9 +70,8 @@ test.each<[string, object, object | undefined]>([
     expect.objectContaining({ test: "(cd services/chat && mix test)" }),
   ],
 ])("a project in %s gets the commands that work in it: %j", (language, layout, commands) => {
-  const files = filesOf(layout);
-  expect(stackIn(files).stack?.language).toBe(language);
-  expect(detectToolchain(files, readGuide(files)).commands).toEqual(commands);
+  expect(stackOf(layout)?.language).toBe(language);
+  expect(toolchainOf(filesOf(layout)).commands).toEqual(commands);
 });
 
 test.each<[string | undefined, object]>([
