@@ -44,9 +44,17 @@ const plainJavaScript: Plugin = {
     const ids = moduleIds.length > 1 ? moduleIds : [facadeModuleId ?? ""];
     const folders = new Set(ids.map((id) => `${path.posix.dirname(sourceOf(id))}/`));
     const origin = `its source, which has the types and comments: ${[...folders].sort().join(" ")}`;
-    return `${header(origin)}\n${code.replaceAll("/* @__PURE__ */ ", "")}`;
+    return `${header(origin)}\n${await withShortBlocks(code.replaceAll("/* @__PURE__ */ ", ""))}`;
   },
 };
+
+/** A block of one short statement goes on one line. */
+async function withShortBlocks(code: string): Promise<string> {
+  const short = code.replace(/\{\n +(\S.{0,100};)\n *\}/g, "{ $1 }");
+  const [before, after] = await Promise.all([code, short].map((one) => transform(one)));
+  if (before?.code !== after?.code) throw new Error("Joining short blocks changed a string.");
+  return short;
+}
 
 function header(origin: string): string {
   // ESLint warns of an eslint-disable that silences nothing, so max-lines gives it something: the line below it.

@@ -167,8 +167,14 @@ test("a chore is a tool that says what it runs, under a name that every provider
   const chores = { migration: "echo made {name}", oneTest: "echo ran {file}" };
   const app = withTools(undefined, { name: "2048-game", chores, commands: { test: "true" } });
   const { pi, model } = await startPi(app);
-  model.script({ call: "app_2048_game_migration", args: { name: "a b; ls" } });
-  expect((await pi.prompt("go")).results).toMatchObject([{ text: "made a b; ls" }]);
+  model.script(
+    { call: "app_2048_game_migration", args: { name: "a b; ls" } },
+    { call: "app_2048_game_one_test", args: { file: "--basetemp=src" } },
+  );
+  expect((await pi.prompt("go")).results).toMatchObject([
+    { text: "made a b; ls" },
+    { isError: true, text: expect.stringContaining("is an option") },
+  ]);
   const tools = model.requests[0].body.tools.map((tool) => tool.function).slice(4);
   expect(tools).toMatchObject([
     { name: "app_2048_game_view", description: expect.stringContaining("test: true") },

@@ -3,7 +3,9 @@ import { projectToolName } from "../../shared/tool-name.ts";
 import { allowed } from "./forbids.ts";
 import type { Answers } from "./schema.ts";
 
-export type Action = NonNullable<NonNullable<Answers["tools"]>["actions"]>[number];
+export type Action = NonNullable<NonNullable<Answers["tools"]>["actions"]>[number] & {
+  noOptions?: boolean;
+};
 
 const CHORES = [
   ["migration", "migration", "Makes a new database migration."],
@@ -23,7 +25,7 @@ export function actionsOf(answers: Answers): Action[] {
     const parameters = Object.fromEntries(
       choreParameters(run).map((one) => [one, "string" as const]),
     );
-    return { name, description, parameters, run };
+    return { name, description, parameters, run, noOptions: choreParameters(run).length > 0 };
   });
   return [...own, ...made];
 }

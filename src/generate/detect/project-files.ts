@@ -19,7 +19,6 @@ const MOST = {
   subfolders: 30,
   entries: 300,
   entriesAtRoot: 5000,
-  entriesDeep: 3000,
   sampled: 1000,
 };
 const SMALL_FOLDER_BYTES = 16_384;
@@ -164,11 +163,7 @@ function listTracked(root: string): Listing {
 function scanDisk(root: string): Listing {
   const listing: Listing = new Map();
   const queue = ["", ".github", ".github/workflows"];
-  let room = MOST.entriesDeep;
   for (const folder of queue) {
-    // The root and the folders in it are always read.
-    const isDeep = folder.includes("/");
-    if (isDeep && room <= 0) break;
     const files: string[] = [];
     const folders: string[] = [];
     for (const entry of someEntries(
@@ -176,7 +171,6 @@ function scanDisk(root: string): Listing {
       folder ? MOST.entries : MOST.entriesAtRoot,
     ))
       (entry.isDirectory() ? folders : files).push(entry.name);
-    if (isDeep) room -= files.length;
     listing.set(folder, files.sort());
     const inner = folders
       .sort()

@@ -13,6 +13,8 @@ export interface Action {
   description: string;
   parameters?: Record<string, "string" | "integer" | "number" | "boolean">;
   run: string;
+  /** Refuses a value that starts with `-`. The guard does not see what an option would make the program do. */
+  noOptions?: boolean;
 }
 
 interface ProjectTools {
@@ -105,6 +107,9 @@ function registerAction(pi: ExtensionAPI, action: Action, run: Run): void {
     async execute(_id, args, signal, _onUpdate, ctx) {
       const { fillPlaceholders } = await placeholderArguments();
       const values = Object.fromEntries(parameters.map(([name]) => [name, String(args[name])]));
+      const option =
+        action.noOptions && Object.values(values).find((value) => value.startsWith("-"));
+      if (option) throw new Error(`${option} is an option. Give a name or a path, or use bash.`);
       return toToolResult(await run(fillPlaceholders(action.run, values), ctx, signal));
     },
   });

@@ -58,6 +58,8 @@ export function migrationCommands(project: Project): { tool?: Candidate; byPerso
       const steps = project.follower
         .trace(candidate)
         .filter((step) => !OTHER_USE.test(lineOf(step)));
+      // A task that sets up or starts the whole project may make a migration on its way.
+      if (!TASK_NAME.test(candidate.command.replace(/\s+/g, ":")) && steps.length > 2) return [];
       return steps.flatMap((step) => {
         const migrator = MIGRATORS.find((one) =>
           inContainer(step)

@@ -92,7 +92,10 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
     given,
     prohibitions,
   };
-  const { stack, found } = describeStack(parts.filter((part) => !onlyBringsTools(evidence, part)));
+  const { stack, found } = describeStack(
+    parts.filter((part) => !onlyBringsTools(evidence, part)),
+    files,
+  );
 
   evidence.isGuideWhole =
     ROLES.filter((role) => fromGuide(evidence, given, role).length > 0).length > 2;
