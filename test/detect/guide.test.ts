@@ -56,6 +56,15 @@ describe("a guide's commands", () => {
     expect(detected({ ...NODE, "CLAUDE.md": guide }).commands.test).toBe("npm test");
   });
 
+  test.each([
+    `Run all commands from \`api/\`.\n\nChecks:\n\n${fenced("go test \\", "  -race ./...")}`,
+    fenced("go test -race ./...  # in api"),
+    fenced("cd api && go test -race ./... && cd .."),
+  ])("the folder is understood from %j", (guide) => {
+    const { commands } = detected({ "api/go.mod": "module api\n", "AGENTS.md": guide });
+    expect(commands.test).toBe("(cd api && go test -race ./...)");
+  });
+
   test("what is written for agents wins, also in a file that it imports", () => {
     const { commands } = detected({
       ...RUST,
@@ -90,6 +99,7 @@ describe("a guide's prohibitions", () => {
     ["Never run `pytest` without a path.", ["pytest"]],
     ["Never run `cargo test`; use `cargo test -p core`.", ["cargo test"]],
     ["Do not run the full test suite.", ["npm test"]],
+    ["Do not run `test:e2e` unless asked.", ["npm run test:e2e *"]],
   ])("%j asks", (guide, commands) => {
     expect(asked(guide)).toEqual(commands);
   });

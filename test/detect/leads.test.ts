@@ -4,7 +4,7 @@ import { ProjectFiles } from "../../src/generate/detect/project-files.ts";
 import { empty, repository, windows } from "./layout.ts";
 
 /** These tests are of the cut into parts, so each part has something to say. */
-const FACTS = { factsOf: () => ["A fact."], migrations: [] };
+const FACTS = { factsOf: (owns) => owns, migrations: [] };
 
 function leadsIn({ root }, workspaces = []) {
   const { leads = [] } = detectLeads(new ProjectFiles(root), workspaces, FACTS);

@@ -55,7 +55,7 @@ test.each<[string, object, object | undefined]>([
   [
     "Terraform",
     empty("main.tf a.tftest.hcl"),
-    { typecheck: "terraform validate", format: "terraform fmt -recursive" },
+    { lint: "terraform validate", format: "terraform fmt -recursive" },
   ],
   ["Terraform", empty("envs/live/main.tf .opentofu-version"), { format: "tofu fmt -recursive" }],
   [

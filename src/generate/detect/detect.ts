@@ -52,7 +52,7 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   );
 
   const { guard, found: paths } = detectGuarded(files);
-  const asked = commandsToAsk(evidence.prohibitions, evidence.given, commands);
+  const asked = commandsToAsk(evidence.prohibitions, evidence.given, { ...evidence, commands });
   const isAllowed = (one?: Candidate) =>
     !!one &&
     !isForbidden(
@@ -60,15 +60,17 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
       asked.map(({ value }) => value),
     );
   const project = { ...evidence, test: commands?.test, guide: evidence.given };
-  const chores = Object.entries(detectChores(project)).filter(([, one]) => isAllowed(one));
+  const migrations = paths.filter(({ key, value }) => key === "guard.addOnly" && value[0] !== "!");
+  // In a project with two databases, the command for one is its lead's to know.
+  const isForAll = ({ folder }: Candidate) =>
+    !folder || migrations.every(({ source }) => source.startsWith(`${folder}/`));
+  const chores = Object.entries(detectChores(project)).filter(
+    ([chore, one]) => isAllowed(one) && (chore !== "migration" || isForAll(one)),
+  );
   const maker = chores.some(([chore]) => chore === "migration")
     ? undefined
     : migrationMaker(project);
-  const facts = leadFacts(
-    project,
-    [...guide.all, ...guide.readme],
-    [...toolchain.found, ...paths, ...asked],
-  );
+  const facts = leadFacts(project, [...guide.all, ...guide.readme], [...paths, ...asked]);
   const { leads, found: forLeads } = detectLeads(files, evidence.follower.members, facts);
   found.push(
     ...chores.map(([chore, one]) => ({
@@ -85,7 +87,7 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   const featureSteps = detectFeatureSteps(
     files,
     guide,
-    maker && isAllowed(maker) ? shown(maker) : undefined,
+    maker && isAllowed(maker) && isForAll(maker) ? shown(maker) : undefined,
   );
   const detected: Answers = {
     version: 1,

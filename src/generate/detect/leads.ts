@@ -57,7 +57,8 @@ export function detectLeads(
   const best: Lead[] = [];
   for (const candidate of [teams, rest].flatMap(schemaFirst).slice(0, MOST_TRIED)) {
     const lessons = best.length < MOST_LEADS ? factsOf(candidate.owns) : [];
-    if (lessons.length > 0) best.push({ ...candidate, lessons });
+    if (lessons.some((fact) => !best.some((lead) => lead.lessons.includes(fact))))
+      best.push({ ...candidate, lessons });
   }
   const testsLast = best.sort((a, b) => Number(a.name === "tests") - Number(b.name === "tests"));
   const chosen = withOwnNames(testsLast);

@@ -66,6 +66,8 @@ export interface Evidence {
   prohibitions: Prohibition[];
   /** Those as patterns for the guard. */
   asked: string[];
+  /** How a script of the root's package.json is called, if the name is one. */
+  scriptCall(name: string): string | undefined;
   /** A guide that gives the commands for several jobs leaves out those that the project does not use. */
   isGuideWhole?: boolean;
 }
@@ -81,12 +83,21 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
     headings.some((one) => FOR_DEVELOPERS.test(one)),
   );
   const mentioned = commandsIn([...guide.all, ...forDevelopers], files);
-  const asked = commandsToAsk(prohibitions, mentioned).map(({ value }) => value);
+  const follower = new Follower(files);
+  const scriptCall = (name: string) => {
+    const call = parts.find(({ dir, taskCalls }) => !dir.folder && taskCalls?.npm)?.taskCalls?.npm;
+    const isScript =
+      /^(dev|start|build|test|lint|format|deploy|release)$|:/.test(name) &&
+      follower.tasks("", "npm").some((task) => task.name === name);
+    return call && isScript ? `${call.replace(/^(pnpm|yarn) run/, "$1")} ${name}` : undefined;
+  };
+  const asked = commandsToAsk(prohibitions, mentioned, { scriptCall }).map(({ value }) => value);
   const given = mentioned.filter(({ command }) => !isForbidden(command, asked));
   const evidence: Evidence = {
     asked,
     files,
-    follower: new Follower(files),
+    follower,
+    scriptCall,
     ci: ciSteps(files),
     parts,
     given,
@@ -263,7 +274,8 @@ function chooseFor(
   ];
   // Tests in a browser need a running server, so they are not added to another stack's tests.
   const isExtra = (one: Candidate) =>
-    part !== parts[0] && follower.programsOf(one).some(needsBrowser);
+    (part !== parts[0] || parts.some(({ stack }) => stack.name !== part.stack.name)) &&
+    follower.programsOf(one).some(needsBrowser);
   for (const candidates of sources) {
     const choice = candidates().find((one) => isFit(one) && !isExtra(one));
     if (choice) return choice;

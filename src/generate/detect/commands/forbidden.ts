@@ -13,11 +13,15 @@ const MANAGER = /^(npm|yarn|pip3?)$/;
 export function commandsToAsk(
   prohibitions: Prohibition[],
   given: Candidate[],
-  commands: Commands = {},
+  {
+    commands = {},
+    scriptCall,
+  }: { commands?: Commands; scriptCall(name: string): string | undefined },
 ): Found[] {
   const asked = new Map<string, string>();
   for (const { command: named, role, isOnlyBare, hasAlternative, source } of prohibitions) {
-    const command = named ?? (role && commands[role]);
+    // "Do not run `dev`" is about the package's script.
+    const command = named ? (scriptCall(named) ?? named) : role && commands[role];
     if (!command || command.includes("&&")) continue;
     const isExtended = given.some(
       (one) =>

@@ -26,6 +26,7 @@ const TASK_CALL =
   /^(make|just|task|mise|npm|pnpm|yarn|bun(?= run)|composer|deno(?= task)|poe)(?: run-script| run| task)? ([\w:.-]+)(.*)/;
 const FOR_ANY_STACK = /^(make|just|task|mise)$/;
 
+const MOST_WORDS_AROUND = 14;
 const ONLY_ONCE = /^( --)?( --(run|no-watch|watch(All)?=false|silent))?$/;
 const SCRIPT = /^(bash |sh )?((\.\/|scripts?\/|bin\/|tools\/)\S+)/;
 const FOR_PEOPLE = /(^|\/)(contributing|develop\w+|hacking|readme|architecture)\.md/i;
@@ -112,6 +113,8 @@ function fit(project: Project, given: Given, role: Role): Fit {
   // In CI, a toolchain such as `+nightly` marks a special job. In a guide it is the way to do it.
   const isPartial = isNarrowed({ ...typed, words: typed.words.filter((word) => word[0] !== "+") });
   if (isSpecial(given.label) || isPartial || PICKS_SOME.test(args)) return undefined;
+  // In the middle of a long sentence, a program is more often spoken of than given.
+  if (!isLabelled && given.label.split(" ").length > MOST_WORDS_AROUND) return undefined;
   const script = SCRIPT.exec(given.command)?.[2];
   if (script && !project.files.has(inFolder(given.folder, script))) return undefined;
   const known = script && steps.length > 1 ? undefined : asProgram(project, call);

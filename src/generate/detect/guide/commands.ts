@@ -3,6 +3,7 @@ import type { Candidate } from "../commands/candidates.ts";
 import { inFolder } from "../commands/steps.ts";
 import { Directory } from "../directory.ts";
 import type { ProjectFiles } from "../project-files.ts";
+import { STACKS } from "../stacks.ts";
 import { isInBadList } from "./prohibitions.ts";
 import { placeOf, type Statement, sentencesOf } from "./statements.ts";
 
@@ -19,24 +20,33 @@ export interface Given extends Candidate {
 const COMMAND = /^([A-Z_]+=\S* )*[a-z./][\w./-]*( .+)?$/;
 const WARNING =
   /\b(never|not|don't|avoid|instead of|rather than|wrong|bad|deprecated|no longer)\b|^running|[❌🚫⛔✗]/iu;
+const MARKERS = STACKS.flatMap(({ markers }) => markers);
 const MOST_COMMANDS = 300;
 
 export function commandsIn(statements: Statement[], files: ProjectFiles): Given[] {
   const root = new Directory(files);
+  /** What "Run these from `app/`" says holds to the end of its section. */
+  let section = { headings: [] as string[], folder: "" };
   const given = statements.flatMap((statement) => {
+    const { kind, headings, intro, text: whole, above = [] } = statement;
+    if (headings !== section.headings)
+      section = { headings, folder: folderNamed(headings.at(-1) ?? "", files) ?? "" };
+    if (kind === "paragraph" && /\b(run|commands?)\b/i.test(whole))
+      section.folder = folderNamed(whole, files) ?? section.folder;
     if (isInBadList(statement)) return [];
-    const { kind, headings, intro } = statement;
     const context = `${headings.at(-1) ?? ""}. ${sentencesOf(intro?.text ?? "").at(-1) ?? ""}`;
+    const around = [whole, ...above.toReversed(), intro?.text ?? ""];
     return (kind === "code" ? inCode(statement) : inProse(statement)).flatMap(({ text, label }) => {
-      const [, to = "", command = ""] =
-        /^\(?(?:cd (\S+) ?(?:&&|;) ?)?(.*?)(?:(?<=^\(.*)\))?$/.exec(text) ?? [];
+      const [, to, command = ""] =
+        /^\(?(?:cd (\S+) ?(?:&&|;) ?)?(.*?)(?: && cd [-./]+)?(?:(?<=^\(.*)\))?$/.exec(text) ?? [];
       if (!COMMAND.test(command) || /^cd /.test(command)) return [];
-      // After `git clone`, a guide goes into a folder that is the root.
-      const folder = inFolder("", to);
-      const isThere = !!folder && root.hasFolder(folder);
+      const said = () =>
+        around.map((words) => folderNamed(words, files)).find((one) => one !== undefined);
+      const folder = to ? inFolder("", to) : (said() ?? section.folder);
       return {
         command,
-        folder: isThere ? folder : "",
+        // After `git clone`, a guide goes into a folder that is the root.
+        folder: folder && root.hasFolder(folder) ? folder : "",
         source: placeOf(statement),
         label,
         context,
@@ -50,6 +60,17 @@ export function commandsIn(statements: Statement[], files: ProjectFiles): Given[
   return given.slice(0, MOST_COMMANDS).filter((one) => one.folder || one.isListed || !hasCd(one));
 }
 
+/** The package that these words say to run something in. "" is the root. */
+function folderNamed(words: string, files: ProjectFiles): string | undefined {
+  if (/\b(from|in|at) (the )?(\w+ )?root\b/i.test(words)) return "";
+  const names = words.matchAll(
+    /\b(?:in|from|inside|within|into) (?:the )?`?(?:\.?\/)?([\w@][\w@./-]*)/gi,
+  );
+  const isPackage = (folder: string) =>
+    files.namesIn(folder).some((name) => MARKERS.some((marker) => marker.test(name)));
+  return [...names].map(([, name = ""]) => name.replace(/[./]+$/, "")).find(isPackage);
+}
+
 interface Written {
   text: string;
   label: string;
@@ -57,8 +78,10 @@ interface Written {
 
 function inCode({ text, above = [] }: Statement): Written[] {
   const bare = (line: string) => line.trim().replace(/^[$%>] /, "");
-  const [, command = "", comment] = /^(.*?)(?:\s+#\s*(.*))?$/.exec(bare(text)) ?? [];
-  if (command.endsWith("\\") || above.at(-1)?.endsWith("\\")) return [];
+  if (text.endsWith("\\")) return [];
+  const continued = above.slice(above.findLastIndex((line) => !line.endsWith("\\")) + 1);
+  const whole = [...continued.map((line) => line.slice(0, -1)), text].join(" ");
+  const [, command = "", comment] = /^(.*?)(?:\s+#\s*(.*))?$/.exec(bare(whole)) ?? [];
   const paragraph = above.slice(above.findLastIndex((line) => !line.trim()) + 1).map(bare);
   const heading = paragraph.findLast((line) => line.startsWith("#"))?.replace(/^#+\s*/, "");
   if (

@@ -1,5 +1,5 @@
 // The commands that a guide plainly forbids: "Never run `npm run build`".
-import type { Role } from "../stacks/stack.ts";
+import { ROLES, type Role } from "../stacks/stack.ts";
 import { placeOf, type Statement, sentencesOf, spansIn } from "./statements.ts";
 
 export interface Prohibition {
@@ -37,7 +37,7 @@ const BAD_LIST = new RegExp(
 /** "Never use `any`" is about code. So without "run", only these count as programs. */
 const PROGRAM =
   /^(\.\/|bin\/|(git|gh|npm|npx|pnpm|yarn|bunx?|pip3?|python3?|uv|poetry|conda|pytest|jest|vitest|tsc|cargo|rustfmt|go|mvn|gradle|bundle|rails|rake|composer|php|dotnet|mix|flutter|dart|xcodebuild|terraform|tofu|helm|kubectl|docker|docker-compose|prisma|drizzle-kit|alembic|sudo)( |$)|(make|just|task|mise|swift|deno|node|rm) \S)/;
-const COMMAND = /^[a-z./][\w./-]*( [^(){};|&]+)?$/;
+const COMMAND = /^[a-z./][\w./:-]*( [^(){};|&]+)?$/;
 const IN_WORDS =
   /^[a-z][\w./:=-]*( (?!(or|and|unless|directly|yourself|manually|because|since|as|without|to|on|in|for|if|when|with|here|instead)\b)[\w./:=-]*[\w/])*/;
 
@@ -82,7 +82,10 @@ function ordered(sentence: string): Named[] {
   const rest = sentence.slice(order.index + words.length);
   const job = JOBS.find(([name]) => name.test(rest) && PLAIN_END.test(rest.replace(name, "")));
   if (run && job) return [{ role: job[1], isOnlyBare: true }];
-  return named(rest, !!run).map((one) => ({ ...one, isOnlyBare: one.isOnlyBare || !!bare }));
+  return named(rest, !!run).flatMap((one): Named[] => [
+    { ...one, isOnlyBare: one.isOnlyBare || !!bare },
+    ...ROLES.flatMap((role) => (one.command === role ? { role, isOnlyBare: true } : [])),
+  ]);
 }
 
 /** The commands at the start of a text. */

@@ -21,6 +21,7 @@ const LONGEST = 200;
 /** A path, and what follows it in a list, a table or a drawn tree. */
 const ENTRY =
   /^`?(?:\.?\/)?([\w@.-]+(?:\/[\w@.-]+)*)(\/?)`?(?: ?\([^)]*\))?(?: ?[:|]|\s+(?:#|\/\/|--?|[—–→←]|<-))\s*(.+)/;
+const RULE = /^(use|mock|run|add|never|do|don't|always|keep|put|prefer|avoid|only|must)\b/i;
 const TREE_LINES = /^[\s│├└─|+`\\-]*/;
 
 export class Descriptions {
@@ -67,7 +68,13 @@ export class Descriptions {
         /structure|layout|architecture|\bmap\b|packages|crates|modules|director|folders|monorepo|workspace/i.test(
           around,
         );
-      if (!written || !isPath || !means(statement, written, folder, around)) return [];
+      // A list of rules for each folder is no map.
+      const isRule =
+        RULE.test(said) ||
+        /\b(test(s|ing)?|mock\w*|style|rules|conventions|commands)\b/i.test(
+          statement.headings.at(-1) ?? "",
+        );
+      if (!written || isRule || !isPath || !means(statement, written, folder, around)) return [];
       const cells = said.split(" | ").map((cell) => cell.trim());
       const text = cells.toSorted((a, b) => b.length - a.length)[0] ?? "";
       return { text: shortened(text), source: statement.file };

@@ -19,7 +19,7 @@ export interface Facts {
 
 const MOST_GENERATED = 3;
 
-/** `found` has the commands and the lines of the guard. */
+/** `found` has the lines of the guard, with the commands that it asks about. */
 export function leadFacts(project: Project, guide: Statement[], found: Found[]): Facts {
   const descriptions = new Descriptions(project.files, guide);
   const under = (key: string) => found.filter((one) => one.key === `guard.${key}`);
@@ -110,14 +110,6 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
     });
   }
 
-  /** A line's number would soon be wrong. */
-  const fileOf = (source: string): string => {
-    const test = found.find(({ key }) => key === source);
-    return test
-      ? `from the test command of ${fileOf(test.source)}`
-      : source.replace(/:\d+\b|, .*/g, "");
-  };
-
   const foldersOf = (owns: string[]) =>
     owns.flatMap((one) => (one.endsWith("/") ? one.slice(0, -1) : []));
   return {
@@ -136,6 +128,10 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
     },
   };
 }
+
+/** A line's number would soon be wrong. */
+const fileOf = (source: string): string =>
+  source === "commands.test" ? "from the project's test command" : source.replace(/:\d+\b/, "");
 
 export const shown = (one: Candidate): string =>
   code(fromRoot(one).replace(/\{(name|file)\}/g, "<$1>"));

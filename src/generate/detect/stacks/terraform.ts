@@ -1,6 +1,6 @@
 // OpenTofu too. ../guarded/terraform.ts keeps the state, and `*.tfvars` are among the settings in ../guarded/secret-kinds.ts.
 import type { Directory } from "../directory.ts";
-import { firstOf, type Manifest, type Stack } from "./stack.ts";
+import type { Manifest, Stack } from "./stack.ts";
 
 const TERRAFORM = "(terraform|tofu|terragrunt)( -\\S+)*";
 const SOURCE = /\.(tf|tofu)$/;
@@ -12,8 +12,7 @@ export const terraform: Stack = {
   needsNoManifest: true,
   read,
   programs: {
-    lint: "tflint",
-    typecheck: `${TERRAFORM} validate`,
+    lint: `tflint|${TERRAFORM} validate`,
     formatters: [`${TERRAFORM} fmt`],
     // Unless its providers are mocked, `test` builds real infrastructure.
     sideEffects: [`${TERRAFORM} (apply|destroy|import|test)`],
@@ -36,11 +35,14 @@ function read(dir: Directory): Manifest {
         /opentofu/.test(one.text(".terraform.lock.hcl", ".tool-versions", "mise.toml")),
     );
   const program = isTofu ? "tofu" : "terraform";
+  const checks = [
+    dir.names(SOURCE).length > 0 && `${program} validate`,
+    dir.has(".tflint.hcl") && "tflint",
+  ];
   return {
     language: "Terraform",
     defaults: {
-      lint: firstOf([dir.has(".tflint.hcl"), "tflint"]),
-      typecheck: firstOf([dir.names(SOURCE).length > 0, `${program} validate`]),
+      lint: checks.filter(Boolean).join(" && ") || undefined,
       format: `${program} fmt -recursive`,
     },
   };
