@@ -1,5 +1,5 @@
 import { expect } from "vitest";
-import { detectToolchain } from "../../src/generate/detect/commands/choose.ts";
+import { detectToolchain } from "../../src/generate/detect/commands/toolchain.ts";
 import { detect } from "../../src/generate/detect/detect.ts";
 import { readGuide } from "../../src/generate/detect/guide/guide.ts";
 import { catalog, project } from "../support/project.ts";

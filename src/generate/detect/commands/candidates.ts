@@ -3,7 +3,7 @@ import path from "node:path";
 import { stat } from "../../../shared/disk.ts";
 import type { Part } from "../parts.ts";
 import { DOCS, EXAMPLES } from "../side-folders.ts";
-import type { Role } from "../stacks/stack.ts";
+import { type Role, shellPath } from "../stacks/stack.ts";
 import type { Follower } from "./follow.ts";
 import { inFolder, lineOf, type Step } from "./steps.ts";
 import type { Task } from "./tasks.ts";
@@ -231,3 +231,6 @@ export function withRunner(text: string, { runner, stack }: Part): string {
     ? `${variables}${runner} ${command}`
     : text;
 }
+
+export const fromRoot = ({ command, folder }: Candidate): string =>
+  folder ? `(cd ${shellPath(folder)} && ${command})` : command;

@@ -1,15 +1,7 @@
-// Chooses a project's commands: its guide comes first, then its tasks and its CI, and last a language's default.
-
-import { isForbidden, plainSpelling } from "../../answers/forbids.ts";
-import type { Answers } from "../../answers/schema.ts";
-import type { Found } from "../found.ts";
-import { commandsIn, type Given } from "../guide/commands.ts";
-import type { Guide } from "../guide/guide.ts";
-import { type Prohibition, prohibitionsIn } from "../guide/prohibitions.ts";
-import { describeStack } from "../language.ts";
-import { findParts, type Part } from "../parts.ts";
-import type { ProjectFiles } from "../project-files.ts";
-import { type Commands, ROLES, type Role, shellPath } from "../stacks/stack.ts";
+// Chooses the command for one job: the guide comes first, then the project's tasks and its CI, and last a language's default.
+import { plainSpelling } from "../../answers/forbids.ts";
+import type { Part } from "../parts.ts";
+import type { Role } from "../stacks/stack.ts";
 import {
   type Candidate,
   fromCi,
@@ -20,170 +12,20 @@ import {
   toldNotToWatch,
   withRunner,
 } from "./candidates.ts";
-import { ciSteps } from "./ci.ts";
-import { Follower, UNREAD } from "./follow.ts";
-import { commandsToAsk } from "./forbidden.ts";
+import type { Evidence } from "./evidence.ts";
 import { fromGuide, type Guided } from "./from-guide.ts";
-import { lineOf, type Step } from "./steps.ts";
-import {
-  changesFiles,
-  does,
-  doesFor,
-  hasSideEffects,
-  installsDependencies,
-  isIdle,
-  needsBrowser,
-  onlyChecks,
-  watches,
-} from "./tools.ts";
-
-export interface Toolchain extends Pick<Answers, "stack" | "commands"> {
-  /** As the manifest at the root gives them. */
-  name?: unknown;
-  description?: unknown;
-  found: Found[];
-  evidence: Evidence;
-}
+import { lineOf } from "./steps.ts";
+import { suits } from "./suits.ts";
+import { doesFor, needsBrowser } from "./tools.ts";
 
 /** A longer chain is no command that a person would type. */
 const MOST_PARTS = 8;
-/** The commands of parts with less of the code than this do not stand for the project. */
-const LEAST_SHARE = { ofPart: 0.03, ofAll: 0.2 };
 
-const INSTALLS_TOOL =
-  /^(go|cargo|pip3?|uv|poetry|mix|bundle|composer|npm|pnpm|yarn|bun|playwright)( pip| tool)? (install|sync|ci|deps\.get)\b/;
-
-/** The rest of a README speaks to users, of their own projects. */
-const FOR_DEVELOPERS = /^(local )?(develop|contribut|hacking|(run(ning)? )?(the )?tests$)/i;
-
-export interface Evidence {
-  files: ProjectFiles;
-  follower: Follower;
-  ci: Candidate[];
-  parts: Part[];
-  /** The guide's commands, but for those that it forbids. */
-  given: Given[];
-  prohibitions: Prohibition[];
-  /** Those as patterns for the guard. */
-  asked: string[];
-  /** How a script of the root's package.json is called, if the name is one. */
-  scriptCall(name: string): string | undefined;
-  /** A guide that gives the commands for several jobs leaves out those that the project does not use. */
-  isGuideWhole?: boolean;
-}
-
-type Choice = Guided;
 /** A further demand on a command. */
 type Accepts = (candidate: Candidate) => boolean;
 
-export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
-  const parts = findParts(files);
-  const prohibitions = prohibitionsIn(guide.all);
-  const forDevelopers = guide.readme.filter(({ headings }) =>
-    headings.some((one) => FOR_DEVELOPERS.test(one)),
-  );
-  const mentioned = commandsIn([...guide.all, ...forDevelopers], files);
-  const follower = new Follower(files);
-  const scriptCall = (name: string) => {
-    const call = parts.find(({ dir, taskCalls }) => !dir.folder && taskCalls?.npm)?.taskCalls?.npm;
-    const isScript =
-      /^(dev|start|build|test|lint|format|deploy|release)$|:/.test(name) &&
-      follower.tasks("", "npm").some((task) => task.name === name);
-    return call && isScript ? `${call.replace(/^(pnpm|yarn) run/, "$1")} ${name}` : undefined;
-  };
-  const asked = commandsToAsk(prohibitions, mentioned, { scriptCall }).map(({ value }) => value);
-  const given = mentioned.filter(({ command }) => !isForbidden(command, asked));
-  const evidence: Evidence = {
-    asked,
-    files,
-    follower,
-    scriptCall,
-    ci: ciSteps(files),
-    parts,
-    given,
-    prohibitions,
-  };
-  const { stack, found } = describeStack(
-    parts.filter((part) => !onlyBringsTools(evidence, part)),
-    files,
-  );
-
-  evidence.isGuideWhole =
-    ROLES.filter((role) => fromGuide(evidence, given, role).length > 0).length > 2;
-
-  const commands: Commands = {};
-  const forLint: string[] = [];
-  for (const role of ROLES) {
-    const workOf = (choice: Choice) => JSON.stringify(evidence.follower.programsOf(choice));
-    const choices = forProject(evidence, role, choose(evidence, role)).filter(
-      (one) => role !== "typecheck" || !forLint.includes(workOf(one)),
-    );
-    if (role === "lint") forLint.push(...choices.map(workOf));
-    if (choices.length === 0) continue;
-    const source = unique(choices.map((one) => one.source)).join(", ");
-    commands[role] = joined(choices);
-    found.push({ key: `commands.${role}`, value: joined(choices), source });
-  }
-
-  const root = parts.find((part) => !part.dir.folder);
-  return {
-    name: root?.name,
-    description: root?.description,
-    stack,
-    commands: Object.keys(commands).length > 0 ? commands : undefined,
-    found,
-    evidence,
-  };
-}
-
-/** A side app's linter is not the project's. Its tests are, since nothing else would run them. */
-function forProject(
-  { parts: [main], follower }: Evidence,
-  role: Role,
-  choices: Choice[],
-): Choice[] {
-  if (role === "test" || !main?.share) return choices;
-  const shareOf = (choice: Choice) =>
-    !choice.part ||
-    choice.part === main ||
-    follower.programsOf(choice).some((step) => doesFor(step, role, main))
-      ? 1
-      : choice.part.share;
-  const kept = choices.filter((choice) => shareOf(choice) >= LEAST_SHARE.ofPart);
-  return kept.reduce((sum, choice) => sum + shareOf(choice), 0) < LEAST_SHARE.ofAll ? [] : kept;
-}
-
-/** For each of these commands that rewrites files, one that does not, or false. */
-export function readOnlyCommands(
-  evidence: Evidence,
-  commands: Commands = {},
-): Answers["readOnlyCommands"] {
-  const onlyReads = (one: Pick<Candidate, "command" | "folder">) =>
-    !evidence.follower.programsOf(one).some(changesFiles) &&
-    !isForbidden(one.command, evidence.asked);
-  const entries = ROLES.flatMap((role) => {
-    const command = commands[role];
-    if (
-      !command ||
-      role === "format" ||
-      !evidence.follower.programsOf({ command, folder: "" }).some(changesFiles)
-    )
-      return [];
-    return [[role, (role !== "build" && joined(choose(evidence, role, onlyReads))) || false]];
-  });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-/** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */
-function onlyBringsTools({ follower, parts }: Evidence, part: Part): boolean {
-  const isAllJs = parts.every(({ stack }) => stack.name === "js");
-  if (part.stack.name !== "js" || part.dir.folder || isAllJs) return false;
-  const scripts = (["test", "build"] as const).flatMap((job) => fromManifest(follower, part, job));
-  return scripts.every((one) => !suits(follower, one, "test"));
-}
-
 /** The guide comes first. Where it gives several commands for a job, and our own choice is among them, that one is taken. */
-function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): Choice[] {
+export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): Guided[] {
   const { follower, given, parts } = evidence;
   const isFit = (one: Candidate) => suits(follower, one, role) && accepts(one);
   const guided = fromGuide(evidence, given, role)
@@ -216,7 +58,7 @@ function choose(evidence: Evidence, role: Role, accepts: Accepts = () => true): 
 const fileOf = ({ source }: Candidate): string => source.replace(/:\d+$/, "");
 
 /** The guide forbids a command for this job and names no other. A guess of ours would only be that command by another name. */
-function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Choice): boolean {
+function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Guided): boolean {
   const linesOf = (command: string, folder: string) =>
     follower.programsOf({ command, folder }).map(lineOf);
   const own = linesOf(choice.command, choice.folder);
@@ -227,20 +69,20 @@ function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: C
   });
 }
 
-function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Guided[]): Choice[] {
+function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Guided[]): Guided[] {
   const { follower, parts } = evidence;
   const isGuided = guided.some(({ part }) => part === parts[0]);
   const forAll = isGuided ? undefined : fromTasks(follower, "", role).find(isFit);
-  const covers = (choice: Choice, part: Part) =>
+  const covers = (choice: Guided, part: Part) =>
     (choice.part?.stack.name === part.stack.name && !choice.part.dir.folder) ||
     follower.programsOf(choice).some((step) => doesFor(step, role, part));
   // `make test` is the team's word for all of it. `make test-ci` may be for the front end alone.
-  const skipsMainPart = (task: Choice) =>
+  const skipsMainPart = (task: Guided) =>
     !task.command.endsWith(` ${role}`) && parts.findIndex((part) => covers(task, part)) > 0;
   if (forAll && !skipsMainPart(forAll)) return [forAll];
 
-  const workOf = (choice: Choice) => JSON.stringify(follower.programsOf(choice));
-  const choices: Choice[] = [];
+  const workOf = (choice: Guided) => JSON.stringify(follower.programsOf(choice));
+  const choices: Guided[] = [];
   for (const part of parts) {
     if (choices.some((one) => covers(one, part))) continue;
     const choice =
@@ -282,30 +124,3 @@ function chooseFor(
   }
   return undefined;
 }
-
-/** What the guide gives may install its own tools first. */
-function suits(follower: Follower, candidate: Candidate, role: Role, isGuided = false): boolean {
-  const steps = follower.programsOf(candidate);
-  const isPlaceholder = steps.some(({ text }) => text.includes("no test specified"));
-  // Tests and builds may first fetch what the manifest lists, as cargo and uv do unasked.
-  const mayInstall = role === "test" || role === "build";
-  const isSetUp = (step: Step) =>
-    (mayInstall && installsDependencies(step)) || (isGuided && INSTALLS_TOOL.test(lineOf(step)));
-  const work = steps.filter((step) => !isSetUp(step));
-  if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(hasSideEffects))
-    return false;
-
-  const writes = steps.some(changesFiles);
-  if (role === "lint") return !writes && !steps.some(({ words }) => words[0] === UNREAD);
-  if (role === "typecheck") return !writes;
-  if (role === "format")
-    return writes || !steps.some((step) => onlyChecks(step) || does(step, "lint"));
-  return true;
-}
-
-const joined = (choices: Choice[]): string => unique(choices.map(fromRoot)).join(" && ");
-
-export const fromRoot = ({ command, folder }: Candidate): string =>
-  folder ? `(cd ${shellPath(folder)} && ${command})` : command;
-
-const unique = (names: string[]): string[] => [...new Set(names)];

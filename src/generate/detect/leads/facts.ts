@@ -5,7 +5,7 @@ import { code, codesExcept } from "../../render/helpers.ts";
 import { LOCK_FILE } from "../../render/project.ts";
 import { generatorOf, migrationMaker, type Project, testsOf } from "../chores.ts";
 import type { Candidate } from "../commands/candidates.ts";
-import { fromRoot } from "../commands/choose.ts";
+import { fromRoot } from "../commands/candidates.ts";
 import type { Found } from "../found.ts";
 import type { Statement } from "../guide/statements.ts";
 import { TESTS } from "../side-folders.ts";

@@ -77,7 +77,9 @@ export const javascript: Stack = {
       "(vite|next|nuxt|astro|ng|webpack) (dev|serve)|vite$",
       "(tsc|vue-tsc|mocha|ava|rollup|webpack|vitest)( \\S+)* -w|(vitest|playwright)( \\S+)* --ui",
     ],
-    writers: ["prettier( \\S+)* -[ls]?w[ls]?|lint-staged|ultracite (fix|format)"],
+    writers: [
+      "prettier( \\S+)* -[ls]?w[ls]?|(jest|vitest)( \\S+)* (-u|--update(Snapshot)?)|lint-staged|ultracite (fix|format)",
+    ],
     formatters: ["oxfmt|deno fmt|vue-cli-service (format|lint)"],
     sideEffects: [
       "(npm|pnpm|yarn|bun)( -\\S+)* (i|ci|install|add|publish)|yarn$",
