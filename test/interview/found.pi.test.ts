@@ -91,12 +91,12 @@ test("a guide's command can be taken out, git habits are asked, and no check rew
   expect([declined, done.checks]).toEqual([["tox *"], ["typecheck"]]);
 });
 
-test("with no hooks and no model, neither skipping hooks nor learn is asked about", async () => {
+test("both git habits are asked about, and with no model learn is not", async () => {
   const app = project({ "main.py": "" });
   await app.git("init");
   const { answer, see } = start(app, "--modules", "guard");
   for (const question of ["Project name", "The command", "Guarded paths"]) await answer(question);
-  expect(await see("a push to the default branch")).not.toContain("hooks");
+  expect(await see("a push to the default branch")).toContain("skipping the git hooks");
   await answer("Git habits");
   await answer("Write these files?");
   await see("create-harness learn");

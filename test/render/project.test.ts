@@ -114,3 +114,11 @@ test("a command for one folder says so", () => {
   const files = filesFor({ commands: { typecheck: "(cd web && npx tsc)" } });
   expect(files[".pi/APPEND_SYSTEM.md"]).toContain("`(cd web && npx tsc)` (only `web/`)");
 });
+
+test("a long command is in every request once", () => {
+  const test = Array(9).fill("(cd part && dart test)").join(" && ");
+  const conventions = (modules) =>
+    filesFor({ commands: { test }, modules })[".pi/APPEND_SYSTEM.md"];
+  expect(conventions(["conventions", "tools"])).toContain("done: the `test` view of shop_view\n");
+  expect(conventions(["conventions"])).toContain(test);
+});

@@ -2,6 +2,7 @@
 
 import { CONTEXT_FILES } from "../../shared/paths.ts";
 import { AGENT_RULE } from "../../shared/rule-scope.ts";
+import { projectToolName } from "../../shared/tool-name.ts";
 import { type Action, actionsOf } from "../answers/actions.ts";
 import { ADD_A_TEST, DEFAULT_RETRIES } from "../answers/defaults.ts";
 import { allowed } from "../answers/forbids.ts";
@@ -36,6 +37,8 @@ export interface ProjectValues {
   /** The convention files that neither Pi nor the harness sends. */
   pointedTo: string[];
   views: Record<string, string>;
+  /** How the conventions name each command. Every request pays for them, so a long one that is a view is named by that. */
+  inEveryPrompt: Record<string, string>;
   actions: Action[];
   /** What the default skill does between its first step and its last. */
   featureSteps: string[];
@@ -74,7 +77,7 @@ export function projectValues(answers: Values): ProjectValues {
     addOnly: toName(guard?.addOnly),
     parts: leads.filter(({ owns }) => owns?.length),
   };
-  return { ...values, stepNotes: stepNotes(values) };
+  return { ...values, inEveryPrompt: inEveryPrompt(values, answers), stepNotes: stepNotes(values) };
 }
 
 /** Pi loads the first context file. The others, and another agent's rules, are sent by the guard's extension. */
@@ -82,6 +85,22 @@ function pointedTo({ conventionFiles = [], has }: Values): string[] {
   const loaded = CONTEXT_FILES.find((file) => conventionFiles.includes(file));
   const isSent = (file: string) => CONTEXT_FILES.includes(file) || AGENT_RULE.test(file);
   return conventionFiles.filter((file) => file !== loaded && !(has.guard && isSent(file)));
+}
+
+const LONG_COMMAND = 160;
+
+function inEveryPrompt(
+  { commands, views }: Pick<ProjectValues, "commands" | "views">,
+  { has, name = "" }: Values,
+): Record<string, string> {
+  const named = Object.entries(present(commands)).map(([role, command]) => {
+    const isView = command.length > LONG_COMMAND && has.tools && views[role] === command;
+    return [
+      role,
+      isView ? `the \`${role}\` view of ${projectToolName(name, "view")}` : codeIn(command),
+    ];
+  });
+  return Object.fromEntries(named);
 }
 
 const present = (commands: Record<string, string | undefined>): Record<string, string> =>
@@ -110,7 +129,7 @@ function doneValues({ done, commands }: Answers): ProjectValues["done"] {
   return { checks, retries: done.retries ?? DEFAULT_RETRIES };
 }
 
-function stepNotes(values: Omit<ProjectValues, "stepNotes">): string[] {
+function stepNotes(values: Omit<ProjectValues, "stepNotes" | "inEveryPrompt">): string[] {
   const {
     addOnly,
     readOnly,
