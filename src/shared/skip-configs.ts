@@ -25,4 +25,9 @@ export const SKIP_CONFIGS = [
     name: "eslint.config.mjs",
     text: `// ${CONFIG_MARK}\nexport default [{ ignores: ["**"] }];\n`,
   },
+  {
+    tool: "markdownlint",
+    name: ".markdownlint.jsonc",
+    text: `// ${CONFIG_MARK}\n{ "default": false }\n`,
+  },
 ] as const;

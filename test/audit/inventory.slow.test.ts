@@ -54,6 +54,15 @@ test("with no answers given nothing is a design, but a lead that is only named i
   expect(found.tokenCost.has("PLAN.md")).toBe(false);
 });
 
+test("what the guard's extension sends with every request counts in the cost, and a copy does not", async () => {
+  const app = generated();
+  app.write("AGENTS.md", "Use tabs.\n");
+  app.write("CLAUDE.md", "Use tabs.\n");
+  expect((await look(app)).tokenCost.has("CLAUDE.md")).toBe(false);
+  app.write("CLAUDE.md", "Ask before you add a dependency.\n");
+  expect((await look(app)).tokenCost.get("CLAUDE.md")).toMatchObject({ words: 6 });
+});
+
 test("without the lock, modules come from the answers; without either, the files are yours and still built", async () => {
   const app = generated();
   app.remove(".pi/harness.lock");

@@ -26,7 +26,7 @@ test("a Python project gives its name, commands, guarded paths and leads", () =>
       {
         name: "feed-reader",
         owns: ["feed_reader/"],
-        lessons: [expect.stringContaining("`feed_reader/migrations/` never change")],
+        lessons: [expect.stringContaining("`feed_reader/migrations/` are guarded against change")],
       },
     ],
   });

@@ -128,6 +128,27 @@ describe("a guide's prohibitions", () => {
   });
 });
 
+test("a job that the guide forbids is asked about in each of its parts", () => {
+  const { guard, commands } = detected({
+    ...GO,
+    ...RUST,
+    "CLAUDE.md": "- **Never run code formatting commands** - keep it",
+  });
+  expect(commands.format).toBeUndefined();
+  expect(guard.askCommands.sort()).toEqual(["cargo fmt", "go fmt ./..."]);
+});
+
+test("a committed path that the guide says never to edit is read-only, unless the rule has an exception", async () => {
+  const guide = `- Do not modify \`public/app/\`, a bot writes it
+- Never edit \`main.go\` without asking.
+- Do not touch \`gone/\`.
+- Never edit \`var/\`. To reset, run \`rm -r var/state\`.`;
+  const app = await repository({ ...GO, "public/app/a.js": "", "var/a": "", "AGENTS.md": guide });
+  expect(detect({ version: 1 }, app.root, catalog).answers.guard).toEqual({
+    readOnly: ["public/app/"],
+  });
+});
+
 describe("conventions", () => {
   const CONTRIBUTING = `# Contributing
 Do not edit \`CHANGELOG.md\`. We write it at release time.
@@ -203,6 +224,25 @@ describe("commands that do not stand for the project", () => {
       detected({ "package.json": npm({ "check:fix": fix }) }).commands?.format;
     expect(formatOf("biome check --write")).toBe("npm run check:fix");
     expect(formatOf("eslint --fix")).toBeUndefined();
+  });
+
+  test.each([
+    ["ruff format", undefined],
+    ["pre-commit run -a # id: ruff ", "ruff check ."],
+  ])("with a CI that has %j, an installed linter gives %s", (step, lint) => {
+    const { commands } = detected({
+      "pyproject.toml": '[project]\ndependencies = ["ruff", "pytest"]\n',
+      ".github/workflows/a.yml": `on: push\njobs:\n  a:\n    steps:\n      - run: ${step}\n`,
+    });
+    expect(commands.lint).toBe(lint);
+  });
+
+  test("a formatter that only prints, and a task that wants a variable, are passed over", () => {
+    const { commands } = detected({
+      "package.json": npm({ format: "prettier .", "format-fix": "npm run format -- --write" }),
+      Makefile: 'build:\n\t@if [ -z "$(OS_NAME)" ]; then echo none; exit 1; fi\n\tcc a.c\n',
+    });
+    expect(commands).toEqual({ format: "npm run format-fix" });
   });
 
   test("a test task that rewrites files gets a stand-in for read-only agents", () => {

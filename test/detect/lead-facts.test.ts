@@ -71,7 +71,21 @@ test("the part with the migrations gets a lead however small it is, with their e
   });
   expect(db).toEqual([
     expect.stringMatching(
-      /`apps\/db\/drizzle\/` \(except .*_journal\.json`\) never change\. Make a new one with .*npm run generate/,
+      /`apps\/db\/drizzle\/` \(except .*_journal\.json`\) are guarded against change\. Make a new one with .*npm run generate/,
     ),
   ]);
+});
+
+test("no lead is told of tests that the project's runner would not find there", () => {
+  const python = {
+    "pyproject.toml": "[tool.pytest]",
+    ...empty("lib/a.py lib/tests.py tests/test_a.py"),
+  };
+  expect(lessonsOf(python)).toEqual({});
+  const go = {
+    "go.mod": "module a\n",
+    "AGENTS.md": "Test: `go test ./...`",
+    ...empty("api/a.go tool/go.mod tool/b.go tool/b_test.go"),
+  };
+  expect(String(lessonsOf(go).tool)).not.toContain("./tool/...");
 });

@@ -73,7 +73,9 @@ test("a command or a path stays text: on one line, and never where Pi would fill
 
 test("a long list of paths ends with a count", () => {
   const readOnly = [..."abcdefghij"];
-  expect(filesFor({ guard: { readOnly } })[SKILL]).toContain("`e`, `f` and 4 more by hand.");
+  expect(filesFor({ guard: { readOnly } })[SKILL]).toContain(
+    "`e`, `f` and 4 more that the guard's rules list",
+  );
 });
 
 test("an agent that only reads gets the stand-in for a command that rewrites files, or nothing", () => {

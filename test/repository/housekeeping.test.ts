@@ -10,6 +10,7 @@ import { project } from "../support/project.ts";
 const MINIMAL = { modules: ["guard"] };
 const manifest = (devDependencies, scripts = {}) => JSON.stringify({ devDependencies, scripts });
 const EVERY_TOOL = {
+  ".markdownlint.json": "{}",
   ".gitignore": "lib/\n",
   "package.json": manifest({
     prettier: "3",

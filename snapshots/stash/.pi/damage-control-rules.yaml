@@ -44,6 +44,7 @@ disposablePaths:
   - "{.dart_tool,DerivedData,.build,Pods,.terraform}"
   - "{__pycache__,.cache,.*_cache,.*-cache,.turbo,.vite,.gradle,.hypothesis}"
   - "{coverage,.coverage,htmlcov,.nyc_output,test-results,playwright-report}"
+  - var/cache/*
   - ~/.cache/*
   - "{tmp,.tmp,*.tmp,*.log,*.pyc,*.o,*.tsbuildinfo,.DS_Store}"
 

@@ -2,12 +2,18 @@
 
 import path from "node:path";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
+import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { rulesSummary } from "../../guard/rules/summary.ts";
 import { expandHome } from "../../pi/locate.ts";
 import { contextFiles, type Resource } from "../../pi/resources.ts";
+import type { Note } from "../../runtime/notes/note.ts";
+import { notesAtStart } from "../../runtime/notes/select.ts";
+import { Sources } from "../../runtime/notes/sources.ts";
+import { placeAt } from "../../runtime/project/place.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import { slashed, within } from "../../shared/disk.ts";
 import { isOutside } from "../../shared/input/files.ts";
+import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { type Finding, isWorking, type Size } from "../finding.ts";
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
@@ -39,11 +45,24 @@ export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, 
     size.tokens > 0 && costs.set(shown(file, harness), size);
   for (const file of [...contextFiles(files, global.folder), ...inPrompt])
     add(file, whole(file, harness));
+  for (const { file, text } of startNotes(harness)) add(files.relative(file), sizeOf(text));
   for (const skill of taken) add(skill.path, sizeOf(listing(skill, harness)));
   for (const plan of findings.filter(({ kind }) => kind === "plan"))
     add(plan.path, injected(plan, harness));
   for (const one of findings.filter(isWorking)) add(one.path, sizeOf(told(one, harness)));
   return costs;
+}
+
+/** What our guard's extension sends with every request, beside the context file that Pi loads. */
+function startNotes({ files, global }: Harness): Note[] {
+  if (!/^[^/\n]*sendNotes\(/m.test(files.text(".pi/extensions/damage-control.ts") ?? "")) return [];
+  const loaded = contextFiles(files, global.folder).map((file) => ({
+    path: files.at(file),
+    content: files.text(file) ?? "",
+  }));
+  const place = placeAt(files.root, files.root, process.env, yamlValue);
+  const rules = parseRules(files.text(RULES_FILE) ?? "", yamlValue, { lenient: true });
+  return notesAtStart(new Sources(place, rules), loaded).sent.notes;
 }
 
 /** A file of the user's own is named from their home folder. */

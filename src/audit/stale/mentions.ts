@@ -62,7 +62,9 @@ function guardedPaths(file: string, text: string): Reference[] {
   const rules = asRecord(parseData(file, text).value);
   return ["readOnlyPaths", "addOnlyPaths", "noDeletePaths", "zeroAccessPaths"]
     .flatMap((key) =>
-      strings(rules[key]).filter((glob) => key !== "zeroAccessPaths" || /\w\//.test(glob)),
+      strings(rules[key]).filter(
+        (glob) => key !== "zeroAccessPaths" || /^[^*]*\w\/[^*]*(\*\*)?$/.test(glob),
+      ),
     )
     .map((glob) => ({ name: glob.replace(/[^/]*[*?{[].*/, ""), line: lineWith(text, glob) ?? 1 }))
     .filter(({ name }) => /^[\w.]/.test(name));

@@ -24,7 +24,7 @@ export function isForbidden(command: string, patterns: string[]): boolean {
 /** Those of the commands that the guard lets run. */
 export function allowed<Name extends string>(
   commands: Partial<Record<Name, string | false>> | undefined,
-  { guard }: Answers,
+  { guard }: Pick<Answers, "guard">,
 ): Partial<Record<Name, string>> {
   const patterns = [...(guard?.denyCommands ?? []), ...(guard?.askCommands ?? [])];
   const entries = Object.entries<string | false | undefined>(commands ?? {});

@@ -8,6 +8,8 @@ import type { ProjectFiles } from "./project-files.ts";
 
 /** With less of the code, a language or a framework is not named. A manifest shows that a small one is meant. */
 const LEAST_SHARE = { withManifest: 0.05, without: 0.15, framework: 0.15 };
+/** A library's own site. */
+const WEBSITE = /(^|\/)(www|site)$/;
 const MOST_FRAMEWORKS = 3;
 
 interface Language {
@@ -26,7 +28,9 @@ export function describeStack(
   if (languages.length === 0) return { found: [] };
   const framed = parts.filter(
     (part) =>
-      part.framework && (part.share >= LEAST_SHARE.framework || part === languages[0]?.part),
+      part.framework &&
+      !(WEBSITE.test(part.dir.folder) && part.share < 0.5) &&
+      (part.share >= LEAST_SHARE.framework || part === languages[0]?.part),
   );
   const stack = {
     language: listed(languages.map(({ name }) => name)),

@@ -14,7 +14,7 @@ const GENERIC =
 /** The first telling candidate, changed if it is taken. A detected name is never refused. */
 export function safeName(candidates: unknown[], isTaken: (name: string) => boolean): string {
   const slugs = candidates
-    .map((text) => (typeof text === "string" ? toSlug(text) : ""))
+    .map((text) => (typeof text === "string" ? toSlug(text).replace(/-(root|monorepo)$/, "") : ""))
     .filter(Boolean);
   let name = slugs.find((slug) => !GENERIC.test(slug)) ?? slugs[0] ?? "project";
   while (isTaken(name)) name += "-app";

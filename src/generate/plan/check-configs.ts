@@ -27,6 +27,8 @@ const LINES: Record<Config["tool"], string> = {
     'Biome 1 reads no config file in .pi/. Add this to biome.json: "files": { "ignore": [".pi", ".harness"] }',
   oxlint: `oxlint reads no config file in .pi/ here. Add this to its config: ${PATTERNS}`,
   oxfmt: `oxfmt reads no config file in .pi/ here. Add this to its config: ${PATTERNS}`,
+  markdownlint:
+    'markdownlint reads no config file in .pi/ here. Add .pi/** to its ignores, or "#.pi" to its globs.',
   eslint:
     'ESLint before 10, or with --config, reads no config file in .pi/. Add this to the list in your ESLint config: { ignores: ["**/.pi/", "**/.harness/"] },',
 };

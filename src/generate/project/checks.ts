@@ -15,6 +15,7 @@ export const CHECKS = {
   oxfmt: { config: /^(\.oxfmtrc|oxfmt\.config)\./, word: "oxfmt" },
   // With an .eslintrc, ESLint passes over folders whose names start with a dot.
   eslint: { config: /^eslint\.config\./, word: "eslint", needsConfig: true },
+  markdownlint: { config: /^\.markdownlint/, word: "markdownlint(-cli2?)?" },
   jest: { config: /^jest\.config\./, word: "jest" },
   npm: { config: /^package\.json$/, word: "npm", needsConfig: true },
 };

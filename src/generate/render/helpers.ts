@@ -42,7 +42,11 @@ const MOST_LISTED = 6;
 export function codes(texts: string[]): string {
   const spans = [...new Set(texts)].map(code);
   if (spans.length > MOST_LISTED + 1)
-    spans.splice(MOST_LISTED, Infinity, `${spans.length - MOST_LISTED} more`);
+    spans.splice(
+      MOST_LISTED,
+      Infinity,
+      `${spans.length - MOST_LISTED} more that the guard's rules list`,
+    );
   const last = spans.pop() ?? "";
   return spans.length > 0 ? `${spans.join(", ")} and ${last}` : last;
 }

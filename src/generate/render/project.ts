@@ -147,7 +147,7 @@ function stepNotes(values: Omit<ProjectValues, "stepNotes" | "inEveryPrompt">): 
     ...say([test], (command) => `Test with ${command}.`),
     ...say([format], (command) => `Format with ${command}.`),
   ];
-  const check = say(quotableChecks, (list) => `${list} must pass.`);
+  const check = say(quotableChecks, (list) => `The change must not break ${list}.`);
   return [plan, make, check].map((sentences) => sentences.join(" "));
 }
 

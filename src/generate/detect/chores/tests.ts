@@ -97,12 +97,20 @@ export function testsOf(project: Project, folder: string): Candidate | undefined
       hasTests(project.files, one, part.stack),
     );
     if (home === undefined) continue;
-    const found =
-      (part.dir.folder === folder && ofPart(project, part)) || picked(project, part, home);
-    if (found) return found;
+    if (part.dir.folder !== folder && isOwnPackage(project, part.stack, folder)) return undefined;
+    const own = part.dir.folder === folder ? ofPart(project, part) : undefined;
+    // A package that is no member of the workspace has its own dependencies, which the root's run lacks.
+    const isApart = !!part.dir.folder && !project.follower.members.includes(part.dir.folder);
+    const found = own ?? picked(project, part, home, isApart);
+    if (found || isApart) return found;
   }
   return undefined;
 }
+
+const isOwnPackage = ({ files, follower }: Project, stack: Stack, folder: string): boolean =>
+  !stack.buildsSubfolders &&
+  !follower.members.includes(folder) &&
+  stack.markers.some((marker) => files.namesIn(folder).some((name) => marker.test(name)));
 
 /** The folder, and then its mirror among the tests: `test/models` for `app/models`. */
 function homesOfTests(dir: Directory, folder: string): string[] {
@@ -121,7 +129,8 @@ function hasTests(files: ProjectFiles, folder: string, stack: Stack): boolean {
   const folders = likeliest.filter((one) => !FIXTURES.test(one));
   let { names, reads } = MOST;
   const isTest = (inner: string, name: string) =>
-    tests?.test(name) ||
+    // Only Django's runner takes a `tests.py`.
+    (tests?.test(name) && (name !== "tests.py" || files.has("manage.py"))) ||
     (stack.name === "js" && inner.endsWith("/__tests__")) ||
     (testText && CODE.test(name) && reads-- > 0 && testText.test(files.text(`${inner}/${name}`)));
   return folders.some(
@@ -154,9 +163,16 @@ function ofPart(project: Project, part: Part): Candidate | undefined {
 }
 
 /** The project's run of the tests, told to take only this folder. */
-function picked(project: Project, part: Part, home: string): Candidate | undefined {
-  const around = runsOf(project, part.stack).filter(
-    ({ step }) => !step.folder || `${home}/`.startsWith(`${step.folder}/`),
+function picked(
+  project: Project,
+  part: Part,
+  home: string,
+  isApart: boolean,
+): Candidate | undefined {
+  const around = runsOf(project, part.stack).filter(({ step }) =>
+    isApart
+      ? step.folder === part.dir.folder
+      : !step.folder || `${home}/`.startsWith(`${step.folder}/`),
   );
   const here = around.filter(({ step }) => step.folder === part.dir.folder);
   const run =

@@ -36,6 +36,7 @@ const USUAL_NAMES: Record<Role, string[]> = {
   typecheck: [
     "typecheck",
     "type:check",
+    "typecheck:packages",
     "check:types",
     "check:type",
     "types:check",
@@ -201,7 +202,9 @@ export function fromScriptFiles({ dir, stack, runner }: Part, role: Role): Candi
     });
 }
 
-const FOR_GITHUB = / (-f|--[\w-]*(format|reporter|output))[= ]github\S*/g;
+/** Output for CI to parse. */
+const FOR_MACHINES =
+  / (-f|--[\w-]*(format|report(er)?|output))[= ](github|gitlab|checkstyle|junit|sarif|json)\S*/g;
 
 /** The plainest comes first: the others add coverage, reports or a special setting. */
 export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Role): Candidate[] {
@@ -219,7 +222,7 @@ export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Ro
   return ci
     .filter(doesTheJob)
     .sort((a, b) => a.command.length - b.command.length)
-    .map((one) => ({ ...one, command: withRunner(one.command.replace(FOR_GITHUB, ""), part) }));
+    .map((one) => ({ ...one, command: withRunner(one.command.replace(FOR_MACHINES, ""), part) }));
 }
 
 /** CI often has the project's tools on its PATH. The user's shell does not. */

@@ -14,7 +14,7 @@ import {
 } from "./candidates.ts";
 import type { Evidence } from "./evidence.ts";
 import { fromGuide, type Guided } from "./from-guide.ts";
-import { lineOf } from "./steps.ts";
+import { lineOf, stepsOf, unwrap } from "./steps.ts";
 import { suits } from "./suits.ts";
 import { doesFor, needsBrowser } from "./tools.ts";
 
@@ -39,7 +39,8 @@ export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => 
       ({ command, folder }) =>
         folder === one.folder && plainSpelling(command) === plainSpelling(one.command),
     );
-  const isAsSure = (one: Candidate) => fileOf(one) === fileOf(guided[0] ?? one);
+  const isAsSure = ({ rank = 0 }: Guided) =>
+    Math.floor(rank) <= Math.max(Math.floor(guided[0]?.rank ?? 0), 0);
   const ordered = [...guided.filter((one) => isOwn(one) && isAsSure(one)), ...guided];
   const [best] = ordered.filter(({ part }) => !part || part === parts[0]);
   if (!best || best.part) return chooseAmong(evidence, role, isFit, ordered);
@@ -54,8 +55,6 @@ export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => 
     ? chooseAmong(evidence, role, isFit, [{ ...best, part: parts[0] }, ...ordered])
     : [best];
 }
-
-const fileOf = ({ source }: Candidate): string => source.replace(/:\d+$/, "");
 
 /** The guide forbids a command for this job and names no other. A guess of ours would only be that command by another name. */
 function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Guided): boolean {
@@ -94,14 +93,18 @@ function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Gui
 }
 
 function chooseFor(
-  { follower, ci, parts, isGuideWhole }: Evidence,
+  { follower, ci, parts, isGuideWhole, automation }: Evidence,
   part: Part,
   role: Role,
   isFit: Accepts,
 ): Candidate | undefined {
   const { folder } = part.dir;
   const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
-  const usual = isGuideWhole && role !== "test" ? undefined : part.defaults[role];
+  const isUsed = (command = "") => role === "build" || !automation || isRunBy(automation, command);
+  const usual =
+    role === "test" || (!isGuideWhole && isUsed(part.defaults[role]))
+      ? part.defaults[role]
+      : undefined;
   const sources = [
     () => (folder ? fromTasks(follower, folder, role) : []),
     () => fromRootTasks(follower, part, role),
@@ -123,4 +126,19 @@ function chooseFor(
     if (choice) return choice;
   }
   return undefined;
+}
+
+/** These come with their language, and suit any project in it. */
+const BUILT_IN = /^(go (fmt|vet)|cargo fmt|mix format|deno|dart|flutter|terraform|tofu|helm)\b/;
+
+/** A tool that is only installed or configured may well fail on the code as it stands. */
+function isRunBy(automation: string, command: string): boolean {
+  const [step] = stepsOf(command.replace(/^fvm /, ""), "").map(unwrap);
+  const line = step ? lineOf(step).replace(/^yarn /, "") : "";
+  if (BUILT_IN.test(line)) return true;
+  if (line.startsWith("ruff check"))
+    return /ruff (check|\.)|ruff-action|id: ruff(-check)?\s/.test(automation);
+  const [, tool = ""] =
+    /^(?:(?:cargo|mix|mvnw?|gradlew?) )?(dotnet \w+|ruff format|[a-z]+)/.exec(line) ?? [];
+  return new RegExp(tool.replace(" ", "[ -]"), "i").test(automation);
 }

@@ -27,7 +27,7 @@ const MOST_WORKFLOWS = 12;
 /** It means something only inside CI or on Windows, or is more than a line. */
 const NEEDS_CI = /[$`\\<>\n]|%\w+%|(^|[\s=])(\/|~|\.\.\/)/;
 
-export function ciSteps(files: ProjectFiles): Candidate[] {
+function ciFiles(files: ProjectFiles): string[] {
   const isLikely = (file: string) => Number(/test|\bci\b|check|lint|build|main/i.test(file));
   const workflows = WORKFLOW_FOLDERS.flatMap((folder) =>
     files
@@ -35,8 +35,22 @@ export function ciSteps(files: ProjectFiles): Candidate[] {
       .filter((name) => /\.ya?ml$/.test(name) && (!NOT_A_CHECK.test(name) || /\bci\b/.test(name)))
       .map((name) => `${folder}/${name}`),
   ).sort((a, b) => isLikely(b) - isLikely(a));
+  return [...workflows.slice(0, MOST_WORKFLOWS), ...OTHER_FILES.filter((file) => files.has(file))];
+}
 
-  return [...workflows.slice(0, MOST_WORKFLOWS), ...OTHER_FILES].flatMap((source) => {
+const HOOKS_AND_TASKS =
+  /^(\.pre-commit-config|\.?lefthook|prek|taskfile|\.?mise|tox)\.|^(makefile|justfile|noxfile\.py)$/i;
+
+/** The text of all that runs the project's checks. Empty if it has no CI. */
+export function automationText(files: ProjectFiles): string {
+  const root = new Directory(files);
+  const ci = root.text(...ciFiles(files));
+  const scripts = JSON.stringify(root.data("package.json")("scripts") ?? "");
+  return ci.trim() && [ci, root.text(...root.names(HOOKS_AND_TASKS)), scripts].join("\n");
+}
+
+export function ciSteps(files: ProjectFiles): Candidate[] {
+  return ciFiles(files).flatMap((source) => {
     const get = new Directory(files).data(source);
     const triggers = JSON.stringify(get("on") ?? "push");
     if (!/push|pull_request|merge_group|workflow_call/.test(triggers)) return [];

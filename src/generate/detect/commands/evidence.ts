@@ -7,7 +7,7 @@ import { findParts, type Part } from "../parts.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { ROLES } from "../stacks/stack.ts";
 import type { Candidate } from "./candidates.ts";
-import { ciSteps } from "./ci.ts";
+import { automationText, ciSteps } from "./ci.ts";
 import { Follower } from "./follow.ts";
 import { commandsToAsk } from "./forbidden.ts";
 import { fromGuide } from "./from-guide.ts";
@@ -19,6 +19,8 @@ export interface Evidence {
   files: ProjectFiles;
   follower: Follower;
   ci: Candidate[];
+  /** The text of its CI, hooks and tasks. Empty if it has no CI. */
+  automation: string;
   parts: Part[];
   /** The guide's commands, but for those that it forbids. */
   given: Given[];
@@ -37,7 +39,7 @@ export function gatherEvidence(files: ProjectFiles, guide: Guide): Evidence {
   const forDevelopers = guide.readme.filter(({ headings }) =>
     headings.some((one) => FOR_DEVELOPERS.test(one)),
   );
-  const mentioned = commandsIn([...guide.all, ...forDevelopers], files);
+  const mentioned = commandsIn([...guide.all, ...guide.onTests, ...forDevelopers], files);
   const follower = new Follower(files);
   const scriptCall = (name: string) => {
     const call = parts.find(({ dir, taskCalls }) => !dir.folder && taskCalls?.npm)?.taskCalls?.npm;
@@ -57,6 +59,7 @@ export function gatherEvidence(files: ProjectFiles, guide: Guide): Evidence {
     follower,
     parts,
     ci: ciSteps(files),
+    automation: automationText(files),
     given,
     prohibitions,
     asked,

@@ -1,9 +1,11 @@
 // A guide's prohibitions, as commands for the guard to ask about.
+
 import type { Answers } from "../../answers/schema.ts";
 import type { Found } from "../found.ts";
 import type { Prohibition } from "../guide/prohibitions.ts";
 import type { Commands } from "../stacks/stack.ts";
 import type { Candidate } from "./candidates.ts";
+import { stepsOf } from "./steps.ts";
 
 const MOST_ASKED = 20;
 /** A guide that forbids one may still use it to install the right one. */
@@ -21,15 +23,16 @@ export function commandsToAsk(
   const asked = new Map<string, string>();
   for (const { command: named, role, isOnlyBare, hasAlternative, source } of prohibitions) {
     // "Do not run `dev`" is about the package's script.
-    const command = named ? (scriptCall(named) ?? named) : role && commands[role];
-    if (!command || command.includes("&&")) continue;
-    const isExtended = given.some(
-      (one) =>
-        one.command.startsWith(`${command} `) &&
-        (one.source === source || !(hasAlternative || MANAGER.test(command))),
-    );
-    const value = isOnlyBare || isExtended ? command : `${command} *`;
-    if (!asked.has(value)) asked.set(value, source);
+    const ofRole = stepsOf((role && commands[role]) ?? "", "").map(({ text }) => text);
+    for (const command of named ? [scriptCall(named) ?? named] : ofRole) {
+      const isExtended = given.some(
+        (one) =>
+          one.command.startsWith(`${command} `) &&
+          (one.source === source || !(hasAlternative || MANAGER.test(command))),
+      );
+      const value = isOnlyBare || isExtended ? command : `${command} *`;
+      if (!asked.has(value)) asked.set(value, source);
+    }
   }
   return [...asked]
     .slice(0, MOST_ASKED)

@@ -7,13 +7,15 @@ import type { ProjectFiles } from "../project-files.ts";
 import type { Role } from "../stacks/stack.ts";
 import { type Candidate, formats, isUsualName, VAGUE_NAMES } from "./candidates.ts";
 import type { Follower } from "./follow.ts";
-import { inFolder, lineOf, type Step, stepsOf, unwrap } from "./steps.ts";
+import { inFolder, lineOf, programName, type Step, stepsOf, unwrap } from "./steps.ts";
 import { TASK_FILES } from "./tasks.ts";
 import { does, doesFor, isNarrowed, needsBrowser } from "./tools.ts";
 
 export interface Guided extends Candidate {
   /** The part that it serves. Absent: the whole project. */
   part?: Part;
+  /** A lower one is likelier. Of two with the same whole number, the guide says as much. */
+  rank?: number;
 }
 
 interface Project {
@@ -27,9 +29,10 @@ const TASK_CALL =
 const FOR_ANY_STACK = /^(make|just|task|mise)$/;
 
 const MOST_WORDS_AROUND = 14;
+const ALL_HOOKS = /^(pre-commit|prek) run (-a|--all-files)$/;
 const ONLY_ONCE = /^( --)?( --(run|no-watch|watch(All)?=false|silent))?$/;
 const SCRIPT = /^(bash |sh )?((\.\/|scripts?\/|bin\/|tools\/)\S+)/;
-const FOR_PEOPLE = /(^|\/)(contributing|develop\w+|hacking|readme|architecture)\.md/i;
+const FOR_PEOPLE = /(^|\/)(contributing|develop\w+|hacking|testing|readme|architecture)\.md/i;
 
 const PLACEHOLDER =
   /[<>[\]{}$|…]|(?<!\/)\.{3}|path\/to|\b(my|your|some)[_-]|\b(foo|example)|[_-]name\b| [A-Z_]{4,}( |$)/;
@@ -40,7 +43,7 @@ const SPECIAL =
   /\b(single|specific|individual|particular|one|only|matching|subset|watch\w*|e2e|end.to.end|integration|system|browser|coverage|snapshots?|bench\w*|debug\w*|verbose|docs|documentation|windows|release|staged|changed|profil\w+)\b/i;
 
 const LABELS: Record<Role, RegExp> = {
-  test: /^\W*((to )?runs? )?(the )?(all |full )?(the )?(unit )?test(s| suite|ing)?\b/i,
+  test: /^\W*((to )?runs? )?(the )?(all |full )?(the )?(unit )?(test(s| suite|ing)?|(?<=full )suite)\b/i,
   lint: /^\W*((to )?runs? )?(the |all )?lint(ers?|ing|s)?\b/i,
   typecheck:
     /^\W*((to )?runs? )?(the )?(type.?check(ing|er|s)?|check (the )?types|typescript checks?)\b/i,
@@ -64,7 +67,7 @@ export function fromGuide(project: Project, given: Given[], role: Role): Guided[
     // What is written for agents comes before what is written for people.
     return found ? { ...found, rank: found.rank + (FOR_PEOPLE.test(one.source) ? 10 : 0) } : [];
   });
-  return fits.sort((a, b) => a.rank - b.rank).map(({ rank: _, ...guided }) => guided);
+  return fits.sort((a, b) => a.rank - b.rank);
 }
 
 /** The folder of the one part that the words around the command name, or that alone has its kind of manifest. */
@@ -116,8 +119,17 @@ function fit(project: Project, given: Given, role: Role): Fit {
   // In the middle of a long sentence, a program is more often spoken of than given.
   if (!isLabelled && given.label.split(" ").length > MOST_WORDS_AROUND) return undefined;
   const script = SCRIPT.exec(given.command)?.[2];
-  if (script && !project.files.has(inFolder(given.folder, script))) return undefined;
-  const known = script && steps.length > 1 ? undefined : asProgram(project, call);
+  if (
+    script &&
+    (/\.(ps1|bat|cmd)$/.test(script) || !project.files.has(inFolder(given.folder, script)))
+  )
+    return undefined;
+  if (role === "format" && ALL_HOOKS.test(lineOf(typed))) return { rank: 3 };
+  // A script that does many things is for the whole project, unless it is named for its tool.
+  const isForTool = steps.some(({ words }) =>
+    script?.endsWith(`/${programName(words[0] ?? "")}.sh`),
+  );
+  const known = script && steps.length > 1 && !isForTool ? undefined : asProgram(project, call);
   return known ?? (runner || given.folder ? undefined : asUnknown(call, !!script));
 }
 

@@ -12,6 +12,9 @@ import {
   watches,
 } from "./tools.ts";
 
+/** Without their flag to write. */
+const ONLY_PRINTS =
+  /^(prettier|biome|gofmt|gofumpt|goimports|clang-format|shfmt|swift-format)( |$)/;
 const INSTALLS_TOOL =
   /^(go|cargo|pip3?|uv|poetry|mix|bundle|composer|npm|pnpm|yarn|bun|playwright)( pip| tool)? (install|sync|ci|deps\.get)\b/;
 
@@ -32,10 +35,24 @@ export function suits(
   if (isPlaceholder || work.every(isIdle) || work.some(watches) || work.some(hasSideEffects))
     return false;
 
+  // As `make build` does, when it wants a PLATFORM.
+  const lines = steps.map(lineOf);
+  const checksVariable = lines.findIndex((line) => /^(\[|test) -z +\]?$/.test(line));
+  if (
+    checksVariable >= 0 &&
+    lines.slice(checksVariable, checksVariable + 4).some((line) => /^exit [1-9]/.test(line))
+  )
+    return false;
+
   const writes = steps.some(changesFiles);
   if (role === "lint") return !writes && !steps.some(({ words }) => words[0] === UNREAD);
   if (role === "typecheck") return !writes;
   if (role === "format")
-    return writes || !steps.some((step) => onlyChecks(step) || does(step, "lint"));
+    return (
+      writes ||
+      !steps.some(
+        (step) => onlyChecks(step) || does(step, "lint") || ONLY_PRINTS.test(lineOf(step)),
+      )
+    );
   return true;
 }

@@ -7,6 +7,9 @@ import { type Statement, statementsOf } from "./statements.ts";
 
 const FOR_OTHER_AGENTS = [".claude/CLAUDE.md", ".github/copilot-instructions.md", ".cursorrules"];
 const FOR_PEOPLE = /^(contributing|develop(ment|ing)|hacking)\.md$/i;
+const ON_TESTS = ["tests", "test"]
+  .flatMap((folder) => [`${folder}/AGENTS.md`, `${folder}/CLAUDE.md`])
+  .concat("TESTING.md");
 const MOST_FILES = 12;
 
 export interface Guide {
@@ -17,6 +20,8 @@ export interface Guide {
   /** That, and then the guides that the model is not sent. */
   all: Statement[];
   readme: Statement[];
+  /** Guides to the tests alone, which count only for commands. */
+  onTests: Statement[];
 }
 
 export function readGuide(files: ProjectFiles): Guide {
@@ -43,6 +48,7 @@ export function readGuide(files: ProjectFiles): Guide {
     ),
     sent,
     all: [...sent, ...[...FOR_OTHER_AGENTS, ...forPeople].flatMap(read)],
+    onTests: ON_TESTS.flatMap(read),
     readme: files
       .namesIn("")
       .filter((name) => /^(readme|architecture)\.md$/i.test(name))

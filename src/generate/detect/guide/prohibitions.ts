@@ -44,8 +44,8 @@ const IN_WORDS =
 const JOBS: [RegExp, Role][] = [
   [/^((full|whole|entire) )?(test suite|tests)/i, "test"],
   [/^((full|production) )?builds?( commands?)?/i, "build"],
-  [/^lint(ers?|ing)?/i, "lint"],
-  [/^formatters?/i, "format"],
+  [/^(any )?lint(ers?|ing)?( commands?)?/i, "lint"],
+  [/^(any )?(code |auto-?)?format(ters?|ting( commands?| tools?)?)/i, "format"],
 ];
 
 export function prohibitionsIn(statements: Statement[]): Prohibition[] {

@@ -12,10 +12,10 @@ export interface Fact {
 
 /** What a project generator leaves behind. */
 const BOILERPLATE =
-  /bootstrapped|generated (with|by|using)|created (with|using|by)|this template|template (should|provides)|starter|a new \w+ project|add your description|\bTODO\b|everything you need to|welcome to|is an internal|look at the|to learn more|^(see|please|note|run|install|to|for|if|first|make sure)\b/i;
+  /bootstrapped|generated (with|by|using)|created (with|using|by)|this template|template (should|provides)|starter|a new \w+ project|add your description|\bTODO\b|everything you need to|welcome to|website is built|is an internal|look at the|to learn more|^(see|please|note|run|install|to|for|if|first|make sure)\b/i;
 /** The folder's name says as much. */
 const OBVIOUS =
-  /^\W*((the|main|all|unit|and|project|app|application|library|package|module|source|code|files?|tests?|suites?|directory|root)\W*)*$/i;
+  /^\W*((the|main|all|unit|and|project|app|application|library|package|module|source|code|files?|tests?|suites?|pytest|jest|vitest|rspec|phpunit|this|contains|for|directory|root)\W*)*$/i;
 const LONGEST = 200;
 
 /** A path, and what follows it in a list, a table or a drawn tree. */

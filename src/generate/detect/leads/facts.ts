@@ -50,7 +50,9 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
   function about(folder: string): Fact[] {
     const said = descriptions.of(folder);
     const part = project.parts.find(({ dir, framework }) => dir.folder === folder && framework);
-    const isNew = part?.framework && !said?.text.includes(part.framework);
+    const atRoot = project.parts.find(({ dir }) => !dir.folder)?.framework;
+    const isNew =
+      part?.framework && part.framework !== atRoot && !said?.text.includes(part.framework);
     return [
       ...(said ? [{ ...said, text: `${code(`${folder}/`)}: ${said.text}` }] : []),
       ...(isNew
@@ -79,12 +81,16 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
     const isItsMaker =
       maker &&
       (under("addOnly").filter(({ value }) => !value.startsWith("!")).length === lines.length ||
-        maker.folder === folder);
+        maker.folder === folder ||
+        (!maker.folder &&
+          !project.parts.some(
+            ({ dir }) => dir.folder && first.source.startsWith(`${dir.folder}/`),
+          )));
     const paths = codesExcept(
       lines.map(({ value }) => value),
       exceptions,
     );
-    const text = `Committed migrations in ${paths} never change.`;
+    const text = `Committed migrations in ${paths} are guarded against change.`;
     return [
       isItsMaker
         ? { text: `${text} Make a new one with ${shown(maker)}`, source: maker.source }

@@ -239,7 +239,12 @@ function readNode(dir: Directory): Manifest {
   const runner = RUNNERS[packageManager];
   const uses = (name: string) => get(`devDependencies.${name}`) ?? get(`dependencies.${name}`);
   const isApp = (name: string) => !get("peerDependencies") && dir.has(COMPILED_IN[name] ?? "");
-  const needs = (name: string) => get(`dependencies.${name}`) ?? (uses(name) && isApp(name));
+  // What a workspace's root depends on serves its tests and examples.
+  const isOnlyRoot =
+    (get("workspaces") || dir.has("pnpm-workspace.yaml")) &&
+    !["src", "app", "pages", "server"].some((folder) => dir.hasFolder(folder));
+  const needs = (name: string) =>
+    !isOnlyRoot && (get(`dependencies.${name}`) ?? (uses(name) && isApp(name)));
   // With references, plain tsc checks nothing. It cannot read Vue's and Svelte's files.
   const tscIsEnough =
     dir.has("tsconfig.json") &&

@@ -1,5 +1,13 @@
 import type { Directory } from "../directory.ts";
-import { captures, firstOf, frameworkOf, type Manifest, type Stack, shellPath } from "./stack.ts";
+import {
+  captures,
+  firstOf,
+  frameworkOf,
+  type Manifest,
+  type Stack,
+  shellPath,
+  type TestRunner,
+} from "./stack.ts";
 
 const MAVEN = "mvnw?( \\S+)*";
 const GRADLE = "gradlew?( \\S+)*";
@@ -52,6 +60,12 @@ export const maven: Stack = {
   ],
 };
 
+const testsOfModule: TestRunner["folder"] = (path, dir) =>
+  firstOf([
+    dir.has(...BUILD_FILES) && !/multiplatform/i.test(dir.text(...BUILD_FILES)),
+    `-p ${shellPath(path)} test`,
+  ]);
+
 export const gradle: Stack = {
   ...jvm,
   markers: [/^(build|settings)\.gradle(\.kts)?$/],
@@ -74,12 +88,9 @@ export const gradle: Stack = {
             !/android|multiplatform/.test(dir.text(...BUILD_FILES)),
           "--tests {name}",
         ]),
-      folder: (path, dir) =>
-        firstOf([
-          dir.has(...BUILD_FILES) && !/multiplatform/i.test(dir.text(...BUILD_FILES)),
-          `-p ${shellPath(path)} test`,
-        ]),
+      folder: testsOfModule,
     },
+    { program: "gradlew?(?=.* (build|check)( |$))", one: () => undefined, folder: testsOfModule },
   ],
   files: {
     code: { Kotlin: ["kt", "kts"] },
