@@ -1,7 +1,7 @@
 import { readPersonal } from "../generate/answers/personal.ts";
 import type { AnswerFields } from "../generate/answers/schema.ts";
 import { studyRules } from "../generate/learn/fence.ts";
-import { expertiseOf, itemsOf, type Proposal } from "../generate/learn/items.ts";
+import { itemsOf } from "../generate/learn/items.ts";
 import { study } from "../generate/learn/study.ts";
 import type { Budget } from "../generate/learn/task.ts";
 import { studyTask } from "../generate/learn/task.ts";
@@ -11,10 +11,10 @@ import { requiredAnswers } from "../generate/modules/check-answers.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import { templateValues } from "../generate/modules/values.ts";
 import { openDisk } from "../generate/plan/disk.ts";
+import { lessonAdditions } from "../generate/plan/lessons.ts";
 import { loadLock } from "../generate/plan/recover.ts";
 import { reachableModels } from "../pi/available-models.ts";
 import { findPi } from "../pi/locate.ts";
-import { withLessons } from "../runtime/notes/lessons.ts";
 import { UserError } from "../shared/errors.ts";
 import { openCatalog } from "./catalog.ts";
 import { DEFAULT_BUDGET } from "./offers.ts";
@@ -75,9 +75,15 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
     return fields;
   };
   const answers = (current: string | undefined) => editAnswers(current, catalog, withKept);
+  const leads = kept.filter(({ kind }) => kind === "lead");
   const more = { budget, spent, items: kept, dropped };
   await confirmAndWrite(
-    { root, catalog, answers, additions: lessonsFor(kept) },
+    {
+      root,
+      catalog,
+      answers,
+      additions: lessonAdditions(leads.map(({ name = "", lines }) => [name, lines])),
+    },
     { ...options, more },
     asking,
   );
@@ -97,15 +103,4 @@ async function firstReachable(wanted: string[], command: string[]): Promise<stri
   const models =
     wanted.length > 0 ? await reachableModels(command, new AbortController().signal) : [];
   return wanted.find((name) => models.some((model) => model.name === name));
-}
-
-/** A lead's file is the user's after the first write, so lessons are added to it as /lead adds them. */
-function lessonsFor(kept: Proposal[]) {
-  const leads = kept.filter(({ kind }) => kind === "lead");
-  return new Map(
-    leads.map(({ name = "", lines }) => [
-      expertiseOf(name),
-      (text: string) => withLessons(text, lines),
-    ]),
-  );
 }

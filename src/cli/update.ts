@@ -3,6 +3,7 @@ import { propose, withProposals } from "../generate/detect/proposals.ts";
 import { requiredAnswers } from "../generate/modules/check-answers.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
 import type { Request } from "../generate/pipeline.ts";
+import { lessonAdditions } from "../generate/plan/lessons.ts";
 import { openCatalog } from "./catalog.ts";
 import { foundText } from "./report/found.ts";
 import { requireRoot } from "./root.ts";
@@ -29,5 +30,10 @@ export async function update(options: WriteOptions & { detect?: boolean }): Prom
     editAnswers(current, catalog, (now) => withProposals(now, taken, left));
   const found = taken.map(({ key, value, source, owns }) => ({ key, value, source, owns }));
   const preface = isTicking ? "" : foundText(found, "New", Infinity) || "Nothing new was found.";
-  await confirmAndWrite({ ...request, answers }, { ...options, preface, more: { found } }, asking);
+  const additions = lessonAdditions(taken.map(({ value, lessons = [] }) => [value, lessons]));
+  await confirmAndWrite(
+    { ...request, answers, additions },
+    { ...options, preface, more: { found } },
+    asking,
+  );
 }

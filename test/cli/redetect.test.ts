@@ -69,6 +69,17 @@ test("the three leads of a harness that names none stay, also when others join t
   expect(leads()).toEqual(expect.arrayContaining([...before, "web-lead.md"]));
 });
 
+test("a lead that is still a placeholder gets its facts, and keeps what was added to its file", async () => {
+  const app = await grown("leads: [{ name: web, owns: [web/] }]\n");
+  const file = ".pi/agents/expertise/web-lead.md";
+  app.edit(file, "# The web lead", "# Ours");
+  await app.detect();
+  expect(app.read(file)).toMatch(
+    /^# Ours[\s\S]*## Lessons\n\n- `web\/`: Shows the shop\. \(README\.md\)\n$/,
+  );
+  expect(await app.detect()).toBe("");
+});
+
 test("what a guide has come to forbid is proposed with its line, and only once", async () => {
   const app = await grown();
   app.write("AGENTS.md", "# Rules\nNever run `npm run lint`.\n");

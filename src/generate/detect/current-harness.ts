@@ -7,6 +7,7 @@ import { parseRules } from "../../guard/rules/parse-rules.ts";
 import { matchPath } from "../../guard/rules/paths.ts";
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { placeAt } from "../../runtime/project/place.ts";
+import { PLACEHOLDER } from "../../runtime/shared/placeholders.ts";
 import { UserError } from "../../shared/errors.ts";
 import { Files } from "../../shared/input/files.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
@@ -18,6 +19,7 @@ const EXPERTISE = ".pi/agents/expertise";
 const ALL_ENV_FILES = ".env.*";
 
 export class CurrentHarness {
+  private readonly folder: Files;
   private readonly place: Place;
   private readonly leadNames: string[];
   private readonly owned: string[];
@@ -26,6 +28,7 @@ export class CurrentHarness {
   constructor(root: string, { leads = [], guard }: Answers) {
     const folder = new Files(root);
     const files = folder.list(EXPERTISE).filter((file) => file.endsWith(".md"));
+    this.folder = folder;
     this.place = placeAt(root);
     this.leadNames = [
       ...leads.map(({ name }) => name),
@@ -53,6 +56,11 @@ export class CurrentHarness {
       this.leadNames.includes(name) ||
       owns.some((one) => this.owned.some((theirs) => overlaps(one, theirs)))
     );
+  }
+
+  /** Whether the lead's file still asks for its first lesson. */
+  isPlaceholder(lead: string): boolean {
+    return PLACEHOLDER.test(this.folder.text(`${EXPERTISE}/${lead}-lead.md`) ?? "");
   }
 
   /** Whether the guard covers this path already, or the path would overrule a line that is not among `sameRule`. */

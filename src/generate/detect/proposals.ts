@@ -1,5 +1,6 @@
 // A second look at a project that has a harness: what is found now, less all that the user has an answer for.
 
+import { isDeepStrictEqual } from "node:util";
 import { asRecord } from "../../shared/narrow.ts";
 import { isForbidden } from "../answers/forbids.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
@@ -19,6 +20,8 @@ export interface Proposal extends Found {
   id: string;
   /** The keys that change if it is taken. It only ever adds. */
   apply(answers: AnswerFields): AnswerFields;
+  /** For a lead that has its file already, the facts to add there. */
+  lessons?: string[];
 }
 
 interface Context extends Detection {
@@ -103,8 +106,16 @@ function leads({ answers, stored, values, found, current }: Context): Proposal[]
   if (!values.has.team || saysNone(stored.leads)) return [];
   return found.flatMap((one): Proposal | [] => {
     const { value: name, owns } = one;
-    if (!owns || current.hasLead(name, owns)) return [];
-    const lead = answers.leads?.find((detected) => detected.name === name) ?? { name, owns };
+    const lead = owns && answers.leads?.find((detected) => detected.name === name);
+    if (!lead) return [];
+    const isSame = (old: typeof lead) => old.name === name && isDeepStrictEqual(old.owns, owns);
+    if (stored.leads?.some(isSame) && current.isPlaceholder(name)) {
+      const apply = (now: AnswerFields) => ({
+        leads: now.leads?.map((old) => (isSame(old) ? lead : old)),
+      });
+      return { ...one, id: `leads.${name}`, apply, lessons: lead.lessons };
+    }
+    if (current.hasLead(name, owns)) return [];
     // A list in the answers replaces the leads that the harness has without one.
     const apply = (now: AnswerFields) => ({
       leads: [...(now.leads ?? values.leads ?? []), lead],

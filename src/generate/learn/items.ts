@@ -7,6 +7,7 @@ import { takenNames } from "../import/taken.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { type Values, withAnswer } from "../modules/values.ts";
 import { openDisk } from "../plan/disk.ts";
+import { expertiseOf } from "../plan/lessons.ts";
 import { loadLock } from "../plan/recover.ts";
 import { Checks, withoutLine } from "./checks.ts";
 import type { Draft } from "./draft.ts";
@@ -49,8 +50,6 @@ const MODULE_OF = {
   claim: "verifier",
   "empty lead": "team",
 };
-
-export const expertiseOf = (lead: string): string => `.pi/agents/expertise/${lead}-lead.md`;
 
 export function itemsOf(
   draft: Draft,
