@@ -51,6 +51,8 @@ describe("a guide's commands", () => {
     ["one test", "- Test: `npx jest path/to/a.test.js`, or `npx jest -t <name>`"],
     ["a special kind", "- Run the e2e tests: `npm run test:e2e`"],
     ["a warning", "Use our script instead of `npx jest`."],
+    ["a step of a release", `Before a release, all must pass:\n\n${fenced("npx jest")}`],
+    ["a folder", "- Tests: `tests/`, or `test/unit`"],
     ["a comment", "<!-- Test: `npx jest` -->"],
   ])("%s is not the test command", (_, guide) => {
     expect(detected({ ...NODE, "CLAUDE.md": guide }).commands.test).toBe("npm test");
@@ -63,6 +65,15 @@ describe("a guide's commands", () => {
   ])("the folder is understood from %j", (guide) => {
     const { commands } = detected({ "api/go.mod": "module api\n", "AGENTS.md": guide });
     expect(commands.test).toBe("(cd api && go test -race ./...)");
+  });
+
+  test("a task that the guide keeps for releases gives way, if it has lighter tests for every day", () => {
+    const { commands } = detected({
+      ...GO,
+      Makefile: "test:\n\t./all-platforms\nsmokeTest:\n\t./few\n",
+      "CONTRIBUTING.md": `1. Test\n\n    Run \`make smokeTest\`.\n\n    Before a release:\n\n${fenced("make test")}`,
+    });
+    expect(commands.test).toBe("go test ./...");
   });
 
   test("what is written for agents wins, also in a file that it imports", () => {
@@ -243,6 +254,15 @@ describe("commands that do not stand for the project", () => {
       Makefile: 'build:\n\t@if [ -z "$(OS_NAME)" ]; then echo none; exit 1; fi\n\tcc a.c\n',
     });
     expect(commands).toEqual({ format: "npm run format-fix" });
+  });
+
+  test("a task that names tests which are gone, or that only builds an image, is passed over", () => {
+    const { commands } = detected({
+      "pyproject.toml": "[tool.pytest]",
+      "tests/unit/test_a.py": "",
+      Makefile: "test:\n\tpytest tests/unit tests/old\nbuild:\n\tdocker compose build\n",
+    });
+    expect(commands).toEqual({ test: "pytest -q" });
   });
 
   test("a test task that rewrites files gets a stand-in for read-only agents", () => {

@@ -35,6 +35,8 @@ test.each([
 
 test.each([
   { "apps/mail/README.md": "# Mail\n\nThis template provides a minimal setup." },
+  { "apps/mail/README.md": "# Mail\n\n[![Build badge]][status] [![Docs badge]][docs]" },
+  { "ARCHITECTURE.md": `# Layout\n${fenced("apps/mail → pay-core")}` },
   { "apps/mail/README.md": "# Mail\n\n## Install\n\nGet Node first." },
   { "AGENTS.md": "- `apps/mail/`: The mail package\n- `pay`: Charges a test card" },
   {

@@ -57,7 +57,7 @@ test("what release 0.2 imported is put right, with its edits", async () => {
       ".cursor/rules/manual.mdc": "Only when asked.",
     },
   );
-  const place = "This skill's other files are in .claude/skills/own/, from the project's root.";
+  const place = "This skill's own folder is .claude/skills/own/, from the project's root.";
   const files = [
     copyOf(
       ".claude/commands/verify.md",

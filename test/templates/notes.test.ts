@@ -79,6 +79,12 @@ test.each(["See AGENTS.md, but never push.", "See CONTRIBUTING.md.", "@AGENTS.md
   },
 );
 
+test("a copy of a long part of AGENTS.md is not sent", () => {
+  const part = "Keep each handler short, and test it. ".repeat(8);
+  const app = project({ "AGENTS.md": `${part}\nUse tabs.`, "CLAUDE.md": part });
+  expect(atStart(app).text).toBe("");
+});
+
 test("a link to AGENTS.md is not sent, nor what an override hides", () => {
   const app = project({
     "AGENTS.md": GUIDE,

@@ -19,7 +19,7 @@ export function importedText({ brought, left }: Imported): string {
   return [
     came.length > 0
       ? [paint("bold", "Brought over:"), ...came]
-      : ["There was nothing to bring over."],
+      : ["There was nothing to bring over from Claude Code, Cursor or Copilot."],
     stayed.length > 0 ? [paint("bold", "Not brought over, or only in part:"), ...stayed] : [],
   ]
     .map((lines) => lines.join("\n"))

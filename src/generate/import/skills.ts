@@ -154,4 +154,4 @@ function skillCopy(skill: Skill, name: string): RenderedFile {
 }
 
 const preface = ({ folder }: Skill): string =>
-  `This skill's other files are in ${folder}/, from the project's root.\n\n`;
+  `This skill's own folder is ${folder}/, from the project's root.\n\n`;

@@ -15,6 +15,8 @@ import { codeIn, codes, codesExcept, isEmpty } from "./helpers.ts";
 export const LOCK_FILE =
   /((?<!dvc)\.lock(b|file)?|[-.]lock\.(json|yaml|hcl)|\.sum|\.resolved|shrinkwrap\.json)$/;
 
+const ONLY_MANAGER = /^(go|cargo|swift|dotnet|mix|bundler|composer)$/;
+
 /** Pi fills these in wherever a prompt or a chain's step has them, so text with one cannot be quoted there. */
 const PLACEHOLDER = /\$([\d@{]|ARGUMENTS|INPUT|ORIGINAL)/;
 
@@ -27,6 +29,8 @@ export interface ProjectValues {
   quotableChecks: string[];
   /** The `done` answer, with a command for each name. */
   done?: { checks: Record<string, string | undefined>; retries: number };
+  /** Absent where the language has no other. */
+  packageManager?: string;
   mistakes: string[];
   lockFiles: string[];
   /** The other read-only paths, such as generated code. */
@@ -69,6 +73,10 @@ export function projectValues(answers: Values): ProjectValues {
     except: { readOnly: exceptions(guard?.readOnly), addOnly: exceptions(guard?.addOnly) },
     quotableChecks: quotable([typecheck, lint, test]),
     done: doneValues(answers),
+    packageManager:
+      stack?.language && ONLY_MANAGER.test(stack.packageManager ?? "")
+        ? undefined
+        : stack?.packageManager,
     mistakes: STACKS.flatMap(({ reviewHints = [] }) => reviewHints).flatMap(([language, text]) =>
       language.test(stack?.language ?? "") ? text : [],
     ),

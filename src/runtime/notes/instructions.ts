@@ -13,6 +13,8 @@ export const FOLDER_FILES = [
 /** The depth is Claude Code's. */
 const MOST_IMPORTS = { deep: 5, inAll: 50 };
 
+const LONG = 200;
+
 /** A file with no other words than these, and the names of files that are sent anyway, only points. */
 const POINTING = new Set(
   `a agent agents ai all also and are assistant assistants at bot check claude code coding consult context conventions copilot
@@ -61,7 +63,12 @@ export class Instructions {
   /** Its imports are followed to that depth. */
   add(note: Note, depth = MOST_IMPORTS.deep): void {
     if (this.files.has(real(note.file))) return;
-    if (!this.bodies.has(bodyOf(note.text)) && !this.onlyPoints(note)) this.notes.push(note);
+    const body = bodyOf(note.text);
+    // A short rule may stand in another file by chance, with other words around it.
+    const isCopy = [...this.bodies].some((sent) =>
+      body.length > LONG ? sent.includes(body) : sent === body,
+    );
+    if (!isCopy && !this.onlyPoints(note)) this.notes.push(note);
     this.skip(note);
     this.addImports(note, depth);
   }

@@ -70,6 +70,7 @@ const FIXING_NAMES = [
   "lint:fix",
   "fix:lint",
   "lint:write",
+  "cs:fix",
   "biome:fix",
   "style",
   "pretty",
@@ -202,9 +203,9 @@ export function fromScriptFiles({ dir, stack, runner }: Part, role: Role): Candi
     });
 }
 
-/** Output for CI to parse. */
+/** Output and reports for CI to parse. */
 const FOR_MACHINES =
-  / (-f|--[\w-]*(format|report(er)?|output))[= ](github|gitlab|checkstyle|junit|sarif|json)\S*/g;
+  / (-f|--[\w-]*(format|report(er)?|output))[= ](github|gitlab|checkstyle|junit|sarif|json)\S*| --coverage(=\S+)?(?= -|$)/g;
 
 /** The plainest comes first: the others add coverage, reports or a special setting. */
 export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Role): Candidate[] {

@@ -32,8 +32,15 @@ export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => 
     .flatMap((one) => [one, ...toldNotToWatch(follower, one)])
     .map((one: Guided) => (one.part ? { ...one, command: withRunner(one.command, one.part) } : one))
     .filter((one) => suits(follower, one, role, true) && accepts(one));
-  const own = chooseAmong(evidence, role, isFit, []);
+  // A guide that has lighter tests for every day keeps `make test` for its releases.
+  const hasLighter = role === "test" && given.some(({ command }) => /test/i.test(command));
+  const isEveryday = ({ command }: Candidate) =>
+    !hasLighter || !evidence.forReleases.includes(command);
+  const own = chooseAmong(evidence, role, (one) => isFit(one) && isEveryday(one), []);
   if (guided.length === 0) return own.filter((one) => !isWayAround(evidence, role, one));
+  // To run every hook is a way to format only where there is no other.
+  if (own.length > 0 && guided.every(({ command }) => /(pre-commit|prek) run/.test(command)))
+    return own;
   const isOwn = (one: Candidate) =>
     own.some(
       ({ command, folder }) =>
@@ -100,9 +107,11 @@ function chooseFor(
 ): Candidate | undefined {
   const { folder } = part.dir;
   const isFirstHere = part === parts.find((one) => one.dir.folder === folder);
+  const isLeftOut =
+    isGuideWhole && !(role === "format" && BUILT_IN.test(part.defaults.format ?? ""));
   const isUsed = (command = "") => role === "build" || !automation || isRunBy(automation, command);
   const usual =
-    role === "test" || (!isGuideWhole && isUsed(part.defaults[role]))
+    role === "test" || (!isLeftOut && isUsed(part.defaults[role]))
       ? part.defaults[role]
       : undefined;
   const sources = [

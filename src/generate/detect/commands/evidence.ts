@@ -24,6 +24,8 @@ export interface Evidence {
   parts: Part[];
   /** The guide's commands, but for those that it forbids. */
   given: Given[];
+  /** Those that it gives only as a step of a release. */
+  forReleases: string[];
   prohibitions: Prohibition[];
   /** Those as patterns for the guard. */
   asked: string[];
@@ -49,7 +51,14 @@ export function gatherEvidence(files: ProjectFiles, guide: Guide): Evidence {
     return call && isScript ? `${call.replace(/^(pnpm|yarn) run/, "$1")} ${name}` : undefined;
   };
   const asked = commandsToAsk(prohibitions, mentioned, { scriptCall }).map(({ value }) => value);
-  const given = mentioned.filter(({ command }) => !isForbidden(command, asked));
+  const given = mentioned.filter(
+    ({ command, isForRelease }) => !isForRelease && !isForbidden(command, asked),
+  );
+  const forReleases = mentioned
+    .filter(
+      ({ command, isForRelease }) => isForRelease && !given.some((one) => one.command === command),
+    )
+    .map(({ command }) => command);
   const guided = ROLES.filter(
     (role) => fromGuide({ files, follower, parts }, given, role).length > 0,
   );
@@ -61,6 +70,7 @@ export function gatherEvidence(files: ProjectFiles, guide: Guide): Evidence {
     ci: ciSteps(files),
     automation: automationText(files),
     given,
+    forReleases,
     prohibitions,
     asked,
     scriptCall,

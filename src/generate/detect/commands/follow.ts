@@ -21,7 +21,7 @@ const MANAGER_VERBS = /^(i|ci|install|add|publish|pack|audit)$/;
 
 export class Follower {
   readonly members: string[];
-  private readonly files: ProjectFiles;
+  readonly files: ProjectFiles;
   private readonly read = new Map<string, Task[]>();
   /** What the command at hand has called already. Tasks may call each other in a circle. */
   private readonly seen = new Set<string>();
@@ -137,6 +137,12 @@ export class Follower {
       return [step];
 
     const filters = verb === "workspace" ? [next] : values(MEMBER_OPTIONS);
+    if (verb === "exec" && filters.length > 0) {
+      const words = own.slice(own.indexOf(verb) + 1);
+      return this.membersNamed(filters).flatMap((folder) =>
+        this.follow({ ...step, folder, words }),
+      );
+    }
     if (filters.length > 0 || verb === "workspaces" || has("-r --recursive --workspaces -ws"))
       return this.inMembers(step, filters, operands);
 

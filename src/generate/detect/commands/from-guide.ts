@@ -130,7 +130,12 @@ function fit(project: Project, given: Given, role: Role): Fit {
     script?.endsWith(`/${programName(words[0] ?? "")}.sh`),
   );
   const known = script && steps.length > 1 && !isForTool ? undefined : asProgram(project, call);
-  return known ?? (runner || given.folder ? undefined : asUnknown(call, !!script));
+  // Where the root has two stacks, a program that we do not know may serve either.
+  const isUnclear =
+    !script &&
+    project.parts.filter(({ dir, share }) => !dir.folder && share > 0.1).length > 1 &&
+    role !== "test";
+  return known ?? (runner || given.folder || isUnclear ? undefined : asUnknown(call, !!script));
 }
 
 const isSpecial = (label: string): boolean => SPECIAL.test(label.replace(/\(.*\)/g, ""));
@@ -153,7 +158,7 @@ function hasTask(
 function asTask({ parts }: Project, call: Call, runner: string, name: string): Fit {
   const { folder, role, isLabelled, doesJob } = call;
   const isUsual = isUsualName(name, role);
-  const isVague = VAGUE_NAMES.includes(name) && role !== "test";
+  const isVague = VAGUE_NAMES.includes(name) && (role === "lint" || role === "typecheck");
   if (!isUsual && !(isLabelled && (doesJob || isVague) && !SPECIAL.test(name.replace(/\W/g, " "))))
     return undefined;
   // `test` before `test:unit` and `test:all`, whatever the guide says of each.
@@ -183,6 +188,9 @@ function asUnknown({ typed, role, doesJob, isLabelled }: Call, isScript: boolean
   const isNamed = words.some((word) => isUsualName(word, role) || word.startsWith(`${role}:`));
   const isMeant = isScript
     ? isNamed && typed.words.length <= 2
-    : isLabelled && !doesJob && (isNamed || /^(tox|nox|docker[ -]compose (run|exec))\b/.test(line));
+    : isLabelled &&
+      !doesJob &&
+      ((isNamed && typed.words.length > 1) ||
+        /^(tox|nox|docker[ -]compose (run|exec))\b/.test(line));
   return isMeant ? { rank: Number(!isLabelled) + 0.5 } : undefined;
 }

@@ -1,3 +1,4 @@
+import { Directory } from "../directory.ts";
 import type { Role } from "../stacks/stack.ts";
 import type { Candidate } from "./candidates.ts";
 import { type Follower, UNREAD } from "./follow.ts";
@@ -42,6 +43,22 @@ export function suits(
     checksVariable >= 0 &&
     lines.slice(checksVariable, checksVariable + 4).some((line) => /^exit [1-9]/.test(line))
   )
+    return false;
+
+  const isGone = (step: Step, word: string) => {
+    const dir = new Directory(follower.files, step.folder);
+    return (
+      /^tests?\/[\w/-]+(\.py)?$/.test(word) &&
+      !dir.has(word) &&
+      !dir.hasFolder(word.replace(/\/$/, ""))
+    );
+  };
+  const namesWhatIsGone = (step: Step) =>
+    /^pytest /.test(lineOf(step)) &&
+    step.words.some((word, at) => !step.words[at - 1]?.startsWith("--") && isGone(step, word));
+  if (steps.some(namesWhatIsGone)) return false;
+  // An image is not the project's build.
+  if (role === "build" && work.every((step) => isIdle(step) || /^docker/.test(lineOf(step))))
     return false;
 
   const writes = steps.some(changesFiles);

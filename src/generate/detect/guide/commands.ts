@@ -14,6 +14,8 @@ export interface Given extends Candidate {
   context: string;
   /** It stands by itself, and not in a longer sentence. */
   isListed: boolean;
+  /** It is a step of a release, and no everyday command. */
+  isForRelease: boolean;
 }
 
 /** It starts with a program, perhaps after variables. */
@@ -21,6 +23,7 @@ const COMMAND = /^([A-Z_]+=\S* )*[a-z./][\w./-]*( .+)?$/;
 const WARNING =
   /\b(never|not|don't|avoid|instead of|rather than|wrong|bad|deprecated|no longer)\b|^running|[❌🚫⛔✗]/iu;
 const MARKERS = STACKS.flatMap(({ markers }) => markers);
+const FOR_RELEASE = /^(?!.*\b(build|pull request|PR)).*\b(releas(e|es|ing)|publishing)\b/i;
 const MOST_COMMANDS = 300;
 
 export function commandsIn(statements: Statement[], files: ProjectFiles): Given[] {
@@ -39,7 +42,11 @@ export function commandsIn(statements: Statement[], files: ProjectFiles): Given[
     return (kind === "code" ? inCode(statement) : inProse(statement)).flatMap(({ text, label }) => {
       const [, to, command = ""] =
         /^\(?(?:cd (\S+) ?(?:&&|;) ?)?(.*?)(?: && cd [-./]+)?(?:(?<=^\(.*)\))?$/.exec(text) ?? [];
-      if (!COMMAND.test(command) || /^cd /.test(command)) return [];
+      // A lone path is a command only if it is a script.
+      const isPlace =
+        /^\S*\/\S*$/.test(command) &&
+        (/\/$|\.(?!(sh|py)$)\w+$/.test(command) || root.hasFolder(command));
+      if (isPlace || !COMMAND.test(command) || /^cd /.test(command)) return [];
       const said = () =>
         around.map((words) => folderNamed(words, files)).find((one) => one !== undefined);
       const folder = to ? inFolder("", to) : (said() ?? section.folder);
@@ -50,6 +57,7 @@ export function commandsIn(statements: Statement[], files: ProjectFiles): Given[
         source: placeOf(statement),
         label,
         context,
+        isForRelease: [headings.at(-1), intro?.text].some((words) => FOR_RELEASE.test(words ?? "")),
         isListed: kind === "code" || !/\b(then|and) (run|use)\b/.test(label),
       };
     });

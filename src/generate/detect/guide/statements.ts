@@ -75,7 +75,7 @@ export function statementsOf(file: string, markdown: string): Statement[] {
     else if (wrapped) {
       wrapped.text = `${wrapped.text} ${raw.trim()}`.slice(0, MOST.inLine);
       open = wrapped;
-    } else if (/^( {4}|\t)/.test(raw) && outer.at(-1)?.statement.kind !== "item")
+    } else if (/^( {4}|\t)/.test(raw) && !outer.some((one) => one.statement.kind === "item"))
       add("code", raw).above = [];
     else open = add("paragraph", raw, /^\s/.test(raw) ? raw.search(/\S/) : -1);
   }

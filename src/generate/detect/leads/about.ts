@@ -20,7 +20,7 @@ const LONGEST = 200;
 
 /** A path, and what follows it in a list, a table or a drawn tree. */
 const ENTRY =
-  /^`?(?:\.?\/)?([\w@.-]+(?:\/[\w@.-]+)*)(\/?)`?(?: ?\([^)]*\))?(?: ?[:|]|\s+(?:#|\/\/|--?|[—–→←]|<-))\s*(.+)/;
+  /^`?(?:\.?\/)?([\w@.-]+(?:\/[\w@.-]+)*)(\/?)`?(?: ?\([^)]*\))?(?: ?[:|]|\s+(?:#|\/\/|--?|[—–←]|<-))\s*(.+)/;
 const RULE = /^(use|mock|run|add|never|do|don't|always|keep|put|prefer|avoid|only|must)\b/i;
 const TREE_LINES = /^[\s│├└─|+`\\-]*/;
 
@@ -42,7 +42,7 @@ export class Descriptions {
     const says = ({ text }: Fact) =>
       text.length <= LONGEST &&
       /\p{L}{3}/u.test(text) &&
-      !/[:<>]$|<\w|https?:/.test(text) &&
+      !/[:<>]$|<\w|https?:|\]\[|!\[|^\S+-\S+$/.test(text) &&
       !BOILERPLATE.test(text) &&
       !OBVIOUS.test(withoutPath(text));
     const sources = [this.inGuide, this.inManifest, this.inReadme, this.inComment];
@@ -65,8 +65,8 @@ export class Descriptions {
       const isPath =
         slash ||
         written.includes("/") ||
-        /structure|layout|architecture|\bmap\b|packages|crates|modules|director|folders|monorepo|workspace/i.test(
-          around,
+        /structure|layout|architecture|\bmap\b|packages|app(lication)?s|crates|modules|director|folders|monorepo|workspace/i.test(
+          `${statement.headings.at(-1)} ${statement.intro?.text}`,
         );
       // A list of rules for each folder is no map.
       const isRule =

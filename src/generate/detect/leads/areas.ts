@@ -18,7 +18,7 @@ export interface Area {
 export const CONTAINER = /^(apps|packages|services|libs|crates|modules|projects|sources)$/i;
 
 const NOT_CODE =
-  /(^|\/)(\.[^/]+|dist|target|coverage|_*generated_*|gen|vendored|extern(al)?|deps|(db\/)?migrat(e|ions)|alembic|locales?|static|public|wwwroot|bench(es|marks?)?)(\/|$)/i;
+  /(^|\/)(\.[^/]+|dist|target|coverage|_*generated_*|gen|vendored|[^/]+[_-](samples|examples)|extern(al)?|deps|(db\/)?migrat(e|ions)|alembic|locales?|static|public|wwwroot|bench(es|marks?)?)(\/|$)/i;
 /** Deeper in, such a name may well be code: `src/data/`. */
 const NOT_CODE_AT_TOP = new RegExp(
   `^(data(sets?)?|notebooks?|notes|wiki|support|scripts?|bin|tools|hack|build|out|tmp|assets|config|db|database|ci|templates?|typings|snapshots|${patternOf("supportFolders")}|${patternOf("buildFolders")})(/|$)`,
