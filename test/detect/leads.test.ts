@@ -83,6 +83,9 @@ test("of too many parts, those that people work on come first", async () => {
   app.write("g/x.go", "package g");
   await app.git("commit", "--all", "--message", "Change g");
   expect(leadsIn(app)).toEqual(["g: g/", "a: a/", "b: b/", "c: c/", "d: d/"]);
+  // There, a look at the history could fetch.
+  await app.git("config", "remote.origin.promisor", "true");
+  expect(leadsIn(app)[0]).toBe("a: a/");
 });
 
 test("a stack's build folder gets no lead, though it is committed", async () => {

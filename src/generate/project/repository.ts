@@ -44,6 +44,12 @@ export function localGitConfig(top: string): LocalGitConfig {
 export const originUrl = (folder: string): string =>
   new Map(settingsIn(path.join(gitFolder(folder), "config"))).get('remote "origin".url') ?? "";
 
+/** Of the repository at `top`. In such a clone, git fetches what it lacks. */
+export const isPartialClone = (top: string): boolean =>
+  settingsIn(path.join(gitFolder(top), "config")).some(([key]) =>
+    /promisor|partialclone/i.test(key),
+  );
+
 function gitFolder(top: string): string {
   const checkout = checkoutOf(top);
   return checkout?.top === top ? sharedGitFolder(checkout.gitFolder) : path.join(top, ".git");

@@ -1,7 +1,7 @@
 // Cuts a project's code into areas, by where it lies.
 
 import { gitList } from "../../../shared/git.ts";
-import { repositoryTop } from "../../project/repository.ts";
+import { isPartialClone, repositoryTop } from "../../project/repository.ts";
 import { folderOf, type ProjectFiles } from "../project-files.ts";
 import { CODE, DOCS, EXAMPLES, FIXTURES, TESTS } from "../side-folders.ts";
 import { patternOf } from "../stacks.ts";
@@ -70,9 +70,8 @@ export const sizeOf = (areas: Area[]): number => areas.reduce((sum, { size }) =>
 
 /** The files of code that each of the latest commits changed. */
 export function recentChanges(root: string): string[][] {
-  if (!repositoryTop(root)) return [];
-  // In a partial clone, git would fetch what it lacks.
-  if (gitList(root, ["config", "--get-regexp", "promisor|partialclone"]).length > 0) return [];
+  const top = repositoryTop(root);
+  if (!top || isPartialClone(top)) return [];
   const log = gitList(root, [
     ...["log", "-z", `-${COMMITS}`, "--min-parents=1", "--no-merges", "--format=%x01"],
     ...["--name-only", "--relative", "--no-renames", "--no-show-signature", "--no-ext-diff"],
