@@ -67,7 +67,8 @@ type Tools = Awaited<ReturnType<typeof playground>> & {
   enter(): unknown;
 };
 
-await record("interview", "The interview", 38, async ({ keep, type, press, enter }) => {
+await record("interview", "The interview", 38, async ({ root, keep, type, press, enter }) => {
+  execFileSync("git", ["init", "--quiet"], { cwd: root });
   const steps: [shows: string, typed?: string, key?: string][] = [
     ["\\$", "npx create-harness"],
     ["◆  Project name"],

@@ -66,7 +66,7 @@ function asOneTest(project: Project, written: Candidate, stack: Stack): Candidat
 
 /** Where the test command starts one of the stack's runners. */
 function runsOf(project: Project, stack: Stack): Run[] {
-  const source = "commands.test";
+  const source = "from the test command";
   const test = project.test ?? "";
   const steps = stepsOf(test, "");
   return steps.flatMap((outer, at) => {

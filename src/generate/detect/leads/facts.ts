@@ -136,8 +136,7 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
 }
 
 /** A line's number would soon be wrong. */
-const fileOf = (source: string): string =>
-  source === "commands.test" ? "from the project's test command" : source.replace(/:\d+\b/, "");
+const fileOf = (source: string): string => source.replace(/:\d+\b/, "");
 
 export const shown = (one: Candidate): string =>
   code(fromRoot(one).replace(/\{(name|file)\}/g, "<$1>"));
