@@ -6,7 +6,7 @@ test("the default skill is listed to the model, and its steps come only when it 
   const { pi, model } = await startPi(harness({ modules: ["skills"] }));
   await pi.prompt("hello");
   expect(model.requests[0].system).toContain(".pi/skills/add-feature/SKILL.md");
-  expect(model.requests[0].text).not.toContain("see it fail");
+  expect(model.requests[0].text).not.toContain("Find the closest existing feature");
   await pi.prompt("/skill:add-feature");
   expect(model.requests[1].text).toContain(
     "1. Find the closest existing feature, and follow its code and its tests.",
