@@ -4,14 +4,9 @@ import { formatAnswers } from "../generate/answers/format.ts";
 import type { Answers } from "../generate/answers/schema.ts";
 import { readAnswersText } from "../generate/answers/stored.ts";
 import { detect, lacksTest } from "../generate/detect/detect.ts";
-import {
-  type Catalog,
-  moduleNames,
-  presetModules,
-  withNeeds,
-} from "../generate/modules/catalog.ts";
+import { type Catalog, moduleNames, presetModules } from "../generate/modules/catalog.ts";
 import type { Preset } from "../generate/modules/manifest-constants.ts";
-import { templateValues } from "../generate/modules/values.ts";
+import { withDefaults } from "../generate/modules/values.ts";
 import type { Outcome } from "../generate/pipeline.ts";
 import { repositoryTop } from "../generate/project/repository.ts";
 import { UserError } from "../shared/errors.ts";
@@ -85,7 +80,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
 
   const above = harnessAbove(root);
   const faults = await faultsIn(root, answers.conventionFiles);
-  const { guard = {} } = templateValues(whole, withNeeds(catalog, whole.modules));
+  const { guard = {} } = withDefaults(whole, catalog);
   // The interview has opened with what was found.
   const preface = (outcome: Outcome) =>
     [
@@ -129,7 +124,7 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
  * So a new harness spells out the lighter choices. A team's defaults stand.
  */
 function withNewDefaults(answers: Answers, catalog: Catalog): Answers {
-  const { tasks, theme } = templateValues(answers, withNeeds(catalog, answers.modules));
+  const { tasks, theme } = withDefaults(answers, catalog);
   return {
     ...answers,
     ...(!tasks?.gate && { tasks: { gate: "changes" } }),

@@ -3,13 +3,11 @@ import type { AnswerFields } from "../generate/answers/schema.ts";
 import { studyRules } from "../generate/learn/fence.ts";
 import { itemsOf } from "../generate/learn/items.ts";
 import { study } from "../generate/learn/study.ts";
-import type { Budget } from "../generate/learn/task.ts";
-import { studyTask } from "../generate/learn/task.ts";
+import { type Budget, studyTask } from "../generate/learn/task.ts";
 import { withFormerLeads } from "../generate/migrate/leads.ts";
-import { withNeeds } from "../generate/modules/catalog.ts";
 import { requiredAnswers } from "../generate/modules/check-answers.ts";
 import { editAnswers } from "../generate/modules/edit-answers.ts";
-import { templateValues } from "../generate/modules/values.ts";
+import { withDefaults } from "../generate/modules/values.ts";
 import { openDisk } from "../generate/plan/disk.ts";
 import { lessonAdditions } from "../generate/plan/lessons.ts";
 import { loadLock } from "../generate/plan/recover.ts";
@@ -37,10 +35,7 @@ export async function learn(options: LearnOptions, root = requireRoot()): Promis
     throw new UserError("There is no Pi on PATH or at HARNESS_PI. Install it, or pass --pi.");
   await repair(root, options);
   const stored = requiredAnswers(root, catalog);
-  const values = withFormerLeads(
-    templateValues(stored, withNeeds(catalog, stored.modules)),
-    loadLock(openDisk(root)).lock,
-  );
+  const values = withFormerLeads(withDefaults(stored, catalog), loadLock(openDisk(root)).lock);
   const rules = studyRules(root, stored);
   const strong = readPersonal(root).routing.strong?.models ?? [values.routing?.strong ?? []].flat();
   const model = options.model ?? (await firstReachable(strong, command));

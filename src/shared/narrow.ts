@@ -17,6 +17,10 @@ export const strings = (value: unknown): string[] =>
 /** A text, or the texts in a list. */
 export const asTexts = (value: unknown): string[] => strings([value].flat());
 
+/** A list or a map, or nothing if it is empty. */
+export const orNone = <Value extends object>(value: Value): Value | undefined =>
+  Object.keys(value).length > 0 ? value : undefined;
+
 /** What lies at these keys, one inside the other. */
 export const valueAt = (value: unknown, keys: readonly PropertyKey[]): unknown =>
   keys.reduce<unknown>(

@@ -50,3 +50,7 @@ export const CONTEXT_FILES = [
   "CLAUDE.md",
   "CLAUDE.MD",
 ];
+
+export const EXPERTISE = ".pi/agents/expertise";
+
+export const expertiseOf = (lead: string): string => `${EXPERTISE}/${lead}-lead.md`;

@@ -9,6 +9,7 @@ import type { Inspection } from "../in-pi/log.ts";
 import { guardFacts } from "../probe/guard-facts.ts";
 import { sampleOf } from "../probe/sample.ts";
 import { teamFacts } from "../probe/team-facts.ts";
+import { sendsNotes } from "../read/program.ts";
 import { saysSomething } from "../read/prose.ts";
 import type { Loaded } from "./load.ts";
 import type { Routing } from "./routing.ts";
@@ -74,7 +75,7 @@ export function probeFacts(
     skills: commands("skill"),
     guard: ourGuard && {
       ...guardFacts(survey.root, ourGuard.extension, ourGuard.file, text(ourGuard.file)),
-      notesOff: !/^[^/\n]*sendNotes\(/m.test(text(ourGuard.extension)),
+      notesOff: !sendsNotes(text(ourGuard.extension)),
     },
     handWrittenGuards: guards
       .filter((guard) => guard !== ourGuard)

@@ -39,6 +39,9 @@ export const isBuiltOn = (
   bundle: "guard-session" | "team" | "tools",
 ): boolean => imports.includes(bundlePath(bundle));
 
+/** Whether the text of our guard's extension still has the line that turns notes on. */
+export const sendsNotes = (text: string): boolean => /^[^/\n]*sendNotes\(/m.test(text);
+
 export const uses = (program: Program, pattern: RegExp): boolean =>
   program.sources.some(({ names }) => [...names].some((name) => pattern.test(name)));
 

@@ -18,7 +18,7 @@ import { type Finding, isWorking, type Size } from "../finding.ts";
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
-import { isBuiltOn } from "./program.ts";
+import { isBuiltOn, sendsNotes } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
 
@@ -55,7 +55,7 @@ export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, 
 
 /** What our guard's extension sends with every request, beside the context file that Pi loads. */
 function startNotes({ files, global }: Harness): Note[] {
-  if (!/^[^/\n]*sendNotes\(/m.test(files.text(".pi/extensions/damage-control.ts") ?? "")) return [];
+  if (!sendsNotes(files.text(".pi/extensions/damage-control.ts") ?? "")) return [];
   const loaded = contextFiles(files, global.folder).map((file) => ({
     path: files.at(file),
     content: files.text(file) ?? "",

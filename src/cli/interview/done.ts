@@ -2,8 +2,8 @@
 
 import { DEFAULT_RETRIES } from "../../generate/answers/defaults.ts";
 import type { AnswerFields, Answers } from "../../generate/answers/schema.ts";
-import { type Catalog, withNeeds } from "../../generate/modules/catalog.ts";
-import { templateValues } from "../../generate/modules/values.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { withDefaults } from "../../generate/modules/values.ts";
 import { helpers } from "../../generate/render/helpers.ts";
 import { patternMatches } from "../../guard/judge/patterns.ts";
 import { activityOf } from "../../guard/judge/tools.ts";
@@ -22,13 +22,13 @@ const USUAL = ["lint", "typecheck", "test"];
 
 /** A team's own checks stand. */
 export function isDoneWorthAsking(answers: Answers, { root, catalog }: Project): boolean {
-  const values = templateValues(answers, withNeeds(catalog, answers.modules));
+  const values = withDefaults(answers, catalog);
   const fit = fitChecks(values, root);
   return !!values.has.tools && !values.done && USUAL.some((name) => fit.includes(name));
 }
 
 export async function askDone(answers: Answers, { root, catalog }: Project): Promise<AnswerFields> {
-  const values = templateValues(answers, withNeeds(catalog, answers.modules));
+  const values = withDefaults(answers, catalog);
   const { done } = answers;
   const commands: Record<string, string | undefined> = { ...values.commands };
   const fit = fitChecks(values, root);

@@ -1,6 +1,7 @@
 import { log } from "@clack/prompts";
 import type { AnswerFields, Answers } from "../../generate/answers/schema.ts";
 import { type Found, PATH_RULES } from "../../generate/detect/found.ts";
+import { orNone } from "../../shared/narrow.ts";
 import { foundText, labelOf } from "../report/found.ts";
 import { guardRows } from "../report/protected.ts";
 import { printable } from "../report/style.ts";
@@ -37,8 +38,6 @@ export async function askGuard(
     declined: orNone([...new Set(out)]),
   };
 }
-
-const orNone = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
 
 const guideCommands = ({ askCommands = [], fromGuide = {} }: Guard): [string, string][] =>
   Object.entries(fromGuide).filter(([command]) => askCommands.includes(command));

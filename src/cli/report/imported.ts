@@ -1,4 +1,5 @@
 import type { Imported } from "../../generate/import/import.ts";
+import { groupBy } from "../../shared/group-by.ts";
 import { paint, printable, wrap } from "./style.ts";
 
 /** What came over, and last what did not. */
@@ -7,13 +8,9 @@ export function importedText({ brought, left }: Imported): string {
     ({ from, as }) => `  ${printable(from)} ${paint("dim", `→ ${printable(as)}`)}`,
   );
   // Those with the same reason share it.
-  const reasons = new Map<string, string[]>();
-  for (const { from, why, next } of left) {
-    const reason = `${why} ${next}`;
-    reasons.set(reason, [...(reasons.get(reason) ?? []), from]);
-  }
+  const reasons = groupBy(left, ({ why, next }) => `${why} ${next}`);
   const stayed = [...reasons].flatMap(([reason, places]) => [
-    ...places.map((from) => `  ${printable(from)}`),
+    ...places.map(({ from }) => `  ${printable(from)}`),
     wrap(printable(reason), "    "),
   ]);
   return [

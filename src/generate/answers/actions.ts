@@ -16,16 +16,18 @@ const CHORES = [
 export const choreParameters = (run: string): string[] =>
   ["name", "file"].filter((parameter) => run.includes(`{${parameter}}`));
 
+/** `{name}` as people write it: `<name>`. */
+export const choreForReading = (run: string): string => run.replace(/\{(name|file)\}/g, "<$1>");
+
 export function actionsOf(answers: Answers): Action[] {
   const own = answers.tools?.actions ?? [];
   const chores = allowed(answers.chores, answers);
   const made = CHORES.flatMap(([chore, job, description]) => {
     const [run, name] = [chores[chore], projectToolName(answers.name ?? "", job)];
     if (!run || own.some((action) => action.name === name)) return [];
-    const parameters = Object.fromEntries(
-      choreParameters(run).map((one) => [one, "string" as const]),
-    );
-    return { name, description, parameters, run, noOptions: choreParameters(run).length > 0 };
+    const names = choreParameters(run);
+    const parameters = Object.fromEntries(names.map((one) => [one, "string" as const]));
+    return { name, description, parameters, run, noOptions: names.length > 0 };
   });
   return [...own, ...made];
 }

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { HABITS } from "../../guard/rules/activity.ts";
 import { GATES, MODEL_ID, spellGate } from "../../runtime/shared/settings-format.ts";
 import { formatVersion } from "../../shared/input/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
@@ -159,7 +160,7 @@ export const answerFields = optionalKeys({
         "For one of askCommands, the line that forbids it, such as AGENTS.md:12. It then holds as typed, and not inside the project's scripts.",
       ),
     askBefore: z
-      .array(z.enum(["default-branch", "skip-hooks"]))
+      .array(z.enum(HABITS))
       .describe("Git habits to ask about: default-branch (a push to it) and skip-hooks."),
   }).describe("Guarded paths, as globs, and guarded commands."),
   tasks: optionalKeys({

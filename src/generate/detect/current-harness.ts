@@ -11,10 +11,10 @@ import { PLACEHOLDER } from "../../runtime/shared/placeholders.ts";
 import { UserError } from "../../shared/errors.ts";
 import { Files } from "../../shared/input/files.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
+import { EXPERTISE, expertiseOf } from "../../shared/paths.ts";
 import type { Answers } from "../answers/schema.ts";
 import { PATH_RULES } from "./found.ts";
 
-const EXPERTISE = ".pi/agents/expertise";
 /** Every rules file starts with this line, so it says nothing of what the user wants for one such file. */
 const ALL_ENV_FILES = ".env.*";
 
@@ -60,7 +60,7 @@ export class CurrentHarness {
 
   /** Whether the lead's file still asks for its first lesson. */
   isPlaceholder(lead: string): boolean {
-    return PLACEHOLDER.test(this.folder.text(`${EXPERTISE}/${lead}-lead.md`) ?? "");
+    return PLACEHOLDER.test(this.folder.text(expertiseOf(lead)) ?? "");
   }
 
   /** Whether the guard covers this path already, or the path would overrule a line that is not among `sameRule`. */

@@ -1,15 +1,14 @@
 import path from "node:path";
+import { orNone } from "../../shared/narrow.ts";
 import { ADD_A_TEST } from "../answers/defaults.ts";
 import { allowed, isForbidden } from "../answers/forbids.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import type { Catalog } from "../modules/catalog.ts";
 import { reservedProjectNames } from "../modules/names.ts";
-import { templateValues } from "../modules/values.ts";
+import { withDefaults } from "../modules/values.ts";
 import { originUrl } from "../project/repository.ts";
-import { isEmpty } from "../render/helpers.ts";
 import { detectChores, migrationMaker, type Project } from "./chores.ts";
-import type { Candidate } from "./commands/candidates.ts";
-import { fromRoot } from "./commands/candidates.ts";
+import { type Candidate, fromRoot } from "./commands/candidates.ts";
 import type { Evidence } from "./commands/evidence.ts";
 import { commandsToAsk, withAsked } from "./commands/forbidden.ts";
 import { detectToolchain, readOnlyCommands } from "./commands/toolchain.ts";
@@ -87,9 +86,6 @@ export function detect(given: Answers, root: string, catalog: Catalog): Detectio
   };
 }
 
-const orNone = <Value extends object>(value: Value): Value | undefined =>
-  isEmpty(value) ? undefined : value;
-
 /** What the project's files call for, and what its guide forbids. */
 function guardOf(guide: Guide, evidence: Evidence, commands: Answers["commands"]): Detected {
   const { files, given, prohibitions } = evidence;
@@ -147,7 +143,7 @@ export const withDetected = (given: Answers, root: string, catalog: Catalog): An
 
 /** A team's module may supply the command, too. */
 export const lacksTest = (answers: Answers, catalog: Catalog): boolean =>
-  !templateValues(answers, withNeeds(catalog, answers.modules)).commands?.test;
+  !withDefaults(answers, catalog).commands?.test;
 
 /** `uv init` leaves a placeholder where the description goes. */
 function described(description: unknown): string | undefined {

@@ -22,19 +22,21 @@ interface Language {
 /** `files` lets it name the language of code that has no manifest. */
 export function describeStack(
   parts: Part[],
-  files = parts[0]?.dir.files,
+  files: ProjectFiles,
 ): { stack?: Answers["stack"]; found: Found[] } {
-  const languages = files ? languagesOf(parts, files) : [];
+  const languages = languagesOf(parts, files);
   if (languages.length === 0) return { found: [] };
-  const framed = parts.filter(
-    (part) =>
-      part.framework &&
-      !(WEBSITE.test(part.dir.folder) && part.share < 0.5) &&
-      (part.share >= LEAST_SHARE.framework || part === languages[0]?.part),
-  );
+  const framed = parts
+    .filter(
+      (part) =>
+        part.framework &&
+        !(WEBSITE.test(part.dir.folder) && part.share < 0.5) &&
+        (part.share >= LEAST_SHARE.framework || part === languages[0]?.part),
+    )
+    .slice(0, MOST_FRAMEWORKS);
   const stack = {
     language: listed(languages.map(({ name }) => name)),
-    framework: listed(framed.slice(0, MOST_FRAMEWORKS).map((part) => part.framework)),
+    framework: listed(framed.map((part) => part.framework)),
     packageManager: listed(languages.map(({ part }) => part?.packageManager)),
   };
   const row = (key: keyof typeof stack, from: { source: string }[]) => {
@@ -44,7 +46,7 @@ export function describeStack(
   };
   return {
     stack,
-    found: [...row("language", languages), ...row("framework", framed.slice(0, MOST_FRAMEWORKS))],
+    found: [...row("language", languages), ...row("framework", framed)],
   };
 }
 

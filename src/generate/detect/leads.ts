@@ -1,9 +1,11 @@
 // Proposes a handful of leads: the teams in CODEOWNERS, then the workspaces and the largest and busiest folders of code.
 import path from "node:path";
 import { groupBy } from "../../shared/group-by.ts";
+import { orNone } from "../../shared/narrow.ts";
 import type { Answers } from "../answers/schema.ts";
+import { sizeOf } from "./code-size.ts";
 import type { Found } from "./found.ts";
-import { type Area, areasOf, CONTAINER, recentChanges, sizeOf, type Tree } from "./leads/areas.ts";
+import { type Area, areasOf, CONTAINER, recentChanges, type Tree } from "./leads/areas.ts";
 import { readCodeowners } from "./leads/codeowners.ts";
 import type { Facts } from "./leads/facts.ts";
 import {
@@ -39,12 +41,11 @@ export function detectLeads(
     owns.every((owned) => by.some((other) => other.owns.some((outer) => owned.startsWith(outer))));
   const parts = [...fromLayout(files, code, workspaces), ...fromTests(tests, tree)];
   const rest = [...personal, ...parts.filter((part) => !isCovered(part, [...teams, ...personal]))];
-  const hasMigrations = (owns: string[]) =>
-    migrations.some((folder) => owns.some((owned) => folder.startsWith(owned)));
+  const holds = ({ owns }: Candidate, folder: string) =>
+    owns.some((owned) => folder.startsWith(owned));
+  const hasMigrations = (one: Candidate) => migrations.some((folder) => holds(one, folder));
   for (const folder of migrations) {
-    const isOwned = [...teams, ...rest].some(({ owns }) =>
-      owns.some((owned) => folder.startsWith(owned)),
-    );
+    const isOwned = [...teams, ...rest].some((one) => holds(one, folder));
     if (!isOwned) rest.push(aroundMigrations(folder, tree, workspaces));
   }
   const needsHistory = teams.length + rest.length > MOST_LEADS;
@@ -52,7 +53,7 @@ export function detectLeads(
   // Where the schema lives matters, however little code is there.
   const schemaFirst = (group: Candidate[]) =>
     ranked(group, code, commits).sort(
-      (a, b) => Number(hasMigrations(b.owns)) - Number(hasMigrations(a.owns)),
+      (a, b) => Number(hasMigrations(b)) - Number(hasMigrations(a)),
     );
   const best: Lead[] = [];
   for (const candidate of [teams, rest].flatMap(schemaFirst).slice(0, MOST_TRIED)) {
@@ -63,10 +64,7 @@ export function detectLeads(
   const testsLast = best.sort((a, b) => Number(a.name === "tests") - Number(b.name === "tests"));
   const chosen = withOwnNames(testsLast);
   return {
-    leads:
-      chosen.length > 0
-        ? chosen.map(({ name, owns, lessons }) => ({ name, owns, lessons }))
-        : undefined,
+    leads: orNone(chosen.map(({ name, owns, lessons }) => ({ name, owns, lessons }))),
     found: chosen.map(({ name, owns, source }) => ({ key: "leads", value: name, source, owns })),
   };
 }

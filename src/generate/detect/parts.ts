@@ -1,7 +1,7 @@
 // Which stacks a project has, and where.
 import { codeOf, sizeOf } from "./code-size.ts";
 import { Directory } from "./directory.ts";
-import type { ProjectFiles } from "./project-files.ts";
+import { isIn, type ProjectFiles } from "./project-files.ts";
 import type { Manifest, Stack } from "./stacks/stack.ts";
 import { STACKS } from "./stacks.ts";
 import { workspaces } from "./workspaces.ts";
@@ -40,10 +40,7 @@ export function findParts(files: ProjectFiles): Part[] {
   const total = sizeOf(code) + sizeOf(all);
   const measured = all.map((part) => {
     const { folder } = part.dir;
-    const own = code.filter(
-      (one) =>
-        one.stack === part.stack.name && (!folder || `${one.folder}/`.startsWith(`${folder}/`)),
-    );
+    const own = code.filter((one) => one.stack === part.stack.name && isIn(one.folder, folder));
     return { ...part, share: total > 0 ? (part.size ?? sizeOf(own)) / total : 1 / all.length };
   });
   const shareOf = ({ stack }: Part) => {

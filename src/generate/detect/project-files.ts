@@ -191,6 +191,10 @@ function someEntries(folder: string, most: number): Dirent[] {
     : firstEntries(folder, most);
 }
 
+/** Whether a path is this folder or lies in it. The root, "", holds all. */
+export const isIn = (file: string, folder: string): boolean =>
+  !folder || file === folder || file.startsWith(`${folder}/`);
+
 export const folderOf = (file: string): string => file.slice(0, Math.max(file.lastIndexOf("/"), 0));
 
 function shallowestFirst(paths: string[]): string[] {

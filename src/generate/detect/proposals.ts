@@ -5,8 +5,8 @@ import { asRecord } from "../../shared/narrow.ts";
 import { isForbidden } from "../answers/forbids.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { withFormerLeads } from "../migrate/leads.ts";
-import { type Catalog, withNeeds } from "../modules/catalog.ts";
-import { templateValues, type Values, withAnswer } from "../modules/values.ts";
+import type { Catalog } from "../modules/catalog.ts";
+import { type Values, withAnswer, withDefaults } from "../modules/values.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
 import { isEmpty } from "../render/helpers.ts";
@@ -33,10 +33,7 @@ interface Context extends Detection {
 
 export function propose(stored: Answers, root: string, catalog: Catalog): Proposal[] {
   const { version, name, modules } = stored;
-  const values = withFormerLeads(
-    templateValues(stored, withNeeds(catalog, stored.modules)),
-    loadLock(openDisk(root)).lock,
-  );
+  const values = withFormerLeads(withDefaults(stored, catalog), loadLock(openDisk(root)).lock);
   const detection = detect({ version, modules, ...(name && { name }) }, root, catalog);
   const context = { ...detection, stored, values, current: new CurrentHarness(root, values) };
   return [stackAndCommands, conventionFiles, conventions, leads, paths, forbidden]

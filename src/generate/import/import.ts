@@ -1,8 +1,9 @@
 // Brings over what a team has written for other agents. The same originals and answers give the same result.
 
+import { orNone } from "../../shared/narrow.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import { type Catalog, moduleNames, withNeeds } from "../modules/catalog.ts";
-import { templateValues } from "../modules/values.ts";
+import { type Catalog, moduleNames } from "../modules/catalog.ts";
+import { withDefaults } from "../modules/values.ts";
 import type { RenderedFile } from "../render/file.ts";
 import { importAgents } from "./agents.ts";
 import { commandNames, importCommands } from "./commands.ts";
@@ -40,7 +41,6 @@ export function importFrom(root: string, stored: Answers, catalog: Catalog): Imp
   const instructions = importInstructions(originals, settings, prompts);
   noteWhatStays(originals, settings);
 
-  const orNone = (list: string[]) => (list.length > 0 ? list : undefined);
   const pointed = { skills: orNone(skills.pointed), prompts: orNone(commands.pointed) };
   const isPointing = skills.pointed.length + commands.pointed.length > 0;
   const needs = {
@@ -77,7 +77,7 @@ function withoutClashingDefaults(
   stored: Answers,
   catalog: Catalog,
 ): AnswerFields {
-  const { prompts = [], skills = [] } = templateValues(stored, withNeeds(catalog, stored.modules));
+  const { prompts = [], skills = [] } = withDefaults(stored, catalog);
   const theirPrompts = commandNames(originals);
   const theirSkills = skillNames(originals);
   const keptPrompts = prompts.filter(({ name }) => !theirPrompts.includes(name));

@@ -1,10 +1,10 @@
 // The names that a harness already uses, so that nothing imported hides something or is hidden.
 
 import type { Answers } from "../answers/schema.ts";
-import { type Catalog, withNeeds } from "../modules/catalog.ts";
+import type { Catalog } from "../modules/catalog.ts";
 import { targetOf } from "../modules/manifest-values.ts";
 import { reservedCommands } from "../modules/names.ts";
-import { templateValues } from "../modules/values.ts";
+import { withDefaults } from "../modules/values.ts";
 import { YOURS } from "../plan/change.ts";
 import { openDisk } from "../plan/disk.ts";
 import { loadLock } from "../plan/recover.ts";
@@ -17,7 +17,7 @@ const YIELDING = ["remember"];
 export function takenNames(root: string, answers: Answers, catalog: Catalog, importing = false) {
   const disk = openDisk(root);
   const { lock } = loadLock(disk);
-  const values = templateValues(answers, withNeeds(catalog, answers.modules));
+  const values = withDefaults(answers, catalog);
   // Those of modules that are not installed count too, so that adding one later cannot collide.
   const ofModules = catalog.modules.flatMap(({ files }) => files.map(targetOf));
 

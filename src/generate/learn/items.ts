@@ -2,12 +2,12 @@
 
 import type { Rules } from "../../guard/rules/rules-format.ts";
 import { PLACEHOLDER } from "../../runtime/shared/placeholders.ts";
+import { expertiseOf } from "../../shared/paths.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { takenNames } from "../import/taken.ts";
 import type { Catalog } from "../modules/catalog.ts";
 import { type Values, withAnswer } from "../modules/values.ts";
 import { openDisk } from "../plan/disk.ts";
-import { expertiseOf } from "../plan/lessons.ts";
 import { loadLock } from "../plan/recover.ts";
 import { Checks, withoutLine } from "./checks.ts";
 import type { Draft } from "./draft.ts";

@@ -2,7 +2,7 @@ import manifest from "../../../package.json" with { type: "json" };
 import { TESTED_PI } from "../../pi/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
-import type { Module } from "./catalog.ts";
+import { type Catalog, type Module, withNeeds } from "./catalog.ts";
 import { ownQuestions } from "./manifest-values.ts";
 
 export type Values = Answers & { has: Record<string, boolean> };
@@ -20,6 +20,10 @@ export function templateValues(answers: Answers, modules: Module[]): Values {
     name: "project",
   }) as Values;
 }
+
+/** The same, for the modules that the answers choose. */
+export const withDefaults = (answers: Answers, catalog: Catalog): Values =>
+  templateValues(answers, withNeeds(catalog, answers.modules));
 
 const defaultAnswers = (module: Module): unknown[] =>
   [...ownQuestions(module)].map(([key, question]) =>

@@ -1,8 +1,7 @@
 // A lead's file is the user's after the first write, so lessons are added to it as /lead adds them.
 import { withLessons } from "../../runtime/notes/lessons.ts";
+import { expertiseOf } from "../../shared/paths.ts";
 import type { PlanInput } from "./input.ts";
-
-export const expertiseOf = (lead: string): string => `.pi/agents/expertise/${lead}-lead.md`;
 
 export function lessonAdditions(
   leads: [name: string, lessons: string[]][],

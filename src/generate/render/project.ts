@@ -3,7 +3,7 @@
 import { CONTEXT_FILES } from "../../shared/paths.ts";
 import { AGENT_RULE } from "../../shared/rule-scope.ts";
 import { projectToolName } from "../../shared/tool-name.ts";
-import { type Action, actionsOf } from "../answers/actions.ts";
+import { type Action, actionsOf, choreForReading } from "../answers/actions.ts";
 import { ADD_A_TEST, DEFAULT_RETRIES } from "../answers/defaults.ts";
 import { allowed } from "../answers/forbids.ts";
 import type { Answers } from "../answers/schema.ts";
@@ -118,7 +118,7 @@ const present = (commands: Record<string, string | undefined>): Record<string, s
 
 function featureSteps(answers: Answers): string[] {
   const { migration, generate, oneTest } = allowed(answers.chores, answers);
-  const shown = (run: string) => codeIn(run.replace(/\{(name|file)\}/g, "<$1>"));
+  const shown = (run: string) => codeIn(choreForReading(run));
   return [
     migration &&
       `If the schema changes, make the migration with ${shown(migration)}, and check the result.`,

@@ -1,6 +1,7 @@
 // What a lead's expertise file says: the paths that it owns, and its lessons.
 import { isGlob } from "../../guard/rules/glob.ts";
 import { child, entries } from "../../shared/disk.ts";
+import { EXPERTISE } from "../../shared/paths.ts";
 import { hasContent } from "../shared/placeholders.ts";
 import { forModel, sectionOf } from "./markdown.ts";
 import type { Sources } from "./sources.ts";
@@ -14,7 +15,7 @@ export interface Lead {
 }
 
 export function leadsOf(sources: Sources): Lead[] {
-  const folder = child(sources.place.root, ".pi/agents/expertise");
+  const folder = child(sources.place.root, EXPERTISE);
   return entries(folder).flatMap((entry) => {
     const [name, file] = [/^(.+)-lead\.md$/i.exec(entry.name)?.[1], child(folder, entry.name)];
     const text = name && forModel(sources.read(file));

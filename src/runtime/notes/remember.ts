@@ -32,9 +32,11 @@ export async function remember(typed: string, touches: Touch[], sources: Sources
 
   const lead = isChosen ? chosen : leadFor(line, leads, touches, sources);
   const file = lead?.file ?? conventions;
-  const holder = (isChosen ? [file] : [file, conventions, ...leads.map((one) => one.file)]).find(
-    (one) => withLessons(sources.read(one), [lesson]) === sources.read(one),
-  );
+  const candidates = isChosen ? [file] : [file, conventions, ...leads.map((one) => one.file)];
+  const holder = candidates.find((one) => {
+    const text = sources.read(one);
+    return withLessons(text, [lesson]) === text;
+  });
   if (holder) return `That is already in ${shortPath(holder, place)}.`;
 
   const hidesOwn = !lstat(file) && lstat(inAgentFolder("APPEND_SYSTEM.md"));

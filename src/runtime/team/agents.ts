@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseFrontmatter } from "@earendil-works/pi-coding-agent";
 import { groupBy } from "../../shared/group-by.ts";
+import { EXPERTISE } from "../../shared/paths.ts";
 import { depth, projectRoot } from "../shared/lineage.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { CHAIN_FILE, type Chain, toChains } from "./chains.ts";
@@ -47,9 +48,7 @@ function load<Value extends { name: string }>(
 }
 
 export const leads = (root: string) =>
-  load(root, ".pi/agents/expertise", /-lead\.md$/i, (text, name, file) => [
-    toLead(name, text, file),
-  ]);
+  load(root, EXPERTISE, /-lead\.md$/i, (text, name, file) => [toLead(name, text, file)]);
 
 /** Personas and leads. A `worker.md` replaces the built-in worker. */
 function agents(root: string): Entry<Persona>[] {

@@ -4,7 +4,7 @@ import type { Candidate } from "../commands/candidates.ts";
 import { UNREAD } from "../commands/follow.ts";
 import { inFolder, lineOf, type Step } from "../commands/steps.ts";
 import { changesFiles } from "../commands/tools.ts";
-import { folderOf } from "../project-files.ts";
+import { folderOf, isIn } from "../project-files.ts";
 import { captures, type Generator, shellPath } from "../stacks/stack.ts";
 import { ofAllStacks } from "../stacks.ts";
 import { guideCommands, type Project, runs, tasksNamed, usualCommands } from "./project.ts";
@@ -99,11 +99,10 @@ function byPath(project: Project, file: string, header: string): Candidate | und
 /** How the project runs the tool that the file's name or header gives away. */
 function bySignature(project: Project, file: string, header: string): Candidate | undefined {
   const tools = GENERATORS.filter(({ signature }) => signature?.test(`${file}\n${header}`));
-  const isAround = (folder: string) => !folder || file.startsWith(`${folder}/`);
   const runsIn = (steps: Step[]) =>
     new Set(
       steps
-        .filter((step) => isAround(step.folder) && tools.some((tool) => runs(step, tool)))
+        .filter((step) => isIn(file, step.folder) && tools.some((tool) => runs(step, tool)))
         .map(lineOf),
     ).size;
   const own = written(project);
@@ -113,7 +112,7 @@ function bySignature(project: Project, file: string, header: string): Candidate 
   return (
     byDirective(project, file, header) ??
     usual(project).findLast(
-      ({ tool, candidate }) => tools.includes(tool) && isAround(candidate.folder),
+      ({ tool, candidate }) => tools.includes(tool) && isIn(file, candidate.folder),
     )?.candidate
   );
 }
@@ -151,9 +150,7 @@ function byDirective(
   header: string,
 ): Candidate | undefined {
   const module = parts
-    .filter(
-      ({ stack, dir }) => stack.name === "go" && (!dir.folder || file.startsWith(`${dir.folder}/`)),
-    )
+    .filter(({ stack, dir }) => stack.name === "go" && isIn(file, dir.folder))
     .sort((a, b) => b.dir.folder.length - a.dir.folder.length)[0];
   if (!module || !file.endsWith(".go")) return undefined;
   const folder = folderOf(file);

@@ -1,5 +1,5 @@
 // What the detectors of chores look at, and the commands that it offers them.
-import type { Candidate } from "../commands/candidates.ts";
+import { type Candidate, TASK_RUNNERS, withRunner } from "../commands/candidates.ts";
 import type { Follower } from "../commands/follow.ts";
 import { lineOf, type Step } from "../commands/steps.ts";
 import { starting } from "../commands/tools.ts";
@@ -18,7 +18,6 @@ export interface Project {
   guide: Candidate[];
 }
 
-const TASK_RUNNERS = { make: "make", just: "just", task: "task", mise: "mise run" };
 const MOST_TASKS = 40;
 
 /** `<name>`, `[name]`, or a word with `path/to/` in it. */
@@ -69,14 +68,6 @@ export function usualCommands<T extends Pick<Generator, "usual">>(
     ...parts.flatMap((part) => from(own(part.stack) ?? [], part.dir, part)),
     ...[...folders].flatMap((folder) => from(common, new Directory(files, folder))),
   ];
-}
-
-/** A task has the project's tools on its PATH. The user's shell does not. */
-export function withRunner(command: string, part?: Part): string {
-  const tools = part?.stack.programs?.needRunner;
-  return part?.runner && tools && starting(tools).test(command)
-    ? `${part.runner} ${command}`
-    : command;
 }
 
 export const runs = (step: Step, { program }: { program: string }): boolean =>

@@ -1,5 +1,5 @@
 // Gives other arguments to one program that a command runs, and keeps the rest of how the project runs it.
-import type { Candidate } from "../commands/candidates.ts";
+import { type Candidate, withRunner } from "../commands/candidates.ts";
 import { UNREAD } from "../commands/follow.ts";
 import { lineOf, type Step, stepsOf } from "../commands/steps.ts";
 import {
@@ -12,7 +12,7 @@ import {
   watches,
 } from "../commands/tools.ts";
 import type { Tool } from "../stacks/stack.ts";
-import { inContainer, type Project, runs, withRunner } from "./project.ts";
+import { inContainer, type Project, runs } from "./project.ts";
 
 export interface Change {
   add: string;

@@ -4,7 +4,7 @@ import { type Step, stepsOf } from "../commands/steps.ts";
 import { changesFiles, does, isNarrowed } from "../commands/tools.ts";
 import { Directory } from "../directory.ts";
 import type { Part } from "../parts.ts";
-import type { ProjectFiles } from "../project-files.ts";
+import { isIn, type ProjectFiles } from "../project-files.ts";
 import { CODE, FIXTURES } from "../side-folders.ts";
 import type { Stack, TestRunner } from "../stacks/stack.ts";
 import { inContainer, PLACEHOLDER, type Project, runs, tasksNamed } from "./project.ts";
@@ -90,7 +90,7 @@ function runsOf(project: Project, stack: Stack): Run[] {
 /** Runs only the tests of a folder or a workspace member. Nothing if it has none. */
 export function testsOf(project: Project, folder: string): Candidate | undefined {
   const owners = project.parts
-    .filter(({ dir }) => !dir.folder || `${folder}/`.startsWith(`${dir.folder}/`))
+    .filter(({ dir }) => isIn(folder, dir.folder))
     .sort((a, b) => b.dir.folder.length - a.dir.folder.length);
   for (const part of owners) {
     const home = homesOfTests(part.dir, folder).find((one) =>
@@ -170,9 +170,7 @@ function picked(
   isApart: boolean,
 ): Candidate | undefined {
   const around = runsOf(project, part.stack).filter(({ step }) =>
-    isApart
-      ? step.folder === part.dir.folder
-      : !step.folder || `${home}/`.startsWith(`${step.folder}/`),
+    isApart ? step.folder === part.dir.folder : isIn(home, step.folder),
   );
   const here = around.filter(({ step }) => step.folder === part.dir.folder);
   const run =

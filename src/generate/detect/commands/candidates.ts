@@ -88,7 +88,7 @@ export function formats(step: Step, part?: Part): boolean {
 }
 
 /** What goes before a task's name. A Makefile or the like serves every stack in its folder. */
-const TASK_RUNNERS = { make: "make", just: "just", task: "task", mise: "mise run" };
+export const TASK_RUNNERS = { make: "make", just: "just", task: "task", mise: "mise run" };
 
 export function fromTasks(
   follower: Follower,
@@ -226,13 +226,13 @@ export function fromCi(follower: Follower, ci: Candidate[], part: Part, role: Ro
     .map((one) => ({ ...one, command: withRunner(one.command.replace(FOR_MACHINES, ""), part) }));
 }
 
-/** CI often has the project's tools on its PATH. The user's shell does not. */
-export function withRunner(text: string, { runner, stack }: Part): string {
+/** CI and tasks have the project's tools on their PATH. The user's shell does not. */
+export function withRunner(text: string, part?: Part): string {
   const [, variables = "", command = ""] =
-    /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/.exec(text) ?? [];
-  const tools = stack.programs?.needRunner;
-  return runner && tools && starting(tools).test(command)
-    ? `${variables}${runner} ${command}`
+    /^((?:\w+=(?:"[^"]*"|'[^']*'|\S*) +)*)(.*)/s.exec(text) ?? [];
+  const tools = part?.stack.programs?.needRunner;
+  return part?.runner && tools && starting(tools).test(command)
+    ? `${variables}${part.runner} ${command}`
     : text;
 }
 

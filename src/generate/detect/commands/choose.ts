@@ -30,7 +30,7 @@ export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => 
   const isFit = (one: Candidate) => suits(follower, one, role) && accepts(one);
   const guided = fromGuide(evidence, given, role)
     .flatMap((one) => [one, ...toldNotToWatch(follower, one)])
-    .map((one: Guided) => (one.part ? { ...one, command: withRunner(one.command, one.part) } : one))
+    .map((one: Guided) => ({ ...one, command: withRunner(one.command, one.part) }))
     .filter((one) => suits(follower, one, role, true) && accepts(one));
   // A guide that has lighter tests for every day keeps `make test` for its releases.
   const hasLighter = role === "test" && given.some(({ command }) => /test/i.test(command));
@@ -87,7 +87,7 @@ function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Gui
     !task.command.endsWith(` ${role}`) && parts.findIndex((part) => covers(task, part)) > 0;
   if (forAll && !skipsMainPart(forAll)) return [forAll];
 
-  const workOf = (choice: Guided) => JSON.stringify(follower.programsOf(choice));
+  const workOf = (choice: Guided) => follower.workOf(choice);
   const choices: Guided[] = [];
   for (const part of parts) {
     if (choices.some((one) => covers(one, part))) continue;

@@ -38,7 +38,11 @@ export class Follower {
     return tasks;
   }
 
-  /** Two commands that do the same work give equal steps. */
+  /** Equal for two commands that do the same work. */
+  workOf(call: { command: string; folder: string }): string {
+    return JSON.stringify(this.programsOf(call));
+  }
+
   programsOf(call: { command: string; folder: string }): Step[] {
     return this.trace(call).map(({ callers: _, ...step }) => step);
   }

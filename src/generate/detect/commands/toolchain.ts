@@ -1,4 +1,6 @@
 // A project's stack, and its command for each job.
+
+import { orNone } from "../../../shared/narrow.ts";
 import { isForbidden } from "../../answers/forbids.ts";
 import type { Answers } from "../../answers/schema.ts";
 import type { Found } from "../found.ts";
@@ -27,7 +29,7 @@ const LEAST_SHARE = { ofPart: 0.03, ofAll: 0.2 };
 
 export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
   const evidence = gatherEvidence(files, guide);
-  const { parts } = evidence;
+  const { parts, follower } = evidence;
   const { stack, found } = describeStack(
     parts.filter((part) => !onlyBringsTools(evidence, part)),
     files,
@@ -36,15 +38,15 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
   const commands: Commands = {};
   const forLint: string[] = [];
   for (const role of ROLES) {
-    const workOf = (choice: Guided) => JSON.stringify(evidence.follower.programsOf(choice));
     const choices = forProject(evidence, role, choose(evidence, role)).filter(
-      (one) => role !== "typecheck" || !forLint.includes(workOf(one)),
+      (one) => role !== "typecheck" || !forLint.includes(follower.workOf(one)),
     );
-    if (role === "lint") forLint.push(...choices.map(workOf));
+    if (role === "lint") forLint.push(...choices.map((one) => follower.workOf(one)));
     if (choices.length === 0) continue;
     const source = unique(choices.map((one) => one.source)).join(", ");
-    commands[role] = joined(choices);
-    found.push({ key: `commands.${role}`, value: joined(choices), source });
+    const value = joined(choices);
+    commands[role] = value;
+    found.push({ key: `commands.${role}`, value, source });
   }
 
   const root = parts.find((part) => !part.dir.folder);
@@ -52,7 +54,7 @@ export function detectToolchain(files: ProjectFiles, guide: Guide): Toolchain {
     name: root?.name,
     description: root?.description,
     stack,
-    commands: Object.keys(commands).length > 0 ? commands : undefined,
+    commands: orNone(commands),
     found,
     evidence,
   };
@@ -80,20 +82,15 @@ export function readOnlyCommands(
   evidence: Evidence,
   commands: Commands = {},
 ): Answers["readOnlyCommands"] {
-  const onlyReads = (one: Pick<Candidate, "command" | "folder">) =>
-    !evidence.follower.programsOf(one).some(changesFiles) &&
-    !isForbidden(one.command, evidence.asked);
+  const rewrites = (one: Pick<Candidate, "command" | "folder">) =>
+    evidence.follower.programsOf(one).some(changesFiles);
+  const onlyReads = (one: Candidate) => !rewrites(one) && !isForbidden(one.command, evidence.asked);
   const entries = ROLES.flatMap((role) => {
     const command = commands[role];
-    if (
-      !command ||
-      role === "format" ||
-      !evidence.follower.programsOf({ command, folder: "" }).some(changesFiles)
-    )
-      return [];
+    if (!command || role === "format" || !rewrites({ command, folder: "" })) return [];
     return [[role, (role !== "build" && joined(choose(evidence, role, onlyReads))) || false]];
   });
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+  return orNone(Object.fromEntries(entries));
 }
 
 /** A package.json with nothing to test or build, beside another stack, is there for a formatter or a hook. */

@@ -66,8 +66,6 @@ export function areasOf(files: ProjectFiles): { code: Tree; tests: Tree } {
   return { code, tests };
 }
 
-export const sizeOf = (areas: Area[]): number => areas.reduce((sum, { size }) => sum + size, 0);
-
 /** The files of code that each of the latest commits changed. */
 export function recentChanges(root: string): string[][] {
   const top = repositoryTop(root);

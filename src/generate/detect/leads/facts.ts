@@ -1,11 +1,11 @@
 // What a lead knows from the start. Each fact ends with its source.
 import { expandBraces, globSource } from "../../../guard/rules/glob.ts";
+import { choreForReading } from "../../answers/actions.ts";
 import { isForbidden } from "../../answers/forbids.ts";
 import { code, codesExcept } from "../../render/helpers.ts";
 import { LOCK_FILE } from "../../render/project.ts";
 import { generatorOf, migrationMaker, type Project, testsOf } from "../chores.ts";
-import type { Candidate } from "../commands/candidates.ts";
-import { fromRoot } from "../commands/candidates.ts";
+import { type Candidate, fromRoot } from "../commands/candidates.ts";
 import type { Found } from "../found.ts";
 import type { Statement } from "../guide/statements.ts";
 import { TESTS } from "../side-folders.ts";
@@ -138,5 +138,4 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
 /** A line's number would soon be wrong. */
 const fileOf = (source: string): string => source.replace(/:\d+\b/, "");
 
-export const shown = (one: Candidate): string =>
-  code(fromRoot(one).replace(/\{(name|file)\}/g, "<$1>"));
+export const shown = (one: Candidate): string => code(choreForReading(fromRoot(one)));

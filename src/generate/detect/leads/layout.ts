@@ -1,11 +1,12 @@
 // The parts of a project that could each have a lead, going by its folders.
 import path from "node:path";
 import { foldersAbove } from "../../../shared/input/files.ts";
+import { sizeOf } from "../code-size.ts";
 import { toSlug } from "../name.ts";
 import type { ProjectFiles } from "../project-files.ts";
 import { TESTS } from "../side-folders.ts";
 import { patternOf } from "../stacks.ts";
-import { type Area, CONTAINER, isCode, sizeOf, type Tree } from "./areas.ts";
+import { type Area, CONTAINER, isCode, type Tree } from "./areas.ts";
 
 export interface Candidate {
   name: string;
