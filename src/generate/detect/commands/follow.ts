@@ -23,6 +23,8 @@ export class Follower {
   readonly members: string[];
   readonly files: ProjectFiles;
   private readonly read = new Map<string, Task[]>();
+  /** The choice of commands, the chores and each lead ask about the same ones. */
+  private readonly traced = new Map<string, Step[]>();
   /** What the command at hand has called already. Tasks may call each other in a circle. */
   private readonly seen = new Set<string>();
 
@@ -47,10 +49,14 @@ export class Follower {
     return this.trace(call).map(({ callers: _, ...step }) => step);
   }
 
-  /** The same, each with its `callers`. */
+  /** The same, each with its `callers`. The list and its steps are shared, and must not be changed. */
   trace({ command, folder }: { command: string; folder: string }): Step[] {
+    const key = `${folder}\0${command}`;
     this.seen.clear();
-    return stepsOf(command, folder).flatMap((step) => this.follow(step));
+    const steps =
+      this.traced.get(key) ?? stepsOf(command, folder).flatMap((step) => this.follow(step));
+    this.traced.set(key, steps);
+    return steps;
   }
 
   private follow(written: Step): Step[] {
