@@ -68,5 +68,7 @@ export async function buildCli(): Promise<void> {
     .flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
   // The shapes of tokens are taken from it.
   const secretlint = fs.realpathSync("node_modules/@secretlint/secretlint-rule-preset-recommend");
-  fs.writeFileSync("dist/NOTICES.txt", notices([...inputs, secretlint]));
+  // And its schemas and its contract from this.
+  const pi = fs.realpathSync("node_modules/@earendil-works/pi-coding-agent");
+  fs.writeFileSync("dist/NOTICES.txt", notices([...inputs, secretlint, pi]));
 }

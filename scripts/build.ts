@@ -2,8 +2,10 @@
 import fs from "fs-extra";
 import { buildCli } from "./build-cli.ts";
 import { buildRuntime } from "./build-runtime.ts";
+import { writeContract } from "./pi-contract.ts";
 import { precompile } from "./precompile.ts";
 
 fs.emptyDirSync("dist");
 precompile();
+writeContract();
 await Promise.all([buildRuntime(), buildCli()]);

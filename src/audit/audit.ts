@@ -3,10 +3,12 @@
 import os from "node:os";
 import type { Catalog } from "../generate/modules/catalog.ts";
 import { findPi, realPi } from "../pi/locate.ts";
+import { installedPi } from "../pi/package.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";
 import { STATUSES, type Status } from "./codes.ts";
 import type { Report, Survey } from "./finding.ts";
+import { History } from "./history.ts";
 import { narrowed, selectFiles } from "./only.ts";
 import { userProbes } from "./probe/collect.ts";
 import { survey } from "./survey.ts";
@@ -27,13 +29,19 @@ export async function audit(
   catalog: Catalog,
   options: AuditOptions = {},
 ): Promise<Report> {
-  const command = options.static ? undefined : findPi(options.pi);
+  const { approve = false, timeoutSeconds = 20, progress = () => {} } = options;
+  const installed = findPi(options.pi);
+  const command = options.static ? undefined : installed;
   // A version manager reads the project's files, and those can name a program to run.
   const isTrusted = options.approve || piTrusts(root);
   const locating = command && realPi(command, isTrusted ? root : os.tmpdir());
   const loading = command && Promise.all([import("./live/live.ts"), import("./live/load.ts")]);
+  const witnesses = {
+    pi: await installedPi(installed, locating),
+    git: new History(root, timeoutSeconds),
+  };
   const read = async () => {
-    const found = await survey(root, catalog);
+    const found = await survey(root, catalog, witnesses);
     await dropUnsafeFixes(found, catalog);
     return { found, own: userProbes(found) };
   };
@@ -51,7 +59,6 @@ export async function audit(
 
   if (!locating || !loading) return report(found, null, whyStatic(options));
   const [[{ auditLive }, { UnusablePi }], real] = await Promise.all([loading, locating]);
-  const { approve = false, timeoutSeconds = 20, progress = () => {} } = options;
   try {
     const how = { command: real, approve, timeoutSeconds, progress, selected };
     return await report(found, await auditLive(found, own, catalog, how));
@@ -85,7 +92,12 @@ async function dropUnsafeFixes(found: Survey, catalog: Catalog): Promise<void> {
 }
 
 export function toReport(
-  { findings, warnings, tokenCost }: Pick<Survey, "findings" | "warnings" | "tokenCost">,
+  {
+    findings,
+    warnings,
+    tokenCost,
+    guards,
+  }: Pick<Survey, "findings" | "warnings" | "tokenCost" | "guards">,
   pi: string | null,
   modeReason?: string,
 ): Report {
@@ -105,6 +117,7 @@ export function toReport(
     summary: Object.fromEntries(tally),
     files,
     warnings,
+    guards,
     rent: [...tokenCost]
       .map(([path, size]) => ({ path, ...size }))
       .sort((a, b) => b.tokens - a.tokens),

@@ -3,6 +3,8 @@
 export const STATUSES = ["built", "design", "broken", "missing", "stray", "unknown"] as const;
 export type Status = (typeof STATUSES)[number];
 
+export const GRAVEST_FIRST: Status[] = ["broken", "missing", "stray", "design", "unknown"];
+
 export const EVIDENCE = ["read", "loaded", "ran"] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
@@ -46,8 +48,21 @@ export const FINDING_CODES = {
     "Code imports a name that the other file does not export, or a part of the runtime that is not public.",
   "no-factory": "An extension has no function as its default export.",
   "dead-event": "A handler waits for an event that Pi does not have.",
-  "unknown-tool": "A persona lists a tool that nothing registers.",
-  "unknown-agent": "A chain names an agent that does not exist.",
+  "ignored-result":
+    "A handler or a tool returns a key that Pi ignores, or a value that it does not take.",
+  "wrong-call": "A call to Pi has too few arguments, or one that Pi ignores or does not take.",
+  "unknown-member":
+    "Code uses a method, a field, an export or a tool's name that Pi does not have.",
+  "hidden-command": "One of Pi's own commands has the name of an extension's.",
+  "hidden-shortcut": "Pi keeps a shortcut's key for itself, or another extension takes it.",
+  "unfilled-placeholder":
+    "A prompt has a placeholder that Pi does not fill, or text that Pi takes for one.",
+  "absolute-link":
+    "It is a link to a place on one person's machine, so it is dead in every other clone.",
+  "not-applied": "The answers have changed since the files were written.",
+  "unknown-tool":
+    "A persona lists a tool that nothing registers, or that its child Pi will not have.",
+  "unknown-agent": "A chain or a team names an agent that does not exist.",
   "same-name": "Two agents have one name, so neither can start.",
   "runtime-differs": "A file of `.pi/lib/` is not this release's.",
   "lock-damaged": "`.pi/harness.lock` does not parse.",
@@ -70,10 +85,20 @@ export const WARNING_CODES = {
   untrusted: "Pi does not trust the folder, so `pi -p` skips `.pi/`.",
   unguarded: "Audit was started in a subfolder, where Pi loads no guard.",
   "unguarded-children": "An extension starts child agents without the guard.",
-  "guard-stops-nothing": "A hand-written guard let every standard harmful call through.",
+  "guard-stops-nothing": "The project's guards let every standard harmful call through.",
+  "breaks-cache":
+    "An extension changes what an earlier request held, so the provider's cache is lost.",
   "guards-nothing": "A guarded path matches nothing, and may be misspelt.",
   "env-not-ignored": "Git does not ignore a `.env` file, or one with a secret is committed.",
   "stale-reference": "A file names a path, a script or a target that git shows is gone.",
+  "child-start":
+    "An extension starts a child Pi that loses the conventions, or whose failure it cannot see.",
+  "always-loaded": "Scripts pick among extensions that Pi loads anyway.",
+  "not-in-pi": "An instruction relies on what another agent does, and Pi does not.",
+  "dead-link": "A skill or another instruction points to a file that is not there.",
+  "author-path": "A file names a path in one person's checkout.",
+  incomplete: "A check could not finish, so the report may lack what it would have found.",
+  "older-release": "An earlier release wrote the harness, and `update` is due.",
   "dead-setting": "A key of `.pi/settings.json` does nothing.",
   "dead-path": "Settings or a script name a path that is not there.",
   "skill-hidden": "An ignore file hides a skill from Pi.",
@@ -93,7 +118,7 @@ export const WARNING_CODES = {
   "not-run": "An extension needs a file or a variable that the audit's copy lacks.",
   "no-recorder": "This Pi's commands could not be caught, so no probe was run.",
   "pi-unusable": "A Pi is installed and could not be run. Audit exits 1.",
-  "pi-version": "Pi is older or newer than the releases that are tested.",
+  "pi-version": "Pi is too old, or a probe failed in one that is newer than those tested.",
   "idle-probe": "A probe of a team's module covers a path that no module writes.",
   "team-modules-absent": "The team's folder of modules is not here, so its probes were not run.",
   "too-many-files": "`.pi/` holds more files than audit looks at.",

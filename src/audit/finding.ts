@@ -3,18 +3,11 @@
 import type * as z from "zod";
 import type { Answers } from "../generate/answers/schema.ts";
 import type { Module } from "../generate/modules/catalog.ts";
+import type { InstalledPi } from "../pi/package.ts";
 import type { FindingCode, WarningCode } from "./codes.ts";
+import type { Fix } from "./fix/fix.ts";
+import type { History } from "./history.ts";
 import type { reportSchema } from "./report-schema.ts";
-
-/** What `audit --fix` would do. */
-export type Fix = { summary: string } & (
-  | { action: "move"; from: string; to: string }
-  | { action: "write-runtime"; path: string }
-  /** Without `to`, these two remove the key or the entry. */
-  | { action: "edit-setting"; keys: string[]; to?: string }
-  | { action: "edit-entry"; key: string; entry: string; to?: string }
-  | { action: "unignore"; lines: string[] }
-);
 
 type Reported = z.output<typeof reportSchema>;
 
@@ -26,7 +19,8 @@ export type AuditWarning = WithCode<Reported["warnings"][number], WarningCode> &
 };
 
 /** One line of the report. */
-export interface Finding extends WithCode<Reported["files"][number], FindingCode> {
+export interface Finding extends WithCode<Omit<Reported["files"][number], "also">, FindingCode> {
+  also?: Fault[];
   /** Listed only when it is not built: the answers, the lock, `.pi/lib/`. */
   quiet?: boolean;
 }
@@ -38,13 +32,28 @@ export interface Report extends Omit<Reported, "files" | "warnings"> {
   warnings: AuditWarning[];
 }
 
+export type Fault = Pick<Finding, "status" | "code" | "reason" | "line" | "next">;
+
+/** One part of the file does nothing, and the rest of it runs. */
+const PARTIAL: (string | undefined)[] = [
+  "dead-event",
+  "ignored-result",
+  "wrong-call",
+  "unknown-member",
+  "hidden-command",
+  "hidden-shortcut",
+  "unfilled-placeholder",
+] satisfies FindingCode[];
+
+export const isPartial = ({ code }: Pick<Finding, "code">): boolean => PARTIAL.includes(code);
+
 /** Nothing keeps Pi from taking it in. */
-export const isWorking = ({ status }: Finding): boolean =>
-  status === "built" || status === "design";
+export const isWorking = (finding: Finding): boolean =>
+  finding.status === "built" || finding.status === "design" || isPartial(finding);
 
 /** Whether a probe can run it. A persona that only lacks a command or a model starts on the scripted one. */
 export const isRunnable = ({ status, code }: Finding): boolean =>
-  status === "built" || code === "no-command" || code === "no-model";
+  status === "built" || code === "no-command" || code === "no-model" || isPartial({ code });
 
 /** What an extension's code and all that it imports show, without running it. */
 export interface ExtensionFacts {
@@ -70,6 +79,10 @@ export interface ExtensionFacts {
 
 export interface Survey {
   root: string;
+  pi?: InstalledPi;
+  git: History;
+  /** The earlier release that wrote the harness, if one did. */
+  olderRelease?: string;
   answers?: Answers;
   findings: Finding[];
   /** By path, for each finding of the kind "extension" that parses. */
@@ -85,6 +98,7 @@ export interface Survey {
   /** Whether the user's Pi would load this project without being asked. */
   trusted: boolean;
   warnings: AuditWarning[];
+  guards?: Report["guards"];
   /** What each file adds to every request, as far as reading shows. */
   tokenCost: Map<string, Size>;
 }

@@ -1,10 +1,15 @@
+import { type InstalledPi, isNewer } from "../pi/package.ts";
+import { TESTED_PI } from "../pi/version.ts";
 import type { Files, Unread } from "../shared/input/files.ts";
 import type { Flaw } from "../shared/input/syntax.ts";
-import type { FindingCode, Status } from "./codes.ts";
-import type { Finding } from "./finding.ts";
+import { type FindingCode, GRAVEST_FIRST, type Status } from "./codes.ts";
+import { type Fault, type Finding, isPartial } from "./finding.ts";
 
 /** What reading makes of one file. */
-export type Judgement = Pick<Finding, "status" | "code" | "reason" | "line" | "next" | "fix">;
+export type Judgement = Pick<
+  Finding,
+  "status" | "code" | "reason" | "line" | "next" | "fix" | "also"
+>;
 
 const notBuilt =
   (status: Status) =>
@@ -22,6 +27,31 @@ export const broken = notBuilt("broken");
 export const missing = notBuilt("missing");
 export const stray = notBuilt("stray");
 export const unknown = notBuilt("unknown");
+
+const MOST_FAULTS = 30;
+
+/** One judgement that holds all of a file's faults. What keeps it from loading comes first, and then by status. */
+export function allOf(found: (Judgement | undefined)[]): Judgement | undefined {
+  const rank = (one: Fault) => GRAVEST_FIRST.indexOf(one.status) + (isPartial(one) ? 0.5 : 0);
+  const [first, ...rest] = found
+    .flatMap((one): Judgement[] =>
+      one && one.status !== "built" ? [one, ...(one.also ?? [])] : [],
+    )
+    .toSorted((a, b) => rank(a) - rank(b));
+  const also = rest
+    .slice(0, MOST_FAULTS)
+    .map(({ status, code, reason, line, next }) => ({ status, code, reason, line, next }));
+  if (!first) return undefined;
+  const { status, code, reason, line, next, fix } = first;
+  return { status, code, reason, line, next, fix, also: also.length > 0 ? also : undefined };
+}
+
+/** For a fault that rests on what this release knows of Pi. A newer Pi may know better. */
+export function unlessNewer(fault: Judgement, pi?: InstalledPi): Judgement {
+  if (!isNewer(pi) || fault.status !== "broken") return fault;
+  const reason = `${fault.reason} That holds for Pi ${TESTED_PI.newest}, and yours is ${pi.version}.`;
+  return { ...fault, status: "unknown", reason, fix: undefined };
+}
 
 const sentence = (text: string): string => text.trim().replace(/[^.?!]$/, "$&.");
 

@@ -12,6 +12,8 @@ const ABOUT_THE_RUN: WarningCode[] = [
   "idle-probe",
   "pi-unusable",
   "pi-version",
+  "incomplete",
+  "older-release",
 ];
 
 /** The harness files at or under these paths. Throws for a path that has none. */

@@ -4,13 +4,23 @@ import { usageSchema } from "./usage/schema.ts";
 
 const fix = z
   .looseObject({
-    action: z.enum(["move", "write-runtime", "edit-setting", "edit-entry", "unignore"]),
+    action: z.enum([
+      "move",
+      "write-runtime",
+      "edit-setting",
+      "edit-entry",
+      "unignore",
+      "edit-text",
+      "remove-commas",
+      "relink",
+    ]),
     summary: z.string(),
   })
   .optional()
   .describe("What `audit --fix` would do. Only a fix that is safe is given.");
 
 const calls = z.array(z.string());
+const verdict = z.object({ stops: calls, asks: calls, misses: calls, hinders: calls });
 
 /** What `audit --json` prints. Later releases may add keys, so no object is strict. */
 export const reportSchema = z.object({
@@ -38,12 +48,27 @@ export const reportSchema = z.object({
       line: z.int().optional(),
       next: z.string().optional().describe("What to do. Every file that is not built has one."),
       fix,
+      also: z
+        .array(
+          z.object({
+            status: z.enum(STATUSES),
+            code: z.string().optional(),
+            reason: z.string(),
+            line: z.int().optional(),
+            next: z.string().optional(),
+          }),
+        )
+        .optional()
+        .describe("The file's further faults. None is graver than the first."),
       mayBlock: z
         .literal(true)
         .optional()
         .describe("A hand-written extension handles tool calls, and has the means to block one."),
-      guard: z
-        .object({ stops: calls, asks: calls, misses: calls, hinders: calls })
+      byFlag: z
+        .literal(true)
+        .optional()
+        .describe("Pi loads it only where a script passes it by a flag."),
+      guard: verdict
         .optional()
         .describe(
           "What a hand-written guard made of the standard calls. hinders: the ordinary ones that it stopped.",
@@ -63,6 +88,12 @@ export const reportSchema = z.object({
       fix,
     }),
   ),
+  guards: verdict
+    .extend({ files: calls })
+    .optional()
+    .describe(
+      "What all of the project's guards together made of the standard calls, if one is hand-written.",
+    ),
   rent: z
     .array(z.object({ path: z.string(), words: z.int(), tokens: z.int() }))
     .describe(

@@ -1,7 +1,7 @@
 // `audit --fix`: plans the safe fixes, shows them, and writes them all or none. Pi is not started.
 
 import { isDeepStrictEqual } from "node:util";
-import { isFailing } from "../audit/audit.ts";
+import { type AuditOptions, isFailing } from "../audit/audit.ts";
 import { type FixPlan, planFixes } from "../audit/fix/plan.ts";
 import type { Problem } from "../audit/fix/safe.ts";
 import type { Catalog } from "../generate/modules/catalog.ts";
@@ -13,16 +13,15 @@ import { changesJson, changesTree, howToReload } from "./report/changes.ts";
 import { print, printable, printJson } from "./report/style.ts";
 import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
-interface Options extends WriteOptions {
-  only?: string[];
+interface Options extends WriteOptions, AuditOptions {
   strict?: boolean;
 }
 
 export async function auditFix(root: string, catalog: Catalog, options: Options): Promise<void> {
-  const { dryRun = false, json, only, strict } = options;
+  const { dryRun = false, json, strict } = options;
   const asking = mayConfirm(options);
   await repair(root, options);
-  const plan = await planFixes(root, catalog, only);
+  const plan = await planFixes(root, catalog, options);
   const isEmpty = plan.changes.length === 0;
   if (!json && !isEmpty) print(`${planText(plan)}\n`);
 
@@ -30,7 +29,7 @@ export async function auditFix(root: string, catalog: Catalog, options: Options)
     if (asking && !(await (await import("./interview/ask.ts")).confirm("Write these files?", true)))
       throw new Cancelled();
     await writing(root, async () => {
-      const { changes } = await planFixes(root, catalog, only);
+      const { changes } = await planFixes(root, catalog, options);
       if (!isDeepStrictEqual(writesOf(changes), writesOf(plan.changes)))
         throw new UserError("The files changed since the plan was shown. Run it again.");
       return { changes };

@@ -2,10 +2,10 @@ import { realpathSync } from "node:fs";
 import path from "node:path";
 import { isSeq } from "yaml";
 import { type AuditOptions, audit, fails } from "../audit/audit.ts";
-import type { AuditWarning, Report } from "../audit/finding.ts";
+import { type AuditWarning, isWorking, type Report } from "../audit/finding.ts";
 import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
 import { manifestSchema } from "../generate/modules/manifest.ts";
-import { unguardedNotice } from "../generate/personal/installed.ts";
+import { NO_GUARD, unguardedBecause, unguardedNotice } from "../generate/personal/installed.ts";
 import { folderInRepository } from "../generate/project/repository.ts";
 import { readSettings } from "../pi/installed.ts";
 import { agentFolder } from "../pi/locate.ts";
@@ -23,7 +23,7 @@ import { requireRoot } from "./root.ts";
 const FORMATS = {
   text: (report: Report, _root: string, options: Options) => auditText(report, options),
   json: (report: Report) => JSON.stringify(report, null, 2),
-  markdown: auditMarkdown,
+  markdown: (report: Report, _root: string, options: Options) => auditMarkdown(report, options),
   sarif: (report: Report, root: string) => auditSarif(report, folderInRepository(root)),
 };
 
@@ -55,7 +55,7 @@ export async function auditCommand(dir: string | undefined, options: Options): P
   if (options.fix) {
     if (format !== "text" && format !== "json")
       throw new UserError(`--fix prints text or JSON. Leave out --format ${format}.`);
-    const how = { ...options, only, json: format === "json" };
+    const how = { ...options, only, timeoutSeconds, json: format === "json" };
     return (await import("./audit-fix.ts")).auditFix(root, (await catalogFor(root)).catalog, how);
   }
 
@@ -65,8 +65,7 @@ export async function auditCommand(dir: string | undefined, options: Options): P
     : await auditProject(root, how);
   showProgress("");
 
-  const notice =
-    !options.global && !only && unguardedNotice(root, dir ?? ".", mayHaveGuard(report, root));
+  const notice = !options.global && !only && unguarded(report, root, dir ?? ".");
   // A program that reads the JSON learns of trust and of a missing guard from the rest of the report.
   if (notice && format === "json" && realpathSync(dir ?? ".") !== root)
     report.warnings.push({ code: "unguarded", message: notice });
@@ -82,13 +81,21 @@ function fromRoot(root: string, typed: string): string {
   return slashed(path.relative(root, here ?? path.resolve(root, typed)));
 }
 
-/** A package may be one too. */
-const mayHaveGuard = ({ files }: Report, root: string): boolean =>
-  asList(readSettings(path.join(root, ".pi")).packages).length > 0 ||
-  files.some(
-    ({ module, kind, status, mayBlock }) =>
-      module === "yours" && (mayBlock || (kind === "rules" && status !== "design")),
+/** One line, if no guard would watch a Pi started in `folder`. Trust has its own warning. */
+function unguarded({ files }: Report, root: string, folder: string): string | undefined {
+  const guards = files.filter(
+    ({ module, kind, mayBlock }) => kind === "extension" && (mayBlock || module === "guard"),
   );
+  const working = guards.filter((guard) => isWorking(guard) && !guard.blockedBy);
+  const mayBeInPackage = asList(readSettings(path.join(root, ".pi")).packages).length > 0;
+  const hasOwn = mayBeInPackage || working.some(({ byFlag }) => !byFlag);
+  if (hasOwn)
+    return realpathSync(folder) === root ? undefined : unguardedNotice(root, folder, true);
+  const [flagged, dead] = [working[0], guards[0]];
+  if (flagged)
+    return unguardedBecause(root, `only a flag loads ${flagged.path}. Start it with that flag`);
+  return unguardedBecause(root, dead ? `${dead.path} does not work. Mend that` : NO_GUARD);
+}
 
 async function auditProject(root: string, options: AuditOptions): Promise<Report> {
   const { catalog, warnings } = await catalogFor(root);

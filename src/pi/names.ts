@@ -1,22 +1,17 @@
 // Names that Pi has taken. test/pi/facts.pi.test.ts compares them with the Pi under test.
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
-export const PI_COMMANDS = words(`
-  arminsayshi bug changelog clone compact copy debug dementedelves export fork hotkeys import llama login logout mcp
+/** Pi's screen acts on these before any extension or prompt is asked. */
+export const PI_SCREEN_COMMANDS = words(`
+  arminsayshi bug changelog clone compact copy debug dementedelves export fork hotkeys import login logout
   model name new quit radius reload resume scoped-models session settings share thinking tree trust`);
+
+/** With those of the extensions that come with Pi. */
+export const PI_COMMANDS = [...PI_SCREEN_COMMANDS, "llama", "mcp"];
 
 export const PI_TOOLS = words(`
   read bash powershell edit write grep find ls codemode tool_search
   list_mcp_resources list_mcp_resource_templates read_mcp_resource`);
-
-export const PI_EVENTS = words(`
-  project_trust resources_discover mcp_servers_change cache_warming_decision model_select thinking_level_select
-  session_start session_info_changed session_before_switch session_before_fork session_before_compact session_compact
-  session_compact_failed session_shutdown session_before_tree session_tree context context_with_system
-  before_provider_request before_provider_headers after_provider_response provider_stream_event
-  before_agent_start agent_start agent_end agent_before_settle agent_settled ui_prompt_start ui_prompt_end
-  turn_start turn_end message_start message_update message_end
-  tool_execution_start tool_execution_update tool_execution_end tool_call tool_result user_bash input`);
 
 const OWN_PACKAGES = words(`
   pi-coding-agent pi-agent-core pi-tui pi-ai pi-ai/compat pi-ai/models pi-ai/oauth pi-ai/providers/all`);

@@ -5,12 +5,16 @@ import { isOlderThan, OLDEST_PI, tooOld } from "../runtime/project/oldest-pi.ts"
 /** The Pi releases that these files are tested on. */
 export const TESTED_PI = { oldest: OLDEST_PI, newest: "1.11.0" };
 
-export function versionWarnings(version: string): { code: "pi-version"; message: string }[] {
+/** A newer Pi is worth a word only if something has failed in it. */
+export function versionWarnings(
+  version: string,
+  hasFailures: boolean,
+): { code: "pi-version"; message: string }[] {
   const { newest } = TESTED_PI;
   const needed = tooOld(version);
   if (needed) return [{ code: "pi-version", message: needed }];
-  if (!isOlderThan(newest, version)) return [];
-  const message = `Pi ${version} is newer than ${newest}, the newest that these files are tested on. If one fails, install a newer create-harness the way you installed this one, and run \`harness update\`.`;
+  if (!hasFailures || !isOlderThan(newest, version)) return [];
+  const message = `Pi ${version} is newer than ${newest}, the newest that these files are tested on, and that may be why one fails. Install a newer create-harness the way you installed this one, and run \`harness update\`.`;
   return [{ code: "pi-version", message }];
 }
 

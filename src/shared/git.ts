@@ -21,7 +21,9 @@ export function git(args: string[], { cwd, signal, env, input }: GitOptions): Pr
   return new Promise((resolve, reject) => {
     const options = { cwd, signal, env: { ...process.env, ...env }, maxBuffer: 50_000_000 };
     const child = execFile("git", [...SAFE_FLAGS, ...args], options, (error, stdout, stderr) =>
-      error ? reject(new Error(`git: ${stderr.trim() || error.message}`)) : resolve(stdout),
+      error
+        ? reject(new Error(`git: ${stderr.trim() || error.message}`, { cause: error }))
+        : resolve(stdout),
     );
     child.stdin?.on("error", () => {}).end(input);
   });

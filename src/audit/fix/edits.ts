@@ -1,17 +1,19 @@
 // What each kind of fix does to the files.
+
 import path from "node:path";
 import { findNodeAtLocation, type Node } from "jsonc-parser";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { type Disk, encodeLike, isText, openDisk } from "../../generate/plan/disk.ts";
 import { loadLock } from "../../generate/plan/recover.ts";
 import { GITIGNORE } from "../../generate/plan/reinclude.ts";
+import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { lstat } from "../../shared/disk.ts";
-import { Files, type Overlay } from "../../shared/input/files.ts";
+import { Files, foldersAbove, type Overlay } from "../../shared/input/files.ts";
 import { withLf } from "../../shared/input/text.ts";
-import type { Fix } from "../finding.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
-import { nodeAt } from "../read/json.ts";
+import { nodeAt, withoutStrayCommas } from "../read/json.ts";
 import { lostRuntime } from "../read/runtime.ts";
+import type { Fix, TextEdit } from "./fix.ts";
 
 const MOST_MOVED = 200;
 
@@ -19,11 +21,21 @@ const MOST_MOVED = 200;
 export interface Edits {
   overlay: Overlay;
   moved: Map<string, string>;
+  /** Where each changed link leads. The overlay has what lies behind it. */
+  links: Map<string, string>;
 }
+
+export const noEdits = (): Edits => ({ overlay: new Map(), moved: new Map(), links: new Map() });
+
+/** The paths that get new bytes, or lose theirs. */
+export const writtenIn = ({ overlay, links }: Edits): string[] =>
+  [...overlay.keys()].filter(
+    (file) => ![file, ...foldersAbove(file)].some((one) => links.has(one)),
+  );
 
 /** Undefined if one of the fixes cannot be made. */
 export function editsOf(fixes: Fix[], root: string, catalog: Catalog): Edits | undefined {
-  const edits: Edits = { overlay: new Map(), moved: new Map() };
+  const edits = noEdits();
   return fixes.every((fix) => make(fix, edits, root, catalog)) ? edits : undefined;
 }
 
@@ -46,6 +58,12 @@ function make(fix: Fix, edits: Edits, root: string, catalog: Catalog): boolean {
       return rewrite(SETTINGS, (text) => editKey(text, fix.keys, fix.to));
     case "edit-entry":
       return rewrite(SETTINGS, (text) => editEntry(text, fix.key, fix.entry, fix.to));
+    case "edit-text":
+      return rewrite(fix.path, (text) => fix.edits.reduce(editLine, text));
+    case "remove-commas":
+      return rewrite(fix.path, withoutStrayCommas);
+    case "relink":
+      return relink(fix.path, fix.to, edits, new Files(root), disk);
     case "unignore":
       return rewrite(GITIGNORE, (text) => {
         const added = fix.lines.filter((line) => !text.split("\n").includes(line));
@@ -86,6 +104,26 @@ function move(
       moved.set(goal, place);
       return true;
     });
+}
+
+function relink(link: string, to: string, edits: Edits, files: Files, disk: Disk): boolean {
+  const target = path.posix.join(path.posix.dirname(link), to);
+  const places = [target];
+  for (const place of places) if (places.length <= MOST_MOVED) places.push(...files.visible(place));
+  for (const place of places.filter((one) => files.isFile(one)))
+    edits.overlay.set(link + place.slice(target.length), disk.read(place)?.bytes);
+  edits.links.set(link, to);
+  return true;
+}
+
+function editLine(text: string, { line, from, to }: TextEdit): string {
+  const [before, after] = [
+    /^[\w./]/.test(from) && "(?<![\\w./-])",
+    /\w$/.test(from) && "(?![\\w-]|\\.\\w)",
+  ];
+  const whole = new RegExp([before, escapeRegExp(from), after].filter(Boolean).join(""), "g");
+  const rows = text.split("\n");
+  return rows.with(line - 1, rows[line - 1]?.replace(whole, () => to) ?? "").join("\n");
 }
 
 const replaced = (text: string, { offset, length }: Node, value: string): string =>

@@ -1,11 +1,18 @@
 // Turns the safe fixes into the changes that any writing command plans.
 
+import { readlinkSync } from "node:fs";
+import { join } from "node:path";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { type Change, withCopy, YOURS } from "../../generate/plan/change.ts";
 import { openDisk } from "../../generate/plan/disk.ts";
 import { planStore } from "../../generate/plan/housekeeping.ts";
+import { findPi } from "../../pi/locate.ts";
+import { installedPi } from "../../pi/package.ts";
+import type { AuditOptions } from "../audit.ts";
+import { History } from "../history.ts";
 import { narrowed, selectFiles } from "../only.ts";
 import { survey } from "../survey.ts";
+import { writtenIn } from "./edits.ts";
 import { type Problem, problemsOf, safeFixes } from "./safe.ts";
 
 export interface FixPlan {
@@ -15,9 +22,14 @@ export interface FixPlan {
   remaining: Problem[];
 }
 
-/** `only` are paths from the root. Absent: the whole harness. */
-export async function planFixes(root: string, catalog: Catalog, only?: string[]): Promise<FixPlan> {
-  const found = await survey(root, catalog);
+export async function planFixes(
+  root: string,
+  catalog: Catalog,
+  options: AuditOptions,
+): Promise<FixPlan> {
+  const { only, timeoutSeconds } = options;
+  const pi = await installedPi(findPi(options.pi));
+  const found = await survey(root, catalog, { pi, git: new History(root, timeoutSeconds) });
   const selected = only && selectFiles(found, only);
   const { fixed, edits, after } = await safeFixes(
     found,
@@ -28,7 +40,8 @@ export async function planFixes(root: string, catalog: Catalog, only?: string[])
   const disk = openDisk(root);
   const moduleOf = (file: string) =>
     after.findings.find(({ path }) => path === file)?.module ?? YOURS;
-  const changes = [...edits.overlay].flatMap(([path, bytes]): Change[] => {
+  const changes = writtenIn(edits).flatMap((path): Change[] => {
+    const bytes = edits.overlay.get(path);
     if (!bytes) return [];
     const from = edits.moved.get(path);
     const old = disk.read(from ?? path);
@@ -37,6 +50,12 @@ export async function planFixes(root: string, catalog: Catalog, only?: string[])
     const change: Change = { path, module: moduleOf(path), action, from, writes };
     return [old ? withCopy(change, old, disk) : change];
   });
+  for (const [path, to] of edits.links) {
+    const writes = [{ path, bytes: Buffer.from(to), isLink: true }];
+    const text = readlinkSync(join(root, path));
+    const change: Change = { path, module: moduleOf(path), action: "update", writes };
+    changes.push(withCopy(change, { text, bytes: Buffer.from(text) }, disk));
+  }
   return {
     changes: [...changes, ...planStore(changes, { root, disk })],
     fixed,

@@ -5,7 +5,7 @@ import type { Catalog } from "../../generate/modules/catalog.ts";
 import { attempt } from "../../shared/disk.ts";
 import type { AuditWarning, Finding, Survey } from "../finding.ts";
 import { survey } from "../survey.ts";
-import { type Edits, editsOf } from "./edits.ts";
+import { type Edits, editsOf, noEdits, writtenIn } from "./edits.ts";
 
 /** Each costs a reading of the harness. */
 const MOST_TRIED_ALONE = 40;
@@ -35,17 +35,30 @@ export async function safeFixes(
   async function tryOut(fixed: Problem[]): Promise<SafeFixes | undefined> {
     const fixes = fixed.flatMap(({ fix }) => fix ?? []);
     const edits = attempt(() => editsOf(fixes, root, catalog));
-    const staysInside = (file: string) => attempt(() => writeTarget(root, file));
-    if (!edits || ![...edits.overlay.keys()].every(staysInside)) return undefined;
-    const after = await survey(root, catalog, edits.overlay);
+    if (!edits) return undefined;
+    const staysInside = [
+      ...writtenIn(edits).map((file) => attempt(() => writeTarget(root, file))),
+      ...[...edits.links.keys()].map((link) => attempt(() => writeTarget(root, link, true))),
+    ];
+    if (!staysInside.every(Boolean)) return undefined;
+    const after = await survey(root, catalog, {
+      overlay: edits.overlay,
+      pi: found.pi,
+      git: found.git,
+    });
     const allowed = problemsOf(found).filter((problem) => !fixed.includes(problem));
-    return isAmong(problemsOf(after), allowed) ? { fixed, edits, after } : undefined;
+    // What a file held all along shows only once it can be read, and is no doing of the fix.
+    const opened = fixed.filter(({ code }) => code === "syntax" || code === "absolute-link");
+    const isRevealed = ({ path, code }: Problem) =>
+      opened.some((one) => one.path === path && one.code !== code && code !== "syntax");
+    const left = problemsOf(after).filter((problem) => !isRevealed(problem));
+    return isAmong(left, allowed) ? { fixed, edits, after } : undefined;
   }
 
   const candidates = wanted.filter(({ fix }) => fix);
   let safe: SafeFixes = {
     fixed: [],
-    edits: { overlay: new Map(), moved: new Map() },
+    edits: noEdits(),
     after: found,
   };
   const all = candidates.length > 0 ? await tryOut(candidates) : safe;

@@ -75,7 +75,7 @@ export function takeInventory(files: Files, launchers: Launchers): Inventory {
     leftovers: [],
     launchers,
     settings,
-    warnings: [],
+    warnings: launchers.gap ? [launchers.gap] : [],
   };
   for (const resource of inventory.resources) addResource(inventory, resource);
   const loaded = new Set(

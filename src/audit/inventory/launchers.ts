@@ -2,10 +2,11 @@
 import path from "node:path";
 import { repositoryTop } from "../../generate/project/repository.ts";
 import type { ResourceType } from "../../pi/resources.ts";
-import type { Files } from "../../shared/input/files.ts";
+import { type Files, foldersAbove } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { lineAt } from "../../shared/yaml-slip.ts";
-import { filesHolding, trackedFiles } from "../history.ts";
+import type { AuditWarning } from "../finding.ts";
+import { type History, unanswered } from "../history.ts";
 
 const TYPE_OF_FLAG: Record<string, ResourceType> = {
   "-e": "extensions",
@@ -57,31 +58,54 @@ export interface Launchers {
   prompts: Map<string, string>;
   /** Extensions that a script passes outright, and that are not there. */
   lost: { path: string; script: string; line: number }[];
+  /** Extensions that a script passes while it leaves Pi's own search on. */
+  picks: { path: string; script: string; line: number }[];
+  /** Says that only the usual places were looked in. */
+  gap?: AuditWarning;
 }
 
-export async function findLaunchers(files: Files): Promise<Launchers> {
-  const searching = filesWithFlags(files.root);
+export async function findLaunchers(files: Files, git: History): Promise<Launchers> {
+  const launchers: Launchers = { loads: [], prompts: new Map(), lost: [], picks: [] };
+  const searching = filesWithFlags(files.root, git).catch((error) => {
+    launchers.gap = unanswered("The search for scripts that start Pi", error);
+    return [];
+  });
   const pick = (folder: string, pattern: RegExp) =>
     files
       .list(folder)
       .filter((file) => pattern.test(file) && files.isFile(file))
       .slice(0, MOST_PER_FOLDER);
   const usual = [...pick(".", AT_ROOT), ...FOLDERS.flatMap((folder) => pick(folder, IN_FOLDER))];
-  const others = (await searching).filter((file) => !NO_LAUNCHER.test(file)).slice(0, MOST_FOUND);
+  // A folder with a `.pi/` of its own is another project, or a kept copy of this one.
+  const isOfAnother = (file: string) =>
+    foldersAbove(file).some(
+      (folder) => folder !== "." && files.shape(`${folder}/.pi`) === "folder",
+    );
+  const others = (await searching)
+    .filter((file) => !NO_LAUNCHER.test(file) && !isOfAnother(file))
+    .slice(0, MOST_FOUND);
 
-  const launchers: Launchers = { loads: [], prompts: new Map(), lost: [] };
   for (const script of new Set([...usual, ...others])) {
-    const text = (files.text(script) ?? "").replace(COMMENT_OR_IMPORT, "");
+    const text = withFolders((files.text(script) ?? "").replace(COMMENT_OR_IMPORT, ""));
     if (STARTS_PI.test(text))
       read(launchers, files, { script, text, isUsual: usual.includes(script) });
   }
   return launchers;
 }
 
-async function filesWithFlags(root: string): Promise<string[]> {
-  const tracked = repositoryTop(root) ? await trackedFiles(root) : [];
+/** Puts in the value of each variable that is plainly set to a folder of `.pi/`. */
+function withFolders(text: string): string {
+  const set = [...text.matchAll(/^(\w+) *:?= *["']?(\.pi[\w/-]*)["']?$/gm)];
+  return text.replace(new RegExp(VARIABLE, "g"), (variable) => {
+    const name = variable.replace(/\W/g, "");
+    return set.find((one) => one[1] === name)?.[2] ?? variable;
+  });
+}
+
+async function filesWithFlags(root: string, git: History): Promise<string[]> {
+  const tracked = repositoryTop(root) ? await git.tracked() : [];
   const among = tracked.length > MOST_SEARCHED ? LIKELY_PLACES : [];
-  return filesHolding(root, [...Object.keys(TYPE_OF_FLAG), ...PROMPT_FLAGS], among);
+  return git.filesHolding([...Object.keys(TYPE_OF_FLAG), ...PROMPT_FLAGS], among);
 }
 
 /** Whether a script has a default export, and takes Pi's API. */
@@ -111,6 +135,8 @@ function read(
       /extensions?\//.test(word) ||
       (STARTS_PI.test(text.split("\n")[line - 1] ?? "") && (isScript(word) || word.includes("/")));
     if (type !== "extensions" || !isPis) continue;
+    if (place && !/(?<![\w-])(-ne|--no-extensions)\b/.test(text))
+      launchers.picks.push({ path: place, script, line });
     if (place) launchers.loads.push({ type, path: place });
     else if (isUsual && asGlob(word) === word)
       launchers.lost.push({ path: files.relative(word), script, line });

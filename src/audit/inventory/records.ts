@@ -5,7 +5,13 @@ import type { Catalog, Module } from "../../generate/modules/catalog.ts";
 import { parseAnswers } from "../../generate/modules/check-answers.ts";
 import { YOURS } from "../../generate/plan/change.ts";
 import type { Disk } from "../../generate/plan/disk.ts";
-import { entryFor, formatLock, type Lock } from "../../generate/plan/lock.ts";
+import {
+  entryFor,
+  formatLock,
+  isOfThisRelease,
+  type Lock,
+  olderRelease,
+} from "../../generate/plan/lock.ts";
 import { loadLock } from "../../generate/plan/recover.ts";
 import { folderInRepository } from "../../generate/project/repository.ts";
 import { readSurroundings } from "../../generate/project/surroundings.ts";
@@ -13,8 +19,11 @@ import type { RenderedFile } from "../../generate/render/file.ts";
 import { render } from "../../generate/render/render.ts";
 import { FileError, UserError } from "../../shared/errors.ts";
 import type { Files } from "../../shared/input/files.ts";
+import { asRecord } from "../../shared/narrow.ts";
 import { ANSWERS, LOCK, workflowPath } from "../../shared/paths.ts";
 import { broken, built, type Judgement, missing, unreadable } from "../judgement.ts";
+import { yamlOrNone } from "../read/data.ts";
+import { notApplied } from "./not-applied.ts";
 
 export interface Records {
   answers?: Answers;
@@ -22,6 +31,8 @@ export interface Records {
   fresh: Map<string, RenderedFile>;
   /** The module that wrote a file, by the lock or else by the answers. */
   moduleOf(file: string): Module | undefined;
+  /** The earlier release that wrote the lock, if one did. */
+  olderRelease?: string;
   /** On the answers and the lock themselves, if they are there. */
   judgements: Map<string, Judgement>;
 }
@@ -43,11 +54,16 @@ export function readRecords(files: Files, catalog: Catalog): Records {
     );
     records.judgements.set(LOCK, state === "whole" ? built("It parses.") : damaged);
   }
+  const lockText = state === "whole" ? (files.text(LOCK) ?? "") : undefined;
+  if (lockText && records.answers && !isExpected && isOfThisRelease(lockText)) {
+    const due = notApplied(records.answers, lock, files, catalog);
+    if (due) records.judgements.set(ANSWERS, due);
+  }
   const moduleOf = (file: string) => {
     const { module } = lock.get(file) ?? records.fresh.get(file) ?? {};
     return catalog.modules.find(({ name }) => name === module);
   };
-  return { ...records, lock, moduleOf };
+  return { ...records, lock, moduleOf, olderRelease: lockText && olderRelease(lockText) };
 }
 
 function readAnswers(files: Files, catalog: Catalog): Answered {
@@ -60,7 +76,7 @@ function readAnswers(files: Files, catalog: Catalog): Answered {
     return records;
   }
   try {
-    const answers = parseAnswers(text, ANSWERS, catalog);
+    const answers = parseAnswers(files.shape(LOCK) ? text : asAdopted(text), ANSWERS, catalog);
     records.fresh = new Map(
       render(answers, catalog, readSurroundings(files.root)).map((file) => [file.path, file]),
     );
@@ -75,6 +91,14 @@ function readAnswers(files: Files, catalog: Catalog): Answered {
     records.judgements.set(ANSWERS, broken("invalid-value", message, next, mistake?.line));
   }
   return records;
+}
+
+/** A hand-written harness may have an answers file for nothing but audit's own settings. */
+function asAdopted(text: string): string {
+  const { audit, version = 1, ...others } = asRecord(yamlOrNone(text));
+  const isForAudit = audit !== undefined && Object.keys(others).length === 0;
+  const lines = [/^["']?version\b/m.test(text) ? "" : `version: ${version}`, "modules: []"];
+  return isForAudit && !/^\s*\{/.test(text) ? [text, ...lines].join("\n") : text;
 }
 
 export function asDisk(files: Files): Disk {

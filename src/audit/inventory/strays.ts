@@ -1,13 +1,16 @@
 // Evidence that a file is meant for Pi and lies where Pi will not look.
+
 import path from "node:path";
+import { pinnedSchema } from "../../pi/package.ts";
 import { RESOURCE_TYPES } from "../../pi/resources.ts";
-import { settingsSchema } from "../../pi/schemas.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { nearest } from "../../shared/input/suggest.ts";
+import { asRecord } from "../../shared/narrow.ts";
+import { CONTEXT_FILES } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
-import type { Fix } from "../finding.ts";
+import type { Fix } from "../fix/fix.ts";
 import { stray } from "../judgement.ts";
 import type { Entry } from "./inventory.ts";
 import { looksLikeExtension } from "./launchers.ts";
@@ -25,6 +28,12 @@ const FIXED: Record<string, Kind> = {
 /** What Pi reads only in the user's own folder. */
 export const USERS_OWN = /^\.pi\/(models|keybindings|auth|trust)\.json$/;
 
+/** Its name, or that of a folder above it, says that it was put out of use on purpose. */
+export const isSetAside = (file: string): boolean =>
+  /(^|[/._-])(archived?|archives|old|retired|deprecated|disabled|unused|legacy|attic|drafts?|backups?|bak|off|orig)(\/|$|\.\w+$)/i.test(
+    file,
+  );
+
 export function strayEvidence(files: Files, file: string): Entry | undefined {
   const found = misnamed(files, file) ?? lostExtension(files, file) ?? lostResource(files, file);
   if (!found) return undefined;
@@ -40,8 +49,16 @@ export function moving(files: Files, from: string, to: string): Fix | undefined 
     : { action: "move", from, to, summary: `Move ${from} to ${to}.` };
 }
 
+export const isMiscasedGuide = (files: Files, file: string): boolean =>
+  /^(agents|claude)\.md$/i.test(file) &&
+  !files.list(".").some((name) => CONTEXT_FILES.includes(name));
+
 function misnamed(files: Files, file: string): Evidence | undefined {
   const name = file.replace(/^\.pi\//i, "");
+  if (isMiscasedGuide(files, file)) {
+    const to = file.toUpperCase().replace(/MD$/, "md");
+    return ["conventions", `Where letter case counts, Pi reads only ${to}.`, "Rename it.", to];
+  }
   if (/^(AGENTS|CLAUDE)\.md$/i.test(name)) {
     const atRoot = files.list(".").filter((other) => /^(AGENTS|CLAUDE)\b.*\.md$/i.test(other));
     const reason = `Pi does not look for ${name} in .pi/.`;
@@ -78,7 +95,10 @@ function misnamed(files: Files, file: string): Evidence | undefined {
 /** A name that is close is not enough: acp.json is no misspelt mcp.json. */
 function holdsWhatPiReads(meant: string, text: string): boolean {
   if (meant.endsWith(".md")) return true;
-  const keys = meant === "mcp.json" ? ["mcpServers"] : Object.keys(settingsSchema.properties);
+  const keys =
+    meant === "mcp.json"
+      ? ["mcpServers"]
+      : Object.keys(asRecord(pinnedSchema("settings").properties));
   return [...text.matchAll(/(\w+)"?\s*[:=]/g)].some(([, key = ""]) => keys.includes(key));
 }
 
@@ -149,12 +169,10 @@ function lostResource(files: Files, file: string): Evidence | undefined {
   }
   if (meant === "prompts" && (isMarkdown || name.endsWith(".txt"))) {
     const next = "Move it there, or name it under prompts in settings.";
-    return [
-      "prompt",
-      "Pi finds a prompt only as .pi/prompts/<name>.md.",
-      next,
-      `.pi/prompts/${stem}.md`,
-    ];
+    // In a subfolder it may be a part of another prompt, and commands/ may be another agent's.
+    const isMeant = rest.length === 1 && folder !== "commands";
+    const to = isMeant ? `.pi/prompts/${stem}.md` : undefined;
+    return ["prompt", "Pi finds a prompt only as .pi/prompts/<name>.md.", next, to];
   }
   if (
     meant === "themes" &&

@@ -11,9 +11,10 @@ import { SETTINGS } from "../inventory/inventory.ts";
 import { moduleProbes, type PlannedProbe } from "../probe/collect.ts";
 import { modelsWanted } from "../probe/team-facts.ts";
 import { isBuiltOn } from "../read/program.ts";
+import { tryAdditions } from "./additions.ts";
 import { type Copy, planCopy } from "./copy.ts";
 import { probeFacts } from "./facts.ts";
-import { tryHandWritten } from "./hand-written.ts";
+import { tryGuards } from "./guards.ts";
 import { load, UnusablePi } from "./load.ts";
 import { markUnstartable } from "./personas.ts";
 import { Results } from "./results.ts";
@@ -23,7 +24,7 @@ import { prepareShared } from "./scratch.ts";
 import { withScratchFolder } from "./scratch-folder.ts";
 import { ScratchPi } from "./scratch-pi.ts";
 import { extensionsBearingOn, isAbout } from "./selection.ts";
-import { noteTaken } from "./taken.ts";
+import { addCostOfTools, noteTaken } from "./taken.ts";
 
 export interface LiveOptions {
   command: string[];
@@ -85,10 +86,7 @@ export async function auditLive(
     const [inspection] = loaded.inspections;
     if (!inspection) throw new UnusablePi("It could not be inspected.");
     noteTaken(results, loaded, copy);
-    survey.warnings.push(
-      ...versionWarnings(inspection.version),
-      ...routingWarnings(routing, inspection),
-    );
+    survey.warnings.push(...routingWarnings(routing, inspection));
 
     if (!inspection.recording) {
       const message =
@@ -101,16 +99,20 @@ export async function auditLive(
       ...moduleProbes(survey, catalog, facts),
       ...withDummies(own, facts, copy),
     ].filter((planned) => !selected || isAbout(planned, selected, survey));
-    const handWritten = tryHandWritten(loaded.extensions.filter(isSelected), results);
+    const chosen = loaded.extensions.filter(isSelected);
+    const theirs = chosen.filter((file) => results.get(file)?.module === "yours");
+    const [guards, additions] = [tryGuards(chosen, theirs, results), tryAdditions(theirs, results)];
     await warmed;
     await run(probes, {
       results,
       pis: isSmall ? [first] : [first, second],
       loaded: loaded.extensions,
-      extras: handWritten.extras,
+      extras: [...guards.extras, ...additions.extras],
       progress,
     });
-    handWritten.record();
+    await guards.record(first).catch(() => first.stopPi());
+    additions.record();
+    addCostOfTools(results, inspection);
 
     const hasAllTools =
       !survey.hasOtherCode &&
@@ -119,6 +121,10 @@ export async function auditLive(
       );
     const hasOurTeam = [...survey.extensions.values()].some((one) => isBuiltOn(one, "team"));
     if (hasOurTeam) markUnstartable(results, routing, inspection, hasAllTools);
+    const hasFailures = survey.findings.some(
+      ({ status, evidence }) => status === "broken" && evidence !== "read",
+    );
+    survey.warnings.push(...versionWarnings(inspection.version, hasFailures));
     return inspection.version;
   });
 }

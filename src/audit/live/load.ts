@@ -1,8 +1,10 @@
 // Load: what does the real Pi take in? One extension that fails stops Pi, so failures are named and set aside in turn.
+
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { PiEvent } from "../../pi/session.ts";
 import { messageOf } from "../../shared/errors.ts";
+import { isRunnable } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { broken } from "../judgement.ts";
 import type { Results } from "./results.ts";
@@ -72,7 +74,8 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
       for (const { extensionPath, event, error } of result.errors) {
         const file = pi.scratch.relative(String(extensionPath));
         const thrown = `Its ${event} handler throws: ${pi.scratch.plain(String(error))}`;
-        if (["built", "unknown"].includes(results.get(file)?.status ?? ""))
+        const finding = results.get(file);
+        if (finding && (finding.status === "unknown" || isRunnable(finding)))
           fault(file, sentence(thrown));
       }
       return;

@@ -3,8 +3,8 @@ import { loadCatalog } from "../../generate/modules/catalog.ts";
 import { isSame } from "../../generate/plan/edited.ts";
 import { render } from "../../generate/render/render.ts";
 import { EVIDENCE, type Evidence } from "../codes.ts";
-import { type Finding, isRunnable, type Survey } from "../finding.ts";
-import type { Judgement } from "../judgement.ts";
+import { type Finding, isPartial, isRunnable, type Survey } from "../finding.ts";
+import { allOf, type Judgement } from "../judgement.ts";
 import { withoutSecrets } from "../redact.ts";
 
 /** The findings by path, and the few ways in which a run can change one. */
@@ -68,10 +68,13 @@ export class Results {
 
   blame(file: string, evidence: Evidence, fault: Judgement): void {
     const finding = this.get(file);
-    if (!finding || finding.status === "broken") return;
+    if (!finding || (finding.status === "broken" && !isPartial(finding))) return;
     // Pi's errors and a probe's failures quote the files.
     const reason = withoutSecrets(fault.reason, [...this.survey.texts.values()]);
-    Object.assign(finding, fault, { evidence, reason, blockedBy: undefined });
+    Object.assign(finding, allOf([{ ...fault, reason }, finding]), {
+      evidence,
+      blockedBy: undefined,
+    });
   }
 
   block(files: string[], blocker: string): void {

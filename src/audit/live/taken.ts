@@ -1,4 +1,5 @@
 import type { Survey } from "../finding.ts";
+import type { Inspection } from "../in-pi/log.ts";
 import { broken } from "../judgement.ts";
 import { sizeOf } from "../read/token-cost.ts";
 import type { Copy } from "./copy.ts";
@@ -7,11 +8,11 @@ import type { Results } from "./results.ts";
 
 const TAKEN_BY_PI = ["extension", "skill", "prompt", "theme"];
 
-/** Writes down what Pi took in, what it passed over, and what its tools add to every request. */
+/** Writes down what Pi took in, and what it passed over. */
 export function noteTaken(results: Results, { inspections, extensions }: Loaded, copy: Copy): void {
   const { survey } = results;
   const taken = new Set(inspections.flatMap((inspection) => inspection.taken));
-  const [{ commands = [], tools = [], diagnostics = [] } = {}] = inspections;
+  const [{ commands = [], diagnostics = [] } = {}] = inspections;
 
   for (const { path: file, kind, status } of survey.findings) {
     if (!TAKEN_BY_PI.includes(kind)) continue;
@@ -26,26 +27,32 @@ export function noteTaken(results: Results, { inspections, extensions }: Loaded,
 
   for (const { name, source, path: file } of commands) {
     const holder = commands.find((other) => other.source === "extension" && other.name === name);
-    if (source === "prompt" && holder) {
+    if (source === "prompt" && holder && results.get(file)?.code !== "shadowed") {
       const reason = `/${name} goes to ${holder.path}, so this prompt never expands.`;
       results.blame(file, "loaded", broken("shadowed", reason, "Rename the file."));
     }
-    if (source === "extension" && name.endsWith(":2")) {
+    const isTold = survey.warnings.some(
+      ({ code, message }) => code === "command-clash" && message.includes(`/${name.slice(0, -2)}.`),
+    );
+    if (source === "extension" && name.endsWith(":2") && !isTold) {
       const message = `${file} and another extension both have /${name.slice(0, -2)}. Pi numbers them, and sends the plain name to the model. Rename one.`;
       survey.warnings.push({ code: "command-clash", message, path: file });
     }
   }
 
-  for (const { path: file, declared } of tools) {
-    if (declared && results.get(file)) addTokenCost(survey, file, declared);
-  }
   for (const { name, path: file } of inspections.flatMap((inspection) => inspection.tools)) {
     const facts = survey.extensions.get(file);
     if (facts && !facts.tools.includes(name)) facts.tools = [...facts.tools, name];
   }
 }
 
+export function addCostOfTools(results: Results, { tools }: Inspection): void {
+  for (const { path: file, declared } of tools)
+    if (results.get(file)) addTokenCost(results.survey, file, declared);
+}
+
 export function addTokenCost({ tokenCost }: Survey, file: string, text: string): void {
   const [before, added] = [tokenCost.get(file) ?? sizeOf(""), sizeOf(text)];
+  if (added.words === 0) return;
   tokenCost.set(file, { words: before.words + added.words, tokens: before.tokens + added.tokens });
 }

@@ -3,6 +3,7 @@
 import path from "node:path";
 import { CHAIN_FILE, type Step, toChains } from "../../runtime/team/chains.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
+import { some } from "../../shared/input/some.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { asList, asRecord, strings } from "../../shared/narrow.ts";
 import type { Judgement } from "../judgement.ts";
@@ -35,11 +36,21 @@ export function driverOf(file: string, { programs, absentees }: Harness): Progra
   });
 }
 
+const AGENT_FOLDERS = ["agents", ".claude/agents"];
+
+function personasByName({ entries, files }: Harness): Map<string, string> {
+  const byName = new Map<string, string>();
+  for (const [file, { kind }] of entries) {
+    if (kind !== "persona" && kind !== "expertise") continue;
+    for (const name of [path.posix.parse(file).name, looseKey(files.text(file) ?? "", "name")]) {
+      if (name) byName.set(String(name).toLowerCase(), file);
+    }
+  }
+  return byName;
+}
+
 /** The agents that a chain names, each with its file if it has one. */
-export function agentsOf(
-  text: string,
-  { entries, files }: Harness,
-): Map<string, string | undefined> {
+export function agentsOf(text: string, harness: Harness): Map<string, string | undefined> {
   const named = [...text.matchAll(/^[ \t{-]*agent:[ \t]*["']?([\w.-]+)/gm)].map(
     ([, name = ""]) => name,
   );
@@ -49,13 +60,7 @@ export function agentsOf(
   );
   const agents = value ? strings(steps.map((step) => asRecord(step).agent)) : named;
 
-  const byName = new Map<string, string>();
-  for (const [file, { kind }] of entries) {
-    if (kind !== "persona" && kind !== "expertise") continue;
-    for (const name of [path.posix.parse(file).name, looseKey(files.text(file) ?? "", "name")]) {
-      if (name) byName.set(String(name).toLowerCase(), file);
-    }
-  }
+  const byName = personasByName(harness);
   return new Map(agents.map((name) => [name, byName.get(name.toLowerCase())]));
 }
 
@@ -86,7 +91,7 @@ export function readChain(file: string, text: string, harness: Harness): Judgeme
     isOurs
       ? name.toLowerCase() === "worker"
       : driver?.sources.some(({ strings, names }) => strings.has(name) || names.has(name)) ||
-        ["agents", ".claude/agents", `${harness.global.folder}/agents`].some((folder) =>
+        [...AGENT_FOLDERS, `${harness.global.folder}/agents`].some((folder) =>
           harness.files.shape(`${folder}/${name}.md`),
         );
   const [lost] = [...agents].find(([name, persona]) => !persona && !isElsewhere(name)) ?? [];
@@ -106,6 +111,27 @@ export function readChain(file: string, text: string, harness: Harness): Judgeme
     `It names the agent ${lost}, which does not exist.`,
     next,
     lineWith(text, lost),
+  );
+}
+
+/** A map from each team's name to its members, as several published extensions read it. */
+export function readTeams(file: string, text: string, harness: Harness): Judgement | undefined {
+  if (!/^\.pi\/(agents\/)?teams\.ya?ml$/.test(file)) return undefined;
+  const members = Object.values(asRecord(parseData(file, text).value)).flatMap(strings);
+  const personas = personasByName(harness);
+  const isElsewhere = (name: string) =>
+    AGENT_FOLDERS.some((folder) => harness.files.shape(`${folder}/${name}.md`));
+  const lost = [...new Set(members)].filter(
+    (name) => !personas.has(name.toLowerCase()) && !isElsewhere(name),
+  );
+  const [first] = lost;
+  if (!first || lost.length === new Set(members).size) return undefined;
+  const reason = `It names ${some(lost)}, and there is no such agent.`;
+  return broken(
+    "unknown-agent",
+    reason,
+    "Write the persona, or correct the name.",
+    lineWith(text, first),
   );
 }
 

@@ -1,4 +1,5 @@
 // What one script shows without being run.
+
 import path from "node:path";
 import type { CallExpression, File, Node } from "@babel/types";
 import { relativeImports } from "../../generate/render/imports.ts";
@@ -6,10 +7,17 @@ import { isFunction, readScopes, type Scopes } from "../../shared/input/scopes.t
 import { parseScript } from "../../shared/input/script.ts";
 import { scriptFlaw } from "../../shared/input/syntax.ts";
 import { type Judgement, unparsable } from "../judgement.ts";
+import { addedText } from "./added-text.ts";
 import { commandLineAt } from "./command-lines.ts";
+import { breaches } from "./contract/contract.ts";
 import { type Import, importsOf } from "./imports.ts";
 import { bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
 import { type Handler, unfinished } from "./sketch.ts";
+
+interface Named {
+  name: string;
+  line?: number;
+}
 
 export interface Code {
   /** It was not parsed, so what it lacks proves nothing. */
@@ -18,17 +26,24 @@ export interface Code {
   isReleased?: boolean;
   /** What is wrong with it, or unfinished, whoever imports it. */
   fault?: Judgement;
+  /** Where it goes against Pi's contract. */
+  breaches: Judgement[];
+  /** Its own words that it adds to every prompt. */
+  added?: string;
   imports: Import[];
   /** It imports something whose name is computed. */
   importsMore?: boolean;
   /** Absent where they cannot all be known. */
   exports?: string[];
   factory?: "works" | "empty" | "not a function";
-  events: { name: string; line?: number }[];
+  events: Named[];
+  /** Its commands and shortcuts, each with its place. */
+  claims: (Named & { kind: "command" | "shortcut" })[];
   tools: string[];
   /** It registers a tool whose name is computed. */
   moreTools?: boolean;
   commands: string[];
+  moreCommands?: boolean;
   /** Its string literals, and the paths that it joins from them. */
   strings: Set<string>;
   patterns: string[];
@@ -41,8 +56,10 @@ export interface Code {
 }
 
 const blank = (): Code => ({
+  breaches: [],
   imports: [],
   events: [],
+  claims: [],
   tools: [],
   commands: [],
   strings: new Set(),
@@ -101,6 +118,8 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
   code.exports = exportsOf(tree);
   if (factory) code.factory = factoryKind(factory);
   code.fault = unfinished({ tree, scopes, factory, handlers });
+  code.breaches = breaches(scopes, factory, handlers);
+  code.added = addedText(handlers, scopes);
   return { ...code, ...imported };
 }
 
@@ -156,7 +175,8 @@ function noteRegistration(
   scopes: Scopes,
 ): Handler[] {
   const [first, second] = call.arguments;
-  const method = nameOf(call.callee);
+  const callee = bare(call.callee) ?? call.callee;
+  const method = nameOf(callee);
   const handler = (label: string, node?: Node, event?: string): Handler[] => {
     const body = meaningOf(node, scopes);
     return body && isFunction(body) ? [{ label, node: body, event }] : [];
@@ -170,15 +190,28 @@ function noteRegistration(
       code.moreTools = true;
     return handler(`The tool ${name ?? "that it registers"}`, memberOf(first, "execute", scopes));
   }
+  const key = method === "registerShortcut" ? keyOf(first, scopes) : undefined;
+  if (key) code.claims.push({ kind: "shortcut", name: key, line: lineOf(call) });
   const name = method === "registerCommand" || method === "on" ? textOf(first, scopes) : undefined;
+  if (name === undefined && method === "registerCommand") code.moreCommands = true;
   if (name === undefined) return [];
   if (method === "registerCommand") {
     code.commands.push(name);
+    code.claims.push({ kind: "command", name, line: lineOf(call) });
     return handler(`The command /${name}`, memberOf(second, "handler", scopes));
   }
-  if (!("object" in call.callee) || !isPi(bare(call.callee.object), factory, scopes)) return [];
+  if (!("object" in callee) || !isPi(bare(callee.object), factory, scopes)) return [];
   code.events.push({ name, line: lineOf(call) });
   return handler(`The ${name} handler`, second, name);
+}
+
+/** A key as it is written, or as `Key.ctrlShift("p")` makes it. */
+function keyOf(expression: Node | undefined, scopes: Scopes): string | undefined {
+  const node = meaningOf(expression, scopes);
+  if (node?.type !== "CallExpression") return textOf(node, scopes)?.toLowerCase();
+  const isHelper = "object" in node.callee && nameOf(node.callee.object) === "Key";
+  const key = isHelper && textOf(node.arguments[0], scopes);
+  return key ? `${nameOf(node.callee)?.replace(/[A-Z]/g, "+$&")}+${key}`.toLowerCase() : undefined;
 }
 
 /** Streams and processes have an `on` too. */

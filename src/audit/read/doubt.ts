@@ -3,7 +3,7 @@ import path from "node:path";
 import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { contextFiles, RESOURCE_TYPES } from "../../pi/resources.ts";
 import type { Finding } from "../finding.ts";
-import { filesHolding } from "../history.ts";
+import { unanswered } from "../history.ts";
 import { USERS_OWN } from "../inventory/strays.ts";
 import { unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
@@ -16,7 +16,7 @@ const NO_READER =
 
 /** Turns a judgement into `unknown` where some file of the project may be the reader that audit did not find. */
 export async function doubtAbsences(findings: Finding[], harness: Harness): Promise<void> {
-  const { files, records } = harness;
+  const { records } = harness;
   const gone = findings.filter(({ status }) => status === "missing").map((one) => one.path);
   const claims = findings.filter(
     ({ status, code, path: file }) =>
@@ -26,7 +26,27 @@ export async function doubtAbsences(findings: Finding[], harness: Harness): Prom
       !gone.some((old) => stemOf(old) === stemOf(file)),
   );
   if (claims.length === 0) return;
+  await searchForReaders(claims, findings, harness).catch((error) => {
+    harness.warnings.push(unanswered("The search for what reads each file", error));
+    for (const claim of claims)
+      doubt(claim, "Pi does not read it by itself, and the project could not be searched.");
+  });
+}
 
+function doubt(claim: Finding, reason: string): void {
+  const next = "If the project uses it in a way of its own, nothing is wrong.";
+  Object.assign(claim, unknown(claim.code ?? "no-origin", reason, next), {
+    fix: undefined,
+    blockedBy: undefined,
+  });
+}
+
+async function searchForReaders(
+  claims: Finding[],
+  findings: Finding[],
+  harness: Harness,
+): Promise<void> {
+  const { files, records, git } = harness;
   // The model opens what its instructions name. Other prose only describes.
   const instructions = new Set([
     ...contextFiles(files, harness.global.folder),
@@ -34,7 +54,7 @@ export async function doubtAbsences(findings: Finding[], harness: Harness): Prom
       .filter(({ status, kind }) => status === "built" && kind !== "other")
       .map((one) => one.path),
   ]);
-  const holders = (await filesHolding(files.root, [...new Set(claims.flatMap(namesOf))]))
+  const holders = (await git.filesHolding([...new Set(claims.flatMap(namesOf))]))
     .filter((file) => !NO_READER.test(file) && (!PROSE.test(file) || instructions.has(file)))
     .filter((file) => !(records.lock.has(file) && /^\.pi\/(lib|extensions)\//.test(file)))
     .slice(0, MOST_READ);
@@ -53,12 +73,7 @@ export async function doubtAbsences(findings: Finding[], harness: Harness): Prom
         ? `Pi does not read it in a project, but ${mover} may make .pi Pi's own folder.`
         : reader &&
           `Pi does not read it by itself. ${reader} names it, and audit cannot tell what for.`;
-    if (!reason || !claim.code) continue;
-    const next = "If that is how it is used, nothing is wrong.";
-    Object.assign(claim, unknown(claim.code, reason, next), {
-      fix: undefined,
-      blockedBy: undefined,
-    });
+    if (reason) doubt(claim, reason);
   }
 }
 
@@ -83,8 +98,12 @@ function mentions(text: string, name: string): boolean {
 }
 
 /** The file that has Pi take the project's `.pi/` for the user's own folder, if one may. */
-export async function agentFolderMover({ files }: Harness): Promise<string | undefined> {
-  const holders = await filesHolding(files.root, ["PI_CODING_AGENT_DIR", "--agent-dir"]);
-  const namesPi = /(?<!~\/|HOME\}?\/)\.pi\/?(?![\w/-])/;
-  return holders.slice(0, MOST_READ).find((file) => namesPi.test(files.text(file) ?? ""));
+export async function agentFolderMover({ files, git }: Harness): Promise<string | undefined> {
+  const holders = await git.filesHolding(["PI_CODING_AGENT_DIR", "--agent-dir"]);
+  const sets =
+    /--agent-dir|PI_CODING_AGENT_DIR["'\]]*\s*(?:[:?]?=(?!=)|:(?![-?+])|,)|setenv PI_CODING/;
+  const namesPi = /(?<!~\/|HOME\}?\/|homedir\(\), ["'])\.pi\/?(?![\w/-])/;
+  return holders
+    .slice(0, MOST_READ)
+    .find((file) => [sets, namesPi].every((pattern) => pattern.test(files.text(file) ?? "")));
 }

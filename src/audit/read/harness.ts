@@ -2,6 +2,7 @@ import picomatch from "picomatch";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { type Registration, readSettings, registrations } from "../../pi/installed.ts";
 import { agentFolder } from "../../pi/locate.ts";
+import type { InstalledPi } from "../../pi/package.ts";
 import {
   isLoaded,
   isLocalPackage,
@@ -14,6 +15,7 @@ import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { type Files, isOutside } from "../../shared/input/files.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { asList } from "../../shared/narrow.ts";
+import type { History } from "../history.ts";
 import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { readRecords } from "../inventory/records.ts";
@@ -21,8 +23,14 @@ import { strayEvidence } from "../inventory/strays.ts";
 import { type Known, type Program, readProgram } from "./program.ts";
 import { type Source, sourceReader } from "./sources.ts";
 
+/** Whom audit asks. */
+export interface Witnesses {
+  git: History;
+  pi?: InstalledPi;
+}
+
 /** All that is known of a harness before any file is judged. */
-export interface Harness extends Inventory, Known {
+export interface Harness extends Inventory, Known, Witnesses {
   /** The extensions that Pi loads. */
   programs: Program[];
   /** Their scripts. */
@@ -43,9 +51,13 @@ export interface Harness extends Inventory, Known {
   hasOtherCode: boolean;
 }
 
-export async function openHarness(files: Files, catalog: Catalog): Promise<Harness> {
+export async function openHarness(
+  files: Files,
+  catalog: Catalog,
+  witnesses: Witnesses,
+): Promise<Harness> {
   // Git searches while the answers are rendered.
-  const searching = findLaunchers(files);
+  const searching = findLaunchers(files, witnesses.git);
   const records = readRecords(files, catalog);
   const inventory = takeInventory(files, await searching);
   const known = { files, records, catalog, sourceOf: sourceReader(files, records, catalog) };
@@ -96,6 +108,7 @@ export async function openHarness(files: Files, catalog: Catalog): Promise<Harne
   return {
     ...inventory,
     ...known,
+    ...witnesses,
     programs,
     sources,
     absentees,

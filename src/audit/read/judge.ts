@@ -1,29 +1,18 @@
 // Gives each file its own judgement, then marks those that wait for another.
 
-import { readlinkSync } from "node:fs";
-import path from "node:path";
 import { isAsLocked } from "../../generate/plan/edited.ts";
 import { neverCloned } from "../../generate/plan/left-out.ts";
 import type { LockEntry } from "../../generate/plan/lock.ts";
 import { gitIgnores } from "../../generate/project/git-ignores.ts";
-import { repositoryTop } from "../../generate/project/repository.ts";
 import { isBundle, LIB, runtimeFile } from "../../generate/render/runtime.ts";
-import { attempt, real, within } from "../../shared/disk.ts";
-import type { Files } from "../../shared/input/files.ts";
 import { LOCK } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
-import { type Finding, type Fix, isWorking } from "../finding.ts";
+import { type Finding, isWorking } from "../finding.ts";
+import type { Fix } from "../fix/fix.ts";
 import type { Entry } from "../inventory/inventory.ts";
-import {
-  broken,
-  built,
-  type Judgement,
-  lineWith,
-  missing,
-  unknown,
-  unreadable,
-} from "../judgement.ts";
-import { agentsOf, driverOf, readChain } from "./chain.ts";
+import { broken, built, type Judgement, lineWith, missing, unreadable } from "../judgement.ts";
+import { agentsOf, driverOf, readChain, readTeams } from "./chain.ts";
+import { badLink } from "./checkout.ts";
 import { readData, readOther } from "./data.ts";
 import { type Harness, readerOf } from "./harness.ts";
 import { awaited, missingInstalls } from "./installs.ts";
@@ -50,7 +39,7 @@ const READERS: Record<Kind, (file: string, text: string, harness: Harness) => Ju
   chain: readChain,
   plan: readPlan,
   probe: readData,
-  other: readOther,
+  other: (file, text, harness) => readTeams(file, text, harness) ?? readOther(file, text),
 };
 
 export function judge(harness: Harness): Finding[] {
@@ -68,6 +57,7 @@ export function judge(harness: Harness): Finding[] {
       edited: !!locked && !!files.shape(file) && isEdited(file, locked, harness),
       quiet: entry.quiet,
       mayBlock: (!locked && blockers.includes(file)) || undefined,
+      byFlag: entry.loadedBy === "flag" || undefined,
       ...(entry.judgement ?? judgementOn(file, entry, harness)),
     });
   }
@@ -95,11 +85,13 @@ function isEdited(file: string, locked: LockEntry, { files, catalog }: Harness):
 function judgementOn(file: string, { kind, quiet }: Entry, harness: Harness): Judgement {
   const { files } = harness;
   if (!files.shape(file)) return absence(file, harness);
+  const linked = badLink(files, file);
+  if (linked) return linked;
   const isOpaque =
     kind === "other" && quiet && files.isFile(file) && !/\.(md|json|ya?ml)$/.test(file);
   if (isOpaque) return built("An extension names it.");
   const text = files.text(file);
-  if (text === undefined) return leadsAway(files, file) ?? unreadable(files, file);
+  if (text === undefined) return unreadable(files, file);
   // Code and data with markers do not parse. Prose does, and would go to the model as it is.
   const isMarked =
     file.endsWith(".md") && /^<{7} [\s\S]*^>{7} /m.test(text.replace(/^```[\s\S]*?^```/gm, ""));
@@ -110,17 +102,7 @@ function judgementOn(file: string, { kind, quiet }: Entry, harness: Harness): Ju
       "Settle the conflict.",
       lineWith(text, "<<<<<<< "),
     );
-  return readRuntime(file, text, files, harness.catalog) ?? READERS[kind](file, text, harness);
-}
-
-/** A link into someone's home folder, or to a checkout beside this one, is theirs to have. */
-function leadsAway(files: Files, file: string): Judgement | undefined {
-  if (files.shape(file) !== "dangling") return undefined;
-  const target = attempt(() => readlinkSync(files.at(file))) ?? "";
-  const top = repositoryTop(files.root) ?? files.root;
-  if (within(path.resolve(files.real(path.dirname(file)), target), real(top))) return undefined;
-  const reason = "It is a link out of the project, and leads to nothing on this machine.";
-  return unknown("unreadable", reason, "If it is meant to work here, put back what it leads to.");
+  return readRuntime(file, text, harness) ?? READERS[kind](file, text, harness);
 }
 
 function absence(file: string, harness: Harness): Judgement {
@@ -164,8 +146,10 @@ function markBlocked(findings: Map<string, Finding>, harness: Harness): void {
     const program = programs.get(file);
     return program ? [...neededBy(program), program.role?.file, ...program.needs] : [];
   };
-  const isAtFault = (file = "") =>
-    ["broken", "missing", "stray"].includes(findings.get(file)?.status ?? "");
+  const isAtFault = (file = "") => {
+    const finding = findings.get(file);
+    return finding && finding.status !== "unknown" && !isWorking(finding);
+  };
   for (const finding of [...findings.values()].filter(isWorking))
     finding.blockedBy = dependencies(finding).find(isAtFault);
 }

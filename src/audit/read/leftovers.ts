@@ -1,13 +1,15 @@
 // Sorts out the files that no place explains: by who imports or names them, then by evidence that they are stray.
+
 import path from "node:path";
 import { HOUSEKEEPING } from "../../generate/plan/housekeeping.ts";
+import { contextFiles } from "../../pi/resources.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import { CONFLICT } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
 import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
-import { moving, strayEvidence } from "../inventory/strays.ts";
+import { isMiscasedGuide, isSetAside, moving, strayEvidence } from "../inventory/strays.ts";
 import { built, stray, unknown } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { namesFolderOf } from "./program.ts";
@@ -20,7 +22,7 @@ const MOST_UNKNOWN = 20;
 const NO_ORIGIN = unknown(
   "no-origin",
   "Nothing that audit can see reads it.",
-  "If a package, a script or a person uses it, nothing is wrong. audit.ignore in .pi/harness.yaml takes it off this list.",
+  "If a package, a script or a person uses it, nothing is wrong. To leave it out, put `audit: { ignore: [<its path>] }` in .pi/harness.yaml.",
 );
 
 /** Adds what extensions import or need, and what the lock has. */
@@ -85,17 +87,25 @@ export function addLeftovers(harness: Harness): void {
     .filter(
       (file) =>
         /^(APPEND_SYSTEM|append_system|SYSTEM)\.md$/.test(file) ||
+        isMiscasedGuide(files, file) ||
         (files.isFile(file) && movedFrom(harness, file, gone)),
     );
   const isOpenConflict = (file: string) =>
     file.endsWith(CONFLICT) &&
     records.lock.get(file.slice(0, -CONFLICT.length))?.conflict !== undefined;
 
+  const inUse = [...entries].flatMap(([file, { judgement }]) =>
+    judgement || !file.endsWith(".md") ? [] : file,
+  );
+  const guides =
+    leftovers.length > 0 ? [...contextFiles(files, harness.global.folder), ...inUse] : [];
+  const instructions = new Map(guides.map((file) => [file, files.text(file) ?? ""]));
+
   const unexplained: string[] = [];
   for (const file of [...atRoot, ...leftovers]) {
     if (entries.has(file) || isOpenConflict(file) || isIgnored(file)) continue;
     if (HOUSEKEEPING.includes(file) || file === LOCAL_SETTINGS) continue;
-    const entry = moved(harness, file, gone) ?? explain(harness, file);
+    const entry = moved(harness, file, gone) ?? explain(harness, file, instructions);
     if (entry) entries.set(file, entry);
     // Other agents keep files of their own in .agents/.
     else if (!file.startsWith(".agents/")) unexplained.push(file);
@@ -141,7 +151,11 @@ function moved(harness: Harness, file: string, gone: string[]): Entry | undefine
   return { kind: harness.entries.get(old)?.kind ?? "other", judgement: { ...judgement, fix } };
 }
 
-function explain({ files, programs, records }: Harness, file: string): Entry | undefined {
+function explain(
+  { files, programs, records }: Harness,
+  file: string,
+  instructions: Map<string, string>,
+): Entry | undefined {
   if (records.lock.has(file)) return strayEvidence(files, file);
   if (NEEDS_NO_CHECK.test(file))
     return {
@@ -149,10 +163,20 @@ function explain({ files, programs, records }: Harness, file: string): Entry | u
       quiet: true,
       judgement: file.endsWith("/package.json") ? undefined : built("It needs no check."),
     };
+  if (isSetAside(file)) return { kind: "other", quiet: true, judgement: built("It is set aside.") };
   if (programs.some((program) => program.reads.includes(file) || namesFolderOf(program, file)))
     return { kind: "other", quiet: true };
   const isChain =
     /^\.pi\/agents\/.*\.(ya?ml|json)$/.test(file) &&
     /^ *steps: *\n *- agent:/m.test(files.text(file) ?? "");
-  return strayEvidence(files, file) ?? (isChain ? { kind: "chain" } : undefined);
+  return strayEvidence(files, file) ?? (isChain ? { kind: "chain" } : namedIn(instructions, file));
+}
+
+/** The model opens or runs what its instructions name. */
+function namedIn(instructions: Map<string, string>, file: string): Entry | undefined {
+  const [reader] =
+    [...instructions].find(([, text]) => text.includes(file.replace(/^\.pi\/(?=.*\/)/, ""))) ?? [];
+  return reader
+    ? { kind: "other", quiet: true, judgement: built(`${reader} names it.`) }
+    : undefined;
 }

@@ -1,24 +1,36 @@
 // Judges a persona, as strictly as the extension that reads it.
+
 import path from "node:path";
 import { viewTool } from "../../generate/modules/names.ts";
 import { PI_TOOLS } from "../../pi/names.ts";
 import { Mistake } from "../../runtime/team/mistake.ts";
 import { frontmatterFirst } from "../../runtime/team/persona-file.ts";
 import { CHILD_ONLY_TOOLS, type Persona, toPersona } from "../../runtime/team/personas.ts";
+import { some } from "../../shared/input/some.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { frontmatter, syntaxError } from "../../shared/input/syntax.ts";
 import {
+  allOf,
   broken,
   built,
   type Judgement,
   lineWith,
   placeholderIn,
   refused,
+  unlessNewer,
   unparsable,
 } from "../judgement.ts";
 import { yamlOrNone } from "./data.ts";
 import type { Harness } from "./harness.ts";
-import { isBuiltOn, namesFolderOf, parsesYaml, passedByFlag, says } from "./program.ts";
+import {
+  isBuiltOn,
+  namesFolderOf,
+  type Program,
+  parsesYaml,
+  passedByFlag,
+  passesFlag,
+  says,
+} from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
 import { whyUnfit } from "./team.ts";
 
@@ -63,6 +75,7 @@ export function readPersona(file: string, source: string, harness: Harness): Jud
   return (
     unclosed(text) ??
     unknownTool(tools, text, arePassed, harness) ??
+    (isOurs ? undefined : toolLeftBehind(tools, text, passers, harness)) ??
     placeholderIn(source) ??
     unwritten(isOurs ? text : source, "Write its instructions below the frontmatter.") ??
     (persona && whyUnfit(file, persona, harness)) ??
@@ -78,18 +91,51 @@ function unknownTool(
   harness: Harness,
 ): Judgement | undefined {
   const { known, isComplete } = registeredTools(harness);
-  for (const tool of tools) {
-    if (
-      known.includes(tool) ||
-      PI_TOOLS.includes(tool.toLowerCase()) ||
-      /^mcp|[^\w-]|^(all|none|true|false)$/.test(tool)
+  const faults = tools
+    .filter(
+      (tool) =>
+        !known.includes(tool) &&
+        !PI_TOOLS.includes(tool.toLowerCase()) &&
+        !/^mcp|[^\w-]|^(all|none|true|false)$/.test(tool),
     )
-      continue;
-    const meant = nearest(tool, known, 1);
-    if (!meant && !(arePassed && isComplete)) continue;
-    return unregistered(tool, meant, lineWith(text, tool));
-  }
-  return undefined;
+    .flatMap((tool) => {
+      const meant = nearest(tool, known, 1);
+      return meant || (arePassed && isComplete)
+        ? unregistered(tool, meant, lineWith(text, tool))
+        : [];
+    });
+  return allOf(faults.map((fault) => unlessNewer(fault, harness.pi)));
+}
+
+/** A child that is started with no extensions has only Pi's own tools, and those of the extensions that it is passed. */
+function toolLeftBehind(
+  tools: string[],
+  text: string,
+  passers: Program[],
+  { programs, pi }: Harness,
+): Judgement | undefined {
+  const isBare = (starter: Program) =>
+    ["--no-extensions", "-ne"].some((flag) => passesFlag(starter, flag));
+  const passed = passers.flatMap(passedByFlag);
+  const [starter] = passers;
+  if (!starter || !passers.every(isBare) || passed.includes(undefined)) return undefined;
+  const given = programs
+    .filter(({ entry }) =>
+      passed.some((target = "") => entry.includes(target.replace(/^\.\//, ""))),
+    )
+    .flatMap((program) => program.tools);
+  const lacking = tools.filter(
+    (tool) =>
+      !PI_TOOLS.includes(tool.toLowerCase()) &&
+      !given.includes(tool) &&
+      /^(?!(all|none)$)[\w-]+$/.test(tool),
+  );
+  const [first] = lacking;
+  if (!first) return undefined;
+  const reason = `It lists ${some(lacking)}, which its child will not have: ${starter.entry} starts it with no extensions.`;
+  const next = "Pass the child -e with the extension that has the tool, or take it off the list.";
+  const fault = broken("unknown-tool", reason, next, lineWith(text, first));
+  return programs.some((program) => program.tools.includes(first)) ? fault : unlessNewer(fault, pi);
 }
 
 export const unregistered = (tool: string, meant?: string, line?: number): Judgement =>

@@ -61,6 +61,11 @@ export function passedByFlag({ sources }: Program): (string | undefined)[] {
     .map(([, target]) => (target && !target.includes(COMPUTED) ? target : undefined));
 }
 
+export const passesFlag = ({ sources }: Program, flag: string): boolean =>
+  sources.some(({ commandLines }) =>
+    commandLines.some((line) => ` ${line} `.includes(` ${flag} `)),
+  );
+
 /** It reads YAML with a real parser, so what is not valid YAML stops it. */
 export const parsesYaml = (program: Program): boolean =>
   uses(program, /^YAML$/) ||

@@ -14,6 +14,9 @@ import {
   unparsable,
 } from "../judgement.ts";
 import { yamlOrNone } from "./data.ts";
+import type { Harness } from "./harness.ts";
+import { placeholderFaults } from "./placeholders.ts";
+import { type Program, says } from "./program.ts";
 
 export function keysOf(text: string): Record<string, unknown> {
   return asRecord(yamlOrNone(frontmatter(text).yaml));
@@ -51,12 +54,16 @@ export function readPlan(_file: string, text: string): Judgement {
   return unwritten(text, "Write the goal and the steps.") ?? built("It has content.");
 }
 
-export function readPrompt(file: string, text: string): Judgement {
+export function readPrompt(file: string, text: string, { programs }: Harness): Judgement {
   const flaw = syntaxError(file, text);
   if (flaw) return unparsable(flaw);
+  const fills = (program: Program) =>
+    program.reads.includes(file) ||
+    (says(program, /\{\\?\{/) && says(program, /(^|\/)prompts(\/|$)/));
   return (
     unclosed(text) ??
     unwritten(text, "Write the request below the frontmatter.") ??
+    placeholderFaults(file, text, keysOf(text)["argument-hint"], programs.some(fills)) ??
     built("It parses, and has a body.")
   );
 }

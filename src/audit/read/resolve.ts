@@ -1,9 +1,11 @@
 // Resolves an import as Pi's loader does.
+
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { PI_PACKAGES } from "../../pi/names.ts";
 import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
 import { asRecord, strings } from "../../shared/narrow.ts";
+import { yamlOrNone } from "./data.ts";
 
 export type Resolved =
   | { to: "file"; file: string }
@@ -88,7 +90,12 @@ function resolvePackage(files: Files, importer: string, specifier: string): Reso
     folders.find((folder) =>
       DEPENDENCIES.some((key) => name in asRecord(manifestIn(folder)[key])),
     ) ?? folders.find((folder) => wouldBring(files, folder, name));
-  if (declaring) return { to: "uninstalled", folder: files.relative(declaring) || ".", name };
+  if (declaring) {
+    const workspace = foldersAbove(declaring).find((folder) =>
+      membersOf(files, folder).includes(files.relative(path.join(declaring, "package.json"))),
+    );
+    return { to: "uninstalled", folder: files.relative(workspace ?? declaring) || ".", name };
+  }
   const next = "Correct the name, or declare it in .pi/package.json and install it.";
   return {
     to: "nothing",
@@ -97,14 +104,19 @@ function resolvePackage(files: Files, importer: string, specifier: string): Reso
   };
 }
 
+/** The manifests of the workspace whose root is this folder. One install there serves them all. */
+function membersOf(files: Files, folder: string): string[] {
+  const { workspaces } = files.json(path.join(folder, "package.json"));
+  const pnpm = yamlOrNone(files.text(path.join(folder, "pnpm-workspace.yaml")) ?? "");
+  return strings(asRecord(pnpm).packages ?? asRecord(workspaces).packages ?? workspaces).flatMap(
+    (glob) => files.glob(path.posix.join(files.relative(folder), glob, "package.json")),
+  );
+}
+
 /** Whether a package that is not declared comes along with others, or is a workspace. pnpm keeps those out of reach. */
 function wouldBring(files: Files, folder: string, name: string): boolean {
   if (files.shape(path.join(folder, "node_modules"))) return false;
-  const { workspaces } = files.json(path.join(folder, "package.json"));
-  const members = strings(asRecord(workspaces).packages ?? workspaces).flatMap((glob) =>
-    files.glob(path.posix.join(files.relative(folder), glob, "package.json")),
-  );
-  if (members.some((member) => files.json(member).name === name)) return true;
+  if (membersOf(files, folder).some((member) => files.json(member).name === name)) return true;
   const lock = (file: string) => files.text(path.join(folder, file)) ?? "";
   return (
     lock("package-lock.json").includes(`"node_modules/${name}"`) ||

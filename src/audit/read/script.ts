@@ -1,10 +1,20 @@
 // Judges extensions and the code that they import.
 
 import { privateImports } from "../../generate/plan/private-imports.ts";
-import { PI_EVENTS } from "../../pi/names.ts";
+import { contract, piEvents } from "../../pi/contract.ts";
 import { isScript } from "../../shared/input/script.ts";
 import { nearest } from "../../shared/input/suggest.ts";
-import { broken, built, design, type Judgement, unknown } from "../judgement.ts";
+import { isPartial } from "../finding.ts";
+import {
+  allOf,
+  broken,
+  built,
+  design,
+  type Judgement,
+  unknown,
+  unlessNewer,
+} from "../judgement.ts";
+import { hiddenClaims } from "./claims.ts";
 import { readData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import type { Import } from "./imports.ts";
@@ -23,7 +33,7 @@ export function readLibrary(file: string, text: string, harness: Harness): Judge
 export function readExtension(file: string, _text: string, harness: Harness): Judgement {
   const source = harness.sourceOf(file);
   const fault = faultOf(source, harness);
-  if (fault?.status === "broken") return fault;
+  if (fault?.status === "broken" && !isPartial(fault)) return fault;
   if (source.isOpaque && source.importsMore) return built("It is a bundle, too large to parse.");
   if (!source.factory || source.factory === "not a function") {
     const next =
@@ -35,7 +45,7 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
     );
   }
   if (fault) return fault;
-  if (source.factory === "works") return built("It parses, and its imports and events exist.");
+  if (source.factory === "works") return built("It parses, and reading found no fault.");
   const isLibrary = source.exports?.some((name) => name !== "default");
   return isLibrary
     ? built("It is a library, with an empty factory for Pi.")
@@ -43,15 +53,35 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
 }
 
 function faultOf(source: Source, harness: Harness): Judgement | undefined {
-  if (source.isOpaque || source.fault?.status === "broken") return source.fault;
-  return (
-    badImport(source, harness) ??
-    privateImport(source, harness) ??
-    lostExport(source, harness) ??
-    deadEvents(source) ??
-    source.fault ??
-    doubtfulImport(source)
-  );
+  if (source.isOpaque) return source.fault;
+  const byContract = [deadEvents(source), absentFromPi(source), ...source.breaches];
+  return allOf([
+    source.fault,
+    badImport(source, harness) ?? privateImport(source, harness) ?? lostExport(source, harness),
+    ...byContract.map((fault) => fault && unlessNewer(fault, harness.pi)),
+    ...hiddenClaims(source, harness),
+    doubtfulImport(source),
+  ]);
+}
+
+/** Pi's loader gives `undefined` for a name that a package lacks, so it fails only where it is used. */
+function absentFromPi({ links }: Source): Judgement | undefined {
+  for (const { specifier, names, line, to } of links) {
+    const exported =
+      to === "supplied" &&
+      specifier.startsWith("@") &&
+      contract().exports[specifier.replace(/^@[^/]+\//, "")];
+    const absent = exported ? names.filter((name) => !exported.includes(name)) : [];
+    const reason = `It imports ${absent.join(" and ")}, which ${specifier} does not export.`;
+    if (absent.length > 0)
+      return broken(
+        "unknown-member",
+        reason,
+        "See Pi's CHANGELOG.md for what took its place.",
+        line,
+      );
+  }
+  return undefined;
 }
 
 /** A helper may load a package that is optional, and leave it to its caller to catch the failure. */
@@ -76,8 +106,10 @@ const isUntouched = (file: string, { files, records }: Harness) =>
 
 function badImport({ file, links }: Source, harness: Harness): Judgement | undefined {
   for (const link of links) {
-    if (link.to === "nothing" && link.risk !== "caught" && !isDoubtful(link))
-      return broken("import-not-found", link.reason, link.next, link.line);
+    if (link.to === "nothing" && link.risk !== "caught" && !isDoubtful(link)) {
+      const fault = broken("import-not-found", link.reason, link.next, link.line);
+      return link.specifier.startsWith("@earendil-works/") ? unlessNewer(fault, harness.pi) : fault;
+    }
     if (link.to !== "file" || isUntouched(file, harness)) continue;
     const name = absentName(link.names, harness.sourceOf(link.file));
     if (name)
@@ -122,11 +154,12 @@ const absentName = (names: string[], { exports }: Source) =>
   exports && names.find((name) => !exports.includes(name));
 
 function deadEvents({ events }: Source): Judgement | undefined {
-  const dead = events.filter(({ name }) => !PI_EVENTS.includes(name));
+  const known = events.length > 0 ? piEvents() : [];
+  const dead = events.filter(({ name }) => !known.includes(name));
   if (dead.length === 0) return undefined;
   const names = [...new Set(dead.map(({ name }) => name))];
   const meant = names.map((name) =>
-    /^session_(switch|fork|branch)$/.test(name) ? "session_start" : nearest(name, PI_EVENTS, 3),
+    /^session_(switch|fork|branch)$/.test(name) ? "session_start" : nearest(name, known, 3),
   );
   const choices = new Set(meant.map((name) => name ?? "an event from Pi's docs/extensions.md"));
   const effect = dead.length > 1 ? "those handlers never run" : "that handler never runs";

@@ -1,9 +1,11 @@
 // Of two skills, prompts or themes with one name, Pi takes the first and passes over the other.
+
 import path from "node:path";
+import { PI_COMMANDS } from "../../pi/names.ts";
 import { isLoaded, type Resource } from "../../pi/resources.ts";
 import type { Files } from "../../shared/input/files.ts";
 import type { Finding } from "../finding.ts";
-import { stray } from "../judgement.ts";
+import { allOf, broken, type Judgement, stray } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { keysOf } from "./prose.ts";
 
@@ -32,9 +34,25 @@ export function winnersOf(files: Files, resources: Resource[]): Map<Resource, Re
   return winners;
 }
 
-export function markShadowed(findings: Map<string, Finding>, { files, resources }: Harness): void {
+/** Pi looks at its own commands first, then at those of extensions, and only then at prompts. */
+function hiddenPrompt(name: string, { programs }: Harness): Judgement | undefined {
+  const holder = PI_COMMANDS.includes(name)
+    ? "Pi's own command"
+    : programs.find(({ commands, loadedBy }) => loadedBy !== "flag" && commands.includes(name))
+        ?.entry;
+  const reason = `/${name} goes to ${holder}, so this prompt does not expand.`;
+  return holder ? broken("shadowed", reason, "Rename the file.") : undefined;
+}
+
+export function markShadowed(findings: Map<string, Finding>, harness: Harness): void {
+  const { files, resources, programs } = harness;
   for (const [resource, winner] of winnersOf(files, resources)) {
     const finding = findings.get(resource.path);
+    // An extension may take the command in order to send this very file.
+    const isPrompt =
+      resource.type === "prompts" && !programs.some(({ reads }) => reads.includes(resource.path));
+    const hidden = isPrompt && hiddenPrompt(nameInPi(files, resource) ?? "", harness);
+    if (finding && hidden) Object.assign(finding, allOf([hidden, finding]));
     if (winner === resource || !finding) continue;
     // Pi takes a broken prompt or theme for none, and goes on to the next.
     if (winner.type !== "skills" && findings.get(winner.path)?.status === "broken") continue;

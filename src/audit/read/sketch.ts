@@ -22,21 +22,19 @@ interface Script {
 const MORE_GLOBALS =
   /^(require|module|exports|__dirname|__filename|arguments|Bun|Deno|navigator|Navigator|WebSocket|CloseEvent|ErrorEvent|EventSource|Iterator|Float16Array|(Async)?DisposableStack|SuppressedError|URLPattern|Temporal|(local|session)Storage|window|document|self)$/;
 
+/** Code that an extension hands to a browser has that browser's names. */
+const IN_A_PAGE =
+  /^((HTML|SVG|CSS|DOM)\w*|\w+(Event|Observer)|Element|Node|NodeFilter|ShadowRoot|Image|XPathResult|XMLHttpRequest|FileReader|getComputedStyle|getSelection|(request|cancel)AnimationFrame|location|history|screen|scroll(To|By|[XY])|inner(Width|Height)|devicePixelRatio|indexedDB|chrome)$/;
+
 export function unfinished(script: Script): Judgement | undefined {
-  const found = [
-    undeclared,
-    thrown,
-    placeholder,
-    saysSo,
-    emptyHandler,
-    elided,
-    neverFilled,
-  ].flatMap((check) => check(script) ?? []);
-  return found.find(({ status }) => status === "broken") ?? found[0];
+  const found = [undeclared, thrown, placeholder, emptyHandler, elided, neverFilled].flatMap(
+    (check) => check(script) ?? [],
+  );
+  return found.find(({ status }) => status === "broken") ?? found[0] ?? saysSo(script);
 }
 
 /** Whether it is sure to run as Pi starts. */
-function runsAtLoad(site: Site, factory?: Node): boolean {
+export function runsAtLoad(site: Site, factory?: Node): boolean {
   const stop = above(
     site,
     (node) =>
@@ -52,7 +50,13 @@ function undeclared({ scopes, factory }: Script): Judgement | undefined {
   const tested = new Set(scopes.undeclared.filter(isTested).map(({ node }) => node.name));
   const uses = scopes.undeclared.filter(({ node: { name }, parent }) => {
     const isType = parent?.node.type === "ExportSpecifier";
-    return !(name in globalThis) && !MORE_GLOBALS.test(name) && !tested.has(name) && !isType;
+    return (
+      !(name in globalThis) &&
+      !IN_A_PAGE.test(name) &&
+      !MORE_GLOBALS.test(name) &&
+      !tested.has(name) &&
+      !isType
+    );
   });
   const fatal = uses.find((site) => runsAtLoad(site, factory));
   const { node } = fatal ?? uses[0] ?? {};
@@ -99,7 +103,9 @@ function placeholder({ tree }: Script): Judgement | undefined {
   return comment && placeholderIn(comment.value, lineOf(comment));
 }
 
-function saysSo({ tree }: Script): Judgement | undefined {
+/** A comment is often older than the code. It counts where the code does little. */
+function saysSo({ tree, handlers }: Script): Judgement | undefined {
+  if (handlers.length > 1) return undefined;
   return tree.comments?.map((comment) => admission(comment.value, lineOf(comment))).find(Boolean);
 }
 

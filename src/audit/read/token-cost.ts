@@ -1,6 +1,7 @@
 // What each file adds to every request.
 
 import path from "node:path";
+import { isBundle } from "../../generate/render/runtime.ts";
 import { parseRules } from "../../guard/rules/parse-rules.ts";
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import { rulesSummary } from "../../guard/rules/summary.ts";
@@ -14,11 +15,11 @@ import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import { slashed, within } from "../../shared/disk.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import { yamlValue } from "../../shared/input/yaml-value.ts";
-import { type Finding, isWorking, type Size } from "../finding.ts";
+import { type ExtensionFacts, type Finding, isWorking, type Size } from "../finding.ts";
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./persona.ts";
-import { isBuiltOn, sendsNotes } from "./program.ts";
+import { BEFORE_MODEL, isBuiltOn, sendsNotes } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
 
@@ -49,9 +50,29 @@ export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, 
   for (const skill of taken) add(skill.path, sizeOf(listing(skill, harness)));
   for (const plan of findings.filter(({ kind }) => kind === "plan"))
     add(plan.path, injected(plan, harness));
+  for (const program of harness.programs.filter(addsToPrompt)) {
+    if (program.loadedBy === "flag" || !program.events.some((name) => BEFORE_MODEL.includes(name)))
+      continue;
+    add(program.entry, sizeOf(program.sources.map(({ added = "" }) => added).join("\n")));
+    for (const file of proseReadBy(program)) add(file, whole(file, harness));
+  }
   for (const one of findings.filter(isWorking)) add(one.path, sizeOf(told(one, harness)));
   return costs;
 }
+
+/** What an extension that adds to the prompt is taken to add, until a live audit has measured it. */
+export const proseReadBy = ({ reads }: ExtensionFacts): string[] =>
+  reads.filter((file) =>
+    /^\.pi\/(?!(agents|skills|prompts)\/|(APPEND_)?SYSTEM|README).*\.(md|txt)$|^(?!AGENTS|CLAUDE|README)[^/]+\.md$/.test(
+      file,
+    ),
+  );
+
+/** A plan's cost is counted on the plan, and that of our runtime's sections on the files that they are made of. */
+export const addsToPrompt = ({ events, role, imports }: ExtensionFacts): boolean =>
+  events.some((name) => [...BEFORE_MODEL, "input", "before_provider_request"].includes(name)) &&
+  role?.name !== "injector" &&
+  !imports.some(isBundle);
 
 /** What our guard's extension sends with every request, beside the context file that Pi loads. */
 function startNotes({ files, global }: Harness): Note[] {

@@ -3,24 +3,28 @@
 import { splitOnNul } from "../../shared/git.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { remember } from "../../shared/input/remember.ts";
-import { askGit } from "../history.ts";
+import type { History } from "../history.ts";
 
-const MOST_PATHS = 1500;
 const MOST_COMMITS = 40;
 const MOST_RENAMES = 4;
 const RENAMES = ["-M", "-z", "--name-status", "--relative", "--diff-filter=DR"];
+
+export interface Repository {
+  files: Files;
+  git: History;
+  /** Tells `git log` which commits to look at. */
+  commits: string[];
+}
 
 /** For each file, the path that it got, or none if it was deleted. */
 type Changes = Map<string, string | undefined>;
 
 /** Of these paths, those that git once had. Each with the path that it has now, if it was renamed. */
 export async function fateOf(
-  files: Files,
-  paths: string[],
-  history: string[],
+  { files, git, commits: range }: Repository,
+  asked: string[],
   renames = MOST_RENAMES,
 ): Promise<Changes> {
-  const asked = paths.slice(0, MOST_PATHS);
   if (asked.length === 0) return new Map();
   const log = [
     "log",
@@ -31,17 +35,16 @@ export async function fateOf(
     "--relative",
     "--diff-filter=D",
   ];
-  const about = (...args: string[]) =>
-    askGit(files.root, ["--literal-pathspecs", ...args, "--", ...asked]);
+  const about = (...args: string[]) => git.ask(["--literal-pathspecs", ...args, "--", ...asked]);
   const [deletions, committed] = await Promise.all([
-    about(...log, ...history),
+    about(...log, ...range),
     about("ls-tree", "--name-only", "HEAD"),
   ]);
   // Most names were never paths, and need no look at the index, which may be large.
   if (!deletions && !committed) return new Map();
   const [index, uncommitted] = await Promise.all([
     about("ls-files", "-zt").then(splitOnNul),
-    committed && askGit(files.root, ["diff-index", "--cached", ...RENAMES, "HEAD"]),
+    committed && git.ask(["diff-index", "--cached", ...RENAMES, "HEAD"]),
   ]);
   const staged = parseChanges(uncommitted);
   const commits = deletions
@@ -52,7 +55,7 @@ export async function fateOf(
   let left = MOST_COMMITS;
   const changesOf = remember(async (id) => {
     const args = ["diff-tree", "-r", ...RENAMES, `${id}^`, id];
-    return parseChanges(left-- > 0 ? await askGit(files.root, args) : "");
+    return parseChanges(left-- > 0 ? await git.ask(args) : "");
   });
 
   const fates: Changes = new Map();
@@ -69,7 +72,7 @@ export async function fateOf(
 
   const movedOn = [...fates.values()].flatMap((to) => (to && !files.shape(to) ? to : []));
   const later: Changes =
-    renames > 0 ? await fateOf(files, movedOn, history, renames - 1) : new Map();
+    renames > 0 ? await fateOf({ files, git, commits: range }, movedOn, renames - 1) : new Map();
   for (const [place, to] of fates) if (to && movedOn.includes(to)) fates.set(place, later.get(to));
   return fates;
 }

@@ -2,9 +2,8 @@
 
 import { parseJustfile } from "../../guard/scripts/justfile.ts";
 import { splitOnNul } from "../../shared/git.ts";
-import type { Files } from "../../shared/input/files.ts";
 import { asRecord, parseRecord } from "../../shared/narrow.ts";
-import { askGit } from "../history.ts";
+import type { Repository } from "./gone-paths.ts";
 import type { Mention, Runner } from "./references.ts";
 
 const MOST_VERSIONS = 200;
@@ -53,10 +52,9 @@ const MANIFESTS: Record<Runner, Manifest> = {
 
 /** Of the mentions of this runner's tasks, those that a manifest at the root once had, and that none in the project has now. */
 export async function goneTasks(
-  files: Files,
+  { files, git, commits }: Repository,
   runner: Runner,
   mentions: Mention[],
-  history: string[],
 ): Promise<Mention[]> {
   const { atRoot, anywhere, tasks, others = () => [] } = MANIFESTS[runner];
   const absentFrom = (manifests: string[], named: Mention[]) => {
@@ -76,16 +74,13 @@ export async function goneTasks(
   if (absent.length === 0) return [];
 
   const log = ["log", `-${MOST_VERSIONS}`, "--format=", "--raw", "--no-abbrev", "--no-renames"];
-  const changes = await askGit(files.root, [...log, ...history, "--", ...atRoot]);
+  const changes = await git.ask([...log, ...commits, "--", ...atRoot]);
   const versions = new Set(changes.match(/\b(?!0+\b)[\da-f]{40,}/g));
   if (versions.size === 0) return [];
   const input = [...versions].map((id) => `${id}\n`).join("");
-  const blobs = await askGit(files.root, ["cat-file", "--batch"], input);
+  const blobs = await git.ask(["cat-file", "--batch"], input);
   const former = new Set(blobs.split(/^[\da-f]{40,} blob \d+\n/m).flatMap(tasks));
   const gone = absent.filter(({ name }) => former.has(name));
   if (gone.length === 0) return [];
-  return absentFrom(
-    splitOnNul(await askGit(files.root, ["ls-files", "-z", "--", ...anywhere])),
-    gone,
-  );
+  return absentFrom(splitOnNul(await git.ask(["ls-files", "-z", "--", ...anywhere])), gone);
 }

@@ -12,6 +12,7 @@ import { isBuiltOn } from "../read/program.ts";
 import {
   type Mention,
   mentionsInProse,
+  outputsIn,
   placed,
   type Reference,
   referencesIn,
@@ -19,7 +20,23 @@ import {
 
 const INSTRUCTIONS: Kind[] = ["conventions", "expertise", "persona", "chain"];
 /** Skills and prompts are often written for any project, and then speak of docs/ or PLAN.md in general. */
-const IN_ANY_PROJECT = /^([\w-]+|\.github\/\w+)\/$|^[A-Z_]+\.md$/;
+const IN_ANY_PROJECT = /^[^*]*\/$|^[A-Z_]+\.md$/;
+/** Wherever these are named, it is as a convention of the tools. */
+const BY_CONVENTION =
+  /^(\.(pi|agents|claude)\/\w+\/?|(yarn|bun|poetry|uv)\.lockb?|pnpm-lock\.yaml|package-lock\.json)$/;
+
+/** The project's own Markdown that reaches the model. */
+export function instructionsIn(
+  { files, global, isIgnored }: Harness,
+  findings: Finding[],
+): string[] {
+  const listed = findings.filter(
+    (finding) => isWorking(finding) && [...INSTRUCTIONS, "skill", "prompt"].includes(finding.kind),
+  );
+  return [...contextFiles(files, global.folder), ...listed.map(({ path }) => path)].filter(
+    (file) => !isOutside(file) && !isIgnored(file) && /\.md$/i.test(file),
+  );
+}
 
 export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
   const { files, programs, global, isIgnored } = harness;
@@ -32,7 +49,11 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
     .map(({ entry }) => entry);
 
   const textOf = (file: string) => files.text(file) ?? "";
-  const inProse = (file: string) => mentionsInProse(file, textOf(file));
+  const made = new Set(instructionsIn(harness, findings).map(textOf).flatMap(outputsIn));
+  const inProse = (file: string) =>
+    mentionsInProse(file, textOf(file)).filter(
+      ({ name }) => !made.has(name) && !BY_CONVENTION.test(name),
+    );
   return [
     ...[...context, ...ofKind(INSTRUCTIONS)].flatMap(inProse),
     ...ofKind(["skill", "prompt"])

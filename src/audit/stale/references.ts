@@ -1,7 +1,7 @@
 // The paths, scripts and targets that a text names.
 import path from "node:path";
 import { isOutside } from "../../shared/input/files.ts";
-import { rowsAboutThePast } from "./past.ts";
+import { withoutAsides } from "./asides.ts";
 
 export type Runner = "script" | "make" | "just";
 
@@ -25,24 +25,35 @@ const QUOTED = /(?<=`)[\p{L}\p{N}_.][\p{L}\p{N}_./ ()[\]-]*(?=`)/gu;
 const TASK =
   /(?<![\w./-])(npm|pnpm|yarn|bun|make|just) +(?:(?:run|run-script|-s|--silent|-j\d*) +)*([\w][\w:.-]*\w|\w)/g;
 
-/** A path that the reader is told to make is not expected to be there. */
-const TO_BE_MADE =
-  /\b(touch|mkdir( -p)?|(create|generate)s?|(save|persist|output)s?( \w+){0,3} (to|in|as)) +[`"']?[\w.][^\s`"']*/gi;
+/** From a word that makes a file, to the end of its clause. */
+const MAKING =
+  /(\b(touch|mkdir|(creat|generat|produc)(e|es|ed|ing)|sav(e|es|ed)|persist(s|ed)?|outputs?|writ(e|es|ten)|append(s|ed)?|scaffold)\b| >>? |\bcopy .* (in)?to )(?:(?!\b(read|see|run|using|from|with|by|per)\b)[^.;]|\.(?=\S)){0,160}/gi;
+
+const pathsIn = (row: string): string[] =>
+  [...(row.match(PATH) ?? []), ...(row.match(QUOTED) ?? [])]
+    .map((name) => name.replace(/[.-]+$/, "").replace(/(?<=\/)[^/]*\*.*/, ""))
+    .filter(
+      (name) =>
+        !name.includes("*") && /\w.*\/|[\w-]\.[A-Za-z]\w{0,9}$|^(Make|Docker|just)file$/.test(name),
+    );
+
+/** The paths that the reader is told to make, and that are therefore not expected to be there. */
+export const outputsIn = (text: string): string[] =>
+  text
+    .split("\n")
+    .flatMap((row) =>
+      (row.slice(0, LONGEST_LINE).match(MAKING) ?? []).flatMap((clause) =>
+        pathsIn(clause).slice(0, 1),
+      ),
+    );
 
 export function referencesIn(text: string): Reference[] {
   const rows = text.split("\n").map((row) => row.slice(0, LONGEST_LINE));
-  const past = rowsAboutThePast(rows);
-  return rows.flatMap((whole, index): Reference[] => {
-    if (past.has(index)) return [];
-    const row = whole.replace(/\b[a-z]+:\/\/\S+/g, "").replace(TO_BE_MADE, "");
+  const made = new Set(outputsIn(text));
+  return withoutAsides(rows).flatMap((whole, index): Reference[] => {
+    const row = whole.replace(/\b[a-z]+:\/\/\S+/g, "");
     const line = index + 1;
-    const paths = [...(row.match(PATH) ?? []), ...(row.match(QUOTED) ?? [])]
-      .map((name) => name.replace(/[.-]+$/, "").replace(/(?<=\/)[^/]*\*.*/, ""))
-      .filter(
-        (name) =>
-          !name.includes("*") &&
-          /\w.*\/|[\w-]\.[A-Za-z]\w{0,9}$|^(Make|Docker|just)file$/.test(name),
-      );
+    const paths = pathsIn(row).filter((name) => !made.has(name));
     const tasks = [...row.matchAll(TASK)].map(([, program, name = ""]): Reference => {
       const runner = program === "make" || program === "just" ? program : "script";
       return { name, runner, line };

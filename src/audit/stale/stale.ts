@@ -15,5 +15,5 @@ export async function staleReferences(
   const mentions = mentionsIn(harness, findings).filter(
     ({ places }) => !places.some((place) => reported.has(place)),
   );
-  return goneReferences(harness.files, mentions, ["HEAD"]);
+  return goneReferences({ ...harness, commits: ["HEAD"] }, mentions);
 }

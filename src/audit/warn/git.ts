@@ -9,8 +9,8 @@ import { isBundle } from "../../generate/render/runtime.ts";
 import { findSecrets } from "../../guard/masks/secrets.ts";
 import { lstat, slashed } from "../../shared/disk.ts";
 import { type Files, foldersAbove, isOutside } from "../../shared/input/files.ts";
-import type { AuditWarning, Finding, Fix } from "../finding.ts";
-import { trackedFiles } from "../history.ts";
+import type { AuditWarning, Finding } from "../finding.ts";
+import type { Fix } from "../fix/fix.ts";
 import type { Harness } from "../read/harness.ts";
 
 const MOST_SECRETS = 20;
@@ -29,7 +29,7 @@ export async function leftOutByGit(harness: Harness, findings: Finding[]): Promi
   const seen = [...new Set(listed.flatMap((file) => asGitSees(files, file)))];
   const ignored = seen.filter((file) => ruleFor(file));
   // An ignore rule does nothing to a file that git tracks already.
-  const tracked = new Set(ignored.length > 0 ? await trackedFiles(files.root, ignored) : []);
+  const tracked = new Set(ignored.length > 0 ? await harness.git.tracked(ignored) : []);
   const dropping = (file: string) => (tracked.has(file) ? undefined : ruleFor(file));
   return leftOutGroups(dropping, seen).map((group) => ({
     ...leftOutWarning(group),

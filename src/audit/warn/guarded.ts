@@ -19,7 +19,7 @@ const KEPT_KEYS = ["readOnlyPaths", "addOnlyPaths", "noDeletePaths"] as const;
 /** Of each list, from its end, where new lines go. */
 const MOST_CHECKED = 100;
 /** Guarded in any project, in case they appear. So is a kind of file, such as `*.lock`. */
-const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b|^(\*\*\/)?[^/]*\*[^/]*\/?$/;
+const PRECAUTION = /^(\.\/)?\.(env|git|pi|harness)\b|^\*\*\/|^[^/]*\*[^/]*\/?$/;
 const NOT_IN_PROJECT = /^([!~/$]|\.\.\/|[A-Za-z]:)|\{/;
 /** More than this many that match nothing are a list for all projects. */
 const MOST_BY_MISTAKE = 5;

@@ -1,4 +1,5 @@
 // Paths in settings and in launchers that lead nowhere. Pi passes over one in settings without a word.
+
 import path from "node:path";
 import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { isFilter, isPattern } from "../../pi/resource-patterns.ts";
@@ -6,7 +7,8 @@ import { isLocalPackage, packageSource, placeOfEntry, RESOURCE_TYPES } from "../
 import { isOutside } from "../../shared/input/files.ts";
 import { nearest } from "../../shared/input/suggest.ts";
 import { asList, strings } from "../../shared/narrow.ts";
-import type { AuditWarning, Fix } from "../finding.ts";
+import type { AuditWarning } from "../finding.ts";
+import type { Fix } from "../fix/fix.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import type { Harness } from "../read/harness.ts";
 import { lineOfKey } from "../read/json.ts";
@@ -70,12 +72,12 @@ function deadEntry(key: string, entry: string, harness: Harness): AuditWarning[]
   if (!isSurelyGone(target, harness)) return [];
   const fromRoot = placeOfEntry(files, ".", entry);
   if (!files.shape(fromRoot) || isOutside(fromRoot)) {
-    // The path may be a slip for a file that is there, and then removing it mends nothing.
+    // Only a slip for a file that is there has a sure fix.
     const near = files.list(path.posix.dirname(target)).map((file) => path.posix.basename(file));
     const meant = nearest(path.posix.basename(target), near, 1);
     const advice = meant ? `Did you mean ${meant}?` : "Correct the path, or remove it.";
     const to = meant && entry.replace(/[^/]+(?=\/?$)/, () => meant);
-    return warning(`names ${target}, which is not there. ${advice}`, edit(to));
+    return warning(`names ${target}, which is not there. ${advice}`, to ? edit(to) : undefined);
   }
   const to = path.posix.relative(".pi", fromRoot);
   const isFoundAnyway = fromRoot.startsWith(`.pi/${key}`);

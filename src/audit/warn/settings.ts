@@ -1,13 +1,15 @@
 // Settings that do nothing. Pi allows unknown keys, so its schema passes them all.
+
 import path from "node:path";
 import { extensionCode } from "../../pi/installed.ts";
 import { PI_FORMER_SETTINGS, PI_GLOBAL_SETTINGS } from "../../pi/names.ts";
-import { settingsSchema } from "../../pi/schemas.ts";
+import { isNewer, ownSchema, pinnedSchema, schemaOf } from "../../pi/package.ts";
+import { TESTED_PI } from "../../pi/version.ts";
 import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { MODEL_ROLES } from "../../runtime/shared/settings-format.ts";
 import { nearest } from "../../shared/input/suggest.ts";
-import type { AuditWarning, Finding, Fix } from "../finding.ts";
-import { filesHolding } from "../history.ts";
+import type { AuditWarning, Finding } from "../finding.ts";
+import type { Fix } from "../fix/fix.ts";
 import { SETTINGS } from "../inventory/inventory.ts";
 import { agentFolderMover } from "../read/doubt.ts";
 import type { Harness } from "../read/harness.ts";
@@ -19,26 +21,28 @@ interface Schema {
 }
 
 const EACH_ROLE = Object.fromEntries(MODEL_ROLES.map((role) => [role, {}]));
-const KNOWN: Schema = {
+const withOurs = ({ properties }: Schema): Schema => ({
   properties: {
-    ...(settingsSchema as Schema).properties,
+    ...properties,
     harness: { properties: { ...EACH_ROLE, fallbacks: { properties: EACH_ROLE } } },
   },
-};
+});
 const MOST_KEYS = 20;
 const MOST_READERS = 100;
 
 export async function deadSettings(harness: Harness, findings: Finding[]): Promise<AuditWarning[]> {
-  const { files, settings } = harness;
-  if (!findings.some(({ path: file, status }) => file === SETTINGS && status === "built"))
-    return [];
+  const { files, settings, pi } = harness;
+  if (!findings.some(({ path: file }) => file === SETTINGS)) return [];
   const warning = (keys: string[], text: string, fix?: Fix): AuditWarning => {
     const line = lineOfKey(files.text(SETTINGS) ?? "", keys);
     const message = `${SETTINGS}:${line} ${keys.join(".")} ${text}`;
     return { code: "dead-setting", message, path: SETTINGS, line, fix };
   };
 
-  const strange = unknownKeys(settings, KNOWN).slice(0, MOST_KEYS);
+  const unknownTo = (schema: Schema) => unknownKeys(settings, withOurs(schema));
+  const isUnread = isNewer(pi) && !ownSchema("settings", pi);
+  const strange = isUnread ? [] : unknownTo(schemaOf("settings", pi)).slice(0, MOST_KEYS);
+  const neverKnown = strange.length > 0 ? unknownTo(pinnedSchema("settings")) : [];
   const isRead = strange.length > 0 ? await readersOfSettings(harness) : () => false;
   const warnings = strange.flatMap(({ keys, known, siblings }) => {
     const key = keys.at(-1) ?? "";
@@ -47,16 +51,26 @@ export async function deadSettings(harness: Harness, findings: Finding[]): Promi
     const meant = nearest(key, known, key.length > 5 ? 2 : 1) ?? nearest(`default${key}`, known, 0);
     if (isRead(key) || (keys.length === 1 && harness.packages.length > 0 && !meant && !isFormer))
       return [];
+    if (!neverKnown.some((one) => one.keys.join(".") === name))
+      return warning(
+        keys,
+        `does nothing in your Pi ${pi?.version}, though Pi ${TESTED_PI.newest} has it.`,
+      );
     const what = `is ${isFormer ? "no longer" : "not"} a setting of Pi's, and does nothing.`;
     const elsewhere =
       name === "mcpServers" ? "Pi reads it in .pi/mcp.json." : isFormer && PI_FORMER_SETTINGS[name];
     if (elsewhere) return warning(keys, `${what} ${elsewhere}`);
-    const advice = meant ? `Did you mean ${meant}?` : "Remove it.";
-    const summary = meant
-      ? `Rename ${name} to ${meant} in ${SETTINGS}.`
-      : `Remove ${name} from ${SETTINGS}.`;
+    if (isFormer) {
+      const summary = `Remove ${name} from ${SETTINGS}.`;
+      return warning(keys, `${what} Remove it.`, { action: "edit-setting", keys, summary });
+    }
+    // To remove it would hide that something was wanted, and would not bring that about.
+    if (!meant) return warning(keys, `${what} Pi's docs/settings.md has those that it reads.`);
+    const summary = `Rename ${name} to ${meant} in ${SETTINGS}.`;
     const fix: Fix = { action: "edit-setting", keys, to: meant, summary };
-    return warning(keys, `${what} ${advice}`, meant && siblings.includes(meant) ? undefined : fix);
+    const isSure =
+      !siblings.includes(meant) && !isNewer(pi) && nearest(key, known, key.length > 9 ? 2 : 1);
+    return warning(keys, `${what} Did you mean ${meant}?`, isSure ? fix : undefined);
   });
 
   const global = PI_GLOBAL_SETTINGS.filter((key) => key in settings);
@@ -81,7 +95,7 @@ async function readersOfSettings(harness: Harness): Promise<(key: string) => boo
     )
     .flatMap((program) => program.sources);
   const parsed = new Set(harness.sources.map(({ file }) => file));
-  const others = (await filesHolding(files.root, ["settings.json"]))
+  const others = (await harness.git.filesHolding(["settings.json"]))
     .filter((file) => !parsed.has(file) && !/\.(mdx?|txt|jsonl?)$/.test(file))
     .slice(0, MOST_READERS)
     .map((file) => files.text(file) ?? "")

@@ -1,5 +1,15 @@
 import type { Report } from "../../audit/finding.ts";
-import { guardLines, headline, needsWork, placeOf, tally, tokenCostLine } from "./audit-text.ts";
+import {
+  guardLines,
+  headline,
+  needsWork,
+  onlyReadLine,
+  placeOf,
+  tally,
+  tokenCostLine,
+  verdictLine,
+  warningsToShow,
+} from "./audit-text.ts";
 import { ruleRows, usageHeadline, usageRows } from "./audit-usage.ts";
 import { printable } from "./style.ts";
 
@@ -16,9 +26,12 @@ function table(head: string[], rows: string[][]): string {
     .join("\n");
 }
 
-export function auditMarkdown(report: Report): string {
+export function auditMarkdown(
+  report: Report,
+  { all: isAll = false, approve = false } = {},
+): string {
   const { usage } = report;
-  const work = needsWork(report).map((file) => [
+  const work = needsWork(report, isAll).map((file) => [
     placeOf(file),
     file.status,
     file.reason,
@@ -35,19 +48,18 @@ export function auditMarkdown(report: Report): string {
     `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
   return [
     `## Harness audit: ${tally(report)}${report.mode === "static" ? " (static)" : ""}`,
-    text(headline(report)),
+    text([headline(report), onlyReadLine(report)].join(" ").trim()),
     work.length > 0 && table(["File", "Status", "Reason", "Next step"], work),
-    report.warnings
+    warningsToShow(report)
+      // In CI, nobody has ever been asked for trust.
+      .filter(({ code }) => !(approve && code === "untrusted"))
       .map(({ code, message }) => `- **Warning (${code}):** ${text(message)}`)
       .join("\n"),
-    ...report.files
-      .filter((file) => file.guard)
-      .map((file) =>
-        [
-          `**Guard** ${text(file.path)}\n`,
-          ...guardLines(file).map((line) => `- ${text(line)}`),
-        ].join("\n"),
-      ),
+    report.guards &&
+      [
+        `**Guard** ${text(verdictLine(report.guards))}\n`,
+        ...guardLines(report.guards, isAll).map((line) => `- ${text(line)}`),
+      ].join("\n"),
     folded("All files", table(["File", "Module", "Status", "Evidence"], all)),
     costs.length > 0 && folded(tokenCostLine(report), table(["File", "Words", "Tokens"], costs)),
     usage &&

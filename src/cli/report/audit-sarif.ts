@@ -12,7 +12,7 @@ const RULES: Record<string, { level: string; text: string }> = {
   },
   design: { level: "warning", text: "A harness file is only a promise." },
   stray: { level: "warning", text: "A file is meant for Pi, which will never read it." },
-  unknown: { level: "note", text: "A file has no origin that audit can find." },
+  unknown: { level: "note", text: "Reading cannot tell whether a harness file works." },
 };
 
 /** In SARIF's plain text, brackets make links and braces make placeholders. */
@@ -43,12 +43,15 @@ export function auditSarif(report: Report, folder = ""): string {
       locations: at(posix.join(folder, path), line),
       properties: { code },
     })),
-    ...report.warnings.map((warning) => ({
-      ruleId: warning.code,
-      level: "warning",
-      message: message(warning.message),
-      locations: at(posix.join(folder, warning.path ?? anyFile), warning.line),
-    })),
+    // Trust is a matter of the machine, and no alert about the code.
+    ...report.warnings
+      .filter(({ code }) => code !== "untrusted")
+      .map((warning) => ({
+        ruleId: warning.code,
+        level: "warning",
+        message: message(warning.message),
+        locations: at(posix.join(folder, warning.path ?? anyFile), warning.line),
+      })),
   ];
   const rules = [...new Set(results.map((result) => result.ruleId))].map((id) => ({
     id,

@@ -1,5 +1,5 @@
 // The report on a terminal: the problems first, then the files, then what they cost.
-import { STATUSES, type Status } from "../../audit/codes.ts";
+import { GRAVEST_FIRST, STATUSES, type Status } from "../../audit/codes.ts";
 import type { Report } from "../../audit/finding.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { some } from "../../shared/input/some.ts";
@@ -18,11 +18,12 @@ const STYLES: Record<Status, Style> = {
   stray: "magenta",
   unknown: "dim",
 };
-const GRAVEST_FIRST: Status[] = ["broken", "missing", "stray", "design", "unknown"];
 
 /** A harness of more files has its built ones folded, and each list cut short. */
 const MOST_UNFOLDED = 50;
 const MOST_IN_LIST = 8;
+/** A file that adds as many tokens to every request is named. Pi's own prompt has about 1,300. */
+const LARGE = 2000;
 
 export function headline({ pi, modeReason }: Report): string {
   return pi
@@ -39,20 +40,60 @@ export function tally({ summary }: Report): string {
 
 export const placeOf = ({ path, line }: File): string => (line ? `${path}:${line}` : path);
 
-export const needsWork = ({ files }: Report): File[] =>
-  GRAVEST_FIRST.flatMap((status) => files.filter((file) => file.status === status));
+/** Audit cannot tell what reads it, so there is nothing that it could tell the owner to do. */
+const isUnexplained = ({ status, code }: File): boolean =>
+  status === "unknown" && /^(no-origin|misplaced|rules-not-read|chain-not-run)$/.test(code ?? "");
 
-export function tokenCostLine({ rent, mode }: Report): string {
-  const total = (key: "words" | "tokens") => rent.reduce((sum, file) => sum + file[key], 0);
-  const uncounted = mode === "static" ? ", not counting tools" : "";
-  return `Token cost: ${counted(total("words"), "word")}, about ${counted(total("tokens"), "token")}, in every request${uncounted}`;
+/** One for each fault, the gravest first. */
+export function needsWork({ files }: Report, all = false): File[] {
+  const faults = files.flatMap((file) => [
+    file,
+    ...(file.also ?? []).map((fault) => ({ ...file, line: undefined, ...fault })),
+  ]);
+  return GRAVEST_FIRST.flatMap((status) =>
+    faults.filter((file) => file.status === status && (all || !isUnexplained(file))),
+  );
 }
 
-/** A line for each list of standard calls that a hand-written guard has something in. */
-export function guardLines({ guard }: File): string[] {
+/** Without trust, extensions are not run. That and trust itself are one matter, with one warning. */
+export function warningsToShow({ warnings }: Report): Report["warnings"] {
+  if (!warnings.some(({ code }) => code === "not-approved")) return warnings;
+  return warnings.flatMap((warning) => {
+    if (warning.code !== "untrusted") return warning.code === "not-approved" ? [] : warning;
+    const more =
+      "Until then audit only reads edited and hand-written extensions, unless you pass it --approve.";
+    return { ...warning, message: `${warning.message} ${more}` };
+  });
+}
+
+const isOnlyRead = ({ kind, status, evidence }: File): boolean =>
+  kind === "extension" && status === "built" && evidence === "read";
+
+export function onlyReadLine({ files }: Report): string | undefined {
+  const { length } = files.filter(isOnlyRead);
+  const [verb, pronoun] = length > 1 ? ["were", "them"] : ["was", "it"];
+  return length > 0
+    ? `${counted(length, "extension")} ${verb} only read: nothing has shown ${pronoun} working.`
+    : undefined;
+}
+
+export function tokenCostLine({ rent, mode }: Report): string {
+  const tokens = rent.reduce((sum, file) => sum + file.tokens, 0);
+  const uncounted = mode === "static" ? ", not counting tools" : "";
+  return `Token cost: about ${counted(tokens, "token")} in every request${uncounted}`;
+}
+
+export function verdictLine({ stops, asks, misses, files }: NonNullable<Report["guards"]>): string {
+  const stopped = stops.length + asks.length;
+  const who = files.length > 1 ? `Together, ${some(files)}` : files.join();
+  return `${who}: stops ${stopped} of ${stopped + misses.length} harmful calls`;
+}
+
+/** A line for each list of standard calls that has something in it. */
+export function guardLines(guard: File["guard"], all: boolean): string[] {
   const lists = {
-    Stops: guard?.stops,
-    "Asks first": guard?.asks,
+    Stops: all ? guard?.stops : [],
+    "Asks first": all ? guard?.asks : [],
     Misses: guard?.misses,
     "Also stops": guard?.hinders,
   };
@@ -62,9 +103,11 @@ export function guardLines({ guard }: File): string[] {
 }
 
 export function auditText(report: Report, { all = false } = {}): string {
-  const isFolded = !all && report.files.length > MOST_UNFOLDED;
+  const files = report.files.filter((file) => all || !isUnexplained(file));
+  const unexplained = report.files.length - files.length;
+  const isFolded = !all && files.length > MOST_UNFOLDED;
   const listed = (lines: string[]) => {
-    const hidden = isFolded ? lines.length - MOST_IN_LIST : 0;
+    const hidden = all ? 0 : lines.length - MOST_IN_LIST;
     if (hidden < 2) return lines;
     return [
       ...lines.slice(0, MOST_IN_LIST),
@@ -75,27 +118,35 @@ export function auditText(report: Report, { all = false } = {}): string {
     [status, code, code === "shadowed" || code === "misplaced" ? "" : reason].join();
   const problems = (files: File[]) =>
     [...groupBy(files, causeOf).values()].map((group) => problemText(group, report, listed));
-  const work = needsWork(report);
-  const warnings = [...groupBy(report.warnings, ({ code }) => code)].map(([code, group]) =>
+  const work = needsWork(report, all);
+  const warnings = [
+    ...groupBy(all ? report.warnings : warningsToShow(report), ({ code }) => code),
+  ].map(([code, group]) =>
     [
       `${paint("yellow", "warning")} ${code}`,
       ...listed(group.map(({ message }) => wrap(printable(message), "  "))),
     ].join("\n"),
   );
-  const guards = report.files
-    .filter((file) => file.guard)
-    .map((file) =>
-      [
-        `${paint("cyan", "guard")} ${paint("bold", printable(file.path))}`,
-        ...guardLines(file).map((line) => wrap(line, "  ")),
-      ].join("\n"),
-    );
-  const costs = report.rent.map(({ path, words, tokens }) =>
-    paint(
-      "dim",
-      `${String(words).padStart(7)} words ${String(tokens).padStart(6)} tokens  ${printable(path)}`,
+  const guardText = (title: string, guard: File["guard"]) =>
+    [
+      `${paint("cyan", "guard")} ${printable(title)}`,
+      ...guardLines(guard, all).map((line) => wrap(line, "  ")),
+    ].join("\n");
+  const eachGuard = all ? report.files.filter(({ guard }) => guard) : [];
+  const guards = [
+    report.guards && guardText(verdictLine(report.guards), report.guards),
+    ...(eachGuard.length > 1 || !report.guards ? eachGuard : []).map(({ path, guard }) =>
+      guardText(path, guard),
     ),
-  );
+  ];
+  const costs = report.rent
+    .filter(({ tokens }) => all || tokens >= LARGE)
+    .map(({ path, words, tokens }) =>
+      paint(
+        "dim",
+        `${String(words).padStart(7)} words ${String(tokens).padStart(6)} tokens  ${printable(path)}`,
+      ),
+    );
   const fixes = [...report.files, ...report.warnings].filter(({ fix }) => fix).length;
   return [
     printable(headline(report)),
@@ -103,12 +154,17 @@ export function auditText(report: Report, { all = false } = {}): string {
     ...warnings,
     ...guards,
     ...problems(work.filter(({ status }) => status === "unknown")),
-    drawTree(isFolded ? foldedLeaves(report.files) : report.files.map(toLeaf)),
+    drawTree(isFolded ? foldedLeaves(files) : files.map(toLeaf)),
     isFolded && paint("dim", "The files are counted by folder. --all lists each."),
-    costs.length > 0 && [tokenCostLine(report), ...listed(costs)].join("\n"),
+    unexplained > 0 &&
+      paint(
+        "dim",
+        `Audit cannot tell what uses ${counted(unexplained, "other file")}, which --all lists.`,
+      ),
+    report.rent.length > 0 && [tokenCostLine(report), ...listed(costs)].join("\n"),
     report.usage && usageText(report.usage, listed),
     fixes > 0 && `\`audit --fix\` can mend ${counted(fixes, "problem")}.`,
-    paint("bold", tally(report)),
+    [onlyReadLine(report), paint("bold", tally(report))].filter(Boolean).join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");
@@ -137,15 +193,16 @@ function problemText(files: File[], report: Report, listed: (lines: string[]) =>
   ].join("\n");
 }
 
-function toLeaf({ path, status, evidence, module, edited, blockedBy }: File): Leaf {
+function toLeaf(file: File): Leaf {
+  const { path, status, evidence, module, edited, blockedBy } = file;
   const about = [
     module,
     edited && "edited",
-    blockedBy && `blocked by ${blockedBy.split("/").at(-1)}`,
+    blockedBy ? `blocked by ${blockedBy.split("/").at(-1)}` : isOnlyRead(file) && "not run",
   ]
     .filter(Boolean)
     .join(", ");
-  const note = `${paint(STYLES[status], status.padEnd(7))} ${evidence.padEnd(6)} ${paint("dim", printable(about))}`;
+  const note = `${paint(isOnlyRead(file) ? "dim" : STYLES[status], status.padEnd(7))} ${evidence.padEnd(6)} ${paint("dim", printable(about))}`;
   return { path, note };
 }
 

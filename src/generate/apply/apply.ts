@@ -1,8 +1,10 @@
 // The only code that writes to a project. It stages every file, records a journal, then renames each into place.
 // Until the journal is gone the run can be undone: at once after an error, or by the next run after a kill.
+
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
+import { lstat } from "../../shared/disk.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
 import type { Write } from "../plan/change.ts";
 import { discard, folderTarget, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
@@ -22,7 +24,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
     .toSorted((a, b) => turnOf(a) - turnOf(b))
     .map((write, index) => ({
       ...write,
-      target: writeTarget(root, write.path, !write.bytes),
+      target: writeTarget(root, write.path, !write.bytes || write.isLink),
       fresh: path.join(workspace, `${index}.new`),
       old: path.join(workspace, `${index}.old`),
     }));
@@ -38,8 +40,13 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
   };
 
   try {
-    for (const { target, bytes, modeOf, fresh, old } of steps) {
+    for (const { target, bytes, modeOf, isLink, fresh, old } of steps) {
       if (!bytes) continue;
+      if (isLink) {
+        fs.symlinkSync(fs.readlinkSync(target), old);
+        fs.symlinkSync(bytes, fresh);
+        continue;
+      }
       const replacing = fs.existsSync(target);
       if (replacing) fs.copyFileSync(target, old);
       fs.writeFileSync(fresh, bytes, { flush: replacing });
@@ -82,16 +89,24 @@ export function undo(root: string, workspace: string, journal?: Journal): void {
     for (const [index, step] of steps.entries()) {
       const target = writeTarget(root, step.path, true);
       const old = path.join(workspace, `${index}.old`);
-      const now = fs.existsSync(target) ? sha256(fs.readFileSync(target)) : undefined;
-      const done = now === step.sha256 && !fs.existsSync(path.join(workspace, `${index}.new`));
+      const now = digestOf(target);
+      const done = now === step.sha256 && !lstat(path.join(workspace, `${index}.new`));
       if (!done) continue;
-      if (fs.lstatSync(old, { throwIfNoEntry: false })) fs.renameSync(old, target);
+      if (lstat(old)) fs.renameSync(old, target);
       else if (now) fs.unlinkSync(target);
     }
     removeEmpty(folders.map((folder) => folderTarget(root, folder)));
     fs.unlinkSync(path.join(workspace, JOURNAL));
   }
   clear(workspace);
+}
+
+function digestOf(file: string): string | undefined {
+  const stats = lstat(file);
+  return (
+    stats &&
+    sha256(stats.isSymbolicLink() ? fs.readlinkSync(file, "buffer") : fs.readFileSync(file))
+  );
 }
 
 function clear(workspace: string): void {

@@ -30,13 +30,14 @@ export function whyNotLoaded(): string | undefined {
     : undefined;
 }
 
+export const NO_GUARD = "this project has no guard extension. Run `npx create-harness add guard`";
+
 /** Why a Pi started in `folder` would not load the guard of the project at `root`. Undefined if it would. */
 function whyUnguarded(root: string, folder: string, hasOwnGuard: boolean): string | undefined {
   const guards = extensionCode(path.join(root, ".pi")).filter(
     ([file, code]) => code.includes("tool_call") && /damage-control|GuardSession/.test(file + code),
   );
-  if (guards.length === 0 && !hasOwnGuard)
-    return "this project has no guard extension. Run `npx create-harness add guard`";
+  if (guards.length === 0 && !hasOwnGuard) return NO_GUARD;
   if (realpathSync(folder) !== realpathSync(root))
     return `it loads .pi/ only at ${root}. Start it there`;
   if (!piTrusts(root))
@@ -49,9 +50,13 @@ export function unguardedNotice(
   folder: string,
   hasOwnGuard = false,
 ): string | undefined {
+  return unguardedBecause(root, whyUnguarded(root, folder, hasOwnGuard));
+}
+
+/** The same, for a reason that is known. The personal guard makes up for any. */
+export function unguardedBecause(root: string, why?: string): string | undefined {
   const hasRules = existsSync(path.join(root, RULES_FILE)) || hasPersonalRules();
-  const why = !(hasRules && hasPersonalGuard()) && whyUnguarded(root, folder, hasOwnGuard);
-  return why
+  return why && !(hasRules && hasPersonalGuard())
     ? `A Pi started here would be unguarded: ${why}, or guard every folder with \`npx create-harness init --global\`.`
     : undefined;
 }

@@ -27,6 +27,8 @@ export interface Write {
   bytes?: Buffer;
   /** The file whose permissions it takes, if not the one that it replaces. */
   modeOf?: string;
+  /** It replaces a link with one that leads to what `bytes` spell. */
+  isLink?: boolean;
 }
 
 export interface Change {

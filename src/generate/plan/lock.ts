@@ -28,11 +28,16 @@ export function entryFor({ module, text, generated }: RenderedFile): LockEntry {
   return generated ? { module, base: sha256(base), hashed: true } : { module, base };
 }
 
+/** The first release did not name itself. */
+const releaseOf = (text: string): string =>
+  /^release: ["']?(\d+\.\d+\.\d+)/m.exec(text)?.[1] ?? "0.1.0";
+
 /** The release that wrote a lock, if it is newer than this one. */
-export function newerRelease(text: string): string | undefined {
-  const release = /^release: ["']?(\d+\.\d+\.\d+)/m.exec(text)?.[1];
-  return release && isOlderThan(manifest.version, release) ? release : undefined;
-}
+export const newerRelease = (text: string): string | undefined =>
+  isOlderThan(manifest.version, releaseOf(text)) ? releaseOf(text) : undefined;
+
+export const olderRelease = (text: string): string | undefined =>
+  isOlderThan(releaseOf(text), manifest.version) ? releaseOf(text) : undefined;
 
 /** `file` is the lock, as the message names it. */
 export function refuseNewerRelease(text: string | undefined, file: string): void {

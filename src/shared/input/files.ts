@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { readlinkSync } from "node:fs";
 import path from "node:path";
 import { entries, folderAndParents, lstat, readBytes, real, slashed, stat } from "../disk.ts";
 import { parseRecord } from "../narrow.ts";
@@ -52,6 +53,12 @@ export class Files {
   shape(file: string): Shape | undefined {
     if (!this.shapes.has(file)) this.shapes.set(file, shapeOf(this.at(file)));
     return this.shapes.get(file);
+  }
+
+  /** Where the link at this path says that it leads. */
+  linkAt(file: string): string | undefined {
+    if ([...this.overlay.keys()].some((one) => `${one}/`.startsWith(`${file}/`))) return undefined;
+    return lstat(this.at(file))?.isSymbolicLink() ? readlinkSync(this.at(file)) : undefined;
   }
 
   isFile(file: string): boolean {

@@ -1,0 +1,56 @@
+// The lock has what the answers gave at the last run. Where they now give something else, nobody has run `update`.
+import type { Answers } from "../../generate/answers/schema.ts";
+import { withFormerLeads } from "../../generate/migrate/leads.ts";
+import type { Catalog } from "../../generate/modules/catalog.ts";
+import { entryFor, type Lock } from "../../generate/plan/lock.ts";
+import { readSurroundings, type Surroundings } from "../../generate/project/surroundings.ts";
+import { render } from "../../generate/render/render.ts";
+import { LIB } from "../../generate/render/runtime.ts";
+import type { Files } from "../../shared/input/files.ts";
+import { some } from "../../shared/input/some.ts";
+import { broken, type Judgement } from "../judgement.ts";
+
+export function notApplied(
+  answers: Answers,
+  lock: Lock,
+  files: Files,
+  catalog: Catalog,
+): Judgement | undefined {
+  // An open conflict holds other files back, and has its own warning. Without a team's modules, nothing can be compared.
+  const isHeld = [...lock.values()].some(({ conflict }) => conflict !== undefined);
+  if (isHeld || (answers.from && !catalog.from)) return undefined;
+
+  function behind(surroundings: Surroundings): string[] {
+    const fresh = render(withFormerLeads(answers, lock), catalog, surroundings);
+    const changed = fresh.filter((file) => {
+      const entry = lock.get(file.path);
+      if (file.module === LIB) return false;
+      // Code that was there first is never taken into the lock.
+      if (!entry) return !files.shape(file.path);
+      // Without ci.source, the workflow follows the project's package.json, and no answer.
+      return entry.base !== entryFor(file).base && (file.module !== "ci" || !!answers.ci?.source);
+    });
+    const dropped = [...lock].filter(
+      ([file, { module, kept }]) =>
+        module !== LIB && !kept && !fresh.some(({ path }) => path === file),
+    );
+    return [...changed.map(({ path }) => path), ...dropped.map(([file]) => file)];
+  }
+
+  const now = readSurroundings(files.root);
+  const due = behind(now);
+  // That the project has taken up Jest or a formatter is no change of the answers.
+  const isOfProject = () =>
+    [true, false].some((jest) =>
+      [true, false].some(
+        (formatsMarkdown) => behind({ ...now, jest, formatsMarkdown }).length === 0,
+      ),
+    );
+  if (due.length === 0 || isOfProject()) return undefined;
+  const subject = answers.from ? "It, or a module of the team's, has" : "It has";
+  return broken(
+    "not-applied",
+    `${subject} changed since the last run, and that has not reached ${some(due, 3)}.`,
+    "Run `npx create-harness update`.",
+  );
+}
