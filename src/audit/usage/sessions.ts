@@ -9,11 +9,17 @@ import { parseRecord } from "../../shared/narrow.ts";
 
 export type SessionEntry = Record<string, unknown>;
 
+/** The lines of a JSONL file, as far as it can be read. A torn line has no keys. */
+export async function* entriesOf(file: string): AsyncGenerator<SessionEntry> {
+  if (!stat(file)?.isFile()) return;
+  try {
+    for await (const line of linesOfSession(file)) if (line.trim()) yield parseRecord(line.trim());
+  } catch {}
+}
+
 /** The first line of a session file, which says whose it is. */
 async function headerOf(file: string): Promise<SessionEntry> {
-  try {
-    for await (const line of linesOfSession(file)) if (line.trim()) return parseRecord(line.trim());
-  } catch {}
+  for await (const entry of entriesOf(file)) return entry;
   return {};
 }
 
@@ -26,7 +32,7 @@ export async function readSessions(
   const sessions: { file: string; header: SessionEntry }[] = [];
   for (const name of new Files(folder).list(".")) {
     const file = path.join(folder, name);
-    const header = name.endsWith(".jsonl") && stat(file)?.isFile() ? await headerOf(file) : {};
+    const header = name.endsWith(".jsonl") ? await headerOf(file) : {};
     // A folder that settings name may hold other projects' sessions too.
     const isOurs = typeof header.cwd !== "string" || real(path.resolve(header.cwd)) === real(root);
     if (header.type === "session" && isOurs) sessions.push({ file, header });
@@ -38,8 +44,7 @@ export async function readSessions(
   const copied = new Set<string>();
   for (const { file, header } of sessions) {
     const isForked = header.parentSession !== undefined || parents.has(path.basename(file));
-    for await (const line of linesOfSession(file)) {
-      const entry = parseRecord(line.trim());
+    for await (const entry of entriesOf(file)) {
       const key = `${entry.id} ${entry.timestamp}`;
       if (isForked && entry.id !== undefined && copied.has(key)) continue;
       if (isForked) copied.add(key);

@@ -37,7 +37,11 @@ export function subjectsOf({ findings, texts, extensions }: Survey): Subjects {
     skills: named(["skill"], ({ path: file }, text) => [
       keysOf(text).name ?? path.posix.basename(path.posix.dirname(file)),
     ]),
-    tools: named(["extension"], ({ path: file }) => extensions.get(file)?.tools ?? []),
+    tools: named(["extension"], ({ path: file }) => {
+      const { tools = [], module } = extensions.get(file) ?? {};
+      // Only its module names those that it gives to children alone, such as run_check.
+      return [...tools, ...(module?.tools ?? [])];
+    }),
     commands: named(["extension"], ({ path: file }) => extensions.get(file)?.commands ?? []),
     agents: named(["persona", "expertise"], ({ path: file }, text) => [
       String(keysOf(text).name ?? stem(file)).toLowerCase(),

@@ -1,9 +1,8 @@
-// Counts what each entry of a session shows.
-import path from "node:path";
-import { readRequest, readTrace } from "../../runtime/team/run-record.ts";
+// Counts what each entry of a session, and each run of child agents, shows.
 import { attempt } from "../../shared/disk.ts";
 import { asList, asRecord } from "../../shared/narrow.ts";
 import { textOf } from "../../shared/text.ts";
+import type { Run } from "./runs.ts";
 import type { Usage } from "./schema.ts";
 import type { SessionEntry } from "./sessions.ts";
 import { promptOf, type Subjects } from "./subjects.ts";
@@ -20,15 +19,15 @@ export class Tally {
   /** By a file's path, `tool <name>` or `command <name>`. */
   private readonly counts = new Map<string, Count>();
   readonly rules = new Map<string, Usage["guard"][number]>();
-  private readonly root: string;
   private readonly subjects: Subjects;
   private readonly rulesNamedBy: (reason: string) => string[];
   /** The calls of this session that the guard refused. That is no failure of their tool. */
   private readonly refused = new Set<unknown>();
+  /** The runs whose agents were counted from their record. */
+  private readonly recorded = new Set<unknown>();
   private time: string | undefined;
 
-  constructor(root: string, subjects: Subjects, rulesNamedBy: (reason: string) => string[]) {
-    this.root = root;
+  constructor(subjects: Subjects, rulesNamedBy: (reason: string) => string[]) {
     this.subjects = subjects;
     this.rulesNamedBy = rulesNamedBy;
   }
@@ -39,8 +38,7 @@ export class Tally {
 
   add(entry: SessionEntry): void {
     const message = asRecord(entry.message);
-    // A time is written afresh, so that no text of the session's comes along.
-    this.time = attempt(() => new Date(String(entry.timestamp)).toISOString());
+    this.setTime(entry.timestamp);
     if (entry.type === "session") this.addSession();
     else if (entry.type === "custom" && entry.customType === "guard")
       this.addDecision(asRecord(entry.data));
@@ -50,6 +48,24 @@ export class Tally {
     else if (message.role === "assistant")
       for (const part of asList(message.content).map(asRecord))
         if (part.type === "toolCall") this.addCall(part);
+  }
+
+  /** Runs are added before the sessions that name them. */
+  async addRun({ id, chain, started, entries }: Run): Promise<void> {
+    this.setTime(started[0]?.time);
+    if (chain) this.count(this.subjects.chains.get(chain));
+    for (const { agent, time } of started) {
+      this.setTime(time);
+      this.countAgent(agent);
+      this.recorded.add(id);
+    }
+    this.refused.clear();
+    for await (const entry of entries) this.add(entry);
+  }
+
+  /** A time is written afresh, so that no text of the session's comes along. */
+  private setTime(stored: unknown): void {
+    this.time = attempt(() => new Date(String(stored)).toISOString());
   }
 
   private count(key: string | undefined): void {
@@ -62,6 +78,10 @@ export class Tally {
     const file = this.subjects[`${kind}s`].get(String(name));
     if (file) for (const key of [file, `${kind} ${name}`]) this.count(key);
     return file !== undefined;
+  }
+
+  private countAgent(name: unknown): void {
+    if (typeof name === "string") this.count(this.subjects.agents.get(name.toLowerCase()));
   }
 
   private addSession(): void {
@@ -85,19 +105,14 @@ export class Tally {
   private addOutput({ customType, content }: SessionEntry): void {
     if (!this.countNamed("command", customType)) return;
     const id = /\nRecord: \.harness\/([\w-]+)\/$/.exec(textOf(content))?.[1];
-    const folder = path.join(this.root, ".harness", id ?? "");
-    const trace = (id && attempt(() => readTrace(folder))) || [];
-    const agents = trace.flatMap((event) => (event?.type === "start" ? event.agent : []));
-    if (customType === "verify" && agents.length === 0) agents.push("verifier");
-    for (const agent of agents) this.count(this.subjects.agents.get(String(agent).toLowerCase()));
-    const chain = customType === "chain" && attempt(() => readRequest(folder).split(":")[0]);
-    if (chain) this.count(this.subjects.chains.get(chain));
+    // Only /verify says which agent ran once its record is gone.
+    if (customType === "verify" && !this.recorded.has(id)) this.countAgent("verifier");
   }
 
   private addCall({ name, arguments: given }: SessionEntry): void {
     const args = asRecord(given);
-    if (this.countNamed("tool", name) && typeof args.agent === "string")
-      this.count(this.subjects.agents.get(args.agent.toLowerCase()));
+    if (this.countNamed("tool", name))
+      this.countAgent(args.agent || (name === "dispatch" && "worker"));
     // The model loads a skill by reading its file. The project may have been elsewhere then.
     const opened = String(
       (name === "read" && args.path) || (name === "bash" && args.command) || "",
@@ -112,7 +127,7 @@ export class Tally {
 
   private addResult({ toolName, toolCallId, isError, content }: SessionEntry): void {
     const count = this.counts.get(`tool ${toolName}`);
-    const isRefused = this.refused.has(toolCallId) || textOf(content).startsWith("Blocked by ");
+    const isRefused = this.refused.delete(toolCallId) || textOf(content).startsWith("Blocked by ");
     if (count && isError === true && !isRefused) count.failures++;
   }
 

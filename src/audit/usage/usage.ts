@@ -1,6 +1,7 @@
 import { RULES_FILE } from "../../guard/rules/rules-format.ts";
 import type { AuditWarning, Survey } from "../finding.ts";
 import { OTHER, rulesNamedBy } from "./guard-rules.ts";
+import { readRuns } from "./runs.ts";
 import type { Usage } from "./schema.ts";
 import { readSessions } from "./sessions.ts";
 import { type Subjects, subjectsOf } from "./subjects.ts";
@@ -13,7 +14,8 @@ export async function readUsage(
   survey: Survey,
 ): Promise<{ usage: Usage; warnings: AuditWarning[] }> {
   const subjects = subjectsOf(survey);
-  const tally = new Tally(survey.root, subjects, rulesNamedBy(survey.texts.get(RULES_FILE) ?? ""));
+  const tally = new Tally(subjects, rulesNamedBy(survey.texts.get(RULES_FILE) ?? ""));
+  for await (const run of readRuns(survey.root)) await tally.addRun(run);
   await readSessions(survey.root, (entry) => tally.add(entry));
   const usage: Usage = {
     sessions: tally.sessions,

@@ -40,7 +40,9 @@ export function ruleRows({ guard }: Usage): string[][] {
 }
 
 export function usageText(usage: Usage, listed: (lines: string[]) => string[]): string {
-  if (usage.sessions === 0) return `${usageHeadline(usage)}.`;
+  // `harness pge` leaves its children's record, and no session.
+  const isEmpty = usage.sessions === 0 && usage.files.every(({ uses }) => uses === 0);
+  if (isEmpty) return `${usageHeadline(usage)}.`;
   const line = ([uses = "", last = "", what = ""]: string[]) =>
     `${uses.padStart(7)}  ${last.padEnd(10)}  ${printable(what)}`;
   return [
