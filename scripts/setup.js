@@ -57,7 +57,7 @@ if (process.argv.includes("--release")) {
       advice: `${advice} Node ${version}`,
       args: isNode(version),
     })),
-    ...["actionlint", "pnpm", "bun"].map((program) => ({
+    ...["actionlint", "jq", "pnpm", "bun"].map((program) => ({
       program,
       conda: program,
       advice: `${advice} ${program}`,

@@ -1,5 +1,4 @@
 import manifest from "../../../package.json" with { type: "json" };
-import { TESTED_PI } from "../../pi/version.ts";
 import { isRecord } from "../../shared/narrow.ts";
 import type { AnswerFields, Answers } from "../answers/schema.ts";
 import { type Catalog, type Module, withNeeds } from "./catalog.ts";
@@ -7,10 +6,10 @@ import { ownQuestions } from "./manifest-values.ts";
 
 export type Values = Answers & { has: Record<string, boolean> };
 
-/** What templates see: the answers over the modules' defaults, `has.<module>`, and this release's versions. */
+/** What templates see: the answers over the modules' defaults, `has.<module>`, and this release's version. */
 export function templateValues(answers: Answers, modules: Module[]): Values {
   const has = Object.fromEntries(modules.map((module) => [module.name, true]));
-  const release = { version: manifest.version, pi: TESTED_PI.newest };
+  const release = { version: manifest.version };
   const layers = [
     ...modules.flatMap((module) => [module.defaults, ...defaultAnswers(module)]),
     answers,
