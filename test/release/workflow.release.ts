@@ -83,7 +83,11 @@ const PI = "@earendil-works/pi-coding-agent";
 const naming = (range, key = "devDependencies") => JSON.stringify({ [key]: { [PI]: range } });
 const RANGE = { "web/package.json": naming("^1.9.0") };
 const TARBALL = `https://registry.npmjs.org/${PI}/-/pi-coding-agent-1.10.0.tgz`;
-const NPM_LOCK = JSON.stringify({ packages: { [`node_modules/${PI}`]: { resolved: TARBALL } } });
+const NPM_LOCK = JSON.stringify(
+  { packages: { [`node_modules/${PI}`]: { version: "1.10.0" } } },
+  null,
+  2,
+);
 
 test.each([
   ["nothing", "latest", { "web/package.json": "{}", "web/package-lock.json": NPM_LOCK }],
@@ -111,6 +115,17 @@ test.each([
     "any as a peer",
     "latest",
     { "web/package.json": naming("*", "peerDependencies"), "web/package-lock.json": NPM_LOCK },
+  ],
+  [
+    "any, just before its own version",
+    "*",
+    {
+      "web/package.json": JSON.stringify(
+        { dependencies: { [PI]: "*" }, version: "0.1.0" },
+        null,
+        2,
+      ),
+    },
   ],
   ["a peer range", ">=1.9", { "web/package.json": naming(">=1.9", "peerDependencies") }],
   ["mise.toml", "1.10", { "web/mise.toml": `[tools]\npipx = "1.7"\n"npm:${PI}" = "1.10"\n` }],

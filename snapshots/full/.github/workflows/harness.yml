@@ -31,11 +31,11 @@ jobs:
         # The last of these to name a version decides: mise, package.json, .pi/package.json. If none does, the newest.
         run: |
           pi=@earendil-works/pi-coding-agent
-          first() { grep -shoP "$@" | head -1; }
-          version=$(first "^[\"']?(npm:$pi|pi)[\"' =]+\K\d[\w.-]*" mise.toml .mise.toml .tool-versions)
+          first() { grep -shozP "$@" | tr '\0' '\n' | head -1; }
+          version=$(first "(?m)^[\"']?(npm:$pi|pi)[\"' =]+\K\d[\w.-]*" mise.toml .mise.toml .tool-versions)
           named='(.devDependencies + .dependencies)[$pi] // (.peerDependencies[$pi] | select(. != "*")) // ""'
           # An exact version, as package.json and each kind of lock file spell it.
-          exact="$pi(\": *\"|@|@npm:|/-/pi-coding-agent-)\K\d+\.\d+\.\d+(-[\w.]+?)?(?=\.tgz|[\"'])"
+          exact="$pi(\":[\s{]*(\"version\": )?\"|@|@npm:|/-/pi-coding-agent-)\K\d+\.\d+\.\d+(-[\w.]+?)?(?=\.tgz|[\"'])"
           for folder in . .pi; do
             [ -f "$folder/package.json" ] || continue
             range=$(jq -r --arg pi "$pi" "$named" "$folder/package.json")
