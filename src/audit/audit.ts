@@ -3,15 +3,13 @@
 import os from "node:os";
 import type { Catalog } from "../generate/modules/catalog.ts";
 import { findPi, realPi } from "../pi/locate.ts";
-import { installedPi } from "../pi/package.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { whyUnusable } from "../pi/version.ts";
 import { STATUSES, type Status } from "./codes.ts";
 import type { Report, Survey } from "./finding.ts";
-import { History } from "./history.ts";
 import { narrowed, selectFiles } from "./only.ts";
 import { userProbes } from "./probe/collect.ts";
-import { survey } from "./survey.ts";
+import { surveyFor } from "./with-pi.ts";
 
 export interface AuditOptions {
   static?: boolean;
@@ -36,12 +34,8 @@ export async function audit(
   const isTrusted = options.approve || piTrusts(root);
   const locating = command && realPi(command, isTrusted ? root : os.tmpdir());
   const loading = command && Promise.all([import("./live/live.ts"), import("./live/load.ts")]);
-  const witnesses = {
-    pi: await installedPi(installed, locating),
-    git: new History(root, timeoutSeconds),
-  };
   const read = async () => {
-    const found = await survey(root, catalog, witnesses);
+    const found = await surveyFor(installed, root, catalog, timeoutSeconds);
     await dropUnsafeFixes(found, catalog);
     return { found, own: userProbes(found) };
   };

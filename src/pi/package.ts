@@ -17,7 +17,8 @@ export interface InstalledPi {
 export type Schema = Record<string, unknown>;
 export type SchemaName = "settings" | "theme";
 
-function packageOf(command: string[]): InstalledPi | undefined {
+/** By reading alone, so not through a launcher. */
+export function packageOf(command: string[]): InstalledPi | undefined {
   for (const folder of foldersAbove(real(command.at(-1) ?? "")).slice(0, 3)) {
     const files = new Files(folder);
     const { name, version } = files.json("package.json");
@@ -26,14 +27,10 @@ function packageOf(command: string[]): InstalledPi | undefined {
   return undefined;
 }
 
-/** Only a launcher is started, to learn where it leads. `located` is that answer, if it has been asked for. */
-export async function installedPi(
-  command: string[] | undefined,
-  located?: Promise<string[]>,
-): Promise<InstalledPi | undefined> {
-  if (!command) return undefined;
-  const found = packageOf(command) ?? packageOf(await (located ?? realPi(command, os.tmpdir())));
-  const version = found ? undefined : await piVersion(command);
+/** Starts a launcher to learn where it leads. */
+export async function packageBehind(launcher: string[]): Promise<InstalledPi | undefined> {
+  const found = packageOf(await realPi(launcher, os.tmpdir()));
+  const version = found ? undefined : await piVersion(launcher);
   return version ? { version } : found;
 }
 

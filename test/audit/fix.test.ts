@@ -1,7 +1,7 @@
 import fs from "node:fs";
 import { expect, test } from "vitest";
 import { audit, FILE } from "../support/audit.ts";
-import { extension, generated, move, repository } from "../support/survey.ts";
+import { commit, extension, generated, move, repository, skill } from "../support/survey.ts";
 import { SETTINGS, untidy } from "./untidy.ts";
 
 const problems = (report) => [
@@ -9,17 +9,17 @@ const problems = (report) => [
   ...report.codes.filter((code) => code !== "untrusted"),
 ];
 
-test("a hand-written harness is mended, with copies and no answers file, and a second audit finds nothing", async () => {
+test("a hand-written harness is mended, with copies and no answers file, and what it has no sure fix for stays", async () => {
   const app = await untidy();
   fs.chmodSync(app.at(".pi/skill/ship/scripts/ship.sh"), 0o755);
   const before = await audit(app, "--static");
-  expect([...before.files, ...before.warnings].filter(({ fix }) => fix)).toHaveLength(10);
+  expect([...before.files, ...before.warnings].filter(({ fix }) => fix)).toHaveLength(8);
 
   const { code, stdout } = await app.cli("audit", "--fix", "--yes");
-  expect([code, stdout]).toEqual([0, expect.stringContaining("Fixed 10 problems")]);
-  expect(problems(await audit(app, "--static"))).toEqual([]);
+  expect([code, stdout]).toEqual([0, expect.stringContaining("Fixed 8 problems")]);
+  expect(problems(await audit(app, "--static"))).toEqual(["dead-path", "dead-setting"]);
   expect(app.read(".pi/settings.json")).toBe(
-    '\uFEFF{\r\n\t"defaultModel": "big",\r\n\t"skills": ["../kit"],\r\n\t"prompts": ["../asks"]\r\n}\r\n',
+    '\uFEFF{\r\n\t"defaultModel": "big",\r\n\t"skills": ["../kit", "../gone"],\r\n\t"prompts": ["../asks"],\r\n\t"colour": true\r\n}\r\n',
   );
   expect(fs.statSync(app.at(".pi/skills/ship/scripts/ship.sh")).mode & 0o100).toBeTruthy();
   expect([".pi/skill", ".pi/harness.yaml", ".pi/harness.lock"].filter(app.exists)).toEqual([]);
@@ -86,4 +86,85 @@ test("--only keeps the fixes to the files named", async () => {
     true,
     SETTINGS,
   ]);
+});
+
+const fix = (app) => app.cli("audit", "--fix", "--yes");
+
+test("a prompt that was set aside, or is a part of another, is not made a command", async () => {
+  const app = await repository({
+    ".pi/prompts/tidy.md": "Tidy $1.",
+    ".pi/prompts/archive/move.md": "Move the database.",
+    ".pi/prompts/parts/tone.md": "Be kind.",
+  });
+  expect((await audit(app, "--static")).faults).toEqual({ ".pi/prompts/parts/tone.md": "stray" });
+  expect((await fix(app)).stdout).toContain("Nothing to fix");
+});
+
+test("a renamed path is written anew wherever a file names it, from the place that it was written from", async () => {
+  const body = (name) => `${name} ${"and more ".repeat(20)}\n`;
+  const app = await repository({
+    "src/db.py": body("db"),
+    "AGENTS.md":
+      "\uFEFFQueries are in `src/db.py`.\r\nTest src/db.py, lib/src/db.py and src/db.pyi.\r\n",
+    ".pi/skills/ship/SKILL.md": skill("ship", "Follow [the steps](./steps.md#first)."),
+    ".pi/skills/ship/steps.md": body("steps"),
+  });
+  await commit(app);
+  move(app, "src/db.py", "src/store.py");
+  move(app, ".pi/skills/ship/steps.md", ".pi/skills/ship/more/steps.md");
+  await commit(app);
+  await fix(app);
+  expect(fs.readFileSync(app.at("AGENTS.md"), "utf8")).toBe(
+    "\uFEFFQueries are in `src/store.py`.\r\nTest src/store.py, lib/src/db.py and src/db.pyi.\r\n",
+  );
+  expect(app.read(".pi/skills/ship/SKILL.md")).toContain("(./more/steps.md#first)");
+});
+
+test("a link into the author's checkout is made relative, there and in a clone", async () => {
+  const app = await repository({
+    "kit/prompts/tidy.md": "Tidy $1.",
+    "kit/ship/SKILL.md": skill("ship"),
+    ".pi/prompts/go.md": "Read /Users/ada/code/shop/kit/prompts/tidy.md first.",
+    ".pi/skills/.keep": "",
+  });
+  fs.symlinkSync("/Users/ada/code/shop/kit/prompts/tidy.md", app.at(".pi/prompts/tidy.md"));
+  fs.symlinkSync(app.at("kit/ship"), app.at(".pi/skills/ship"));
+  expect((await audit(app, "--static")).faults).toEqual({
+    ".pi/prompts/tidy.md": "broken",
+    ".pi/skills/ship/SKILL.md": "broken",
+  });
+  const kit = app.tree("kit");
+  expect((await fix(app)).code).toBe(0);
+  expect(
+    [".pi/prompts/tidy.md", ".pi/skills/ship"].map((link) => fs.readlinkSync(app.at(link))),
+  ).toEqual(["../../kit/prompts/tidy.md", "../../kit/ship"]);
+  expect(app.read(".pi/prompts/go.md")).toBe("Read kit/prompts/tidy.md first.");
+  expect(app.read(".harness/backup/.pi/prompts/tidy.md")).toContain("/Users/ada/");
+  expect([app.tree("kit"), problems(await audit(app, "--static"))]).toEqual([kit, []]);
+});
+
+test.each([
+  ["Look up {{ticket}}, and close {{ticket}}.", "Look up $ARGUMENTS, and close $ARGUMENTS."],
+  ["Move $\u007b1} to $\u007b2}.", "Move $1 to $2."],
+  ["Move {{from}} to {{to}}.", "Move {{from}} to {{to}}."],
+  ["Greet $0.", "Greet $0."],
+])("the prompt %j becomes %j", async (before, after) => {
+  const app = await repository({ ".pi/prompts/go.md": before });
+  expect([(await fix(app)).code, app.read(".pi/prompts/go.md")]).toEqual([
+    before === after ? 1 : 0,
+    after,
+  ]);
+});
+
+test("a stray comma goes, though that brings another fault to light, and a comment stays", async () => {
+  const app = await repository({
+    ".pi/settings.json": '{\n  "shellCommandPrefix": "a,}",\n  "steeringMode": "eager",\n}\n',
+  });
+  expect((await audit(app, "--static")).file(".pi/settings.json").line).toBe(3);
+  await fix(app);
+  expect(app.read(".pi/settings.json")).toBe(
+    '{\n  "shellCommandPrefix": "a,}",\n  "steeringMode": "eager"\n}\n',
+  );
+  app.write(".pi/settings.json", '{ "theme": "dark", // mine\n}');
+  expect((await fix(app)).stdout).toContain("Nothing to fix");
 });

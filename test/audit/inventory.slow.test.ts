@@ -186,7 +186,7 @@ test("the habits of real harnesses are not faults", async () => {
     ".pi/node_modules/ms/index.js": "",
     ".pi/extensions/shared.ts": "export const limit = 3;\nexport default function () {}\n",
     ".pi/extensions/timer/index.ts": extension(
-      "pi.registerFlag(ms(unit));",
+      "pi.registerFlag(ms(unit), {});",
       'import ms from "ms";\nimport { unit } from "./unit";',
     ),
     ".pi/extensions/timer/unit.ts": "export const unit = 1;",
@@ -238,7 +238,7 @@ test("an extension that settings turn off is stray, and its rules wait for it", 
 test("data that an extension names, or in a folder that it names, is listed only when it does not parse", async () => {
   const found = await look(
     project({
-      ".pi/extensions/spec.ts": extension('pi.registerFlag(".pi/spec", ".pi/limits.json");'),
+      ".pi/extensions/spec.ts": extension('console.log(".pi/spec", ".pi/limits.json");'),
       ".pi/limits.json": "{}",
       ".pi/spec/login.md": "Users log in.",
       ".pi/spec/bad.yaml": "a: [",
@@ -255,7 +255,7 @@ test("probes and the lock's files outside .pi/ are listed, and what audit.ignore
   app.edit(
     ".pi/harness.lock",
     "files:\n",
-    'files:\n  .github/ci.yml: { module: ci, text: "on: push" }\n',
+    'files:\n  .github/ci.yml: { module: ci, text: "on: push", kept: true }\n',
   );
   for (const file of [
     ".github/ci.yml",

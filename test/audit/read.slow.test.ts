@@ -232,7 +232,8 @@ describe("in a hand-written harness", () => {
     const found = await look(handwritten());
     expect(found.listed).toEqual(STASH_FILES);
     expect(found.faults).toEqual(SKETCHES);
-    expect(found.codes).toEqual([]);
+    // Its dispatch passes a persona in a way that hides the conventions.
+    expect(found.codes).toEqual(["child-start"]);
     expect(found.file(GATE)).toMatchObject({
       line: 6,
       module: "yours",
@@ -294,7 +295,7 @@ describe("code is judged by what it does", () => {
     expect(findings).toHaveLength(files(status).length);
   });
 
-  test("none of Pi's example extensions is faulted, but for packages that are not installed", async () => {
+  test("of Pi's example extensions only one is faulted, whose /quit Pi has taken since", async () => {
     const app = project();
     fs.cpSync(
       inPackage("node_modules/@earendil-works/pi-coding-agent/examples/extensions"),
@@ -307,6 +308,6 @@ describe("code is judged by what it does", () => {
     expect(findings.length).toBeGreaterThan(50);
     expect(
       findings.filter(({ status, code }) => status !== "built" && code !== "not-installed"),
-    ).toEqual([]);
+    ).toMatchObject([{ path: ".pi/extensions/shutdown-command.ts", code: "hidden-command" }]);
   });
 });

@@ -7,11 +7,23 @@ import { secondRelease } from "../support/release-0.2.ts";
 test.each([
   ["0.1", firstRelease],
   ["0.2", secondRelease],
-])("in a harness of %s, the only fault is that update is due", async (_release, harness) => {
+])("a harness of %s passes, with a warning that update is due", async (_release, harness) => {
   const report = await audit(harness(), "--static");
   const faults = report.files.filter(({ status }) => status !== "built" && status !== "design");
-  expect(faults.filter(({ code }) => code !== "runtime-differs")).toEqual([]);
+  expect(faults).toEqual([]);
   expect(report.summary.built).toBeGreaterThan(20);
   expect(report.files.filter(({ edited }) => edited)).toEqual([]);
-  expect(report.codes).toEqual(["untrusted"]);
+  expect(report.codes).toEqual(["untrusted", "older-release"]);
+  expect(report.code).toBe(0);
+});
+
+test("in such a harness, a file of the runtime that is not what the lock says is still broken", async () => {
+  const report = await audit(
+    secondRelease({ ".pi/lib/harness-guard.ts": "export {};" }),
+    "--static",
+  );
+  expect([report.code, report.file(".pi/lib/harness-guard.ts").code]).toEqual([
+    1,
+    "runtime-differs",
+  ]);
 });

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { auditMarkdown } from "../../src/cli/report/audit-markdown.ts";
 import { auditSarif } from "../../src/cli/report/audit-sarif.ts";
 import { auditText } from "../../src/cli/report/audit-text.ts";
@@ -81,13 +81,77 @@ test("SARIF has a result with a rule and a place for each fault and warning", ()
   expect(run.results[0].message.text).toMatch(/\\\[link\\\].*\{\{0\}\}/);
 });
 
-test("a Pi older or newer than the tested ones gets a warning", () => {
-  expect(versionWarnings("0.99.1")[0].message).toContain("needs Pi 1.6.0 or newer");
-  expect(versionWarnings("1.5.2")).toHaveLength(1);
-  expect(versionWarnings(TESTED_PI.newest.replace(/\d+$/, "99"))).toHaveLength(1);
-  expect(versionWarnings("1.6.0")).toEqual([]);
-  expect(versionWarnings("1.100.0")[0].message).toContain("newer");
-  expect(versionWarnings("1.11.0")).toEqual([]);
+test("a Pi that is too old gets a warning, and a newer one only if something fails in it", () => {
+  expect(versionWarnings("0.99.1", false)[0].message).toContain("needs Pi 1.6.0 or newer");
+  expect(versionWarnings("1.5.2", false)).toHaveLength(1);
+  expect(versionWarnings(TESTED_PI.newest.replace(/\d+$/, "99"), true)).toHaveLength(1);
+  expect(versionWarnings("1.6.0", true)).toEqual([]);
+  expect(versionWarnings("1.100.0", true)[0].message).toContain("newer");
+  expect(versionWarnings("1.100.0", false)).toEqual([]);
+  expect(versionWarnings("1.11.0", true)).toEqual([]);
+});
+
+describe("by default the report says only what there is to do", () => {
+  const calls = { stops: ["rm -rf src"], asks: ["cat .env"], misses: ["npm publish"], hinders: [] };
+  const code = { ...file, kind: "extension", status: "built", reason: "Fine." };
+  const full = {
+    ...report,
+    files: [
+      { ...code, path: ".pi/extensions/a.ts", guard: calls, evidence: "ran" },
+      { ...code, path: ".pi/extensions/b.ts", guard: calls, evidence: "ran" },
+      { ...code, path: ".pi/extensions/read.ts" },
+      {
+        ...file,
+        path: ".pi/notes.txt",
+        status: "unknown",
+        code: "no-origin",
+        reason: "Who reads it?",
+      },
+      {
+        ...file,
+        path: ".pi/settings.json",
+        status: "broken",
+        reason: "First.",
+        line: 2,
+        also: [{ status: "broken", reason: "Second.", line: 7 }],
+      },
+    ],
+    guards: { ...calls, files: [".pi/extensions/a.ts", ".pi/extensions/b.ts"] },
+    warnings: [
+      { code: "untrusted", message: "Pi does not trust this folder." },
+      { code: "not-approved", message: "Not run, for want of trust." },
+    ],
+    rent: [
+      { path: "AGENTS.md", words: 2000, tokens: 3000 },
+      { path: "PLAN.md", words: 10, tokens: 14 },
+    ],
+  };
+
+  test("with each fault of a file, one verdict on the guards, and trust once", () => {
+    for (const text of [auditText(full), auditMarkdown(full)]) {
+      expect(text).toMatch(/settings\.json:2[\s\S]*First[\s\S]*settings\.json:7[\s\S]*Second/);
+      expect(text.match(/stops \d+ of \d+/g)).toEqual(["stops 2 of 3"]);
+      expect(text.match(/ trust\b/g)).toHaveLength(1);
+      expect(text).toContain("1 extension was only read");
+      expect(text).not.toContain("Who reads it?");
+    }
+    expect(auditText(full)).toMatch(/read\.ts +built +read +yours, not run/);
+  });
+
+  test("with only the large token costs, and --all has the rest", () => {
+    expect(auditText(full)).toMatch(/about 3014 tokens.*\n.*AGENTS\.md\n\n/);
+    for (const rest of ["PLAN.md", "Who reads it?", "Stops: rm -rf src", "for want of trust"]) {
+      expect(auditText(full)).not.toContain(rest);
+      expect(auditText(full, { all: true })).toContain(rest);
+    }
+  });
+
+  test("and CI files no alert about trust", () => {
+    const { results } = JSON.parse(auditSarif(full)).runs[0];
+    expect(results.map(({ ruleId }) => ruleId)).toEqual(["broken", "broken", "not-approved"]);
+    const approved = { ...full, warnings: full.warnings.slice(0, 1) };
+    expect(auditMarkdown(approved, { approve: true })).not.toContain("trust");
+  });
 });
 
 test("a folder with no harness is bad usage", async () => {

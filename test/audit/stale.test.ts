@@ -60,14 +60,22 @@ test.each([
   ["the next sentence", "The cache was removed.\nQueries are in src/db.py.", [2]],
   ["the next item", "- the cache was removed\n- queries: src/db.py", [2]],
   ["the next row", "| cache | removed |\n| queries | src/db.py |", [2]],
+  ["a prohibition", "Do not keep a copy such as `src/db.py`.", []],
+  ["what comes before one", "Read src/db.py instead of the wiki.", [1]],
+  ["another sentence of its row", "Read src/db.py. Never skip that.", [1]],
+  ["a condition", "Read src/db.py if it exists.", []],
+  ["an output", "Save the queries to `src/db.py`.\n\nThen read src/db.py.", []],
+  ["an example's section", "## Example\n\nOpen src/db.py.\n\n## Steps\n\nOpen src/db.py.", [7]],
+  [
+    "a dated record",
+    "date: 2025-03-09\nrefs: src/db.py\n\n- 2025-03-10 src/db.py\n- src/db.py",
+    [5],
+  ],
   ["a later list", "Removed:\n- the cache\n\nIn use:\n- src/db.py", [5]],
-])(
-  "what is told as past covers its sentence and its list, and no more: %s",
-  (_what, text, lines) => {
-    const found = referencesIn(text).filter(({ name }) => name === "src/db.py");
-    expect(found.map(({ line }) => line)).toEqual(lines);
-  },
-);
+])("what is said aside covers its sentence and its list, and no more: %s", (_what, text, lines) => {
+  const found = referencesIn(text).filter(({ name }) => name === "src/db.py");
+  expect(found.map(({ line }) => line)).toEqual(lines);
+});
 
 test("a tool's path that is joined from parts is one path, and code in a template is none", async () => {
   const body = [
@@ -135,4 +143,19 @@ test("our rules, tools and personas go stale too, also below the repository's to
   expect(found.warnings.map(({ path }) => path)).toEqual(
     expect.arrayContaining([".pi/extensions/app-tools.ts", ".pi/agents/verifier.md"]),
   );
+});
+
+test("a lock file among alternatives, and a file that another skill makes, are not stale", async () => {
+  const app = await repository({
+    "yarn.lock": "",
+    "notes/review.md": "",
+    ".pi/skills/link/SKILL.md": skill("link", "- `yarn.lock` → yarn\n- Read notes/review.md."),
+    ".pi/skills/review/SKILL.md": skill("review", "Save the review to `notes/review.md`."),
+  });
+  await commit(app);
+  for (const file of ["yarn.lock", "notes"]) app.remove(file);
+  await commit(app);
+  expect(await said(app)).toEqual([]);
+  app.remove(".pi/skills/review");
+  expect(await said(app)).toEqual([expect.stringContaining("names notes/review.md")]);
 });

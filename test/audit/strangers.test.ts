@@ -168,7 +168,7 @@ test.each([
   ["built", 'await import("extra").then((one) => one.go()).catch(() => null);'],
   ["built", 'await import("extra").then((one) => one.go(), () => null);'],
   ["built", 'await Promise.allSettled([import("extra")]);'],
-  ["built", "/* \0 */ pi.sendMessage();"],
+  ["built", "/* \0 */ pi.getActiveTools();"],
   ["unknown", 'const load = () => import("extra"); try { await load(); } catch {}'],
   ["broken", 'await import("extra");'],
   ["broken", 'try { await import("extra"); } finally {}'],
@@ -307,4 +307,49 @@ test.each([
   const found = await look(app);
   expect(found.faults).toEqual({ ".pi/agents/mine.md": status });
   expect(found.file(".pi/agents/mine.md")).toMatchObject({ code, line: 2 });
+});
+
+test.each([
+  [
+    "a workspace is one install, at its root",
+    {
+      "package.json": '{ "workspaces": [".pi/extensions/*"] }',
+      ".pi/extensions/one/package.json": '{ "dependencies": { "ms": "2" } }',
+      ".pi/extensions/one/index.ts": `import "ms";${GREETER}`,
+    },
+    { node_modules: "missing" },
+  ],
+  [
+    "a kept copy of the project is not its harness",
+    {
+      "old/justfile": "go:\n  pi -e .pi/modes/a.ts\n",
+      "old/.pi/modes/a.ts": `import "ms";${GREETER}`,
+    },
+    {},
+  ],
+  [
+    "to read PI_CODING_AGENT_DIR is not to set it",
+    {
+      ".pi/AGENTS.md": "Be brief.",
+      "where.js": 'process.env.PI_CODING_AGENT_DIR ?? join(home, ".pi");',
+    },
+    { ".pi/AGENTS.md": "stray" },
+  ],
+  [
+    "a script that a skill names is in use",
+    { ".pi/scripts/go.sh": "", ".pi/skills/go/SKILL.md": skill("go", "Run `.pi/scripts/go.sh`.") },
+    {},
+  ],
+  [
+    "an old comment does not make finished code a design",
+    {
+      ".pi/extensions/a.ts": extension(
+        'pi.on("input", go); pi.on("turn_end", go);',
+        "// This is a skeleton.\nconst go = () => console.log();",
+      ),
+    },
+    {},
+  ],
+])("%s", async (_what, files, faults) => {
+  expect((await seen(files)).faults).toEqual(faults);
 });

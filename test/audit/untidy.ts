@@ -1,4 +1,4 @@
-// A hand-written harness with ten problems that `audit --fix` can mend.
+// A hand-written harness with eight problems that `audit --fix` can mend, and two whose fix would be a guess.
 import { GREETER, repository, skill } from "../support/survey.ts";
 
 export const SETTINGS = `\uFEFF{

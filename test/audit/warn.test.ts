@@ -1,11 +1,19 @@
 import path from "node:path";
 import { expect, test } from "vitest";
 import { findSecrets } from "../../src/guard/masks/secrets.ts";
-import { extension, generated, handwritten, look } from "../support/survey.ts";
+import { handwritten as example, extension, generated, look } from "../support/survey.ts";
 
 const RULES = ".pi/damage-control-rules.yaml";
 const NOISE = "q7Lm2Zp9Xc4Vb8Nk1Jh5Gf3Ds6Aw0ErTyU2i";
 const TOKEN = `ghp_${NOISE}`;
+
+/** The example, mended so that it has no warning of its own. */
+function handwritten(files) {
+  const app = example(files);
+  const flag = "'--append-system-prompt', ";
+  app.edit(".pi/extensions/dispatch.ts", flag, `${flag}'.pi/APPEND_SYSTEM.md', ${flag}`);
+  return app;
+}
 
 test("the nearest decision in trust.json settles trust, and with none the user's default does", async () => {
   const app = handwritten();
@@ -131,7 +139,9 @@ test("settings that do nothing are each named, and those that an extension reads
   const found = await look(
     handwritten({
       ".pi/settings.json": JSON.stringify(settings, null, 1),
-      ".pi/extensions/pager.ts": extension("pi.registerFlag(pi.getSettings().pager);"),
+      ".pi/extensions/pager.ts": extension(
+        'pi.on("input", () => console.log(pi.getSettings().pager));',
+      ),
     }),
   );
   expect(found.said("dead-setting").split("\n")).toEqual([

@@ -7,11 +7,9 @@ import { type Change, withCopy, YOURS } from "../../generate/plan/change.ts";
 import { openDisk } from "../../generate/plan/disk.ts";
 import { planStore } from "../../generate/plan/housekeeping.ts";
 import { findPi } from "../../pi/locate.ts";
-import { installedPi } from "../../pi/package.ts";
 import type { AuditOptions } from "../audit.ts";
-import { History } from "../history.ts";
 import { narrowed, selectFiles } from "../only.ts";
-import { survey } from "../survey.ts";
+import { surveyFor } from "../with-pi.ts";
 import { writtenIn } from "./edits.ts";
 import { type Problem, problemsOf, safeFixes } from "./safe.ts";
 
@@ -28,8 +26,7 @@ export async function planFixes(
   options: AuditOptions,
 ): Promise<FixPlan> {
   const { only, timeoutSeconds } = options;
-  const pi = await installedPi(findPi(options.pi));
-  const found = await survey(root, catalog, { pi, git: new History(root, timeoutSeconds) });
+  const found = await surveyFor(findPi(options.pi), root, catalog, timeoutSeconds);
   const selected = only && selectFiles(found, only);
   const { fixed, edits, after } = await safeFixes(
     found,

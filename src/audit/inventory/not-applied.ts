@@ -28,7 +28,8 @@ export function notApplied(
       // Code that was there first is never taken into the lock.
       if (!entry) return !files.shape(file.path);
       // Without ci.source, the workflow follows the project's package.json, and no answer.
-      return entry.base !== entryFor(file).base && (file.module !== "ci" || !!answers.ci?.source);
+      if (file.once || (file.module === "ci" && !answers.ci?.source)) return false;
+      return !hasChanges(files.text(file.path) ?? "", entry.base, entryFor(file).base);
     });
     const dropped = [...lock].filter(
       ([file, { module, kept }]) =>
@@ -53,4 +54,14 @@ export function notApplied(
     `${subject} changed since the last run, and that has not reached ${some(due, 3)}.`,
     "Run `npx create-harness update`.",
   );
+}
+
+/** Whether a file has each line that the new text brings, and none that it takes away. */
+function hasChanges(text: string, before: string, after: string): boolean {
+  if (before === after || text === after) return true;
+  const [mine, old, fresh] = [text, before, after].map((one) => new Set(one.split("\n")));
+  const changed = `${before}\n${after}`
+    .split("\n")
+    .filter((line) => old?.has(line) !== fresh?.has(line));
+  return changed.length > 0 && changed.every((line) => mine?.has(line) === fresh?.has(line));
 }

@@ -1,6 +1,7 @@
 // What a generated harness says of itself: its answers and its lock.
 
 import type { Answers } from "../../generate/answers/schema.ts";
+import { withNoModules } from "../../generate/answers/stored.ts";
 import type { Catalog, Module } from "../../generate/modules/catalog.ts";
 import { parseAnswers } from "../../generate/modules/check-answers.ts";
 import { YOURS } from "../../generate/plan/change.ts";
@@ -19,10 +20,8 @@ import type { RenderedFile } from "../../generate/render/file.ts";
 import { render } from "../../generate/render/render.ts";
 import { FileError, UserError } from "../../shared/errors.ts";
 import type { Files } from "../../shared/input/files.ts";
-import { asRecord } from "../../shared/narrow.ts";
 import { ANSWERS, LOCK, workflowPath } from "../../shared/paths.ts";
 import { broken, built, type Judgement, missing, unreadable } from "../judgement.ts";
-import { yamlOrNone } from "../read/data.ts";
 import { notApplied } from "./not-applied.ts";
 
 export interface Records {
@@ -76,7 +75,7 @@ function readAnswers(files: Files, catalog: Catalog): Answered {
     return records;
   }
   try {
-    const answers = parseAnswers(files.shape(LOCK) ? text : asAdopted(text), ANSWERS, catalog);
+    const answers = parseAnswers(files.shape(LOCK) ? text : withNoModules(text), ANSWERS, catalog);
     records.fresh = new Map(
       render(answers, catalog, readSurroundings(files.root)).map((file) => [file.path, file]),
     );
@@ -91,14 +90,6 @@ function readAnswers(files: Files, catalog: Catalog): Answered {
     records.judgements.set(ANSWERS, broken("invalid-value", message, next, mistake?.line));
   }
   return records;
-}
-
-/** A hand-written harness may have an answers file for nothing but audit's own settings. */
-function asAdopted(text: string): string {
-  const { audit, version = 1, ...others } = asRecord(yamlOrNone(text));
-  const isForAudit = audit !== undefined && Object.keys(others).length === 0;
-  const lines = [/^["']?version\b/m.test(text) ? "" : `version: ${version}`, "modules: []"];
-  return isForAudit && !/^\s*\{/.test(text) ? [text, ...lines].join("\n") : text;
 }
 
 export function asDisk(files: Files): Disk {

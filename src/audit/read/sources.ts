@@ -2,7 +2,7 @@
 
 import { type Catalog, isShipped } from "../../generate/modules/catalog.ts";
 import { isSame } from "../../generate/plan/edited.ts";
-import { relativeImports } from "../../generate/render/imports.ts";
+import { importsIn, relativeImports } from "../../generate/render/imports.ts";
 import { isBundle, runtimeFile } from "../../generate/render/runtime.ts";
 import type { Files } from "../../shared/input/files.ts";
 import { remember } from "../../shared/input/remember.ts";
@@ -41,8 +41,10 @@ export function sourceReader(
         runtimeFile(file, catalog)?.text,
         text ?? lostRuntime(file, lock, catalog),
       );
-      // Another release's copy has no need of the bundles that are new in this one.
-      const imported = relativeImports(file, "").filter((one) => isReleased || files.shape(one));
+      // Another release's copy may import other bundles.
+      const imported = isReleased
+        ? relativeImports(file, "")
+        : importsIn(file, text ?? "").filter((one) => files.shape(one));
       return { ...opaque(file, imported), factory: "works", isReleased };
     }
     // What a lost file used to import still says which files are waiting for it.

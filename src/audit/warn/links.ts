@@ -4,6 +4,7 @@ import path from "node:path";
 import { gitIgnores } from "../../generate/project/git-ignores.ts";
 import { repositoryTop } from "../../generate/project/repository.ts";
 import { attempt } from "../../shared/disk.ts";
+import { splitOnNul } from "../../shared/git.ts";
 import { isOutside } from "../../shared/input/files.ts";
 import { some } from "../../shared/input/some.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
@@ -84,7 +85,9 @@ export async function deadLinks(
   const found = instructions.map((file) => ({ file, dead: deadIn(file) }));
   // A path may be written from the folder of a package.
   const isSearched = repositoryTop(files.root) && found.some(({ dead }) => dead.length > 0);
-  const tracked = isSearched ? `/${(await git.tracked()).join("\n/")}\n` : "";
+  const tracked = isSearched
+    ? `/${splitOnNul(await git.ask(["ls-files", "-zco", "--exclude-standard"])).join("\n/")}\n`
+    : "";
   return found.flatMap(({ file, dead }): AuditWarning[] => {
     const told = new Set(dead.filter(({ line }) => explained(file, line)).map(({ name }) => name));
     const left = dead

@@ -7,7 +7,17 @@ import { ANSWERS } from "../../shared/paths.ts";
 
 export function readAnswersText(root: string): string | undefined {
   const file = path.join(root, ANSWERS);
-  return existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
+  const text = existsSync(file) ? withLf(readText(file, ANSWERS)) : undefined;
+  return text && !keysIn(text).includes("version") ? withNoModules(text) : text;
+}
+
+const keysIn = (text: string): string[] => text.match(/(?<=^["']?)\w+(?=["']?:)/gm) ?? [];
+
+/** A hand-written harness may have an answers file for nothing but audit's own settings. That asks for no module. */
+export function withNoModules(text: string): string {
+  const keys = keysIn(text);
+  if (keys.filter((key) => key !== "version").join() !== "audit") return text;
+  return `${text.trimEnd()}\n${keys.includes("version") ? "" : "version: 1\n"}modules: []\n`;
 }
 
 export function requireAnswers(text: string | undefined): string {

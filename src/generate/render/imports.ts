@@ -10,7 +10,11 @@ const RELATIVE_IMPORT =
 export function relativeImports(file: string, text: string): string[] {
   const bundle = bundles().get(file);
   if (bundle) return bundle.imports.map((name) => LIB_FOLDER + name);
-  if (!isScript(file)) return [];
+  return isScript(file) ? importsIn(file, text) : [];
+}
+
+/** The same, by its text alone, also for a bundle. */
+export function importsIn(file: string, text: string): string[] {
   return [...text.matchAll(RELATIVE_IMPORT)].flatMap(([, specifier = ""]) =>
     pathsMeant(file, specifier),
   );
