@@ -19,7 +19,10 @@ const DECLARATIONS = [
   "../modes/interactive/theme/theme",
 ]
   .map((file) => `${PI}/core/${file}.d.ts`)
-  .concat(["pi-agent-core", "pi-ai"].map((name) => `${distOf(name)}/types.d.ts`));
+  .concat(
+    ["pi-agent-core", "pi-ai"].map((name) => `${distOf(name)}/types.d.ts`),
+    `${distOf("pi-tui")}/tui.d.ts`,
+  );
 
 const schema = (name: string) => fs.readJsonSync(`${PI}/../schemas/${name}.schema.json`);
 const COLOURS = Object.keys(schema("theme").properties.colors.properties).map((literal) => ({

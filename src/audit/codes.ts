@@ -92,7 +92,7 @@ export const WARNING_CODES = {
   "env-not-ignored": "Git does not ignore a `.env` file, or one with a secret is committed.",
   "stale-reference": "A file names a path, a script or a target that git shows is gone.",
   "child-start":
-    "An extension starts a child Pi that loses the conventions, or whose failure it cannot see.",
+    "An extension starts a child Pi that loses the conventions, whose failure it cannot see, or that it cannot stop.",
   "always-loaded": "Scripts pick among extensions that Pi loads anyway.",
   "not-in-pi": "An instruction relies on what another agent does, and Pi does not.",
   "dead-link": "A skill or another instruction points to a file that is not there.",
@@ -103,7 +103,8 @@ export const WARNING_CODES = {
   "dead-path": "Settings or a script name a path that is not there.",
   "skill-hidden": "An ignore file hides a skill from Pi.",
   "tool-clash": "Two extensions have a tool of one name, so Pi will not start.",
-  "command-clash": "Two extensions have a command of one name, so Pi numbers them.",
+  "command-clash":
+    "Two extensions have a command of one name, so Pi numbers them. Or Pi takes a prompt's command when it is typed alone.",
   "git-ignored": "Git leaves a harness file out, so a clone goes without it.",
   secret: "A file that git takes seems to hold a secret.",
   "model-unknown": "Your Pi lacks a model that the harness routes to.",

@@ -6,6 +6,11 @@ export const PI_SCREEN_COMMANDS = words(`
   arminsayshi bug changelog clone compact copy debug dementedelves export fork hotkeys import login logout
   model name new quit radius reload resume scoped-models session settings share thinking tree trust`);
 
+/** The others it acts on only when they are typed alone. */
+export const PI_COMMANDS_WITH_ARGUMENTS = words(
+  "bug compact export import login model name thinking",
+);
+
 /** With those of the extensions that come with Pi. */
 export const PI_COMMANDS = [...PI_SCREEN_COMMANDS, "llama", "mcp"];
 
@@ -31,7 +36,7 @@ export const PI_GLOBAL_SETTINGS = words(
 /** Settings that Pi once had and now passes over, and what to do about each. */
 export const PI_FORMER_SETTINGS: Record<string, string> = {
   enableInstallTelemetry: "",
-  hooks: "List its files under extensions.",
+  hooks: "Pi's hooks are extensions, in .pi/extensions/.",
   customTools: "List its files under extensions.",
   apiKeys: "Keys belong in ~/.pi/agent/auth.json.",
 };

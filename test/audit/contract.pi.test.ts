@@ -30,6 +30,26 @@ test("the keys and placeholders that audit calls ignored do not reach the model"
   expect(model.requests.at(-1).messages.at(-1).text).toBe("/go 7");
 });
 
+test("a timer that audit calls endless keeps pi -p from exiting after its answer", async () => {
+  const app = project({
+    [file("tick")]: extension('setInterval(() => process.stderr.write("tick "), 300);'),
+  });
+  const { model } = await startPi(project());
+  app.write(`${app.agent}/models.json`, model.modelsJson({ "acme/big": 200_000 }));
+  model.script({ say: "All done." });
+  const screen = terminal(app, [
+    PI,
+    "--approve",
+    "--no-session",
+    "--model",
+    "acme/big",
+    "-p",
+    "Hi.",
+  ]);
+  await screen.see(/All done\.[\s\S]*(tick ){4}tick/);
+  expect((await audit(app, "--static")).file(file("tick")).reason).toContain("never exits");
+});
+
 test("Pi's screen skips the shortcut and the command that audit calls hidden", async () => {
   const takes =
     'pi.registerShortcut("ctrl+x", { handler: () => 1 }); pi.registerCommand("copy", { handler: () => 1 });';

@@ -87,6 +87,22 @@ test.each([
     on("input", 'const { exitCode } = await pi.exec("ls", []); ctx.ui.notify(exitCode);'),
   ],
   ["unknown-member", /only to a command/, on("agent_end", "await ctx.newSession();")],
+  [
+    "wrong-call",
+    /flag "--watch"/,
+    `pi.registerFlag("watch", { type: "boolean" }); ${on("input", 'pi.getFlag("--watch");')}`,
+  ],
+  [
+    "wrong-call",
+    /sends as the key itself/,
+    'pi.registerProvider("acme", { apiKey: "ACME_API_KEY" });',
+  ],
+  ["wrong-call", /timer that nothing stops/, "setInterval(console.log, 1000);"],
+  [
+    "wrong-call",
+    /"right" as anchor/,
+    on("input", 'await ctx.ui.custom(() => 1, { overlayOptions: { anchor: "right" } });'),
+  ],
   ["load-failure", /getActiveTools as it loads/, "pi.getActiveTools();"],
   ["hidden-command", /\/model of its own/, 'pi.registerCommand("model", { handler: () => 1 });'],
   [
@@ -132,6 +148,18 @@ test.each([
   [
     "code that runs in a page",
     on("input", "await globalThis.tab.evaluate(() => document.body instanceof HTMLElement);"),
+  ],
+  [
+    "a handler for an older Pi, whose work is done anyway",
+    ["session_start", "session_switch"].map((name) => on(name, "ctx.abort();")).join(""),
+  ],
+  [
+    "a spare hook that says why",
+    `${on("turn_end", "/* Nothing to count here. */")}${on("input", "ctx.abort();")}`,
+  ],
+  [
+    "a command's method that is tested for",
+    on("input", 'console.log(typeof ctx.reload === "function");'),
   ],
   ["a tool with no label and no details", tool(`execute: async () => ${TEXT}`)],
 ])("no fault: %s", async (_what, body) => {
@@ -179,6 +207,7 @@ describe("a prompt", () => {
     ["Look up {{number}}.", "{{number}}"],
     ["Fix $ARGUMENTS[0].", "$ARGUMENTS[0]"],
     ["Show $1:\n```sh\nps | awk '{print $2}'\n```", "takes $2 for an argument"],
+    ["Give a name, as in `/go add-auth`.", "drops what is typed"],
     ["Spend at most $50.", "takes $50"],
     ["---\nargument-hint: <file>\n---\nTidy it.", "drops what is typed"],
   ])("%j is broken", async (text, said) => {
@@ -188,6 +217,7 @@ describe("a prompt", () => {
   });
 
   test.each([
+    "Avoid `style={{...}}` and `on={{ click }}`.",
     "Review $1, and answer as:\n## {{title}}",
     "Write this:\n```html\n<p>{{ name }}</p>\n```",
     "Pass $\u007b{ secrets.KEY }} and $\u007b@:2}.",
@@ -236,6 +266,29 @@ describe("with an extension that starts children", () => {
     expect((await look(team(flags))).file(".pi/agents/checker.md").status).toBe(status);
   });
 
+  test.each([
+    ["tools: Read, Bash", "Check.", "lower case"],
+    ["tools: read", "Call page_state first.", "asks for page_state"],
+  ])("a persona with %j and the text %j is broken", async (tools, body, said) => {
+    const more = {
+      ".pi/agents/checker.md": `---\n${tools}\n---\n${body}`,
+      ".pi/extensions/pages.ts": extension(
+        tool(`execute: async () => ${TEXT}`).replace('"t"', '"page_state"'),
+      ),
+    };
+    expect((await look(team('"-p"', more))).file(".pi/agents/checker.md").reason).toContain(said);
+  });
+
+  test("a tool that cannot stop its child is warned of", async () => {
+    const starting = (more) =>
+      extension(
+        tool(`execute: async (_id, _args, ${more}) => spawn("pi", ["-p"], { ${more} })`),
+        'import { spawn } from "node:child_process";',
+      );
+    expect((await look(project({ [FILE]: starting("") }))).said("child-start")).toContain("Escape");
+    expect((await look(project({ [FILE]: starting("signal") }))).codes).toEqual([]);
+  });
+
   test("a child whose failure it cannot see is warned of, and a team's lost member is a fault", async () => {
     expect((await look(team('"--mode", "json"'))).said("child-start")).toContain("stopReason");
     expect((await look(team('"--mode", "json", tools.stopReason'))).codes).toEqual([]);
@@ -264,10 +317,10 @@ describe("an instruction", () => {
     ["dead-link", SKILL, "```sh\npython3 scripts/ship.py\n```"],
     ["dead-link", "AGENTS.md", "The rules are in `docs/rules.md`."],
     ["dead-link", ".pi/prompts/go.md", "Start with /skill:pack-up."],
-    ["author-path", SKILL, "Work in /Users/ada/notes."],
+    ["author-path", SKILL, "Read /Users/ada/shop/docs/api.md."],
     ["not-in-pi", SKILL, "Run $\u007bCLAUDE_SKILL_DIR}/ship.sh."],
     ["not-in-pi", ".pi/prompts/go.md", "Status: !`git status`"],
-    ["not-in-pi", "AGENTS.md", "At the end, run `/ship`."],
+    ["command-clash", ".pi/prompts/debug.md", "Debug $1."],
   ])("gets %s: %s %j", async (code, file, text) => {
     expect(await codesOf(file, text)).toEqual([code]);
   });
@@ -278,6 +331,7 @@ describe("an instruction", () => {
       "See [the API](../../../docs/api.md), [a site](https://example.invalid/a.md) and `[a](b.md)`.",
     ],
     [SKILL, "Read `src/main.ts` in the project at hand, such as /Users/ada/shop."],
+    [SKILL, "Work in /Users/ada/notes.\n\n## Related\n\n- [Pack](../pack/SKILL.md)"],
     ["AGENTS.md", "Write the plan to `docs/plan.md`. Then read `docs/plan.md`."],
     ["AGENTS.md", "In web, see `src/app.ts`. If it exists, read `docs/local.md`."],
   ])("gets no warning: %s %j", async (file, text) => {

@@ -147,6 +147,7 @@ test.each([
   ["Look up {{ticket}}, and close {{ticket}}.", "Look up $ARGUMENTS, and close $ARGUMENTS."],
   ["Move $\u007b1} to $\u007b2}.", "Move $1 to $2."],
   ["Move {{from}} to {{to}}.", "Move {{from}} to {{to}}."],
+  ["From: $ARGUMENT\nTo: $ARGUMENT", "From: $ARGUMENT\nTo: $ARGUMENT"],
   ["Greet $0.", "Greet $0."],
 ])("the prompt %j becomes %j", async (before, after) => {
   const app = await repository({ ".pi/prompts/go.md": before });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { referencesIn } from "../../src/audit/stale/references.ts";
-import { commit, extension, generated, look, move, repository, skill } from "../support/survey.ts";
+import { commit, generated, look, move, repository, skill } from "../support/survey.ts";
 
 const CODE = (name) => `def ${name}():\n    return "${name} ${"and more ".repeat(20)}"\n`;
 const said = async (app) => (await look(app)).said("stale-reference").split("\n").filter(Boolean);
@@ -75,30 +75,6 @@ test.each([
 ])("what is said aside covers its sentence and its list, and no more: %s", (_what, text, lines) => {
   const found = referencesIn(text).filter(({ name }) => name === "src/db.py");
   expect(found.map(({ line }) => line)).toEqual(lines);
-});
-
-test("a tool's path that is joined from parts is one path, and code in a template is none", async () => {
-  const body = [
-    'const a = join(cwd, "conf", "api.json");',
-    'const b = join(cwd, "data", "seed.sql");',
-    `const c = \`\${task.id}\`;`,
-    'pi.registerTool({ name: "seed", description: "Seeds.", execute: () => read(a, b, c) });',
-  ];
-  const app = await repository({
-    ".pi/extensions/seed.ts": extension(
-      body.join("\n"),
-      'import { join, read, task, cwd } from "node:path";',
-    ),
-    "api.json": "{}",
-    "task.id": "1",
-    "data/seed.sql": "select 1",
-  });
-  await commit(app);
-  for (const file of ["api.json", "task.id", "data"]) app.remove(file);
-  await commit(app);
-  expect(await said(app)).toEqual([
-    expect.stringContaining("seed.ts:4 names data/seed.sql, which was deleted"),
-  ]);
 });
 
 test("a script, a target or a recipe is stale only if the project once had it and no part has it now", async () => {

@@ -100,6 +100,15 @@ test("a secret is reported by kind and line, and no message quotes it", async ()
   expect(JSON.stringify([found.findings, found.warnings])).not.toContain(NOISE.slice(4, 16));
 });
 
+test("a test's made-up secret, and a pattern that looks for secrets, are not warned of", async () => {
+  const files = {
+    ".pi/extensions/mask/index.ts": extension('pi.on("input", console.log);'),
+    ".pi/extensions/mask/mask.test.ts": `mask("${TOKEN}");`,
+    ".pi/prompts/scan.md": "Search for `postgres://[^:]+:[^@]+@`.",
+  };
+  expect((await look(handwritten(files))).codes).toEqual([]);
+});
+
 test("a secret in a file that git ignores is not warned of", async () => {
   const found = await look(
     handwritten({ ".pi/mcp.json": `{ "token": "${TOKEN}" }`, ".pi/.gitignore": "mcp.json" }),

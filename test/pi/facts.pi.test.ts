@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { contract, piEvents } from "../../src/pi/contract.ts";
 import {
   PI_COMMANDS,
+  PI_COMMANDS_WITH_ARGUMENTS,
   PI_GLOBAL_SETTINGS,
   PI_PACKAGES,
   PI_SCREEN_COMMANDS,
@@ -30,6 +31,9 @@ test("every command and tool that Pi has is a name that answers cannot take", as
   const builtIn = (await pi.send("get_commands")).commands
     .map((command) => command.name)
     .filter((name) => name !== "tools");
+  expect(PI_COMMANDS_WITH_ARGUMENTS).toEqual(
+    found("modes/interactive/interactive-mode.js", /text\.startsWith\("\/([a-z-]+) "\)\) \{/g),
+  );
   expect(PI_SCREEN_COMMANDS.toSorted()).toEqual(typed.toSorted());
   expect(PI_COMMANDS).toEqual(expect.arrayContaining([...typed, ...builtIn]));
 });

@@ -129,7 +129,7 @@ function editLine(text: string, { line, from, to }: TextEdit): string {
 const replaced = (text: string, { offset, length }: Node, value: string): string =>
   text.slice(0, offset) + JSON.stringify(value) + text.slice(offset + length);
 
-/** Takes a key or an entry out, with its comma, and leaves the layout of the others. */
+/** Takes a key out, with its comma, and leaves the layout of the others. */
 function without(text: string, node: Node): string {
   const { children = [], offset = 0, length = 0 } = node.parent ?? {};
   const index = children.indexOf(node);
@@ -147,10 +147,10 @@ function editKey(text: string, keys: string[], to?: string): string | undefined 
   return to ? replaced(text, key, to) : without(text, property);
 }
 
-function editEntry(text: string, key: string, entry: string, to?: string): string | undefined {
+function editEntry(text: string, key: string, entry: string, to: string): string | undefined {
   for (const item of nodeAt(text, [key])?.children ?? []) {
     const source = item.type === "object" ? findNodeAtLocation(item, ["source"]) : item;
-    if (source?.value === entry) return to ? replaced(text, source, to) : without(text, item);
+    if (source?.value === entry) return replaced(text, source, to);
   }
   return undefined;
 }

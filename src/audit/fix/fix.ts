@@ -10,9 +10,9 @@ export interface TextEdit {
 export type Fix = { summary: string } & (
   | { action: "move"; from: string; to: string }
   | { action: "write-runtime"; path: string }
-  /** Without `to`, these two remove the key or the entry. */
+  /** Without `to`, it removes the key. */
   | { action: "edit-setting"; keys: string[]; to?: string }
-  | { action: "edit-entry"; key: string; entry: string; to?: string }
+  | { action: "edit-entry"; key: string; entry: string; to: string }
   | { action: "unignore"; lines: string[] }
   | { action: "edit-text"; path: string; edits: TextEdit[] }
   | { action: "remove-commas"; path: string }

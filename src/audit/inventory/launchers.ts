@@ -58,7 +58,7 @@ export interface Launchers {
   prompts: Map<string, string>;
   /** Extensions that a script passes outright, and that are not there. */
   lost: { path: string; script: string; line: number }[];
-  /** Extensions that a script passes while it leaves Pi's own search on. */
+  /** Extensions that a script passes outright. */
   picks: { path: string; script: string; line: number }[];
   /** Says that only the usual places were looked in. */
   gap?: AuditWarning;
@@ -135,8 +135,7 @@ function read(
       /extensions?\//.test(word) ||
       (STARTS_PI.test(text.split("\n")[line - 1] ?? "") && (isScript(word) || word.includes("/")));
     if (type !== "extensions" || !isPis) continue;
-    if (place && !/(?<![\w-])(-ne|--no-extensions)\b/.test(text))
-      launchers.picks.push({ path: place, script, line });
+    if (place) launchers.picks.push({ path: place, script, line });
     if (place) launchers.loads.push({ type, path: place });
     else if (isUsual && asGlob(word) === word)
       launchers.lost.push({ path: files.relative(word), script, line });

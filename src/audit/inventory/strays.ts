@@ -124,16 +124,10 @@ function lostExtension(files: Files, file: string): Evidence | undefined {
       loadable(rest.join("/")),
     ];
   if (rest.length > 1) {
-    const isAlone = rest.length === 2 && files.list(path.posix.dirname(file)).length === 1;
     const isIndex = /^index\./i.test(rest.at(-1) ?? "");
     const to = loadable(`${rest[0]}/index${path.posix.extname(file)}`);
     const next = "Move it up to .pi/extensions/, or name it index.ts.";
-    return [
-      "extension",
-      "In a subfolder Pi loads only index.ts.",
-      next,
-      isAlone || isIndex ? to : undefined,
-    ];
+    return ["extension", "In a subfolder Pi loads only index.ts.", next, isIndex ? to : undefined];
   }
   const index = ["index.ts", "index.js", "package.json"].find((name) =>
     files.shape(`.pi/extensions/${name}`),
@@ -156,7 +150,7 @@ function lostResource(files: Files, file: string): Evidence | undefined {
       : undefined;
   const isMarkdown = /\.(md|markdown|mdx)$/i.test(name);
 
-  if (meant === "skills" && isMarkdown) {
+  if (meant === "skills" && (isMarkdown || !name.includes("."))) {
     const isNamedSo = /^skills?\./i.test(name);
     if (!isNamedSo && !/^---\n(.*\n)*?description:/.test(files.text(file) ?? "")) return undefined;
     const place = isNamedSo || rest.length > 1 ? rest.slice(0, -1) : [stem];

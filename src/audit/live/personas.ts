@@ -11,7 +11,7 @@ import type { Survey } from "../finding.ts";
 import type { Inspection } from "../in-pi/log.ts";
 import { broken, design, type Judgement, lineWith, unknown } from "../judgement.ts";
 import { modelsWanted, personasOf } from "../probe/team-facts.ts";
-import { unregistered } from "../read/persona.ts";
+import { unregistered } from "../read/persona-tools.ts";
 import type { Results } from "./results.ts";
 import type { Routing } from "./routing.ts";
 

@@ -107,7 +107,10 @@ export function routingWarnings(
   const warnings: AuditWarning[] = lacks
     ? [{ code: "model-unknown", message: lacks, path: SETTINGS }]
     : [];
-  const meant = [wanted, roles.strong].find((name) => name && name !== model);
+  // A default that has its provider twice may still be met, by way of enabledModels.
+  const meant = [wanted, roles.strong].find(
+    (name) => name && name !== model && !name.endsWith(`/${model}`),
+  );
   if (meant) {
     const message = `${SETTINGS} routes to ${meant}, but Pi does not start on it. defaultModel must be a bare id beside defaultProvider, and enabledModels must include it.`;
     warnings.push({ code: "model-not-chosen", message, path: SETTINGS });

@@ -10,7 +10,8 @@ import type { Judgement } from "../judgement.ts";
 import { broken, built, design, lineWith, placeholderIn, refused, unknown } from "../judgement.ts";
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
-import { hasOurTeam, looseKey } from "./persona.ts";
+import { hasOurTeam } from "./harness.ts";
+import { looseKey } from "./persona.ts";
 import { isBuiltOn, namesFolderOf, type Program, parsesYaml, says, uses } from "./program.ts";
 
 /** An ending such as `-chain.yaml`, or a pattern for one; not one file's name. */

@@ -4,7 +4,7 @@ import path from "node:path";
 import type { CallExpression, File, Node } from "@babel/types";
 import { relativeImports } from "../../generate/render/imports.ts";
 import { isFunction, readScopes, type Scopes } from "../../shared/input/scopes.ts";
-import { parseScript } from "../../shared/input/script.ts";
+import { nodesIn, parseScript } from "../../shared/input/script.ts";
 import { scriptFlaw } from "../../shared/input/syntax.ts";
 import { type Judgement, unparsable } from "../judgement.ts";
 import { addedText } from "./added-text.ts";
@@ -36,14 +36,13 @@ export interface Code {
   /** Absent where they cannot all be known. */
   exports?: string[];
   factory?: "works" | "empty" | "not a function";
-  events: Named[];
+  events: (Named & { isLeftOver?: boolean })[];
   /** Its commands and shortcuts, each with its place. */
   claims: (Named & { kind: "command" | "shortcut" })[];
   tools: string[];
   /** It registers a tool whose name is computed. */
   moreTools?: boolean;
   commands: string[];
-  moreCommands?: boolean;
   /** Its string literals, and the paths that it joins from them. */
   strings: Set<string>;
   patterns: string[];
@@ -118,9 +117,24 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
   code.exports = exportsOf(tree);
   if (factory) code.factory = factoryKind(factory);
   code.fault = unfinished({ tree, scopes, factory, handlers });
-  code.breaches = breaches(scopes, factory, handlers);
+  code.breaches = breaches(tree, scopes, factory, handlers);
+  for (const event of code.events) event.isLeftOver = isLeftOver(event.name, handlers);
   code.added = addedText(handlers, scopes);
   return { ...code, ...imported };
+}
+
+/** Pi now sends `session_start` for these. */
+export const FORMER_STARTS = /^session_(switch|fork|branch)$/;
+
+/** A handler for an older Pi, whose work the script also does when a session starts. */
+function isLeftOver(name: string, handlers: Handler[]): boolean {
+  const callsOn = (wanted: string) =>
+    handlers
+      .filter(({ event }) => event === wanted)
+      .flatMap(({ node }) => nodesIn(node))
+      .flatMap((node) => (node.type === "CallExpression" && nameOf(node.callee)) || []);
+  const former = FORMER_STARTS.test(name) ? callsOn(name) : [];
+  return former.length > 0 && former.every((call) => callsOn("session_start").includes(call));
 }
 
 function factoryKind(factory: Node): Code["factory"] {
@@ -193,7 +207,6 @@ function noteRegistration(
   const key = method === "registerShortcut" ? keyOf(first, scopes) : undefined;
   if (key) code.claims.push({ kind: "shortcut", name: key, line: lineOf(call) });
   const name = method === "registerCommand" || method === "on" ? textOf(first, scopes) : undefined;
-  if (name === undefined && method === "registerCommand") code.moreCommands = true;
   if (name === undefined) return [];
   if (method === "registerCommand") {
     code.commands.push(name);

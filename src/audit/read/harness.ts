@@ -20,7 +20,7 @@ import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
-import { type Known, type Program, readProgram } from "./program.ts";
+import { isBuiltOn, type Known, type Program, readProgram } from "./program.ts";
 import { type Source, sourceReader } from "./sources.ts";
 
 /** Whom audit asks. */
@@ -126,3 +126,7 @@ export function readerOf(file: string, { programs, absentees }: Harness): Progra
     all.find(({ role }) => role?.file === file) ?? all.find(({ reads }) => reads.includes(file))
   );
 }
+
+export const hasOurTeam = ({ programs, records }: Harness): boolean =>
+  [...records.lock.values()].some(({ module }) => module === "team") ||
+  programs.some((program) => isBuiltOn(program, "team"));

@@ -22,3 +22,12 @@ export function rowsOf(markdown: string): Row[] {
     return { text: text.slice(0, LONGEST_ROW), line: first + at + 1, isCode };
   });
 }
+
+export interface Found {
+  text: string;
+  line: number;
+}
+
+/** `pattern` is global. */
+export const foundIn = (rows: Found[], pattern: RegExp): Found[] =>
+  rows.flatMap(({ text, line }) => (text.match(pattern) ?? []).map((one) => ({ text: one, line })));

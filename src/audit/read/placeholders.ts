@@ -1,24 +1,26 @@
 // Pi fills $1, $@, $ARGUMENTS, ${1:-default} and ${@:2} in a prompt, and drops an argument that has no place.
+import path from "node:path";
+import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { frontmatter } from "../../shared/input/syntax.ts";
 import { editing, type TextEdit } from "../fix/fix.ts";
 import { allOf, broken, type Judgement } from "../judgement.ts";
-import { rowsOf } from "./markdown.ts";
+import { type Found, foundIn, type Row, rowsOf } from "./markdown.ts";
 
 const FILLED = /\$\{(\d+|ARGUMENTS|@):-[^}]*\}|\$\{@:\d+(:\d+)?\}|\$(ARGUMENTS|@|[1-9]\d*)/;
 
-/** Another spelling of one of Pi's, and the right one. */
-const MISSPELT: [RegExp, string][] = [
-  [/\$\{([1-9])\}/g, "$$$1"],
-  [
-    /\$\{(@|ARGUMENTS)\}|\$(arguments|ARGUMENT|ARGS)\b|\{\{ ?\$?(args|arguments) ?\}\}/g,
-    "$$ARGUMENTS",
-  ],
-];
-
-/** Other agents' placeholders. */
+/** Another spelling of one of Pi's. */
+const MISSPELT = /\$\{([1-9]|@|ARGUMENTS)\}|\$arguments\b|\{\{ ?\$?(args|arguments) ?\}\}/g;
+/** Other agents' placeholders. Each may stand for one argument, or for all. */
 const FOREIGN =
-  /(?<!\$)\{\{ ?[\w.-]+ ?\}\}|\$\{input:[^}]+\}|\$(INPUT|TASK|QUERY|USER_INPUT)\b|\$\*/g;
+  /(?<![$=])\{\{ ?\w[\w.-]* ?\}\}|\$\{input:[^}]+\}|\$(ARGUMENT|ARGS?|INPUT|TASK|QUERY|USER_INPUT)\b|\$\*|(?<=\s)\{\d\}/g;
 const ALWAYS_WRONG = /\$ARGUMENTS\[\d+\]|\$0\b(?![.,]\d)/g;
+/** A field of awk's, a shell function's parameter, or a price. */
+const NOT_MEANT = /(?<=\bawk\b[^|]*'[^']*|\blocal \w+="?)\$\d\b|\$\d+(?:[.,]\d+)+\b|\$\d{2,}\b/g;
+
+export const takesArguments = (text: string): boolean => FILLED.test(frontmatter(text).body);
+
+const fault = (reason: string, next: string, line?: number): Judgement =>
+  broken("unfilled-placeholder", reason, next, line);
 
 /** `isFilledByCode`: an extension of the project has placeholders of its own. */
 export function placeholderFaults(
@@ -28,58 +30,56 @@ export function placeholderFaults(
   isFilledByCode: boolean,
 ): Judgement | undefined {
   const rows = rowsOf(text);
-  const matches = (pattern: RegExp, among = rows) =>
-    among.flatMap(({ text, line }) => (text.match(pattern) ?? []).map((from) => ({ line, from })));
-  const prose = rows.filter(({ isCode }) => !isCode);
-  const takesArguments = FILLED.test(frontmatter(text).body);
-
-  const misspelt = MISSPELT.flatMap(([pattern, right]) =>
-    matches(pattern, takesArguments ? prose : rows).map((one) => ({
-      ...one,
-      to: one.from.replace(pattern, right),
-    })),
-  );
-  // Beside Pi's own, braces are a form for the model to fill in.
-  const foreign =
-    takesArguments || misspelt.length > 0 || isFilledByCode ? [] : matches(FOREIGN, prose);
-  const isOnlyOne = new Set(foreign.map(({ from }) => from)).size === 1;
-  const wrong = matches(ALWAYS_WRONG, prose);
-  const all = [...misspelt, ...foreign, ...wrong];
-  const edits: TextEdit[] = [
-    ...misspelt,
-    ...(isOnlyOne ? matches(FOREIGN).filter(({ from }) => from === foreign[0]?.from) : []).map(
-      (one) => ({ ...one, to: "$ARGUMENTS" }),
-    ),
-  ];
-
-  const names = [...new Set(all.map(({ from }) => from))].slice(0, 5).join(" and ");
-  const unfilled = all[0] && {
-    ...broken(
-      "unfilled-placeholder",
-      `Pi does not fill ${names}${takesArguments ? "" : ", and drops what is typed after the command"}.`,
-      "Write $1 for the first argument, or $ARGUMENTS for all.",
-      all[0].line,
-    ),
-    fix: edits.length > 0 && wrong.length === 0 ? editing(file, edits) : undefined,
-  };
-  const dropped =
-    hint && !takesArguments && !unfilled && !isFilledByCode
-      ? broken(
-          "unfilled-placeholder",
-          "It has an argument-hint and no placeholder, so Pi drops what is typed after the command.",
-          "Write $ARGUMENTS where that belongs.",
-        )
-      : undefined;
-  return allOf([unfilled, dropped, ...matches(NOT_MEANT).slice(0, 1).map(taken)]);
+  const hasOwn = takesArguments(text);
+  const unfilled = unfilledIn(file, rows, hasOwn, isFilledByCode);
+  const dropped = hasOwn || unfilled || isFilledByCode ? undefined : noPlace(file, rows, hint);
+  const taken = foundIn(rows, NOT_MEANT)
+    .slice(0, 1)
+    .map(({ text: amount, line }) =>
+      fault(
+        `Pi takes ${amount} for an argument, so the model does not get it as written.`,
+        "Say it without a $ before a digit, or move it to a file that the model reads.",
+        line,
+      ),
+    );
+  return allOf([unfilled, dropped, ...taken]);
 }
 
-/** A field of awk's, or a price. */
-const NOT_MEANT = /(?<=\bawk\b[^|]*'[^']*)\$\d\b|\$\d+(?:[.,]\d+)+\b|\$\d{2,}\b/g;
+function unfilledIn(file: string, rows: Row[], hasOwn: boolean, isFilledByCode: boolean) {
+  const prose = rows.filter(({ isCode }) => !isCode);
+  const misspelt = foundIn(hasOwn ? prose : rows, MISSPELT);
+  // Beside Pi's own, braces are a form for the model to fill in.
+  const foreign = hasOwn || isFilledByCode ? [] : foundIn(prose, FOREIGN);
+  const wrong = foundIn(prose, ALWAYS_WRONG);
+  const all = [...misspelt, ...foreign, ...wrong];
+  if (!all[0]) return undefined;
 
-const taken = ({ from, line }: { from: string; line: number }): Judgement =>
-  broken(
-    "unfilled-placeholder",
-    `Pi takes ${from} for an argument, so the model does not get it as written.`,
-    "Say it without a $ before a digit.",
+  const names = [...new Set(all.map(({ text }) => text))];
+  const edit = ({ text, line }: Found): TextEdit => ({
     line,
+    from: text,
+    to: `$${/^\$\{(\d)/.exec(text)?.[1] ?? "ARGUMENTS"}`,
+  });
+  // One name stands for one thing. But `$ARGUMENT` in several places stands for each in turn.
+  const isOne = names.length === 1 && (foreign.length === 1 || names[0]?.startsWith("{{"));
+  const everywhere = foundIn(rows, new RegExp(escapeRegExp(names[0] ?? ""), "g"));
+  const sure =
+    all.length === misspelt.length ? misspelt : isOne && foreign.length > 0 ? everywhere : [];
+  const reason = `Pi does not fill ${names.slice(0, 5).join(" and ")}${hasOwn ? "" : ", and drops what is typed after the command"}.`;
+  return {
+    ...fault(reason, "Write $1 for the first argument, or $ARGUMENTS for all.", all[0].line),
+    fix: sure.length > 0 ? editing(file, sure.map(edit)) : undefined,
+  };
+}
+
+/** It has a hint of its arguments, or shows itself typed with one. */
+function noPlace(file: string, rows: Row[], hint: unknown): Judgement | undefined {
+  const name = escapeRegExp(path.posix.basename(file, ".md")).replaceAll("-", "[-:]");
+  const [shown] = foundIn(rows, new RegExp(`\`/${name} [^\`]+\``, "g"));
+  if (!hint && !shown) return undefined;
+  return fault(
+    "It takes an argument and has no placeholder, so Pi drops what is typed after the command.",
+    "Write $ARGUMENTS where that belongs.",
+    shown?.line,
   );
+}

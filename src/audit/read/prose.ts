@@ -5,6 +5,7 @@ import { frontmatter, syntaxError } from "../../shared/input/syntax.ts";
 import { asRecord } from "../../shared/narrow.ts";
 import {
   admission,
+  allOf,
   broken,
   built,
   design,
@@ -56,14 +57,20 @@ export function readPlan(_file: string, text: string): Judgement {
 
 export function readPrompt(file: string, text: string, { programs }: Harness): Judgement {
   const flaw = syntaxError(file, text);
-  if (flaw) return unparsable(flaw);
   const fills = (program: Program) =>
     program.reads.includes(file) ||
     (says(program, /\{\\?\{/) && says(program, /(^|\/)prompts(\/|$)/));
+  const placeholders = placeholderFaults(
+    file,
+    text,
+    keysOf(text)["argument-hint"],
+    programs.some(fills),
+  );
+  const unusable = flaw ? unparsable(flaw) : unclosed(text);
   return (
-    unclosed(text) ??
+    (unusable && allOf([unusable, placeholders])) ??
     unwritten(text, "Write the request below the frontmatter.") ??
-    placeholderFaults(file, text, keysOf(text)["argument-hint"], programs.some(fills)) ??
+    placeholders ??
     built("It parses, and has a body.")
   );
 }

@@ -15,6 +15,7 @@ import {
   unlessNewer,
 } from "../judgement.ts";
 import { hiddenClaims } from "./claims.ts";
+import { FORMER_STARTS } from "./code.ts";
 import { readData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import type { Import } from "./imports.ts";
@@ -54,7 +55,7 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
 
 function faultOf(source: Source, harness: Harness): Judgement | undefined {
   if (source.isOpaque) return source.fault;
-  const byContract = [deadEvents(source), absentFromPi(source), ...source.breaches];
+  const byContract = [deadEvents(source, harness), absentFromPi(source), ...source.breaches];
   return allOf([
     source.fault,
     badImport(source, harness) ?? privateImport(source, harness) ?? lostExport(source, harness),
@@ -153,13 +154,16 @@ function lostExport(source: Source, harness: Harness): Judgement | undefined {
 const absentName = (names: string[], { exports }: Source) =>
   exports && names.find((name) => !exports.includes(name));
 
-function deadEvents({ events }: Source): Judgement | undefined {
+function deadEvents({ events, file }: Source, { records }: Harness): Judgement | undefined {
   const known = events.length > 0 ? piEvents() : [];
-  const dead = events.filter(({ name }) => !known.includes(name));
+  // We never wrote such a handler, so in a file of ours it has taken the place of one that worked.
+  const dead = events.filter(
+    ({ name, isLeftOver }) => !known.includes(name) && (!isLeftOver || records.lock.has(file)),
+  );
   if (dead.length === 0) return undefined;
   const names = [...new Set(dead.map(({ name }) => name))];
   const meant = names.map((name) =>
-    /^session_(switch|fork|branch)$/.test(name) ? "session_start" : nearest(name, known, 3),
+    FORMER_STARTS.test(name) ? "session_start" : nearest(name, known, 3),
   );
   const choices = new Set(meant.map((name) => name ?? "an event from Pi's docs/extensions.md"));
   const effect = dead.length > 1 ? "those handlers never run" : "that handler never runs";

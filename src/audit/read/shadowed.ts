@@ -1,12 +1,13 @@
 // Of two skills, prompts or themes with one name, Pi takes the first and passes over the other.
 
 import path from "node:path";
-import { PI_COMMANDS } from "../../pi/names.ts";
+import { PI_COMMANDS, PI_COMMANDS_WITH_ARGUMENTS, PI_SCREEN_COMMANDS } from "../../pi/names.ts";
 import { isLoaded, type Resource } from "../../pi/resources.ts";
 import type { Files } from "../../shared/input/files.ts";
 import type { Finding } from "../finding.ts";
 import { allOf, broken, type Judgement, stray } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
+import { takesArguments } from "./placeholders.ts";
 import { keysOf } from "./prose.ts";
 
 /** The name that Pi gives a resource, if it takes the file at all. */
@@ -35,13 +36,21 @@ export function winnersOf(files: Files, resources: Resource[]): Map<Resource, Re
 }
 
 /** Pi looks at its own commands first, then at those of extensions, and only then at prompts. */
-function hiddenPrompt(name: string, { programs }: Harness): Judgement | undefined {
+function hiddenPrompt(file: string, { programs, files, warnings }: Harness): Judgement | undefined {
+  const name = path.posix.basename(file, ".md");
+  const isOnlyAlone =
+    PI_SCREEN_COMMANDS.includes(name) && !PI_COMMANDS_WITH_ARGUMENTS.includes(name);
+  if (isOnlyAlone && takesArguments(files.text(file) ?? "")) {
+    const message = `${file} expands only when /${name} is typed with an argument: alone, that is Pi's own command. Rename the file.`;
+    warnings.push({ code: "command-clash", message, path: file });
+    return undefined;
+  }
   const holder = PI_COMMANDS.includes(name)
     ? "Pi's own command"
     : programs.find(({ commands, loadedBy }) => loadedBy !== "flag" && commands.includes(name))
         ?.entry;
   const reason = `/${name} goes to ${holder}, so this prompt does not expand.`;
-  return holder ? broken("shadowed", reason, "Rename the file.") : undefined;
+  return holder ? broken("shadowed", reason, "Rename the file, or delete it.") : undefined;
 }
 
 export function markShadowed(findings: Map<string, Finding>, harness: Harness): void {
@@ -51,7 +60,7 @@ export function markShadowed(findings: Map<string, Finding>, harness: Harness): 
     // An extension may take the command in order to send this very file.
     const isPrompt =
       resource.type === "prompts" && !programs.some(({ reads }) => reads.includes(resource.path));
-    const hidden = isPrompt && hiddenPrompt(nameInPi(files, resource) ?? "", harness);
+    const hidden = isPrompt && finding && hiddenPrompt(resource.path, harness);
     if (finding && hidden) Object.assign(finding, allOf([hidden, finding]));
     if (winner === resource || !finding) continue;
     // Pi takes a broken prompt or theme for none, and goes on to the next.

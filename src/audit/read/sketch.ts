@@ -26,6 +26,10 @@ const MORE_GLOBALS =
 const IN_A_PAGE =
   /^((HTML|SVG|CSS|DOM)\w*|\w+(Event|Observer)|Element|Node|NodeFilter|ShadowRoot|Image|XPathResult|XMLHttpRequest|FileReader|getComputedStyle|getSelection|(request|cancel)AnimationFrame|location|history|screen|scroll(To|By|[XY])|inner(Width|Height)|devicePixelRatio|indexedDB|chrome)$/;
 
+const runsInPage = (node: Node): boolean =>
+  node.type === "CallExpression" &&
+  /^(evaluate\w*|\$+eval|addInitScript|waitForFunction)$/.test(nameOf(node.callee) ?? "");
+
 export function unfinished(script: Script): Judgement | undefined {
   const found = [undeclared, thrown, placeholder, emptyHandler, elided, neverFilled].flatMap(
     (check) => check(script) ?? [],
@@ -48,16 +52,18 @@ function undeclared({ scopes, factory }: Script): Judgement | undefined {
   const isTested = ({ parent }: Site) =>
     parent?.node.type === "UnaryExpression" && parent.node.operator === "typeof";
   const tested = new Set(scopes.undeclared.filter(isTested).map(({ node }) => node.name));
-  const uses = scopes.undeclared.filter(({ node: { name }, parent }) => {
-    const isType = parent?.node.type === "ExportSpecifier";
-    return (
-      !(name in globalThis) &&
-      !IN_A_PAGE.test(name) &&
-      !MORE_GLOBALS.test(name) &&
-      !tested.has(name) &&
-      !isType
-    );
-  });
+  const uses = scopes.undeclared
+    .filter((site) => !above(site, runsInPage))
+    .filter(({ node: { name }, parent }) => {
+      const isType = parent?.node.type === "ExportSpecifier";
+      return (
+        !(name in globalThis) &&
+        !IN_A_PAGE.test(name) &&
+        !MORE_GLOBALS.test(name) &&
+        !tested.has(name) &&
+        !isType
+      );
+    });
   const fatal = uses.find((site) => runsAtLoad(site, factory));
   const { node } = fatal ?? uses[0] ?? {};
   if (!node) return undefined;
@@ -109,12 +115,15 @@ function saysSo({ tree, handlers }: Script): Judgement | undefined {
   return tree.comments?.map((comment) => admission(comment.value, lineOf(comment))).find(Boolean);
 }
 
-function emptyHandler({ handlers }: Script): Judgement | undefined {
+function emptyHandler({ handlers, tree }: Script): Judgement | undefined {
   const empty = handlers.filter(({ node }) => statementsOf(node)?.length === 0);
-  // Working extensions often keep a hook for clean-up that they turned out not to need.
-  const found = empty.find(
-    ({ event }) => event !== "session_shutdown" || empty.length === handlers.length,
-  );
+  // Working extensions often keep a hook that they turned out not to need: for clean-up, or with a word on why.
+  const isSpare = ({ event, node }: Handler) =>
+    event === "session_shutdown" ||
+    (!!event &&
+      event !== "tool_call" &&
+      !!tree.comments?.some((note) => holds(node, note) && !LEFT_OUT.test(note.value)));
+  const found = empty.find((handler) => !isSpare(handler) || empty.length === handlers.length);
   return (
     found &&
     design("stub", `${found.label} is empty.`, "Write it, or remove it.", lineOf(found.node))

@@ -18,7 +18,7 @@ import { yamlValue } from "../../shared/input/yaml-value.ts";
 import { type ExtensionFacts, type Finding, isWorking, type Size } from "../finding.ts";
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
-import { hasOurTeam } from "./persona.ts";
+import { hasOurTeam } from "./harness.ts";
 import { BEFORE_MODEL, isBuiltOn, sendsNotes } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";

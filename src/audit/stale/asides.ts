@@ -5,7 +5,7 @@ const PAST =
 const PROHIBITION = "do not|don't|never|must not|avoid|instead of|rather than";
 const EXAMPLE = "for (example|instance)|examples?|such as|like|typically|usually|commonly";
 const CONDITION =
-  "if (\\w+ ){0,4}(exists?|present|available|missing|found|any)|(when|where) (present|available|it exists)|optional(ly)?|planned|not yet|will be";
+  "if (\\w+ ){0,4}(exists?|present|available|missing|found|any)|(when|where) (present|available|it exists)|optional(ly)?|planned|future|not yet|will be";
 const wordsOf = (...lists: string[]) => new RegExp(`\\b(${lists.join("|")})\\b`, "i");
 /** These cover their whole sentence. */
 const ABOUT_ALL = wordsOf(PAST, CONDITION, "etc");

@@ -44,8 +44,9 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
   const ofKind = (kinds: Kind[]) =>
     working.filter(({ kind }) => kinds.includes(kind)).map((finding) => finding.path);
   const context = contextFiles(files, global.folder).filter((file) => !isOutside(file));
+  // In other code, an old path is as often a fallback as a mistake.
   const withTools = programs
-    .filter((program) => program.tools.length > 0 || isBuiltOn(program, "tools"))
+    .filter((program) => isBuiltOn(program, "tools"))
     .map(({ entry }) => entry);
 
   const textOf = (file: string) => files.text(file) ?? "";
@@ -66,9 +67,7 @@ export function mentionsIn(harness: Harness, findings: Finding[]): Mention[] {
 
 /** The string literals of a script, each on its own line, less the code in `${…}`. */
 function onlyStrings(code: string): string {
-  // `join(cwd, "docs", "api.md")` names docs/api.md, and no api.md.
   return code
-    .replace(/\b(join|resolve)\([^()\n]*/g, (call) => call.replace(/["'`], ?["'`]/g, "/"))
     .split("\n")
     .map((line) =>
       /^\s*(\/\/|\/?\*|import\b)/.test(line) ? [] : (line.match(/(["'`]).*?\1/g) ?? []),

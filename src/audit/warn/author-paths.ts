@@ -35,9 +35,7 @@ export function authorPaths(harness: Harness, findings: Finding[]): AuditWarning
           (written) => {
             const from = written.replace(/[./]+$/, "");
             const to = placeInProject(files, from);
-            // Under /home it may be on a server, a hidden folder is a program's, and code may only look whether it is there.
-            const isElsewhere = !isScript(file) && /^\/Users\/[^/]+\/[^.]/.test(from);
-            return to || isElsewhere ? { line: at + 1, from, to: to ?? "." } : [];
+            return to ? { line: at + 1, from, to } : [];
           },
         ),
     );
@@ -50,10 +48,8 @@ export function authorPaths(harness: Harness, findings: Finding[]): AuditWarning
       to: file === SETTINGS ? `../${edit.to}` : edit.to,
     }));
     const isSure = !isScript(file) && found.every(({ to }) => to !== ".");
-    const advice = isSure
-      ? `Write ${edits[0]?.to}.`
-      : "Write it from the project's root, or take it out.";
-    const message = `${file}:${first.line} names ${first.from}${more > 0 ? ` and ${more} more` : ""}, which is there only on one person's machine. ${advice}`;
+    const advice = isSure ? `Write ${edits[0]?.to}.` : "Write it from the project's root.";
+    const message = `${file}:${first.line} names ${first.from}${more > 0 ? ` and ${more} more` : ""}, which is there only in one person's checkout. ${advice}`;
     return [
       {
         code: "author-path",

@@ -1,21 +1,33 @@
 // Hand-written extensions that start a child Pi, and what that child goes without.
+
 import type { AuditWarning } from "../finding.ts";
+import type { Launchers } from "../inventory/launchers.ts";
 import type { Harness } from "../read/harness.ts";
 import { isBuiltOn, type Program, passedByFlag, passesFlag, says, uses } from "../read/program.ts";
 
 const CONVENTIONS = ".pi/APPEND_SYSTEM.md";
 
-export function unguardedChildren({ programs, records }: Harness): AuditWarning[] {
+export function unguardedChildren({ programs, records, launchers }: Harness): AuditWarning[] {
   const isHandWrittenGuard = ({ entry, mayBlock }: Program) => mayBlock && !records.lock.has(entry);
   const guard = programs.find(({ role }) => role?.name === "guard");
   return programs.flatMap((program): AuditWarning[] => {
     const why = isBuiltOn(program, "team")
       ? ourGap(guard ?? programs.find(isHandWrittenGuard))
-      : guard && handWrittenGap(program, guard);
+      : guard && runsWith(program, guard, launchers) && handWrittenGap(program, guard);
     if (!why) return [];
     const message = `${program.entry} starts child agents ${why}`;
     return [{ code: "unguarded-children", message, path: program.entry }];
   });
+}
+
+/** Where scripts pass both by flags, the parent itself has the guard only if one line passes the two. */
+function runsWith(parent: Program, guard: Program, { picks }: Launchers): boolean {
+  const linesOf = ({ entry }: Program) =>
+    picks.filter(({ path }) => path === entry).map(({ script, line }) => `${script}:${line}`);
+  const [own, guards] = [linesOf(parent), linesOf(guard)];
+  const areApart =
+    own.length > 0 && guards.length > 0 && !own.some((line) => guards.includes(line));
+  return guard.loadedBy !== "flag" || parent.loadedBy !== "flag" || !areApart;
 }
 
 const ourGap = (guard?: Program) =>
@@ -52,7 +64,14 @@ export function childMistakes({ programs, files }: Harness): AuditWarning[] {
         passesFlag(program, "--mode json") &&
         !uses(program, /^(stopReason|errorMessage)$/) &&
         "in JSON mode, where Pi exits 0 after a model's error, and never looks at stopReason. So a failed child counts as done. Check the last message's stopReason.";
-      return [hides, isBlind].flatMap((what): AuditWarning[] =>
+      const isDeaf =
+        program.tools.length > 0 &&
+        !program.sources.some(
+          ({ lookedUp, names }) =>
+            lookedUp.has("aborted") || lookedUp.has("kill") || names.has("signal"),
+        ) &&
+        "from a tool that ignores its signal, so Escape does not stop them. Pass the signal to spawn.";
+      return [hides, isBlind, isDeaf].flatMap((what): AuditWarning[] =>
         what
           ? [
               {

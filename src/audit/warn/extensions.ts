@@ -33,7 +33,7 @@ export function clashes({ programs, global }: Harness): AuditWarning[] {
 }
 
 /** Scripts that pick among extensions with `-e`, though Pi finds them all by itself. */
-export function alwaysLoaded({ launchers, programs }: Harness): AuditWarning[] {
+export function alwaysLoaded({ files, launchers, programs }: Harness): AuditWarning[] {
   const found = programs
     .filter(({ loadedBy }) => loadedBy === "discovery")
     .map(({ entry }) => entry);
@@ -45,7 +45,11 @@ export function alwaysLoaded({ launchers, programs }: Harness): AuditWarning[] {
     const sets = [...groupBy(all, ({ line }) => line).values()].map((one) =>
       one.map(({ path }) => path).join(),
     );
-    if (new Set(sets).size < 2) return [];
+    if (
+      new Set(sets).size < 2 ||
+      /(?<![\w-])(-ne|--no-extensions)\b/.test(files.text(script) ?? "")
+    )
+      return [];
     const message = `${script} picks extensions with -e, but Pi loads all of .pi/extensions/ in every session. Add --no-extensions there, or move them out of that folder.`;
     return [{ code: "always-loaded", message, path: script, line: all[0]?.line }];
   });

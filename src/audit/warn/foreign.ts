@@ -1,115 +1,69 @@
-// What works in another agent, and not in Pi.
+// Instructions that rely on what Pi does not have: another agent's habits, or a skill that is not there.
 
-import path from "node:path";
-import { PI_COMMANDS } from "../../pi/names.ts";
 import { some } from "../../shared/input/some.ts";
 import type { AuditWarning, Finding } from "../finding.ts";
 import type { Harness } from "../read/harness.ts";
-import { rowsOf } from "../read/markdown.ts";
-import { nameInPi, winnersOf } from "../read/shadowed.ts";
+import { type Found, foundIn, rowsOf } from "../read/markdown.ts";
+import { nameInPi } from "../read/shadowed.ts";
 import { withoutAsides } from "../stale/asides.ts";
 import { instructionsIn } from "../stale/mentions.ts";
 
 /** Claude Code fills these in a skill or a command. In Pi's shell they are empty. */
-const CLAUDE_VARIABLE = /\$\{?CLAUDE_(SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR)\b\}?(?=\/)/;
+const CLAUDE_VARIABLE = /\$\{?CLAUDE_(SKILL_DIR|PLUGIN_ROOT|PROJECT_DIR)\b\}?(?=\/)/g;
 /** Claude Code runs this, and puts the output in its place. */
-const INLINE_COMMAND = /(?<=^|\s)!`[^`]+`/;
+const INLINE_COMMAND = /(?<=^|\s)!`[^`]+`/g;
+const SKILL_COMMAND = /(?<![\w/])\/skill:[a-z\d]+(-[a-z\d]+)+(?![\w*<{-])/g;
 
 export function foreignHabits(harness: Harness, findings: Finding[]): AuditWarning[] {
-  const { files, hasOtherCode } = harness;
-  const shortNames =
-    hasOtherCode && harness.packages.some((name) => /skill|command/.test(name))
-      ? []
-      : skillsOnly(harness);
-  const { resources, global, programs, packages } = harness;
-  const mayHaveMore =
-    packages.length > 0 ||
-    programs.some(({ events }) => events.includes("resources_discover")) ||
-    harness.launchers.loads.some(({ type }) => type === "skills");
-  const skills = mayHaveMore
-    ? undefined
-    : [...resources, ...global.resources].map((one) => nameInPi(files, one));
+  const { files } = harness;
   const kinds = new Map(findings.map((one) => [one.path, one.kind]));
+  const skills = skillCommands(harness);
   return instructionsIn(harness, findings).flatMap((file) => {
     const rows = rowsOf(files.text(file) ?? "");
-    const warning = (line: number, text: string): AuditWarning => ({
-      code: "not-in-pi",
-      message: `${file}:${line} ${text}`,
-      path: file,
-      line,
-    });
-    const first = (pattern: RegExp, among = rows) =>
-      among
-        .flatMap(({ text, line }) =>
-          (pattern.exec(text) ?? []).slice(0, 1).map((found) => ({ found, line })),
-        )
-        .slice(0, 1);
     const prose = rows.filter(({ isCode }) => !isCode);
-    const isPis =
-      files.relative(files.real(file)).startsWith(".pi/") &&
-      /^(skill|prompt)$/.test(kinds.get(file) ?? "");
-    const typed = prose.flatMap(({ text, line }) =>
-      [
-        ...text.matchAll(
-          /(?<=\b(?:run|use|invoke|type|suggest|call)s?(?: the)? [`*]*)\/([\w-]+)(?![\w/:-]|\.\w)/gi,
-        ),
-      ]
-        .filter(([, name = ""]) => shortNames.includes(name))
-        .map(([command]) => ({ command, line })),
-    );
-    const absent = withoutAsides(prose.map(({ text }) => text)).flatMap((text, at) =>
-      [...text.matchAll(/(?<![\w/])\/skill:([a-z\d]+(?:-[a-z\d]+)+)(?![\w*<{-])/g)]
-        .filter(
-          ([, name = ""]) => skills && !skills.includes(name) && !/\b(name|my|skill)\b/.test(name),
-        )
-        .map(([command]) => ({ command, line: prose[at]?.line ?? 1 })),
+    const told = (code: AuditWarning["code"], found: Found[], say: (names: string) => string) =>
+      found.slice(0, 1).map(({ line }): AuditWarning => {
+        const names = some([...new Set(found.map(({ text }) => text))], 3);
+        return { code, message: `${file}:${line} ${say(names)}`, path: file, line };
+      });
+    // A skill that other agents read too may well have a part for one of them.
+    const isOwnSkill =
+      kinds.get(file) === "skill" && files.relative(files.real(file)).startsWith(".pi/");
+    const isForPi = isOwnSkill || kinds.get(file) === "prompt";
+    const meant = withoutAsides(prose.map(({ text }) => text)).map((text, at) => ({
+      text,
+      line: prose[at]?.line ?? 1,
+    }));
+    const absent = foundIn(meant, SKILL_COMMAND).filter(
+      ({ text }) => skills && !skills.includes(text) && !/[:-](name|my|skill)\b/.test(text),
     );
     return [
-      ...absent.slice(0, 1).map(
-        ({ line }): AuditWarning => ({
-          ...warning(
-            line,
-            `names ${some([...new Set(absent.map((one) => one.command))], 3)}, and Pi has no such skill. Correct the name, or add the skill.`,
-          ),
-          code: "dead-link",
-        }),
+      ...told(
+        "dead-link",
+        absent,
+        (names) => `names ${names}, and Pi has no such skill. Correct the name, or add the skill.`,
       ),
-      ...(isPis ? first(CLAUDE_VARIABLE) : []).map(({ found, line }) =>
-        warning(line, `uses ${found}, which Pi does not set. Write the path itself.`),
+      ...told(
+        "not-in-pi",
+        foundIn(isForPi ? rows : [], CLAUDE_VARIABLE),
+        (names) => `uses ${names}, which Pi does not set. Write the path itself.`,
       ),
-      ...(isPis ? first(INLINE_COMMAND, prose) : []).map(({ line }) =>
-        warning(line, "has a command after !, which Pi does not run. Tell the model to run it."),
+      ...told(
+        "not-in-pi",
+        foundIn(isForPi ? prose : [], INLINE_COMMAND),
+        () => "has a command after !, which Pi does not run. Tell the model to run it.",
       ),
-      ...typed
-        .slice(0, 1)
-        .map(({ command, line }) =>
-          warning(
-            line,
-            `says to use ${some([...new Set(typed.map((one) => one.command))], 3)}, which Pi sends to the model as text. A skill is /skill:${command.slice(1)}.`,
-          ),
-        ),
     ];
   });
 }
 
-/** The names of skills that no command has, here or in Claude Code. */
-function skillsOnly({ files, resources, programs }: Harness): string[] {
-  const taken = [...new Set(winnersOf(files, resources).values())];
-  const named = (type: string) =>
-    taken.flatMap((one) => (one.type === type && nameInPi(files, one)) || []);
-  const commands = [
-    ...PI_COMMANDS,
-    ...named("prompts"),
-    ...programs.flatMap((one) => one.commands),
-  ];
-  const mayAddMore = programs.some(({ sources }) =>
-    sources.some(({ moreCommands }) => moreCommands),
-  );
-  const isClaudes = (name: string) =>
-    [`skills/${name}`, `commands/${name}.md`].some((place) =>
-      files.shape(path.posix.join(".claude", place)),
-    );
-  return mayAddMore
-    ? []
-    : named("skills").filter((name) => !commands.includes(name) && !isClaudes(name));
+/** Undefined where there may be more than audit can see. */
+function skillCommands(harness: Harness): string[] | undefined {
+  const { files, resources, global, programs, packages, launchers } = harness;
+  const mayHaveMore =
+    packages.length > 0 ||
+    programs.some(({ events }) => events.includes("resources_discover")) ||
+    launchers.loads.some(({ type }) => type === "skills");
+  const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
+  return mayHaveMore ? undefined : skills.map((skill) => `/skill:${nameInPi(files, skill)}`);
 }

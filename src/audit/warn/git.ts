@@ -14,6 +14,8 @@ import type { Fix } from "../fix/fix.ts";
 import type { Harness } from "../read/harness.ts";
 
 const MOST_SECRETS = 20;
+/** A pattern that looks for secrets. */
+const IS_PATTERN = /\[\^|\.[*+]|\\[wS]/;
 
 export async function leftOutByGit(harness: Harness, findings: Finding[]): Promise<AuditWarning[]> {
   const { files, records } = harness;
@@ -70,9 +72,13 @@ export function secretWarnings(harness: Harness, findings: Finding[]): AuditWarn
   const parts = [...harness.units.keys()].flatMap((folder) => files.list(folder).slice(0, 50));
   const secrets = [...new Set([...present.map(({ path: file }) => file), ...parts])].flatMap(
     (file) => {
-      const found = harness.isIgnored(file)
-        ? []
-        : findSecrets(files.text(file) ?? "").slice(0, MOST_SECRETS);
+      // A test holds made-up secrets.
+      const found =
+        harness.isIgnored(file) || /\.(test|spec)\.\w+$/.test(file)
+          ? []
+          : findSecrets(files.text(file) ?? "")
+              .filter(({ value }) => !IS_PATTERN.test(value))
+              .slice(0, MOST_SECRETS);
       return (found.length > 0 && hiderOf(file) ? [] : found).map(({ kind, line }) => ({
         code: "secret" as const,
         path: file,

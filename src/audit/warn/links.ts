@@ -18,6 +18,10 @@ const IS_PATH = /^(?![a-z]+:|\/)[\p{L}\p{N}_.%@ /-]+(\.[a-z]{1,5}|\/)$/u;
 /** The folders that the format of skills gives them. */
 const BUNDLED = /^(\.\/)?(references?|scripts)\//;
 const A_FILE = /^[\w.][\w./-]*\/[\w.-]+\.[a-z]{1,5}$/;
+/** What programs and agents keep as they run. */
+const STATE = /\.(jsonl?|log|db|csv)$/;
+/** No step depends on what is listed under such a heading. */
+const FURTHER = /^#+ .*\b(related|see also|further|other skills|resources|references)\b/i;
 const EXAMPLE =
   /(^|[/_.-])(path\/to|foo|bar|example|my|your|name|xxx?|file|some|custom|new|N+|X+|YYYY|\d{4}-\d\d)([/_.-]|$)|\.\.\./;
 /** What stands before a path that is to be run, or read. */
@@ -57,8 +61,9 @@ export async function deadLinks(
       if (!row || !A_FILE.test(name) || made.has(name)) return false;
       const before = row.text.slice(0, row.text.indexOf(name));
       const isSent =
-        RUN.test(row.text.startsWith("./") ? "run " : before) || (!row.isCode && READ.test(before));
-      const isOwn = /^\.(pi|agents)\//.test(name);
+        RUN.test(row.text.startsWith("./") ? "run " : before) ||
+        (!row.isCode && !STATE.test(name) && READ.test(before));
+      const isOwn = /^(\.\/)?\.(pi|agents)\//.test(name);
       if (isSkill)
         return (
           (isOwn || BUNDLED.test(name)) && (isSent || (!row.isCode && /^references?\//.test(name)))
@@ -68,7 +73,14 @@ export async function deadLinks(
       return isOfProject && (isSent || (!kinds.has(file) && !row.isCode && before.endsWith("`")));
     };
     const references = referencesIn(text);
-    const linked = rows.flatMap((row) => (row.isCode ? [] : linksIn(row)));
+    const prose = rows.filter(({ isCode }) => !isCode);
+    const isFurther = (line: number) =>
+      FURTHER.test(
+        prose.findLast((row) => row.line < line && row.text.startsWith("#"))?.text ?? "",
+      );
+    const linked = prose
+      .flatMap(linksIn)
+      .filter(({ name, line }) => !made.has(name) && !(name.startsWith("../") && isFurther(line)));
     return [
       ...linked.map((one) => ({ ...one, isLink: true })),
       ...references.filter(isRelied).map((one) => ({ ...one, isLink: false })),
@@ -78,7 +90,8 @@ export async function deadLinks(
       );
       const mayBeThere = (place: string) =>
         files.shape(place) || kinds.has(place) || (!isOutside(place) && isIgnored(place));
-      return !EXAMPLE.test(name) && !places.every(isOutside) && !places.some(mayBeThere);
+      const isPis = /^(docs|examples)\//.test(name) && harness.pi?.files?.shape(name);
+      return !isPis && !EXAMPLE.test(name) && !places.every(isOutside) && !places.some(mayBeThere);
     });
   }
 

@@ -49,9 +49,8 @@ function deadEntry(key: string, entry: string, harness: Harness): AuditWarning[]
   const warning = (text: string, fix?: Fix): AuditWarning[] => [
     { code: "dead-path", message: `${SETTINGS} ${text}`, path: SETTINGS, line, fix },
   ];
-  const edit = (to?: string): Fix => {
-    const change = to ? `Change ${entry} to ${to}` : `Remove ${entry}`;
-    const summary = `${change} under ${key} in ${SETTINGS}.`;
+  const edit = (to: string): Fix => {
+    const summary = `Change ${entry} to ${to} under ${key} in ${SETTINGS}.`;
     return { action: "edit-entry", key, entry, to, summary };
   };
 
@@ -79,10 +78,15 @@ function deadEntry(key: string, entry: string, harness: Harness): AuditWarning[]
     const to = meant && entry.replace(/[^/]+(?=\/?$)/, () => meant);
     return warning(`names ${target}, which is not there. ${advice}`, to ? edit(to) : undefined);
   }
+  // The entry does nothing, and what it was meant to do is done.
+  if (
+    fromRoot.startsWith(`.pi/${key}`) &&
+    resources.some((one) => `${one.path}/`.startsWith(`${fromRoot}/`))
+  )
+    return [];
   const to = path.posix.relative(".pi", fromRoot);
-  const isFoundAnyway = fromRoot.startsWith(`.pi/${key}`);
   return warning(
-    `names ${target}, which is not there: its paths start from .pi/. ${isFoundAnyway ? `Pi finds ${fromRoot} by itself, so remove the entry.` : `Write ${to}.`}`,
-    edit(isFoundAnyway ? undefined : to),
+    `names ${target}, which is not there: its paths start from .pi/. Write ${to}.`,
+    edit(to),
   );
 }

@@ -1,5 +1,5 @@
 // Holds one script to Pi's contract. Pi checks none of this as it loads the script, and most of it never.
-import type { Node } from "@babel/types";
+import type { File, Node } from "@babel/types";
 import { API, contract, functionsIn, isAny, memberType, variantsOf } from "../../../pi/contract.ts";
 import { PI_TOOLS } from "../../../pi/names.ts";
 import type { Scopes, Site } from "../../../shared/input/scopes.ts";
@@ -12,16 +12,19 @@ import { unknownMembers } from "./members.ts";
 import { toolsNamedIn } from "./tool-events.ts";
 
 export function breaches(
+  tree: File,
   scopes: Scopes,
   factory: Node | undefined,
   handlers: Handler[],
 ): Judgement[] {
-  const inferred = infer(scopes, factory);
+  const inferred = infer(tree, scopes, factory);
   const calls = scopes.sites.filter((site): site is Site<Call> => isCall(site.node));
   const all = [
     ...calls.flatMap((site) => calledTooEarly(site, factory, inferred)),
     ...calls.flatMap(({ node }) => tooFewArguments(node, calls, scopes, inferred)),
     ...calls.flatMap(({ node }) => commandSentAsText(node, scopes)),
+    ...flagsWithDashes(calls, scopes),
+    ...endlessTimers(calls, factory),
     ...inferred.handed.flatMap((handed) => misfits(handed, scopes)),
     ...unknownMembers(scopes, inferred),
     ...handlers.flatMap((handler) => misspeltTools(handler, scopes)),
@@ -98,6 +101,35 @@ function commandSentAsText(call: Call, scopes: Scopes): Judgement[] {
     return [];
   const reason = `It sends ${command} with sendUserMessage, so the model gets that text and no command runs.`;
   return [broken("wrong-call", reason, "Pass { expandPromptTemplates: true }.", lineOf(call))];
+}
+
+function flagsWithDashes(calls: Site<Call>[], scopes: Scopes): Judgement[] {
+  const named = (method: string) =>
+    calls.flatMap(({ node }) =>
+      nameOf(node.callee) === method ? { node, name: textOf(node.arguments[0], scopes) ?? "" } : [],
+    );
+  const registered = named("registerFlag").map(({ name }) => name);
+  return named("getFlag")
+    .filter(({ name }) => name.startsWith("--") && registered.includes(name.slice(2)))
+    .map(({ node, name }) =>
+      broken(
+        "wrong-call",
+        `It asks for the flag "${name}", which is never set.`,
+        `Write "${name.slice(2)}".`,
+        lineOf(node),
+      ),
+    );
+}
+
+function endlessTimers(calls: Site<Call>[], factory: Node | undefined): Judgement[] {
+  const named = (pattern: RegExp) =>
+    calls.filter(({ node }) => pattern.test(nameOf(node.callee) ?? ""));
+  const started =
+    factory && named(/^(unref|clearInterval)$/).length === 0 ? named(/^setInterval$/) : [];
+  const reason = "It starts a timer that nothing stops, so `pi -p` never exits.";
+  return started
+    .filter((site) => runsAtLoad(site, factory))
+    .map(({ node }) => broken("wrong-call", reason, "Call .unref() on it.", lineOf(node)));
 }
 
 /** Other agents write their tools' names with capitals. */

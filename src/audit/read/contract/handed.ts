@@ -46,6 +46,11 @@ export function misfits(handed: Handed, scopes: Scopes): Judgement[] {
   }
 
   const text = textOf(node, scopes);
+  if (key === "apiKey" && text && /^[A-Z\d]+(_[A-Z\d]+)*_(KEY|TOKEN)$/.test(text))
+    return fault(
+      `${owner} is given ${text} as apiKey, which Pi sends as the key itself.`,
+      `Write "$${text}".`,
+    );
   const allowed = variantsOf(type).includes("string") ? [] : [...new Set(literalsIn(type))];
   // Pi shows a notice of any other type as plain information, which suits "success" and not "warn".
   const isHarmless = owner === "notify" && !/^(warn|err|danger|fail)/.test(text ?? "");

@@ -1,5 +1,6 @@
 // Follows Pi's objects through a script: from the factory's `pi`, into handlers, and on into the script's own helpers.
-import type { CallExpression, Node, OptionalCallExpression } from "@babel/types";
+
+import type { CallExpression, File, Node, OptionalCallExpression } from "@babel/types";
 import {
   API,
   arraysIn,
@@ -11,6 +12,7 @@ import {
   objectsIn,
   type Type,
 } from "../../../pi/contract.ts";
+import { PI_PACKAGES } from "../../../pi/names.ts";
 import { isFunction, type Scopes, usesOf } from "../../../shared/input/scopes.ts";
 import { bare, meaningOf, nameOf, textOf } from "../nodes.ts";
 import { narrowedToTools } from "./tool-events.ts";
@@ -47,13 +49,12 @@ const ANNOTATIONS: Record<string, Type> = {
   ExtensionContext: ANY_CONTEXT,
   ExtensionCommandContext: ANY_CONTEXT,
   ExtensionToolContext: ANY_CONTEXT,
-  ExtensionUIContext: { named: "ExtensionUIContext" },
 };
 
 /** Each round carries types one helper further. */
 const ROUNDS = 3;
 
-export function infer(scopes: Scopes, factory: Node | undefined): Inferred {
+export function infer(tree: File, scopes: Scopes, factory: Node | undefined): Inferred {
   /** By the identifier that declares a name, and then by where each type came from. */
   const bound = new Map<Node, Map<object, Type>>();
   const patterns = new Map<Node, Type>();
@@ -142,7 +143,10 @@ export function infer(scopes: Scopes, factory: Node | undefined): Inferred {
       for (const [at, param] of helper.params.entries())
         bind(param, typeOf(call.arguments[at]), call);
 
-    const fitting = signaturesOf(call).filter(({ required }) => call.arguments.length >= required);
+    const fitting = signaturesOf(call).filter(
+      ({ required, params }) =>
+        call.arguments.length >= required && call.arguments.length <= params.length,
+    );
     const isTool = nameOf(call.callee) === "defineTool";
     const signatures = isTool ? functionsIn(memberType(API, "registerTool")) : fitting;
     for (const [at, argument] of call.arguments.entries()) {
@@ -154,9 +158,10 @@ export function infer(scopes: Scopes, factory: Node | undefined): Inferred {
     }
   }
 
+  const annotations = { ...importedTypes(tree), ...ANNOTATIONS };
   // What a name says of itself is its own source, and no other overrules that.
   for (const { id } of scopes.bindings) {
-    const type = annotationOf(id);
+    const type = annotationOf(id, annotations);
     if (type) bind(id, type, id);
   }
   if (factory && "params" in factory && factory.params[0] && isPiFactory(factory, scopes))
@@ -175,13 +180,26 @@ export function infer(scopes: Scopes, factory: Node | undefined): Inferred {
 const isEmptyObject = (node: Node): boolean =>
   node.type === "ObjectExpression" && node.properties.length === 0;
 
-function annotationOf(id: Node): Type | undefined {
+/** Those that only Pi makes values of, such as its theme. */
+function importedTypes({ program }: File): Record<string, Type> {
+  const names = program.body
+    .flatMap((node) =>
+      node.type === "ImportDeclaration" && PI_PACKAGES.includes(node.source.value)
+        ? node.specifiers
+        : [],
+    )
+    .map(({ local }) => local.name)
+    .filter((name) => /^(Theme|OverlayHandle|ModelRegistry|ExtensionUIContext)$/.test(name));
+  return Object.fromEntries(names.map((named) => [named, { named }]));
+}
+
+function annotationOf(id: Node, annotations: Record<string, Type>): Type | undefined {
   const note = "typeAnnotation" in id ? id.typeAnnotation : undefined;
   const type = note?.type === "TSTypeAnnotation" ? note.typeAnnotation : undefined;
   const parts = type?.type === "TSUnionType" ? type.types : [type];
   const [only, other] = parts.filter((part) => !/Undefined|Null/.test(part?.type ?? ""));
   const name = only?.type === "TSTypeReference" && !other ? nameOf(only.typeName) : undefined;
-  return name && Object.hasOwn(ANNOTATIONS, name) ? ANNOTATIONS[name] : undefined;
+  return name && Object.hasOwn(annotations, name) ? annotations[name] : undefined;
 }
 
 /** A library may have a default export too, which takes something else. */

@@ -55,7 +55,10 @@ function fault(node: Node, name: string, type: Type | undefined): Judgement {
   const says = (reason: string, next: string) =>
     broken("unknown-member", `It uses ${name}, ${reason}.`, next, lineOf(node));
   if (!known)
-    return says("but Pi passes a string there", "Check the order and the types of the parameters.");
+    return says(
+      "which a string does not have",
+      "Pi passes a string there: check the name, and the order of the parameters.",
+    );
   if (known.includes("hasUI") && keysOf(COMMAND_CONTEXT)?.includes(key))
     return says("which Pi gives only to a command's handler", "Do that in a command.");
   const meant = nearest(key, known, key.length > 5 ? 2 : 1);
@@ -69,6 +72,8 @@ function mayBeAbsent(site: Site, all: Site[], isKnown: (node: Node) => boolean):
   while (parent && bare(parent.node) === site.node) ({ node, parent } = parent);
   const outer = parent?.node;
   if (outer?.type === "OptionalCallExpression" && outer.callee === node && outer.optional)
+    return true;
+  if (outer?.type === "UnaryExpression" && outer.operator === "typeof" && isMethodOfCommands(site))
     return true;
   const isCalled = ({ node: one, parent: call }: Site) =>
     nameOf(one) === nameOf(site.node) && !!call && isCall(call.node) && call.node.callee === one;
@@ -105,6 +110,9 @@ function mayBeAbsent(site: Site, all: Site[], isKnown: (node: Node) => boolean):
     );
   return isChecked || testsForList(site);
 }
+
+const isMethodOfCommands = ({ node }: Site): boolean =>
+  !!keysOf(COMMAND_CONTEXT)?.includes(nameOf(node) ?? "");
 
 /** As in `Array.isArray(args) ? args.join(" ") : args`. */
 const testsForList = (site: Site): boolean =>
