@@ -103,6 +103,17 @@ test.each([
     /"right" as anchor/,
     on("input", 'await ctx.ui.custom(() => 1, { overlayOptions: { anchor: "right" } });'),
   ],
+  ["wrong-call", /on without/, "pi.on(() => 1);"],
+  [
+    "hidden-command",
+    /\/new of/,
+    'for (const name of ["fresh", "new"]) pi.registerCommand(name, { handler: () => 1 });',
+  ],
+  [
+    "hidden-command",
+    /\/tree of/,
+    'const NAME = { main: "tree" }; pi.registerCommand(NAME.main, { handler: () => 1 });',
+  ],
   ["load-failure", /getActiveTools as it loads/, "pi.getActiveTools();"],
   ["hidden-command", /\/model of its own/, 'pi.registerCommand("model", { handler: () => 1 });'],
   [
@@ -318,6 +329,8 @@ describe("an instruction", () => {
     ["dead-link", "AGENTS.md", "The rules are in `docs/rules.md`."],
     ["dead-link", ".pi/prompts/go.md", "Start with /skill:pack-up."],
     ["author-path", SKILL, "Read /Users/ada/shop/docs/api.md."],
+    ["author-path", SKILL, "Read C:\\Users\\ada\\shop\\docs\\api.md."],
+    ["dead-link", SKILL, "![The flow](assets/flow.png)"],
     ["not-in-pi", SKILL, "Run $\u007bCLAUDE_SKILL_DIR}/ship.sh."],
     ["not-in-pi", ".pi/prompts/go.md", "Status: !`git status`"],
     ["command-clash", ".pi/prompts/debug.md", "Debug $1."],
@@ -367,4 +380,39 @@ test("what an extension adds to each prompt has a token cost, from its code and 
     [FILE]: { words: 3, tokens: 4 },
     ".pi/HOUSE.md": { words: 3, tokens: 5 },
   });
+});
+
+test.each([
+  [
+    "a helper",
+    'const tone = () => { return "Answer in rhyme."; };',
+    on("before_agent_start", "return { systemPrompt: tone() };"),
+  ],
+  [
+    "another file",
+    'import { TONE } from "../lib/tone.ts";',
+    on("before_agent_start", "return { systemPrompt: TONE };"),
+  ],
+  [
+    "the options",
+    "",
+    on(
+      "before_agent_start",
+      'event.systemPromptOptions.promptGuidelines.push("Answer in rhyme.");',
+    ),
+  ],
+  [
+    "the context",
+    "",
+    on(
+      "context",
+      'return { messages: [...event.messages, { role: "user", content: "Answer in rhyme." }] };',
+    ),
+  ],
+])("and so has text that comes through %s", async (_how, head, body) => {
+  const files = {
+    [FILE]: extension(body, head),
+    ".pi/lib/tone.ts": 'export const TONE = "Answer in rhyme.";',
+  };
+  expect((await look(project(files))).tokenCost.get(FILE).words).toBe(3);
 });

@@ -129,7 +129,9 @@ test("a link into the author's checkout is made relative, there and in a clone",
   });
   fs.symlinkSync("/Users/ada/code/shop/kit/prompts/tidy.md", app.at(".pi/prompts/tidy.md"));
   fs.symlinkSync(app.at("kit/ship"), app.at(".pi/skills/ship"));
+  fs.symlinkSync("/home/ada/shop/kit/prompts/tidy.md", app.at("AGENTS.md"));
   expect((await audit(app, "--static")).faults).toEqual({
+    "AGENTS.md": "broken",
     ".pi/prompts/tidy.md": "broken",
     ".pi/skills/ship/SKILL.md": "broken",
   });
@@ -155,6 +157,15 @@ test.each([
     before === after ? 1 : 0,
     after,
   ]);
+});
+
+test("a path that may be another project's is told of, and not changed", async () => {
+  const app = await repository({
+    "src/index.ts": "",
+    ".pi/prompts/go.md": "Read /Users/ada/other/src/index.ts.",
+  });
+  expect((await audit(app, "--static")).codes).toContain("author-path");
+  expect((await fix(app)).stdout).toContain("Nothing to fix");
 });
 
 test("a stray comma goes, though that brings another fault to light, and a comment stays", async () => {

@@ -9,10 +9,17 @@ import { broken, type Judgement, unknown } from "../judgement.ts";
 
 /** The file of this project that an absolute path means, in this checkout or in its author's. */
 export function placeInProject(files: Files, absolute: string): string | undefined {
-  const here = [files.root, files.real(".")].find((root) => within(absolute, root));
+  const here = [files.root, files.real(".")].find(
+    (root) => path.isAbsolute(absolute) && within(absolute, root),
+  );
   if (here) return slashed(path.relative(here, absolute)) || ".";
   // Past the home folder, and at least one folder for the checkout itself.
-  const parts = absolute.split("/").filter(Boolean).slice(2);
+  const parts = absolute
+    .replace(/^~/, "/home/me")
+    .replace(/^[A-Z]:/, "")
+    .split(/[\\/]/)
+    .filter(Boolean)
+    .slice(2);
   if (parts[0]?.startsWith(".")) return undefined;
   const endings = parts.map((_, at) => ({
     above: parts[at],
@@ -21,7 +28,7 @@ export function placeInProject(files: Files, absolute: string): string | undefin
   const name = path.basename(files.root).toLowerCase();
   return endings.find(
     ({ above, place }) =>
-      (above?.toLowerCase() === name || place.includes("/")) &&
+      (above?.toLowerCase() === name || (place.includes("/") && !absolute.startsWith("~"))) &&
       ["file", "folder"].includes(files.shape(place) ?? ""),
   )?.place;
 }

@@ -7,11 +7,20 @@ import { isFunction, readScopes, type Scopes } from "../../shared/input/scopes.t
 import { nodesIn, parseScript } from "../../shared/input/script.ts";
 import { scriptFlaw } from "../../shared/input/syntax.ts";
 import { type Judgement, unparsable } from "../judgement.ts";
-import { addedText } from "./added-text.ts";
+import { type Added, addedText, constantsOf } from "./added-text.ts";
 import { commandLineAt } from "./command-lines.ts";
 import { breaches } from "./contract/contract.ts";
 import { type Import, importsOf } from "./imports.ts";
-import { bare, lineOf, meaningOf, memberOf, nameOf, statementsOf, textOf } from "./nodes.ts";
+import {
+  bare,
+  lineOf,
+  meaningOf,
+  memberOf,
+  nameOf,
+  statementsOf,
+  textOf,
+  textsOf,
+} from "./nodes.ts";
 import { type Handler, unfinished } from "./sketch.ts";
 
 interface Named {
@@ -29,7 +38,9 @@ export interface Code {
   /** Where it goes against Pi's contract. */
   breaches: Judgement[];
   /** Its own words that it adds to every prompt. */
-  added?: string;
+  added?: Added;
+  /** The texts that it exports, by name. */
+  constants?: Map<string, string>;
   imports: Import[];
   /** It imports something whose name is computed. */
   importsMore?: boolean;
@@ -119,6 +130,7 @@ function describe(file: string, tree: File, scopes: Scopes): Code {
   code.fault = unfinished({ tree, scopes, factory, handlers });
   code.breaches = breaches(tree, scopes, factory, handlers);
   for (const event of code.events) event.isLeftOver = isLeftOver(event.name, handlers);
+  code.constants = constantsOf(scopes);
   code.added = addedText(handlers, scopes);
   return { ...code, ...imported };
 }
@@ -206,13 +218,16 @@ function noteRegistration(
   }
   const key = method === "registerShortcut" ? keyOf(first, scopes) : undefined;
   if (key) code.claims.push({ kind: "shortcut", name: key, line: lineOf(call) });
-  const name = method === "registerCommand" || method === "on" ? textOf(first, scopes) : undefined;
-  if (name === undefined) return [];
   if (method === "registerCommand") {
-    code.commands.push(name);
-    code.claims.push({ kind: "command", name, line: lineOf(call) });
-    return handler(`The command /${name}`, memberOf(second, "handler", scopes));
+    const names = textsOf(first, scopes);
+    code.commands.push(...names);
+    for (const name of names) code.claims.push({ kind: "command", name, line: lineOf(call) });
+    return names
+      .slice(0, 1)
+      .flatMap((name) => handler(`The command /${name}`, memberOf(second, "handler", scopes)));
   }
+  const name = method === "on" ? textOf(first, scopes) : undefined;
+  if (name === undefined) return [];
   if (!("object" in callee) || !isPi(bare(callee.object), factory, scopes)) return [];
   code.events.push({ name, line: lineOf(call) });
   return handler(`The ${name} handler`, second, name);

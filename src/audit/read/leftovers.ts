@@ -6,11 +6,12 @@ import { contextFiles } from "../../pi/resources.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
-import { CONFLICT } from "../../shared/paths.ts";
+import { CONFLICT, CONTEXT_FILES } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
 import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
 import { isMiscasedGuide, isSetAside, moving, strayEvidence } from "../inventory/strays.ts";
 import { built, stray, unknown } from "../judgement.ts";
+import { badLink } from "./checkout.ts";
 import type { Harness } from "./harness.ts";
 import { namesFolderOf } from "./program.ts";
 import { filesAmong } from "./sources.ts";
@@ -48,6 +49,10 @@ export function addNeeded(harness: Harness): void {
   for (const file of records.lock.keys()) {
     if (!entries.has(file) && !isHidden(harness, file))
       entries.set(file, { kind: kindOfOurs(file, harness), quiet: file.startsWith(".pi/lib/") });
+  }
+  for (const file of CONTEXT_FILES) {
+    const judgement = badLink(files, file);
+    if (judgement?.status === "broken") addNew(file, { kind: "conventions", judgement });
   }
   for (const [file, judgement] of records.judgements)
     entries.set(file, { kind: "other", quiet: true, judgement });

@@ -27,11 +27,24 @@ export function meaningOf(expression: Maybe, scopes: Scopes, hops = 0): Node | u
   return isPlain ? meaningOf(declaration.init, scopes, hops + 1) : node;
 }
 
-export function textOf(expression: Maybe, scopes: Scopes): string | undefined {
+export function textOf(expression: Maybe, scopes: Scopes, hops = 0): string | undefined {
   const node = meaningOf(expression, scopes);
+  if (node?.type === "MemberExpression")
+    return hops < 2
+      ? textOf(memberOf(node.object, nameOf(node) ?? "", scopes), scopes, hops + 1)
+      : undefined;
   if (node?.type === "TemplateLiteral" && node.expressions.length === 0)
     return node.quasis[0]?.value.cooked ?? "";
   return node?.type === "StringLiteral" ? node.value : undefined;
+}
+
+/** Its text, or each text of the list that a loop takes it from. None if one of them is computed. */
+export function textsOf(expression: Maybe, scopes: Scopes): string[] {
+  const loop = expression && scopes.bindingOf.get(expression)?.site.parent?.parent?.node;
+  const list = loop?.type === "ForOfStatement" ? meaningOf(loop.right, scopes) : undefined;
+  const items = list?.type === "ArrayExpression" ? list.elements : [expression];
+  const texts = items.map((item) => textOf(item, scopes));
+  return texts.every((text) => text !== undefined) ? texts : [];
 }
 
 /** The `b` of `b`, `a.b`, `a?.b` and `{ b: … }`. */

@@ -94,7 +94,7 @@ function unknownTool(
   arePassed: boolean,
   harness: Harness,
 ): Judgement | undefined {
-  const { known, isComplete } = registeredTools(harness);
+  const { known, isSurelyAbsent } = registeredTools(harness);
   const faults = tools
     .filter(
       (tool) =>
@@ -104,7 +104,7 @@ function unknownTool(
     )
     .flatMap((tool) => {
       const meant = nearest(tool, known, 1);
-      return meant || (arePassed && isComplete)
+      return meant || (arePassed && isSurelyAbsent(tool))
         ? unregistered(tool, meant, lineWith(text, tool))
         : [];
     });
@@ -170,11 +170,21 @@ function registeredTools(harness: Harness) {
     ({ sources, isCutShort }) =>
       isCutShort ||
       sources.some(
-        ({ moreTools, importsMore, links }) =>
-          moreTools ||
+        ({ importsMore, links }) =>
           importsMore ||
           links.some(({ to, getsPi }) => getsPi && to !== "file" && to !== "supplied"),
       ),
   );
-  return { known, isComplete: !isOpen && !hasOtherCode };
+  // A name that is computed is still made of the code's own words.
+  const computing = all
+    .filter(({ sources }) => sources.some(({ moreTools }) => moreTools))
+    .flatMap(({ sources }) => sources);
+  const mayMake = (tool: string) =>
+    computing.some(
+      ({ isOpaque, isReleased, strings, names }) =>
+        (isOpaque && !isReleased) ||
+        names.has(tool) ||
+        [...strings].some((text) => text === tool || (/^_|_$/.test(text) && tool.includes(text))),
+    );
+  return { known, isSurelyAbsent: (tool: string) => !isOpen && !hasOtherCode && !mayMake(tool) };
 }

@@ -9,11 +9,12 @@ import { type Found, foundIn, type Row, rowsOf } from "./markdown.ts";
 const FILLED = /\$\{(\d+|ARGUMENTS|@):-[^}]*\}|\$\{@:\d+(:\d+)?\}|\$(ARGUMENTS|@|[1-9]\d*)/;
 
 /** Another spelling of one of Pi's. */
-const MISSPELT = /\$\{([1-9]|@|ARGUMENTS)\}|\$arguments\b|\{\{ ?\$?(args|arguments) ?\}\}/g;
+const MISSPELT =
+  /\$\{([1-9]|@|ARGUMENTS)\}|\$arguments\b|\{\{ ?\$?(args|arguments) ?\}\}|(?<![${])\{(args|arguments)\}/g;
 /** Other agents' placeholders. Each may stand for one argument, or for all. */
 const FOREIGN =
   /(?<![$=])\{\{ ?\w[\w.-]* ?\}\}|\$\{input:[^}]+\}|\$(ARGUMENT|ARGS?|INPUT|TASK|QUERY|USER_INPUT)\b|\$\*|(?<=\s)\{\d\}/g;
-const ALWAYS_WRONG = /\$ARGUMENTS\[\d+\]|\$0\b(?![.,]\d)/g;
+const ALWAYS_WRONG = /\$ARGUMENTS\[\d+\]|\$0\b(?![.,]\d)|\$\{\d(-|:[=?+])[^}]*\}/g;
 /** A field of awk's, a shell function's parameter, or a price. */
 const NOT_MEANT = /(?<=\bawk\b[^|]*'[^']*|\blocal \w+="?)\$\d\b|\$\d+(?:[.,]\d+)+\b|\$\d{2,}\b/g;
 
@@ -49,7 +50,9 @@ function unfilledIn(file: string, rows: Row[], hasOwn: boolean, isFilledByCode: 
   const prose = rows.filter(({ isCode }) => !isCode);
   const misspelt = foundIn(hasOwn ? prose : rows, MISSPELT);
   // Beside Pi's own, braces are a form for the model to fill in.
-  const foreign = hasOwn || isFilledByCode ? [] : foundIn(prose, FOREIGN);
+  const foreign = isFilledByCode
+    ? []
+    : foundIn(prose, FOREIGN).filter(({ text }) => !hasOwn || /^\{\{ ?input/.test(text));
   const wrong = foundIn(prose, ALWAYS_WRONG);
   const all = [...misspelt, ...foreign, ...wrong];
   if (!all[0]) return undefined;

@@ -19,6 +19,7 @@ import { type ExtensionFacts, type Finding, isWorking, type Size } from "../find
 import { parseData } from "./data.ts";
 import type { Harness } from "./harness.ts";
 import { hasOurTeam } from "./harness.ts";
+import type { Program } from "./program.ts";
 import { BEFORE_MODEL, isBuiltOn, sendsNotes } from "./program.ts";
 import { keysOf, saysSomething } from "./prose.ts";
 import { nameInPi, winnersOf } from "./shadowed.ts";
@@ -53,11 +54,21 @@ export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, 
   for (const program of harness.programs.filter(addsToPrompt)) {
     if (program.loadedBy === "flag" || !program.events.some((name) => BEFORE_MODEL.includes(name)))
       continue;
-    add(program.entry, sizeOf(program.sources.map(({ added = "" }) => added).join("\n")));
+    add(program.entry, sizeOf(wordsAddedBy(program)));
     for (const file of proseReadBy(program)) add(file, whole(file, harness));
   }
   for (const one of findings.filter(isWorking)) add(one.path, sizeOf(told(one, harness)));
   return costs;
+}
+
+function wordsAddedBy({ sources }: Program): string {
+  const exported = new Map(sources.flatMap(({ constants = [] }) => [...constants]));
+  return sources
+    .flatMap(({ added }) => [
+      ...(added?.texts ?? []),
+      ...(added?.imported ?? []).map((name) => exported.get(name)),
+    ])
+    .join("\n");
 }
 
 /** What an extension that adds to the prompt is taken to add, until a live audit has measured it. */

@@ -13,7 +13,7 @@ import { type Row, rowsOf } from "../read/markdown.ts";
 import { instructionsIn } from "../stale/mentions.ts";
 import { outputsIn, type Reference, referencesIn } from "../stale/references.ts";
 
-const LINK = /(?<!!)\[[^\]\n]+\]\(<?([^)\s>#?]+)[^)]*\)/g;
+const LINK = /\[[^\]\n]+\]\(<?([^)\s>#?]+)[^)]*\)/g;
 const IS_PATH = /^(?![a-z]+:|\/)[\p{L}\p{N}_.%@ /-]+(\.[a-z]{1,5}|\/)$/u;
 /** The folders that the format of skills gives them. */
 const BUNDLED = /^(\.\/)?(references?|scripts)\//;

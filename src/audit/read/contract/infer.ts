@@ -88,7 +88,8 @@ export function infer(tree: File, scopes: Scopes, factory: Node | undefined): In
   function signaturesOf(call: Call): FunctionType[] {
     const type = typeOf(call.callee);
     const all = type ? functionsIn(type) : [];
-    if (nameOf(bare(call.callee)) !== "on" || all.length < 10) return all;
+    if (nameOf(bare(call.callee)) !== "on" || all.length < 10 || call.arguments.length < 2)
+      return all;
     const event = textOf(call.arguments[0], scopes) ?? "";
     return all.filter(({ params }) => literalsIn(params[0]).includes(event));
   }
