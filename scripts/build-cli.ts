@@ -4,6 +4,7 @@ import { type BuildOptions, build, type ChunkingContext } from "rolldown";
 import { notices } from "./notices.ts";
 
 const MAIN = "src/cli/main.ts";
+const CACHED_MAIN = "src/cli/cached-main.ts";
 const FIRST_RUN = [MAIN, "src/cli/init.ts"];
 
 /** What src/shared/input/parsers.ts loads. */
@@ -33,7 +34,8 @@ const COMMON_JS = {
   minify: true,
   comments: false,
   entryFileNames: "[name].cjs",
-  chunkFileNames: "[name]-[hash].cjs",
+  // With no hash, so that a new release's compiled code replaces the last one's in the user's cache.
+  chunkFileNames: "[name].cjs",
 } as const;
 
 /** The modules that a first run imports. */
@@ -61,6 +63,7 @@ export async function buildCli(): Promise<void> {
         codeSplitting: { groups: [{ name, debugName: "first-run" }] },
       },
     },
+    { ...FOR_NODE, input: CACHED_MAIN, output: { ...COMMON_JS, dir: "dist/cli" } },
     { ...FOR_NODE, input: PARSERS, output: { ...COMMON_JS, dir: "dist/parsers" } },
   ]);
   const inputs = built

@@ -1,0 +1,49 @@
+import fs from "node:fs";
+import path from "node:path";
+import { expect, test } from "vitest";
+import { CLI, project } from "../support/project.ts";
+
+async function audited() {
+  const app = project();
+  await app.cli("--yes", "--preset", "minimal");
+  const cache = path.join(app.home, ".cache/create-harness");
+  const audit = (env = {}) => app.run(process.execPath, [CLI, "audit", "--static"], { env });
+  const entries = () =>
+    fs
+      .readdirSync(cache, { recursive: true, encoding: "utf8" })
+      .filter((file) => file.endsWith(".v8"))
+      .map((file) => path.join(cache, file));
+  const stamps = () => entries().map((file) => fs.statSync(file).mtimeMs);
+  return { app, cache, audit, entries, stamps, first: await audit() };
+}
+
+test("an audit saves its compiled code where only the user can reach it, and the next one uses it", async () => {
+  const { cache, audit, stamps, first } = await audited();
+  expect(first).toMatchObject({ code: 0, stdout: expect.stringContaining("built") });
+  expect(fs.statSync(cache).mode & 0o777).toBe(0o700);
+  const saved = stamps();
+  expect(saved).not.toEqual([]);
+  expect([await audit(), stamps()]).toEqual([first, saved]);
+});
+
+test("compiled code that is damaged or cut short is replaced, not run", async () => {
+  const { audit, entries, first } = await audited();
+  const damaged = entries().map((file, index) => {
+    const bytes = fs.readFileSync(file);
+    const changed =
+      index % 2 ? bytes.subarray(0, index * 10) : bytes.fill(7, (bytes.length / 2) | 0);
+    fs.writeFileSync(file, changed);
+    return { file, changed };
+  });
+  expect(await audit()).toEqual(first);
+  expect(damaged.filter(({ file, changed }) => fs.readFileSync(file).equals(changed))).toEqual([]);
+});
+
+test("an audit goes without a cache that others can reach, or that cannot be made", async () => {
+  const { app, cache, audit, entries, first } = await audited();
+  for (const file of entries()) fs.rmSync(file);
+  fs.chmodSync(cache, 0o755);
+  expect([await audit(), entries()]).toEqual([first, []]);
+  app.write("../a-file", "");
+  expect(await audit({ XDG_CACHE_HOME: app.at("../a-file") })).toEqual(first);
+});
