@@ -1,5 +1,6 @@
 import type { ParseError } from "jsonc-parser";
 import { parseDocument } from "yaml";
+import { attempt } from "../disk.ts";
 import { messageOf } from "../errors.ts";
 import { valueAt } from "../narrow.ts";
 import { lineAt, yamlSlip } from "../yaml-slip.ts";
@@ -45,6 +46,8 @@ function scriptError(file: string, text: string): Flaw | undefined {
 }
 
 function jsonError(text: string): Flaw | undefined {
+  // The parser that tells where the flaw is takes time to load.
+  if (attempt(() => JSON.parse(text)) !== undefined) return undefined;
   const errors: ParseError[] = [];
   jsonc().parse(text, errors, { disallowComments: true });
   const [first] = errors;
