@@ -2,8 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { audit, deaden, FILE, processesIn } from "../support/audit.ts";
-import { shareCompiledExtensions } from "../support/pi.ts";
+import { audit, deaden, FILE, processesIn, shareAuditCache } from "../support/audit.ts";
 import { CLI, project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
 import { writeManyNotes } from "../support/survey.ts";
@@ -13,7 +12,7 @@ const touch = (file) =>
 
 test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", async () => {
   const app = await stash();
-  shareCompiledExtensions(app);
+  shareAuditCache(app);
   const cli = spawn(process.execPath, [CLI, "audit", "--only", FILE.verifier], {
     cwd: app.root,
     env: app.env,
@@ -24,7 +23,7 @@ test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", 
   cli.kill("SIGINT");
   expect((await once(cli, "exit"))[0]).toBe(130);
   await vi.waitUntil(() => processesIn(app).length === 0, { timeout: 5000 });
-  expect(fs.readdirSync(app.env.TMPDIR)).toEqual(["jiti"]);
+  expect(fs.readdirSync(app.env.TMPDIR)).toEqual([]);
 });
 
 test("code that is not ours to the letter runs only with trust or --approve, whatever the lock says", async () => {

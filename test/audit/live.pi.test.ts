@@ -16,8 +16,7 @@ test("the stash harness is 18 built, and what can run has run, from a subfolder,
   const before = [app.tree(), app.tree(app.home)];
   const report = await audit(app, "stash");
   expect([app.tree(), app.tree(app.home)]).toEqual(before);
-  // Pi's cache of compiled extensions was there before.
-  expect([fs.readdirSync(app.env.TMPDIR), processesIn(app)]).toEqual([["jiti"], []]);
+  expect([fs.readdirSync(app.env.TMPDIR), processesIn(app)]).toEqual([[], []]);
   expect(report.summary, report.reasons).toEqual({
     built: 18,
     design: 0,

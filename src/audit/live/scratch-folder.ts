@@ -3,6 +3,7 @@
 import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
+import { cacheFolder } from "../../shared/cache-folder.ts";
 import { asRecord } from "../../shared/narrow.ts";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -43,21 +44,24 @@ function makeFolder(): string {
 }
 
 /**
- * No credentials: nothing of the user's environment but where programs are. Compiling is half of an audit's time,
- * so if Pi has run before, the caches that it and Node made then are used.
+ * No credentials: nothing of the user's environment but where programs are. Compiling is half of an audit's time, so the
+ * extensions that Pi compiles are kept in the user's cache, and Node's cache of Pi's own code is used if Pi has made one.
  */
 export function scratchEnv(base: string, home: string, agent: string): NodeJS.ProcessEnv {
-  const { PATH, PATHEXT, SystemRoot, LANG } = process.env;
+  const { PATH, PATHEXT, SystemRoot, LANG, NODE_COMPILE_CACHE } = process.env;
   const tmp = path.join(base, "tmp");
-  const extensions = path.join(os.tmpdir(), "jiti");
+  const caches = {
+    jiti: cacheFolder("extensions"),
+    "node-compile-cache": NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache"),
+  };
   fs.ensureDirSync(tmp);
-  if (fs.existsSync(extensions))
-    fs.ensureSymlinkSync(extensions, path.join(tmp, "jiti"), "junction");
-  const compiled = process.env.NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache");
+  for (const [name, cache] of Object.entries(caches)) {
+    if (cache && fs.existsSync(cache))
+      fs.ensureSymlinkSync(path.resolve(cache), path.join(tmp, name), "junction");
+  }
   return {
     ...{ PATH, PATHEXT, SystemRoot, LANG },
     ...{ HOME: home, USERPROFILE: home, TMPDIR: tmp, TEMP: tmp, TMP: tmp },
-    NODE_COMPILE_CACHE: fs.existsSync(compiled) ? compiled : undefined,
     PI_CODING_AGENT_DIR: agent,
     PI_OFFLINE: "1",
   };
