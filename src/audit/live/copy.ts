@@ -14,7 +14,7 @@ import { DATA } from "../read/program.ts";
 import type { Results } from "./results.ts";
 
 export interface Copy {
-  files: Map<string, Buffer | string>;
+  files: Map<string, Buffer>;
   /** Installed dependencies are too large to copy. */
   links: Map<string, string>;
   /** Extensions that are as generated, and with them what they import. */

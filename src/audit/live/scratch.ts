@@ -2,7 +2,7 @@ import path from "node:path";
 import fs from "fs-extra";
 import { type Location, recordedLocation, worktreeIn } from "../../runtime/artifacts/location.ts";
 import { listRuns } from "../../runtime/team/run-record.ts";
-import { entries, slashed, stat } from "../../shared/disk.ts";
+import { entries, lstat, readBytes, slashed, stat } from "../../shared/disk.ts";
 import { gitSync } from "../../shared/git.ts";
 import { inPackage } from "../../shared/package.ts";
 import { type Entry, SWITCHES, type Switch } from "../in-pi/log.ts";
@@ -54,15 +54,31 @@ export class Scratch {
   /** Takes the copy back to how it was made. */
   reset(): void {
     for (const name of SWITCHES) this.setSwitch(name, false);
-    fs.emptyDirSync(this.root);
-    const { files, links, linked } = this.copy;
+    const { files, links, linked, shared } = this.copy;
+    // The runtime is most of a copy's bytes, and few probes change it.
+    const isIntact = (file: string) => {
+      const now = readBytes(path.join(this.root, file), Infinity);
+      return now && files.get(file)?.equals(now);
+    };
+    fs.ensureDirSync(this.root);
+    this.removeAllBut([...shared].filter(isIntact));
     for (const [file, content] of files) {
       const place = path.join(this.root, file);
+      if (lstat(place)) continue;
       if (linked.includes(file)) fs.ensureSymlinkSync(path.join(this.code, file), place);
       else fs.outputFileSync(place, content);
     }
     for (const [link, target] of links)
       fs.ensureSymlinkSync(target, path.join(this.root, link), "junction");
+  }
+
+  private removeAllBut(kept: string[], folder = ""): void {
+    for (const entry of entries(path.join(this.root, folder))) {
+      const file = folder + entry.name;
+      if (entry.isDirectory() && kept.some((one) => one.startsWith(`${file}/`)))
+        this.removeAllBut(kept, `${file}/`);
+      else if (!kept.includes(file)) fs.removeSync(path.join(this.root, file));
+    }
   }
 
   write(files: Record<string, string | Buffer>, folder = this.root): void {
