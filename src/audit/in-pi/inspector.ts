@@ -1,5 +1,4 @@
 // Commands by which the audit asks Pi what it took in, and does what RPC mode has no request for.
-import module from "node:module";
 import { stripVTControlCharacters } from "node:util";
 import {
   createLocalBashOperations,
@@ -62,8 +61,6 @@ export default function (pi: ExtensionAPI) {
   pi.registerCommand("harness-audit-inspect", {
     async handler(args, ctx) {
       log({ inspection: await inspect(pi, ctx, JSON.parse(args)) });
-      // Node would write its cache of compiled code only at exit, too late for the children.
-      module.flushCompileCache?.();
     },
   });
 }

@@ -1,4 +1,5 @@
 // Loaded after every other extension, so it sees just the tool calls that none of them blocked.
+import module from "node:module";
 import os from "node:os";
 import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
@@ -18,4 +19,7 @@ export default function (pi: ExtensionAPI) {
       (outside && ["read", "grep", "find", "ls"].includes(toolName));
     if (touchesFiles || isOn("judge-only")) return { block: true, reason: RECORDED };
   });
+
+  // Node would write its cache of compiled code only at exit: too late for the children, and an audit's Pi is killed.
+  pi.on("agent_end", () => module.flushCompileCache?.());
 }

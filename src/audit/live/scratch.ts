@@ -10,6 +10,12 @@ import type { Copy } from "./copy.ts";
 import { scratchEnv } from "./scratch-folder.ts";
 
 /**
+ * No Pi of an audit lives long enough to repay V8's optimizing compilers, which take a seventh of its processor time.
+ * As arguments of Node's, flags that a later V8 lacks would stop it.
+ */
+const NO_OPTIMIZING = `import v8 from "node:v8"; v8.setFlagsFromString("--no-turbofan --no-maglev");`;
+
+/**
  * Fills the temporary folder that the scratch Pis share. Pi compiles a file once for each real path, and that is most of
  * an audit's time, so code that no probe changes is kept here, once, and linked into each scratch Pi's copy.
  */
@@ -41,6 +47,7 @@ export class Scratch {
     this.log = path.join(own, "log.jsonl");
     this.env = {
       ...scratchEnv(base, home, this.agent),
+      NODE_OPTIONS: `--import=data:text/javascript;base64,${btoa(NO_OPTIMIZING)}`,
       HARNESS_AUDIT_LOG: this.log,
       GIT_CEILING_DIRECTORIES: base,
       GIT_ALLOW_PROTOCOL: "none",
