@@ -79,9 +79,13 @@ export class ScratchPi {
     return pi.events.slice(from);
   }
 
-  /** Starts Pi ahead of need. If that fails, the next session starts another. */
+  /**
+   * Starts Pi ahead of need. If that fails, the next session starts another. It loads only extensions that are as
+   * generated, which do not hang, and only once it has started: by then the other Pi has compiled most of them.
+   */
   async warm(): Promise<void> {
     await this.newSession([])
+      .then(() => this.newSession(this.setup.copy.linked))
       .then(() => this.takeTurn())
       .catch(() => this.stopPi());
   }
