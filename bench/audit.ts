@@ -1,35 +1,44 @@
-import { compare, HARNESS, type Row, timed } from "./measure.ts";
+import path from "node:path";
+import fs from "fs-extra";
+import { type Comparison, compare, HARNESS, type Row, timed } from "./measure.ts";
 import { stash } from "./projects.ts";
 
 const GUARD = ".pi/extensions/damage-control.ts";
 
 export async function* audit(): AsyncGenerator<Row> {
   const { root, env, model } = await stash();
-  const barePrompt = () =>
-    timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], env.HOME ?? "", env);
-  yield await compare({
-    what: "live `audit` of stash",
-    beside: "one bare Pi prompt",
-    ours: () => timed([process.execPath, HARNESS, "audit"], root, env),
-    theirs: barePrompt,
-    runs: 5,
-    most: 8,
-  });
-  const onlyGuard = {
-    beside: "one bare Pi prompt",
-    ours: () => timed([process.execPath, HARNESS, "audit", "--only", GUARD], root, env),
-    theirs: barePrompt,
-    runs: 5,
-    most: 3,
-  };
-  yield await compare({ what: "`audit --only` of the guard", ...onlyGuard });
-  // Pi makes its cache of compiled extensions when it first loads one. An audit uses it if it is there.
-  await timed(["pi", "--no-session", "-e", GUARD, "--model", "acme/big", "-p", "Hi."], root, env);
-  yield await compare({ what: "the same, once Pi has loaded any extension", ...onlyGuard });
-  yield await compare({
+  const home = env.HOME ?? "";
+  const barePrompt = (given = env) =>
+    timed(["pi", "--no-session", "--model", "acme/big", "-p", "Hello."], home, given);
+  const besidePi = { beside: "one bare Pi prompt", theirs: barePrompt, runs: 5 };
+
+  /** For a user whose Pi has run, and who has never run an audit. */
+  async function withoutCaches(): Promise<typeof env> {
+    const folder = path.join(home, "first-audit");
+    fs.emptyDirSync(folder);
+    const fresh = { ...env, TMPDIR: folder, XDG_CACHE_HOME: folder };
+    await barePrompt(fresh);
+    return fresh;
+  }
+
+  async function* rows(flags: string[], comparison: Omit<Comparison, "ours">) {
+    const run = (given: typeof env) =>
+      timed([process.execPath, HARNESS, "audit", ...flags], root, given);
+    yield await compare({ ...comparison, ours: () => run(env) });
+    const what = "the same, the first time ever";
+    const first = await compare({
+      ...comparison,
+      what,
+      ours: async () => run(await withoutCaches()),
+    });
+    yield { ...first, target: "none", met: true };
+  }
+
+  yield* rows([], { what: "live `audit` of stash", ...besidePi, most: 7 });
+  yield* rows(["--only", GUARD], { what: "`audit --only` of the guard", ...besidePi, most: 3 });
+  yield* rows(["--static"], {
     what: "static `audit` of stash",
     beside: "`node -e 0`",
-    ours: () => timed([process.execPath, HARNESS, "audit", "--static"], root, env),
     theirs: () => timed([process.execPath, "-e", "0"], root, env),
     runs: 15,
     most: 8,
