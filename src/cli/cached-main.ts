@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import path from "node:path";
 import { Script } from "node:vm";
 import { cacheFolder } from "../shared/cache-folder.ts";
-import { attempt } from "../shared/disk.ts";
+import { attempt, changeStamp, stat } from "../shared/disk.ts";
 import { inPackage } from "../shared/package.ts";
 
 const DIGEST_BYTES = 32;
@@ -16,9 +16,12 @@ const requireOther = createRequire(import.meta.url);
 const modules = new Map<string, { exports: unknown }>();
 const unsaved: (() => void)[] = [];
 
-/** V8 checks only the source's length, and may crash on data that is damaged or half written. */
+const binary = stat(process.execPath);
+const node = JSON.stringify([process.versions, process.execPath, binary && changeStamp(binary)]);
+
+/** V8 checks little but the source's length. It crashes on data that is damaged, or from another build of its version. */
 const digest = (source: Buffer, compiled: Buffer): Buffer =>
-  createHash("sha256").update(source).update(compiled).digest();
+  createHash("sha256").update(node).update(source).update(compiled).digest();
 
 function readCompiled(entry: string, source: Buffer): Buffer | undefined {
   const saved = attempt(() => readFileSync(entry));

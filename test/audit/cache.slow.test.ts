@@ -39,6 +39,14 @@ test("compiled code that is damaged or cut short is replaced, not run", async ()
   expect(damaged.filter(({ file, changed }) => fs.readFileSync(file).equals(changed))).toEqual([]);
 });
 
+test("code that another Node compiled is replaced, even if V8 would take it", async () => {
+  const { audit, stamps, first } = await audited();
+  const saved = stamps();
+  const NODE_OPTIONS = "--import=data:text/javascript,process.execPath+=2";
+  expect(await audit({ NODE_OPTIONS })).toEqual(first);
+  expect(stamps().filter((stamp) => saved.includes(stamp))).toEqual([]);
+});
+
 test("an audit goes without a cache that others can reach, or that cannot be made", async () => {
   const { app, cache, audit, entries, first } = await audited();
   for (const file of entries()) fs.rmSync(file);
