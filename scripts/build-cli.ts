@@ -34,7 +34,7 @@ const COMMON_JS = {
   minify: true,
   comments: false,
   entryFileNames: "[name].cjs",
-  // With no hash, so that a new release's compiled code replaces the last one's in the user's cache.
+  // With no hash, so that a new release's compiled code replaces the last one's in audit's cache.
   chunkFileNames: "[name].cjs",
 } as const;
 

@@ -1,4 +1,4 @@
-// Runs the bundled CLI, and keeps the code that V8 compiled for it in the user's cache. Node's own compile cache needs
+// Runs the bundled CLI, and keeps the code that V8 compiled for it. Node's own compile cache needs
 // Node 22, and holds only what was compiled before a file ran, which is the smaller part.
 import { createHash } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";

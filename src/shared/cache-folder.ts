@@ -1,29 +1,30 @@
-import { existsSync, mkdirSync, statSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { attempt, folderAndParents } from "./disk.ts";
+import { attempt, lstat } from "./disk.ts";
+
+/** Where Node keeps compiled code. Pi makes it when it first runs. */
+export const nodeCache = (): string =>
+  path.resolve(process.env.NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache"));
 
 /**
- * A folder in the user's cache, made if need be. What it holds is run as code, so there is none unless only this user
- * can reach it: `sudo` may keep another's HOME, and CI may point XDG_CACHE_HOME into a checkout.
+ * A folder for compiled code, inside Node's cache if there is one, so that an audit leaves nothing in any other place.
+ * What it holds is run, so there is none unless only this user can reach it.
  */
 export function cacheFolder(name: string): string | undefined {
   return attempt(() => {
-    const given = process.env.XDG_CACHE_HOME ?? "";
-    const caches = path.isAbsolute(given) ? given : path.join(os.homedir(), ".cache");
-    const ours = path.join(caches, "create-harness");
-    // Root must not leave a folder of its own in another's home.
-    if (!isOwn(folderAndParents(ours).find(existsSync) ?? ours)) return undefined;
+    if (!isOwn(nodeCache(), 0o002)) return undefined;
+    const ours = path.join(nodeCache(), "create-harness");
     mkdirSync(ours, { recursive: true, mode: 0o700 });
-    if (!isOwn(ours) || isOpenToOthers(ours)) return undefined;
-    const folder = path.join(ours, name);
-    mkdirSync(folder, { recursive: true });
-    return folder;
+    if (!isOwn(ours, 0o077)) return undefined;
+    mkdirSync(path.join(ours, name), { recursive: true });
+    return path.join(ours, name);
   });
 }
 
-// Windows has neither user ids nor modes.
-const isOwn = (folder: string): boolean =>
-  !process.getuid || statSync(folder).uid === process.getuid();
-const isOpenToOthers = (folder: string): boolean =>
-  !!process.getuid && (statSync(folder).mode & 0o077) !== 0;
+/** A folder of this user's, that has none of these permissions. Windows has neither user ids nor modes. */
+function isOwn(folder: string, forbidden: number): boolean {
+  const stats = lstat(folder);
+  if (!stats?.isDirectory()) return false;
+  return !process.getuid || (stats.uid === process.getuid() && (stats.mode & forbidden) === 0);
+}

@@ -6,7 +6,9 @@ import { CLI, project } from "../support/project.ts";
 async function audited() {
   const app = project();
   await app.cli("--yes", "--preset", "minimal");
-  const cache = path.join(app.home, ".cache/create-harness");
+  app.write("../cache/.keep", "");
+  app.env.NODE_COMPILE_CACHE = app.at("../cache");
+  const cache = app.at("../cache/create-harness");
   const audit = (env = {}) => app.run(process.execPath, [CLI, "audit", "--static"], { env });
   const entries = () =>
     fs
@@ -47,11 +49,12 @@ test("code that another Node compiled is replaced, even if V8 would take it", as
   expect(stamps().filter((stamp) => saved.includes(stamp))).toEqual([]);
 });
 
-test("an audit goes without a cache that others can reach, or that cannot be made", async () => {
+test("an audit goes without a cache that others can reach, and makes none where Node has none", async () => {
   const { app, cache, audit, entries, first } = await audited();
   for (const file of entries()) fs.rmSync(file);
   fs.chmodSync(cache, 0o755);
   expect([await audit(), entries()]).toEqual([first, []]);
-  app.write("../a-file", "");
-  expect(await audit({ XDG_CACHE_HOME: app.at("../a-file") })).toEqual(first);
+  const before = [app.tree(app.home), fs.readdirSync(app.env.TMPDIR)];
+  expect(await audit({ NODE_COMPILE_CACHE: undefined })).toEqual(first);
+  expect([app.tree(app.home), fs.readdirSync(app.env.TMPDIR)]).toEqual(before);
 });

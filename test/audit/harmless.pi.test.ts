@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fs from "node:fs";
 import { expect, test, vi } from "vitest";
-import { audit, deaden, FILE, processesIn, shareAuditCache } from "../support/audit.ts";
+import { audit, deaden, FILE, processesIn } from "../support/audit.ts";
 import { CLI, project } from "../support/project.ts";
 import { stash } from "../support/stash.ts";
 import { writeManyNotes } from "../support/survey.ts";
@@ -12,7 +12,6 @@ const touch = (file) =>
 
 test("Ctrl-C while a child Pi runs leaves no process or folder, and exits 130", async () => {
   const app = await stash();
-  shareAuditCache(app);
   const cli = spawn(process.execPath, [CLI, "audit", "--only", FILE.verifier], {
     cwd: app.root,
     env: app.env,

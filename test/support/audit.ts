@@ -1,17 +1,10 @@
 import fs from "node:fs";
 import { expect } from "vitest";
 import { reportSchema } from "../../src/audit/report-schema.ts";
-import { inPackage } from "../../src/shared/package.ts";
 import { CLI, type Project } from "./project.ts";
-
-/** What a live audit compiles is kept for the next test's. */
-export function shareAuditCache(app: Project) {
-  app.env.XDG_CACHE_HOME ??= inPackage(".cache/audit");
-}
 
 /** Runs `audit --json` and checks the report against its published schema. */
 export async function audit(app: Project, ...flags: string[]) {
-  if (!flags.includes("--static")) shareAuditCache(app);
   const args = ["audit", "--json", ...flags];
   // A limit on the heap holds only for a new process.
   const { code, stdout, stderr } = await (app.env.NODE_OPTIONS

@@ -3,7 +3,7 @@
 import os from "node:os";
 import path from "node:path";
 import fs from "fs-extra";
-import { cacheFolder } from "../../shared/cache-folder.ts";
+import { cacheFolder, nodeCache } from "../../shared/cache-folder.ts";
 import { asRecord } from "../../shared/narrow.ts";
 
 const SIGNALS = { SIGINT: 130, SIGTERM: 143, SIGHUP: 129 };
@@ -45,19 +45,19 @@ function makeFolder(): string {
 
 /**
  * No credentials: nothing of the user's environment but where programs are. Compiling is half of an audit's time, so the
- * extensions that Pi compiles are kept in the user's cache, and Node's cache of Pi's own code is used if Pi has made one.
+ * extensions that Pi compiles are kept, and Node's cache of Pi's own code is used, if Pi has made that cache.
  */
 export function scratchEnv(base: string, home: string, agent: string): NodeJS.ProcessEnv {
-  const { PATH, PATHEXT, SystemRoot, LANG, NODE_COMPILE_CACHE } = process.env;
+  const { PATH, PATHEXT, SystemRoot, LANG } = process.env;
   const tmp = path.join(base, "tmp");
   const caches = {
     jiti: cacheFolder("extensions"),
-    "node-compile-cache": NODE_COMPILE_CACHE ?? path.join(os.tmpdir(), "node-compile-cache"),
+    "node-compile-cache": nodeCache(),
   };
   fs.ensureDirSync(tmp);
   for (const [name, cache] of Object.entries(caches)) {
     if (cache && fs.existsSync(cache))
-      fs.ensureSymlinkSync(path.resolve(cache), path.join(tmp, name), "junction");
+      fs.ensureSymlinkSync(cache, path.join(tmp, name), "junction");
   }
   return {
     ...{ PATH, PATHEXT, SystemRoot, LANG },
