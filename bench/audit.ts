@@ -16,7 +16,7 @@ export async function* audit(): AsyncGenerator<Row> {
   async function withoutCaches(): Promise<typeof env> {
     const folder = path.join(home, "first-audit");
     fs.emptyDirSync(folder);
-    const fresh = { ...env, TMPDIR: folder, NODE_COMPILE_CACHE: undefined };
+    const fresh = { ...env, TMPDIR: folder, NODE_COMPILE_CACHE: path.join(folder, "compiled") };
     await barePrompt(fresh);
     return fresh;
   }

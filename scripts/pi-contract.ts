@@ -39,6 +39,7 @@ const STAND_INS = {
 const ENTRY_POINTS = {
   "pi-coding-agent": `${PI}/index.js`,
   "pi-ai": `${PI}/core/extensions/pi-ai-extension-view.js`,
+  "pi-ai/oauth": `${distOf("pi-ai")}/oauth.js`,
   "pi-tui": `${distOf("pi-tui")}/index.js`,
   "pi-agent-core": `${distOf("pi-agent-core")}/index.js`,
 };

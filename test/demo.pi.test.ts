@@ -7,7 +7,9 @@ test("the demo shows Pi being stopped from deleting stash.db, then the audit cat
   const { code, stdout, stderr } = await app.run(inPackage("node_modules/.bin/tsx"), [
     inPackage("scripts/demo.ts"),
   ]);
-  expect(stderr).toBe("");
+  expect(stderr).toMatch(
+    /^\nA Pi started here would be unguarded: \S*damage-control.ts does not work.*\n$/,
+  );
   expect(stdout).toMatch(/rm \*\.db.*\n.*Blocked by the guard/);
   expect(stdout).toContain("stash.db is still there.");
   expect(stdout).toMatch(

@@ -114,6 +114,7 @@ test.each([
     /\/tree of/,
     'const NAME = { main: "tree" }; pi.registerCommand(NAME.main, { handler: () => 1 });',
   ],
+  ["load-failure", /no handler, so Pi refuses/, 'pi.registerCommand("go", { execute: () => 1 });'],
   ["load-failure", /getActiveTools as it loads/, "pi.getActiveTools();"],
   ["hidden-command", /\/model of its own/, 'pi.registerCommand("model", { handler: () => 1 });'],
   [
@@ -219,6 +220,7 @@ describe("a prompt", () => {
     ["Fix $ARGUMENTS[0].", "$ARGUMENTS[0]"],
     ["Show $1:\n```sh\nps | awk '{print $2}'\n```", "takes $2 for an argument"],
     ["Give a name, as in `/go add-auth`.", "drops what is typed"],
+    ["Run this:\n```bash\nquote {{symbol}}\n```", "{{symbol}}"],
     ["Spend at most $50.", "takes $50"],
     ["---\nargument-hint: <file>\n---\nTidy it.", "drops what is typed"],
   ])("%j is broken", async (text, said) => {
@@ -345,6 +347,7 @@ describe("an instruction", () => {
     ],
     [SKILL, "Read `src/main.ts` in the project at hand, such as /Users/ada/shop."],
     [SKILL, "Work in /Users/ada/notes.\n\n## Related\n\n- [Pack](../pack/SKILL.md)"],
+    [SKILL, "Write a skill so:\n\n```markdown\nRun ./scripts/setup.sh\n```"],
     ["AGENTS.md", "Write the plan to `docs/plan.md`. Then read `docs/plan.md`."],
     ["AGENTS.md", "In web, see `src/app.ts`. If it exists, read `docs/local.md`."],
   ])("gets no warning: %s %j", async (file, text) => {

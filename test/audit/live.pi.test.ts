@@ -59,7 +59,9 @@ test("a hand-written harness is 16 built and 2 design, and its guard and plan in
   expect(report.withEvidence("ran")).toEqual(
     expect.arrayContaining([FILE.guard, FILE.rules, FILE.injector, FILE.plan, FILE.conventions]),
   );
-  expect(report.file(FILE.gate).evidence).toBe("loaded");
+  // The gate with no list stops all work, so it has no part in the verdict on the guards.
+  expect(report.file(FILE.gate).guard.hinders).toHaveLength(6);
+  expect(report.guards.files).toEqual([FILE.guard]);
 });
 
 test("a hand-written guard that is dead is caught", async () => {

@@ -218,6 +218,7 @@ test.each([
   [{ skills: ["~/.claude/skills", "../../beside", "../node_modules/kit"] }, []],
   [{ skills: ["../kit", "tidy*"] }, []],
   [{ skills: ["../kit/*"] }, ["dead-path"]],
+  [{ extensions: ["greet.ts", ".pi/extensions"] }, []],
   [{ skills: ["kit"] }, ["dead-path"]],
   [{ handler: "x" }, ["dead-setting"]],
   [{ subagents: {}, packages: ["npm:subagents"] }, []],
@@ -334,6 +335,11 @@ test.each([
       "where.js": 'process.env.PI_CODING_AGENT_DIR ?? join(home, ".pi");',
     },
     { ".pi/AGENTS.md": "stray" },
+  ],
+  [
+    "Pi installs the packages of its settings",
+    { ".pi/extensions/a.ts": `import "../npm/node_modules/kit/a.ts";${GREETER}` },
+    {},
   ],
   [
     "a script that a skill names is in use",

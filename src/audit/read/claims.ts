@@ -1,10 +1,12 @@
 // Commands and shortcuts that an extension registers, and that typing will never reach.
+
 import path from "node:path";
 import { contract } from "../../pi/contract.ts";
 import { PI_SCREEN_COMMANDS } from "../../pi/names.ts";
 import { strings } from "../../shared/narrow.ts";
 import { broken, type Judgement } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
+import { says } from "./program.ts";
 import type { Source } from "./sources.ts";
 
 export function hiddenClaims({ claims, file }: Source, harness: Harness): Judgement[] {
@@ -24,9 +26,11 @@ export function hiddenClaims({ claims, file }: Source, harness: Harness): Judgem
   });
 }
 
-/** The user may have given one of Pi's actions other keys. */
-function actionOf(key: string, { files, global }: Harness): string | undefined {
+/** The user, or an extension, may have given one of Pi's actions other keys. */
+function actionOf(key: string, { files, global, programs }: Harness): string | undefined {
   const own = files.json(path.join(global.folder, "keybindings.json"));
+  const rebinds = programs.some((program) => says(program, /keybindings\.json/));
+  if (rebinds) return undefined;
   return Object.entries(contract().reservedKeys).find(([action, keys]) =>
     (action in own ? strings([own[action]].flat()) : keys).includes(key),
   )?.[0];

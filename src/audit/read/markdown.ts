@@ -5,6 +5,8 @@ export interface Row {
   line: number;
   /** It is in a code fence. */
   isCode: boolean;
+  /** That fence's language. */
+  language: string;
 }
 
 const LONGEST_ROW = 2000;
@@ -13,13 +15,13 @@ const LONGEST_ROW = 2000;
 export function rowsOf(markdown: string): Row[] {
   const rows = markdown.split("\n");
   const first = rows.length - frontmatter(markdown).body.split("\n").length;
-  let fence = "";
+  let [fence, language] = ["", ""];
   return rows.slice(first).map((text, at) => {
     const [, marks = "", info] = /^[\s>]*(`{3,}|~{3,})(.*)/.exec(text) ?? [];
     const isCode = fence !== "" || marks !== "";
-    if (!fence) fence = info?.includes("`") ? "" : marks;
+    if (!fence) [fence, language] = [info?.includes("`") ? "" : marks, info?.trim() ?? ""];
     else if (marks.startsWith(fence) && !info?.trim()) fence = "";
-    return { text: text.slice(0, LONGEST_ROW), line: first + at + 1, isCode };
+    return { text: text.slice(0, LONGEST_ROW), line: first + at + 1, isCode, language };
   });
 }
 

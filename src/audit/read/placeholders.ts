@@ -30,7 +30,8 @@ export function placeholderFaults(
   hint: unknown,
   isFilledByCode: boolean,
 ): Judgement | undefined {
-  const rows = rowsOf(text);
+  // Pi leaves a default as it is written.
+  const rows = rowsOf(text.replace(/\$\{(\d+|ARGUMENTS|@):-[^}\n]*\}/g, "_"));
   const hasOwn = takesArguments(text);
   const unfilled = unfilledIn(file, rows, hasOwn, isFilledByCode);
   const dropped = hasOwn || unfilled || isFilledByCode ? undefined : noPlace(file, rows, hint);
@@ -48,11 +49,17 @@ export function placeholderFaults(
 
 function unfilledIn(file: string, rows: Row[], hasOwn: boolean, isFilledByCode: boolean) {
   const prose = rows.filter(({ isCode }) => !isCode);
+  // In a shell, only braces are sure to be no variable of its own.
+  const commands = rows.filter(
+    ({ language, text }) => /^(ba|z)?sh(ell)?$/.test(language) && !text.includes("$"),
+  );
   const misspelt = foundIn(hasOwn ? prose : rows, MISSPELT);
   // Beside Pi's own, braces are a form for the model to fill in.
   const foreign = isFilledByCode
     ? []
-    : foundIn(prose, FOREIGN).filter(({ text }) => !hasOwn || /^\{\{ ?input/.test(text));
+    : foundIn([...prose, ...commands], FOREIGN).filter(
+        ({ text }) => !hasOwn || /^\{\{ ?input/.test(text),
+      );
   const wrong = foundIn(prose, ALWAYS_WRONG);
   const all = [...misspelt, ...foreign, ...wrong];
   if (!all[0]) return undefined;

@@ -69,7 +69,9 @@ export function resolveImport(
     candidates(files.real(importer)).find((file) => files.isFile(file)) ??
     near.find((file) => isExpected(file) || files.shape(file) === "dangling");
   if (file) return isOutside(file) ? { to: "elsewhere" } : { to: "file", file };
-  if (files.isFile(`${near[0]}/package.json`)) return { to: "elsewhere" };
+  // Pi installs the packages that settings name into these.
+  if (files.isFile(`${near[0]}/package.json`) || /^\.pi\/(npm|git)\//.test(near[0] ?? ""))
+    return { to: "elsewhere" };
   return {
     to: "nothing",
     reason: `It imports ${specifier}, which is not there.`,

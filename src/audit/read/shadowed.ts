@@ -1,6 +1,7 @@
 // Of two skills, prompts or themes with one name, Pi takes the first and passes over the other.
 
 import path from "node:path";
+import { isShipped } from "../../generate/modules/catalog.ts";
 import { PI_COMMANDS, PI_COMMANDS_WITH_ARGUMENTS, PI_SCREEN_COMMANDS } from "../../pi/names.ts";
 import { isLoaded, type Resource } from "../../pi/resources.ts";
 import type { Files } from "../../shared/input/files.ts";
@@ -8,6 +9,7 @@ import type { Finding } from "../finding.ts";
 import { allOf, broken, type Judgement, stray } from "../judgement.ts";
 import type { Harness } from "./harness.ts";
 import { takesArguments } from "./placeholders.ts";
+import type { Program } from "./program.ts";
 import { keysOf } from "./prose.ts";
 
 /** The name that Pi gives a resource, if it takes the file at all. */
@@ -35,6 +37,10 @@ export function winnersOf(files: Files, resources: Resource[]): Map<Resource, Re
   return winners;
 }
 
+/** A team's manifest lists its prompts among its commands, so there only the code counts. */
+const commandsOf = ({ module, commands, sources }: Program): string[] =>
+  module && isShipped(module) ? commands : sources.flatMap((source) => source.commands);
+
 /** Pi looks at its own commands first, then at those of extensions, and only then at prompts. */
 function hiddenPrompt(file: string, { programs, files, warnings }: Harness): Judgement | undefined {
   const name = path.posix.basename(file, ".md");
@@ -47,7 +53,7 @@ function hiddenPrompt(file: string, { programs, files, warnings }: Harness): Jud
   }
   const holder = PI_COMMANDS.includes(name)
     ? "Pi's own command"
-    : programs.find(({ commands, loadedBy }) => loadedBy !== "flag" && commands.includes(name))
+    : programs.find((program) => program.loadedBy !== "flag" && commandsOf(program).includes(name))
         ?.entry;
   const reason = `/${name} goes to ${holder}, so this prompt does not expand.`;
   return holder ? broken("shadowed", reason, "Rename the file, or delete it.") : undefined;
@@ -71,7 +77,7 @@ export function markShadowed(findings: Map<string, Finding>, harness: Harness): 
       `${winner.path} has the same ${isCopy ? "name and text" : "name"}, and Pi takes that one.`,
       isCopy
         ? "If another agent reads this copy, make one a link to the other, so that they stay the same."
-        : "Give one of them another name.",
+        : "Give one of them another name. If this one is for another agent, leave it out with audit.ignore.",
     );
     Object.assign(finding, judgement);
   }

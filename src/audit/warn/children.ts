@@ -50,10 +50,19 @@ const startsPi = (program: Program): boolean =>
   uses(program, /^(spawn|exec)(File)?(Sync)?$/) &&
   says(program, /^pi( |$)|^--(mode|no-session|no-extensions)$/);
 
+/** The script that builds the child's command line. Several extensions may share it. */
+const starterOf = ({ sources, entry }: Program): string =>
+  sources.find(({ commandLines }) =>
+    commandLines.some((line) => /--mode|--no-session|(^| )-p( |$)/.test(line)),
+  )?.file ?? entry;
+
 export function childMistakes({ programs, files }: Harness): AuditWarning[] {
   const hasConventions = files.isFile(CONVENTIONS);
   return programs
     .filter((program) => !program.module && startsPi(program))
+    .filter(
+      (program, at, all) => all.findIndex((one) => starterOf(one) === starterOf(program)) === at,
+    )
     .flatMap((program) => {
       const hides =
         hasConventions &&
@@ -76,8 +85,8 @@ export function childMistakes({ programs, files }: Harness): AuditWarning[] {
           ? [
               {
                 code: "child-start",
-                message: `${program.entry} starts child agents ${what}`,
-                path: program.entry,
+                message: `${starterOf(program)} starts child agents ${what}`,
+                path: starterOf(program),
               },
             ]
           : [],

@@ -58,7 +58,8 @@ export async function deadLinks(
     /** A skill is often written for any project, so only what is its own, or the harness's, is expected. */
     const isRelied = ({ name, line }: Reference) => {
       const row = rowAt(line);
-      if (!row || !A_FILE.test(name) || made.has(name)) return false;
+      if (!row || /^(md|markdown)$/.test(row.language) || !A_FILE.test(name) || made.has(name))
+        return false;
       const before = row.text.slice(0, row.text.indexOf(name));
       const isSent =
         RUN.test(row.text.startsWith("./") ? "run " : before) ||

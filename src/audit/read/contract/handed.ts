@@ -85,6 +85,16 @@ export function misfits(handed: Handed, scopes: Scopes): Judgement[] {
   ).join(" and no ");
   const verb = isResult ? "returns" : "is given";
   const names = ignored.map(nameOf).join(" and ");
+  // Pi checks these two as they are registered.
+  if (/handler|parameters/.test(lacking) && /^(A tool|The command)/.test(owner))
+    return [
+      broken(
+        "load-failure",
+        `${owner} is given no ${lacking}, so Pi refuses the extension.`,
+        `Add ${lacking.replace(" no ", " ")}.`,
+        lineOf(node),
+      ),
+    ];
   if (lacking && (given.length > 0 || lacking !== "action"))
     return fault(
       `${owner} ${verb} no ${lacking}${names ? `, only ${names}, which Pi ignores` : ""}.`,
