@@ -1,5 +1,5 @@
 import fs from "node:fs";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { audit, FILE } from "../support/audit.ts";
 import { commit, extension, generated, move, repository, skill } from "../support/survey.ts";
 import { SETTINGS, untidy } from "./untidy.ts";
@@ -157,6 +157,20 @@ test.each([
     before === after ? 1 : 0,
     after,
   ]);
+});
+
+test("a link is put back as it was if the fix cannot be finished", async () => {
+  const app = await repository({ "kit/ship/SKILL.md": skill("ship"), ".pi/skills/.keep": "" });
+  fs.symlinkSync(app.at("kit/ship"), app.at(".pi/skills/ship"));
+  const { unlinkSync } = fs;
+  const failing = vi.spyOn(fs, "unlinkSync").mockImplementation((file) => {
+    if (!String(file).endsWith("journal.json")) return unlinkSync(file);
+    failing.mockRestore();
+    expect(fs.readlinkSync(app.at(".pi/skills/ship"))).toBe("../../kit/ship");
+    throw Object.assign(new Error("EIO"), { syscall: "unlink" });
+  });
+  expect((await fix(app)).stderr).toContain("Could not write (EIO)");
+  expect(fs.readlinkSync(app.at(".pi/skills/ship"))).toBe(app.at("kit/ship"));
 });
 
 test("a path that may be another project's is told of, and not changed", async () => {

@@ -16,7 +16,8 @@ const FOREIGN =
   /(?<![$=])\{\{ ?\w[\w.-]* ?\}\}|\$\{input:[^}]+\}|\$(ARGUMENT|ARGS?|INPUT|TASK|QUERY|USER_INPUT)\b|\$\*|(?<=\s)\{\d\}/g;
 const ALWAYS_WRONG = /\$ARGUMENTS\[\d+\]|\$0\b(?![.,]\d)|\$\{\d(-|:[=?+])[^}]*\}/g;
 /** A field of awk's, a shell function's parameter, or a price. */
-const NOT_MEANT = /(?<=\bawk\b[^|]*'[^']*|\blocal \w+="?)\$\d\b|\$\d+(?:[.,]\d+)+\b|\$\d{2,}\b/g;
+const NOT_MEANT =
+  /\$\d\b(?<=(\bawk\b[^|]{0,80}'[^']{0,200}|\blocal \w+="?)..)|\$\d+(?:[.,]\d+)+\b|\$\d{2,}\b/g;
 
 export const takesArguments = (text: string): boolean => FILLED.test(frontmatter(text).body);
 

@@ -75,13 +75,13 @@ export async function deadLinks(
     };
     const references = referencesIn(text);
     const prose = rows.filter(({ isCode }) => !isCode);
-    const isFurther = (line: number) =>
-      FURTHER.test(
-        prose.findLast((row) => row.line < line && row.text.startsWith("#"))?.text ?? "",
+    let isFurther = false;
+    const linked = prose.flatMap((row) => {
+      if (row.text.startsWith("#")) isFurther = FURTHER.test(row.text);
+      return linksIn(row).filter(
+        ({ name }) => !made.has(name) && !(isFurther && name.startsWith("../")),
       );
-    const linked = prose
-      .flatMap(linksIn)
-      .filter(({ name, line }) => !made.has(name) && !(name.startsWith("../") && isFurther(line)));
+    });
     return [
       ...linked.map((one) => ({ ...one, isLink: true })),
       ...references.filter(isRelied).map((one) => ({ ...one, isLink: false })),

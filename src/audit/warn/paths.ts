@@ -70,7 +70,7 @@ function deadEntry(key: string, entry: string, harness: Harness): AuditWarning[]
   const target = placeOfEntry(files, ".pi", entry);
   if (!isSurelyGone(target, harness)) return [];
   // A name in place of a path does nothing, and Pi finds what it means anyway.
-  if (files.shape(`.pi/${key}/${entry}`)) return [];
+  if (/^\w[^/]*$/.test(entry) && files.shape(`.pi/${key}/${entry}`)) return [];
   const fromRoot = placeOfEntry(files, ".", entry);
   if (!files.shape(fromRoot) || isOutside(fromRoot)) {
     // Only a slip for a file that is there has a sure fix.

@@ -1,7 +1,9 @@
 // Holds one script to Pi's contract. Pi checks none of this as it loads the script, and most of it never.
+
 import type { File, Node } from "@babel/types";
 import { API, contract, functionsIn, isAny, memberType, variantsOf } from "../../../pi/contract.ts";
 import { PI_TOOLS } from "../../../pi/names.ts";
+import { groupBy } from "../../../shared/group-by.ts";
 import type { Scopes, Site } from "../../../shared/input/scopes.ts";
 import { broken, type Judgement } from "../../judgement.ts";
 import { lineOf, meaningOf, nameOf, textOf } from "../nodes.ts";
@@ -29,9 +31,11 @@ export function breaches(
     ...unknownMembers(scopes, inferred),
     ...handlers.flatMap((handler) => misspeltTools(handler, scopes)),
   ];
-  return all
-    .toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0))
-    .filter(({ reason }, at, sorted) => sorted.findIndex((one) => one.reason === reason) === at);
+  const byReason = groupBy(
+    all.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+    ({ reason }) => reason,
+  );
+  return [...byReason.values()].flatMap((same) => same.slice(0, 1));
 }
 
 function calledTooEarly(
