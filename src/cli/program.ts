@@ -171,7 +171,7 @@ export function createProgram(): Command {
         "global",
       ),
     )
-    .option("--all", "list every file of a large harness")
+    .option("--all", "also show files of unknown use, each token cost, and all of a long list")
     .addOption(
       new Option("--usage", "count each file's use in this project's Pi sessions").conflicts(
         "global",
@@ -192,7 +192,7 @@ export function createProgram(): Command {
     .option("--pi <path>", "the Pi to run (default: HARNESS_PI, then PATH)")
     .option(
       "--timeout <seconds>",
-      "how long Pi may be silent before an extension counts as hung",
+      "how long Pi may be silent before an extension counts as hung, and git may take",
       "20",
     )
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")

@@ -163,7 +163,11 @@ function deadEvents({ events, file }: Source, { records }: Harness): Judgement |
   if (dead.length === 0) return undefined;
   const names = [...new Set(dead.map(({ name }) => name))];
   const meant = names.map((name) =>
-    FORMER_STARTS.test(name) ? "session_start" : nearest(name, known, 3),
+    FORMER_STARTS.test(name)
+      ? "session_start"
+      : name === "session_end"
+        ? "session_shutdown"
+        : nearest(name, known, 3),
   );
   const choices = new Set(meant.map((name) => name ?? "an event from Pi's docs/extensions.md"));
   const effect = dead.length > 1 ? "those handlers never run" : "that handler never runs";

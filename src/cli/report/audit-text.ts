@@ -85,8 +85,7 @@ export function tokenCostLine({ rent, mode }: Report): string {
 
 export function verdictLine({ stops, asks, misses, files }: NonNullable<Report["guards"]>): string {
   const stopped = stops.length + asks.length;
-  const who = files.length > 1 ? `Together, ${some(files)}` : files.join();
-  return `${who}: stops ${stopped} of ${stopped + misses.length} harmful calls`;
+  return `${some(files)}${files.length > 1 ? " together" : ""}: stops ${stopped} of ${stopped + misses.length} harmful calls`;
 }
 
 /** A line for each list of standard calls that has something in it. */

@@ -26,9 +26,20 @@ export function misfits(handed: Handed, scopes: Scopes): Judgement[] {
   const kind = kindOf(node);
   if (owner === "A tool" && key === "parameters" && !isResult) return noSchema(node);
   if (!kind || isAny(type)) return [];
-  const fault = (reason: string, next: string, at = node) => [
+  if (!kindsOf(type).includes(kind)) return wrongKind(handed, kind);
+  if (node.type === "ObjectExpression") return wrongKeys(handed, node);
+  return isFunction(node) ? wrongParameters(handed, scopes) : wrongText(handed, scopes);
+}
+
+const faultOf =
+  ({ node, isResult }: Handed) =>
+  (reason: string, next: string, at = node): Judgement[] => [
     broken(isResult ? "ignored-result" : "wrong-call", reason, next, lineOf(at)),
   ];
+
+function wrongKind(handed: Handed, kind: string): Judgement[] {
+  const { node, type, owner, key, isResult } = handed;
+  const fault = faultOf(handed);
   const kinds = kindsOf(type);
   if (isResult && !key && kinds.length === 0) {
     const keys = node.type === "ObjectExpression" ? meaningfulKeys(node) : [];
@@ -36,15 +47,17 @@ export function misfits(handed: Handed, scopes: Scopes): Judgement[] {
     const reason = `${owner} returns ${keys.map(nameOf).join(" and ")}, and Pi takes no result from that event.`;
     return fault(reason, "Act through ctx or pi, or move this to an event that takes a result.");
   }
-  if (!kinds.includes(kind)) {
-    const subject = key
-      ? `${owner} ${isResult ? "returns" : "is given"} ${kind} as ${key}`
-      : `${owner} returns ${kind}`;
-    const keys = [...new Set(objectsIn(type).flatMap((one) => Object.keys(one.keys)))];
-    const next = `Make it ${kinds.join(" or ")}${keys.length > 0 ? `, with ${keys.slice(0, 4).join(", ")}` : ""}.`;
-    return kinds.length > 0 ? fault(`${subject}, which Pi does not take.`, next) : [];
-  }
+  const subject = key
+    ? `${owner} ${isResult ? "returns" : "is given"} ${kind} as ${key}`
+    : `${owner} returns ${kind}`;
+  const keys = [...new Set(objectsIn(type).flatMap((one) => Object.keys(one.keys)))];
+  const next = `Make it ${kinds.join(" or ")}${keys.length > 0 ? `, with ${keys.slice(0, 4).join(", ")}` : ""}.`;
+  return kinds.length > 0 ? fault(`${subject}, which Pi does not take.`, next) : [];
+}
 
+function wrongText(handed: Handed, scopes: Scopes): Judgement[] {
+  const { node, type, owner, key, isResult } = handed;
+  const fault = faultOf(handed);
   const text = textOf(node, scopes);
   if (key === "apiKey" && text && /^[A-Z\d]+(_[A-Z\d]+)*_(KEY|TOKEN)$/.test(text))
     return fault(
@@ -64,16 +77,23 @@ export function misfits(handed: Handed, scopes: Scopes): Judgement[] {
       `Use ${choice}.`,
     );
   }
+  return [];
+}
 
+function wrongParameters(handed: Handed, scopes: Scopes): Judgement[] {
+  const { node, type, owner } = handed;
   const [signature, other] = functionsIn(type);
   const misplaced = signature && !other && misplacedParameter(node, signature, scopes);
-  if (misplaced)
-    return fault(
-      `${owner} takes ${nameOf(misplaced)} in the wrong place, and so gets another value.`,
-      `Pi passes (${signature.names.join(", ")}).`,
-    );
-  if (node.type !== "ObjectExpression") return [];
+  if (!misplaced) return [];
+  return faultOf(handed)(
+    `${owner} takes ${nameOf(misplaced)} in the wrong place, and so gets another value.`,
+    `Pi passes (${signature.names.join(", ")}).`,
+  );
+}
 
+function wrongKeys(handed: Handed, node: ObjectExpression): Judgement[] {
+  const { type, owner, isResult } = handed;
+  const fault = faultOf(handed);
   const objects = objectsIn(type);
   const known = [...new Set(objects.flatMap(({ keys }) => Object.keys(keys)))];
   const given = node.properties.map(nameOf);

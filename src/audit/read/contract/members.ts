@@ -68,8 +68,7 @@ function fault(node: Node, name: string, type: Type | undefined): Judgement {
 
 /** The script looks whether the method is there, or has what Pi does give as an alternative. */
 function mayBeAbsent(site: Site, all: Site[], isKnown: (node: Node) => boolean): boolean {
-  let { node, parent } = site;
-  while (parent && bare(parent.node) === site.node) ({ node, parent } = parent);
+  const { node, parent } = withCasts(site);
   const outer = parent?.node;
   if (outer?.type === "OptionalCallExpression" && outer.callee === node && outer.optional)
     return true;
@@ -78,37 +77,47 @@ function mayBeAbsent(site: Site, all: Site[], isKnown: (node: Node) => boolean):
   const isCalled = ({ node: one, parent: call }: Site) =>
     nameOf(one) === nameOf(site.node) && !!call && isCall(call.node) && call.node.callee === one;
   if (!isCalled(site) && all.some(isCalled)) return true;
+  return hasAlternative(site, isKnown) || isTypeChecked(site) || testsForList(site);
+}
 
+/** The outermost expression that is still this value, as in `(ctx.id as string)!`. */
+function withCasts(site: Site): Site {
+  let outer = site;
+  while (outer.parent && bare(outer.parent.node) === site.node) outer = outer.parent;
+  return outer;
+}
+
+/** As in `input.file ?? input.path`, or `firstOf(input.file, input.path)`. */
+function hasAlternative(site: Site, isKnown: (node: Node) => boolean): boolean {
+  const { node, parent } = withCasts(site);
   let choice: Node | undefined;
   for (let up = parent; up && /Expression$/.test(up.node.type); up = up.parent) {
     if (/Function/.test(up.node.type)) break;
     const isOr = up.node.type === "LogicalExpression" && up.node.operator !== "&&";
-    if (
-      isOr ||
-      /^(Conditional|Array)Expression$/.test(up.node.type) ||
-      (isCall(up.node) &&
-        up === parent &&
-        up.node.callee !== node &&
-        "object" in site.node &&
-        up.node.arguments.every((one) => "object" in one))
-    )
+    const isAmongFields =
+      isCall(up.node) &&
+      up === parent &&
+      up.node.callee !== node &&
+      "object" in site.node &&
+      up.node.arguments.every((one) => "object" in one);
+    if (isOr || isAmongFields || /^(Conditional|Array)Expression$/.test(up.node.type))
       choice = up.node;
   }
   const owners = new Set(nodesIn(site.node).map(written));
-  const isAlternative = (one: Node) => isKnown(one) && !owners.has(written(one));
-  if (choice && nodesIn(choice).some(isAlternative)) return true;
-  // As in `const id = ctx.id; if (typeof id === "string")`.
+  return !!choice && nodesIn(choice).some((one) => isKnown(one) && !owners.has(written(one)));
+}
+
+/** As in `const id = ctx.id; if (typeof id === "string")`. */
+function isTypeChecked(site: Site): boolean {
+  const outer = withCasts(site).parent?.node;
   const owner = above(site, isFunction)?.node;
-  const isChecked =
-    outer?.type === "VariableDeclarator" &&
-    !!owner &&
-    nodesIn(owner).some(
-      (one) =>
-        one.type === "UnaryExpression" &&
-        one.operator === "typeof" &&
-        nameOf(one.argument) === nameOf(outer.id),
-    );
-  return isChecked || testsForList(site);
+  if (outer?.type !== "VariableDeclarator" || !owner) return false;
+  return nodesIn(owner).some(
+    (one) =>
+      one.type === "UnaryExpression" &&
+      one.operator === "typeof" &&
+      nameOf(one.argument) === nameOf(outer.id),
+  );
 }
 
 const isMethodOfCommands = ({ node }: Site): boolean =>
