@@ -162,10 +162,6 @@ test.each([
     on("input", "await globalThis.tab.evaluate(() => document.body instanceof HTMLElement);"),
   ],
   [
-    "a handler for an older Pi, whose work is done anyway",
-    ["session_start", "session_switch"].map((name) => on(name, "ctx.abort();")).join(""),
-  ],
-  [
     "a spare hook that says why",
     `${on("turn_end", "/* Nothing to count here. */")}${on("input", "ctx.abort();")}`,
   ],
@@ -418,4 +414,10 @@ test.each([
     ".pi/lib/tone.ts": 'export const TONE = "Answer in rhyme.";',
   };
   expect((await look(project(files))).tokenCost.get(FILE).words).toBe(3);
+});
+
+test("a handler for an older Pi is named, though its work is done anyway", async () => {
+  const body = ["session_start", "session_fork"].map((name) => on(name, "ctx.abort();")).join("");
+  const found = (await look(project({ [FILE]: extension(body) }))).file(FILE);
+  expect(found).toMatchObject({ status: "built", reason: expect.stringContaining("session_fork") });
 });

@@ -46,6 +46,9 @@ export function readExtension(file: string, _text: string, harness: Harness): Ju
     );
   }
   if (fault) return fault;
+  const spare = source.events.filter(({ isLeftOver }) => isLeftOver).map(({ name }) => name);
+  if (spare.length > 0)
+    return built(`Pi no longer sends ${spare.join(" or ")}, but session_start does that work.`);
   if (source.factory === "works") return built("It parses, and reading found no fault.");
   const isLibrary = source.exports?.some((name) => name !== "default");
   return isLibrary
