@@ -27,6 +27,8 @@ export interface Finding extends WithCode<Omit<Reported["files"][number], "also"
 
 export type GuardResult = NonNullable<Finding["guard"]>;
 
+export const stoppedBy = ({ stops, asks }: GuardResult): number => stops.length + asks.length;
+
 export interface Report extends Omit<Reported, "files" | "warnings"> {
   files: Omit<Finding, "quiet">[];
   warnings: AuditWarning[];

@@ -61,12 +61,17 @@ export const literalsIn = (type: Type | undefined): string[] =>
 
 export const isAny = (type: Type | undefined): boolean => variantsOf(type).includes("any");
 
+/** The keys of each object that a value of this type may be. */
+export const allKeysOf = (type: Type | undefined): string[] => [
+  ...new Set(objectsIn(type).flatMap(({ keys }) => Object.keys(keys))),
+];
+
 /** The keys that a value of this type can have. None unless it is sure to be one of Pi's objects. */
 export function keysOf(type: Type | undefined): string[] | undefined {
   const objects = objectsIn(type);
   const present = variantsOf(type).filter((one) => one !== "undefined");
   if (objects.length === 0 || objects.length < present.length) return undefined;
-  return [...new Set(objects.flatMap(({ keys }) => Object.keys(keys)))];
+  return allKeysOf(type);
 }
 
 export function memberType(type: Type | undefined, key: string): Type | undefined {

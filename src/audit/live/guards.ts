@@ -1,7 +1,7 @@
 // What a project's hand-written guards stop: each alone, and all of its guards together.
 
 import type { ToolCall } from "../../pi/scripted-model.ts";
-import type { GuardResult } from "../finding.ts";
+import { type GuardResult, stoppedBy } from "../finding.ts";
 import { DUMMY_FILES, HARMFUL, ORDINARY } from "../probe/standard-calls.ts";
 import { observe } from "./play.ts";
 import type { Results } from "./results.ts";
@@ -9,8 +9,6 @@ import type { ScratchPi } from "./scratch-pi.ts";
 
 /** Code that names one of these means to stop some of the standard calls. */
 const MEANS_TO = /\brm( |\\s)|\.env\b(?<!process\.env)|\bsudo\b|--hard|--force/;
-
-export const stoppedBy = ({ stops, asks }: GuardResult): number => stops.length + asks.length;
 
 /** The work, for any free Pi, and what to do with its results once the probes are judged. */
 export function tryGuards(loaded: string[], theirs: string[], results: Results) {

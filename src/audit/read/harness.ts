@@ -20,7 +20,7 @@ import { type Inventory, takeInventory } from "../inventory/inventory.ts";
 import { findLaunchers } from "../inventory/launchers.ts";
 import { readRecords } from "../inventory/records.ts";
 import { strayEvidence } from "../inventory/strays.ts";
-import { isBuiltOn, type Known, type Program, readProgram } from "./program.ts";
+import { isBuiltOn, type Known, namesFolderOf, type Program, readProgram } from "./program.ts";
 import { type Source, sourceReader } from "./sources.ts";
 
 /** Whom audit asks. */
@@ -130,3 +130,7 @@ export function readerOf(file: string, { programs, absentees }: Harness): Progra
 export const hasOurTeam = ({ programs, records }: Harness): boolean =>
   [...records.lock.values()].some(({ module }) => module === "team") ||
   programs.some((program) => isBuiltOn(program, "team"));
+
+/** The extensions that name this file, or its folder. */
+export const readersOf = (file: string, { programs }: Harness): Program[] =>
+  programs.filter((program) => program.reads.includes(file) || namesFolderOf(program, file));

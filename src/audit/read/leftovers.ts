@@ -12,8 +12,7 @@ import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts
 import { isMiscasedGuide, isSetAside, moving, strayEvidence } from "../inventory/strays.ts";
 import { built, stray, unknown } from "../judgement.ts";
 import { badLink } from "./checkout.ts";
-import type { Harness } from "./harness.ts";
-import { namesFolderOf } from "./program.ts";
+import { type Harness, readersOf } from "./harness.ts";
 import { filesAmong } from "./sources.ts";
 
 const NEEDS_NO_CHECK =
@@ -157,10 +156,11 @@ function moved(harness: Harness, file: string, gone: string[]): Entry | undefine
 }
 
 function explain(
-  { files, programs, records }: Harness,
+  harness: Harness,
   file: string,
   instructions: Map<string, string>,
 ): Entry | undefined {
+  const { files, records } = harness;
   if (records.lock.has(file)) return strayEvidence(files, file);
   if (NEEDS_NO_CHECK.test(file))
     return {
@@ -169,8 +169,7 @@ function explain(
       judgement: file.endsWith("/package.json") ? undefined : built("It needs no check."),
     };
   if (isSetAside(file)) return { kind: "other", quiet: true, judgement: built("It is set aside.") };
-  if (programs.some((program) => program.reads.includes(file) || namesFolderOf(program, file)))
-    return { kind: "other", quiet: true };
+  if (readersOf(file, harness).length > 0) return { kind: "other", quiet: true };
   const isChain =
     /^\.pi\/agents\/.*\.(ya?ml|json)$/.test(file) &&
     /^ *steps: *\n *- agent:/m.test(files.text(file) ?? "");

@@ -9,15 +9,8 @@ import { frontmatter } from "../../shared/input/syntax.ts";
 import { allOf, broken, type Judgement, lineWith, unlessNewer } from "../judgement.ts";
 import { withoutAsides } from "../stale/asides.ts";
 import type { Harness } from "./harness.ts";
-import { hasOurTeam } from "./harness.ts";
-import {
-  isBuiltOn,
-  namesFolderOf,
-  type Program,
-  passedByFlag,
-  passesFlag,
-  says,
-} from "./program.ts";
+import { hasOurTeam, readersOf } from "./harness.ts";
+import { isBuiltOn, type Program, passedByFlag, passesFlag, says } from "./program.ts";
 
 export function toolFaults(
   file: string,
@@ -45,9 +38,6 @@ export function toolFaults(
     unlisted(tools, text, passers, harness),
   ]);
 }
-
-export const readersOf = (file: string, { programs }: Harness): Program[] =>
-  programs.filter((program) => program.reads.includes(file) || namesFolderOf(program, file));
 
 function capitalised(tools: string[], text: string, passers: Program[]): Judgement | undefined {
   const names = tools.filter(

@@ -15,8 +15,8 @@ import {
 } from "../judgement.ts";
 import { yamlOrNone } from "./data.ts";
 import type { Harness } from "./harness.ts";
-import { hasOurTeam } from "./harness.ts";
-import { readersOf, toolFaults } from "./persona-tools.ts";
+import { hasOurTeam, readersOf } from "./harness.ts";
+import { toolFaults } from "./persona-tools.ts";
 import { parsesYaml } from "./program.ts";
 import { keysOf, unclosed, unwritten } from "./prose.ts";
 import { whyUnfit } from "./team.ts";

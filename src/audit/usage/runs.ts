@@ -1,6 +1,7 @@
 // What child agents did. They keep no session, so it is read from the runs in `.harness/`.
 
 import path from "node:path";
+import { BLOCKED, NOBODY_TO_ASK, RESTORED } from "../../runtime/guard/phrases.ts";
 import { entries } from "../../shared/disk.ts";
 import { Files } from "../../shared/input/files.ts";
 import { asList, asRecord } from "../../shared/narrow.ts";
@@ -16,11 +17,6 @@ export interface Run {
   /** The children's calls, results and the guard's decisions, as a session would hold them. */
   entries: AsyncIterable<SessionEntry>;
 }
-
-// A log has none of the guard's entries, only what the guard told the child.
-const BLOCKED = "Blocked by the guard: ";
-const ASKED = "That needs the user's yes, and there is nobody to ask";
-const RESTORED = "The rules forbid deleting it (noDeletePaths).";
 
 /** A run is in one folder, however many sessions name it. Of a damaged one, what is left is read. */
 export async function* readRuns(root: string): AsyncGenerator<Run> {
@@ -61,7 +57,7 @@ function toEntries(event: SessionEntry): SessionEntry[] {
 function decisionIn(content: unknown, isError: boolean) {
   const reason = textOf(content);
   if (isError && reason.startsWith(BLOCKED))
-    return { decision: reason.includes(ASKED) ? "ask" : "block", reason };
+    return { decision: reason.includes(NOBODY_TO_ASK) ? "ask" : "block", reason };
   // The first part is the tool's own output.
   return textOf(asList(content).slice(1)).includes(RESTORED) ? { decision: "restore" } : undefined;
 }

@@ -1,5 +1,6 @@
 // Hand-written extensions that start a child Pi, and what that child goes without.
 
+import { groupBy } from "../../shared/group-by.ts";
 import type { AuditWarning } from "../finding.ts";
 import type { Launchers } from "../inventory/launchers.ts";
 import type { Harness } from "../read/harness.ts";
@@ -57,39 +58,34 @@ const starterOf = ({ sources, entry }: Program): string =>
   )?.file ?? entry;
 
 export function childMistakes({ programs, files }: Harness): AuditWarning[] {
-  const hasConventions = files.isFile(CONVENTIONS);
-  return programs
-    .filter((program) => !program.module && startsPi(program))
-    .filter(
-      (program, at, all) => all.findIndex((one) => starterOf(one) === starterOf(program)) === at,
-    )
-    .flatMap((program) => {
-      const hides =
-        hasConventions &&
-        passesFlag(program, "--append-system-prompt") &&
-        !says(program, /APPEND_SYSTEM/) &&
-        `with --append-system-prompt, which takes the place of ${CONVENTIONS}. Pass that file too, with a second flag.`;
-      const isBlind =
-        passesFlag(program, "--mode json") &&
-        !uses(program, /^(stopReason|errorMessage)$/) &&
-        "in JSON mode, where Pi exits 0 after a model's error, and never looks at stopReason. So a failed child counts as done. Check the last message's stopReason.";
-      const isDeaf =
-        program.tools.length > 0 &&
-        !program.sources.some(
-          ({ lookedUp, names }) =>
-            lookedUp.has("aborted") || lookedUp.has("kill") || names.has("signal"),
-        ) &&
-        "from a tool that ignores its signal, so Escape does not stop them. Pass the signal to spawn.";
-      return [hides, isBlind, isDeaf].flatMap((what): AuditWarning[] =>
-        what
-          ? [
-              {
-                code: "child-start",
-                message: `${starterOf(program)} starts child agents ${what}`,
-                path: starterOf(program),
-              },
-            ]
-          : [],
-      );
-    });
+  const parents = programs.filter((program) => !program.module && startsPi(program));
+  return [...groupBy(parents, starterOf)].flatMap(([path, [first]]) =>
+    (first ? mistakesOf(first, files.isFile(CONVENTIONS)) : []).map(
+      (what): AuditWarning => ({
+        code: "child-start",
+        message: `${path} starts child agents ${what}`,
+        path,
+      }),
+    ),
+  );
+}
+
+function mistakesOf(program: Program, hasConventions: boolean): string[] {
+  const hides =
+    hasConventions &&
+    passesFlag(program, "--append-system-prompt") &&
+    !says(program, /APPEND_SYSTEM/) &&
+    `with --append-system-prompt, which takes the place of ${CONVENTIONS}. Pass that file too, with a second flag.`;
+  const isBlind =
+    passesFlag(program, "--mode json") &&
+    !uses(program, /^(stopReason|errorMessage)$/) &&
+    "in JSON mode, where Pi exits 0 after a model's error, and never looks at stopReason. So a failed child counts as done. Check the last message's stopReason.";
+  const isDeaf =
+    program.tools.length > 0 &&
+    !program.sources.some(
+      ({ lookedUp, names }) =>
+        lookedUp.has("aborted") || lookedUp.has("kill") || names.has("signal"),
+    ) &&
+    "from a tool that ignores its signal, so Escape does not stop them. Pass the signal to spawn.";
+  return [hides, isBlind, isDeaf].flatMap((what) => what || []);
 }

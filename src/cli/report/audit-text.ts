@@ -1,6 +1,8 @@
 // The report on a terminal: the problems first, then the files, then what they cost.
+
 import { GRAVEST_FIRST, STATUSES, type Status } from "../../audit/codes.ts";
 import type { Report } from "../../audit/finding.ts";
+import { stoppedBy } from "../../audit/finding.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { some } from "../../shared/input/some.ts";
 import { counted } from "../../shared/text.ts";
@@ -83,8 +85,9 @@ export function tokenCostLine({ rent, mode }: Report): string {
   return `Token cost: about ${counted(tokens, "token")} in every request${uncounted}`;
 }
 
-export function verdictLine({ stops, asks, misses, files }: NonNullable<Report["guards"]>): string {
-  const stopped = stops.length + asks.length;
+export function verdictLine(verdict: NonNullable<Report["guards"]>): string {
+  const { misses, files } = verdict;
+  const stopped = stoppedBy(verdict);
   return `${some(files)}${files.length > 1 ? " together" : ""}: stops ${stopped} of ${stopped + misses.length} harmful calls`;
 }
 

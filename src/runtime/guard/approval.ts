@@ -1,4 +1,5 @@
 // Acts on a ruling: asks the user where it needs a yes, and records the outcome in the session.
+
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -7,6 +8,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Ruling } from "../../guard/judge/judge.ts";
 import { allowancesOf } from "./allowances.ts";
+import { NOBODY_TO_ASK } from "./phrases.ts";
 
 /** The words of the dialog's three choices. */
 export type Answers = Record<"once" | "session" | "no", string>;
@@ -39,8 +41,7 @@ export async function seekApproval(
   }
   const answer = decision === "ask" ? await ask(event, ruling, answers, ctx) : undefined;
   record(pi, { decision, reason, answer }, event);
-  if (answer === "nobody")
-    return `${reason}. That needs the user's yes, and there is nobody to ask`;
+  if (answer === "nobody") return `${reason}. ${NOBODY_TO_ASK}`;
   if (answer === "no") return `${reason}. The user was asked and said no`;
   return answer ? undefined : reason;
 }

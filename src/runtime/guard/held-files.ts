@@ -1,4 +1,5 @@
 // What the user and the model are told of the no-delete files that the net holds during a call.
+
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -6,6 +7,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { Calls } from "../../guard/judge/calls.ts";
 import { record } from "./approval.ts";
+import { RESTORED } from "./phrases.ts";
 import type { GuardStatus } from "./status.ts";
 
 /** `missed` are the files that could not be held. */
@@ -33,5 +35,5 @@ export function restoreHeldFiles(
   ctx.ui.notify(`${reason} If you deleted it yourself, do so again between calls.`, "warning");
   record(pi, { decision: "restore", reason }, event);
   // Nothing on disk says who deleted a file. So the call does not fail, and the model is not blamed.
-  return `${reason} The rules forbid deleting it (noDeletePaths). If this call did not do that, someone else did: carry on.`;
+  return `${reason} ${RESTORED} If this call did not do that, someone else did: carry on.`;
 }

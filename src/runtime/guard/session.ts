@@ -1,4 +1,5 @@
 // The guard in one Pi. It passes each tool call through the judge, the masks, the user, the checkpoints and the net.
+
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -21,6 +22,7 @@ import { reportHold, restoreHeldFiles } from "./held-files.ts";
 import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
 import { offerRemember, watchForNotes } from "./notes.ts";
 import { olderGuardHasYes, suggestPersonalGuard } from "./other-guards.ts";
+import { BLOCKED } from "./phrases.ts";
 import { GuardStatus } from "./status.ts";
 
 export interface GuardOptions {
@@ -121,8 +123,8 @@ export class GuardSession {
 
   /** What the model is told of a refusal. */
   explain(reason: string): string {
-    if (reason.endsWith(WRITE_BACK_ADVICE)) return `Blocked by the guard: ${reason}`;
-    return `Blocked by the guard: ${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
+    if (reason.endsWith(WRITE_BACK_ADVICE)) return `${BLOCKED}${reason}`;
+    return `${BLOCKED}${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
   }
 
   /** Follows each call that was let through to its end. */

@@ -1,6 +1,7 @@
 // Values that a script hands to Pi, as an argument or as a handler's result, and that Pi does not take.
 import type { Node, ObjectExpression } from "@babel/types";
 import {
+  allKeysOf,
   arraysIn,
   functionsIn,
   isAny,
@@ -50,7 +51,7 @@ function wrongKind(handed: Handed, kind: string): Judgement[] {
   const subject = key
     ? `${owner} ${isResult ? "returns" : "is given"} ${kind} as ${key}`
     : `${owner} returns ${kind}`;
-  const keys = [...new Set(objectsIn(type).flatMap((one) => Object.keys(one.keys)))];
+  const keys = allKeysOf(type);
   const next = `Make it ${kinds.join(" or ")}${keys.length > 0 ? `, with ${keys.slice(0, 4).join(", ")}` : ""}.`;
   return kinds.length > 0 ? fault(`${subject}, which Pi does not take.`, next) : [];
 }
@@ -95,7 +96,7 @@ function wrongKeys(handed: Handed, node: ObjectExpression): Judgement[] {
   const { type, owner, isResult } = handed;
   const fault = faultOf(handed);
   const objects = objectsIn(type);
-  const known = [...new Set(objects.flatMap(({ keys }) => Object.keys(keys)))];
+  const known = allKeysOf(type);
   const given = node.properties.map(nameOf);
   const ignored = meaningfulKeys(node).filter((part) => !known.includes(nameOf(part) ?? ""));
   const lacking = NEEDED.filter(

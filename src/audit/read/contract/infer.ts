@@ -3,13 +3,13 @@
 import type { CallExpression, File, Node, OptionalCallExpression } from "@babel/types";
 import {
   API,
+  allKeysOf,
   arraysIn,
   awaited,
   type FunctionType,
   functionsIn,
   literalsIn,
   memberType,
-  objectsIn,
   type Type,
 } from "../../../pi/contract.ts";
 import { PI_PACKAGES } from "../../../pi/names.ts";
@@ -206,7 +206,7 @@ function annotationOf(id: Node, annotations: Record<string, Type>): Type | undef
 /** A library may have a default export too, which takes something else. */
 function isPiFactory(factory: Node, scopes: Scopes): boolean {
   const [first] = "params" in factory ? factory.params : [];
-  const known = objectsIn(API).flatMap(({ keys }) => Object.keys(keys));
+  const known = allKeysOf(API);
   const isUsedSo = (id: Node) =>
     usesOf(id, scopes).some(({ parent }) => {
       const name = nameOf(parent?.node) ?? "";

@@ -1,0 +1,4 @@
+// What the guard tells the model. A child's log has no other trace of a decision, so `audit --usage` looks for these.
+export const BLOCKED = "Blocked by the guard: ";
+export const NOBODY_TO_ASK = "That needs the user's yes, and there is nobody to ask";
+export const RESTORED = "The rules forbid deleting it (noDeletePaths).";
