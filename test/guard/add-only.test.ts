@@ -37,7 +37,7 @@ test("a committed file cannot be changed, moved or deleted, nor can a folder tha
   ];
   expect(commands.filter((command) => decide(command) !== "block")).toEqual([]);
   expect(judge(`rm ${OLD}`).reason).toBe(
-    `it would delete ${OLD}, which is committed (addOnlyPaths: migrations/). Add a new file instead`,
+    `it would delete ${OLD}, which is on main (addOnlyPaths: migrations/). Add a new file instead`,
   );
   expect(decide('echo x > "db/migrations/$(pick)_init.sql"')).toBe("ask");
 });
@@ -89,4 +89,23 @@ test("outside git a change to a file that exists asks, and before the first comm
 test("the rules have the key only where the answers have paths", () => {
   const app = harness({ modules: ["guard"], guard: { addOnly: [] } });
   expect(app.read(RULES_FILE)).not.toContain("addOnlyPaths");
+});
+
+test("a file is settled once it is on the default branch, and at its commit if git cannot tell that branch", () => {
+  const app = project();
+  const after = (git) =>
+    sh(app, git).status === 0 ? [OLD, NEW].map((file) => app.decide(`rm ${file}`)).join() : git;
+  const steps = {
+    "git switch -qc feature && git add -A && git commit -qm two": "block,allow",
+    "git branch develop": "block,block",
+    "git update-ref refs/remotes/origin/main main && git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main":
+      "block,allow",
+    "git update-ref refs/remotes/origin/main feature": "block,block",
+    "git update-ref refs/remotes/origin/main main && git pack-refs --all": "block,allow",
+    "git branch -f main feature": "block,block",
+    "git switch -qc behind HEAD~1": "block,allow",
+  };
+  expect(Object.keys(steps).map(after)).toEqual(Object.values(steps));
+  const odd = project("git init -qb stable && git add -A && git commit -qm first");
+  expect(odd.judge(`rm ${OLD}`).reason).toContain("which is committed");
 });

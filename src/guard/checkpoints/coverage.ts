@@ -1,9 +1,11 @@
 // What the rules say of a path, for a checkpoint of one project.
+
 import path from "node:path";
 import { child, isFolder, lstat, parentOf, walk, within } from "../../shared/disk.ts";
 import { gitBytes } from "../../shared/git.ts";
+import { settledFiles } from "../judge/settled.ts";
 import type { Place } from "../rules/activity.ts";
-import { type Checkout, ignoreListsFor } from "../rules/checkout.ts";
+import { type Checkout, checkoutOf, ignoreListsFor } from "../rules/checkout.ts";
 import { isTemporary, matchPath, namedInside } from "../rules/paths.ts";
 import type { Rules, UndoLimits } from "../rules/rules-format.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
@@ -96,6 +98,13 @@ export class Coverage {
 
   isAddOnly(file: string): boolean {
     return !!matchPath(this.rules.addOnlyPaths, file, this.place);
+  }
+
+  /** Of a committed add-only file. One that only a feature branch has may still change. */
+  isSettled(file: string): boolean {
+    const checkout = checkoutOf(file);
+    const settled = checkout && settledFiles(checkout, this.rules.addOnlyPaths, this.place);
+    return !settled?.branch || settled.files.includes(file);
   }
 
   /** Outside the project, secrets and temporary files are never copied. */

@@ -73,7 +73,7 @@ export class Losses {
     const inGit = this.withGitLookups(changes.inGit, [...addOnly, ...overwritten]);
     const migrations = addOnly.filter(({ file, after }) => {
       const { committed, holds } = inGit.get(file) ?? {};
-      return committed && !(after && holds?.(after));
+      return committed && !(after && holds?.(after)) && coverage.isSettled(file);
     });
     const unsaved = overwritten.filter(({ file, before }) => !inGit.get(file)?.holds(before));
     const discarded = this.withoutRenamed(this.discardedAmong(unsaved, inGit, intent), changes);

@@ -1,11 +1,12 @@
-// `addOnlyPaths`: a new file is free, and one that is in the last commit stays as it is.
+// `addOnlyPaths`: a new file is free, and one that is on the default branch stays as it is.
 
 import { isFolder, lstat, real, walk, within } from "../../shared/disk.ts";
 import { type Effect, type Place, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { globRegExp, quote } from "../rules/glob.ts";
 import { matchPath, namedInside } from "../rules/paths.ts";
-import { committedFiles } from "./committed.ts";
+import { trackingOf } from "../rules/tracked.ts";
+import { settledFiles } from "./settled.ts";
 
 interface FrozenFile {
   file: string;
@@ -30,18 +31,24 @@ export function frozenFile(
 
   const known = target.includes(UNKNOWN) ? target.replace(/\/[^/]*\uE000.*/s, "") : target;
   const checkout = checkoutOf(known || "/");
-  const committed = checkout && committedFiles(checkout, globs, place);
-  const files = committed ?? presentIn(known, globs, place);
-  const file = files.find(reachedFrom(target));
+  const settled = checkout && settledFiles(checkout, globs, place);
+  const files = settled?.files ?? presentIn(known, globs, place);
+  // The default branch may have files that this one has yet to get.
+  const file = files
+    .filter(reachedFrom(target))
+    .find((one) => !settled?.branch || !isYetToCome(one));
   if (!file) return;
 
   const rule = `(addOnlyPaths: ${matchPath(globs, file, place)})`;
-  if (!committed)
+  if (!settled)
     return { file, decision: "ask", why: `, and without git it may not be new ${rule}` };
   const certain = known === target && (effect.action === "delete" || !isFolder(target));
   const decision = certain ? "block" : "ask";
-  return { file, decision, why: `, which is committed ${rule}. Add a new file instead` };
+  const where = settled.branch ? `on ${settled.branch}` : "committed";
+  return { file, decision, why: `, which is ${where} ${rule}. Add a new file instead` };
 }
+
+const isYetToCome = (file: string): boolean => !lstat(file) && trackingOf(file) === "untracked";
 
 /** `git restore` gives a file its committed text, and `git clean` takes only untracked ones. */
 const leavesCommitted = ({ restores, byGit, maybe }: Effect): boolean =>

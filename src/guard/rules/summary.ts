@@ -16,7 +16,7 @@ export function rulesSummary(rules: Rules): string {
   const lists = {
     "Never read": rules.zeroAccessPaths.filter((glob) => !UNSAID.includes(glob)),
     "Never change": rules.readOnlyPaths,
-    "Add new files, but never change committed ones": rules.addOnlyPaths,
+    "Add new files, but never change those on the default branch": rules.addOnlyPaths,
     "Never delete or overwrite": rules.noDeletePaths,
   };
   const sentences = Object.entries(lists).flatMap(([label, globs]) => {
