@@ -170,3 +170,13 @@ test("a child in a worktree gets the plan of the project's root", async () => {
     1, 0,
   ]);
 });
+
+test("a finished plan is not sent to a new session, until it has an open step again", async () => {
+  const app = harness({ modules: ["plan"] });
+  app.write("PLAN.md", "# Plan\n\n- [x] Reproduce it\n");
+  const { pi, model } = await startPi(app);
+  await pi.prompt("go");
+  app.write("PLAN.md", "# Plan\n\n- [x] Reproduce it\n- [ ] Mend it\n");
+  await pi.prompt("go");
+  expect(model.requests.map((request) => copies(request, "Reproduce it"))).toEqual([0, 1]);
+});

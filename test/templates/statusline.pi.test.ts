@@ -37,8 +37,10 @@ async function open(columns) {
 }
 
 test("the footer shows the model, context and cost of the current branch, with children and compactions", async () => {
-  const { model, screen, enter } = await open(120);
-  await screen.see(/plain · context 0% · \$0\.000 · trunk · a status .* much wider .* · guard on/);
+  const { model, screen, enter } = await open(200);
+  await screen.see(
+    /plain · context 0% · \$0\.000 · \S+\/app · trunk · a status .* much wider .* · guard on/,
+  );
   // A million prompt tokens cost $1, and the window is 200,000.
   model.script({ say: "one", tokens: 50_000 }, { say: "two", tokens: 100_000 });
   enter("first");
@@ -53,6 +55,8 @@ test("the footer shows the model, context and cost of the current branch, with c
   enter("/compact");
   await screen.see("context ?");
   await screen.see(`context ? · $${(2.15 + 0.1 * (model.requests.length - before)).toFixed(3)}`);
+  enter("/name Mend it");
+  await screen.see("trunk · Mend it · ");
   enter("/back");
   await screen.see("context 25% · $0.050");
   enter("/new");
@@ -61,13 +65,9 @@ test("the footer shows the model, context and cost of the current branch, with c
 
 test("a narrow terminal keeps every item", async () => {
   const { screen } = await open(24);
-  const footer = screen.screen().trimEnd().split("\n").slice(-4);
-  expect(footer.map((line) => line.trimEnd())).toEqual([
-    "plain · context 0%",
-    "$0.000 · trunk",
-    "a status 日本語 that is…",
-    "guard on",
-  ]);
+  expect(screen.screen().replace(/ +$/gm, "").trimEnd()).toMatch(
+    /\nplain · context 0%\n\$0\.000(\n| · )\/.*(\n| · )trunk\na status 日本語 that is…\nguard on$/,
+  );
 });
 
 test("a virtual model has the window of the model that answered, and a subscription has Pi's mark", async () => {
