@@ -73,16 +73,31 @@ test("tilldone does not make the dispatches of its turn wait for each other", as
   expect(results.map(({ isError }) => isError)).toEqual([false, false, false, false]);
 });
 
-test("with tasks.gate: changes the shell may read, and one person's settings override it", async () => {
-  const app = harness({ modules: ["tasks"], tasks: { gate: "changes" } }, { "notes.txt": "notes" });
+test("with tasks.gate: changes only what is known to write waits, and one person's settings override it", async () => {
+  const app = harness(
+    { modules: ["tasks"], tasks: { gate: "changes" } },
+    { "notes.txt": "notes", Makefile: "test:\n\trm -f .coverage\n" },
+  );
   await app.git("init", "-q");
   const session = await startPi(app);
   const bash = (command) => ({ call: "bash", args: { command } });
   const reads = ["git diff", "git status -s | head", "rg notes", "cd .pi && ls; cat ../notes.txt"];
-  const changes = ["echo x > new.txt", "rg -l notes | xargs rm", "git commit -m x", "./script"];
-  const results = await turn(session, ...[...reads, ...changes].map(bash));
-  expect(results.map(({ isError }) => isError)).toEqual([
-    ...reads.map(() => false),
+  const unknown = [
+    "pytest -k x",
+    "python3 -c 'print(1)'",
+    "./script >/dev/null",
+    "git fetch",
+    "make test",
+  ];
+  const changes = [
+    "echo x > new.txt",
+    "rg -l notes | xargs rm",
+    "git commit -m x",
+    "sed -i s/a/b/ notes.txt",
+  ];
+  const results = await turn(session, ...[...reads, ...unknown, ...changes].map(bash));
+  expect(results.map(({ text }) => text.includes("No task is in progress"))).toEqual([
+    ...[...reads, ...unknown].map(() => false),
     ...changes.map(() => true),
   ]);
   app.write(".pi/harness.local.yaml", "tasks: { gate: on }");
@@ -131,7 +146,7 @@ test("changes leaves reading and read-only tools free, off lifts the gate, and o
     { call: "bash", args: { command: "touch new.txt" } },
   );
   const blocked = results.filter(({ isError }) => isError).map(({ tool }) => tool);
-  expect(blocked.sort()).toEqual(["act", "bash"]);
+  expect(blocked.sort()).toEqual(["bash"]);
 
   await session.pi.prompt("/tilldone off");
   expect((await session.pi.prompt("/tilldone of")).shown).toContain("of is not a mode");
@@ -177,4 +192,45 @@ test("the tasks and the mode are right after /tree, compaction, resume, /fork an
   expect(await isBlocked(resumed, READ)).toBe(true);
   await resumed.pi.send("new_session");
   expect((await resumed.pi.prompt("/tilldone")).shown).toBe("tilldone: on\nThere are no tasks.");
+});
+
+test("a call that was let through and changed files is followed by a request to name the task", async () => {
+  const action = (name, run) => ({ name, description: name, run });
+  const actions = [action("cover", "echo 1 > .coverage"), action("generate", "date +%N > made.py")];
+  const app = harness(
+    {
+      modules: ["tasks", "guard", "tools", "team"],
+      tasks: { gate: "changes" },
+      tools: { actions },
+    },
+    { ".gitignore": ".coverage\n" },
+  );
+  await app.git("init", "-q");
+  const session = await startPi(app);
+  const lastWords = async (...calls) => {
+    await turn(session, ...calls);
+    return session.model.requests.at(-1).messages.at(-1).text;
+  };
+  expect(await lastWords({ call: "cover" })).not.toContain("task");
+  expect(await lastWords({ call: "generate" })).toMatch(/^That changed made.py, and no task is in/);
+
+  const write = { call: "write", args: { path: "child.py", content: "x" } };
+  session.model.script({ call: "dispatch", args: { task: "Write." } }, write);
+  await session.pi.prompt("go");
+  expect(session.model.requests.at(-1).messages.at(-1).text).toMatch(/^That changed child.py/);
+  expect(await lastWords(tilldone("start", { tasks: ["a"] }), { call: "generate" })).toBe(
+    "[no output]",
+  );
+});
+
+test("after a compaction the model is still told its open tasks, in the same words each time", async () => {
+  const session = await startPi(withTasks(), { settings: { compaction: { keepRecentTokens: 1 } } });
+  await turn(session, tilldone("start", { tasks: ["Closed", "Fix it", "Test it"] }));
+  await turn(session, tilldone("done"), tilldone("start"));
+  await turn(session, BASH);
+  await session.pi.send("compact");
+  await turn(session, tilldone("done"));
+  const [first, second] = session.model.requests.slice(-2).map(({ messages }) => messages[0].text);
+  expect(first).toContain("tasks:\n2. [doing] Fix it\n3. [todo] Test it");
+  expect(second).toBe(first);
 });

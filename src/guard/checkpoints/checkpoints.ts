@@ -8,7 +8,7 @@ import { Baseline } from "./baseline.ts";
 import { Checkpoint } from "./checkpoint.ts";
 import { Coverage } from "./coverage.ts";
 import { describeGaps, listed } from "./describe.ts";
-import { timeOfId } from "./entry.ts";
+import { type FileChange, timeOfId } from "./entry.ts";
 import { importFormat1 } from "./format-1.ts";
 import { Losses } from "./losses.ts";
 import { isSessionsOwn } from "./own-work.ts";
@@ -22,7 +22,7 @@ import {
 } from "./reach.ts";
 import { recordCutOffCalls, takeUnreported } from "./running.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
-import type { DiskNode } from "./state.ts";
+import { type DiskNode, isSameState } from "./state.ts";
 import { storeFor, type UndoStore } from "./store.ts";
 import { nodeAt } from "./tree.ts";
 
@@ -41,6 +41,8 @@ export class Checkpoints {
   readonly session: string;
   /** For the user only. The host removes each one that it shows. */
   readonly notices: string[] = [];
+  /** Hears of the files that this agent's calls, or its children's, have changed. */
+  onChanged: ((files: string[]) => void) | undefined;
   private readonly sessionFolders: string[];
   private readonly baseline: Baseline;
   private readonly losses: Losses;
@@ -164,9 +166,10 @@ export class Checkpoints {
   childrensNotices(since: number): string[] {
     const ids = this.store.ids().filter((id) => timeOfId(id) >= since && !this.known.has(id));
     for (const id of ids) this.known.add(id);
-    return this.store
-      .list(ids)
-      .flatMap(({ session, notice }) => (session === this.session && notice) || [])
+    const entries = this.store.list(ids).filter(({ session }) => session === this.session);
+    this.reportChanged(entries.flatMap(({ files }) => files));
+    return entries
+      .flatMap(({ notice }) => notice || [])
       .map((notice) => notice.replace(/^This call/, "A child agent's call"));
   }
 
@@ -181,6 +184,7 @@ export class Checkpoints {
         ? undefined
         : "The checkpoints were erased during this call, so undo cannot put back what it changed.";
     const changes = await checkpoint.changes();
+    this.reportChanged(changes.files);
     const effects = calls.flatMap(({ activity }) => activity.effects);
     const intent = {
       edited: effects.filter((one) => one.action === "write" && !one.script).map(resolvedTarget),
@@ -199,6 +203,13 @@ export class Checkpoints {
     this.known.add(entry.id);
     checkpoint.save(changes, notice);
     return notice;
+  }
+
+  private reportChanged(files: FileChange[]): void {
+    const changed = files.filter(
+      ({ before, after }) => (after ?? before)?.kind !== "folder" && !isSameState(before, after),
+    );
+    if (changed.length > 0) this.onChanged?.(changed.map(({ path }) => this.store.onDisk(path)));
   }
 
   private async sweepIfDue({ limits }: Coverage): Promise<void> {

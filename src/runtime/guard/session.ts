@@ -14,6 +14,7 @@ import { rulesSummary } from "../../guard/rules/summary.ts";
 import type * as Engine from "../engine/index.ts";
 import { GREETING, type Greeting } from "../project/greeting.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
+import { FILES_CHANGED } from "../shared/seen-changes.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
 import { allowancesOf } from "./allowances.ts";
 import { type Answers, record, seekApproval } from "./approval.ts";
@@ -159,6 +160,7 @@ export class GuardSession {
     this.loading ??= this.options.loadEngine().then(({ engine }) => {
       const place = this.activeRules.place(ctx);
       const checkpointing = new Checkpointing(engine, place, ctx, this.isBesideOlder);
+      checkpointing.checkpoints.onChanged = (files) => this.pi.events.emit(FILES_CHANGED, files);
       return { engine, calls: new engine.Calls(place), checkpointing };
     });
     return this.loading;
