@@ -1,5 +1,5 @@
 import { playground } from "../scripts/playground.ts";
-import { hasChanged, takeBaseline } from "../src/runtime/done/baseline.ts";
+import { changedSince, takeBaseline } from "../src/runtime/done/baseline.ts";
 import { compare, type Row, timed } from "./measure.ts";
 import { addSources, commitAll } from "./projects.ts";
 
@@ -9,7 +9,8 @@ export async function* done(): AsyncGenerator<Row> {
   addSources(root, 100_000);
   const ours = async () => {
     const started = performance.now();
-    if (await hasChanged(await takeBaseline(root))) throw new Error("Nothing was changed.");
+    if ((await changedSince(await takeBaseline(root))).length > 0)
+      throw new Error("Nothing was changed.");
     return { ms: performance.now() - started };
   };
   const beside = (where: string, command: string) =>

@@ -17,7 +17,7 @@ import { workflowWarnings } from "./detect/workflow.ts";
 import type { Imported } from "./import/import.ts";
 import { withFormerLeads } from "./migrate/leads.ts";
 import { type Catalog, moduleNames } from "./modules/catalog.ts";
-import { idleAnswers, misspeltModules } from "./modules/idle-answers.ts";
+import { idleAnswers, misspeltCommands, misspeltModules } from "./modules/idle-answers.ts";
 import { type Change, changeYaml, writesOf } from "./plan/change.ts";
 import { type Disk, openDisk } from "./plan/disk.ts";
 import { withHousekeeping } from "./plan/housekeeping.ts";
@@ -102,6 +102,7 @@ export async function preview(request: Request): Promise<Outcome> {
   warnings.push(...changes.flatMap(({ warning }) => warning ?? []));
   warnings.push(...clashes(root, answers, changes, catalog));
   warnings.push(...idleAnswers(answers, modules), ...misspeltModules(answers, catalog));
+  warnings.push(...misspeltCommands(answers));
   warnings.push(...workflowWarnings(changes, leftBehind));
   if (request.checksEnv)
     warnings.push(...exposedEnvFiles(request.projectFiles ?? new ProjectFiles(root)));

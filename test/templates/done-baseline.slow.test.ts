@@ -1,6 +1,6 @@
 import { execSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
-import { hasChanged, takeBaseline } from "../../src/runtime/done/baseline.ts";
+import { changedSince, takeBaseline } from "../../src/runtime/done/baseline.ts";
 import { changedFiles } from "../../src/shared/changed-files.ts";
 import { project } from "../support/project.ts";
 
@@ -40,7 +40,7 @@ describe.each(Object.entries(PLACES))("%s", (_, [setUp, root]) => {
     for (const [command, expected] of Object.entries(changes)) {
       const before = await takeBaseline(app.at(root));
       sh(command);
-      expect(await hasChanged(before), command).toBe(expected);
+      expect((await changedSince(before)).length > 0, command).toBe(expected);
     }
   });
 });
@@ -56,7 +56,7 @@ test("a commit neither hides a change nor makes one", async () => {
   for (const [command, expected] of Object.entries(changes)) {
     const before = await takeBaseline(app.root);
     sh(command);
-    expect(await hasChanged(before), command).toBe(expected);
+    expect((await changedSince(before)).length > 0, command).toBe(expected);
   }
 });
 

@@ -7,7 +7,7 @@ import { PACKAGE, withDone } from "./done-parts.support.ts";
 const TOOLS = ".pi/extensions/app-tools.ts";
 
 test("audit proves the checks, and sees when they are never set up", async () => {
-  const app = await withDone("{ checks: [lint, test] }");
+  const app = await withDone("{ checks: [{ name: lint, paths: [src/] }, test] }");
   await app.cli("update", "--yes");
   const good = await audit(app);
   expect(good.faults, good.reasons).toEqual({});

@@ -30,3 +30,18 @@ test("without done, none of its code is in the project", () => {
     ".pi/lib/harness-done.ts" in rendered({ modules: ["tools"], commands: { test: "true" }, done });
   expect([has({ checks: ["test"] }), has(undefined)]).toEqual([true, false]);
 });
+
+test("a command has any name, and a slip in one is told", async () => {
+  const app = await withDone('{ checks: [{ name: Migrations, paths: ["**/models.py"] }] }');
+  app.edit(ANSWERS, "commands:\n", "commands:\n  migrations: make check\n  biuld: make\n");
+  expect((await app.cli("update", "--yes")).stdout).toMatch(/Did\s+you\s+mean\s+commands\.build/);
+  expect(app.read(".pi/extensions/app-tools.ts")).toMatch(
+    /"migrations": { run: "make check", paths: \["\*\*\/models.py"\] }/,
+  );
+  app.edit(ANSWERS, "biuld", "Build");
+  app.edit(ANSWERS, '"**/', '"!**/');
+  const { stderr } = await app.cli("update", "--yes");
+  expect(stderr).toMatch(
+    /commands\.Build differs from build only in letter case.*only exceptions/s,
+  );
+});

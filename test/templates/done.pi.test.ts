@@ -1,22 +1,10 @@
 import { expect, test, vi } from "vitest";
 import { PI, runPi, scriptedModel, startPi } from "../support/pi.ts";
-import { harness } from "../support/project.ts";
 import { terminal } from "../support/terminal.ts";
+import { checked, runsIn, statuses, TEST } from "./done.support.ts";
 import { bash, dispatch, isAlive, verdict } from "./team/support.ts";
 
-/** Each run adds a line to runs.log, in the project: what a check writes must not set off another run. */
-const TEST = `echo "run $HARNESS_CHILD" >> runs.log; test ! -e broken || { cat broken; exit 3; }`;
-
-const checked = (answers = {}, files = {}) =>
-  harness(
-    { modules: ["tools"], commands: { test: TEST }, done: { checks: ["test"] }, ...answers },
-    files,
-  );
-
 const TOKEN = `ghp_${"a1B2".repeat(9)}`;
-const runsIn = (app) => (app.exists("runs.log") ? app.read("runs.log").split("\n").length - 1 : 0);
-const statuses = ({ events }) =>
-  events.filter(({ statusKey }) => statusKey === "done").map(({ statusText }) => statusText);
 const tasks = (args) => ({ call: "tilldone", args });
 
 test("the checks run once after a change, by whatever means, in the top Pi, and never otherwise", async () => {
@@ -76,7 +64,7 @@ test("after an abort the changes are not checked, then or later, and the footer 
   expect([statuses(pi), runsIn(app)]).toEqual([["not checked"], 0]);
 });
 
-test("a failure goes back trimmed, a fix passes, and doing nothing ends with the user told", async () => {
+test("a failure goes back trimmed, a fix passes, and fixes that fail end with the user told", async () => {
   const noise = Array.from({ length: 4000 }, (_, n) => `✓ handles error ${n}`).join("\n");
   const output = `\x1b[31mFAIL sum\x1b[0m\n  got ${TOKEN}\n${noise}\n1 failed\n`;
   const app = checked({}, { output });
@@ -88,16 +76,17 @@ test("a failure goes back trimmed, a fix passes, and doing nothing ends with the
     /retry 1 of 2.*FAIL sum\n {2}got \[secret: GitHub token\].*1 failed\n\[exit code 3\]/s,
   );
   expect(sent.length).toBeLessThan(2500);
-  expect(statuses(fixed).slice(1, 4)).toEqual([
+  expect(statuses(fixed).slice(1)).toEqual([
     "checks failed: test",
+    "not checked",
     "checking test",
     "checks passed",
   ]);
   expect(fixed.shown).not.toContain("Not done");
 
-  model.script(bash("cp output broken"));
+  model.script(bash("cp output broken"), {}, bash("echo 1 > try"), {}, bash("echo 2 > try"));
   const stuck = await pi.prompt("again");
-  expect(model.requests).toHaveLength(4 + 4);
+  expect(model.requests).toHaveLength(4 + 6);
   expect(stuck.shown).toContain("Not done: test failed after 2 retries.");
   expect(statuses(stuck).at(-1)).toBe("checks failed: test");
   expect(statuses(await pi.prompt("why?"))).toEqual([]);
@@ -111,7 +100,9 @@ test("pi -p prints the last answer, and a final failure on stderr", async () => 
     done: { checks: ["lint", "test"], retries: 1 },
   });
   const model = await scriptedModel(app);
-  model.script(bash("echo 2 wrong > broken"), { say: "Done." }, { say: "I cannot." });
+  model.script(bash("echo 2 wrong > broken"), { say: "Done." }, bash("echo > try"), {
+    say: "I cannot.",
+  });
   const { code, stdout, stderr } = await runPi(app, ["-p", "go"]);
   expect([code, stdout]).toEqual([1, "I cannot.\n"]);
   expect(stderr).toMatch(/^Not done: lint, test failed after 1 retry\..*untidy.*2 wrong/s);

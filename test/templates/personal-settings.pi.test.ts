@@ -178,3 +178,19 @@ test("after a plain --yes reading is free, and each personal file overrides the 
   app.write(LOCAL, "tasks: { gate: off }");
   expect(await allowed()).toEqual([true, true]);
 });
+
+test("a git worktree uses the main checkout's personal settings, under its own", async () => {
+  const app = team(
+    {},
+    { [LOCAL]: "routing: { cheap: ollama/tiny }\n", ".gitignore": `${LOCAL}\n` },
+  );
+  await app.git("init");
+  await app.git("add", "-A");
+  await app.git("commit", "-m", "start");
+  await app.git("worktree", "add", "../tree");
+  const tree = { ...app, root: app.at("../tree") };
+  const { pi, model } = await startPi(tree);
+  expect((await send(pi, model)).on).toBe("ollama/tiny");
+  app.write(`../tree/${LOCAL}`, "routing: { cheap: acme/plain }\n");
+  expect((await send(pi, model)).on).toBe("acme/plain");
+});

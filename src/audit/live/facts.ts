@@ -101,7 +101,9 @@ function doneFacts(code: string, answers: Survey["answers"]) {
   const lines = listed.split("\n").filter((line) => /^\s*["'\w]/.test(line));
   if (!code.includes("/harness-done.ts") || lines.length === 0) return undefined;
   const commands = Object.values(answers?.commands ?? {}).filter((command) =>
-    lines.some((line) => line.includes(`: ${JSON.stringify(command)}`)),
+    lines.some(
+      (line) => line.includes(`: ${JSON.stringify(command)}`) && !/\bpaths\b["']?:/.test(line),
+    ),
   );
   return { commands, retries: /\bRETRIES = [1-9]/.test(code) };
 }

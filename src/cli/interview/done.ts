@@ -1,5 +1,6 @@
 // Which of the project's commands check the model's work when it stops.
 
+import { checksOf, commandNamed } from "../../generate/answers/checks.ts";
 import { DEFAULT_RETRIES } from "../../generate/answers/defaults.ts";
 import type { AnswerFields, Answers } from "../../generate/answers/schema.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
@@ -30,20 +31,25 @@ export function isDoneWorthAsking(answers: Answers, { root, catalog }: Project):
 export async function askDone(answers: Answers, { root, catalog }: Project): Promise<AnswerFields> {
   const values = withDefaults(answers, catalog);
   const { done } = answers;
-  const commands: Record<string, string | undefined> = { ...values.commands };
   const fit = fitChecks(values, root);
-  const ticked = done?.checks ?? USUAL.filter((name) => fit.includes(name));
+  const ticked = done
+    ? checksOf(answers).map(({ name }) => name)
+    : USUAL.filter((name) => fit.includes(name));
   const choices = [...new Set([...ticked, ...fit])].map((name) => ({
     value: name,
     label: name,
-    hint: printable(commands[name] ?? ""),
+    hint: printable(commandNamed(values.commands, name) ?? ""),
   }));
   if (choices.length === 0) return {};
-  const checks = await ask.multiselect(
+  const names = await ask.multiselect(
     "Checks to run when the model stops after changing files (Space to toggle)",
     choices,
     ticked,
     false,
+  );
+  // A check that stays keeps its paths.
+  const checks = names.map(
+    (name) => checksOf(answers).find((one) => one.name === name && one.paths) ?? name,
   );
   const retries = done?.retries ?? DEFAULT_RETRIES;
   return { done: checks.length > 0 ? { checks, retries } : undefined };
@@ -67,6 +73,8 @@ function fitChecks(
       activityOf({ toolName: "bash", input: { command } }, placeAt(root)).texts,
     ).length > 0;
   return Object.entries(commands).flatMap(([name, command = ""]) =>
-    name === "format" || name in readOnlyCommands || isForbidden(command) ? [] : name,
+    name === "format" || Object.hasOwn(readOnlyCommands, name) || isForbidden(command)
+      ? []
+      : name.toLowerCase(),
   );
 }

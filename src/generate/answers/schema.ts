@@ -69,8 +69,24 @@ const localModel = z.strictObject({
 
 const inPlace = z.union([text, z.literal(false)], { error: "must be a shell command, or false." });
 
+const checkName = text.toLowerCase();
+
+const check = z.union(
+  [
+    checkName,
+    z.strictObject({
+      name: checkName.describe("A name from `commands`."),
+      paths: texts
+        .min(1)
+        .optional()
+        .describe("Globs, as the guard's. The check runs only when one of these files changed."),
+    }),
+  ],
+  { error: "must be a name from commands, or { name: a-name, paths: [a/glob] }." },
+);
+
 const done = z.strictObject({
-  checks: z.array(slug).min(1).describe("Names from `commands`, run in this order."),
+  checks: z.array(check).min(1).describe("Names from `commands`, run in this order."),
   retries: z
     .int()
     .min(0)
@@ -111,7 +127,11 @@ export const answerFields = optionalKeys({
     typecheck: text.describe("Checks the types."),
     format: text.describe("Formats the code. It changes files, so no read-only agent gets it."),
     build: text.describe("Builds the project."),
-  }).describe("Shell commands, run at the project's root."),
+  })
+    .catchall(text.optional())
+    .describe(
+      "Shell commands, run at the project's root. Any other name can be a check of `done`.",
+    ),
   readOnlyCommands: optionalKeys({
     test: inPlace.describe("In place of commands.test."),
     lint: inPlace.describe("In place of commands.lint."),
@@ -149,7 +169,7 @@ export const answerFields = optionalKeys({
     ),
     readOnly: texts.describe("May only be read."),
     addOnly: texts.describe(
-      "New files may be added. Committed ones may not be changed or deleted.",
+      "New files may be added. Those on the default branch may not be changed or deleted.",
     ),
     noAccess: texts.describe("May not even be read."),
     denyCommands: texts.describe("Commands to block, where * is any text, such as `git push *`."),
@@ -167,7 +187,7 @@ export const answerFields = optionalKeys({
     gate: z
       .preprocess(spellGate, z.enum(GATES))
       .describe(
-        "What waits for a task in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
+        "What waits for a task in progress. on: every tool. changes: what is known to write. off: nothing. Absent: on.",
       ),
   }).describe("The task gate."),
   plan: optionalKeys({

@@ -58,7 +58,7 @@ function stackAndCommands({ answers, values, found }: Context): Proposal[] {
   const unanswered = (group: "stack" | "commands" | "chores") =>
     Object.entries(answers[group] ?? {})
       .filter(([name]) => !(name in (values[group] ?? {})))
-      .map(([name, value]): Proposal => {
+      .map(([name, value = ""]): Proposal => {
         const key = `${group}.${name}`;
         const source = found.find((one) => one.key === key)?.source ?? "";
         const inPlace = group === "commands" ? asRecord(answers.readOnlyCommands)[name] : undefined;

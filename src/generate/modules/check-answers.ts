@@ -1,10 +1,11 @@
 // What the schema cannot see: answers that are fine alone and wrong together.
 
 import { placeholderProblem } from "../../runtime/engine/placeholder-arguments.ts";
-import { suggest } from "../../shared/input/suggest.ts";
+import { nearest, suggest } from "../../shared/input/suggest.ts";
 import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
 import { ANSWERS } from "../../shared/paths.ts";
 import { choreParameters } from "../answers/actions.ts";
+import { checksOf, USUAL_COMMANDS } from "../answers/checks.ts";
 import { type Answers, answersSchema } from "../answers/schema.ts";
 import { readAnswersText, requireAnswers } from "../answers/stored.ts";
 import type { Catalog } from "./catalog.ts";
@@ -39,6 +40,7 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
   ceiling,
   actions,
   chores,
+  commandNames,
   doneChecks,
   guardSize,
   customProblems,
@@ -93,17 +95,43 @@ function ceiling({ routing }: Answers): Problem[] {
   return [{ path: ["routing", "local", "contextCeiling"], message }];
 }
 
-function doneChecks({ done, commands, modules }: Answers, catalog: Catalog): Problem[] {
-  const chosen = catalog.modules.filter(({ name }) => modules?.includes(name) ?? true);
+function commandNames({ commands = {} }: Answers): Problem[] {
+  const seen = [...USUAL_COMMANDS];
+  return Object.keys(commands).flatMap((name) => {
+    if (USUAL_COMMANDS.includes(name)) return [];
+    const twin = seen.find((other) => other.toLowerCase() === name.toLowerCase());
+    seen.push(name);
+    const message = twin
+      ? `differs from ${twin} only in letter case. Did you mean ${twin}?`
+      : !/^[\p{L}\d][\p{L}\d:._ -]{0,47}$/u.test(name) &&
+        "must be up to 48 letters and digits, joined by - _ . or :, such as test:unit.";
+    return message ? { path: ["commands", name], message } : [];
+  });
+}
+
+function doneChecks(answers: Answers, catalog: Catalog): Problem[] {
+  const chosen = catalog.modules.filter(({ name }) => answers.modules?.includes(name) ?? true);
   const known = Object.keys(
-    Object.assign({}, ...chosen.map(({ defaults }) => defaults?.commands), commands),
-  );
-  return (done?.checks ?? []).flatMap((name, index) => {
-    if (known.includes(name)) return [];
-    const canBeAdded = name in answersSchema.shape.commands.unwrap().shape;
-    const fix =
-      canBeAdded || known.length === 0 ? "Add it there, or remove it here." : suggest(name, known);
-    return { path: ["done", "checks", index], message: `${name} is not in commands. ${fix}` };
+    Object.assign({}, ...chosen.map(({ defaults }) => defaults?.commands), answers.commands),
+  ).map((name) => name.toLowerCase());
+  const names = checksOf(answers).map(({ name }) => name);
+  return checksOf(answers).flatMap(({ name, paths = [] }, index): Problem | [] => {
+    const path = ["done", "checks", index];
+    if (!known.includes(name)) {
+      const meant = !USUAL_COMMANDS.includes(name) && nearest(name, known, 2);
+      const fix = meant ? `Did you mean ${meant}?` : "Add it there, or remove it here.";
+      return { path, message: `${name} is not in commands. ${fix}` };
+    }
+    // A plain name twice has always meant once.
+    const twins = checksOf(answers).filter((other) => other.name === name);
+    if (names.indexOf(name) < index && twins.some((twin) => twin.paths))
+      return { path, message: `${name} is here twice. Keep one, with all its paths.` };
+    if (paths.length > 0 && paths.every((glob) => glob.startsWith("!")))
+      return {
+        path,
+        message: `${name} has only exceptions, so it would never run. Put "**" first.`,
+      };
+    return [];
   });
 }
 

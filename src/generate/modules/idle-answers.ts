@@ -1,7 +1,9 @@
 // Answers that are valid and do nothing.
+
 import { nearest } from "../../shared/input/suggest.ts";
 import { ANSWERS } from "../../shared/paths.ts";
 import type { Warning } from "../../shared/warning.ts";
+import { checksOf, USUAL_COMMANDS } from "../answers/checks.ts";
 import type { Answers } from "../answers/schema.ts";
 import type { Catalog } from "./catalog.ts";
 
@@ -19,5 +21,17 @@ export function misspeltModules({ custom = {} }: Answers, { modules }: Catalog):
     const meant = !names.includes(name) && nearest(name, names, 2);
     const message = `${ANSWERS} has custom.${name}, which is no module's. Did you mean custom.${meant}?`;
     return meant ? { code: "unknown-custom", message } : [];
+  });
+}
+
+/** Only a warning, since a command may have any name. */
+export function misspeltCommands(answers: Answers): Warning[] {
+  const { commands = {} } = answers;
+  const absent = USUAL_COMMANDS.filter((name) => !commands[name]);
+  const meant = [...USUAL_COMMANDS, ...checksOf(answers).map(({ name }) => name)];
+  return Object.keys(commands).flatMap((name) => {
+    const usual = !meant.includes(name.toLowerCase()) && nearest(name, absent, 2);
+    const message = `${ANSWERS} has commands.${name}, which no check names. Did you mean commands.${usual}?`;
+    return usual ? { code: "unknown-command", message } : [];
   });
 }

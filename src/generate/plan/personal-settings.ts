@@ -9,7 +9,7 @@ import type { Routing } from "../answers/schema.ts";
 import { type Change, changeYaml } from "./change.ts";
 import { type Disk, isText } from "./disk.ts";
 
-const HEADER = `# Your own settings for this project: routing and tasks, as in harness.yaml.
+const HEADER = `# Your own settings for this project: routing and tasks as in harness.yaml, and done: off.
 # Git ignores this file, and Pi reads it at each use.
 `;
 

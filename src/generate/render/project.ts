@@ -4,6 +4,7 @@ import { CONTEXT_FILES } from "../../shared/paths.ts";
 import { AGENT_RULE } from "../../shared/rule-scope.ts";
 import { projectToolName } from "../../shared/tool-name.ts";
 import { type Action, actionsOf, choreForReading } from "../answers/actions.ts";
+import { checksOf, commandNamed, USUAL_COMMANDS } from "../answers/checks.ts";
 import { ADD_A_TEST, DEFAULT_RETRIES } from "../answers/defaults.ts";
 import { allowed } from "../answers/forbids.ts";
 import type { Answers } from "../answers/schema.ts";
@@ -28,7 +29,12 @@ export interface ProjectValues {
   /** The checks but `build`, for a prompt to name. */
   quotableChecks: string[];
   /** The `done` answer, with a command for each name. */
-  done?: { checks: Record<string, string | undefined>; retries: number };
+  done?: {
+    checks: Record<string, string | { run?: string; paths: string[] } | undefined>;
+    retries: number;
+  };
+  /** The commands under names of the project's own. */
+  otherCommands: Record<string, string>;
   /** Absent where the language has no other. */
   packageManager?: string;
   mistakes: string[];
@@ -73,6 +79,9 @@ export function projectValues(answers: Values): ProjectValues {
     except: { readOnly: exceptions(guard?.readOnly), addOnly: exceptions(guard?.addOnly) },
     quotableChecks: quotable([typecheck, lint, test]),
     done: doneValues(answers),
+    otherCommands: Object.fromEntries(
+      Object.entries(present(commands)).filter(([name]) => !USUAL_COMMANDS.includes(name)),
+    ),
     packageManager:
       stack?.language && ONLY_MANAGER.test(stack.packageManager ?? "")
         ? undefined
@@ -130,11 +139,13 @@ function featureSteps(answers: Answers): string[] {
   ].flatMap((step) => step || []);
 }
 
-function doneValues({ done, commands }: Answers): ProjectValues["done"] {
-  if (!done) return undefined;
-  const byName: Record<string, string | undefined> = { ...commands };
-  const checks = Object.fromEntries(done.checks.map((name) => [name, byName[name]]));
-  return { checks, retries: done.retries ?? DEFAULT_RETRIES };
+function doneValues(answers: Answers): ProjectValues["done"] {
+  if (!answers.done) return undefined;
+  const checks = checksOf(answers).map(({ name, paths }) => {
+    const run = commandNamed(answers.commands, name);
+    return [name, paths ? { run, paths } : run];
+  });
+  return { checks: Object.fromEntries(checks), retries: answers.done.retries ?? DEFAULT_RETRIES };
 }
 
 function stepNotes(values: Omit<ProjectValues, "stepNotes" | "inEveryPrompt">): string[] {

@@ -19,7 +19,11 @@ export const ANYTHING: Shape = {};
 
 function fromSchema(schema: unknown): Shape {
   const { type, properties, items, additionalProperties } = asRecord(schema);
-  if (isRecord(properties)) return { keys: mapValues(properties, fromSchema) };
+  if (isRecord(properties)) {
+    const hasOthers = !!asRecord(additionalProperties).type;
+    const keys = mapValues(properties, fromSchema);
+    return hasOthers ? { keys, entry: fromSchema(additionalProperties) } : { keys };
+  }
   if (type === "array") return { entry: fromSchema(items), isList: true };
   if (type === "object") return { entry: fromSchema(additionalProperties) };
   return typeof type === "string" ? { keys: {}, isText: type === "string" } : ANYTHING;

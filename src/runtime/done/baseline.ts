@@ -27,14 +27,12 @@ export async function takeBaseline(root: string): Promise<Baseline> {
   return { commits, snapshot: takeSnapshot(files) };
 }
 
-/** `ignored` is the full path of a file that changes by itself, such as the session's. */
-export async function hasChanged({ commits, snapshot }: Baseline, ignored?: string) {
-  if (changesSince(snapshot).some(({ file }) => file !== ignored)) return true;
+/** The full paths of the files that differ now. */
+export async function changedSince({ commits, snapshot }: Baseline): Promise<string[]> {
   // Against the commits of that moment, so a commit made since then hides nothing and adds nothing.
   const listed = await Promise.all([...commits].map((pair) => listFiles(...pair)));
-  return listed
-    .flat()
-    .some((file) => !snapshot.has(file) && !commits.has(file) && file !== ignored);
+  const others = listed.flat().filter((file) => !snapshot.has(file) && !commits.has(file));
+  return [...changesSince(snapshot).map(({ file }) => file), ...others];
 }
 
 const hasRepository = (folder: string): boolean => !!lstat(path.join(folder, ".git"));

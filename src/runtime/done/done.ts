@@ -4,53 +4,69 @@ import type {
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import { maskSecrets } from "../../guard/masks/secrets.ts";
-import { fenced, oneLine } from "../../shared/text.ts";
-import { runCheck } from "../shared/check.ts";
 import { tell } from "../shared/command.ts";
-import { depth, projectRoot } from "../shared/lineage.ts";
-import { type Baseline, hasChanged, takeBaseline } from "./baseline.ts";
+import { depth } from "../shared/lineage.ts";
+import { setSection } from "../shared/session-entries.ts";
+import type { Baseline } from "./baseline.ts";
+import { Checks } from "./checks.ts";
+import { offerDone } from "./command.ts";
+import { announcement, askAboutTasks, askForFix, NO_CHECKS, report } from "./messages.ts";
 import { type DoneDetails, forgottenTasks } from "./open-tasks.ts";
+import { NEVER_WRITE, watchOwnRuns } from "./own-runs.ts";
+import {
+  type Check,
+  dueAmong,
+  type Failed,
+  filesChanged,
+  filesNow,
+  hasFailed,
+  type Result,
+} from "./results.ts";
+import { isOff } from "./stored.ts";
 
 interface DonePolicy {
-  /** Name to shell command. */
-  checks: Record<string, string>;
+  /** By name. */
+  checks: Record<string, Check>;
   /** How often, for one prompt, a failure goes back to the model. */
   retries: number;
   /** For each check. */
   timeoutSeconds: number;
 }
 
-interface Failure {
-  name: string;
-  command: string;
-  output: string;
-}
-
 /** What is known of the work on one prompt. */
 interface Work {
-  /** The files before the first call that could change them. The checks start it anew, so what they write never counts. */
+  /** The files before the first call that could change them. */
   before?: Promise<Baseline>;
-  failures: Failure[];
+  /** Files have changed: for this prompt, or for one that an error cut short. */
+  hasChanged?: boolean;
+  /** The checks that ran at the last stop. */
+  ran: Result[];
+  /** The failures that the model has been sent, and has yet to answer. */
+  sent: Result[];
   retried: number;
-  /** The checks run even if no file changes: a failure went back, or an error cut the work short. */
-  mustRecheck?: boolean;
   usedTools?: boolean;
   /** The model stopped by itself, and nobody has cancelled since. */
   finished?: boolean;
   reminded?: boolean;
 }
 
-const NEVER_WRITE = ["read", "grep", "find", "ls", "tilldone"];
-
 export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
   if (depth > 0 || Object.keys(policy.checks).length === 0) return;
-  let work: Work = { failures: [], retried: 0 };
+  const checks = new Checks(pi, policy.checks, policy.timeoutSeconds);
+  let work: Work = { ran: [], sent: [], retried: 0 };
+  offerDone(pi, checks);
+  watchOwnRuns(pi, checks);
+  keepFooterTrue(pi, checks);
+
+  pi.on("before_agent_start", (event, ctx) =>
+    setSection(pi, event, ctx, "checks", isOff(ctx) ? NO_CHECKS : announcement(checks.results)),
+  );
 
   pi.on("tool_call", async ({ toolName }, ctx) => {
     work.usedTools = true;
     if (NEVER_WRITE.includes(toolName)) return;
-    work.before ??= takeBaseline(projectRoot(ctx.cwd));
+    work.before ??= filesNow(ctx);
+    checks.watchFrom(work.before);
     await work.before;
   });
 
@@ -58,24 +74,31 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
   pi.on("agent_end", async (event, ctx) => {
     const { signal } = ctx;
     work.finished = stoppedByItself(event) && !signal?.aborted;
-    if (!(await needsChecks(work, ctx))) return;
+    work.ran = [];
+    if (isOff(ctx)) return checks.show(ctx);
+    work.hasChanged ||= !!work.before && (await filesChanged(work.before, ctx)).length > 0;
+    if (!work.hasChanged) return;
     if (!work.finished) {
-      work.mustRecheck = !signal?.aborted;
-      return ctx.ui.setStatus("done", "not checked");
+      work.hasChanged = !signal?.aborted;
+      return checks.show(ctx);
     }
-    work.before = undefined;
-    work.mustRecheck = false;
-    work.failures = await runChecks(pi, ctx, policy);
+    work.ran = await dueAmong(checks.results, ctx);
+    // The model was sent these, and has changed nothing that they check.
+    for (const result of work.sent.splice(0))
+      if (hasFailed(result) && !work.ran.includes(result)) checks.setAside(result);
+    await (work.ran.length > 0 ? checks.run(work.ran, ctx, signal) : checks.show(ctx));
     work.finished = !signal?.aborted;
+    if (!work.finished) work.hasChanged = false;
   });
 
   pi.on("agent_before_settle", ({ outcome, entries }, ctx) => {
-    if (outcome !== "completed" || !work.finished) return;
+    if (outcome !== "completed" || !work.finished || isOff(ctx)) return;
     const parts: string[] = [];
-    if (work.failures.length > 0 && work.retried < policy.retries) {
+    const failures = work.ran.filter(hasFailed).filter(isNews);
+    if (failures.length > 0 && work.retried < policy.retries) {
       work.retried++;
-      work.mustRecheck = true;
-      parts.push(askForFix(work.failures, `retry ${work.retried} of ${policy.retries}`));
+      work.sent = failures;
+      parts.push(askForFix(failures, `retry ${work.retried} of ${policy.retries}`));
     }
     const mayRemind = work.usedTools && !work.reminded && pi.getActiveTools().includes("tilldone");
     const reminded = mayRemind ? forgottenTasks(ctx.sessionManager.getBranch()) : [];
@@ -91,16 +114,16 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
 
   // A notice and not a message: `pi -p` prints the model's answer only if that is the last message.
   pi.on("agent_settled", (_event, ctx) => {
-    const { failures, finished, retried, mustRecheck } = work;
-    work = { failures: [], retried: 0, mustRecheck };
-    if (!finished || failures.length === 0) return;
-    const after = retried > 0 ? ` after ${retried} ${retried === 1 ? "retry" : "retries"}` : "";
-    const outputs = failures.map((failure) => `${headingOf(failure)}\n${failure.output}`);
-    const summary = `Not done: ${namesOf(failures)} failed${after}.`;
-    tell(ctx, [summary, ...outputs].join("\n\n"), "error");
+    const { finished, retried, hasChanged } = work;
+    work = { ran: [], sent: [], retried: 0, hasChanged: hasChanged && !finished };
+    const failures = checks.results.filter(hasFailed);
+    if (!finished || !hasChanged || failures.length === 0 || isOff(ctx)) return;
+    tell(ctx, report(failures, retried, ctx.hasUI), failures.some(isNews) ? "error" : "warning");
     if (!ctx.hasUI) process.exitCode = 1;
   });
 }
+
+const isNews = ({ outcome }: Failed): boolean => outcome.novelty !== "known";
 
 /** "toolUse" is last when a tool ended the run. */
 function stoppedByItself({ messages }: AgentEndEvent): boolean {
@@ -108,49 +131,23 @@ function stoppedByItself({ messages }: AgentEndEvent): boolean {
   return last?.stopReason === "stop" || last?.stopReason === "toolUse";
 }
 
-async function needsChecks({ mustRecheck, before }: Work, ctx: ExtensionContext) {
-  if (mustRecheck) return true;
-  return !!before && hasChanged(await before, ctx.sessionManager.getSessionFile());
-}
-
-/** Runs all of them, so that one retry can fix every failure. */
-async function runChecks(
-  pi: ExtensionAPI,
-  { cwd, signal, ui }: ExtensionContext,
-  { checks, timeoutSeconds }: DonePolicy,
-): Promise<Failure[]> {
-  const options = { cwd, signal, timeoutSeconds, settings: pi.getSettings() };
-  let status = "checks could not run";
-  try {
-    const failures: Failure[] = [];
-    for (const [name, command] of Object.entries(checks)) {
-      if (signal?.aborted) break;
-      ui.setStatus("done", `checking ${name}`);
-      const { ok, output } = await runCheck(command, options);
-      if (!ok) failures.push({ name, command, output });
-    }
-    status = failures.length > 0 ? `checks failed: ${namesOf(failures)}` : "checks passed";
-    return failures;
-  } finally {
-    ui.setStatus("done", signal?.aborted ? "checks cancelled" : status);
-  }
-}
-
-const namesOf = (failures: Failure[]): string => failures.map(({ name }) => name).join(", ");
-
-const headingOf = ({ name, command }: Failure): string =>
-  `${name} failed: ${oneLine(maskSecrets(command))}`;
-
-function askForFix(failures: Failure[], attempt: string): string {
-  return [
-    `The project's checks ran when you stopped, and the work is not done (${attempt}).`,
-    ...failures.map((failure) => `${headingOf(failure)}\n${fenced(failure.output)}`),
-    "Fix the cause, and do not weaken a check. If your change is not the cause, say so. They run again when you stop.",
-  ].join("\n\n");
-}
-
-function askAboutTasks(tasks: string[]): string {
-  const advice =
-    "Finish each, or close it with tilldone. If you are waiting for the user, say for what. End with your whole answer.";
-  return `These tasks are still open:\n${tasks.join("\n")}\n${advice}`;
+/** A child of /lead or /chain changes files outside any turn of this Pi. */
+function keepFooterTrue(pi: ExtensionAPI, checks: Checks): void {
+  let context: ExtensionContext | undefined;
+  const show = () => void (context && checks.show(context).catch(() => {}));
+  pi.on("session_start", (_event, ctx) => {
+    if (!ctx.hasUI) return;
+    context = ctx;
+    if (isOff(ctx)) show();
+  });
+  pi.events.on(
+    "harness:job",
+    () => context && !checks.isWatching && checks.watchFrom(filesNow(context)),
+  );
+  pi.events.on("harness:child-ended", show);
+  pi.on("session_tree", show);
+  pi.on("session_shutdown", () => {
+    context = undefined;
+    checks.footer.stop();
+  });
 }

@@ -7,8 +7,13 @@ const MOST_BYTES_SEARCHED = 4_000_000;
 const PASSING_OUTPUT_SHOWN = 4000;
 export const COMMAND_NOT_FOUND = 127;
 
+interface CheckResult extends ShellResult {
+  /** Of a failure: all that was searched, with its secrets not masked. */
+  whole?: string;
+}
+
 /** The output is its end if the check passed, and otherwise an excerpt with the lines that report failures. */
-export async function runCheck(command: string, options: ShellOptions): Promise<ShellResult> {
+export async function runCheck(command: string, options: ShellOptions): Promise<CheckResult> {
   const start: Buffer[] = [];
   let bytes = 0;
   const onData = (chunk: Buffer) => {
@@ -18,6 +23,6 @@ export async function runCheck(command: string, options: ShellOptions): Promise<
   const { ok, exitCode, output } = await runShell(command, { ...options, onData });
   if (ok) return { ok, exitCode, output: output.slice(-PASSING_OUTPUT_SHOWN) };
   const ending = bytes < MOST_BYTES_SEARCHED ? output.split("\n").at(-1) : output;
-  const whole = `${Buffer.concat(start).toString().trimEnd()}\n${ending}`;
-  return { ok, exitCode, output: excerpt(whole.replace(/^\n/, "")) };
+  const whole = `${Buffer.concat(start).toString().trimEnd()}\n${ending}`.replace(/^\n/, "");
+  return { ok, exitCode, output: excerpt(whole), whole };
 }

@@ -1,15 +1,12 @@
-// One person's settings: `.pi/harness.local.yaml` over `harness.yaml` in Pi's agent folder, key by key.
+// One person's settings, from `.pi/harness.local.yaml` and from `harness.yaml` in Pi's agent folder.
 // They are read at each use, so an edit needs no `update` and no /reload.
 import fs from "node:fs";
-import path from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { oneLine } from "../../shared/text.ts";
 import { tellOnce } from "./command.ts";
 import { projectRoot } from "./lineage.ts";
 import {
-  AGENT_SETTINGS,
   type Gate,
-  LOCAL_SETTINGS,
   type PersonalSettings,
   readSettings,
   stackSettings,
@@ -18,9 +15,7 @@ import { parseYaml } from "./yaml.ts";
 
 /** Never throws. The user is told of a mistake once, and the key that has it is passed over. */
 export function personalSettings(ctx: ExtensionContext): PersonalSettings {
-  const everywhere = settingsIn(path.join(getAgentDir(), AGENT_SETTINGS));
-  const here = settingsIn(path.join(projectRoot(ctx.cwd), LOCAL_SETTINGS), LOCAL_SETTINGS);
-  const settings = stackSettings(here, everywhere);
+  const settings = stackSettings(projectRoot(ctx.cwd), getAgentDir(), settingsIn);
   const lines = settings.mistakes.slice(0, 10).map((mistake) => oneLine(mistake, 500));
   if (lines.length > 0) tellOnce(ctx, `${lines.join("\n")}\nUntil then, that is passed over.`);
   return settings;
@@ -28,7 +23,7 @@ export function personalSettings(ctx: ExtensionContext): PersonalSettings {
 
 export const personalGate = (ctx: ExtensionContext): Gate | undefined => personalSettings(ctx).gate;
 
-function settingsIn(file: string, label = file): PersonalSettings {
+function settingsIn(file: string, label: string): PersonalSettings {
   let text: string;
   try {
     if (!fs.existsSync(file)) return { routing: {}, mistakes: [] };

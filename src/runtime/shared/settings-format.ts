@@ -1,6 +1,8 @@
 // What the personal settings and the committed roles may hold.
-// Nothing here needs Pi or the disk, so audit reads it the same way.
+// Nothing here needs Pi, so audit reads it the same way.
+import path from "node:path";
 import { yamlSlip } from "../../shared/yaml-slip.ts";
+import { inMainCheckout } from "../project/main-checkout.ts";
 
 /** From the project's root. Git ignores it. */
 export const LOCAL_SETTINGS = ".pi/harness.local.yaml";
@@ -26,6 +28,8 @@ export interface RoleSetting {
 export interface PersonalSettings {
   routing: Partial<Record<ModelRole, RoleSetting>>;
   gate?: Gate;
+  /** Whether the checks run when the model stops. */
+  done?: "on" | "off";
   /** Each with file, line and fix. A key with a mistake is left out, and the others hold. */
   mistakes: string[];
 }
@@ -44,14 +48,29 @@ export function committedModels(roles: CommittedRoles, role: ModelRole): string[
   return models.filter((model): model is string => typeof model === "string" && model !== "");
 }
 
-/** Key by key, the upper file over the lower. */
-export function stackSettings(upper: PersonalSettings, lower: PersonalSettings): PersonalSettings {
-  return {
-    routing: { ...lower.routing, ...upper.routing },
-    gate: upper.gate ?? lower.gate,
-    mistakes: [...upper.mistakes, ...lower.mistakes],
-  };
+/** Key by key: the project's file, over the main checkout's if this is a worktree, over the one in Pi's agent folder. */
+export function stackSettings(
+  root: string,
+  agentFolder: string,
+  read: (file: string, label: string) => PersonalSettings,
+): PersonalSettings {
+  const main = inMainCheckout(root);
+  const below = [
+    main ? path.join(main, LOCAL_SETTINGS) : [],
+    path.join(agentFolder, AGENT_SETTINGS),
+  ];
+  return below
+    .flat()
+    .map((file) => read(file, file))
+    .reduce(over, read(path.join(root, LOCAL_SETTINGS), LOCAL_SETTINGS));
 }
+
+const over = (upper: PersonalSettings, lower: PersonalSettings): PersonalSettings => ({
+  routing: { ...lower.routing, ...upper.routing },
+  gate: upper.gate ?? lower.gate,
+  done: upper.done ?? lower.done,
+  mistakes: [...upper.mistakes, ...lower.mistakes],
+});
 
 /** YAML 1.1 tools write `on` and `off` back as `true` and `false`. */
 export function spellGate(value: unknown): unknown {
@@ -116,7 +135,7 @@ export function readSettings(
     const fix = "Check the indentation and the quotes.";
     return { routing: {}, mistakes: [`${file}:${line}  ${what}. ${fix}`] };
   }
-  const top = section(parsed, [], ["routing", "tasks", "version"]);
+  const top = section(parsed, [], ["routing", "tasks", "done", "version"]);
 
   const routing: PersonalSettings["routing"] = {};
   const roles = section(top.routing, ["routing"], MODEL_ROLES);
@@ -131,7 +150,9 @@ export function readSettings(
   const written = spellGate(section(top.tasks, ["tasks"], ["gate"]).gate);
   const gate = GATES.find((name) => name === written);
   if (written !== undefined && !gate) refuse(["tasks", "gate"], "must be on, changes or off.");
-  return { routing, gate, mistakes };
+  const done = (["on", "off"] as const).find((name) => name === spellGate(top.done));
+  if (top.done !== undefined && !done) refuse(["done"], "must be on or off.");
+  return { routing, gate, done, mistakes };
 }
 
 /** Pi's parser gives no places, so each key is looked for after the one above it. */

@@ -51,6 +51,7 @@ export async function runJob<Result extends Outcome>(
     const failure = signal?.aborted ? "cancelled" : "failed";
     finishRun(run, status ?? (ok ? "done" : failure), text);
   };
+  pi.events.emit("harness:job", {});
   try {
     const result = await work({ pi, ctx, root, run, signal, progress });
     finish(result);

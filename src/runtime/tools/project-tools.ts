@@ -84,8 +84,11 @@ function registerViewTool(
     description: `Runs one of these, by name:\n${list.join("\n")}`,
     parameters: Type.Object({ view: Type.String({ enum: Object.keys(views) }) }),
     annotations: { readOnlyHint: true },
-    execute: async (_id, { view }, signal, _onUpdate, ctx) =>
-      toToolResult(await run(String(views[view]), ctx, signal)),
+    async execute(_id, { view }, signal, _onUpdate, ctx) {
+      const viewCommand = String(views[view]);
+      // From these details, `done` knows of a check that has passed.
+      return { ...toToolResult(await run(viewCommand, ctx, signal)), details: { viewCommand } };
+    },
   });
 }
 

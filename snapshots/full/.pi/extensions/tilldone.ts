@@ -1,14 +1,13 @@
 // Makes the model name its task before it works: other tools are blocked until one task is in progress.
 // The list is kept in the session, so it follows resume, /fork, /tree and compaction.
-// `/tilldone changes` leaves reading free and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
-import type { ExtensionAPI, ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+// `/tilldone changes` holds only calls that are known to write and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
+import type { ExtensionAPI, ExtensionContext, SessionEntry, ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
-import { completions, once, personalGate, tell } from "../lib/harness-shared.ts";
+import { completions, once, personalGate, tell, watchChanges } from "../lib/harness-shared.ts";
 
 /** "on", "changes" or "off". One person can override it with `tasks.gate` in .pi/harness.local.yaml. */
 const DEFAULT_MODE: Mode = "on";
 const READING_TOOLS = ["read", "grep", "find", "ls"];
-const SHELLS = ["bash", "powershell"];
 
 const MODES = ["on", "changes", "off"] as const;
 type Mode = (typeof MODES)[number];
@@ -35,7 +34,7 @@ const parameters = Type.Object({
 });
 type Request = Static<typeof parameters>;
 
-/** The guard's engine tells a command that only reads from one that may change something. */
+/** The guard's engine tells whether a call is known to write. */
 const engine = once(() => import("../lib/harness-guard.ts"));
 
 export default function (pi: ExtensionAPI) {
@@ -65,19 +64,22 @@ export default function (pi: ExtensionAPI) {
     }
   }
 
-  async function isReading({ toolName, input }: ToolCallEvent, cwd: string): Promise<boolean> {
-    if (READING_TOOLS.includes(toolName)) return true;
-    if (SHELLS.includes(toolName)) {
-      const { activityOf, changesAnything, placeAt } = await engine();
-      return !changesAnything(activityOf({ toolName, input: { ...input } }, placeAt(cwd)));
-    }
-    return pi
-      .getAllTools()
-      .some((tool) => tool.name === toolName && tool.annotations?.readOnlyHint);
+  async function writes({ toolName, input }: ToolCallEvent, cwd: string): Promise<boolean> {
+    const hints = pi.getAllTools().find((tool) => tool.name === toolName)?.annotations;
+    if (READING_TOOLS.includes(toolName) || hints?.readOnlyHint) return false;
+    const { activityOf, isKnownToWrite, placeAt } = await engine();
+    const place = placeAt(cwd);
+    return !!hints?.destructiveHint || isKnownToWrite(activityOf({ toolName, input: { ...input } }, place), place);
   }
 
-  pi.on("session_start", (_event, ctx) => setState(storedState(ctx), ctx));
-  pi.on("session_tree", (_event, ctx) => setState(storedState(ctx), ctx));
+  // An agent that was not given the tool could never open the gate.
+  const needsTask = (ctx: ExtensionContext) =>
+    !turn.hasTask && mode(ctx) !== "off" && pi.getActiveTools().includes("tilldone");
+  const howToStart = () =>
+    `Call tilldone with "start"${turn.tasks.some(isOpen) ? "" : " and a task in tasks"}`;
+
+  pi.on("session_start", (_event, ctx) => setState(storedState(ctx.sessionManager.getBranch()), ctx));
+  pi.on("session_tree", (_event, ctx) => setState(storedState(ctx.sessionManager.getBranch()), ctx));
 
   pi.on("turn_start", () => {
     turn = { tasks: state.tasks, hasTask: state.tasks.some(isInProgress) };
@@ -86,13 +88,32 @@ export default function (pi: ExtensionAPI) {
   pi.on("tool_call", async (event, ctx) => {
     const { toolName, input } = event;
     if (toolName === "tilldone") return void foresee(input as Request);
-    if (turn.hasTask || mode(ctx) === "off") return;
-    // An agent that was not given the tool could never open the gate.
-    if (!pi.getActiveTools().includes("tilldone")) return;
-    if (mode(ctx) === "changes" && (await isReading(event, ctx.cwd))) return;
-    const start = turn.tasks.some(isOpen) ? '"start"' : '"start" and a task in tasks';
-    const reason = `No task is in progress. Call tilldone with ${start}, then ${toolName} again, in one turn.`;
+    if (!needsTask(ctx) || (mode(ctx) === "changes" && !(await writes(event, ctx.cwd)))) return;
+    const reason = `No task is in progress. ${howToStart()}, then ${toolName} again, in one turn.`;
     return { block: true, reason: `${reason}\n${describe(turn.tasks)}` };
+  });
+
+  // A call that was let through may have written after all. The guard's checkpoint shows that.
+  const changedFiles = watchChanges(pi);
+  pi.on("turn_end", async ({ entries }, ctx) => {
+    const files = needsTask(ctx) ? await changedFiles(ctx.cwd) : [];
+    if (files.length === 0) return;
+    const named = `${files.slice(0, 3).join(", ")}${files.length > 3 ? " and more" : ""}`;
+    const content = `That changed ${named}, and no task is in progress. ${howToStart()}, along with your next call. Do not repeat the change.`;
+    return { entries: [...entries, { type: "custom_message", customType: "tilldone", content, display: false }] };
+  });
+
+  // A summary may leave out the list. Every request gets the list as it was then, so the provider's cache holds.
+  pi.on("context_with_system", ({ messages }, ctx) => {
+    if (!messages.some(({ role }) => role === "compactionSummary")) return;
+    const branch = ctx.sessionManager.getBranch();
+    const before = branch.slice(0, branch.findLastIndex(({ type }) => type === "compaction"));
+    const open = storedState(before).tasks.filter(isOpen);
+    if (open.length === 0) return;
+    const list = `\n\nYour open tilldone tasks:\n${describe(open)}`;
+    return {
+      messages: messages.map((one) => (one.role === "compactionSummary" ? { ...one, summary: one.summary + list } : one)),
+    };
   });
 
   pi.registerTool({
@@ -112,7 +133,7 @@ export default function (pi: ExtensionAPI) {
   });
 
   pi.registerCommand("tilldone", {
-    description: "Show the tasks, or set the gate: on, changes (reading is free) or off",
+    description: "Show the tasks, or set the gate: on, changes (only writing waits) or off",
     getArgumentCompletions: (typed) => completions([...MODES], typed),
     async handler(args, ctx) {
       const wanted = args.trim().toLowerCase();
@@ -128,8 +149,8 @@ export default function (pi: ExtensionAPI) {
 const isInProgress = (task: Task) => task.status === "doing";
 const isOpen = (task: Task) => task.status === "todo" || task.status === "doing";
 
-function storedState(ctx: ExtensionContext): State {
-  for (const entry of ctx.sessionManager.getBranch().toReversed()) {
+function storedState(entries: SessionEntry[]): State {
+  for (const entry of entries.toReversed()) {
     if (entry.type !== "custom" || entry.customType !== "tilldone") continue;
     const stored = entry.data as State | undefined;
     if (stored?.version === 1) return stored;

@@ -1,6 +1,6 @@
 // Keeps the model's copy of PLAN.md up to date. It gets the plan once, and after that each change, before its next call.
 // What it was told is stored in the session and never rewritten, so the provider's cache stays valid.
-// A plan with nothing but headings and placeholders is not sent. Empty or delete PLAN.md to turn this off.
+// A plan with only headings and placeholders is not sent, nor a finished one to a new session. Empty or delete PLAN.md to turn this off.
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import path from "node:path";
@@ -39,7 +39,7 @@ export default function (pi: ExtensionAPI) {
     // A child agent may work in a worktree, whose copy of the plan is old or missing.
     const root = (isChild && process.env.HARNESS_ROOT) || ctx.cwd;
     const plan = readPlan(path.join(root, PLAN_FILE));
-    const isAnotherJob = isChild && updates.length === 0 && isFinished(plan);
+    const isAnotherJob = updates.length === 0 && isFinished(plan);
     const message = isAnotherJob ? undefined : news(plan, updates.at(-1)?.plan);
     const last = messages.at(-1);
 

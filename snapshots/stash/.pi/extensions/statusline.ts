@@ -1,5 +1,7 @@
 // Replaces Pi's footer with the model, how full its context is, what this branch of the session has cost,
-// the git branch and the other extensions' statuses. Delete this file to get Pi's own footer back.
+// the folder, the git branch and the other extensions' statuses. Delete this file to get Pi's own footer back.
+import { homedir } from "node:os";
+import { sep } from "node:path";
 import {
   calculateContextTokens,
   type ExtensionAPI,
@@ -25,8 +27,18 @@ interface Totals {
 const NOTHING: Totals = { leafId: null, cost: 0, tokens: 0 };
 
 export default function (pi: ExtensionAPI) {
+  let sessionName: string | undefined;
+  pi.on("session_info_changed", ({ name }) => {
+    sessionName = name;
+  });
+
   pi.on("session_start", (_event, ctx) => {
     let totals = NOTHING;
+    const cwd = ctx.sessionManager.getCwd();
+    const folder = (cwd + sep).startsWith(homedir() + sep)
+      ? `~${cwd.slice(homedir().length)}`
+      : cwd;
+    sessionName = ctx.sessionManager.getSessionName();
     ctx.ui.setFooter((tui, _theme, footer) => ({
       dispose: footer.onBranchChange(() => tui.requestRender()),
       invalidate() {},
@@ -37,13 +49,13 @@ export default function (pi: ExtensionAPI) {
         const routed = reply && ctx.modelRegistry.find(reply.provider, reply.model);
         const thinking = ctx.model?.reasoning ? ` ${ctx.thinkingLevel}` : "";
         const route = routed ? ` → ${routed.id}` : "";
-        const gitBranch = footer.getGitBranch();
+        const where = [folder, footer.getGitBranch(), sessionName];
         const statuses = [...footer.getExtensionStatuses()].sort(([a], [b]) => a.localeCompare(b));
         const items = [
           theme.fg("accent", ctx.model?.id ?? "no model") + theme.fg("muted", thinking + route),
           contextUse(totals.tokens, (routed ?? ctx.model)?.contextWindow, ctx),
           theme.fg("muted", `$${totals.cost.toFixed(3)}${isSubscription(ctx) ? " (sub)" : ""}`),
-          ...(gitBranch ? [theme.fg("muted", gitBranch)] : []),
+          ...where.flatMap((text) => (text ? theme.fg("muted", text) : [])),
           ...statuses.map(([, status]) => status.replace(/\s+/g, " ").trim()),
         ];
         return wrap(items.filter(Boolean), theme.fg("dim", SEPARATOR), width);
