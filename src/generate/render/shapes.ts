@@ -1,6 +1,6 @@
 // The keys that a module may name: in a template, in `each` and `when`, and as the answer to a question.
 import * as z from "zod";
-import { suggest } from "../../shared/input/suggest.ts";
+import { nearest, suggest } from "../../shared/input/suggest.ts";
 import { asRecord, isRecord } from "../../shared/narrow.ts";
 import { answersSchema } from "../answers/schema.ts";
 import type { Catalog } from "../modules/catalog.ts";
@@ -11,6 +11,8 @@ export interface Shape {
   keys?: Record<string, Shape>;
   /** What each entry is, of a list or of a map whose keys are the user's. */
   entry?: Shape;
+  /** Any key is allowed, but one that is a slip of the hand away from a known one. */
+  catchesSlips?: boolean;
   isList?: boolean;
   isText?: boolean;
 }
@@ -22,7 +24,9 @@ function fromSchema(schema: unknown): Shape {
   if (isRecord(properties)) {
     const hasOthers = !!asRecord(additionalProperties).type;
     const keys = mapValues(properties, fromSchema);
-    return hasOthers ? { keys, entry: fromSchema(additionalProperties) } : { keys };
+    return hasOthers
+      ? { keys, entry: fromSchema(additionalProperties), catchesSlips: true }
+      : { keys };
   }
   if (type === "array") return { entry: fromSchema(items), isList: true };
   if (type === "object") return { entry: fromSchema(additionalProperties) };
@@ -56,7 +60,8 @@ export function shapeAt(shape: Shape, keys: string[]): Shape | string {
   let current = shape;
   for (const [index, key] of keys.entries()) {
     const { keys: known, entry } = current;
-    const inner = known && Object.hasOwn(known, key) ? known[key] : entry;
+    const isSlip = current.catchesSlips && nearest(key, Object.keys(known ?? {}), 0);
+    const inner = known && Object.hasOwn(known, key) ? known[key] : !isSlip && entry;
     if (!known && !entry) return ANYTHING;
     if (key === "length") return ANYTHING;
     if (!inner)
