@@ -19,7 +19,7 @@ import { mayConfirm, repair, type WriteOptions } from "./write.ts";
 
 type Verb = PersonalRequest["verb"];
 
-const FOR_PROJECTS = ["answers", "preset", "modules", "from", "detect"];
+const FOR_PROJECTS = ["answers", "preset", "modules", "from", "detect", "check"];
 
 function done(verb: Verb, reload: string): string {
   if (verb === "update") return reload;

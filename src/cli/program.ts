@@ -87,17 +87,24 @@ export function createProgram(): Command {
     "update",
     "update --dry-run",
     "update --detect",
+    "update --check",
   )
+    .addOption(
+      new Option(
+        "--check",
+        "exit 1 if the files are behind the answers, a team's modules or this release; write nothing",
+      ).conflicts(["detect", "force"]),
+    )
     .option("--detect", "look at the project again, and propose what is new")
     .option("--force", "settle conflicts the template's way, keeping a copy")
     .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
     .option("--no-global", "do not install or update the personal guard in Pi's agent folder")
-    .action(async (options) =>
-      options.global
-        ? changeGlobal("update", [], options)
-        : (await import("./update.ts")).update({ ...options, keepsGuard: true }),
-    );
+    .action(async (options) => {
+      if (options.global) return changeGlobal("update", [], options);
+      if (options.check) return (await import("./update-check.ts")).checkUpdate(options);
+      await (await import("./update.ts")).update({ ...options, keepsGuard: true });
+    });
 
   writing(
     "new",

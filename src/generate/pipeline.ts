@@ -25,7 +25,7 @@ import type { PlanInput } from "./plan/input.ts";
 import { entryFor, refuseNewerRelease } from "./plan/lock.ts";
 import { plan, planLock } from "./plan/plan.ts";
 import type { LoadedLock } from "./plan/recover.ts";
-import { readSurroundings } from "./project/surroundings.ts";
+import { readSurroundings, type Surroundings } from "./project/surroundings.ts";
 import type { RenderedFile } from "./render/file.ts";
 import { nextSteps, render } from "./render/render.ts";
 
@@ -39,6 +39,8 @@ export interface Request extends Pick<PlanInput, "restore" | "additions" | "choo
   checksEnv?: boolean;
   /** What detection has listed already. */
   projectFiles?: ProjectFiles;
+  /** In place of what the project's own files say. */
+  surroundings?: Surroundings;
   /** Roles to save in the personal settings. One that is undefined is unset there. */
   personal?: Routing;
   /** Answers that only our own code has made, and their text. That text is not parsed again. */
@@ -75,7 +77,7 @@ export async function preview(request: Request): Promise<Outcome> {
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
-  const surroundings = readSurroundings(root);
+  const surroundings = request.surroundings ?? readSurroundings(root);
   const files = [
     ...render(withFormerLeads(answers, lock), catalog, surroundings),
     ...(request.imported?.files ?? []),

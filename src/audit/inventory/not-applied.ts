@@ -3,7 +3,11 @@ import type { Answers } from "../../generate/answers/schema.ts";
 import { withFormerLeads } from "../../generate/migrate/leads.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";
 import { entryFor, type Lock } from "../../generate/plan/lock.ts";
-import { readSurroundings, type Surroundings } from "../../generate/project/surroundings.ts";
+import {
+  readSurroundings,
+  type Surroundings,
+  withOtherTools,
+} from "../../generate/project/surroundings.ts";
 import { render } from "../../generate/render/render.ts";
 import { LIB } from "../../generate/render/runtime.ts";
 import type { Files } from "../../shared/input/files.ts";
@@ -41,12 +45,7 @@ export function notApplied(
   const now = readSurroundings(files.root);
   const due = behind(now);
   // That the project has taken up Jest or a formatter is no change of the answers.
-  const isOfProject = () =>
-    [true, false].some((jest) =>
-      [true, false].some(
-        (formatsMarkdown) => behind({ ...now, jest, formatsMarkdown }).length === 0,
-      ),
-    );
+  const isOfProject = () => withOtherTools(now).some((earlier) => behind(earlier).length === 0);
   if (due.length === 0 || isOfProject()) return undefined;
   const subject = answers.from ? "It, or a module of the team's, has" : "It has";
   return broken(

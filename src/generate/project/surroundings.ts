@@ -29,3 +29,12 @@ export function readSurroundings(root: string): Surroundings {
     formatsMarkdown: "prettier" in checks || "oxfmt" in checks,
   };
 }
+
+/** The same project with each other choice of the tools that templates heed. */
+export function withOtherTools(now: Surroundings): Surroundings[] {
+  const [jest, formatsMarkdown] = [!now.jest, !now.formatsMarkdown];
+  return [{ formatsMarkdown }, { jest }, { jest, formatsMarkdown }].map((tools) => ({
+    ...now,
+    ...tools,
+  }));
+}
