@@ -1,7 +1,5 @@
 // A team's folder of modules, laid out like `templates/`. Ours are checked by our tests, and theirs as they are used.
-import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
-import { readText, withLf } from "../shared/input/text.ts";
 import { parseYaml } from "../shared/input/yaml.ts";
 import { LIB_FOLDER } from "../shared/paths.ts";
 import {
@@ -13,17 +11,18 @@ import {
   modulesIn,
 } from "./modules/catalog.ts";
 import { type Manifest, manifestSchema } from "./modules/manifest.ts";
+import { filesOnDisk, type ModuleFiles } from "./modules/module-files.ts";
 import { checkModule } from "./render/check-module.ts";
 import { shapeOfValues } from "./render/shapes.ts";
 
 /** Our modules and the team's. One of theirs replaces ours of the same name. */
-export function catalogWith(root: string): Catalog {
-  const [ours, theirs] = [loadCatalog(), readManifests(root)];
+export function catalogWith(root: string, files = filesOnDisk()): Catalog {
+  const [ours, theirs] = [loadCatalog(), readManifests(root, files)];
   const kept = ours.modules.filter(({ name }) => !Object.hasOwn(theirs, name));
   const catalog: Catalog = {
-    ...ours,
+    ...files,
     modules: inOrder([...kept, ...modulesIn(root, theirs)]),
-    libraries: readdirSync(root).flatMap((owner) => librariesOf(root, owner)),
+    libraries: files.list(root).flatMap((owner) => librariesOf(root, owner, files)),
     checkModules(modules, values) {
       const shape = shapeOfValues(values, catalog);
       for (const module of modules) if (!isShipped(module)) checkModule(module, shape, catalog);
@@ -33,19 +32,19 @@ export function catalogWith(root: string): Catalog {
 }
 
 /** By the module's name. */
-export function readManifests(root: string): Record<string, Manifest> {
+export function readManifests(root: string, files = filesOnDisk()): Record<string, Manifest> {
   return Object.fromEntries(
-    readdirSync(root)
+    files
+      .list(root)
       .map((name) => [name, path.join(root, name, "module.yaml")] as const)
-      .filter(([, file]) => existsSync(file))
-      .map(([name, file]) => [name, parseYaml(withLf(readText(file)), file, manifestSchema)]),
+      .filter(([, file]) => files.isFile(file))
+      .map(([name, file]) => [name, parseYaml(files.read(file), file, manifestSchema)]),
   );
 }
 
-function librariesOf(root: string, owner: string): Library[] {
+function librariesOf(root: string, owner: string, files: ModuleFiles): Library[] {
   const folder = path.join(root, owner, "lib");
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, encoding: "utf8" }).map((file) => ({
+  return files.list(folder, { recursive: true }).map((file) => ({
     path: LIB_FOLDER + file.replaceAll(path.sep, "/"),
     source: path.join(folder, file),
     owner,

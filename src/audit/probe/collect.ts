@@ -1,4 +1,3 @@
-import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { type Catalog, isShipped } from "../../generate/modules/catalog.ts";
 import { targetOf } from "../../generate/modules/manifest-values.ts";
@@ -50,8 +49,7 @@ export function moduleProbes(survey: Survey, catalog: Catalog, facts: object): P
 
 /** A template may give several probes, or none. */
 function readProbes(folder: string, catalog: Catalog, facts: object) {
-  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
-  return names.flatMap((name) => {
+  return catalog.list(folder).flatMap((name) => {
     const source = path.join(folder, name);
     const template = catalog.read(source);
     const text = name.endsWith(".hbs") ? fill(template, facts, source) : template;

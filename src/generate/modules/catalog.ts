@@ -1,12 +1,11 @@
 import path from "node:path";
 import { UserError } from "../../shared/errors.ts";
-import { remember } from "../../shared/input/remember.ts";
 import { suggest } from "../../shared/input/suggest.ts";
-import { readText, withLf } from "../../shared/input/text.ts";
 import { inPackage } from "../../shared/package.ts";
 import { precompiled } from "../precompiled.ts";
 import type { Manifest } from "./manifest.ts";
 import { PRESETS, type Preset } from "./manifest-constants.ts";
+import { filesOnDisk, type ModuleFiles } from "./module-files.ts";
 
 export interface Module extends Manifest {
   name: string;
@@ -21,12 +20,11 @@ export interface Library {
   owner: string;
 }
 
-/** All that can be rendered: the modules in order, and the text of any file in their folders. */
-export interface Catalog {
+/** All that can be rendered: the modules in order, and the files in their folders. */
+export interface Catalog extends ModuleFiles {
   modules: Module[];
   /** The files in the `lib/` folders of a team's modules. */
   libraries: Library[];
-  read(file: string): string;
   /** A team's folder of modules, from the project's root, if one is among them. */
   from?: string;
   /** Throws if one of a team's modules uses a value that is not among these. */
@@ -36,8 +34,7 @@ export interface Catalog {
 /** Our own modules. */
 export function loadCatalog(): Catalog {
   const modules = modulesIn(inPackage("templates"), precompiled().manifests);
-  const read = remember((file) => withLf(readText(file)));
-  return { modules: inOrder(modules), libraries: [], read };
+  return { ...filesOnDisk(), modules: inOrder(modules), libraries: [] };
 }
 
 export const modulesIn = (root: string, manifests: Record<string, Manifest>): Module[] =>

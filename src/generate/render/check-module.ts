@@ -1,7 +1,6 @@
 // Finds what a module names and nothing has. Left alone, it would write nothing, or an empty text, without a word.
 
 import path from "node:path";
-import { stat } from "../../shared/disk.ts";
 import { FileError } from "../../shared/errors.ts";
 import { suggest } from "../../shared/input/suggest.ts";
 import { type Problem, parseYaml } from "../../shared/input/yaml.ts";
@@ -18,7 +17,7 @@ import { unquoted } from "./when.ts";
 export function checkModule(module: Module, values: Shape, catalog: Catalog): void {
   const manifest = path.join(module.folder, "module.yaml");
   parseYaml(catalog.read(manifest), manifest, manifestSchema, () =>
-    manifestProblems(module, values),
+    manifestProblems(module, values, catalog),
   );
   for (const { from, each } of module.files.filter((file) => file.from.endsWith(".hbs"))) {
     const source = path.join(module.folder, from);
@@ -33,7 +32,7 @@ function withItem(values: Shape, each?: string): Shape {
   return { keys: { ...values.keys, item: list.entry ?? ANYTHING, isDefault: ANYTHING } };
 }
 
-function manifestProblems(module: Module, values: Shape): Problem[] {
+function manifestProblems(module: Module, values: Shape, catalog: Catalog): Problem[] {
   const problems: Problem[] = [];
   const complain = (at: PropertyKey[], message: string) => problems.push({ path: at, message });
   const shapeOf = (at: PropertyKey[], key: string, within = values): Shape | undefined => {
@@ -49,7 +48,7 @@ function manifestProblems(module: Module, values: Shape): Problem[] {
 
   for (const [index, { from, to = "", each, when }] of module.files.entries()) {
     const at = (key: string) => ["files", index, key];
-    if (!stat(path.join(module.folder, from))?.isFile())
+    if (!catalog.isFile(path.join(module.folder, from)))
       complain(at("from"), `${from} is not a file of this module. Correct the path.`);
     const list = each && shapeOf(at("each"), each);
     if (each && !list) continue;
