@@ -121,7 +121,7 @@ export const WARNING_CODES = {
   "pi-unusable": "A Pi is installed and could not be run. Audit exits 1.",
   "pi-version": "Pi is too old, or a probe failed in one that is newer than those tested.",
   "idle-probe": "A probe of a team's module covers a path that no module writes.",
-  "team-modules-absent": "The team's folder of modules is not here, so its probes were not run.",
+  "team-modules-absent": "The team's modules are not here, so their probes were not run.",
   "too-many-files": "`.pi/` holds more files than audit looks at.",
 };
 export type WarningCode = keyof typeof WARNING_CODES;

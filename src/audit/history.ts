@@ -13,6 +13,7 @@ const NO_COMMIT_YET = /(bad revision|ambiguous argument|valid object name) '?HEA
 const NOT_SEARCHED = [
   ".harness",
   ".pi/harness.lock",
+  ".pi/harness-modules.lock",
   ".pi/lib/harness-*",
   ".pi/lib/unbash-*",
   ".pi/npm",

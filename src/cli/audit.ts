@@ -13,7 +13,7 @@ import { lstat, realButLast, slashed, within } from "../shared/disk.ts";
 import { UserError } from "../shared/errors.ts";
 import { asList } from "../shared/narrow.ts";
 import { inPackage } from "../shared/package.ts";
-import { MissingFolder, openCatalog, peek, storedAnswers } from "./catalog.ts";
+import { ModulesAbsent, openCatalog, peek, storedAnswers } from "./catalog.ts";
 import { auditMarkdown } from "./report/audit-markdown.ts";
 import { auditSarif } from "./report/audit-sarif.ts";
 import { auditText } from "./report/audit-text.ts";
@@ -103,12 +103,12 @@ async function auditProject(root: string, options: AuditOptions): Promise<Report
   return { ...report, warnings: [...report.warnings, ...warnings] };
 }
 
-/** A checkout in CI may lack the team's folder. Its files are still audited, from the lock, but without its probes. */
+/** A checkout in CI may lack the team's modules. Their files are still audited, from the lock, but without their probes. */
 async function catalogFor(root: string): Promise<{ catalog: Catalog; warnings: AuditWarning[] }> {
   try {
-    return { catalog: await openCatalog(root), warnings: [] };
+    return { catalog: await openCatalog(root, { fetch: "never" }), warnings: [] };
   } catch (error) {
-    if (!(error instanceof MissingFolder)) throw error;
+    if (!(error instanceof ModulesAbsent)) throw error;
     const ours = loadCatalog();
     const listed = peek(storedAnswers(root), "modules");
     const named: unknown[] = isSeq(listed) ? listed.toJSON() : [];

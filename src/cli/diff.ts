@@ -18,12 +18,12 @@ interface FileDiff {
   patch: string;
 }
 
-export async function diff({ json }: { json?: boolean }): Promise<void> {
+export async function diff({ json, from }: { json?: boolean; from?: string }): Promise<void> {
   const root = requireRoot();
   const disk = openDisk(root);
   const { changes, warnings } = await preview({
     root,
-    catalog: await openCatalog(root),
+    catalog: await openCatalog(root, { from }),
     answers: requireAnswers,
   });
   const files = changes.filter((change) => change.module !== OWN && change.module !== YOURS);

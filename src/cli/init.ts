@@ -34,12 +34,14 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   const root = dir === undefined ? await chooseRoot(options) : path.resolve(dir);
   if (existsSync(root) && !statSync(root).isDirectory())
     throw new UserError(`${dir} is a file. Name the project's folder.`);
-  const answersText = options.answers && readText(options.answers);
-  const catalog = await openCatalog(root, options.from, answersText);
+  const answersFile = options.answers
+    ? { file: options.answers, text: readText(options.answers) }
+    : undefined;
+  const catalog = await openCatalog(root, { from: options.from, given: answersFile });
   let given: Answers | undefined;
-  if (options.answers) {
+  if (answersFile) {
     const { parseAnswers } = await import("../generate/modules/check-answers.ts");
-    given = parseAnswers(answersText ?? "", options.answers, catalog);
+    given = parseAnswers(answersFile.text, answersFile.file, catalog);
   }
   const flagged = flaggedModules(options, catalog);
   const asking = mayAsk(options.yes || given !== undefined, options, "--yes or --answers FILE");

@@ -7,7 +7,7 @@ import { findRoot } from "./root.ts";
 
 export async function list({ json, from }: { json?: boolean; from?: string }): Promise<void> {
   const root = findRoot();
-  const catalog = await openCatalog(root ?? ".", from);
+  const catalog = await openCatalog(root ?? ".", { from });
   const answers = root && readAnswers(root, catalog);
   const installed = answers ? moduleNames(catalog, answers.modules) : [];
   const modules = catalog.modules.map(({ name, summary, preset, needs }) => ({

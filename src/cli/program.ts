@@ -1,15 +1,22 @@
 // The command line's surface. Each command's code is loaded only when it runs.
 import { Argument, Command, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import { withoutCredentials } from "../shared/input/credentials.ts";
 import type * as Global from "./global.ts";
 
 export const WRITING_COMMANDS = ["init", "add", "remove", "update", "new", "import", "learn"];
+
+const FROM = [
+  "--from <source>",
+  "a team's own modules: a folder, or a repository as git+<url>#<ref> (https, ssh or file)",
+] as const;
 
 export function createProgram(): Command {
   const program = new Command("create-harness")
     .description(manifest.description)
     .version(manifest.version)
     .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(withoutCredentials(text)) })
     .showHelpAfterError("Run with --help to see the usage.")
     .addHelpText(
       "after",
@@ -43,7 +50,7 @@ export function createProgram(): Command {
     )
     .option("--modules <a,b>", "these modules and what they need")
     .option("--pi <path>", "the Pi that the interview asks for its models")
-    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
+    .option(...FROM)
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
     .option("--no-global", "do not install or update the personal guard in Pi's agent folder")
     .option("--no-rules", "with --global: add no personal rules, so that it guards only harnesses")
@@ -58,13 +65,14 @@ export function createProgram(): Command {
     "add modules and what they need, or bring back their deleted files",
     "add guard",
     "add pge recovery --yes",
+    "add on-call --from git+https://example.com/team/modules.git#v1",
   )
     .option(
       "--force",
       "replace these modules' files that differ from the templates, keeping a copy",
     )
     .option("--pi <path>", "the Pi that the interview asks for its models")
-    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
+    .option(...FROM)
     .action(async (names, options) => (await import("./add.ts")).add(names, options));
 
   writing(
@@ -97,7 +105,7 @@ export function createProgram(): Command {
     )
     .option("--detect", "look at the project again, and propose what is new")
     .option("--force", "settle conflicts the template's way, keeping a copy")
-    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
+    .option(...FROM)
     .option("--global", "the personal guard in Pi's agent folder, which guards every folder")
     .option("--no-global", "do not install or update the personal guard in Pi's agent folder")
     .action(async (options) => {
@@ -146,11 +154,12 @@ export function createProgram(): Command {
 
   command("diff", "show your changes to the generated files, and what update would do", "diff")
     .option("--json", "print the result as JSON")
+    .option(...FROM)
     .action(async (options) => (await import("./diff.ts")).diff(options));
 
   command("list", "show each module, installed or not", "list")
     .option("--json", "print the result as JSON")
-    .option("--from <folder>", "a folder of a team's own modules, laid out like templates/")
+    .option(...FROM)
     .action(async (options) => (await import("./list.ts")).list(options));
 
   command(

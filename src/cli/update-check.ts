@@ -11,10 +11,11 @@ import type { WriteOptions } from "./write.ts";
 
 export async function checkUpdate({ from, json }: WriteOptions): Promise<void> {
   const root = requireRoot();
-  const catalog = await openCatalog(root, from);
+  const catalog = await openCatalog(root, { from, fetch: "without-prompts" });
   const { outcome, behind } = await findBehind({ root, catalog, answers: requireAnswers });
   const upToDate = behind.length === 0 && !isUnfinished(root);
-  const fix = upToDate ? undefined : updateCommand(from);
+  // What was typed may hold a token.
+  const fix = upToDate ? undefined : updateCommand(from && (catalog.pinned?.from ?? from));
 
   if (json) {
     const paths = behind.map(({ path }) => path);

@@ -14,7 +14,7 @@ export async function update(options: WriteOptions & { detect?: boolean }): Prom
   const asking = mayConfirm(options);
   await repair(root, options);
   const choose = () => (options.force ? "theirs" : undefined);
-  const catalog = await openCatalog(root, options.from);
+  const catalog = await openCatalog(root, { from: options.from });
   const request: Request = { root, catalog, answers: requireAnswers, choose, checksEnv: true };
   if (!options.detect) return confirmAndWrite(request, options, asking);
 

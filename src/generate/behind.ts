@@ -1,5 +1,5 @@
 // Which of an update's changes are due: the answers, a team's modules or the release have moved, and the files have not.
-import { ANSWERS, LOCK } from "../shared/paths.ts";
+import { ANSWERS, LOCK, MODULES_LOCK } from "../shared/paths.ts";
 import { type Outcome, preview, type Request } from "./pipeline.ts";
 import { type Change, OWN } from "./plan/change.ts";
 import { readSurroundings, withOtherTools } from "./project/surroundings.ts";
@@ -16,6 +16,8 @@ export async function findBehind(
 
 function isDue({ path, module, action, writes }: Change): boolean {
   if (action === "conflict" || action === "wait") return true;
+  // A team may keep it out of git. If it is only missing, nothing has moved.
+  if (path === MODULES_LOCK) return !["unchanged", "create"].includes(action);
   // Our other files are housekeeping, which follows the project's tools and each person's ignore rules.
   if (module === OWN && ![ANSWERS, LOCK].includes(path)) return false;
   // A copy or a receipt in `.harness/` belongs to one checkout.

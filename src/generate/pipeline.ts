@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { UserError } from "../shared/errors.ts";
-import { ANSWERS, LOCK, WRITING } from "../shared/paths.ts";
+import { ANSWERS, LOCK, MODULES_LOCK, WRITING } from "../shared/paths.ts";
 import type { Warning } from "../shared/warning.ts";
 import type { Answers, Routing } from "./answers/schema.ts";
 import { readAnswersText } from "./answers/stored.ts";
@@ -26,6 +26,7 @@ import { entryFor, refuseNewerRelease } from "./plan/lock.ts";
 import { plan, planLock } from "./plan/plan.ts";
 import type { LoadedLock } from "./plan/recover.ts";
 import { readSurroundings, type Surroundings } from "./project/surroundings.ts";
+import type { Pin } from "./remote/plan-pin.ts";
 import type { RenderedFile } from "./render/file.ts";
 import { nextSteps, render } from "./render/render.ts";
 
@@ -55,6 +56,8 @@ export interface Outcome {
   warnings: Warning[];
   /** What the modules that this run adds have to tell the user. */
   next?: string[];
+  /** Of a team's repository. */
+  pin?: Pin;
   imported?: Imported;
 }
 
@@ -71,9 +74,10 @@ export async function preview(request: Request): Promise<Outcome> {
   let answersText = request.answers(current);
   const answers =
     request.made?.text === answersText ? request.made.answers : await parse(answersText, catalog);
-  if (catalog.from !== answers.from) {
+  const source = { from: catalog.from, fromCommit: catalog.pinned?.commit };
+  if (source.from !== answers.from || source.fromCommit !== answers.fromCommit) {
     const { editAnswers } = await import("./modules/edit-answers.ts");
-    answersText = editAnswers(answersText, catalog, () => ({ from: catalog.from }));
+    answersText = editAnswers(answersText, catalog, () => source);
   }
   const rebuilding = state === "damaged" || (state === "absent" && current !== undefined);
   const modules = moduleNames(catalog, answers.modules);
@@ -94,6 +98,11 @@ export async function preview(request: Request): Promise<Outcome> {
     changeYaml(ANSWERS, answersText, disk, request.copyAnswers),
     planLock(planned, disk),
   );
+  const pinning =
+    catalog.pinned || disk.read(MODULES_LOCK)
+      ? (await import("./remote/plan-pin.ts")).planPin(catalog.pinned, answers.fromCommit, disk)
+      : undefined;
+  if (pinning) planned.push(pinning.change);
   const { changes, warnings } = withHousekeeping(planned, { root, disk, files });
   if (request.personal) {
     const { planPersonal } = await import("./plan/personal-settings.ts");
@@ -123,7 +132,7 @@ export async function preview(request: Request): Promise<Outcome> {
       changes.some(({ module, writes }) => module === name && writes.length > 0),
   );
   const next = nextSteps(added, answers, catalog, surroundings);
-  return { modules, changes, warnings, next, imported: request.imported };
+  return { modules, changes, warnings, next, pin: pinning?.pin, imported: request.imported };
 }
 
 // A first run has neither to read, and so never loads the schemas.

@@ -12,7 +12,8 @@ const SAFE_FLAGS = ["--no-optional-locks", ...SAFE_CONFIG.flatMap((setting) => [
 export interface GitOptions {
   cwd: string;
   signal?: AbortSignal;
-  env?: Record<string, string>;
+  /** A variable that is undefined here is unset. */
+  env?: NodeJS.ProcessEnv;
   input?: string;
 }
 

@@ -3,6 +3,7 @@ import { createHash } from "node:crypto";
 
 export const ANSWERS = ".pi/harness.yaml";
 export const LOCK = ".pi/harness.lock";
+export const MODULES_LOCK = ".pi/harness-modules.lock";
 export const LIB_FOLDER = ".pi/lib/";
 export const WRITING = ".pi/.writing";
 export const BACKUPS = ".harness/backup";

@@ -4,6 +4,7 @@ import { parse } from "yaml";
 import { inPackage } from "../../src/shared/package.ts";
 import { audit, FILE } from "../support/audit.ts";
 import { project } from "../support/project.ts";
+import { besideTeam, PAGE } from "../support/team-repository.ts";
 
 function withTeam(files = {}) {
   const app = project({
@@ -94,4 +95,17 @@ test("a team's code is not run by audit without trust, even in place of one of o
     report.file(FILE.gate).evidence,
     report.file(FILE.injector).evidence,
   ]).toEqual([false, "read", "ran"]);
+});
+
+test("audit runs the probes of a team's repository with that repository gone", async () => {
+  const { app, team, add } = await besideTeam();
+  await add(team.url);
+  app.remove("../team");
+  app.edit(PAGE, " $ARGUMENTS", " $9");
+  expect((await audit(app)).file(PAGE)).toMatchObject({
+    status: "broken",
+    next: expect.stringContaining(
+      `correct team@${team.first.slice(0, 7)}/on-call/probes/page.yaml`,
+    ),
+  });
 });

@@ -14,7 +14,7 @@ export interface PlannedProbe {
   probe: Probe;
   /** The project's file that holds it. Absent for a module's. */
   file?: string;
-  /** The file of a team's module that holds it, from the project's root. */
+  /** The file of a team's module that holds it, from the project's root or in the team's repository. */
   teamFile?: string;
 }
 
@@ -31,7 +31,10 @@ export function moduleProbes(survey: Survey, catalog: Catalog, facts: object): P
   const known = new Set(survey.findings.map((finding) => finding.path));
   const ofTeams = teams
     .flatMap(({ folder }) => probesIn(folder))
-    .map(({ probe, source }) => ({ probe, teamFile: path.relative(survey.root, source) }));
+    .map(({ probe, source }) => ({
+      probe,
+      teamFile: catalog.pinned ? source : path.relative(survey.root, source),
+    }));
   for (const { probe, teamFile } of ofTeams) {
     for (const file of probe.covers.filter((one) => !known.has(one) && !mayWrite(catalog, one))) {
       const message = `${teamFile} covers ${file}, which is not here and which no module writes. Correct the path.`;

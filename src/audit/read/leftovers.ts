@@ -6,7 +6,7 @@ import { contextFiles } from "../../pi/resources.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { groupBy } from "../../shared/group-by.ts";
 import { foldersAbove } from "../../shared/input/files.ts";
-import { CONFLICT, CONTEXT_FILES } from "../../shared/paths.ts";
+import { CONFLICT, CONTEXT_FILES, MODULES_LOCK } from "../../shared/paths.ts";
 import type { Kind } from "../codes.ts";
 import { type Entry, KIND_OF_TYPE, kindByPlace } from "../inventory/inventory.ts";
 import { isMiscasedGuide, isSetAside, moving, strayEvidence } from "../inventory/strays.ts";
@@ -108,7 +108,7 @@ export function addLeftovers(harness: Harness): void {
   const unexplained: string[] = [];
   for (const file of [...atRoot, ...leftovers]) {
     if (entries.has(file) || isOpenConflict(file) || isIgnored(file)) continue;
-    if (HOUSEKEEPING.includes(file) || file === LOCAL_SETTINGS) continue;
+    if ([...HOUSEKEEPING, LOCAL_SETTINGS, MODULES_LOCK].includes(file)) continue;
     const entry = moved(harness, file, gone) ?? explain(harness, file, instructions);
     if (entry) entries.set(file, entry);
     // Other agents keep files of their own in .agents/.

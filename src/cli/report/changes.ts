@@ -39,7 +39,7 @@ export const howToReload = (changes: Change[]): string =>
 
 export function changesJson(
   root: string,
-  { modules, changes, warnings, imported }: Outcome,
+  { modules, changes, warnings, pin, imported }: Outcome,
   dryRun: boolean,
 ): object {
   const files = changes.map(({ path, module, action, note, from, copy }) => ({
@@ -57,6 +57,7 @@ export function changesJson(
     modules,
     files,
     warnings,
+    pin,
     brought: imported?.brought,
     left: imported?.left,
   };

@@ -98,7 +98,10 @@ const chainStep = z.strictObject({
 export const answerFields = optionalKeys({
   name: slug.describe("Names the slash command, the tools file and the theme."),
   description: text.describe("One line on what the project is."),
-  from: text.describe("A folder of a team's own modules, from the project's root. --from sets it."),
+  from: text.describe(
+    "A team's own modules: a folder from the project's root, or git+<url>#<ref>. --from sets it.",
+  ),
+  fromCommit: text.describe("The commit of that repository that is used. --from moves it."),
   modules: z.array(slug).describe("The modules to write. Absent: the defaults."),
   stack: optionalKeys({
     language: text.describe("The main language."),

@@ -20,13 +20,22 @@ export interface Library {
   owner: string;
 }
 
+/** A team's modules, as one commit of their repository has them. */
+export interface Pinned {
+  from: string;
+  commit: string;
+  /** Their text, by the path from the repository's top. */
+  files: Map<string, string>;
+}
+
 /** All that can be rendered: the modules in order, and the files in their folders. */
 export interface Catalog extends ModuleFiles {
   modules: Module[];
   /** The files in the `lib/` folders of a team's modules. */
   libraries: Library[];
-  /** A team's folder of modules, from the project's root, if one is among them. */
+  /** Where a team's modules are, if any are among them: a folder from the project's root, or a repository. */
   from?: string;
+  pinned?: Pinned;
   /** Throws if one of a team's modules uses a value that is not among these. */
   checkModules?(modules: Module[], values: Record<string, unknown>): void;
 }

@@ -5,7 +5,7 @@ import path from "node:path";
 import { isExtensionPlace } from "../../pi/resource-folders.ts";
 import { LOCAL_SETTINGS } from "../../runtime/shared/settings-format.ts";
 import { remember } from "../../shared/input/remember.ts";
-import { ANSWERS, LOCK } from "../../shared/paths.ts";
+import { ANSWERS, LOCK, MODULES_LOCK } from "../../shared/paths.ts";
 import { SKIP_CONFIGS } from "../../shared/skip-configs.ts";
 import type { Warning } from "../../shared/warning.ts";
 import { CHECKS, type Checks, readChecks, spellCheckerLines } from "../project/checks.ts";
@@ -48,7 +48,8 @@ export function withHousekeeping(
   const forChecks = [...configs, ...npmignore].filter(stays).map((change) => change.path);
 
   const locked = planned.filter(({ entry }) => entry && entry.module !== YOURS);
-  const ours = files.length > 0 ? [...locked.map((change) => change.path), ANSWERS, LOCK] : [];
+  const ours =
+    files.length > 0 ? [...locked.map((change) => change.path), ANSWERS, ...locksIn(planned)] : [];
   const paths = [...ours, ...forChecks, ATTRIBUTES];
   // Personal settings outlive the last module, and must not turn up in git then.
   const leftBehind = existsSync(path.join(root, LOCAL_SETTINGS))
@@ -124,7 +125,7 @@ function generatedMarks(
     [GITIGNORE, ATTRIBUTES, NPMIGNORE].includes(file) &&
     outsideBlock(disk.read(file)?.text ?? "").trim() !== "";
   const runtime = planned.filter(({ entry }) => entry?.hashed).map((change) => change.path);
-  return [...housekeeping.filter((file) => !hasUsersLines(file)), LOCK, ...runtime]
+  return [...housekeeping.filter((file) => !hasUsersLines(file)), ...locksIn(planned), ...runtime]
     .filter((file) => file.startsWith(".pi/"))
     .sort()
     .map((file) => `${patternFor(file).replaceAll(" ", "[[:space:]]")} linguist-generated`);
@@ -154,5 +155,10 @@ function planBlock(file: string, lines: string[], disk: Disk): Change[] {
   if (!old && lines.length === 0) return [];
   return [changeTo(file, withBlock(old?.bytes, lines), disk)];
 }
+
+const locksIn = (planned: Change[]): string[] =>
+  planned.some((change) => change.path === MODULES_LOCK && stays(change))
+    ? [LOCK, MODULES_LOCK]
+    : [LOCK];
 
 const stays = (change: Change): boolean => change.action !== "delete";

@@ -67,7 +67,7 @@ export function formatLock(lock: Lock): string {
 }
 
 /** A literal block diffs and merges by line, but holds only ordinary text unchanged. */
-function block(text: string): string {
+export function block(text: string): string {
   const ordinary =
     /^\S/.test(text) &&
     /\S\n$/.test(text) &&

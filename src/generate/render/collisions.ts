@@ -1,6 +1,6 @@
 // Modules share one `.pi/` and one Pi. Where two would take the same place or name, nothing is written.
 import { UserError } from "../../shared/errors.ts";
-import { ANSWERS, LOCK } from "../../shared/paths.ts";
+import { ANSWERS, LOCK, MODULES_LOCK } from "../../shared/paths.ts";
 import type { Module } from "../modules/catalog.ts";
 import type { RenderedFile } from "./file.ts";
 import { isBundle } from "./runtime.ts";
@@ -9,7 +9,7 @@ import { isBundle } from "./runtime.ts";
 const HIDES_EXTENSIONS = /^\.pi\/extensions\/index\.[jt]s$/;
 
 export function refuseCollisions(files: RenderedFile[], modules: Module[]): void {
-  const writers = new Map([ANSWERS, LOCK].map((file) => [file, "create-harness"]));
+  const writers = new Map([ANSWERS, LOCK, MODULES_LOCK].map((file) => [file, "create-harness"]));
   for (const { path, module, generated } of files) {
     // On macOS and Windows, two names that differ only in letter case are one file.
     const place = path.toLowerCase();
