@@ -46,11 +46,13 @@ const CHECKS: ((answers: Answers, catalog: Catalog) => Problem[])[] = [
 
 function unknownModules({ modules = [] }: Answers, catalog: Catalog): Problem[] {
   const known = catalog.modules.map((module) => module.name);
-  return modules.flatMap((name, index) =>
-    known.includes(name)
-      ? []
-      : { path: ["modules", index], message: `${name} is not a module. ${suggest(name, known)}` },
-  );
+  const dropped = catalog.pinned
+    ? " If the team's repository has dropped it, take it out of this list."
+    : "";
+  return modules.flatMap((name, index) => {
+    const message = `${name} is not a module. ${suggest(name, known)}${dropped}`;
+    return known.includes(name) ? [] : { path: ["modules", index], message };
+  });
 }
 
 function collisions(answers: Answers, catalog: Catalog): Problem[] {
