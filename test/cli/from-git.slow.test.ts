@@ -21,6 +21,8 @@ test("a branch, a tag, a commit, a short commit and no ref each pin their commit
     expect(await add(team.url + ref), ref).toMatchObject(OK);
     expect(answers(), ref).toMatchObject({ from: team.url + ref, fromCommit: commit });
   }
+  // A ref is no comment, whose loss would call for a copy of the answers.
+  expect(app.exists(".harness")).toBe(false);
   expect(await add(`${team.url}#nope`)).toMatchObject(refused("no branch, tag or commit nope"));
   expect(await add(`${team.url}-not`)).toMatchObject(refused("could not be fetched"));
   expect(fs.readdirSync(app.env.TMPDIR)).toEqual([]);
@@ -144,6 +146,18 @@ test("an answers file brings its pin, an edited `from` gets a new one, and a fol
   await app.cli("update", "--yes", "--from", "../team");
   expect([answers().fromCommit, app.exists(MODULES_LOCK)]).toEqual([undefined, false]);
   expect(app.read(".pi/.gitattributes")).not.toContain("harness-modules");
+});
+
+test("a pin is not moved to a commit that has dropped an installed module", async () => {
+  const { app, team, add } = await besideTeam();
+  await add(team.url);
+  app.remove("../team/on-call");
+  await team.commit();
+  const move = () => app.cli("update", "--yes", "--from", team.url);
+  expect(await move()).toMatchObject(refused("has dropped it, take it out of this list"));
+  app.edit(ANSWERS, /- on-call/, "- house-rules");
+  expect((await move()).stdout).toContain("gone: on-call");
+  expect(app.exists(PAGE)).toBe(false);
 });
 
 test("no attribute, filter, hook or variable of git's changes the bytes or runs anything", async () => {
@@ -278,6 +292,8 @@ test.each([
     expect(runs.map(({ code }) => code)).toEqual([2, 2, 0, 1]);
     expect(runs[0].stderr).toContain("terminal prompts disabled");
     expect(answers()).toMatchObject({ from: `git+https://${host}/team`, fromCommit: team.first });
+    app.edit(ANSWERS, `//${host}/team`, `//${typed}@${host}/team`);
+    runs.push(await app.cli("update", "--yes"));
     expect(JSON.stringify([runs, app.tree("..")])).not.toContain("s3cret");
   },
 );

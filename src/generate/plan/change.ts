@@ -95,7 +95,7 @@ export function changeYaml(file: string, text: string, disk: Disk, always = fals
   const [old, change] = [disk.read(file), changeText(file, text, disk)];
   if (!old || change.action === "unchanged") return change;
   const losesComment = withoutOurComments(old.text)
-    .match(/#.*/g)
+    .match(/(?<!\S)#.*/g)
     ?.some((comment) => !text.includes(comment.trim()));
   return always || losesComment ? withCopy(change, old, disk) : change;
 }
