@@ -6,7 +6,7 @@ import { confirmAndWrite, mayConfirm, repair, type WriteOptions } from "./write.
 
 export async function add(names: string[], options: WriteOptions & { pi?: string }): Promise<void> {
   const root = findRoot() ?? projectTop();
-  const catalog = await openCatalog(root, { from: options.from });
+  const catalog = await openCatalog(root, { from: options.from, adding: names });
   const added = names.map((name) => findModule(catalog, name).name);
   const asking = mayConfirm(options);
   await repair(root, options);

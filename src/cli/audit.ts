@@ -1,6 +1,5 @@
 import { realpathSync } from "node:fs";
 import path from "node:path";
-import { isSeq } from "yaml";
 import { type AuditOptions, audit, fails } from "../audit/audit.ts";
 import { type AuditWarning, isWorking, type Report } from "../audit/finding.ts";
 import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
@@ -13,7 +12,7 @@ import { lstat, realButLast, slashed, within } from "../shared/disk.ts";
 import { UserError } from "../shared/errors.ts";
 import { asList } from "../shared/narrow.ts";
 import { inPackage } from "../shared/package.ts";
-import { ModulesAbsent, openCatalog, peek, storedAnswers } from "./catalog.ts";
+import { ModulesAbsent, modulesNamedIn, openCatalog, storedAnswers } from "./catalog.ts";
 import { auditMarkdown } from "./report/audit-markdown.ts";
 import { auditSarif } from "./report/audit-sarif.ts";
 import { auditText } from "./report/audit-text.ts";
@@ -110,11 +109,9 @@ async function catalogFor(root: string): Promise<{ catalog: Catalog; warnings: A
   } catch (error) {
     if (!(error instanceof ModulesAbsent)) throw error;
     const ours = loadCatalog();
-    const listed = peek(storedAnswers(root), "modules");
-    const named: unknown[] = isSeq(listed) ? listed.toJSON() : [];
-    const absent = named
-      .map(String)
-      .filter((name) => !ours.modules.some((module) => module.name === name));
+    const absent = modulesNamedIn(storedAnswers(root)).filter(
+      (name) => !ours.modules.some((module) => module.name === name),
+    );
     const stubs = absent.map((name) => ({
       ...manifestSchema.parse({ summary: "" }),
       name,

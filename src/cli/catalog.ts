@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import { parseDocument } from "yaml";
+import { isSeq, parseDocument } from "yaml";
 import { type Catalog, loadCatalog } from "../generate/modules/catalog.ts";
 import type { Wanted } from "../generate/remote/pin.ts";
 import { UserError } from "../shared/errors.ts";
@@ -17,9 +17,16 @@ export const peek = (answers: string | undefined, key: string): unknown =>
     ? parseDocument(answers).get(key)
     : undefined;
 
+export function modulesNamedIn(answers: string | undefined): string[] {
+  const listed = peek(answers, "modules");
+  return isSeq(listed) ? listed.toJSON().map(String) : [];
+}
+
 interface CatalogOptions {
   /** `--from`. */
   from?: string;
+  /** The modules that this run may add to those of the answers. */
+  adding?: string[] | "any";
   /** `--answers`. */
   given?: { file: string; text: string };
   /** Whether a repository may be fetched, and git may then ask for a password. Absent: it may, on a terminal. */
@@ -66,7 +73,7 @@ async function fromFolder(root: string, { from: named, file }: Wanted): Promise<
 async function fromRepository(
   root: string,
   wanted: Wanted,
-  { fetch }: CatalogOptions,
+  { fetch, adding = [], given }: CatalogOptions,
 ): Promise<Catalog> {
   const { pinnedCatalog } = await import("../generate/remote/pin.ts");
   const mayPrompt = !fetch && !!process.stdin.isTTY && !!process.stdout.isTTY;
@@ -78,7 +85,11 @@ async function fromRepository(
     // The space keeps git's prompt for a password apart from it.
     showProgress(`Fetching ${from} … `);
   }
-  return pinnedCatalog(root, wanted, { mayPrompt, beforeFetch }).finally(() => showProgress(""));
+  const listed = [given?.text, storedAnswers(root)].flatMap(modulesNamedIn);
+  const needs = adding === "any" ? adding : [...listed, ...adding];
+  return pinnedCatalog(root, wanted, { needs, mayPrompt, beforeFetch }).finally(() =>
+    showProgress(""),
+  );
 }
 
 export class ModulesAbsent extends UserError {}

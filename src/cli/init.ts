@@ -37,7 +37,9 @@ export async function init(dir: string | undefined, options: InitOptions): Promi
   const answersFile = options.answers
     ? { file: options.answers, text: readText(options.answers) }
     : undefined;
-  const catalog = await openCatalog(root, { from: options.from, given: answersFile });
+  // A preset and the interview choose among all modules.
+  const adding = options.yes && !options.preset ? options.modules?.split(",") : "any";
+  const catalog = await openCatalog(root, { from: options.from, adding, given: answersFile });
   let given: Answers | undefined;
   if (answersFile) {
     const { parseAnswers } = await import("../generate/modules/check-answers.ts");

@@ -100,7 +100,12 @@ export async function preview(request: Request): Promise<Outcome> {
   );
   const pinning =
     catalog.pinned || disk.read(MODULES_LOCK)
-      ? (await import("./remote/plan-pin.ts")).planPin(catalog.pinned, answers.fromCommit, disk)
+      ? (await import("./remote/plan-pin.ts")).planPin(
+          catalog.pinned,
+          { modules, files: files.map((file) => file.path) },
+          answers.fromCommit,
+          disk,
+        )
       : undefined;
   if (pinning) planned.push(pinning.change);
   const { changes, warnings } = withHousekeeping(planned, { root, disk, files });

@@ -6,6 +6,8 @@ export const LOCK = ".pi/harness.lock";
 export const MODULES_LOCK = ".pi/harness-modules.lock";
 export const LIB_FOLDER = ".pi/lib/";
 export const WRITING = ".pi/.writing";
+/** All of a team's modules at the pinned commit. Git ignores it. */
+export const FETCHED_MODULES = ".harness/team-modules.lock";
 export const BACKUPS = ".harness/backup";
 /** A file for each conflict that this checkout was shown. */
 export const CONFLICTS_SHOWN = ".harness/conflicts";

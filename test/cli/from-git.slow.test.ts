@@ -22,7 +22,7 @@ test("a branch, a tag, a commit, a short commit and no ref each pin their commit
     expect(answers(), ref).toMatchObject({ from: team.url + ref, fromCommit: commit });
   }
   // A ref is no comment, whose loss would call for a copy of the answers.
-  expect(app.exists(".harness")).toBe(false);
+  expect(app.exists(".harness/backup")).toBe(false);
   expect(await add(`${team.url}#nope`)).toMatchObject(refused("no branch, tag or commit nope"));
   expect(await add(`${team.url}-not`)).toMatchObject(refused("could not be fetched"));
   expect(fs.readdirSync(app.env.TMPDIR)).toEqual([]);
@@ -57,7 +57,7 @@ test("a CRLF clone works with the repository gone, though the project ignores *.
   await app.git("commit", "-qm", "harness");
   await app.git("clone", "-q", "-c", "core.autocrlf=true", ".", "../clone");
   app.remove("../team");
-  for (const line of ["update --check", "diff", "list", "add house-rules --yes"])
+  for (const line of ["update --check", "diff", "list", "add theme --yes"])
     expect(await app.cliIn("../clone", ...line.split(" ")), line).toMatchObject(OK);
   const report = await audit(app, "--static", "--all");
   expect([report.faults, report.file(MODULES_LOCK)]).toEqual([{}, undefined]);
@@ -101,6 +101,7 @@ test("a missing or changed modules' lock is fetched again at the pin, but not by
   app.write("../home/.gitconfig", "[protocol]\nversion = 0\n");
 
   app.remove(MODULES_LOCK);
+  app.remove(".harness");
   expect(await audit(app, "--static")).toMatchObject({
     code: 0,
     codes: expect.arrayContaining(["team-modules-absent"]),
@@ -297,3 +298,29 @@ test.each([
     expect(JSON.stringify([runs, app.tree("..")])).not.toContain("s3cret");
   },
 );
+
+test("a module that is not installed stays out of git, and only a clone that adds it fetches", async () => {
+  const { app, team, add } = await besideTeam({
+    "on-call/module.yaml": "summary: x\nfiles: [{ from: a.md.hbs, to: .pi/prompts/page.md }]\n",
+    "on-call/a.md.hbs": "Page.{{#if has.house-rules}} Politely.{{/if}}\n",
+  });
+  await app.git("init", "-q");
+  await add(team.url);
+  await app.git("add", "-A");
+  await app.git("commit", "-qm", "harness");
+  expect(await app.git("show")).not.toContain("customer's email");
+  await app.git("clone", "-q", ".", "../clone");
+  const adding = (folder) => app.cliIn(folder, "add", "house-rules", "--yes");
+
+  fs.renameSync(app.at("../team"), app.at("../away"));
+  expect(await app.cliIn("../clone", "update", "--check")).toMatchObject(OK);
+  expect((await app.cliIn("../clone", "list")).stdout).toContain("house-rules");
+  expect(await adding("../clone")).toMatchObject(refused("could not be fetched"));
+  expect(await adding(".")).toMatchObject(OK);
+  fs.renameSync(app.at("../away"), app.at("../team"));
+  app.edit("../team/house-rules/module.yaml", "Never", "Always");
+  await team.commit();
+  expect(await adding("../clone")).toMatchObject(OK);
+  expect(app.tree("../clone/.pi")).toEqual(app.tree(".pi"));
+  expect(app.read(PAGE)).toContain("Politely");
+});

@@ -52,7 +52,7 @@ test("any text comes back from the modules' lock as it went in", () => {
   fc.assert(
     fc.property(fc.string({ unit: pieces }), fc.string({ unit: pieces }), (one, other) => {
       const files = new Map(Object.entries({ "a/b #c": one, "a/z": `a${other}a\n` }));
-      const pinned = { from: "git+file:///a#b", commit: "1".repeat(40), files };
+      const pinned = { from: "git+file:///a#b", commit: "1".repeat(40), others: [], files };
       expect(parseModulesLock(formatModulesLock(pinned))).toEqual(pinned);
     }),
   );
@@ -60,7 +60,9 @@ test("any text comes back from the modules' lock as it went in", () => {
 
 test("a modules' lock that names a path outside itself is not read", () => {
   const files = new Map([["../module.yaml", "summary: x\n"]]);
-  expect(parseModulesLock(formatModulesLock({ from: "x", commit: "y", files }))).toBeUndefined();
+  expect(
+    parseModulesLock(formatModulesLock({ from: "x", commit: "y", others: [], files })),
+  ).toBeUndefined();
 });
 
 test("a stored modules' lock of version 1 opens, with its repository long gone", async () => {

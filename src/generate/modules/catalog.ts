@@ -26,6 +26,8 @@ export interface Pinned {
   commit: string;
   /** Their text, by the path from the repository's top. */
   files: Map<string, string>;
+  /** The repository's other modules, whose files are not here. */
+  others: string[];
 }
 
 /** All that can be rendered: the modules in order, and the files in their folders. */

@@ -1,4 +1,4 @@
-// `.pi/harness-modules.lock`: a team's modules at the pinned commit. With it, a clone needs neither network nor credentials.
+// `.pi/harness-modules.lock`: the team's modules that are installed, at the pinned commit. With it, a clone needs neither network nor credentials.
 // It is one file, so that no formatter, test runner or ignore rule of the project's takes a template for its own.
 import * as z from "zod";
 import { attempt } from "../../shared/disk.ts";
@@ -9,12 +9,13 @@ import { projectPath } from "../plan/parse-lock.ts";
 import { helpers } from "../render/helpers.ts";
 
 const HEADER =
-  "# The team's modules, as create-harness fetched them. Commit it; do not edit it. `update --from` moves it.";
+  "# The team's modules, as create-harness fetched them. Do not edit it. `update --from` moves it.";
 
 const schema = z.strictObject({
   version: z.literal(1),
   from: z.string(),
   commit: z.string(),
+  others: z.array(projectPath),
   sha256: z.string(),
   files: z.record(projectPath, z.string()),
 });
@@ -22,8 +23,8 @@ const schema = z.strictObject({
 const inOrder = (files: Pinned["files"]) => [...files].sort(([a], [b]) => (a < b ? -1 : 1));
 
 /** It shows an edit or a git merge, after which the files are no longer that commit's. */
-const digestOf = ({ from, commit, files }: Pinned): string =>
-  sha256(JSON.stringify([from, commit, inOrder(files)]));
+const digestOf = ({ from, commit, others, files }: Pinned): string =>
+  sha256(JSON.stringify([from, commit, others, inOrder(files)]));
 
 export function formatModulesLock(pinned: Pinned): string {
   const { yaml, json } = helpers;
@@ -32,6 +33,7 @@ export function formatModulesLock(pinned: Pinned): string {
     "version: 1",
     `from: ${yaml(pinned.from)}`,
     `commit: ${yaml(pinned.commit)}`,
+    `others: ${json(pinned.others)}`,
     `sha256: ${json(digestOf(pinned))}`,
     "files:",
     ...inOrder(pinned.files).map(([file, text]) => `  ${yaml(file)}: ${block(text)}`),
@@ -46,6 +48,7 @@ export function parseModulesLock(text: string | undefined): Pinned | undefined {
   const pinned = {
     from: data.from,
     commit: data.commit,
+    others: data.others,
     files: new Map(Object.entries(data.files)),
   };
   return digestOf(pinned) === data.sha256 ? pinned : undefined;

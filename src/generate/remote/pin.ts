@@ -1,6 +1,6 @@
 // Decides which commit of a team's repository a run uses, and fetches it only if the project lacks it.
 import { UserError } from "../../shared/errors.ts";
-import { ANSWERS, MODULES_LOCK } from "../../shared/paths.ts";
+import { ANSWERS, FETCHED_MODULES, MODULES_LOCK } from "../../shared/paths.ts";
 import type { Catalog, Pinned } from "../modules/catalog.ts";
 import { filesWith } from "../modules/module-files.ts";
 import { openDisk } from "../plan/disk.ts";
@@ -19,6 +19,8 @@ export interface Wanted {
 }
 
 export interface Access {
+  /** The modules that this run may install. */
+  needs: string[] | "any";
   /** Git may ask for a password. */
   mayPrompt: boolean;
   /** Called before the network is used. It throws if that is not allowed. */
@@ -31,12 +33,35 @@ export async function pinnedCatalog(
   access: Access,
 ): Promise<Catalog> {
   const source = parseSource(wanted.from, wanted.file ? `${wanted.file}  from:` : "--from");
-  const kept = parseModulesLock(openDisk(root).read(MODULES_LOCK)?.text);
+  const disk = openDisk(root);
+  const [kept, whole] = [MODULES_LOCK, FETCHED_MODULES].map((file) =>
+    parseModulesLock(disk.read(file)?.text),
+  );
   const commit = pinOf(wanted, source, kept);
-  const isKept = kept?.from === source.from && kept.commit === (commit ?? source.ref);
-  const pinned = isKept ? kept : await fetchPinned(source, commit, access);
+  for (const pinned of [whole, kept]) {
+    if (pinned?.from !== source.from || pinned.commit !== (commit ?? source.ref)) continue;
+    const catalog = catalogOf(pinned, source);
+    if (!lacksAny(access.needs, pinned, catalog)) return catalog;
+  }
+  return catalogOf(await fetchPinned(source, commit, access), source);
+}
+
+/** A module that is not here keeps its name, so that `list` shows it and a template may ask whether it is installed. */
+function catalogOf(pinned: Pinned, source: Source): Catalog {
   const label = labelOf(source, pinned.commit);
-  return { ...catalogWith(label, filesWith(label, pinned.files)), from: source.from, pinned };
+  const absent = pinned.others.map(
+    (name) => [`${name}/module.yaml`, "summary: the team's, and fetched when you add it"] as const,
+  );
+  const files = filesWith(label, new Map([...pinned.files, ...absent]));
+  return { ...catalogWith(label, files), from: source.from, pinned };
+}
+
+function lacksAny(needs: Access["needs"], { others }: Pinned, { modules }: Catalog): boolean {
+  const needed = new Set(needs === "any" ? others : needs.map((name) => name.trim().toLowerCase()));
+  for (const name of needed)
+    for (const need of modules.find((module) => module.name === name)?.needs ?? [])
+      needed.add(need);
+  return others.some((name) => needed.has(name));
 }
 
 /** Undefined if the ref is to be looked up. */
@@ -65,6 +90,7 @@ async function fetchPinned(
       ({ commit, tree }) => ({
         from: source.from,
         commit,
+        others: [],
         files: pickModules(tree, labelOf(source, commit)),
       }),
     );
@@ -93,8 +119,8 @@ function refFailure(error: FetchFailed, { url, ref }: Source): string[] {
 }
 
 function pinFailure(error: FetchFailed, { url, from }: Source, pin: string): string[] {
-  const lack = `${MODULES_LOCK}  is missing, changed or of another commit than the pinned ${short(pin)}`;
-  const restore = "Restore that file from git";
+  const lack = `${MODULES_LOCK}  lacks a module that is needed here, as the pinned commit ${short(pin)} has it`;
+  const restore = "Restore that file from git if it was changed";
   return error instanceof NoSuchRef
     ? [
         `${lack}, and ${url} does not have that commit.`,
