@@ -41,7 +41,7 @@ export const reportSchema = z.object({
       module: z.string().describe('The module that wrote it, or "yours".'),
       kind: z.enum(KINDS),
       status: z.enum(STATUSES),
-      code: z.string().optional().describe("Why it is not built. docs/audit-codes.md lists each."),
+      code: z.string().optional().describe("Why it is not built. docs/audit.md lists each."),
       evidence: z.enum(EVIDENCE),
       edited: z.boolean().describe("It differs from what was generated."),
       reason: z.string().describe("What is wrong, or what was seen."),

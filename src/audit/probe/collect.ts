@@ -97,7 +97,7 @@ export function userProbes(survey: Survey): PlannedProbe[] {
     } catch (error) {
       if (!(error instanceof FileError)) throw error;
       const [mistake] = error.mistakes;
-      const next = "Correct it. docs/probes.md in the create-harness package describes each key.";
+      const next = "Correct it. docs/audit.md in the create-harness package describes each key.";
       Object.assign(finding, broken("invalid-value", mistake?.message ?? "", next, mistake?.line));
       return [];
     }
