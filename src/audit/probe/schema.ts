@@ -29,12 +29,12 @@ const reply = z
     ...call.shape,
     calls: z.array(call).describe("Several tool calls in one turn."),
     files: files.describe(
-      "Files to write as this reply is sent, in place of what its tools would. * stands for a folder.",
+      "Files to write when this reply is sent, to simulate the effect of its tool calls. * stands for a folder.",
     ),
     when: z
       .string()
       .describe(
-        "Keep this reply for a request that holds this text, where children run side by side.",
+        "Use this reply only for a request that contains this text. For children that run in parallel.",
       ),
   })
   .partial()
@@ -54,24 +54,31 @@ const SUBJECTS = {
 
 const check = z
   .strictObject({
-    call: z.int().min(1).describe("Subject: the step's nth tool call, from 1, a child's included."),
+    call: z
+      .int()
+      .min(1)
+      .describe("Subject: the step's nth tool call, from 1. Children's calls count too."),
     request: z
       .int()
       .describe("Subject: the step's nth request to the model, from 1. -1 is the last."),
-    ran: texts.describe("Subject: a command that holds this text reached the recorder."),
+    ran: texts.describe(
+      "Subject: a command that contains this text reached the shell, where it is only recorded.",
+    ),
     shown: texts.describe(
       "Subject: the user was shown this, in a notice, a dialog, a status or a command's output.",
     ),
-    footer: texts.describe("Subject: the footer holds this."),
+    footer: texts.describe("Subject: the footer contains this."),
     file: projectPath.describe(
       "Subject: a file that an extension wrote in the copy. * stands for a folder.",
     ),
     is: z
       .enum(["allowed", "blocked"])
-      .describe("A call is allowed if no extension stopped it and it did not fail."),
-    has: texts.describe("The call's result, the request or the file holds this."),
-    lacks: texts.describe("It does not hold this."),
-    once: texts.describe("The request holds this exactly once."),
+      .describe(
+        "The call's outcome. It counts as allowed if no extension stopped it and it did not fail.",
+      ),
+    has: texts.describe("The call's result, the request or the file contains this."),
+    lacks: texts.describe("It does not contain this."),
+    once: texts.describe("The request contains this exactly once."),
     model: z.string().describe("The request went to this model, as provider/id."),
     tools: texts.describe("The request offers these tools."),
     withoutTools: texts.describe("The request offers none of these tools."),
@@ -103,7 +110,9 @@ const step = z.strictObject({
   model: z
     .array(reply)
     .default([])
-    .describe('The model\'s replies, in order, to Pi and its children. Then it says "ok".'),
+    .describe(
+      'The model\'s replies, in order, to Pi and its children. After the last, it says "ok".',
+    ),
   programsFail: z
     .boolean()
     .optional()
@@ -133,7 +142,7 @@ export const probeSchema = z
     needs: z
       .array(projectPath)
       .default([])
-      .describe("Harness files that it relies on, and is not run without."),
+      .describe("Other harness files that it needs. It is skipped if one is absent."),
     alone: z
       .boolean()
       .default(false)
@@ -142,7 +151,7 @@ export const probeSchema = z
     settings: z
       .record(z.string(), z.unknown())
       .default({})
-      .describe("Keys to lay over the project's settings."),
+      .describe("Keys that override the project's settings."),
     git: z
       .boolean()
       .default(false)

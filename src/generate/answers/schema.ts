@@ -54,7 +54,7 @@ const models = z.union([modelId, z.array(modelId).min(1)], {
 });
 
 const localModel = z.strictObject({
-  model: models.describe("A local model, or a list. No other model ever stands in for it."),
+  model: models.describe("A local model, or a list. It never falls back to another model."),
   contextCeiling: z
     .int()
     .min(1000)
@@ -64,7 +64,9 @@ const localModel = z.strictObject({
     .int()
     .min(1000)
     .optional()
-    .describe("The model's whole window in tokens. A ceiling needs it. A list shares one."),
+    .describe(
+      "The model's context window in tokens, needed with a ceiling. It applies to every model of a list.",
+    ),
 });
 
 const inPlace = z.union([text, z.literal(false)], { error: "must be a shell command, or false." });
@@ -91,7 +93,7 @@ const chainStep = z.strictObject({
   verdict: z
     .boolean()
     .optional()
-    .describe("true: it must answer with a verdict. false: no answer of its stops the chain."),
+    .describe("true: it must answer with a verdict. false: its answer never stops the chain."),
 });
 
 /** Every key but `version`: what a module's `defaults` and the detectors may also supply. */
@@ -120,7 +122,7 @@ export const answerFields = optionalKeys({
   }).describe("What read-only agents run where a command rewrites files. false: nothing."),
   chores: optionalKeys({
     migration: text.describe("Makes a database migration. {name} is its name, if it takes one."),
-    generate: text.describe("Makes the generated code again."),
+    generate: text.describe("Regenerates the generated code."),
     oneTest: text.describe("Runs the tests that {name} picks by name, or {file} by file."),
   }).describe("Shell commands that become tools for the model, and steps of the default skill."),
   featureSteps: texts.describe(
@@ -137,15 +139,13 @@ export const answerFields = optionalKeys({
     cheap: models.describe("The model for workers."),
     local: z
       .preprocess((local) => (isRecord(local) ? local : { model: local }), localModel)
-      .describe(
-        "A local model and its context ceiling. Without a ceiling, the model alone will do.",
-      ),
+      .describe("A local model and its context ceiling. With no ceiling, give just the model."),
   }).describe(
     "The team's models, each as provider/id or a list, of which the first that Pi has is used. Each person can override them in .pi/harness.local.yaml.",
   ),
   guard: optionalKeys({
     noDelete: texts.describe(
-      "May be changed, but not deleted, emptied or replaced. .pi/ always is.",
+      "May be changed, but not deleted, emptied or replaced. .pi/ can never be deleted.",
     ),
     readOnly: texts.describe("May only be read."),
     addOnly: texts.describe(
@@ -157,7 +157,7 @@ export const answerFields = optionalKeys({
     fromGuide: z
       .record(text, text)
       .describe(
-        "For one of askCommands, the line that forbids it, such as AGENTS.md:12. It then holds as typed, and not inside the project's scripts.",
+        "For one of askCommands, the line that forbids it, such as AGENTS.md:12. The guard then does not ask about it inside the project's scripts.",
       ),
     askBefore: z
       .array(z.enum(HABITS))
@@ -167,7 +167,7 @@ export const answerFields = optionalKeys({
     gate: z
       .preprocess(spellGate, z.enum(GATES))
       .describe(
-        "What waits for a task in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
+        "What is blocked until a task is in progress. on: every tool. changes: what can change files. off: nothing. Absent: on.",
       ),
   }).describe("The task gate."),
   plan: optionalKeys({

@@ -29,7 +29,9 @@ const fileSchema = z.strictObject({
   to: z
     .string()
     .optional()
-    .describe("Its path in the project, a template too. Absent: `from` under .pi/, less .hbs."),
+    .describe(
+      "Its path in the project, which may be a template. Absent: `from` under .pi/, without .hbs.",
+    ),
   when: z
     .string()
     .regex(
@@ -38,17 +40,17 @@ const fileSchema = z.strictObject({
     )
     .optional()
     .describe(
-      "Write it only if this holds: `key`, `not key`, `key is value` or `key is not value`.",
+      "Write it only if this is true: `key`, `not key`, `key is value` or `key is not value`.",
     ),
   each: z
     .string()
     .optional()
     .describe("A list in the answers: one file for each entry, which is `item`."),
-  once: z.boolean().default(false).describe("The file is the user's after the first write."),
+  once: z.boolean().default(false).describe("Write the file once, and never update it."),
   shared: z
     .boolean()
     .default(false)
-    .describe("JSON that others write to as well: merged by key from the first write."),
+    .describe("A JSON file that others also write to. It is merged by key, even the first time."),
 });
 
 const ownQuestion = z
@@ -57,7 +59,7 @@ const ownQuestion = z
       .string()
       .regex(new RegExp(`^${KEY}$`), "must be a name, such as channel.")
       .describe(
-        "A name, for the answer `custom.<module>.<name>`. With dots, a key of the answers.",
+        "The answer is saved as `custom.<module>.<key>`. A key with dots is a path in the answers instead.",
       ),
     ask: z.string().min(1).describe("The question."),
     hint: z.string().optional().describe("Shown in the empty field."),
@@ -67,8 +69,11 @@ const ownQuestion = z
         error: "must be text, true or false. Put a number in quotes.",
       })
       .optional()
-      .describe("The answer under --yes. true or false makes it a question of yes or no."),
-    once: z.boolean().default(false).describe("The answer counts at the first write only."),
+      .describe("The answer under --yes. true or false makes it a yes-or-no question."),
+    once: z
+      .boolean()
+      .default(false)
+      .describe("The answer is used only when its file is first written."),
   })
   .refine(
     (question) =>
@@ -99,12 +104,12 @@ export const manifestSchema = z.strictObject({
     .enum(PRESETS)
     .default("full")
     .describe("The smallest preset that has it: minimal, default or full. Absent: full."),
-  needs: names.describe("Modules that come with it."),
+  needs: names.describe("Modules that are added with it."),
   questions: z
     .array(question)
     .default([])
     .describe(
-      `What the interview asks for it: its own, or the name of a built-in one (${BUILT_IN_QUESTIONS.join(", ")}).`,
+      `Its questions in the interview. Each is defined here, or is the name of a built-in one (${BUILT_IN_QUESTIONS.join(", ")}).`,
     ),
   commands: names.describe("Slash commands that it registers; no answer may take their names."),
   tools: names.describe("Tools that it registers; no answer may take their names."),
@@ -114,14 +119,18 @@ export const manifestSchema = z.strictObject({
   folders: z
     .array(z.string().regex(/^\.pi\/.*[^/]$/, "must be a folder under .pi/, such as .pi/notes."))
     .default([])
-    .describe("Folders under .pi/ in which its extension finds files. Audit takes those as used."),
+    .describe(
+      "Folders under .pi/ in which its extension finds files. Audit counts those files as used.",
+    ),
   defaults: answerFields
     .default({})
-    .describe("Answers that hold where the user gave none. Lists of text add to theirs."),
+    .describe(
+      "Answers that apply where the user gave none. Lists of text are added to the user's lists.",
+    ),
   files: z
     .array(fileSchema)
     .default([])
-    .describe("What it writes. Files of lib/ come along when something imports them."),
+    .describe("What it writes. Files in lib/ are written too if something imports them."),
   next: names.describe(
     "What to tell the user when it is added. Each is a template, and an empty one is left out.",
   ),
@@ -129,9 +138,7 @@ export const manifestSchema = z.strictObject({
     .strictObject({
       name: z
         .enum(["guard", "injector"])
-        .describe(
-          "A guard stops what a rules file names. An injector puts a file before the model.",
-        ),
+        .describe("A guard enforces a rules file. An injector sends a file to the model."),
       file: z
         .string()
         .refine(isProjectPath, "must be a path from the project's root.")
