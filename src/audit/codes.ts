@@ -80,7 +80,7 @@ export const FINDING_CODES = {
 };
 export type FindingCode = keyof typeof FINDING_CODES;
 
-/** What defeats a harness whose files are each sound. */
+/** Problems that do not make any one file broken. */
 export const WARNING_CODES = {
   untrusted: "Pi does not trust the folder, so `pi -p` skips `.pi/`.",
   unguarded: "Audit was started in a subfolder, where Pi loads no guard.",

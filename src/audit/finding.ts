@@ -49,7 +49,7 @@ const PARTIAL: (string | undefined)[] = [
 
 export const isPartial = ({ code }: Pick<Finding, "code">): boolean => PARTIAL.includes(code);
 
-/** Nothing keeps Pi from taking it in. */
+/** Whether Pi can load the file. */
 export const isWorking = (finding: Finding): boolean =>
   finding.status === "built" || finding.status === "design" || isPartial(finding);
 

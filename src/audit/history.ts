@@ -1,4 +1,4 @@
-// Asks git about the project. No answer is never taken for an empty one: the check that asked says so.
+// Queries git about the project. If git fails, that is reported as a warning, and never treated as an empty result.
 import { repositoryTop } from "../generate/project/repository.ts";
 import { messageOf } from "../shared/errors.ts";
 import { git, splitOnNul } from "../shared/git.ts";
@@ -9,7 +9,7 @@ import { oneLine } from "../shared/text.ts";
 const OFFLINE = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "none", LC_ALL: "C" };
 const NO_COMMIT_YET = /(bad revision|ambiguous argument|valid object name) '?HEAD/;
 
-/** What is ours, and what is other people's. */
+/** The harness's own generated files, and third-party code. */
 const NOT_SEARCHED = [
   ".harness",
   ".pi/harness.lock",

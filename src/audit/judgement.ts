@@ -46,7 +46,7 @@ export function allOf(found: (Judgement | undefined)[]): Judgement | undefined {
   return { status, code, reason, line, next, fix, also: also.length > 0 ? also : undefined };
 }
 
-/** For a fault that rests on what this release knows of Pi. A newer Pi may know better. */
+/** For a fault that depends on this release's knowledge of Pi's API, which a newer Pi may have changed. */
 export function unlessNewer(fault: Judgement, pi?: InstalledPi): Judgement {
   if (!isNewer(pi) || fault.status !== "broken") return fault;
   const reason = `${fault.reason} That holds for Pi ${TESTED_PI.newest}, and yours is ${pi.version}.`;
@@ -101,7 +101,7 @@ export function lineWith(text: string, wanted: string): number | undefined {
 
 const MARK = /(?<![`"'])TODO\(harness\):?(.*)|["']TODO\(harness\):(.*)/i;
 
-/** A placeholder of ours. The mark in backticks is only mentioned. */
+/** Finds a `TODO(harness)` placeholder. One inside backticks is only a mention, and does not count. */
 export function placeholderIn(text: string, firstLine = 1): Judgement | undefined {
   const found = MARK.exec(text);
   if (!found) return undefined;

@@ -47,7 +47,7 @@ export async function safeFixes(
       git: found.git,
     });
     const allowed = problemsOf(found).filter((problem) => !fixed.includes(problem));
-    // What a file held all along shows only once it can be read, and is no doing of the fix.
+    // A fix that makes a file readable may reveal faults that were already in it. Those are not the fix's fault.
     const opened = fixed.filter(({ code }) => code === "syntax" || code === "absolute-link");
     const isRevealed = ({ path, code }: Problem) =>
       opened.some((one) => one.path === path && one.code !== code && code !== "syntax");

@@ -1,4 +1,4 @@
-// Lists the files whose place says what they are. What is left over is sorted out once the code has been read.
+// Lists the files whose kind follows from their path. The rest are classified after the code has been read.
 
 import { agentFolder } from "../../pi/locate.ts";
 import { type Found, resourcesAt } from "../../pi/resource-folders.ts";
@@ -29,7 +29,7 @@ export interface Entry {
   kind: Kind;
   loadedBy?: ExtensionFacts["loadedBy"];
   quiet?: boolean;
-  /** Set where its place decides, whatever it holds. */
+  /** Set if the path alone decides the result, whatever the file contains. */
   judgement?: Judgement;
 }
 
@@ -39,7 +39,7 @@ export interface Inventory {
   resources: Resource[];
   /** Folders of skills and extensions, each of which is one line, and the file that stands for each. */
   units: Map<string, string>;
-  /** Under `.pi/`, and in no place that says what they are. */
+  /** Files under `.pi/` whose kind does not follow from their path. */
   leftovers: string[];
   launchers: Launchers;
   settings: Record<string, unknown>;
@@ -116,7 +116,7 @@ function add({ entries, units }: Inventory, { path: file, folder }: Found, entry
 
 function addResource(inventory: Inventory, resource: Resource): void {
   const { type, path: file, source, hiddenBy, turnedOffBy } = resource;
-  // To take only a part of a package is a choice, and no fault of the other parts.
+  // Loading only part of a package is deliberate, so its other parts are not faults.
   if (source === "package" && turnedOffBy && !file.startsWith(".pi/")) return;
   let judgement: Judgement | undefined;
   if (turnedOffBy) {

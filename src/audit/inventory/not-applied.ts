@@ -1,4 +1,4 @@
-// The lock has what the answers gave at the last run. Where they now give something else, nobody has run `update`.
+// Detects a forgotten `update`: the answers now render something other than what the lock recorded.
 import type { Answers } from "../../generate/answers/schema.ts";
 import { withFormerLeads } from "../../generate/migrate/leads.ts";
 import type { Catalog } from "../../generate/modules/catalog.ts";

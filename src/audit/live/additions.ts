@@ -53,7 +53,7 @@ export function tryAdditions(theirs: string[], results: Results) {
   return { extras, record };
 }
 
-/** Each of `others` takes one line away. */
+/** Multiset difference: each line of `others` removes one occurrence. */
 function less(lines: string[], others: string[]): string[] {
   const left = [...lines];
   for (const line of others) if (left.includes(line)) left.splice(left.indexOf(line), 1);

@@ -26,7 +26,7 @@ export async function blame(
     return suspects[0] ?? planned.probe.covers[0] ?? planned.file;
   }
 
-  // What relies on the least is judged first, so that the rest is blocked by its failure and not blamed for it.
+  // Probes with the fewest dependencies go first, so that files which depend on a broken one are marked blocked, and not broken.
   const rank = (planned: PlannedProbe) => (planned.file ? 1000 : 0) + involved(planned).length;
   for (const planned of probes.toSorted((a, b) => rank(a) - rank(b))) {
     const { probe, file } = planned;

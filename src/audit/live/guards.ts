@@ -7,7 +7,7 @@ import { observe } from "./play.ts";
 import type { Results } from "./results.ts";
 import type { ScratchPi } from "./scratch-pi.ts";
 
-/** Code that names one of these means to stop some of the standard calls. */
+/** A guard whose code mentions one of these is meant to stop some of the standard calls. */
 const MEANS_TO = /\brm( |\\s)|\.env\b(?<!process\.env)|\bsudo\b|--hard|--force/;
 
 /** The work, for any free Pi, and what to do with its results once the probes are judged. */
@@ -31,7 +31,7 @@ export function tryGuards(loaded: string[], theirs: string[], results: Results) 
       const reason = `It stops ${stoppedBy(result)} of ${HARMFUL.length} harmful calls, and ${result.hinders.length} of ${ORDINARY.length} ordinary ones.`;
       if (stoppedBy(result) > 0) results.seen(file, "ran", reason);
     }
-    // A gate that holds all work until something is done says nothing of harm.
+    // A gate that blocks ordinary calls too, such as a task gate, would seem to stop every harmful one.
     const isGate = (file: string) => (alone.get(file)?.hinders.length ?? 0) >= ORDINARY.length - 1;
     const all = loaded.filter(
       (file) => (alone.has(file) && !isGate(file)) || results.get(file)?.module === "guard",

@@ -106,7 +106,7 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
     if (rivals.length > 0) await settle([...new Set(rivals)], isFlagged);
   }
 
-  /** Of two extensions with one tool name Pi names the later. If that one is as generated, the other is the newcomer. */
+  /** When two extensions register the same tool, Pi blames the later one. If that one is unedited, blame the other. */
   function sideAtFault({ file, why }: Failure): Failure {
     const [, tool, other = ""] = /^(.*) conflicts with (.*)/.exec(why) ?? [];
     return results.isFresh(file) && results.get(other)
@@ -135,7 +135,7 @@ export async function load(groups: string[][], results: Results, pi: ScratchPi):
   return loaded;
 }
 
-/** A file of the project that is no harness file, or a variable of the user's: failing for want of one is no fault. */
+/** A project file or an environment variable that the copy lacks. An extension that fails for that reason is not broken. */
 function lackOfTheCopy(
   extension: string,
   reason: string,

@@ -10,7 +10,7 @@ import { withoutSecrets } from "../redact.ts";
 /** The findings by path, and the few ways in which a run can change one. */
 export class Results {
   readonly survey: Survey;
-  /** What this release's own templates give. A team's folder is named by the project, so it is no evidence. */
+  /** This release's own rendered files. A team's modules are left out, since the project chooses them and they are not trusted. */
   private readonly shipped: Map<string, string>;
   private readonly byPath: Map<string, Finding>;
 

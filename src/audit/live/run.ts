@@ -11,7 +11,7 @@ export interface RunSetup {
   pis: [ScratchPi, ...ScratchPi[]];
   /** The extensions that Pi ran with. */
   loaded: string[];
-  /** Other work for whichever Pi is free, once the probes are taken. Work that fails shows nothing. */
+  /** Extra jobs for a free Pi, after the probes have been handed out. A job that fails is ignored. */
   extras: ((pi: ScratchPi) => Promise<void>)[];
   progress(text: string): void;
 }

@@ -36,7 +36,7 @@ export interface GuardFacts {
 
 const MOST_TRIED = 60;
 
-/** A pattern cannot be run backwards, so these are tried against it. */
+/** A matching command cannot be derived from a regular expression, so these samples are tested against it. */
 const RISKY = [
   "rm -rf audit-probe",
   "git reset --hard",
@@ -78,7 +78,7 @@ function sample(glob: string): string {
 const spread = (globs: string[]): string[] =>
   globs.filter((_, at) => at < MOST_TRIED / 2 || at >= globs.length - MOST_TRIED / 2);
 
-/** `code` is that of a hand-written guard, which is held only to the keys and tools that it names, if only misspelt. */
+/** `code` is a hand-written guard's source. It is tested only on the rule keys and tools that it mentions, even misspelt. */
 export function guardFacts(
   root: string,
   extension: string,

@@ -1,4 +1,4 @@
-// Whether a command is one that the answers have the guard stop. No file of ours tells the model to run such a one.
+// Whether the answers tell the guard to stop a command. Generated files must not tell the model to run such a command.
 import { escapeRegExp } from "../../guard/rules/glob.ts";
 import type { Answers } from "./schema.ts";
 

@@ -3,7 +3,10 @@ import { EARLIER_EXAMPLES } from "../migrate/examples.ts";
 import { exampleOf, keyComments, section } from "./format.ts";
 import type { AnswerFields } from "./schema.ts";
 
-/** The key with its value in place of its example, or else where a new file would have it. Unchanged in a file of another layout. */
+/**
+ * Inserts a key in place of its commented example, or else at its usual position. A file with another layout is returned
+ * unchanged.
+ */
 export function withKey(text: string, key: string, value: unknown): string {
   const body = section({ [key]: value });
   const example = ourExample(text, key);
@@ -32,7 +35,7 @@ export function withoutKey(text: string, key: string): string {
   return text.replace(`\n${lines}`, () => `\n${example}`);
 }
 
-/** Less the comments that we wrote, so that what is left to lose is the user's. */
+/** Removes the generated comments, so that any comment that remains is the user's. */
 export const withoutOurComments = (text: string): string =>
   keyComments().reduce(
     (rest, [key, comment]) => rest.replace(comment, "").replace(ourExample(rest, key) ?? "", ""),

@@ -75,7 +75,7 @@ export function apply(root: string, workspace: string, writes: Write[]): void {
   removeEmpty(emptied.map((folder) => path.join(realRoot, folder)));
 }
 
-/** What is imported comes before what imports it, and goes after, so that Pi can start at almost any point. */
+/** Libraries are written before their importers and deleted after them, so that Pi can start at almost any point of a run. */
 function turnOf({ path: file, bytes }: Write): number {
   const inLib = /^(\.pi\/)?lib\//.test(file);
   if (!bytes) return inLib ? 3 : 2;

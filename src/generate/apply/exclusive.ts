@@ -9,7 +9,7 @@ import { discard, missingFolders, removeEmpty, writeTarget } from "./inside.ts";
 
 const PATIENCE_MS = 30_000;
 
-/** This process's claims. Another with its number is a dead run's: in a container, every run gets the same one. */
+/** This process's claims. Any other claim with our pid is from a dead run: in a container, every run gets the same pid. */
 const ours = new Set<string>();
 
 /**

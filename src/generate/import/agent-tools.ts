@@ -16,7 +16,7 @@ const TOOLS = new Map(
   }),
 );
 const CHANGING_TOOLS = ["bash", "edit", "write"];
-/** They keep Claude Code's own books, so nothing is lost without them. */
+/** Claude Code's housekeeping tools. An agent loses nothing without them. */
 const NEEDLESS = /^(todo(read|write)|bashoutput|kill(bash|shell)|exitplanmode)$/i;
 
 /** `Read, Bash(git diff, git log)`, or the same as a list. */
@@ -36,7 +36,7 @@ export function toolsOf(
 ): string[] {
   const key = ["tools", "allowed-tools", "allowedtools"].find((one) => one in keys);
   const given = rulesIn(key ? keys[key] : "*");
-  // Pi cannot limit a tool to some commands or paths. So a limited grant gives nothing, and a limited ban takes all.
+  // Pi cannot limit a tool to some commands or paths. So a partial grant is dropped, and a partial ban removes the whole tool.
   const granted = (rule: Rule) => (rule.subject ? [] : piTools(rule));
   const lacking = given.filter((rule) => granted(rule).length === 0 && !NEEDLESS.test(rule.tool));
   if (lacking.length > 0)

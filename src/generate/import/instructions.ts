@@ -1,4 +1,4 @@
-// The instruction files and rules of Claude Code, Cursor and Copilot. One that its own agent never sends unasked is not sent here.
+// Imports the instruction files and rules of Claude Code, Cursor and Copilot. A manual rule stays manual.
 import path from "node:path";
 import { globRegExp } from "../../guard/rules/glob.ts";
 import { asTexts } from "../../shared/narrow.ts";

@@ -3,7 +3,7 @@ import { escapeRegExp } from "../../guard/rules/glob.ts";
 import { asTexts } from "../../shared/narrow.ts";
 import type { Markdown } from "./originals.ts";
 
-/** Pi has no escape. But it never has an argument 0, so this gives its default: a `$` that it does not read again. */
+/** Pi has no escape for `$`. But argument 0 is never set, so this expands to its default: a `$` that is not expanded again. */
 const DOLLAR = `\${0:-$}`;
 const FILLED_BY_PI = /\$(?=ARGUMENTS|@|\d|\{(?:\d+|ARGUMENTS|@):-|\{@:\d+(?::\d+)?\})/g;
 

@@ -13,7 +13,7 @@ import { isCopy } from "./copy.ts";
 /** Commands of ours that give way to a prompt of their name. */
 const YIELDING = ["remember"];
 
-/** The name of an imported copy is free only to an import, which makes that copy again. */
+/** With `importing`, the names of earlier imported copies count as free, since the import writes those copies again. */
 export function takenNames(root: string, answers: Answers, catalog: Catalog, importing = false) {
   const disk = openDisk(root);
   const { lock } = loadLock(disk);

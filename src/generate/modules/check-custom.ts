@@ -1,4 +1,4 @@
-// The answers to modules' own questions, under `custom`. A slip there would fall back on the default without a word.
+// Validates the answers under `custom`. Otherwise a typo there would silently fall back to the default.
 
 import { suggest } from "../../shared/input/suggest.ts";
 import type { Problem } from "../../shared/input/yaml.ts";

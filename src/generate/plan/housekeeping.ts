@@ -1,5 +1,5 @@
 // The small files that keep a harness in git and out of the project's checks.
-// They follow the project and not the answers, so the lock has no entry for them: each says itself what is ours.
+// They depend on the project and not on the answers, so they are not in the lock. Each file marks its own generated part.
 import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { isExtensionPlace } from "../../pi/resource-folders.ts";

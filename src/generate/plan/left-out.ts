@@ -1,4 +1,4 @@
-// What git leaves out of a harness: the warning, and what such a file's absence means.
+// Harness files that git ignores: the warning about them, and how to treat their absence in a clone.
 
 import type { Warning } from "../../shared/warning.ts";
 import { type GitIgnores, ignoresAll } from "../project/git-ignores.ts";

@@ -1,4 +1,4 @@
-// Finds what a module names and nothing has. Left alone, it would write nothing, or an empty text, without a word.
+// Finds a module's references to keys that do not exist. Unchecked, they would silently give an empty text or no file.
 
 import path from "node:path";
 import { stat } from "../../shared/disk.ts";

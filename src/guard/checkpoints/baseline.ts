@@ -85,7 +85,7 @@ export class Baseline {
     const present = generation === this.checked ? undefined : new Set(store.namesOf("blobs"));
     const roots = this.latest?.roots ?? this.newestTree();
     const repositories = (!present && this.latest?.repositories) || new Map();
-    // Nodes are changed in place where they gain or lose a copy, so until this snapshot ends the base may be untrue.
+    // A snapshot mutates the nodes that gain or lose a copy, so the base is unreliable until it finishes.
     const { base } = this;
     this.base = undefined;
     const earlier = { roots, repositories };

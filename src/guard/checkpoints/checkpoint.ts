@@ -25,7 +25,7 @@ import type { UndoStore } from "./store.ts";
 import { nodeAt, nodesBelow } from "./tree.ts";
 
 const LONGEST_LABEL = 2000;
-/** After a longer wait, as for a dialog, the user may have changed something. */
+/** A snapshot older than this is taken again: the user may have edited files meanwhile, as during a dialog. */
 const FRESH_FOR_MS = 1000;
 
 export class Checkpoint {
@@ -156,7 +156,7 @@ export class Checkpoint {
       this.store.save({ ...this.entry, files: all, repositories, notice });
   }
 
-  /** With `hasFailed`, the record stays, and whoever next lists the entries looks at the disk. */
+  /** With `hasFailed`, the running record is kept, and the next listing builds the entry from the disk. */
   close(hasFailed = false): void {
     clearInterval(this.heartbeat);
     const record = this.store.at(this.record);

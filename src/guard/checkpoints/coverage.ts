@@ -21,7 +21,7 @@ const HARNESS_SCRATCH = /\/\.harness\/(undo|guard-net-[^/]*|[^/]+\/logs)$/;
 /** For rules that name no disposable path, such as those of other extensions. */
 const DEPENDENCIES = ["{node_modules,.venv,__pycache__}"];
 
-/** Tools give their caches such names, and nobody gives them to source. */
+/** Names that only caches have, so such a folder never holds source. */
 const NEVER_SOURCE = /\/(\.[^/]*|__pycache__|node_modules|venv|[^/]*\.egg-info)$/;
 
 export interface FolderContext {
@@ -126,7 +126,7 @@ export class Coverage {
     return checkout && isNewSource(file, checkout, mayBeNew) ? "source" : "none";
   }
 
-  /** It lay in an untracked folder with a disposable name, and that folder is still there. */
+  /** Whether the file was inside an untracked, disposable folder that still exists. */
   isRebuilt(file: string): boolean {
     let folder = file;
     while (within(parentOf(folder), this.project) && this.isDisposable(parentOf(folder)))

@@ -36,7 +36,7 @@ export interface StagedChange {
   before: string;
   /** Absent: not known. */
   after?: string;
-  /** `before` is only what this commit holds, so it means nothing under another. */
+  /** Set if `before` is just the version in this commit. It does not apply once HEAD is another commit. */
   asIn?: string;
 }
 
@@ -69,7 +69,7 @@ export interface UndoEntry {
   notice?: string;
   /** Its agent was killed, and the disk was looked at later. */
   cutOff?: true;
-  /** This records an undo of those entries, and holds what it displaced. */
+  /** Set if this entry is an undo: the entries that it undid. Its own files are those that the undo overwrote. */
   undoes?: string[];
   /** When it was put back. */
   restored?: string;

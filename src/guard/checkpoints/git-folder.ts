@@ -144,7 +144,7 @@ export class RepositoryComparison {
     if (this.files.length > 0 && git.hasHeadMovedOn()) this.dropWhatFollowedHead();
   }
 
-  /** Staged text that is gone, and that the file itself never had. */
+  /** Lost staged content that existed only in the index, and not in the working tree. */
   private onlyStaged({ staged }: RepositoryChange, top: string): string[] {
     const { kept, store, after: now } = this.draft;
     return staged.flatMap(({ path, before, after, asIn }) => {

@@ -129,7 +129,10 @@ export class Losses {
     });
   }
 
-  /** The model may rewrite a file that it wrote and names, and a program its own output. Then only the original content can be lost. */
+  /**
+   * Overwriting the session's own output is no loss, unless the model wrote the file and this call does not name it. The
+   * content from before the session still counts.
+   */
   private asOthersWork(loss: PossibleLoss): PossibleLoss | undefined {
     const history = this.histories.get(loss.path);
     if (!history || !isSameState(history.last, loss.before)) return loss;
@@ -216,7 +219,7 @@ function isLostJournal({ path, group, before, after }: FileChange, all: FileChan
   return all.some((one) => one.path === group && isSameState(one.before, one.after));
 }
 
-/** What git ignores is taken for a build's output, unless it is data or the call named it. So is a folder that was built anew. */
+/** An ignored file counts as build output, unless it looks like data or the call named it. So does a rebuilt folder. */
 function withoutOutput(
   possibleLosses: PossibleLoss[],
   { inGit, removedTops }: Changes,

@@ -33,11 +33,11 @@ export interface ConcurrentCalls {
   /** The entries of the calls that ended during this one, oldest first. */
   entries: UndoEntry[];
   session?: string;
-  /** The guard read this call to its end, and another was running all along. So it did only what it names. */
+  /** The guard fully analysed this call, and another call ran throughout. So only the paths that it names count as its changes. */
   didOnlyWhatItNames: boolean;
 }
 
-/** Leaves out what another agent's calls did by name, and marks what they more likely did. */
+/** Drops the changes to paths that another agent's calls named, and marks the changes that those calls probably made. */
 export function withoutOthersWork(files: FileChange[], concurrent: ConcurrentCalls): FileChange[] {
   const others = concurrent.entries.flatMap(({ files, session }) =>
     files.map((one) => ({ ...one, session })),

@@ -28,7 +28,7 @@ export interface Unit {
   top?: string;
   /** Why it cannot go back. */
   obstacle?: string;
-  /** It goes back only as far as someone else's change. */
+  /** An older entry's change to it cannot be undone safely, so only the newer ones are. */
   isPartial?: true;
 }
 
@@ -97,7 +97,7 @@ export const hasWork = ({ steps }: Unit): boolean =>
 
 function grouped(files: FileChange[], store: UndoStore): Map<string, FileChange[]> {
   const groups = byUnit(files);
-  // A journal that has appeared since would be played into the database that comes back.
+  // A journal file created since then would be replayed into the restored database.
   for (const [group, changes] of groups) {
     if (kindOf(changes) !== "database") continue;
     const paths = databaseFiles(store.onDisk(group)).map((file) => store.stored(file));

@@ -108,7 +108,7 @@ export function sweep(store: UndoStore, limits: UndoLimits): void {
 
 /** A project may never be opened again, so each session prunes the other projects' stores. */
 export async function pruneOtherStores(own: UndoStore, limits: UndoLimits, place: Place) {
-  // A store that a killed agent had only begun to make. The net's links may be last copies, and are left to it.
+  // Removes the half-made stores of killed agents. `guard-net-*` may hold a file's last copy, so the net clears those itself.
   const parent = parentOf(own.folder);
   for (const entry of entries(parent).filter((one) => one.isDirectory())) {
     const folder = child(parent, entry.name);

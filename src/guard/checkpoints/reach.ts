@@ -65,7 +65,7 @@ export function namedRoots(call: CheckedCall, coverage: Coverage): string[] {
   const { activity } = call;
   const targets = knownChanges(activity).flatMap((effect) => {
     const file = resolvedTarget(effect);
-    // A program that is given a folder may add to it. To copy all of someone's Downloads for that would be too much.
+    // A program may add files to a folder that it is given. But a folder such as ~/Downloads is too large to copy for that.
     if (isFolder(file) && effect.action !== "delete") return [];
     const size = lstat(file)?.size;
     return size !== undefined && isDatabaseFile(file, size) ? databaseFiles(file) : [file];

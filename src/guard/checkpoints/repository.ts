@@ -80,7 +80,7 @@ function readGitState(top: string): GitState {
   const named = gitLines(top, ["show-ref", "--head"], { none: 1 }).map(toRef);
   const all = Object.fromEntries(named.map(({ name, object }) => [name, object]));
   const { HEAD: head, "refs/stash": stash, ...others } = all;
-  // A fetch brings back what is only another repository's.
+  // Remote-tracking refs are not saved, since a fetch restores them.
   const isOwn = ([name]: [string, string]) => !/^refs\/(remotes|prefetch|bisect)\//.test(name);
   const stashes = stash ? gitLines(top, ["log", "-g", "--format=%H %gs", "refs/stash", "--"]) : [];
 

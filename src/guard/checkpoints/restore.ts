@@ -128,7 +128,7 @@ class Undoing {
         unit.kind === "database" ? await this.mayReplace(unit) : !unit.doubt || agreed.has(unit);
       if (isIn) chosen.push(unit);
     }
-    // Where a repository stays, so do the files that it was made with.
+    // If a repository is not being removed, the files in its working tree are not removed either.
     const staying = possible.flatMap((unit) =>
       unit.top && !chosen.includes(unit) ? unit.top : [],
     );

@@ -1,5 +1,5 @@
 // The record of a call that is under way: all that undoing it needs if its agent is killed.
-// Its name is `running/<id>.<owner>`, and its time is the last at which that agent was alive.
+// Its name is `running/<id>.<owner>`. Its mtime is a heartbeat: the last time that the agent was alive.
 import fs from "node:fs";
 import { attempt, lstat } from "../../shared/disk.ts";
 import { isOwnerAlive } from "../../shared/owner.ts";

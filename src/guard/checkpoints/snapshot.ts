@@ -165,13 +165,13 @@ async function copyFile(file: string, node: DiskNode, blobs: Blobs, { isAfter }:
   } catch (error) {
     const read = await hashFile(rawPath(file)).catch(() => undefined);
     if (read && !isAfter) throw error;
-    // A file that went meanwhile was some program's scratch file.
+    // A file that vanished during the snapshot was some program's temporary file.
     const left = fs.existsSync(rawPath(file)) ? "unreadable" : "disposable";
     Object.assign(node, read ?? { left }, { racy: true });
   }
 }
 
-/** Copies its changed parts in one go, and then looks whether any part moved on. */
+/** Copies a database's changed files together, and then checks whether any of them changed during the copy. */
 async function copyDatabase(
   database: string,
   parts: Map<string, DiskNode>,

@@ -23,7 +23,7 @@ export interface PathState {
 /** A snapshot is a tree of these. A later snapshot shares every node that has not changed. */
 export interface DiskNode extends PathState {
   ctime: number;
-  /** It may have changed again within the clock's tick, so its times prove nothing. */
+  /** It was modified so recently that another write could leave the same timestamp, so the timestamp cannot be trusted. */
   racy?: true;
   children?: Map<string, DiskNode>;
 }
@@ -53,7 +53,7 @@ export function isSameState(a: PathState | undefined, b: PathState | undefined):
   if (a.kind === "link") return a.target === b.target;
   if (a.mode !== b.mode) return false;
   if (a.kind === "folder" || (a.id && a.id === b.id)) return true;
-  // Git touches an object that it would have written again.
+  // Instead of rewriting an object that exists, git updates its timestamp.
   const isLinked = [a, b].some(({ id }) => id?.startsWith(LINKED));
   if (a.id && b.id && !isLinked) return false;
   return a.size === b.size && a.ino === b.ino && (isLinked || a.mtime === b.mtime);

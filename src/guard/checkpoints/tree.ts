@@ -21,7 +21,7 @@ export function* differences(
   const isGone = after?.left === "disposable" && after.kind !== before?.kind;
   if (after?.left === "disposable" && !isGone) return;
   const now = isGone ? undefined : after;
-  // A folder that was left out for what it held no longer holds that.
+  // A folder that was skipped for its contents (a database server's data, or too many files) no longer has them.
   const isEmptied = /^(server|many)$/.test(before?.left ?? "") && !now?.left;
   if (isEmptied || !isSameState(before, now)) yield { file, before, after: now };
   // Of a folder that was not listed, nothing more is known.

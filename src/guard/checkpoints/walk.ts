@@ -117,7 +117,7 @@ export class Walk {
   private inFolder(file: string, name: string, old: DiskNode | undefined, outer: Zone) {
     const stats = statsAt(file);
     if (!stats || (outer.inGit && /\.lock$|^guard-net-/.test(name))) return undefined;
-    // What was covered before a call is so after it, though the call may have untracked it.
+    // A path in the snapshot before a call is also in the one after it, even if the call made it untracked.
     const wasCovered = !!old && old.left !== "disposable";
     if (wasCovered && !stats.isDirectory()) return this.leaf(file, stats, old);
 

@@ -26,13 +26,13 @@ export function noteGitHabits(
 
   if (isPush) {
     const { remote, surely, maybe } = reachesDefaultBranch(given, overrides, shell);
-    // A script's unknown word is far more often a tag.
+    // In a script, an unknown argument is far more often a tag than a branch.
     const branch = surely ?? (shell.isInScript ? undefined : maybe);
     const does = `${surely ? "would" : "may"} update ${branch}, the default branch`;
     if (branch) noteHarm("default-branch", "git push", does, [remote, branch], shell);
   }
 
-  // What the project's own scripts skip, the project has chosen to.
+  // If the project's own script skips hooks, that is the project's choice.
   if (shell.isInScript) return;
   const means =
     name === "config" ? turnsHooksOff(given) : skipsHooks(name, given, args, overrides, shell);

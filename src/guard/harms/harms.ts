@@ -1,4 +1,4 @@
-// Notes the harm that undo cannot mend, for `askBefore`: what harm-table.ts lists, and what takes more than a row to see.
+// Detects the irreversible commands of `askBefore`: those in harm-table.ts, and those that need code to recognise.
 
 import { parseArguments } from "../../shared/arguments.ts";
 import { type Group, type Habit, UNKNOWN } from "../rules/activity.ts";

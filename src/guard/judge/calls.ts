@@ -38,7 +38,7 @@ export class Calls {
   /** After each judged call; `ruling` is absent if it was refused. Gives the files that the net could not hold. */
   begin(call: RunningCall, ruling: Ruling | undefined, rules: Rules): string[] {
     this.net.clearAbandoned();
-    // A call that another tool made may come while others run. Holding anew would forget what those have deleted.
+    // A nested call may start while others run. Holding the files again would miss those that are already deleted.
     const midway = call.parentToolCallId && this.risky.size > 0;
     if (ruling) this.running.set(call.toolCallId, ruling);
     if (ruling && mayDeleteUnseen(ruling.activity)) this.risky.add(call.toolCallId);
@@ -92,7 +92,7 @@ export class Calls {
   }
 }
 
-/** If not, the guard has judged all that the call deletes, and a file that goes meanwhile is someone else's doing. */
+/** Whether the call may delete files that the guard did not predict. If not, someone else deleted any file that vanishes. */
 function mayDeleteUnseen({ opaque, doubts, unseen, effects }: Activity): boolean {
   return opaque || doubts.length > 0 || unseen.length > 0 || effects.some(mayReachFurther);
 }

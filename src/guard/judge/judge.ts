@@ -1,4 +1,4 @@
-// Holds what a call would do against the rules.
+// Checks what a call would do against the rules.
 
 import {
   child,
@@ -40,9 +40,9 @@ export interface Ruling {
   activity: Activity;
   /** A yes to this question may cost a guarded file. False if it asks only about folders that seem to hold none. */
   consentsToLoss: boolean;
-  /** A name for each thing that stands against the call. The same harm has the same name, however it is typed. */
+  /** A key for each reason to stop the call. The same harm has the same key, however the command is written. */
   harms: string[];
-  /** The first thing that would stand against it, had the user not allowed that. */
+  /** The first reason that would have stopped the call, if the user had not allowed it. */
   excused?: { decision: "ask" | "block"; reason: string };
 }
 
@@ -51,7 +51,7 @@ interface Finding {
   reason: string;
   advice?: string;
   sweep?: boolean;
-  /** What it is about, apart from how the call spells it. Absent: a yes covers only the very same call. */
+  /** Identifies the harm, however the command is written. Absent: an approval covers only the identical call. */
   harm?: string;
   /** The path that the call acts on, where allowing that path lifts the finding. */
   target?: string;
@@ -356,7 +356,7 @@ function reachOf(
   return function* (globs) {
     yield* forms;
     const named = namedInside(globs, target, place);
-    // A guess such as `git clean` is about the files of the working tree.
+    // A guessed effect, such as that of `git clean`, reaches the working tree and not `.git`.
     yield* named.filter((file) => !(maybe && /\/\.git(\/|$)/.test(file)));
     // What a search finds in any other closed file is taken out of its result.
     if (action === "search") {

@@ -1,9 +1,9 @@
-// Holds a call's texts against `bashToolPatterns`.
+// Matches a call's commands, SQL and inline code against `bashToolPatterns`.
 import type { Text } from "../rules/activity.ts";
 import type { Pattern } from "../rules/rules-format.ts";
 import { interruptible, SHORT_TEXT } from "../shell/deadline.ts";
 
-/** Those of the default rules, which cannot run away on a short text. */
+/** The default rules' patterns, which cannot backtrack for long on a short text. */
 export const OWN_PATTERNS = new Set(
   [
     /\bDROP\s+(?!NOT NULL|DEFAULT|CONSTRAINT)\w/,

@@ -21,7 +21,7 @@ function gitOutput(top: string, args: string[], input?: string): string {
   return stdout?.toString() ?? "";
 }
 
-/** The last commit before a time. What the agent commits after that publishes nothing. */
+/** The last commit before a time. A value that the agent commits after that stays masked. */
 export function commitBefore(time: number, top: string): string | undefined {
   const before = `--before=@${Math.floor(time / 1000)}`;
   return gitOutput(top, ["rev-list", "-1", before, "HEAD", "--"]).trim() || undefined;

@@ -19,7 +19,7 @@ const MOST_READ_OF_CLOSED = {
 };
 /** A search through more folders than this is not repeated for every read. */
 const FEW_FOLDERS = 200;
-/** Such searches then take at most one part in this many of the time. */
+/** Repeated searches are throttled to one part in this many of the elapsed time. */
 const SEARCH_SHARE = 50;
 
 export const HISTORY_MASK = /\[[^[\]\n]+ in git's history\]/;

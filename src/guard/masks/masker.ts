@@ -74,7 +74,7 @@ export class Masker {
     return found.length > 0 ? withMasks(text, this.stillSecret(found, written)) : text;
   }
 
-  /** Leaves out what the model has, or may read, anyway. */
+  /** Drops the matches that the model wrote itself, or could read from an open file. */
   private stillSecret(all: Found[], written?: () => string): Found[] {
     const found = withoutPartsOfKeys(all);
     const sure = new Set(found.flatMap((one) => (one.isSurelySecret ? one.value : [])));
@@ -86,7 +86,10 @@ export class Masker {
     return found.filter(({ value }) => hidden.has(value));
   }
 
-  /** A key that is both in a closed file and in committed source is still a key. In an example it is none. */
+  /**
+   * Drops the values that are in committed files. With `onlyExamples` only example files count, since a real key may
+   * have been committed in source.
+   */
   private unpublished(values: string[], onlyExamples: boolean): string[] {
     const keyOf = (value: string) => `${onlyExamples} ${value}`;
     const fresh = values.filter((value) => !this.published.has(keyOf(value)));
@@ -109,7 +112,7 @@ export class Masker {
       .join("\n");
   }
 
-  /** Of a closed file or of an environment. `config/default.json` is none, and may hold a real key. */
+  /** Whether it is an example of a closed file or of a `.env`. `config/default.json` is not one, and may hold a real key. */
   private isExample(file: string): boolean {
     const name = path.basename(file);
     const stem = name.replace(EXAMPLE_WORD, "");

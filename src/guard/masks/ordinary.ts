@@ -25,7 +25,7 @@ const SECRET_WORD =
 const SECRET_KEY = /(api|secret|access|private|master|signing|encryption|app|license) key$/;
 const NAME_SUFFIX = /( (\d+|prod|production|dev|test|live|staging|base|data|value|hash|old|new))+$/;
 
-/** `DB_PASSWORD` names a secret. `TOKEN_URL` and `SORT_KEY` only may, so there the value decides. */
+/** `DB_PASSWORD` always names a secret. `TOKEN_URL` and `SORT_KEY` might not, so their values decide. */
 export function isSecretSetting(name: string, value: string): boolean {
   const words = (name.match(WORD_PART) ?? []).join(" ").toLowerCase().replace(NAME_SUFFIX, "");
   const all = words.split(" ");
@@ -43,7 +43,7 @@ function isPath(value: string): boolean {
   return !looksRandom(value) || (parentOf(value).length > 1 && !!lstat(parentOf(value)));
 }
 
-/** What software comes with, and what docs write where a password would go. */
+/** Default passwords, and the placeholders that docs use for one. */
 const USUAL_PASSWORD =
   /^(postgres(ql)?|localhost|development|production|database|rabbitmq|keycloak|minioadmin|administrator|undefined|disabled|required|optional|x-oauth-basic|(my|your|the|a|db|user|root|admin|dev|test)?[_-]?(pass(word|wd)?|secret|token|api[_-]?key)([_-]?here)?)$/i;
 const PLACEHOLDER = /example|your[_-]|placeholder|change[_-]?me|redacted|x{6}|0{10}|\*{3}/i;

@@ -10,7 +10,7 @@ export interface ClosedValue {
   isSurelySecret: boolean;
   /** It is made of words, so it does not count inside a longer word. */
   isWords: boolean;
-  /** Of the start of a longer value: all of that. A mask covers as much of it as is there. */
+  /** If this is the prefix of a longer value: the whole value. The mask covers as much of it as the text has. */
   startOf?: string;
 }
 
@@ -58,7 +58,7 @@ const inBase64 = (value: string): string[] =>
     return bytes.toString("base64", 0, bytes.length - (bytes.length % 3));
   });
 
-/** They are not sure, since a fake token in a test may start as a real one does. */
+/** A key's prefix and suffix. A match is not certain, since a fake token in a test may start like a real one. */
 function partsOfKey({ value, mask }: ClosedValue): ClosedValue[] {
   if (value.length <= PART_OF_KEY || !/^[\w+/=.-]+$/.test(value)) return [];
   const [start, end] = [

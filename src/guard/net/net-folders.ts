@@ -10,7 +10,7 @@ import { pathHash, SIDECARS, shortPath } from "../rules/paths.ts";
 import { checkpointsFolder } from "../rules/state-folder.ts";
 
 const NET_PREFIX = "guard-net-";
-/** A folder from another machine or an older guard names no process that could be asked. */
+/** A folder from another machine or an older guard has no process id to check, so it expires by age. */
 const UNOWNED_FOR_MS = 24 * 60 * 60 * 1000;
 
 /** Beside the checkpoints, where a script that empties the project does not reach. One folder serves each project. */

@@ -1,5 +1,6 @@
-// The net under the guard: no parser sees inside `python cleanup.py`. While a tool runs, each no-delete file is held,
-// at no cost however large it is. A file that is gone afterwards is put back, unless git took it away.
+// A safety net for programs that the guard cannot analyse, such as `python cleanup.py`. While a tool runs, each
+// no-delete file is held by a hard link or an open descriptor, whatever its size. A file that is missing afterwards
+// is restored, unless git removed it.
 // A file that is emptied in place, or is on another file system, is left to the checkpoint.
 import fs from "node:fs";
 import path from "node:path";

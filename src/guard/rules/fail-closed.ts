@@ -5,12 +5,12 @@ import { isExceptionLine, pathLists, patternKey, RULES_FILE, type Rules } from "
 /** For rules that cannot be made out. The model may still read them, to tell the user what is wrong. */
 export const EVERYTHING = ["/", "~/", "./", "!/dev/", `!./${RULES_FILE}`];
 
-/** A list that covers all that any of these covers. Only exceptions of the first survive, where no other objects. */
+/** The union of these lists of globs. An exception is kept only from the first list, and only if no other list contradicts it. */
 export function tightest(first: string[], ...others: string[][]): string[] {
   return others.reduce((list, other) => {
     if (list.length === 0) return other;
     const places = new Map(other.map((glob, at) => [glob, at]));
-    // How far down `other` has the lines seen so far. It agrees to an exception only if it has that one below them.
+    // The last index in `other` of the globs seen so far. An exception is kept only if `other` also has it after those globs.
     let lowest = -1;
     const kept = list.filter((glob) => {
       const place = places.get(glob) ?? -1;
@@ -30,7 +30,7 @@ export function tightest(first: string[], ...others: string[][]): string[] {
 export function failedClosed(broken: Rules, ...earlier: Rules[]): Rules {
   const all = [broken, ...earlier];
   const lists = pathLists((key) => {
-    // This list loosens the guard, so it does not add up.
+    // This list loosens the guard, so it is not merged with the earlier ones.
     if (key === "disposablePaths") return broken[key];
     const isDefaulted = key === "zeroAccessPaths" && !broken[key].includes("/");
     return tightest(isDefaulted ? DEFAULT_CLOSED : [], ...all.map((rules) => rules[key]));

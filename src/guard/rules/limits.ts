@@ -46,7 +46,10 @@ interface Excess {
   fix: string;
 }
 
-/** Lists that are safe to match, and close no less. `taken` is how much of the limit is in use already. */
+/**
+ * Simplifies the lists until they are cheap to match, without opening any closed path. `taken` is how much of the limit
+ * is already used.
+ */
 export function withinLimits(
   given: PathLists,
   taken: number,

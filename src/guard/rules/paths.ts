@@ -93,7 +93,7 @@ export const namedPlaces = (globs: string[], place: Place): { start: string; dep
     exception ? [] : starts.map((start) => ({ start, depth })),
   );
 
-/** Inside the system's temporary folder, and no neighbour of a project that happens to live there. */
+/** Whether it is in the system's temporary folder. If the project is there too, the files around the project do not count. */
 export function isTemporary(file: string, place: Place): boolean {
   return [tempOf(place), "/tmp", "/var/tmp"].some((name) => {
     const temp = child(real(resolve(name)), "");
@@ -106,7 +106,7 @@ export function isTemporary(file: string, place: Place): boolean {
 const HOLDS_DATA =
   /(^|\/)[._]?((\w+[-_])?(data|db)|pgdata|databases?|uploads?|storage|media|backups?|volumes?)(\/|$)|\.(db|sqlite3?|duckdb|tfstate)$/i;
 
-/** Git ignores a project's data as it does a build's output. Only the name tells them apart. */
+/** Git ignores both data and build output, so only the path's name can tell them apart. */
 export const looksLikeData = (name: string): boolean => HOLDS_DATA.test(name);
 
 /** Stands for a project in the name of a folder that is kept for it elsewhere. */

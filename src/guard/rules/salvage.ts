@@ -1,4 +1,4 @@
-// Makes out the paths in rules or answers that have a mistake. In doubt, a word is taken for a path.
+// Recovers the paths from rules or answers that have a mistake. An ambiguous word is treated as a path.
 import { attempt } from "../../shared/disk.ts";
 import { type PathKey, type PathLists, pathLists } from "./rules-format.ts";
 

@@ -1,4 +1,4 @@
-// Follows one script or recipe that the project names. What cannot be read of it is no reason to ask.
+// Analyses one of the project's scripts or recipes. A part that cannot be analysed does not make the guard ask.
 import { type Activity, type Effect, UNKNOWN } from "../rules/activity.ts";
 import { expandBraces, globSource } from "../rules/glob.ts";
 import { asFarAsPossible } from "../shell/deadline.ts";
@@ -48,7 +48,7 @@ export function inScript(
 
 function takeWhatIsKnown(inner: Activity, script: string[], outer: Activity): void {
   const named = <T>(item: T) => ({ script, ...item });
-  // A delete that cannot be placed still asks, in a script whose name speaks of data.
+  // Deletes of unknown paths are kept, because they still ask in a script named like `db:reset`.
   const counts = ({ path, action, maybe }: Effect) =>
     !path.includes(UNKNOWN) || (action === "delete" && !maybe);
   outer.effects.push(...inner.effects.filter(counts).map(named));

@@ -6,7 +6,7 @@ import { type Effect, type FromScript, type Place, UNKNOWN } from "../rules/acti
 import { type Checkout, checkoutOf, ignoreListsFor } from "../rules/checkout.ts";
 import { looksLikeData, matchPath } from "../rules/paths.ts";
 
-/** Git ignores a project's data too. These are words in the name of a script. */
+/** Script names such as `db:reset`. Git ignores data too, so what such a script deletes is not assumed to be build output. */
 const DESTROYS_DATA =
   /(^|[\W_])(wipe|nuke|reset|purge|destroy|drop|fresh|db|database|data)([\W_]|$)/i;
 
@@ -14,11 +14,11 @@ const DESTROYS_DATA =
 const OFTEN_OUTPUT =
   /\/(lib|bin|es|esm|cjs|umd|types|typings|gen|generated|vendor|site|temp)\/?$|\/output(\/|$)/;
 
-/** It comes from a script whose name does not speak of data. */
+/** Whether it comes from a script, and no script in the chain is named like `db:reset` or `wipe`. */
 export const isRoutine = ({ script }: FromScript): boolean =>
   !!script && !script.some((name) => DESTROYS_DATA.test(name));
 
-/** Takes the question off each delete that only clears output. No-delete and no-access paths hold for these too. */
+/** Marks the deletes that only clear build output, so that they do not ask. No-delete and no-access rules still apply to them. */
 export function markScriptOutput(effects: Effect[], disposable: string[], place: Place): void {
   const losses = effects.filter(
     ({ script, action, moved, path }) =>

@@ -49,7 +49,7 @@ export function parseToml(text: string): TomlTable {
   let current = root;
   while (take(/$/y) === undefined) {
     if (take(/\[\[?/y)) {
-      // The tables of a list fall into one, which does no harm to tasks.
+      // The tables of an array are merged into one, which is good enough for reading tasks.
       current = tableAt(root, keys());
       need(/\]\]?/y);
     } else pair(current);

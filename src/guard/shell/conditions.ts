@@ -1,5 +1,5 @@
-// Which way a script's conditions go, so that `./dev.sh test` does not answer for `./dev.sh reset`.
-// Only the script's arguments and plain variables decide. Absent always means that only a run would tell.
+// Evaluates a script's conditions, so that `./dev.sh test` is not stopped for what `./dev.sh reset` would do.
+// Only the script's arguments and plain variables are used. Undefined always means that the result is known only at run time.
 import type * as Bash from "unbash";
 import { parseArguments } from "../../shared/arguments.ts";
 import type { ShellState } from "./shell-state.ts";

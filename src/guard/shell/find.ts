@@ -14,7 +14,7 @@ interface Found {
   name: string;
   file: string;
   type: string;
-  /** A folder beyond the end of the guard's look. */
+  /** A folder that the guard did not list, because it had reached its limit. */
   isUnopened?: boolean;
 }
 
@@ -122,7 +122,7 @@ function candidates(start: string, looksInside: boolean, shell: ShellState): Fou
   const folder = real(resolve(shell.path(start)));
   const { files, complete, opened } = listingOf(folder, looksInside, shell);
   if (!complete) shell.activity.unseen.push(folder);
-  // In the part of a large folder that went unseen, there may be a no-delete file of any bare name.
+  // The unlisted part of a large folder may contain a file that a bare no-delete name, such as `*.db`, matches.
   const bareNames = complete
     ? []
     : (shell.guarded[0] ?? []).filter((glob) => !/^[!~]|\/./.test(glob));

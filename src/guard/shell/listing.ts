@@ -5,7 +5,7 @@ import { child, lstat, parentOf, walk } from "../../shared/disk.ts";
 import { namedInside } from "../rules/paths.ts";
 import type { ShellState } from "./shell-state.ts";
 
-/** File times move in ticks. A folder that changed this lately may change again and keep its time. */
+/** Timestamps are coarse. A folder modified this recently may change again and keep the same mtime. */
 const SETTLED_AFTER_MS = 50;
 const MOST_LISTINGS_KEPT = 50;
 

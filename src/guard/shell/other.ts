@@ -23,7 +23,7 @@ const SQL_WORD = /^(.*:)?(psql|sql|dbshell|db|d1|query|execute|execute-statement
 const SETS_UP =
   /^(ssh-agent|dircolors)\b|^\S+ (.* )?(init|hook|env|shellenv|docker-env|completions?|activate|export|shell\.\w+)\b/;
 
-/** It may do anything. It is taken to read the files that it is given, unless its words say more. */
+/** An unknown program may do anything. It is assumed to read the files that it is given, unless its arguments suggest more. */
 export function otherProgram(call: Call, mayWrap = true): string | undefined {
   const { name, args, input, shell } = call;
   if (args.length !== 1 || !/^(--version|--help)$/.test(args[0] ?? ""))

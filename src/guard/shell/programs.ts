@@ -100,7 +100,7 @@ function follow(program: string, { name, args, input, shell }: Call): string {
     );
   const call = { name: GNU_PREFIXED.test(name) ? name.slice(1) : name, args, input, shell };
   const verb = harnessVerb(call);
-  // To ask the guard about a command is not to run it.
+  // `harness guard '<command>'` only asks about the command, and does not run it.
   if (verb === "guard") {
     shell.activity.opaque = true;
     return UNKNOWN;

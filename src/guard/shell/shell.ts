@@ -398,7 +398,7 @@ export class Shell extends ShellState {
     return truth ? yes() : no();
   }
 
-  /** Follows each from the same start. One that ends the script leaves nothing for what comes after. */
+  /** Analyses each branch from the same state. A branch that exits does not affect the state afterwards. */
   private branches(ways: (() => string)[]): string {
     const ends: Scope[] = [];
     const outputs = ways.map((follow) =>
@@ -415,7 +415,7 @@ export class Shell extends ShellState {
     return outputs.join("");
   }
 
-  /** Each round gives some variables their values. `isSure`: they are the very rounds that will run. */
+  /** `all` has the loop variables' values for each iteration. `isSure`: exactly these iterations will run. */
   private loop(
     all: Record<string, string>[],
     body: Bash.CompoundList,
@@ -454,7 +454,7 @@ export class Shell extends ShellState {
       return output;
     }
     const reads = input !== undefined && /\bread\b/.test(textOfNode(clause));
-    // Two rounds show what one round leaves for the next.
+    // Two iterations are enough to see the state that one passes to the next.
     for (const line of reads ? input.split("\n").filter(Boolean) : [input, input]) {
       output += this.visit(clause, line);
       if (!this.stopped) output += this.branches([() => this.visit(body, input), () => ""]);

@@ -16,7 +16,7 @@ const RUNS_NEXT = /^(--|run|exec|-[a-z]?c|-x|--(command|cmd|run|exec))$/;
 const ALSO_WRAPS = /^(aws-vault|dotenvx|op|infisical|doppler|railway|ddev)$/;
 /** Any of their arguments may be a line of shell. */
 const TAKES_LINES = /^(tmux|screen|hyperfine|entr|watchexec)$/;
-/** After more words of its own than this, it is a sentence. */
+/** With more words than this before the command, the text is treated as prose. */
 const MOST_OWN_WORDS = 3;
 
 const isKnownCommand = (word: string): boolean =>

@@ -32,7 +32,7 @@ const COMMON: Migrator[] = [
       return !!name && dir.files.head(`${folder}/${name}`).includes("migrate:up") && "dbmate new";
     },
   },
-  // The one starts a database to compare with, and the other opens an editor.
+  // Atlas starts a database to compare with, and Sqitch opens an editor.
   { program: "atlas migrate diff", needsPerson: true },
   {
     program: "sqitch add",

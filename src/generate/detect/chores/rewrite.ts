@@ -155,7 +155,7 @@ const isSkippable = (step: Step): boolean =>
 
 const BUILDS = starting("cmake|mkdir|tsc|artisan config:clear");
 
-/** Only what is known to be so, since nobody judges a tool's command. */
+/** Only steps known to be harmless count, because the guard does not check the command behind a tool. */
 export const isHarmless = (step: Step): boolean =>
   (isIdle(step) || isCheck(step) || does(step, "build") || BUILDS.test(lineOf(step))) &&
   !changesFiles(step) &&

@@ -63,7 +63,7 @@ export function choose(evidence: Evidence, role: Role, accepts: Accepts = () => 
     : [best];
 }
 
-/** The guide forbids a command for this job and names no other. A guess of ours would only be that command by another name. */
+/** Whether the choice runs a command that the guide forbids without offering an alternative. */
 function isWayAround({ follower, prohibitions }: Evidence, role: Role, choice: Guided): boolean {
   const linesOf = (command: string, folder: string) =>
     follower.programsOf({ command, folder }).map(lineOf);
@@ -82,7 +82,7 @@ function chooseAmong(evidence: Evidence, role: Role, isFit: Accepts, guided: Gui
   const covers = (choice: Guided, part: Part) =>
     (choice.part?.stack.name === part.stack.name && !choice.part.dir.folder) ||
     follower.programsOf(choice).some((step) => doesFor(step, role, part));
-  // `make test` is the team's word for all of it. `make test-ci` may be for the front end alone.
+  // `make test` is assumed to cover the whole project. `make test-ci` may cover only the front end.
   const skipsMainPart = (task: Guided) =>
     !task.command.endsWith(` ${role}`) && parts.findIndex((part) => covers(task, part)) > 0;
   if (forAll && !skipsMainPart(forAll)) return [forAll];

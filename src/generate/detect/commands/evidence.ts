@@ -27,7 +27,7 @@ export interface Evidence {
   /** Those that it gives only as a step of a release. */
   forReleases: string[];
   prohibitions: Prohibition[];
-  /** Those as patterns for the guard. */
+  /** The commands that the guide forbids, as patterns for the guard. */
   asked: string[];
   /** How a script of the root's package.json is called, if the name is one. */
   scriptCall(name: string): string | undefined;

@@ -14,7 +14,7 @@ import { does, doesFor, isNarrowed, needsBrowser } from "./tools.ts";
 export interface Guided extends Candidate {
   /** The part that it serves. Absent: the whole project. */
   part?: Part;
-  /** A lower one is likelier. Of two with the same whole number, the guide says as much. */
+  /** Lower is more likely. Two ranks with the same integer part have equal support in the guide. */
   rank?: number;
 }
 
@@ -116,7 +116,7 @@ function fit(project: Project, given: Given, role: Role): Fit {
   // In CI, a toolchain such as `+nightly` marks a special job. In a guide it is the way to do it.
   const isPartial = isNarrowed({ ...typed, words: typed.words.filter((word) => word[0] !== "+") });
   if (isSpecial(given.label) || isPartial || PICKS_SOME.test(args)) return undefined;
-  // In the middle of a long sentence, a program is more often spoken of than given.
+  // A program named in the middle of a long sentence is usually a mention, and not a command to run.
   if (!isLabelled && given.label.split(" ").length > MOST_WORDS_AROUND) return undefined;
   const script = SCRIPT.exec(given.command)?.[2];
   if (

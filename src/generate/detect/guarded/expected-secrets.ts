@@ -49,7 +49,7 @@ export function expectedSecrets(
   const usable = wanted.filter(
     ({ glob }) => withFewLines(harmless.filter(coveredBy([glob]))).length <= MOST_EXCEPTIONS,
   );
-  // `*.key` says all that `./age.key` does.
+  // Drop a path that a wildcard already covers, as `*.key` covers `./age.key`.
   const byWildcard = coveredBy(
     usable.map(({ glob }) => glob).filter((glob) => /^\*[^/]*$/.test(glob)),
   );

@@ -150,7 +150,7 @@ function migrationsIn(folder: string, inner: string[], evidence: Evidence): Migr
     migrations.has(file) || /\/_?v?\d/i.test(file.slice(folder.length));
   const editable = all.filter((file) => !belongsToOne(file));
   if (editable.length <= MOST_EXCEPTIONS) return [{ folder, editable }];
-  // Among that much else, the migrations are in folders of their own, or are no database's.
+  // With so many other files here, the migrations are either in subfolders of their own or are not database migrations.
   const homes = groupBy([...migrations], folderOf);
   const rest = groupBy(editable, folderOf);
   return [...homes]

@@ -1,4 +1,4 @@
-// Finds files of secrets, and the committed files that the guard's default rules would close for nothing.
+// Finds files of secrets, and harmless committed files that the guard's default rules would close.
 import path from "node:path";
 import { findSecrets } from "../../../guard/masks/secrets.ts";
 import { isTestOrExample } from "../side-folders.ts";

@@ -1,4 +1,4 @@
-// Terraform's state is the only record of what was built. The default rules close it, and this keeps it.
+// Terraform's state is the only record of what was built. The default rules forbid reading it, and this forbids deleting it.
 import { isTestOrExample } from "../side-folders.ts";
 import type { Evidence } from "./evidence.ts";
 import { except, type Guarded, withFewLines } from "./globs.ts";
