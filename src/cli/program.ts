@@ -180,7 +180,7 @@ export function createProgram(): Command {
         "sarif",
       ]),
     )
-    .option("--strict", "exit 1 for a file that is only a design, too")
+    .option("--strict", "also exit 1 for a file that is only a design, or a stray")
     .option("--static", "only read the files; do not start Pi")
     .addOption(
       new Option("--only <path...>", "run just what bears on these files or folders").conflicts(

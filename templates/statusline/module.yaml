@@ -1,4 +1,4 @@
-summary: a footer with the model, context % and cost
+summary: a footer with the model, context %, cost, folder and branch
 order: 70
 preset: default
 files:

@@ -1,4 +1,4 @@
-summary: no work until exactly one task is in progress
+summary: the model names its task before it changes files
 order: 50
 preset: default
 commands: [tilldone]

@@ -115,7 +115,11 @@ function absence(file: string, harness: Harness): Judgement {
       : undefined;
   if (locked) {
     const command = locked.module === LIB ? "update" : `add ${locked.module}`;
-    const next = `Restore it from git, or with \`npx create-harness ${command}\`.`;
+    const off =
+      locked.module === LIB
+        ? ""
+        : ` If you meant to turn it off, run \`npx create-harness remove ${locked.module}\`.`;
+    const next = `Restore it from git, or with \`npx create-harness ${command}\`.${off}`;
     return { ...missing(code, `${LOCK} has it, and it is not on disk.`, next), fix };
   }
   const needer = harness.programs.find(({ imports, needs, role }) =>

@@ -90,7 +90,7 @@ export function leadFacts(project: Project, guide: Statement[], found: Found[]):
       lines.map(({ value }) => value),
       exceptions,
     );
-    const text = `Committed migrations in ${paths} are guarded against change.`;
+    const text = `Merged migrations in ${paths} are guarded against change.`;
     return [
       isItsMaker
         ? { text: `${text} Make a new one with ${shown(maker)}`, source: maker.source }
