@@ -1,7 +1,7 @@
 // What child agents did. They keep no session, so it is read from the runs in `.harness/`.
 
 import path from "node:path";
-import { BLOCKED, NOBODY_TO_ASK, RESTORED } from "../../runtime/guard/phrases.ts";
+import { BLOCKED, NOBODY_TO_ASK, RESTORED } from "../../runtime/project/phrases.ts";
 import { entries } from "../../shared/disk.ts";
 import { Files } from "../../shared/input/files.ts";
 import { asList, asRecord } from "../../shared/narrow.ts";

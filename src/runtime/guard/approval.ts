@@ -7,8 +7,8 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { Ruling } from "../../guard/judge/judge.ts";
+import { NOBODY_TO_ASK } from "../project/phrases.ts";
 import { allowancesOf } from "./allowances.ts";
-import { NOBODY_TO_ASK } from "./phrases.ts";
 
 /** The words of the dialog's three choices. */
 export type Answers = Record<"once" | "session" | "no", string>;

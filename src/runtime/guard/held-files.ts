@@ -6,8 +6,8 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { Calls } from "../../guard/judge/calls.ts";
+import { RESTORED } from "../project/phrases.ts";
 import { record } from "./approval.ts";
-import { RESTORED } from "./phrases.ts";
 import type { GuardStatus } from "./status.ts";
 
 /** `missed` are the files that could not be held. */

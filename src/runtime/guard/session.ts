@@ -13,16 +13,17 @@ import { hasOpenCalls } from "../../guard/rules/state-folder.ts";
 import { rulesSummary } from "../../guard/rules/summary.ts";
 import type * as Engine from "../engine/index.ts";
 import { GREETING, type Greeting } from "../project/greeting.ts";
+import { BLOCKED } from "../project/phrases.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
 import { allowancesOf } from "./allowances.ts";
 import { type Answers, record, seekApproval } from "./approval.ts";
 import { Checkpointing, usersSession } from "./checkpointing.ts";
 import { reportHold, restoreHeldFiles } from "./held-files.ts";
+import { type Repeats, stopLoops } from "./loops.ts";
 import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
 import { offerRemember, watchForNotes } from "./notes.ts";
 import { olderGuardHasYes, suggestPersonalGuard } from "./other-guards.ts";
-import { BLOCKED } from "./phrases.ts";
 import { GuardStatus } from "./status.ts";
 
 export interface GuardOptions {
@@ -31,6 +32,8 @@ export interface GuardOptions {
   answers: Answers;
   /** What the model is told after a refusal. */
   noDetour: string;
+  /** When a call that keeps giving the same result gets a nudge, and when it ends the run. */
+  repeats?: Repeats;
   /** Set only by the personal guard. */
   personal?: PersonalGuard;
 }
@@ -127,8 +130,9 @@ export class GuardSession {
     return `${BLOCKED}${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
   }
 
-  /** Follows each call that was let through to its end. */
+  /** Follows each call that was let through to its end, and ends a run that loops. */
   watchResults(): void {
+    stopLoops(this.pi, this.options.repeats);
     this.pi.on("before_agent_start", () => this.recovering);
     this.pi.on("tool_result", (event, ctx) => this.afterCall(event, ctx));
     // This also comes for a call that another extension blocked.

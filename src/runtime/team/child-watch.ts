@@ -3,6 +3,7 @@
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
 import { asRecord } from "../../shared/narrow.ts";
 import { textOf } from "../../shared/text.ts";
+import { STOPPED } from "../project/phrases.ts";
 import type { Limits } from "../shared/limits.ts";
 import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
@@ -197,6 +198,7 @@ function trackCalls(calls: Map<string, string>, event: ChildEvent): boolean {
 /** Pi settles in the same way after a model error or a cut-off answer as after a good one. */
 function toOutcome(message: AssistantMessage | undefined): Outcome {
   const text = textOf(message?.content).trim();
+  if (message?.errorMessage?.startsWith(STOPPED)) return failure(message.errorMessage);
   if (message?.stopReason === "error" || message?.stopReason === "aborted") {
     return failure(`The model failed: ${message.errorMessage ?? message.stopReason}`);
   }

@@ -2,3 +2,5 @@
 export const BLOCKED = "Blocked by the guard: ";
 export const NOBODY_TO_ASK = "That needs the user's yes, and there is nobody to ask";
 export const RESTORED = "The rules forbid deleting it (noDeletePaths).";
+/** Begins the error of a run that the guard has ended. A parent passes it on as it is. */
+export const STOPPED = "The run was stopped as a loop: ";
