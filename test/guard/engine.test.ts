@@ -62,7 +62,7 @@ test("a pattern that runs away asks", () => {
   hurryDeadlines();
   expect(verdict(`touch ${"a".repeat(60)}b`)).toMatchObject({
     decision: "ask",
-    reason: "it takes too long to check",
+    reason: expect.stringMatching(/^it takes too long to check\./),
   });
 });
 

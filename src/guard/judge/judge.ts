@@ -19,6 +19,7 @@ import {
   type Place,
   UNKNOWN,
 } from "../rules/activity.ts";
+import { FOLLOW_RULE, LEAVE_TO_USER, WRITE_PLAINLY } from "../rules/advice.ts";
 import { expandGlob, quote } from "../rules/glob.ts";
 import { isTemporary, matchPath, namedInside, shortPath } from "../rules/paths.ts";
 import type { Rules } from "../rules/rules-format.ts";
@@ -37,6 +38,8 @@ export interface Ruling {
   decision: "allow" | "ask" | "block";
   /** A clause that names the rule, such as "it would delete stash.db (noDeletePaths: stash.db)". */
   reason: string;
+  /** What to do instead, if there is a right way. It is also the last sentence of `reason`. */
+  advice?: string;
   activity: Activity;
   /** A yes to this question may cost a guarded file. False if it asks only about folders that seem to hold none. */
   consentsToLoss: boolean;
@@ -61,6 +64,8 @@ const NOTHING_ALLOWED: Allowed = { harms: new Set(), paths: [] };
 
 const DATABASE = /\.(db|sqlite3?|duckdb)(-\w+)?$/i;
 const DISK_DEVICE = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk)/;
+/** In the reason that a team gave its own pattern, such as "use pnpm". */
+const NAMES_ANOTHER_WAY = /\b(instead|prefer)\b|(^|[.,:;-] )(use|run|try) /i;
 const ACTION_WORDS = {
   list: "list",
   search: "show lines of",
@@ -120,7 +125,7 @@ export function judgeCall(
   };
   const failure = withDeadline(judge);
   if (failure) activity.doubts.push(failure);
-  for (const reason of activity.doubts) note({ decision: "ask", reason });
+  for (const reason of activity.doubts) note({ decision: "ask", reason, advice: WRITE_PLAINLY });
   if (activity.undoes) note({ decision: "ask", reason: "undo and its checkpoints are the user's" });
   if (call.destructive) {
     const reason = `the tool ${call.toolName} declares itself destructive`;
@@ -129,7 +134,8 @@ export function judgeCall(
   if (rules.problem && changesAnything(activity)) {
     findings.unshift({
       decision: "block",
-      reason: `nothing may change until its rules are fixed. ${rules.problem}`,
+      reason: `nothing may change until its rules are fixed. ${rules.problem.replace(/\.$/, "")}`,
+      advice: LEAVE_TO_USER,
     });
   }
 
@@ -139,11 +145,14 @@ export function judgeCall(
     ...new Set(findings.toSorted((a, b) => +!!a.sweep - +!!b.sweep).map(({ reason }) => reason)),
   ];
   const more = asks.length > 3 ? `; and ${asks.length - 3} more` : "";
-  const advice = findings.find((one) => one.advice)?.advice;
-  const question = asks.slice(0, 3).join("; ") + more + (advice ? `. ${advice}` : "");
+  const reason =
+    block?.reason ?? (asks.slice(0, 3).join("; ") + more || "no rule stands against it");
+  // Advice on one harm must not read as leave for another.
+  const advice = (block ?? findings.find((one) => !one.advice) ?? findings[0])?.advice;
   return {
     decision: block ? "block" : asks.length > 0 ? "ask" : "allow",
-    reason: block?.reason ?? (question || "no rule stands against it"),
+    reason: advice ? `${reason}. ${advice}` : reason,
+    advice,
     activity,
     consentsToLoss: [...findings, ...excused].some(({ sweep }) => !sweep),
     harms: findings.map(harmOf),
@@ -197,10 +206,11 @@ function* findingsOf(
     };
   }
   for (const match of patternMatches(rules.bashToolPatterns, texts)) {
-    const { regex, reason, ask, kind, text, script } = match;
+    const { regex, reason, ask, onlyTyped, kind, text, script } = match;
     yield {
       decision: ask ? "ask" : "block",
       reason: `${reason} (bashToolPatterns)${scriptClause(script)}`,
+      advice: onlyTyped || NAMES_ANOTHER_WAY.test(reason) ? FOLLOW_RULE : undefined,
       harm: `${regex.source} ${kind === "command" ? operandsOf(text) : text}`,
     };
   }
@@ -257,7 +267,7 @@ function judgeEffect(
   };
   const against = (
     key: "zeroAccessPaths" | "readOnlyPaths" | "noDeletePaths",
-    advice = "",
+    advice?: string,
   ): Finding | undefined => {
     const file = covered(rules[key]);
     if (!file) return;
@@ -265,13 +275,14 @@ function judgeEffect(
     const decision = unknown && !matchPath(rules[key], known, place) ? "ask" : "block";
     return {
       decision,
-      reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})${advice}`,
+      reason: `${would(file)} (${key}: ${matchPath(rules[key], file, place)})`,
+      advice,
     };
   };
 
   if (action === "list") return isFolder(target) ? against("zeroAccessPaths") : undefined;
   if (action === "search")
-    return against("zeroAccessPaths", ". Search again with that file excluded");
+    return against("zeroAccessPaths", "Search again with that file excluded");
   if (!isChange(effect)) return against("zeroAccessPaths");
   // Python leaves these in guarded folders too, and makes them again.
   if (action === "delete" && target.endsWith("/__pycache__")) return;
@@ -292,7 +303,10 @@ function judgeEffect(
     against("zeroAccessPaths");
   if (ruled) return ruled;
   const frozen = !isIncidental && frozenFile(effect, target, rules.addOnlyPaths, place);
-  if (frozen) return { decision: frozen.decision, reason: would(frozen.file) + frozen.why };
+  if (frozen) {
+    const [why, advice] = frozen.why.split(/(?<=\))\. /);
+    return { decision: frozen.decision, reason: would(frozen.file) + why, advice };
+  }
   if (harness && action === "delete")
     return {
       decision: "block",
@@ -310,7 +324,11 @@ function judgeEffect(
   if (known && ((isDisposable && !isSource) || isTemporary(real(known), place))) return;
   if (unknown && isRoutine(effect)) return;
   if (unknown)
-    return { decision: "ask", reason: "what it would delete is known only once it runs" };
+    return {
+      decision: "ask",
+      reason: "what it would delete is known only once it runs",
+      advice: WRITE_PLAINLY,
+    };
   const all = isFolder(target) ? " and all that is in it" : "";
   return {
     decision: "ask",
