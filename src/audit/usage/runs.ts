@@ -1,7 +1,7 @@
 // What child agents did. They keep no session, so it is read from the runs in `.harness/`.
 
 import path from "node:path";
-import { BLOCKED, NOBODY_TO_ASK, RESTORED } from "../../runtime/project/phrases.ts";
+import { BLOCKED, NOBODY_TO_ASK, RESTORED, SAID_NO } from "../../runtime/project/phrases.ts";
 import { entries } from "../../shared/disk.ts";
 import { Files } from "../../shared/input/files.ts";
 import { asList, asRecord } from "../../shared/narrow.ts";
@@ -56,8 +56,8 @@ function toEntries(event: SessionEntry): SessionEntry[] {
 
 function decisionIn(content: unknown, isError: boolean) {
   const reason = textOf(content);
-  if (isError && reason.startsWith(BLOCKED))
-    return { decision: reason.includes(NOBODY_TO_ASK) ? "ask" : "block", reason };
+  const wasAsk = [NOBODY_TO_ASK, SAID_NO].some((words) => reason.includes(words));
+  if (isError && reason.startsWith(BLOCKED)) return { decision: wasAsk ? "ask" : "block", reason };
   // The first part is the tool's own output.
   return textOf(asList(content).slice(1)).includes(RESTORED) ? { decision: "restore" } : undefined;
 }

@@ -5,6 +5,8 @@ import { pathLists, type Rules } from "../../guard/rules/rules-format.ts";
 
 class Allowances implements Allowed {
   readonly harms = new Set<string>();
+  /** Those that were allowed when a child asked. Only these hold for the other children. */
+  readonly childrensHarms = new Set<string>();
   /** Globs, as in the rules. A change makes a new list, since compiled globs are cached by their list. */
   paths: string[] = [];
   /** As the user gave them. */

@@ -7,11 +7,15 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { Ruling } from "../../guard/judge/judge.ts";
-import { NOBODY_TO_ASK } from "../project/phrases.ts";
-import { allowancesOf } from "./allowances.ts";
+import { NOBODY_TO_ASK, SAID_NO } from "../project/phrases.ts";
+import type { Ask, Reply } from "../shared/guard-link.ts";
+import { type Answers, askUser } from "./dialog.ts";
 
-/** The words of the dialog's three choices. */
-export type Answers = Record<"once" | "session" | "no", string>;
+export interface Refusal {
+  reason: string;
+  /** The one thing that the model should do next. Absent: look for no other way. */
+  advice?: string;
+}
 
 export function record(
   pi: ExtensionAPI,
@@ -26,50 +30,48 @@ export function record(
   });
 }
 
-/** Gives the reason to refuse the call, if there is one. */
+/** Gives the refusal, if there is one. */
 export async function seekApproval(
   pi: ExtensionAPI,
   event: ToolCallEvent,
   ruling: Ruling,
   answers: Answers,
   ctx: ExtensionContext,
-): Promise<string | undefined> {
-  const { decision, reason, excused } = ruling;
+): Promise<Refusal | undefined> {
+  const { decision, advice, harms, excused } = ruling;
   if (decision === "allow") {
     if (excused) record(pi, { ...excused, answer: "session" }, event);
     return;
   }
-  const answer = decision === "ask" ? await ask(event, ruling, answers, ctx) : undefined;
-  record(pi, { decision, reason, answer }, event);
-  if (answer === "nobody") return `${reason}. ${NOBODY_TO_ASK}`;
-  if (answer === "no") return `${reason}. The user was asked and said no`;
-  return answer ? undefined : reason;
+  const reason = advice ? ruling.reason.replace(`. ${advice}`, "") : ruling.reason;
+  const ask = { reason, harms, call: `${event.toolName}: ${subjectOf(event)}` };
+  const reply = decision === "ask" ? await askUser(ask, answers, ctx, ctx.signal) : undefined;
+  record(pi, { decision, reason, ...reply }, event);
+  if (!reply) return { reason, advice };
+  if (reply.answer === "nobody") return { reason: `${reason}. ${NOBODY_TO_ASK}`, advice };
+  // The rule's advice would be a way round the user's no.
+  if (reply.answer === "no")
+    return { reason: `${reason}. ${SAID_NO}`, advice: reply.why && `They said: ${reply.why}` };
 }
 
-async function ask(
-  { toolName, input }: ToolCallEvent,
-  { reason, harms }: Ruling,
+/** A child keeps no session, so the user's has the yes. A refusal is in the child's log. */
+export async function approveForChild(
+  pi: ExtensionAPI,
+  ask: Ask,
   answers: Answers,
   ctx: ExtensionContext,
-): Promise<keyof Answers | "nobody"> {
-  if (!ctx.hasUI || process.env.HARNESS_CHILD) return "nobody";
-  const question = `The guard asks: ${reason}.\n\n${toolName}: ${clipped(subjectOf(toolName, input))}`;
-  const choice = await ctx.ui.select(question, Object.values(answers), { signal: ctx.signal });
-  if (choice !== answers.session) return choice === answers.once ? "once" : "no";
-  for (const harm of harms) allowancesOf(ctx).harms.add(harm);
-  return "session";
+  signal: AbortSignal,
+): Promise<Reply> {
+  const reply = await askUser(ask, answers, ctx, signal);
+  if (reply.answer === "once" || reply.answer === "session")
+    record(pi, { decision: "ask", reason: ask.reason, ...reply, agents: ask.child?.agents });
+  return reply;
 }
 
-function subjectOf(toolName: string, input: object): string {
+function subjectOf({ toolName, input }: ToolCallEvent): string {
   const { command, path } = input as Record<string, unknown>;
   const known = ["bash", "powershell"].includes(toolName)
     ? command
     : ["write", "edit"].includes(toolName) && path;
   return typeof known === "string" ? known : JSON.stringify(input);
-}
-
-/** Fit for a dialog: short, and with no control characters that could redraw it. */
-function clipped(text: string): string {
-  const shown = text.split("\n").slice(0, 12).join("\n").slice(0, 800);
-  return shown.replace(/[^\P{Cc}\n\t]/gu, "?") + (shown.length < text.length ? " …" : "");
 }

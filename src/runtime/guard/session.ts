@@ -7,6 +7,7 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { Activity } from "../../guard/rules/activity.ts";
+import { LEAVE_TO_USER } from "../../guard/rules/advice.ts";
 import { checkoutOf } from "../../guard/rules/checkout.ts";
 import type { Rules } from "../../guard/rules/rules-format.ts";
 import { hasOpenCalls } from "../../guard/rules/state-folder.ts";
@@ -14,11 +15,13 @@ import { rulesSummary } from "../../guard/rules/summary.ts";
 import type * as Engine from "../engine/index.ts";
 import { GREETING, type Greeting } from "../project/greeting.ts";
 import { BLOCKED } from "../project/phrases.ts";
+import { offerServices } from "../shared/guard-link.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
 import { allowancesOf } from "./allowances.ts";
-import { type Answers, record, seekApproval } from "./approval.ts";
+import { approveForChild, type Refusal, record, seekApproval } from "./approval.ts";
 import { Checkpointing, usersSession } from "./checkpointing.ts";
+import type { Answers } from "./dialog.ts";
 import { reportHold, restoreHeldFiles } from "./held-files.ts";
 import { type Repeats, stopLoops } from "./loops.ts";
 import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
@@ -30,7 +33,7 @@ export interface GuardOptions {
   /** The engine and its shell parser load after Pi has started, so that it starts as fast as without them. */
   loadEngine(): Promise<{ engine: typeof Engine }>;
   answers: Answers;
-  /** What the model is told after a refusal. */
+  /** What the model is told after a refusal that names no other way. */
   noDetour: string;
   /** When a call that keeps giving the same result gets a nudge, and when it ends the run. */
   repeats?: Repeats;
@@ -48,6 +51,8 @@ interface Loaded {
 const WARM_UP_AFTER_MS = 200;
 const NO_CHECKPOINT = "ask no checkpoint";
 
+const sentence = (text: string): string => (/[.!?]$/.test(text) ? text : `${text}.`);
+
 export class GuardSession {
   /** @internal */
   readonly pi: ExtensionAPI;
@@ -58,6 +63,8 @@ export class GuardSession {
   private readonly options: GuardOptions;
   private readonly status: GuardStatus;
   private readonly isBesideOlder: boolean;
+  /** The reasons that `check` gave which say what to do next. */
+  private readonly advised = new Set<string>();
   private loading: Promise<Loaded> | undefined;
   private masking: Masking | undefined;
   /** For what happens outside any of Pi's events. */
@@ -78,6 +85,12 @@ export class GuardSession {
       if (greeting.version !== 1 || greeting.isTaken || !this.context) return;
       greeting.isTaken = true;
       this.activeRules.addPersonalLayer();
+    });
+    offerServices(pi, () => {
+      const ctx = this.context;
+      return (
+        ctx && { ask: (ask, signal) => approveForChild(pi, ask, options.answers, ctx, signal) }
+      );
     });
     // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
     process.env.HARNESS_FIRST_PI ??= String(process.pid);
@@ -115,19 +128,25 @@ export class GuardSession {
   }
 
   /** Gives the reason to refuse the call, if there is one. If the guard itself fails, that is one. */
-  check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
+  async check(event: ToolCallEvent, ctx: ExtensionContext): Promise<string | undefined> {
     this.status.hasFailed = false;
-    return this.beforeCall(event, ctx).catch((error) => {
+    const refusal = await this.beforeCall(event, ctx).catch((error): Refusal => {
       this.status.hasFailed = true;
       this.status.show(ctx);
-      return `it failed, so nothing may run (${error}). If the harness was just updated, the user must start Pi again`;
+      const advice =
+        "Stop, and tell the user. If the harness was just updated, they must start Pi again";
+      return { reason: `it failed, so nothing may run (${error})`, advice };
     });
+    if (!refusal?.advice) return refusal?.reason;
+    const reason = `${sentence(refusal.reason)} ${sentence(refusal.advice)}`;
+    this.advised.add(reason);
+    return reason;
   }
 
   /** What the model is told of a refusal. */
   explain(reason: string): string {
-    if (reason.endsWith(WRITE_BACK_ADVICE)) return `${BLOCKED}${reason}`;
-    return `${BLOCKED}${reason.replace(/\.$/, "")}. ${this.options.noDetour}`;
+    if (this.advised.has(reason)) return BLOCKED + reason;
+    return `${BLOCKED}${sentence(reason)} ${this.options.noDetour}`;
   }
 
   /** Follows each call that was let through to its end, and ends a run that loops. */
@@ -213,7 +232,7 @@ export class GuardSession {
     masking.before(event, activity, excused?.decision === "block");
     const reason = masking.writeBack(event, activity);
     if (reason) record(this.pi, { decision: "block", reason }, event);
-    return reason && `${reason}. ${WRITE_BACK_ADVICE}`;
+    return reason ? { reason, advice: WRITE_BACK_ADVICE } : undefined;
   }
 
   private async approval(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
@@ -225,11 +244,11 @@ export class GuardSession {
   private async checkpoint(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
     const { checkpointing } = await this.load(ctx);
     const reason = await checkpointing.begin(event, ruling, this.rules(ctx), ctx);
-    if (reason && ctx.signal?.aborted) return "the call was cancelled";
+    if (reason && ctx.signal?.aborted) return { reason: "the call was cancelled" };
     if (!reason || allowancesOf(ctx).harms.has(NO_CHECKPOINT)) return undefined;
     return this.approval(
       event,
-      { ...ruling, decision: "ask", reason, harms: [NO_CHECKPOINT] },
+      { ...ruling, decision: "ask", reason, advice: LEAVE_TO_USER, harms: [NO_CHECKPOINT] },
       ctx,
     );
   }

@@ -6,7 +6,7 @@ import type {
   ExtensionCommandContext,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
-import { matchesKey } from "@earendil-works/pi-tui";
+import { isKeyRelease, matchesKey } from "@earendil-works/pi-tui";
 import { masked } from "../../shared/masked.ts";
 import { depth } from "./lineage.ts";
 
@@ -31,7 +31,7 @@ export function tell(
 }
 
 // Each extension gets its own copy of this file, and they must not repeat each other.
-const allExtensions = globalThis as { harnessTold?: Set<string> };
+const allExtensions = globalThis as { harnessTold?: Set<string>; harnessIsAsking?: boolean };
 
 /** A warning that the user sees once in a session. A child has no user, and its parent has said it. */
 export function tellOnce(ctx: ExtensionContext, text: string): void {
@@ -65,6 +65,14 @@ export function reportingErrors(handler: Handler): Handler {
     });
 }
 
+/** Runs a dialog in which Escape means no, and does not cancel the command that is running. One at a time. */
+export function keepingEscape<Result>(dialog: () => Promise<Result>): Promise<Result> {
+  allExtensions.harnessIsAsking = true;
+  return dialog().finally(() => {
+    allExtensions.harnessIsAsking = false;
+  });
+}
+
 /**
  * Runs `work` with a signal that Escape, Ctrl-C or the session's end aborts. A command run while Pi is idle has no
  * `ctx.signal`. Call `show` inside `work`: once a session has ended, its `pi` and `ctx` throw.
@@ -82,6 +90,7 @@ export async function cancellable<Result>(
 
   ui.setWidget(widget, [`${label} is running. Escape cancels it.`]);
   const stopWatchingKeys = ui.onTerminalInput((key) => {
+    if (allExtensions.harnessIsAsking || isKeyRelease(key)) return undefined;
     // Pi sees this key too: it clears what was typed, and a second one exits.
     if (matchesKey(key, "ctrl+c") && !ui.getEditorText()) controller.abort();
     if (!matchesKey(key, "escape") || controller.signal.aborted) return undefined;

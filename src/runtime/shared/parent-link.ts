@@ -1,9 +1,8 @@
 // How a child asks its parent for something. In RPC mode a dialog is a message to the parent, so it opens one.
-import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
-import { assignment } from "../shared/lineage.ts";
-import type { ChildEvent } from "./child-process.ts";
+import type { ExtensionUIContext, RpcExtensionUIRequest } from "@earendil-works/pi-coding-agent";
+import { assignment } from "./lineage.ts";
 
-const TOPICS = ["keys", "take-slot", "give-slot", "spent"] as const;
+const TOPICS = ["keys", "take-slot", "give-slot", "spent", "ask"] as const;
 type Topic = (typeof TOPICS)[number];
 
 export interface Question {
@@ -15,13 +14,18 @@ export interface Question {
 /** A Pi that a child starts from its shell inherits the assignment, but nobody listens to it. */
 export const hasParent = assignment?.parentPid === process.ppid;
 
-export async function askParent(ui: ExtensionUIContext, topic: Topic, text?: string) {
-  return hasParent ? ui.input(`harness:${topic}`, text) : undefined;
+export async function askParent(
+  ui: ExtensionUIContext,
+  topic: Topic,
+  text?: string,
+  signal?: AbortSignal,
+) {
+  return hasParent ? ui.input(`harness:${topic}`, text, { signal }) : undefined;
 }
 
 /** In the parent: the question, if this event is one. */
-export function questionIn(event: ChildEvent): Question | undefined {
-  if (event.type !== "extension_ui_request" || event.method !== "input") return undefined;
+export function questionIn(event: RpcExtensionUIRequest): Question | undefined {
+  if (event.method !== "input") return undefined;
   const topic = TOPICS.find((known) => event.title === `harness:${known}`);
   return topic && { id: event.id, topic, text: event.placeholder ?? "" };
 }

@@ -1,18 +1,21 @@
 // Gives a child Pi its task and follows it to its answer: logs it, counts it, and holds it to its limits.
 
 import type { AssistantMessage, Usage } from "@earendil-works/pi-ai";
+import { masked } from "../../shared/masked.ts";
 import { asRecord } from "../../shared/narrow.ts";
-import { textOf } from "../../shared/text.ts";
+import { oneLine, textOf } from "../../shared/text.ts";
 import { STOPPED } from "../project/phrases.ts";
+import { type Ask, guardOf } from "../shared/guard-link.ts";
 import type { Limits } from "../shared/limits.ts";
+import { askParent, type Question, questionIn } from "../shared/parent-link.ts";
 import { appendUsage, type Spending } from "../shared/pi-version.ts";
 import { type ChildEvent, startPi } from "./child-process.ts";
 import type { Job, Outcome } from "./job.ts";
 import { type Keys, withoutKeys } from "./keys.ts";
-import { askParent, type Question, questionIn } from "./parent-link.ts";
 import { type Counts, count, DIALOGS } from "./run-record.ts";
 import { log } from "./run-store.ts";
 import { slotsOfChild } from "./slots.ts";
+import { timeLimit } from "./time-limit.ts";
 
 export interface Launch {
   node: string;
@@ -40,7 +43,9 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
   const ended = new Promise<Outcome>((resolve) => {
     end = resolve;
   });
-  const follow = eventHandler(job, launch, slots, (command) => child.send(command));
+  const gone = new AbortController();
+  const ask = (text: string) => clock.pausedFor(passOn(job, launch, text, gone.signal));
+  const follow = eventHandler(job, launch, slots, ask, (command) => child.send(command));
   const onEvent = (event: ChildEvent) => {
     try {
       const outcome = follow(event);
@@ -50,22 +55,29 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
     }
   };
   const child = startPi(args, cwd, env, onEvent, (text) => withoutKeys(text, keys));
-  const cancel = () => end(CANCELLED);
-  const ms = Math.min(limits.minutes * 60_000, 2 ** 31 - 1); // A longer timer fires at once.
-  const timer = setTimeout(
-    () => end(failure(`It reached its limit of ${limits.minutes} minutes.`)),
-    ms,
+  const clock = timeLimit(limits.minutes, () =>
+    end(failure(`It reached its limit of ${limits.minutes} minutes.`)),
   );
+  const cancel = () => end(CANCELLED);
   job.signal?.addEventListener("abort", cancel);
   void child.exited.then((how) => end(failure(`Its Pi ended without an answer: ${how}`)));
   child.send({ type: "get_state" });
 
   const outcome = await ended;
-  clearTimeout(timer);
+  clock.stop();
+  gone.abort();
   job.signal?.removeEventListener("abort", cancel);
   await child.stop();
   await slots.close();
   return outcome;
+}
+
+/** Hands a child's ask to this Pi's guard, with the child's name. An empty reply means that there is nobody to ask. */
+async function passOn({ pi }: Job, { node, task }: Launch, text: string, signal: AbortSignal) {
+  const ask: Ask = JSON.parse(text);
+  ask.child ??= { agents: [], task: oneLine(masked(task), 150) };
+  ask.child.agents.unshift(node);
+  return JSON.stringify(await guardOf(pi)?.ask(ask, signal));
 }
 
 /** Makes the function that takes each of a child's events, and gives an outcome once there is one. */
@@ -73,6 +85,7 @@ function eventHandler(
   job: Job,
   { node, model, task, keys, limits, counts }: Launch,
   slots: ReturnType<typeof slotsOfChild>,
+  ask: (text: string) => Promise<string>,
   send: (command: object) => void,
 ) {
   const calls = new Map<string, string>();
@@ -105,6 +118,7 @@ function eventHandler(
   function answer({ id, topic, text }: Question): Outcome | undefined {
     const respond = (value = "") => send({ type: "extension_ui_response", id, value });
     if (topic === "take-slot") return void slots.take().then(() => respond());
+    if (topic === "ask") return void ask(text).then(respond, () => respond());
     respond(topic === "keys" ? JSON.stringify(keys) : "");
     if (topic === "give-slot") slots.give();
     if (topic !== "spent") return undefined;
@@ -114,7 +128,7 @@ function eventHandler(
   }
 
   return (event: ChildEvent): Outcome | undefined => {
-    const question = questionIn(event);
+    const question = event.type === "extension_ui_request" && questionIn(event);
     if (question) return answer(question);
     if (isWorthLogging(event)) log(job.run, node, event);
     count(counts, event);

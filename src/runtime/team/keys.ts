@@ -1,6 +1,6 @@
 // Hands the key of --api-key to a child. It goes through the child's stdin, so no other process sees it.
 import type { ExtensionContext, ModelRuntime } from "@earendil-works/pi-coding-agent";
-import { askParent } from "./parent-link.ts";
+import { askParent } from "../shared/parent-link.ts";
 
 /** Provider to key. */
 export type Keys = Record<string, string>;

@@ -3,7 +3,7 @@
 // child asks its parent. So whoever holds a slot is working, never waiting for another, and nothing can deadlock.
 import type { ExtensionUIContext } from "@earendil-works/pi-coding-agent";
 import { teamLimits } from "../shared/limits.ts";
-import { askParent, hasParent } from "./parent-link.ts";
+import { askParent, hasParent } from "../shared/parent-link.ts";
 
 // Each extension gets its own copy of this file, so the count lives on the process.
 const shared = globalThis as { harnessSlots?: { taken: number; waiting: Set<() => void> } };

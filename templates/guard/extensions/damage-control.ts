@@ -5,9 +5,15 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { GuardSession, guardCommand, offerUndo } from "../lib/harness-guard-session.ts";
 import { setSection } from "../lib/harness-shared.ts";
 
+// Ends a refusal that names no right way to do it.
 const NO_DETOUR =
   "Do not try to reach the same end another way. If it is needed, tell the user and let them decide.";
-const ANSWERS = { once: "Allow once", session: "Allow for this session", no: "No" };
+const ANSWERS = {
+  once: "Allow once",
+  session: "Allow for this session",
+  no: "No",
+  why: "No, and say why",
+};
 // After so many times the same call with the same result, the model gets a nudge, and then the run ends.
 const REPEATS = { nudge: 4, stop: 10 };
 

@@ -253,7 +253,7 @@ test("a child reaches only the MCP tools that its persona lists", async () => {
   expect(refused.texts[0]).toContain("deny all its tools (mcp__db__peek)");
 });
 
-test("the guard holds in a worker, at the root and in a worktree, and no gate waits for a human", async () => {
+test("the guard holds in a worker, at the root and in a worktree, and only its ask waits for a human", async () => {
   const app = team(
     { modules: undefined, conventions: ["Store with sqlite3."], guard: { noDelete: ["app.db"] } },
     { "app.db": "rows", "src/a.txt": "a", ".pi/extensions/in.ts": IN_FOLDER },
@@ -270,11 +270,11 @@ test("the guard holds in a worker, at the root and in a worktree, and no gate wa
     const last = model.requests.at(-1);
     expect(resultsIn(last).slice(0, 2)).toEqual([
       expect.stringMatching(/^Blocked by the guard.*app\.db/),
-      expect.stringMatching(/^Blocked by the guard.*nobody to ask/),
+      expect.stringMatching(/^Blocked by the guard.*said no/),
     ]);
     expect(last.system).toContain("Store with sqlite3.");
     expect(last.tools).not.toContain("tilldone");
-    expect(turn.dialogs).toEqual([]);
+    expect(turn.dialogs.map(({ title }) => title)).toEqual([expect.stringContaining("rm -rf src")]);
     expect([app.read(`${folder}/app.db`), app.read(`${folder}/src/a.txt`)]).toEqual(["rows", "a"]);
     expect(app.read(`${folder}/where`).trim()).toBe(app.at(folder));
     expect(runs(app).at(-1).nodes).toMatchObject([{ toolCalls: 3, denied: 2 }]);
