@@ -56,7 +56,7 @@ export class Checkpoint {
     this.store = store;
     this.baseline = baseline;
     this.coverage = coverage;
-    this.entry = newEntry("", session);
+    this.entry = { ...newEntry("", session), agent: coverage.place.env.HARNESS_AGENT };
     this.record = `running/${this.entry.id}.${ownerName()}`;
   }
 

@@ -63,6 +63,8 @@ export interface UndoEntry {
   command: string;
   /** The user's session, also for a child's call. */
   session?: string;
+  /** For a child's call: that child, after the children that led to it, with a space between. */
+  agent?: string;
   files: FileChange[];
   repositories: RepositoryChange[];
   /** What was said of its losses. */

@@ -1,4 +1,5 @@
 // What a host of the guard needs. Pi's session loads it after Pi has started.
+export { changesByAgent } from "../../guard/checkpoints/agents-work.ts";
 export { Checkpoints } from "../../guard/checkpoints/checkpoints.ts";
 export { Calls, checkpointCall, needsOurCheckpoint } from "../../guard/judge/calls.ts";
 export { judgeCall, type Ruling } from "../../guard/judge/judge.ts";

@@ -15,8 +15,10 @@ import { rulesSummary } from "../../guard/rules/summary.ts";
 import type * as Engine from "../engine/index.ts";
 import { GREETING, type Greeting } from "../project/greeting.ts";
 import { BLOCKED } from "../project/phrases.ts";
-import { offerServices } from "../shared/guard-link.ts";
+import { guardPlace } from "../project/whereabouts.ts";
+import { offerServices, type Services } from "../shared/guard-link.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
+import { parseYaml } from "../shared/yaml.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
 import { allowancesOf } from "./allowances.ts";
 import { approveForChild, type Refusal, record, seekApproval } from "./approval.ts";
@@ -86,12 +88,7 @@ export class GuardSession {
       greeting.isTaken = true;
       this.activeRules.addPersonalLayer();
     });
-    offerServices(pi, () => {
-      const ctx = this.context;
-      return (
-        ctx && { ask: (ask, signal) => approveForChild(pi, ask, options.answers, ctx, signal) }
-      );
-    });
+    offerServices(pi, () => this.context && this.services(this.context));
     // A Pi that this one starts, such as through the model's shell, inherits this and so knows that it is not the user's.
     process.env.HARNESS_FIRST_PI ??= String(process.pid);
   }
@@ -208,6 +205,16 @@ export class GuardSession {
     const loaded = await this.loaded();
     loaded?.calls.end(id);
     await loaded?.checkpointing.finish(ctx, id);
+  }
+
+  private services(ctx: ExtensionContext): Services {
+    return {
+      ask: (ask, signal) => approveForChild(this.pi, ask, this.options.answers, ctx, signal),
+      changesBy: async (agent, since, cwd) => {
+        const place = guardPlace(cwd, this.activeRules.place(ctx).root, parseYaml);
+        return (await this.load(ctx)).engine.changesByAgent(agent, since, place);
+      },
+    };
   }
 
   private async beforeCall(event: ToolCallEvent, ctx: ExtensionContext) {

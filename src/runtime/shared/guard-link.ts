@@ -1,5 +1,6 @@
 // What the runner of children asks of the guard in the same Pi. They are in different extensions, so it goes over Pi's event bus.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { AgentsChange } from "../../guard/checkpoints/agents-work.ts";
 import { attempt } from "../../shared/disk.ts";
 
 /** A call that needs the user's yes. */
@@ -19,6 +20,8 @@ export interface Reply {
 
 export interface Services {
   ask(ask: Ask, signal: AbortSignal): Promise<Reply>;
+  /** Of a child that worked in `cwd` from `since` on, and has ended. */
+  changesBy(agent: string, since: number, cwd: string): Promise<AgentsChange[]>;
 }
 
 interface Request {

@@ -46,6 +46,8 @@ export function childEnv(root: string, given: Assignment): NodeJS.ProcessEnv {
     ...process.env,
     HARNESS_CHILD: String(depth + 1),
     HARNESS_ROOT: root,
+    // Its checkpoints carry this.
+    HARNESS_AGENT: `${process.env.HARNESS_AGENT ?? given.run.id} ${given.node}`,
     HARNESS_ASSIGNMENT: JSON.stringify(given),
   };
 }

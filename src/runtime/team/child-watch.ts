@@ -16,6 +16,7 @@ import { type Counts, count, DIALOGS } from "./run-record.ts";
 import { log } from "./run-store.ts";
 import { slotsOfChild } from "./slots.ts";
 import { timeLimit } from "./time-limit.ts";
+import type { LastSteps } from "./unfinished.ts";
 
 export interface Launch {
   node: string;
@@ -29,6 +30,7 @@ export interface Launch {
   limits: Limits;
   /** Kept up to date as the child works. */
   counts: Counts;
+  steps: LastSteps;
 }
 
 const failure = (text: string): Outcome => ({ ok: false, text });
@@ -48,6 +50,7 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
   const follow = eventHandler(job, launch, slots, ask, (command) => child.send(command));
   const onEvent = (event: ChildEvent) => {
     try {
+      if (!gone.signal.aborted) launch.steps.add(event);
       const outcome = follow(event);
       if (outcome) end(outcome);
     } catch (error) {

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { attempt } from "../../shared/disk.ts";
 import { tell } from "../shared/command.ts";
+import { guardOf } from "../shared/guard-link.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
 import { oldPiNotice } from "../shared/pi-version.ts";
@@ -19,6 +20,7 @@ import type { Persona } from "./personas.ts";
 import { noCounts } from "./run-record.ts";
 import { newNode, nodeFile, trace } from "./run-store.ts";
 import { withSlot } from "./slots.ts";
+import { describeChanges, LastSteps } from "./unfinished.ts";
 import { formatVerdict, parseVerdict, VERDICT_FORMAT, type Verdict } from "./verdict.ts";
 
 export interface ChildOptions {
@@ -78,7 +80,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
 
   const work = async (): Promise<ChildResult> => {
     const launch = prepare(job, persona, model, task, options);
-    const { node, counts, limits } = launch;
+    const { node, counts, limits, steps, env, cwd } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
     const began = Date.now();
     trace(job.run, { type: "start", ...start });
@@ -95,7 +97,14 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } as const;
     trace(job.run, { type: "node", ...start, ...counts, ...ending });
     job.progress(node);
-    if (!ok) return { ok, node, answer: "", text: `${node} did not finish. ${text}` };
+    const changes = async () => {
+      const looking = guardOf(job.pi)?.changesBy(String(env.HARNESS_AGENT), began, cwd);
+      return describeChanges(await looking?.catch(() => undefined));
+    };
+    if (!ok) {
+      const report = [`${node} did not finish. ${text}`, ...steps.describe(), await changes()];
+      return { ok, node, answer: "", text: report.join("\n\n") };
+    }
 
     const file = nodeFile(job.run, node, ".answer.md");
     fs.writeFileSync(file, `${text}\n`);
@@ -105,6 +114,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } catch (error) {
       note = `\n\nIts lessons could not be saved. ${error}`;
     }
+    if (!succeeded && !persona.verdict) note += `\n\n${await changes()}`;
     if (!persona.verdict)
       return { ok: succeeded, node, answer: text, text: cut(text, limits.output, file) + note };
 
@@ -155,6 +165,7 @@ function prepare(
     env: { ...env, ...options.env },
     limits: { ...teamLimits().child, ...persona.limits },
     counts: noCounts(),
+    steps: new LastSteps(),
   };
 }
 
