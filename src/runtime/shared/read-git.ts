@@ -94,7 +94,10 @@ export async function readGit(
 }
 
 /** Only a commit will do: `HEAD:.env`, or a blob's hash, would print a file. */
-async function hashOfCommit(commit: string | undefined, options: GitOptions): Promise<string> {
+export async function hashOfCommit(
+  commit: string | undefined,
+  options: GitOptions,
+): Promise<string> {
   const named = await git(["rev-parse", "--verify", "--end-of-options", commit || "HEAD"], options);
   return (await git(["rev-parse", "--verify", `${named.trim()}^{commit}`], options)).trim();
 }

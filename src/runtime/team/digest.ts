@@ -69,7 +69,7 @@ async function changesSince(started: string | undefined, cwd: string) {
 }
 
 /** The last items that fit, oldest first. */
-function latest(texts: string[], { all, each }: { all: number; each: number }): string[] {
+export function latest(texts: string[], { all, each }: { all: number; each: number }): string[] {
   const items: string[] = [];
   let room = all;
   for (const text of texts.toReversed()) {

@@ -1,4 +1,5 @@
 // A job is one piece of delegated work: a run to record it, a signal to cancel it, and its children's progress.
+import path from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { truncateToWidth } from "@earendil-works/pi-tui";
 import { cancellable, show } from "../shared/command.ts";
@@ -81,7 +82,9 @@ export function runCommandJob<Result extends Outcome>(
   return cancellable(pi, ctx, `/${options.kind}`, (signal) =>
     runJob(pi, ctx, { ...options, signal, onProgress }, async (job) => {
       const result = await work(job);
-      show(pi, ctx, options.kind, `${result.text}\n\nRecord: .harness/${job.run.id}/`);
+      const { id, folder } = job.run;
+      const record = folder === path.join(job.root, ".harness", id) ? `.harness/${id}` : folder;
+      show(pi, ctx, options.kind, `${result.text}\n\nRecord: ${record}/`);
       if (!result.ok && !ctx.hasUI) process.exitCode = 1;
       return result;
     }),

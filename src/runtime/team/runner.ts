@@ -32,6 +32,8 @@ export interface ChildOptions {
   review?(verdict: Verdict): Verdict;
   /** Whether an answer means that the task was not done. The child is then recorded as failed. */
   isFailure?(answer: string): boolean;
+  /** Its result is kept from other extensions, which may write it down in the project. */
+  isUnannounced?: boolean;
 }
 
 /** `ok`: it answered, and a verdict was PASS. `text`: the answer within its limit, or the cause of the failure. */
@@ -60,7 +62,7 @@ export async function runChild(
   const result = await startAndFollow(job, bounded, task, options);
   if (lost.length > 0) result.text += `\n\n[${lack}]`;
   // For other extensions, such as one that keeps a memory of verdicts and failures.
-  if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  if (!job.signal?.aborted && !options.isUnannounced) job.pi.events.emit("harness:child", result);
   // For the guard, which tells of what the child destroyed, also if it was cancelled.
   attempt(() => job.pi.events.emit("harness:child-ended", {}));
   return result;

@@ -9,6 +9,7 @@ import type {
 import { tell } from "../shared/command.ts";
 import { projectRoot } from "../shared/lineage.ts";
 import { chains, findAgent, findChain, findLead, leads } from "./agents.ts";
+import { parseBase, reviewBranch } from "./branch-review.ts";
 import { fillPrompt, personaFor } from "./chains.ts";
 import { digest } from "./digest.ts";
 import { saysItFailed } from "./giving-up.ts";
@@ -73,7 +74,9 @@ async function lead(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string
 async function verify(pi: ExtensionAPI, ctx: ExtensionCommandContext, args: string): Promise<void> {
   const verifier = { ...findAgent(projectRoot(ctx.cwd), "verifier"), verdict: true };
   const request = args.trim() || "The work asked for in this session is done.";
+  const branch = parseBase(args);
   await ctx.waitForIdle();
+  if (branch) return reviewBranch(pi, ctx, verifier, branch);
   const { verdict } = await runCommandJob(pi, ctx, { kind: "verify", request }, async (job) => {
     // The branch, since the session's file also holds abandoned ones, and with --no-session there is none.
     const summary = await digest(ctx.sessionManager.getBranch(), ctx.cwd);
