@@ -275,7 +275,7 @@ test("the token cost counts the context files that Pi takes, the user's own, and
     ".pi/APPEND_SYSTEM.md": "word ".repeat(1_000_000),
   });
   app.write(`${app.agent}/AGENTS.md`, "Mine.");
-  app.write(`${app.agent}/APPEND_SYSTEM.md`, "The project's hides this.");
+  app.write(`${app.agent}/APPEND_SYSTEM.md`, "With no guard, the project's hides this.");
   app.write(`${app.agent}/skills/own/SKILL.md`, skill("own"));
   const { rent } = await audit(app, "--static");
   expect(rent[0]).toEqual({
@@ -294,6 +294,10 @@ test("the token cost counts the context files that Pi takes, the user's own, and
     "~/.pi/agent/AGENTS.md",
     "~/.pi/agent/skills/own/SKILL.md",
   ]);
+
+  app.write(`${app.agent}/extensions/personal-guard.ts`, "export default () => {};");
+  const paths = (await audit(app, "--static")).rent.map(({ path }) => path);
+  expect(paths).toContain("~/.pi/agent/APPEND_SYSTEM.md");
 });
 
 test.each([

@@ -10,6 +10,7 @@ import { contextFiles, type Resource } from "../../pi/resources.ts";
 import type { Note } from "../../runtime/notes/note.ts";
 import { notesAtStart } from "../../runtime/notes/select.ts";
 import { Sources } from "../../runtime/notes/sources.ts";
+import { PERSONAL } from "../../runtime/project/agent-folder.ts";
 import { placeAt } from "../../runtime/project/place.ts";
 import { withoutPlaceholders } from "../../runtime/shared/placeholders.ts";
 import { slashed, within } from "../../shared/disk.ts";
@@ -34,12 +35,18 @@ export function sizeOf(text: string): Size {
 
 export function tokenCostOf(findings: Finding[], harness: Harness): Map<string, Size> {
   const { files, global, resources } = harness;
-  const inPrompt = ["SYSTEM.md", "APPEND_SYSTEM.md"].flatMap(
-    (name) =>
-      [`.pi/${name}`, files.relative(path.join(global.folder, name))].find((file) =>
-        files.isFile(file),
-      ) ?? [],
-  );
+  const present = (name: string) =>
+    [`.pi/${name}`, files.relative(path.join(global.folder, name))].filter((file) =>
+      files.isFile(file),
+    );
+  // Pi reads only the first of each. A guard sends the person's own APPEND_SYSTEM.md too.
+  const hasGuard =
+    !!files.text(".pi/extensions/damage-control.ts")?.includes("harness-guard-session") ||
+    files.isFile(files.relative(path.join(global.folder, PERSONAL.extension)));
+  const inPrompt = [
+    ...present("SYSTEM.md").slice(0, 1),
+    ...present("APPEND_SYSTEM.md").slice(0, hasGuard ? 2 : 1),
+  ];
   const skills = [...resources, ...global.resources].filter(({ type }) => type === "skills");
   const taken = new Set(winnersOf(files, skills).values());
   const costs = new Map<string, Size>();

@@ -17,6 +17,7 @@ import { GREETING, type Greeting } from "../project/greeting.ts";
 import { BLOCKED } from "../project/phrases.ts";
 import { guardPlace } from "../project/whereabouts.ts";
 import { offerServices, type Services } from "../shared/guard-link.ts";
+import { sendOwnPrompt } from "../shared/own-prompt.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
@@ -95,6 +96,7 @@ export class GuardSession {
 
   start(ctx: ExtensionContext): void {
     const place = this.activeRules.place(ctx);
+    if (!this.context) sendOwnPrompt(this.pi, ctx.sessionManager.getCwd());
     this.context = ctx;
     this.maskingOf(ctx);
     // Parsing the rules would slow Pi's start. They are read with the first checkpoint, or the first prompt.

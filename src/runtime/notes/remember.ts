@@ -6,7 +6,6 @@ import { child, lstat, real, resolve, stat } from "../../shared/disk.ts";
 import { withLock } from "../../shared/file-lock.ts";
 import { masked } from "../../shared/masked.ts";
 import { oneLine } from "../../shared/text.ts";
-import { inAgentFolder } from "../project/agent-folder.ts";
 import { type Lead, leadsOf, ownedAs } from "./leads.ts";
 import { withLessons } from "./lessons.ts";
 import { asPlainText } from "./markdown.ts";
@@ -39,12 +38,8 @@ export async function remember(typed: string, touches: Touch[], sources: Sources
   });
   if (holder) return `That is already in ${shortPath(holder, place)}.`;
 
-  const hidesOwn = !lstat(file) && lstat(inAgentFolder("APPEND_SYSTEM.md"));
   await add(lesson, file, sources);
-  const warning = hidesOwn
-    ? "\n\nHere, Pi now reads it in place of your own APPEND_SYSTEM.md."
-    : "";
-  return `Added to \`${shortPath(file, place)}\`:\n\n- ${lesson}${warning}`;
+  return `Added to \`${shortPath(file, place)}\`:\n\n- ${lesson}`;
 }
 
 function checkedLine(typed: string): string {

@@ -11,6 +11,7 @@ import {
 } from "@earendil-works/pi-coding-agent";
 import { child, lstat, real, resolve, startOfText } from "../../shared/disk.ts";
 import { tell } from "../shared/command.ts";
+import { holds } from "../shared/own-prompt.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { firstAvailable, isModelLeftToUs } from "../shared/roles.ts";
 import { ExtensionHost, firstLineOf } from "./host.ts";
@@ -90,8 +91,12 @@ function sendConventions(pi: ExtensionAPI, root: string): void {
   const whereabouts = `The project's root is ${root}. Its conventions, guarded paths, tools and agents take their paths and commands from there, and not from the working directory.`;
   pi.on("before_agent_start", ({ systemPromptOptions: prompt }) => {
     if (system && !piFlags().systemPrompt) prompt.customPrompt = system;
-    const isSent = prompt.appendSystemPrompt.includes(conventions);
-    const parts = [prompt.appendSystemPrompt, isSent ? "" : conventions, whereabouts];
+    // As at the root, --append-system-prompt takes the place of the conventions.
+    const isLeftOut = piFlags().appendSystemPrompt || holds(prompt.appendSystemPrompt, conventions);
+    // A person may have copied their own text into the project's.
+    const first =
+      !isLeftOut && holds(conventions, prompt.appendSystemPrompt) ? "" : prompt.appendSystemPrompt;
+    const parts = [first, isLeftOut ? "" : conventions, whereabouts];
     prompt.appendSystemPrompt = parts.filter(Boolean).join("\n\n");
   });
 }

@@ -15,6 +15,7 @@ import { harnessAbove } from "../project/harness-root.ts";
 import { hasPersonalRules, mapPathLists } from "../project/layers.ts";
 import { guardedProject, isTrustedOnRecord } from "../project/whereabouts.ts";
 import { tell } from "../shared/command.ts";
+import { sendOwnPrompt } from "../shared/own-prompt.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { setSection } from "../shared/session-entries.ts";
 import { bringHarness } from "./bring.ts";
@@ -45,7 +46,7 @@ export async function startPersonalGuard(
     pi.events.emit(GREETING, greeting);
     if (greeting.isTaken) return;
   }
-  if (!project && !hasPersonalRules()) return;
+  if (!project && !hasPersonalRules()) return sendOwnPrompt(pi, cwd);
 
   const personal = {
     project,

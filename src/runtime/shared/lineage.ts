@@ -18,6 +18,8 @@ export interface Inheritance {
   extensions: string[];
   noExtensions: boolean;
   noContextFiles: boolean;
+  /** The user's --append-system-prompt has taken the place of their own APPEND_SYSTEM.md. */
+  noOwnPrompt: boolean;
 }
 
 export interface Assignment {

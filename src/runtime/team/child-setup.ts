@@ -2,7 +2,9 @@
 import fs from "node:fs";
 import path from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { startOfText } from "../../shared/disk.ts";
 import type { Bounds, Inheritance } from "../shared/lineage.ts";
+import { holds, ownPromptFile } from "../shared/own-prompt.ts";
 import type { Persona } from "./personas.ts";
 
 /** A persona's list must be within the bounds already. Pi holds its patterns, and an absent list, to them. */
@@ -23,12 +25,11 @@ export function toolArgs({ tools }: Persona, bounds: Bounds): string[] {
   ];
 }
 
-/** --append-system-prompt replaces APPEND_SYSTEM.md, so the conventions have to be named again. */
-export function promptArgs(root: string, personaFile: string): string[] {
-  const candidates = [path.join(root, ".pi"), getAgentDir()].map((folder) =>
-    path.join(folder, "APPEND_SYSTEM.md"),
-  );
-  const files = [...candidates.filter(fs.existsSync).slice(0, 1), personaFile];
+/** --append-system-prompt replaces APPEND_SYSTEM.md, so the person's own and the project's have to be named again. */
+export function promptArgs(root: string, personaFile: string, inherited: Inheritance): string[] {
+  const [own, conventions] = [ownPromptFile(), path.join(root, ".pi/APPEND_SYSTEM.md")];
+  const sendsOwn = !inherited.noOwnPrompt && !holds(startOfText(conventions), startOfText(own));
+  const files = [...(sendsOwn ? [own] : []), conventions, personaFile].filter(fs.existsSync);
   return files.flatMap((file) => ["--append-system-prompt", file]);
 }
 

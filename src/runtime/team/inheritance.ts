@@ -25,6 +25,7 @@ export function inheritance(pi: ExtensionAPI): Inheritance {
     extensions: isPiItself() ? (flags.extensions ?? []).map(fromAnywhere) : [],
     noExtensions: flags.noExtensions ?? false,
     noContextFiles: flags.noContextFiles ?? false,
+    noOwnPrompt: !!flags.appendSystemPrompt,
   };
 }
 

@@ -146,7 +146,7 @@ function prepare(
   const thinking = persona.thinking ?? thinkingLevel(pi, ctx);
   if (thinking) args.push("--thinking", thinking);
   const inherited = inheritance(pi);
-  args.push(...toolArgs(persona, inherited.bounds), ...promptArgs(root, promptFile));
+  args.push(...toolArgs(persona, inherited.bounds), ...promptArgs(root, promptFile, inherited));
   args.push(...harnessArgs(root, cwd, inherited));
   const { tools = [], commands = {} } = persona;
   const env = childEnv(root, {

@@ -33,7 +33,7 @@ const MAX_CONCURRENT = 8;
 
 const COMMANDS = [
   ["lead", "Give a job to a lead: <name>[,<name>] <job>"],
-  ["verify", "Have the work, or one claim, checked by a read-only agent"],
+  ["verify", "Have the work, one claim, or a branch (--base <ref>) checked by a read-only agent"],
   ["chain", "Run a chain of agents: <name> <input>"],
 ] as const;
 
