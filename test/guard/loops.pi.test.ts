@@ -12,7 +12,7 @@ const read = (path) => ({ call: "read", args: { path } });
 const write = (content) => ({ call: "write", args: { path: "a.txt", content } });
 const rounds = (count, round) => Array.from({ length: count }, (_, at) => round(at)).flat();
 const nudgesIn = (request) => request.text.split("Repeating it will not help").length - 1;
-const STOPPED = "The run was stopped as a loop: `bash echo hi` gave the same result 10 times.";
+const STOPPED = "The run was aborted as a loop: `bash echo hi` gave the same result 10 times.";
 
 /** Gives a function that plays replies as one prompt, and says how many were asked for. */
 async function player(app) {

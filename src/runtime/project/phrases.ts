@@ -3,5 +3,5 @@ export const BLOCKED = "Blocked by the guard: ";
 export const NOBODY_TO_ASK = "That needs the user's yes, and there is nobody to ask";
 export const SAID_NO = "The user was asked and said no";
 export const RESTORED = "The rules forbid deleting it (noDeletePaths).";
-/** Begins the error of a run that the guard has ended. A parent passes it on as it is. */
-export const STOPPED = "The run was stopped as a loop: ";
+/** Begins the error of a run that the guard has ended. Without "aborted" in it, Pi would suggest a bug report. */
+export const STOPPED = "The run was aborted as a loop: ";

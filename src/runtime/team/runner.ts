@@ -104,7 +104,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
       return describeChanges(await looking?.catch(() => undefined));
     };
     if (!ok) {
-      const report = [`${node} did not finish. ${text}`, ...steps.describe(), await changes()];
+      const report = [`${node} did not finish. ${text}`, await changes(), ...steps.describe()];
       return { ok, node, answer: "", text: report.join("\n\n") };
     }
 

@@ -25,7 +25,7 @@ test("a child at its limit reports its last steps and its own net changes, a scr
   const { text, isError } = (await pi.prompt("go")).results[1];
   expect(isError).toBe(true);
   expect(text).toMatch(
-    /^brief-1 did not finish\. It reached its limit of 4 turns\.\n\nIt last said: Now the tests\.\n\nIts last calls:\n- bash node.*\(ok\)\n- bash false \(failed\)\n- bash sleep 100 \(not finished\)\n/,
+    /^brief-1 did not finish\. It reached its limit of 4 turns\.\n\nFiles[^:]*:(\n-.*)+\n\nIt last said: Now the tests\.\n\nIts last calls:\n- bash node.*\(ok\)\n- bash false \(failed\)\n- bash sleep 100 \(not finished\)(\n|$)/,
   );
   expect(filesIn(text)).toEqual(["- a.txt (changed)", "- b.txt (deleted)", "- made.txt (created)"]);
 });
@@ -55,7 +55,7 @@ test("a lead that fails reports its workers' files, and a chain's step that give
   const { pi, model } = await startPi(app);
   model.script(dispatch("part"), write("a.txt"), { say: "done" }, BREAKS);
   expect((await pi.prompt("/lead code job")).shown).toMatch(
-    /code-lead-1 did not finish.*it broke.*- dispatch .*part.* \(ok\).*changed:\n- a\.txt \(changed\)/s,
+    /code-lead-1 did not finish.*it broke.*changed:\n- a\.txt \(changed\).*- dispatch .*part.* \(ok\)/s,
   );
   model.script(write("b.txt"), { say: "FAIL" });
   expect(filesIn((await pi.prompt("/chain one")).shown)).toEqual(["- b.txt (changed)"]);
