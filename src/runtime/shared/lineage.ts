@@ -18,6 +18,8 @@ export interface Inheritance {
   extensions: string[];
   noExtensions: boolean;
   noContextFiles: boolean;
+  /** The user's --append-system-prompt has taken the place of their own APPEND_SYSTEM.md. */
+  noOwnPrompt: boolean;
 }
 
 export interface Assignment {
@@ -46,6 +48,8 @@ export function childEnv(root: string, given: Assignment): NodeJS.ProcessEnv {
     ...process.env,
     HARNESS_CHILD: String(depth + 1),
     HARNESS_ROOT: root,
+    // Its checkpoints carry this.
+    HARNESS_AGENT: `${process.env.HARNESS_AGENT ?? given.run.id} ${given.node}`,
     HARNESS_ASSIGNMENT: JSON.stringify(given),
   };
 }

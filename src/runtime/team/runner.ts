@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { attempt } from "../../shared/disk.ts";
 import { tell } from "../shared/command.ts";
+import { guardOf } from "../shared/guard-link.ts";
 import { teamLimits } from "../shared/limits.ts";
 import { assignment, childEnv, depth } from "../shared/lineage.ts";
 import { oldPiNotice } from "../shared/pi-version.ts";
@@ -19,6 +20,7 @@ import type { Persona } from "./personas.ts";
 import { noCounts } from "./run-record.ts";
 import { newNode, nodeFile, trace } from "./run-store.ts";
 import { withSlot } from "./slots.ts";
+import { describeChanges, LastSteps } from "./unfinished.ts";
 import { formatVerdict, parseVerdict, VERDICT_FORMAT, type Verdict } from "./verdict.ts";
 
 export interface ChildOptions {
@@ -30,6 +32,8 @@ export interface ChildOptions {
   review?(verdict: Verdict): Verdict;
   /** Whether an answer means that the task was not done. The child is then recorded as failed. */
   isFailure?(answer: string): boolean;
+  /** Its result is kept from other extensions, which may write it down in the project. */
+  isUnannounced?: boolean;
 }
 
 /** `ok`: it answered, and a verdict was PASS. `text`: the answer within its limit, or the cause of the failure. */
@@ -58,7 +62,7 @@ export async function runChild(
   const result = await startAndFollow(job, bounded, task, options);
   if (lost.length > 0) result.text += `\n\n[${lack}]`;
   // For other extensions, such as one that keeps a memory of verdicts and failures.
-  if (!job.signal?.aborted) job.pi.events.emit("harness:child", result);
+  if (!job.signal?.aborted && !options.isUnannounced) job.pi.events.emit("harness:child", result);
   // For the guard, which tells of what the child destroyed, also if it was cancelled.
   attempt(() => job.pi.events.emit("harness:child-ended", {}));
   return result;
@@ -78,7 +82,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
 
   const work = async (): Promise<ChildResult> => {
     const launch = prepare(job, persona, model, task, options);
-    const { node, counts, limits } = launch;
+    const { node, counts, limits, steps, env, cwd } = launch;
     const start = { node, agent: persona.name, model, parent: assignment?.node };
     const began = Date.now();
     trace(job.run, { type: "start", ...start });
@@ -95,7 +99,14 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } as const;
     trace(job.run, { type: "node", ...start, ...counts, ...ending });
     job.progress(node);
-    if (!ok) return { ok, node, answer: "", text: `${node} did not finish. ${text}` };
+    const changes = async () => {
+      const looking = guardOf(job.pi)?.changesBy(String(env.HARNESS_AGENT), began, cwd);
+      return describeChanges(await looking?.catch(() => undefined));
+    };
+    if (!ok) {
+      const report = [`${node} did not finish. ${text}`, await changes(), ...steps.describe()];
+      return { ok, node, answer: "", text: report.join("\n\n") };
+    }
 
     const file = nodeFile(job.run, node, ".answer.md");
     fs.writeFileSync(file, `${text}\n`);
@@ -105,6 +116,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } catch (error) {
       note = `\n\nIts lessons could not be saved. ${error}`;
     }
+    if (!succeeded && !persona.verdict) note += `\n\n${await changes()}`;
     if (!persona.verdict)
       return { ok: succeeded, node, answer: text, text: cut(text, limits.output, file) + note };
 
@@ -134,7 +146,7 @@ function prepare(
   const thinking = persona.thinking ?? thinkingLevel(pi, ctx);
   if (thinking) args.push("--thinking", thinking);
   const inherited = inheritance(pi);
-  args.push(...toolArgs(persona, inherited.bounds), ...promptArgs(root, promptFile));
+  args.push(...toolArgs(persona, inherited.bounds), ...promptArgs(root, promptFile, inherited));
   args.push(...harnessArgs(root, cwd, inherited));
   const { tools = [], commands = {} } = persona;
   const env = childEnv(root, {
@@ -155,6 +167,7 @@ function prepare(
     env: { ...env, ...options.env },
     limits: { ...teamLimits().child, ...persona.limits },
     counts: noCounts(),
+    steps: new LastSteps(),
   };
 }
 
