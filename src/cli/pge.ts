@@ -5,6 +5,7 @@ import { findPi } from "../pi/locate.ts";
 import { type PiEvent, PiSession } from "../pi/session.ts";
 import { piTrusts } from "../pi/trust.ts";
 import { type PgeResult, UNATTENDED } from "../runtime/pge/request.ts";
+import { GUARD_ASKS } from "../runtime/project/phrases.ts";
 import { messageOf, UserError } from "../shared/errors.ts";
 import { asRecord } from "../shared/narrow.ts";
 import { print, printableLines, printJson, showProgress } from "./report/style.ts";
@@ -62,7 +63,8 @@ export async function pge(feature: string | undefined, options: Options): Promis
   const ask = async ({ title, message: detail }: PiEvent) => {
     if (!interactive) return null;
     const { confirm } = await import("./interview/ask.ts");
-    return confirm(`${title} ${detail}`, true).catch(() => {
+    // Enter approves a plan, and never a call that the guard asks about.
+    return confirm(`${title} ${detail}`, !String(title).startsWith(GUARD_ASKS)).catch(() => {
       // A no ends the run. Closing Pi instead would lose its word on where the plan has gone.
       interrupted = true;
       return null;

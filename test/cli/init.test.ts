@@ -129,7 +129,6 @@ test("it warns of a hidden global prompt, and of a tool name that would stop Pi"
   });
   const { warnings } = JSON.parse((await app.cli("--yes", "--json")).stdout);
   expect(warnings).toEqual([
-    { code: "hides-global-prompt", message: expect.stringContaining("agent/APPEND_SYSTEM.md") },
     {
       code: "tool-clash",
       message: expect.stringContaining("todo/index.ts also has a tool named tilldone"),
@@ -138,6 +137,11 @@ test("it warns of a hidden global prompt, and of a tool name that would stop Pi"
       code: "tool-clash",
       message: expect.stringContaining("main.ts also has a tool named dispatch"),
     },
+  ]);
+  app.remove(".pi");
+  const unguarded = await app.cli("--yes", "--json", "--modules", "conventions");
+  expect(JSON.parse(unguarded.stdout).warnings).toEqual([
+    { code: "hides-global-prompt", message: expect.stringContaining("agent/APPEND_SYSTEM.md") },
   ]);
   expect(JSON.parse((await project().cli("--yes", "--json")).stdout).warnings).toEqual([]);
 });

@@ -22,8 +22,14 @@ export function clashes(
   const warnings: Warning[] = [];
 
   const global = path.join(agentFolder(), APPEND);
-  if (created.some((change) => change.path === `.pi/${APPEND}`) && existsSync(global)) {
-    const message = `.pi/${APPEND} hides ${global} in this project: Pi reads only one. Copy over what you still want.`;
+  // The guard sends both.
+  const hasGuard = changes.some((change) => change.module === "guard");
+  if (
+    !hasGuard &&
+    created.some((change) => change.path === `.pi/${APPEND}`) &&
+    existsSync(global)
+  ) {
+    const message = `.pi/${APPEND} hides ${global} in this project: Pi reads only one. To have both sent, add the guard module or the personal guard.`;
     warnings.push({ code: "hides-global-prompt", message });
   }
 

@@ -12,8 +12,9 @@ interface FrozenFile {
   file: string;
   /** It asks where the effect may miss the file, or no git says that it is committed. */
   decision: "ask" | "block";
-  /** The rule, and what to do instead. */
+  /** The rule. */
   why: string;
+  advice?: string;
 }
 
 /** The first add-only file that a change would reach and that is not new. `target` is where its path leads. */
@@ -45,7 +46,7 @@ export function frozenFile(
   const certain = known === target && (effect.action === "delete" || !isFolder(target));
   const decision = certain ? "block" : "ask";
   const where = settled.branch ? `on ${settled.branch}` : "committed";
-  return { file, decision, why: `, which is ${where} ${rule}. Add a new file instead` };
+  return { file, decision, why: `, which is ${where} ${rule}`, advice: "Add a new file instead" };
 }
 
 const isYetToCome = (file: string): boolean => !lstat(file) && trackingOf(file) === "untracked";

@@ -303,10 +303,12 @@ function judgeEffect(
     against("zeroAccessPaths");
   if (ruled) return ruled;
   const frozen = !isIncidental && frozenFile(effect, target, rules.addOnlyPaths, place);
-  if (frozen) {
-    const [why, advice] = frozen.why.split(/(?<=\))\. /);
-    return { decision: frozen.decision, reason: would(frozen.file) + why, advice };
-  }
+  if (frozen)
+    return {
+      decision: frozen.decision,
+      reason: would(frozen.file) + frozen.why,
+      advice: frozen.advice,
+    };
   if (harness && action === "delete")
     return {
       decision: "block",

@@ -1,6 +1,8 @@
 // Puts a call to the user. A child passes it to its parent, so every ask ends up in the user's own Pi.
+
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { serialQueue } from "../../shared/serial-queue.ts";
+import { GUARD_ASKS } from "../project/phrases.ts";
 import { keepingEscape } from "../shared/command.ts";
 import type { Ask, Reply } from "../shared/guard-link.ts";
 import { askParent } from "../shared/parent-link.ts";
@@ -46,7 +48,7 @@ async function showDialog(
   signal: AbortSignal | undefined,
 ): Promise<Reply> {
   const who = child ? ` for ${child.agents.join(" > ")}` : "";
-  const question = `The guard asks${who}: ${reason}.`;
+  const question = `${GUARD_ASKS}${who}: ${reason}.`;
   const details = clipped(call) + (child ? `\n\nIts task: ${child.task}` : "");
   // `harness pge` on a terminal sets this to nothing, and can put only a yes or no to the user.
   if (process.env.HARNESS_PGE_UNATTENDED === "")

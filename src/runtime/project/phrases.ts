@@ -5,3 +5,5 @@ export const SAID_NO = "The user was asked and said no";
 export const RESTORED = "The rules forbid deleting it (noDeletePaths).";
 /** Begins the error of a run that the guard has ended. Without "aborted" in it, Pi would suggest a bug report. */
 export const STOPPED = "The run was aborted as a loop: ";
+/** Begins the question that the user is asked. */
+export const GUARD_ASKS = "The guard asks";
