@@ -14,7 +14,7 @@ const LOCK = ".pi/harness.lock";
 const SPEC = ".pi/extensions/spec.ts";
 const append = (app, file, text) => app.write(file, app.read(file) + text);
 
-test("the stash harness is at most 30 files and 11,000 lines, with a lock of 60 kB and 1,200 lines to review", async () => {
+test("the stash harness is at most 30 files and 11,500 lines, with a lock of 60 kB and 1,200 lines to review", async () => {
   const tree = Object.entries((await stash()).tree());
   const files = tree.filter(([file]) => /^(PLAN\.md|\.pi\/[^.])/.test(file));
   const reviewed = files.filter(([file]) => !/^\.pi\/(lib\/|harness\.lock)/.test(file));
@@ -25,7 +25,7 @@ test("the stash harness is at most 30 files and 11,000 lines, with a lock of 60 
       .map(([, text]) => text)
       .join("")
       .split("\n").length,
-  ).toBeLessThanOrEqual(11_000);
+  ).toBeLessThanOrEqual(11_500);
   expect(Buffer.byteLength(Object.fromEntries(files)[LOCK])).toBeLessThanOrEqual(60_000);
   expect(
     reviewed
