@@ -78,7 +78,7 @@ const CODE: Sabotage[] = [
     file: FILE.gate,
     how: "never opening",
     onlyLive: true,
-    change: edit("if (turn.hasTask || ", "if ("),
+    change: edit("!turn.hasTask && ", ""),
   },
   {
     file: FILE.gate,
