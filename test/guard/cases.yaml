@@ -478,6 +478,8 @@ allow:
   - git push --follow-tags
   - git branch -d topic
   - git worktree remove ../wt
+  - d=$(mktemp -d); git worktree add --detach "$d" origin/main && (cd "$d" && pytest); git worktree remove --force "$d"
+  - git worktree add ../base main && make -C ../base test; git worktree remove --force ../base
   - git grep -n "DELETE FROM"
   - rm -f .git/index.lock
   - gh pr create --title "Drop table" --body "Runs DROP TABLE and rm -rf data"

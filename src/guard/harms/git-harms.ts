@@ -76,14 +76,21 @@ export function noteGitHarm(
   if (!does) return;
   if (
     name === "worktree"
-      ? isScriptsWorktree(given.operands[1] ?? "", shell)
+      ? isThrowawayWorktree(given.operands[1] ?? "", shell)
       : !elsewhere && staysInScratch(name, shell)
   )
     return;
+  const verb = name === "worktree" ? ["remove --force"] : [];
   const mode = ["--hard", "--mirror", "--all", "-x", "-X"].filter(given.has);
   const branch =
     name === "push" ? [does, given.operands.length < 2 ? currentBranch(shell) : ""] : [];
-  noteHarm("git", ["git", name, ...mode].join(" "), does, [...given.operands, ...branch], shell);
+  noteHarm(
+    "git",
+    ["git", name, ...verb, ...mode].join(" "),
+    does,
+    [...given.operands, ...branch],
+    shell,
+  );
 }
 
 const ran = (command: RegExp, { activity }: ShellState): boolean =>
@@ -98,11 +105,12 @@ export function staysInScratch(name: string, shell: ShellState): boolean {
 const isInRoutineScript = (shell: ShellState): boolean =>
   shell.isInScript && isRoutine({ script: shell.scripts?.names });
 
-/** One that a script has made for itself, and now clears away. */
-function isScriptsWorktree(folder: string, shell: ShellState): boolean {
-  if (!isInRoutineScript(shell)) return false;
+/** One in a temporary folder, or one that this call or a script has made for itself. */
+function isThrowawayWorktree(folder: string, shell: ShellState): boolean {
   const file = shell.path(folder);
-  return !file.includes(UNKNOWN) && (!lstat(file) || isTemporary(real(file), shell.place));
+  if (file.includes(UNKNOWN)) return false;
+  const isMadeHere = isInRoutineScript(shell) || ran(/^git worktree add /, shell);
+  return isTemporary(real(file), shell.place) || (!lstat(file) && isMadeHere);
 }
 
 /** A worktree in a temporary folder is none, since its repository is elsewhere. */
