@@ -76,11 +76,18 @@ export async function watchChild(job: Job, launch: Launch): Promise<Outcome> {
 }
 
 /** Hands a child's ask to this Pi's guard, with the child's name. An empty reply means that there is nobody to ask. */
-async function passOn({ pi }: Job, { node, task }: Launch, text: string, signal: AbortSignal) {
+async function passOn(
+  { pi }: Job,
+  { node, task, steps }: Launch,
+  text: string,
+  signal: AbortSignal,
+) {
   const ask: Ask = JSON.parse(text);
   ask.child ??= { agents: [], task: oneLine(masked(task), 150) };
   ask.child.agents.unshift(node);
-  return JSON.stringify(await guardOf(pi)?.ask(ask, signal));
+  const reply = await guardOf(pi)?.ask(ask, signal);
+  if (reply?.answer === "no") steps.addRefusal(ask.call, reply.why);
+  return JSON.stringify(reply);
 }
 
 /** Makes the function that takes each of a child's events, and gives an outcome once there is one. */

@@ -116,6 +116,7 @@ async function startAndFollow(job: Job, persona: Persona, task: string, options:
     } catch (error) {
       note = `\n\nIts lessons could not be saved. ${error}`;
     }
+    note += steps.refusals.map((refusal) => `\n\n${refusal}`).join("");
     if (!succeeded && !persona.verdict) note += `\n\n${await changes()}`;
     if (!persona.verdict)
       return { ok: succeeded, node, answer: text, text: cut(text, limits.output, file) + note };

@@ -9,6 +9,8 @@ const MOST_SHOWN = { calls: 3, files: 30 };
 
 /** Keeps a child's last words and calls. */
 export class LastSteps {
+  /** The user's answers of no. Whoever sent the child must know them, or it may send another to try again. */
+  readonly refusals: string[] = [];
   private words = "";
   private calls: { call: ToolCall; state: string }[] = [];
 
@@ -26,11 +28,17 @@ export class LastSteps {
     this.calls = [...this.calls, ...calls].slice(-Math.max(MOST_SHOWN.calls, calls.length));
   }
 
+  addRefusal(call: string, why: string | undefined): void {
+    const reason = why ? ` They said: ${oneLine(masked(why), 500)}` : "";
+    this.refusals.push(`[The user said no to \`${oneLine(masked(call))}\`.${reason}]`);
+  }
+
   describe(): string[] {
     const calls = this.calls.map(
       ({ call, state }) => `${oneLine(masked(describeCall(call)))} (${state})`,
     );
     return [
+      ...this.refusals,
       ...(this.words ? [`It last said: ${oneLine(masked(this.words), 500)}`] : []),
       ...(calls.length > 0 ? [`Its last calls:\n${bullets(calls)}`] : []),
     ];

@@ -42,7 +42,9 @@ test("children that ask at once are asked about in turn, and each gets its own a
   expect(dialogs.map(({ method }) => method)).toEqual(["select", "input", "select"]);
   const [kept, gone] = dialogs[0].title.includes("older") ? ["older", "old"] : ["old", "older"];
   expect([app.exists(kept), app.exists(gone)]).toEqual([true, false]);
-  expect(results[kept === "old" ? 0 : 1].text).toMatch(/said no\. They said: It is the backup\.$/);
+  expect(results[kept === "old" ? 0 : 1].text).toMatch(
+    /said no\. They said: It is the backup\.\n\n\[The user said no to `bash: rm -r old(er)?`\. They said: It is the backup\]$/,
+  );
 });
 
 test("a yes for the session covers the next child, unless it was given to the user's own agent", async () => {
