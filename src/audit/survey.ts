@@ -52,7 +52,7 @@ const CHECKS: Record<string, Check> = {
 const UNTRUSTED: AuditWarning = {
   code: "untrusted",
   message:
-    "Pi does not trust this folder, so `pi -p` skips all of .pi/ without a word. Start pi here and choose Trust, or run `pi --approve`.",
+    "Pi does not trust this folder, so `pi -p` silently skips .pi/. Only a personal guard still enforces the rules. Start pi here and choose Trust, or run `pi --approve`.",
 };
 
 interface SurveyOptions extends Partial<Witnesses> {

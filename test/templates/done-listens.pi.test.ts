@@ -26,7 +26,7 @@ test("a failure that the model sets aside costs one run and is not sent again, b
   const app = checked({}, { broken: OLD });
   const session = await startPi(app);
   const go = prompter(app, session);
-  const stillFails = expect.stringContaining("test still fails");
+  const stillFails = expect.stringContaining("Still failing: test");
 
   // Looking whether it failed before is no change.
   const look = [bash("mv a.txt b.txt"), bash("mv b.txt a.txt")];
@@ -50,7 +50,7 @@ test("a failure that the model sets aside costs one run and is not sent again, b
   session.model.script(edit(3), { say: "Done." });
   const { code, stdout, stderr } = await runPi(app, ["-c", "-p", "go"]);
   expect([code, stdout]).toEqual([1, "Done.\n"]);
-  expect(stderr).toMatch(/test still fails.*test_old/s);
+  expect(stderr).toMatch(/Still failing: test.*test_old/s);
 
   // Once it has passed, the same failure is the model's own.
   const resumed = prompter(app, await startPi(app, { model: session.model, args: ["-c"] }));
@@ -96,6 +96,9 @@ test("a check with paths runs only for a change there, under any name", async ()
   expect((await go(bash("mkdir shop; touch shop/models.py"))).runs).toBe(1);
   expect((await go(edit(1))).runs).toBe(0);
   expect((await go(bash("rm shop/models.py"))).runs).toBe(1);
+  // The fix is outside its paths.
+  const fixed = await go(bash("touch shop/models.py broken"), {}, bash("rm broken"));
+  expect(fixed).toMatchObject({ runs: 2, shown: expect.not.stringContaining("Still failing") });
 });
 
 test("/done and personal settings turn the checks off and on, and no request changes behind the model", async () => {
@@ -140,4 +143,37 @@ test("the footer says not checked after a chain's change or the user's own, unti
   app.write("a.txt", "from an editor\n");
   await shows("not checked");
   expect(runsIn(app)).toBe(2);
+});
+
+test("/done on is told to the model even if a compaction kept the word that the checks were off", async () => {
+  const app = checked();
+  const { pi, model } = await startPi(app, { settings: { compaction: { keepRecentTokens: 1 } } });
+  for (const line of ["go", "/done off", "go"]) await pi.prompt(line);
+  await pi.send("compact");
+  for (const line of ["/done on", "go", "go"]) await pi.prompt(line);
+  const told = model.requests.at(-1).messages.filter(({ text }) => text.includes("<checks>"));
+  expect(told.at(-1).text).toContain("these checks run");
+  expect(told.filter(({ text }) => text.includes("these checks run"))).toHaveLength(1);
+});
+
+test("the gate blocks neither the fix of a check nor a call that the user allowed, and a question gets no reminder", async () => {
+  const app = checked(
+    { modules: ["tools", "tasks", "guard"], tasks: { gate: "changes" } },
+    { "old/a.txt": "a" },
+  );
+  const { pi, model } = await startPi(app);
+  const task = (action, more = {}) => ({ call: "tilldone", args: { action, ...more } });
+  const start = task("start", { tasks: ["Mend it"] });
+  model.script({ calls: [start, bash("touch broken"), task("done")] }, {}, bash("rm broken"));
+  await pi.prompt("go");
+  expect(statuses(pi).at(-1)).toBe("checks passed");
+
+  model.script(bash("rm -r old"), bash("touch new.txt"));
+  const { results } = await pi.prompt("tidy", ["once"]);
+  expect(results.map(({ isError }) => isError)).toEqual([false, true]);
+
+  const before = model.requests.length;
+  model.script(start, { say: "Shall I go on?" });
+  await pi.prompt("go");
+  expect(model.requests).toHaveLength(before + 2);
 });

@@ -38,6 +38,8 @@ test("a command has any name, and a slip in one is told", async () => {
   expect(app.read(".pi/extensions/app-tools.ts")).toMatch(
     /"migrations": { run: "make check", paths: \["\*\*\/models.py"\] }/,
   );
+  await app.cli("add", "verifier", "--yes");
+  expect(app.read(".pi/agents/verifier.md")).toContain("\n  migrations: make check\n");
   app.edit(ANSWERS, "biuld", "Build");
   app.edit(ANSWERS, '"**/', '"!**/');
   const { stderr } = await app.cli("update", "--yes");

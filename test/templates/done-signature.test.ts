@@ -65,3 +65,11 @@ test("an excerpt keeps warnings that are all there is, and a new failure among m
     "test_150 (a.T)\nAssertionError: case 150",
   );
 });
+
+test("an excerpt shows an error that many tests share twice, and names the tests", () => {
+  const error = "E   OperationalError: table shop_order has no column named paid";
+  const details = times(40, (n) => `___ ERROR at setup of test_${n} ___\n${error}`);
+  const summary = `FAILED a.py::test_first\n${times(40, (n) => `ERROR a.py::test_${n} - ${"x".repeat(60)}`)}`;
+  const text = excerpt(`${details}\n${summary}\n[exit code 1]`);
+  expect([text.split(error).length - 1, text.includes("test_first")]).toEqual([2, true]);
+});

@@ -69,7 +69,7 @@ export function projectValues(answers: Values): ProjectValues {
   const values = {
     commands,
     pointedTo: pointedTo(answers),
-    checks: present({ test, lint, typecheck, build }),
+    checks: present({ test, lint, typecheck, build, ...ownChecks(answers, commands) }),
     views:
       isEmpty(tools?.views) && isEmpty(tools?.actions)
         ? present({ test, lint, typecheck })
@@ -137,6 +137,14 @@ function featureSteps(answers: Answers): string[] {
     ),
     oneTest && `While you work, run single tests with ${shown(oneTest)}.`,
   ].flatMap((step) => step || []);
+}
+
+/** The checks of `done` under names of the project's own. They run unasked anyway. */
+function ownChecks(answers: Answers, commands: Answers["commands"]) {
+  const names = checksOf(answers)
+    .map(({ name }) => name)
+    .filter((name) => !USUAL_COMMANDS.includes(name));
+  return Object.fromEntries(names.map((name) => [name, commandNamed(commands, name)]));
 }
 
 function doneValues(answers: Answers): ProjectValues["done"] {

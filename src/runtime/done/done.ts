@@ -1,9 +1,11 @@
 // When the model stops after changing files, runs the project's checks and sends a failure back to it.
+
 import type {
   AgentEndEvent,
   ExtensionAPI,
   ExtensionContext,
 } from "@earendil-works/pi-coding-agent";
+import { textOf } from "../../shared/text.ts";
 import { tell } from "../shared/command.ts";
 import { depth } from "../shared/lineage.ts";
 import { setSection } from "../shared/session-entries.ts";
@@ -48,6 +50,8 @@ interface Work {
   /** The model stopped by itself, and nobody has cancelled since. */
   finished?: boolean;
   reminded?: boolean;
+  /** The model stopped with a question, so its open task is waiting for the user. */
+  hasAsked?: boolean;
 }
 
 export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
@@ -75,6 +79,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
     const { signal } = ctx;
     work.finished = stoppedByItself(event) && !signal?.aborted;
     work.ran = [];
+    work.hasAsked = /\?\W*$/.test(textOf(lastReply(event)?.content).trim());
     if (isOff(ctx)) return checks.show(ctx);
     work.hasChanged ||= !!work.before && (await filesChanged(work.before, ctx)).length > 0;
     if (!work.hasChanged) return;
@@ -83,7 +88,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
       return checks.show(ctx);
     }
     work.ran = await dueAmong(checks.results, ctx);
-    // The model was sent these, and has changed nothing that they check.
+    // The model was sent these, and has changed nothing.
     for (const result of work.sent.splice(0))
       if (hasFailed(result) && !work.ran.includes(result)) checks.setAside(result);
     await (work.ran.length > 0 ? checks.run(work.ran, ctx, signal) : checks.show(ctx));
@@ -98,9 +103,14 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
     if (failures.length > 0 && work.retried < policy.retries) {
       work.retried++;
       work.sent = failures;
+      pi.events.emit("harness:checks-failed", {});
       parts.push(askForFix(failures, `retry ${work.retried} of ${policy.retries}`));
     }
-    const mayRemind = work.usedTools && !work.reminded && pi.getActiveTools().includes("tilldone");
+    const mayRemind =
+      work.usedTools &&
+      !work.reminded &&
+      !work.hasAsked &&
+      pi.getActiveTools().includes("tilldone");
     const reminded = mayRemind ? forgottenTasks(ctx.sessionManager.getBranch()) : [];
     if (reminded.length > 0) {
       work.reminded = true;
@@ -125,9 +135,12 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
 
 const isNews = ({ outcome }: Failed): boolean => outcome.novelty !== "known";
 
+const lastReply = ({ messages }: AgentEndEvent) =>
+  messages.findLast((message) => message.role === "assistant");
+
 /** "toolUse" is last when a tool ended the run. */
-function stoppedByItself({ messages }: AgentEndEvent): boolean {
-  const last = messages.findLast((message) => message.role === "assistant");
+function stoppedByItself(event: AgentEndEvent): boolean {
+  const last = lastReply(event);
   return last?.stopReason === "stop" || last?.stopReason === "toolUse";
 }
 

@@ -2,7 +2,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { dueAmong, hasFailed, namesOf, type Result } from "./results.ts";
 
-/** An editor, /undo or a `!` command changes files with no event. So while a result is shown, they are looked at. */
+/** An editor, /undo or a `!` command changes files with no event. So once a check has run, they are looked at. */
 const LOOK_EVERY_MS = 2000;
 /** In a large project the wait grows, to this many times what a look takes. */
 const WAIT_PER_LOOK = 30;
@@ -38,7 +38,7 @@ export class Footer {
     if (failed.length > 0) this.set(`checks failed: ${namesOf(failed)}`, ctx);
     else if (due.length > 0) this.set("not checked", ctx);
     else this.set(this.results.some(({ outcome }) => outcome) ? "checks passed" : undefined, ctx);
-    if (!this.showsResult || !ctx.hasUI) return;
+    if (!ctx.hasUI || !this.results.some(({ outcome }) => outcome)) return;
     const wait = Math.max(LOOK_EVERY_MS, WAIT_PER_LOOK * (Date.now() - start));
     // Once the session has ended, its `ctx` throws.
     this.timer = setTimeout(() => this.refresh(ctx).catch(() => {}), wait).unref();

@@ -47,7 +47,7 @@ export function report(failures: Failed[], retried: number, hasScreen: boolean):
   return [
     open.length > 0 ? `Not done: ${namesOf(open)} failed${after}.` : [],
     known.length > 0
-      ? `Not done: ${namesOf(known)} still fails. The model has set this failure aside, so it is not sent back. /done run shows it.`
+      ? `${retried > 0 ? "Not done. " : ""}Still failing: ${namesOf(known)}. The model has set this aside, so it is not sent back.${hasScreen ? " /done run shows it." : ""}`
       : [],
     (hasScreen ? open : failures).map(outputOf),
   ]

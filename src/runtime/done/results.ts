@@ -48,7 +48,9 @@ export async function dueAmong(results: Result[], ctx: ExtensionContext): Promis
   const looks = new Map<Promise<Baseline>, string[]>();
   const due: Result[] = [];
   for (const result of results) {
-    const { files, paths } = result;
+    const { files } = result;
+    // The fix may lie outside its paths, as a new migration does.
+    const paths = hasFailed(result) ? undefined : result.paths;
     const changed = files && (looks.get(files) ?? (await filesChanged(files, ctx)));
     if (changed) looks.set(files, changed);
     if (!changed || changed.some((file) => !paths || matchPath(paths, file, place)))

@@ -1,11 +1,10 @@
 // How a project's guard and the personal one agree that only one of them works.
 import { mkdirSync, writeFileSync } from "node:fs";
-import type { ExtensionContext, ToolCallEvent } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Place } from "../../guard/rules/activity.ts";
 import { checkpointsFolder } from "../../guard/rules/state-folder.ts";
 import { attempt, child, parentOf } from "../../shared/disk.ts";
 import { INSTALL_PERSONAL_GUARD, personalGuardState } from "../project/agent-folder.ts";
-import { dataIn } from "../shared/session-entries.ts";
 
 /** Once on each machine, to someone who has only cloned the project. */
 export function suggestPersonalGuard(ctx: ExtensionContext, place: Place): void {
@@ -20,17 +19,4 @@ export function suggestPersonalGuard(ctx: ExtensionContext, place: Place): void 
       "info",
     );
   });
-}
-
-/** A guard of release 0.2 or before does not take the greeting. It judges first, and records the user's yes. */
-export function olderGuardHasYes({ toolCallId }: ToolCallEvent, ctx: ExtensionContext): boolean {
-  const entries = ctx.sessionManager.getBranch();
-  // Some providers use an id again in a later turn.
-  const turn = entries.findLastIndex(
-    (entry) => entry.type === "message" && entry.message.role === "assistant",
-  );
-  return dataIn<Record<string, unknown>>(entries.slice(turn + 1), "guard").some(
-    ({ toolCallId: id, answer }) =>
-      id === toolCallId && (answer === "once" || answer === "session"),
-  );
 }

@@ -20,6 +20,7 @@ import { offerServices, type Services } from "../shared/guard-link.ts";
 import { sendOwnPrompt } from "../shared/own-prompt.ts";
 import { warnOfOldPi } from "../shared/pi-version.ts";
 import { FILES_CHANGED } from "../shared/seen-changes.ts";
+import { wasApproved } from "../shared/session-entries.ts";
 import { parseYaml } from "../shared/yaml.ts";
 import { ActiveRules, type PersonalGuard } from "./active-rules.ts";
 import { allowancesOf } from "./allowances.ts";
@@ -30,7 +31,7 @@ import { reportHold, restoreHeldFiles } from "./held-files.ts";
 import { type Repeats, stopLoops } from "./loops.ts";
 import { Masking, mapStrings, WRITE_BACK_ADVICE } from "./masking.ts";
 import { offerRemember, watchForNotes } from "./notes.ts";
-import { olderGuardHasYes, suggestPersonalGuard } from "./other-guards.ts";
+import { suggestPersonalGuard } from "./other-guards.ts";
 import { GuardStatus } from "./status.ts";
 
 export interface GuardOptions {
@@ -247,7 +248,8 @@ export class GuardSession {
   }
 
   private async approval(event: ToolCallEvent, ruling: Engine.Ruling, ctx: ExtensionContext) {
-    if (ruling.decision !== "block" && this.isBesideOlder && olderGuardHasYes(event, ctx)) return;
+    // A guard of release 0.2 or before does not take the greeting, and judges first.
+    if (ruling.decision !== "block" && this.isBesideOlder && wasApproved(event, ctx)) return;
     return seekApproval(this.pi, event, ruling, this.options.answers, ctx);
   }
 

@@ -10,5 +10,5 @@ export { warnOfOldPi } from "../shared/pi-version.ts";
 export { hasContent, withoutPlaceholders } from "../shared/placeholders.ts";
 export { personalCeiling, startOnStrong } from "../shared/roles.ts";
 export { watchChanges } from "../shared/seen-changes.ts";
-export { setSection, storedEntries } from "../shared/session-entries.ts";
+export { setSection, storedEntries, wasApproved } from "../shared/session-entries.ts";
 export { refuseBlank, reply } from "../shared/tools.ts";

@@ -3,8 +3,19 @@ import { stripVTControlCharacters } from "node:util";
 import { maskSecrets } from "../../guard/masks/secrets.ts";
 
 /** In characters. */
-const ROOM = { all: 4000, lastLines: 500, headlines: 1500, details: 1500, end: 1500, line: 300 };
+const ROOM = {
+  all: 4000,
+  lastLines: 500,
+  summary: 500,
+  headlines: 1500,
+  details: 1500,
+  end: 1500,
+  line: 300,
+};
 const LINES_AFTER_FAILURE = 4;
+/** How often the same long line is shown. */
+const MOST_COPIES = 2;
+const LONG_LINE = 40;
 
 /** A line that names a failing test, as the common runners print it. */
 export const FAILING_TEST =
@@ -54,6 +65,7 @@ export const isWarning = (line: string): boolean =>
 export function excerpt(output: string, first: string[] = []): string {
   const lines = linesOf(output);
   const kept = new Set<number>();
+  const copies = new Map<string, number>();
   let roomLeft = ROOM.all;
   /** Keeps these lines, in this order, while there is room. */
   const keep = (indexes: number[], most: number): void => {
@@ -61,7 +73,10 @@ export function excerpt(output: string, first: string[] = []): string {
     for (const index of indexes) {
       const line = lines[index];
       if (line === undefined || kept.has(index) || (!line && !lines[index - 1])) continue;
+      // Many tests may fail with one error.
+      if (line.length > LONG_LINE && (copies.get(line) ?? 0) >= MOST_COPIES) continue;
       if (roomLeft - line.length <= floor) break;
+      copies.set(line, (copies.get(line) ?? 0) + 1);
       roomLeft -= line.length + 1;
       kept.add(index);
     }
@@ -84,6 +99,10 @@ export function excerpt(output: string, first: string[] = []): string {
   const headlines = where(isHeadline);
 
   keep(all.slice(-4).toReversed(), ROOM.lastLines);
+  keep(
+    where((line) => /^FAILED \S+::/.test(line)),
+    ROOM.summary,
+  );
   keep([...where((line) => wanted.has(line)).flatMap(withMessage), ...headlines], ROOM.headlines);
   const others = where((line) => FAILING.test(line) && !isWarning(line));
   const places = where((line) => PLACED.test(line) && !isWarning(line));

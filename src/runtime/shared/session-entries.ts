@@ -1,10 +1,11 @@
-// Telling a model what has changed without rewriting what it was sent, which would break the provider's cache.
+// Reads and writes our entries in a session. What a model was sent is never rewritten, which would break the provider's cache.
 import type {
   BeforeAgentStartEvent,
   BeforeAgentStartEventResult,
   ExtensionAPI,
   ExtensionContext,
   SessionEntry,
+  ToolCallEvent,
 } from "@earendil-works/pi-coding-agent";
 
 /** The data of the custom entries of one type, oldest first. */
@@ -36,12 +37,27 @@ export function setSection(
   text: string,
 ): BeforeAgentStartEventResult | undefined {
   const customType = `for-model:${name}`;
-  const inPrompt = dataIn<Section>(ctx.sessionManager.getBranch(), customType)[0]?.text;
+  const all = dataIn<Section>(ctx.sessionManager.getBranch(), customType);
+  const inPrompt = all[0]?.text;
   systemPromptOptions.sections[name] = inPrompt ?? text;
-  const known = storedEntries<Section>(ctx, customType).at(-1)?.text ?? inPrompt;
-  if (known === text) return;
+  // A compaction may have dropped the last replacement, or kept it.
+  const isStillSent = text === inPrompt || storedEntries(ctx, customType).length > 0;
+  if (all.at(-1)?.text === text && isStillSent) return;
   pi.appendEntry(customType, { version: 1, text } satisfies Section);
-  if (known === undefined) return;
+  if (inPrompt === undefined) return;
   const content = `This replaces the ${name} section of the system prompt.\n<${name}>\n${text}\n</${name}>`;
   return { message: { customType, content, display: false } };
+}
+
+/** Whether a guard that has already judged this call has recorded the user's yes to it. */
+export function wasApproved({ toolCallId }: ToolCallEvent, ctx: ExtensionContext): boolean {
+  const entries = ctx.sessionManager.getBranch();
+  // Some providers use an id again in a later turn.
+  const turn = entries.findLastIndex(
+    (entry) => entry.type === "message" && entry.message.role === "assistant",
+  );
+  return dataIn<Record<string, unknown>>(entries.slice(turn + 1), "guard").some(
+    ({ toolCallId: id, answer }) =>
+      id === toolCallId && (answer === "once" || answer === "session"),
+  );
 }

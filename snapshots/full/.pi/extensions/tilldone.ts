@@ -3,7 +3,7 @@
 // `/tilldone changes` holds only calls that are known to write and `/tilldone off` lifts the gate, for that session. Delete this file to turn it off.
 import type { ExtensionAPI, ExtensionContext, SessionEntry, ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
-import { completions, once, personalGate, tell, watchChanges } from "../lib/harness-shared.ts";
+import { completions, once, personalGate, tell, wasApproved, watchChanges } from "../lib/harness-shared.ts";
 
 /** "on", "changes" or "off". One person can override it with `tasks.gate` in .pi/harness.local.yaml. */
 const DEFAULT_MODE: Mode = "on";
@@ -81,14 +81,25 @@ export default function (pi: ExtensionAPI) {
   pi.on("session_start", (_event, ctx) => setState(storedState(ctx.sessionManager.getBranch()), ctx));
   pi.on("session_tree", (_event, ctx) => setState(storedState(ctx.sessionManager.getBranch()), ctx));
 
+  // Fixing a check that failed belongs to the task that the model has just closed.
+  let isFixing = false;
+  pi.events.on("harness:checks-failed", () => {
+    isFixing = true;
+  });
+  pi.on("agent_settled", () => {
+    isFixing = false;
+  });
+
   pi.on("turn_start", () => {
-    turn = { tasks: state.tasks, hasTask: state.tasks.some(isInProgress) };
+    turn = { tasks: state.tasks, hasTask: isFixing || state.tasks.some(isInProgress) };
   });
 
   pi.on("tool_call", async (event, ctx) => {
     const { toolName, input } = event;
     if (toolName === "tilldone") return void foresee(input as Request);
-    if (!needsTask(ctx) || (mode(ctx) === "changes" && !(await writes(event, ctx.cwd)))) return;
+    // Blocking a call that the user has just allowed would make the guard ask again.
+    if (!needsTask(ctx) || wasApproved(event, ctx)) return;
+    if (mode(ctx) === "changes" && !(await writes(event, ctx.cwd))) return;
     const reason = `No task is in progress. ${howToStart()}, then ${toolName} again, in one turn.`;
     return { block: true, reason: `${reason}\n${describe(turn.tasks)}` };
   });
