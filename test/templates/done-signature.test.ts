@@ -10,7 +10,8 @@ const PRINTED = {
     `FAIL: test_${n} (a.T.test_${n})\n  File "a.py", line ${run}\nAssertionError: x${run}`,
   vitest: (n, run) =>
     `   × case ${n} ${run}ms\n FAIL  a.test.ts > case ${n}\n ❯ a.test.ts:${run}:2`,
-  jest: (n, run) => `FAIL a.test.js (${run}.2 s)\n  ● sums › reports ${n} errors`,
+  jest: (n, run) =>
+    `FAIL a.test.js${run > 10 ? ` (${run}.2 s)` : ""}\n  ● sums › reports ${n} errors`,
   tap: (n, run) => `not ok ${run} - case ${n}`,
   go: (n, run) =>
     `--- FAIL: TestSum/${n} (0.0${run}s)\n    a_test.go:${run}: got ${run}\nFAIL\tshop\t0.${run}s`,

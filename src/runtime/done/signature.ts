@@ -17,17 +17,12 @@ const COUNT =
 const TOTALS =
   /\b\d+ (passed|passing|failed|failing|errors?|tests?|problems?)\b|\bTests run:|^[#ℹ] fail /;
 
-/** The failing tests and places. An output that names neither is known by all its lines. */
 export function signsIn(output: string): Sign[] {
   const all = linesOf(output).flatMap((line) => (line?.trim() && !PASSING.test(line) ? line : []));
   const isTotal = (line: string) =>
     /^FAILED \(/.test(line) || (TOTALS.test(line) && !FAILING_TEST.test(line));
   const lines = all.slice(0, -1).filter((line) => !isTotal(line));
-  const failing = lines.some((line) => FAILING_TEST.test(line))
-    ? lines.filter((line) => FAILING_TEST.test(line) || (PLACED.test(line) && !isWarning(line)))
-    : lines.some((line) => PLACED.test(line))
-      ? lines.filter((line) => FAILING.test(line) || PLACED.test(line))
-      : lines;
+  const failing = failingAmong(lines);
   const counted = all
     .filter(isTotal)
     .flatMap((line) => [...line.matchAll(COUNT)])
@@ -45,6 +40,17 @@ export function signsIn(output: string): Sign[] {
   ];
 }
 
+/** The failing tests and places. An output that names neither is known by all its lines. */
+function failingAmong(lines: string[]): string[] {
+  if (lines.some((line) => FAILING_TEST.test(line)))
+    return lines.filter(
+      (line) => FAILING_TEST.test(line) || (PLACED.test(line) && !isWarning(line)),
+    );
+  if (lines.some((line) => PLACED.test(line)))
+    return lines.filter((line) => FAILING.test(line) || PLACED.test(line));
+  return lines;
+}
+
 /** Leaves out what differs between two runs of one failure: times, line numbers, addresses and temporary names. */
 function keyOf(line: string): string {
   // In a test's name, a number tells it from another.
@@ -56,7 +62,10 @@ function keyOf(line: string): string {
       "",
     )
     .replace(numbers, "")
-    .replace(/\s+/g, " ");
+    // Some runners give a time only when a test is slow.
+    .replace(/\(\)|\[\]/g, "")
+    .replace(/\s+/g, " ")
+    .trim();
   return createHash("sha1").update(steady).digest("base64url").slice(0, 10);
 }
 
