@@ -32,9 +32,9 @@ export function describeRestored(result: Restored, undo: string, dryRun = false)
       .map(({ name, reason }) => `Left as it is: ${oneLine(name)} ${oneLine(reason, 400)}.`),
     ...(skipped.length > 10 ? [`Left as they are: ${skipped.length - 10} more.`] : []),
   ];
-  const from = headWas ? ` from ${headWas.slice(0, 10)}` : "";
+  const back = headWas ? ` Before it, HEAD was at ${headWas.slice(0, 10)}.` : "";
   if (headWas !== undefined)
-    lines.push(`HEAD moved${from}. Undo moves no branch, and leaves what git can give back.`);
+    lines.push(`That call moved HEAD. Undo moves no branch, so its commits and checkouts stand.${back}`);
   if (unfinished)
     lines.push(`Git is half-way through a ${unfinished}. \`git ${unfinished} --abort\` leaves it.`);
   if (lines.length === 0) lines.push("All of it is already as it was kept.");

@@ -2,11 +2,11 @@
 
 import { type Arguments, expandLongOptions, parseArguments } from "../../shared/arguments.ts";
 import { lstat, within } from "../../shared/disk.ts";
-import { gitBytes } from "../../shared/git.ts";
+import { gitBytes, splitOnNul } from "../../shared/git.ts";
 import { currentBranch } from "../harms/branches.ts";
 import { noteGitHabits } from "../harms/git-habits.ts";
 import { noteGitHarm } from "../harms/git-harms.ts";
-import { UNKNOWN } from "../rules/activity.ts";
+import { changesAnything, UNKNOWN } from "../rules/activity.ts";
 import { checkoutOf } from "../rules/checkout.ts";
 import { globRegExp, isGlob } from "../rules/glob.ts";
 import { matchPath } from "../rules/paths.ts";
@@ -30,7 +30,10 @@ const ONLY_READS = [
 const PRINTS_BRANCH =
   /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/;
 
-type Subcommand = (given: Arguments, shell: ShellState) => unknown;
+/** `isAsItIs`: git will see the repository as it is now, with no earlier change and no option that points elsewhere. */
+type Subcommand = (given: Arguments, shell: ShellState, isAsItIs: boolean) => unknown;
+
+const MOST_UNTRACKED = 200;
 
 const SUBCOMMANDS = byName<Subcommand>({
   rm: ({ operands, has }, shell) =>
@@ -47,10 +50,10 @@ const SUBCOMMANDS = byName<Subcommand>({
     const [source = namesCommit ? first : "HEAD"] = values("-s --source");
     shell.touch("replace", files, { restores: source === "HEAD" || source === "@" });
   },
-  // Only git knows which files are untracked, so this is a guess.
-  clean: ({ operands, has }, shell) => {
-    if (!has("-n --dry-run"))
-      shell.touch("delete", orHere(matching(operands, shell)), { maybe: true });
+  clean: (given, shell, isAsItIs) => {
+    if (given.has("-n --dry-run")) return;
+    const files = (isAsItIs && untracked(given, shell)) || orHere(matching(given.operands, shell));
+    shell.touch("delete", files, { maybe: true });
   },
   // A stash gives back what it takes, but --all also takes ignored files, such as a database in use.
   stash: ({ operands: [verb = "push", ...files], has }, shell) => {
@@ -85,6 +88,7 @@ export function git({ args, shell }: Call): string {
   });
   const opensFiles = name === "grep" && rest.some((arg) => /^(-O|--op)/.test(arg));
   const onlyReads = !opensFiles && ONLY_READS.some((regex) => regex.test(line));
+  const isUntouched = !changesAnything(shell.activity);
   if (!onlyReads) shell.activity.opaque = true;
   if (line === "rev-parse --show-toplevel") return shell.place.cwd;
   if (/^rev-parse (--short )?HEAD$/.test(line)) return SOME_NUMBER;
@@ -97,15 +101,16 @@ export function git({ args, shell }: Call): string {
     shell.touch("replace", given.values("--output"));
     const { effects } = shell.activity;
     const first = effects.length;
-    SUBCOMMANDS.get(name)?.(given, shell);
+    const elsewhere =
+      global.has("--git-dir --work-tree") ||
+      ["GIT_DIR", "GIT_WORK_TREE"].some((variable) => shell.variables.has(variable));
+    const isReconfigured = global.has("-c --config-env") || shell.variables.has("GIT_INDEX_FILE");
+    SUBCOMMANDS.get(name)?.(given, shell, isUntouched && !elsewhere && !isReconfigured);
     for (const effect of name === "mv" ? [] : effects.slice(first)) effect.byGit = true;
     const removed = line.startsWith("worktree remove") ? given.operands.slice(1) : [];
     const folders = [shell.cwd, ...removed.map((folder) => shell.path(folder))];
     if (!onlyReads)
       shell.activity.gitFolders.push(...folders.filter((one) => !one.includes(UNKNOWN)));
-    const elsewhere =
-      global.has("--git-dir --work-tree") ||
-      ["GIT_DIR", "GIT_WORK_TREE"].some((variable) => shell.variables.has(variable));
     noteGitHarm(name, given, rest, shell, elsewhere);
     noteGitHabits(name, given, rest, global.values("-c --config-env"), shell);
     if (name === "submodule" && given.operands[0] === "foreach")
@@ -115,6 +120,23 @@ export function git({ args, shell }: Call): string {
     if (PRINTS_BRANCH.test(line)) return currentBranch(shell);
     return UNKNOWN;
   });
+}
+
+/** All that `git clean` could take. Undefined if git cannot say, or if it is too much to judge one by one. */
+function untracked({ operands, has }: Arguments, { cwd }: ShellState): string[] | undefined {
+  if (has("-e --exclude") || [cwd, ...operands].some((word) => word.includes(UNKNOWN))) return;
+  const ignored = has("-x -X") ? [] : ["--exclude-standard"];
+  const listing = gitBytes(cwd, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--directory",
+    ...ignored,
+    "--",
+    ...operands,
+  ]);
+  const files = listing && splitOnNul(listing.toString());
+  return files && files.length <= MOST_UNTRACKED ? files : undefined;
 }
 
 const isGuarded = (file: string, shell: ShellState): boolean =>

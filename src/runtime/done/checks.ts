@@ -15,6 +15,7 @@ export class Checks {
   private readonly pi: ExtensionAPI;
   private readonly timeoutSeconds: number;
   private isRunning = false;
+  private readonly askedAbout = new Set<string>();
 
   constructor(pi: ExtensionAPI, checks: Record<string, Check>, timeoutSeconds: number) {
     this.pi = pi;
@@ -74,6 +75,7 @@ export class Checks {
     const { old, fresh } = compare(signs, earlier);
     if (old.length < Object.values(earlier).reduce((sum, count) => sum + count, 0))
       this.storeSetAside(result, old);
+    if (fresh.length === 0) this.askedAbout.delete(result.name);
     if (failure === undefined) result.outcome = "passed";
     else {
       // Every failure shares its last line, which says how the command ended.
@@ -84,7 +86,10 @@ export class Checks {
     }
   }
 
-  setAside(failed: Failed): void {
+  /** A model that stops to ask something may still mean to fix the failure. So it is sent once more. */
+  setAside(failed: Failed, hasAsked = false): void {
+    if (hasAsked && !this.askedAbout.has(failed.name)) return void this.askedAbout.add(failed.name);
+    this.askedAbout.delete(failed.name);
     failed.outcome.novelty = "known";
     this.storeSetAside(failed, failed.outcome.signs);
   }

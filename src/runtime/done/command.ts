@@ -25,6 +25,7 @@ export function offerDone(pi: ExtensionAPI, checks: Checks): void {
     if (wanted === "on" || wanted === "off") store(pi, { mode: wanted });
     else if (wanted) throw new Error(`${wanted} is not a choice. ${USAGE}`);
     await checks.show(ctx);
+    if (wanted === "on" && !checks.isWatching) checks.footer.set("not checked", ctx);
     const state = isOff(ctx) ? "off for this session" : "on";
     tell(ctx, `The checks are ${state}: ${namesOf(checks.results)}.${wanted ? "" : ` ${USAGE}`}`);
   });

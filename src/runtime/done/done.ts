@@ -50,7 +50,7 @@ interface Work {
   /** The model stopped by itself, and nobody has cancelled since. */
   finished?: boolean;
   reminded?: boolean;
-  /** The model stopped with a question, so its open task is waiting for the user. */
+  /** The model stopped with a question, so it is waiting for the user. */
   hasAsked?: boolean;
 }
 
@@ -90,7 +90,7 @@ export function checkWhenDone(pi: ExtensionAPI, policy: DonePolicy): void {
     work.ran = await dueAmong(checks.results, ctx);
     // The model was sent these, and has changed nothing.
     for (const result of work.sent.splice(0))
-      if (hasFailed(result) && !work.ran.includes(result)) checks.setAside(result);
+      if (hasFailed(result) && !work.ran.includes(result)) checks.setAside(result, work.hasAsked);
     await (work.ran.length > 0 ? checks.run(work.ran, ctx, signal) : checks.show(ctx));
     work.finished = !signal?.aborted;
     if (!work.finished) work.hasChanged = false;

@@ -20,7 +20,7 @@ ${bullets(lines)}`;
 export function askForFix(failures: Failed[], attempt: string): string {
   return [
     `The project's checks ran when you stopped, and the work is not done (${attempt}).`,
-    ...failures.map((one) => `${headingOf(one)}\n${fenced(one.outcome.output)}${whatIsNew(one)}`),
+    ...failures.map((one) => `${headingOf(one)}${whatIsNew(one)}\n${fenced(one.outcome.output)}`),
     "Fix the cause, and do not weaken a check. It runs again after you change a file. " +
       "If your change is not the cause, say so and stop: that failure is then set aside.",
   ].join("\n\n");
@@ -30,7 +30,7 @@ function whatIsNew({ outcome: { novelty, fresh } }: Failed): string {
   if (novelty !== "partly") return "";
   const lines =
     fresh.length > 0 ? fenced(fresh.slice(0, 10).join("\n")) : "More tests fail than before.";
-  return `\nWhat you set aside earlier stays so. This is new:\n${lines}`;
+  return `\nIgnore the failures that you set aside earlier. This is new:\n${lines}\nThe output:`;
 }
 
 export function askAboutTasks(tasks: string[]): string {

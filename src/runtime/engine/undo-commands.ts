@@ -74,7 +74,8 @@ export async function undoCommand(context: UndoContext, args: string): Promise<v
     session,
   });
   // Pi shows only the latest notice, so this one names the call again.
-  const done = `${dryRun ? "To undo" : "Undid"}: ${oneLine(entry.command)}`;
+  const hasChanged = result.restored.length + result.removed.length > 0;
+  const done = `${dryRun ? "To undo" : hasChanged ? "Undid" : "Nothing was put back for"}: ${oneLine(entry.command)}`;
   tell(`${done}\n${describeRestored(result, "/undo", dryRun)}`);
   if (!dryRun) tellModel(context, result);
 }

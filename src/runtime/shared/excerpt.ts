@@ -15,7 +15,9 @@ const ROOM = {
 const LINES_AFTER_FAILURE = 4;
 /** How often the same long line is shown. */
 const MOST_COPIES = 2;
-const LONG_LINE = 40;
+const LONG_LINE = 25;
+/** Of the later failures, only the names and the messages are shown. */
+const MOST_IN_DETAIL = 4;
 
 /** A line that names a failing test, as the common runners print it. */
 export const FAILING_TEST =
@@ -104,11 +106,13 @@ export function excerpt(output: string, first: string[] = []): string {
     ROOM.summary,
   );
   keep([...where((line) => wanted.has(line)).flatMap(withMessage), ...headlines], ROOM.headlines);
-  const others = where((line) => FAILING.test(line) && !isWarning(line));
+  const others = where((line) => FAILING.test(line) && !isWarning(line) && !isHeadline(line));
   const places = where((line) => PLACED.test(line) && !isWarning(line));
-  keep([...[...headlines, ...others].flatMap(withDetail), ...places], ROOM.details);
+  keep([...headlines.slice(0, MOST_IN_DETAIL).flatMap(withDetail), ...others.flatMap(withDetail), ...places], ROOM.details);
   keep(all.toReversed(), ROOM.end);
   if (headlines.length === 0) keep(where(isWarning), ROOM.all);
+  const isLoneBlank = (index: number) => !lines[index] && !(kept.has(index - 1) && kept.has(index + 1));
+  for (const index of [...kept].filter(isLoneBlank)) kept.delete(index);
   return [...kept]
     .sort((a, b) => a - b)
     .map((index) => (index === 0 || kept.has(index - 1) ? "" : "[…]\n") + lines[index])
