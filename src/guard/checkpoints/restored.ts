@@ -34,7 +34,9 @@ export function describeRestored(result: Restored, undo: string, dryRun = false)
   ];
   const back = headWas ? ` Before it, HEAD was at ${headWas.slice(0, 10)}.` : "";
   if (headWas !== undefined)
-    lines.push(`That call moved HEAD. Undo moves no branch, so its commits and checkouts stand.${back}`);
+    lines.push(
+      `That call moved HEAD. Undo moves no branch, so its commits and checkouts stand.${back}`,
+    );
   if (unfinished)
     lines.push(`Git is half-way through a ${unfinished}. \`git ${unfinished} --abort\` leaves it.`);
   if (lines.length === 0) lines.push("All of it is already as it was kept.");
