@@ -181,6 +181,7 @@ test("the gate blocks neither the fix of a check nor a call that the user allowe
 test("a failure that the model answers with a question is sent once more", async () => {
   const app = checked({}, { broken: OLD });
   const go = prompter(app, await startPi(app));
-  const asking = async (round) => (await go(edit(round), {}, { say: "Which is right?" })).sent.length;
+  const asking = async (round) =>
+    (await go(edit(round), {}, { say: "Which is right?" })).sent.length;
   expect([await asking(1), await asking(2), await asking(3)]).toEqual([1, 1, 0]);
 });

@@ -87,7 +87,7 @@ test("with tasks.gate: changes only what is known to write waits, and one person
     "python3 -c 'print(1)'",
     "./script >/dev/null",
     "git fetch",
-"git checkout -b fix",
+    "git checkout -b fix",
     "make test",
   ];
   const changes = [

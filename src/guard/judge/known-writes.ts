@@ -17,6 +17,7 @@ export function isKnownToWrite(
   return (
     writes.some(({ path }) => !path.startsWith("/dev/") && !isTemporary(path, place)) ||
     harms.some(({ script }) => !script) ||
-    (gitFolders.length > 0 && texts.some(({ text, script }) => !script && GIT_WRITES.test(text) && !NEW_BRANCH.test(text)))
+    (gitFolders.length > 0 &&
+      texts.some(({ text, script }) => !script && GIT_WRITES.test(text) && !NEW_BRANCH.test(text)))
   );
 }

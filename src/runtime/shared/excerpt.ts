@@ -108,10 +108,18 @@ export function excerpt(output: string, first: string[] = []): string {
   keep([...where((line) => wanted.has(line)).flatMap(withMessage), ...headlines], ROOM.headlines);
   const others = where((line) => FAILING.test(line) && !isWarning(line) && !isHeadline(line));
   const places = where((line) => PLACED.test(line) && !isWarning(line));
-  keep([...headlines.slice(0, MOST_IN_DETAIL).flatMap(withDetail), ...others.flatMap(withDetail), ...places], ROOM.details);
+  keep(
+    [
+      ...headlines.slice(0, MOST_IN_DETAIL).flatMap(withDetail),
+      ...others.flatMap(withDetail),
+      ...places,
+    ],
+    ROOM.details,
+  );
   keep(all.toReversed(), ROOM.end);
   if (headlines.length === 0) keep(where(isWarning), ROOM.all);
-  const isLoneBlank = (index: number) => !lines[index] && !(kept.has(index - 1) && kept.has(index + 1));
+  const isLoneBlank = (index: number) =>
+    !lines[index] && !(kept.has(index - 1) && kept.has(index + 1));
   for (const index of [...kept].filter(isLoneBlank)) kept.delete(index);
   return [...kept]
     .sort((a, b) => a - b)

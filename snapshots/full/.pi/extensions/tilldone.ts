@@ -193,10 +193,8 @@ function add(tasks: Task[], texts: string[]): Task[] {
 function move(tasks: Task[], id: number | undefined, status: Task["status"]): Task[] {
   const implied = tasks.find((task) => task.status === (status === "doing" ? "todo" : "doing"));
   const target = id === undefined ? implied : tasks.find((task) => task.id === id);
-  if (!target)
-    throw new Error(
-      `There is no such task. Pass an id from the list, or add one.\n${describe(tasks)}`,
-    );
+  const lack = id === undefined && status !== "doing" ? "None has been started" : "There is no such task";
+  if (!target) throw new Error(`${lack}. Pass an id from the list, or add one.\n${describe(tasks)}`);
   return tasks.map((task) => {
     if (task === target) return { ...task, status };
     // Starting a task puts back the one in progress, so there are never two.
