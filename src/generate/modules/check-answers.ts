@@ -116,8 +116,8 @@ function doneChecks(answers: Answers, catalog: Catalog): Problem[] {
   const known = Object.keys(
     Object.assign({}, ...chosen.map(({ defaults }) => defaults?.commands), answers.commands),
   ).map((name) => name.toLowerCase());
-  const names = checksOf(answers).map(({ name }) => name);
-  return checksOf(answers).flatMap(({ name, paths = [] }, index): Problem | [] => {
+  const checks = checksOf(answers);
+  return checks.flatMap(({ name, paths = [] }, index): Problem | [] => {
     const path = ["done", "checks", index];
     if (!known.includes(name)) {
       const meant = !USUAL_COMMANDS.includes(name) && nearest(name, known, 2);
@@ -125,8 +125,8 @@ function doneChecks(answers: Answers, catalog: Catalog): Problem[] {
       return { path, message: `${name} is not in commands. ${fix}` };
     }
     // A plain name twice has always meant once.
-    const twins = checksOf(answers).filter((other) => other.name === name);
-    if (names.indexOf(name) < index && twins.some((twin) => twin.paths))
+    const twins = checks.filter((other) => other.name === name);
+    if (twins[0] !== checks[index] && twins.some((twin) => twin.paths))
       return { path, message: `${name} is here twice. Keep one, with all its paths.` };
     if (paths.length > 0 && paths.every((glob) => glob.startsWith("!")))
       return {

@@ -1,6 +1,6 @@
 // Runs the checks of one session, and keeps their results and the footer in step with the files.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { runCheck } from "../shared/check.ts";
+import { type CheckResult, runCheck } from "../shared/check.ts";
 import { excerpt } from "../shared/excerpt.ts";
 import type { Baseline } from "./baseline.ts";
 import { Footer } from "./footer.ts";
@@ -49,12 +49,12 @@ export class Checks {
     try {
       for (const result of due) {
         this.footer.set(`checking ${result.name}`, ctx);
-        const { whole } = await runCheck(result.command, {
+        const ran = await runCheck(result.command, {
           ...options,
           settings: this.pi.getSettings(),
         });
         if (signal?.aborted) return this.footer.set("checks cancelled", ctx);
-        this.record(result, whole, ctx);
+        this.record(result, ran.ok ? undefined : ran, ctx);
       }
     } catch (error) {
       this.footer.set("checks could not run", ctx);
@@ -68,10 +68,11 @@ export class Checks {
     await this.show(ctx);
   }
 
-  /** `failure` is the output, if it failed. What has stopped failing is no longer set aside, so it is new if it fails again. */
-  record(result: Result, failure: string | undefined, ctx: ExtensionContext): void {
+  /** `failure` is absent if it passed. What has stopped failing is no longer set aside, so it is new if it fails again. */
+  record(result: Result, failure: CheckResult | undefined, ctx: ExtensionContext): void {
     const earlier = setAsideIn(result.name, ctx);
-    const signs = failure === undefined ? [] : signsIn(failure);
+    const whole = failure?.whole ?? "";
+    const signs = failure ? signsIn(whole) : [];
     const { old, fresh } = compare(signs, earlier);
     if (old.length < Object.values(earlier).reduce((sum, count) => sum + count, 0))
       this.storeSetAside(result, old);
@@ -82,7 +83,8 @@ export class Checks {
       const isPartly = old.filter(({ line }) => line).length > 1;
       const novelty = fresh.length === 0 ? "known" : isPartly ? "partly" : "new";
       const first = isPartly ? fresh.flatMap(({ line }) => line || []) : [];
-      result.outcome = { output: excerpt(failure, first), signs, novelty, fresh: first };
+      const output = first.length > 0 ? excerpt(whole, first) : failure.output;
+      result.outcome = { output, signs, novelty, fresh: first };
     }
   }
 

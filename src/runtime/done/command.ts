@@ -1,6 +1,12 @@
 // /done, /done on, /done off and /done run.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { cancellable, completions, reportingErrors, tell } from "../shared/command.ts";
+import {
+  cancellable,
+  completions,
+  offerCommand,
+  reportingErrors,
+  tell,
+} from "../shared/command.ts";
 import type { Checks } from "./checks.ts";
 import { outputOf } from "./messages.ts";
 import { hasFailed, namesOf } from "./results.ts";
@@ -8,7 +14,6 @@ import { isOff, store } from "./stored.ts";
 
 const USAGE = "Usage: /done on|off|run";
 
-/** With two commands of a name Pi would run neither, so one that is there stays. */
 export function offerDone(pi: ExtensionAPI, checks: Checks): void {
   const handler = reportingErrors(async (args, ctx) => {
     const wanted = args.trim().toLowerCase();
@@ -29,13 +34,9 @@ export function offerDone(pi: ExtensionAPI, checks: Checks): void {
     const state = isOff(ctx) ? "off for this session" : "on";
     tell(ctx, `The checks are ${state}: ${namesOf(checks.results)}.${wanted ? "" : ` ${USAGE}`}`);
   });
-  // This comes after every extension's `session_start`, where others may add their commands.
-  pi.on("resources_discover", () => {
-    if (pi.getCommands().some(({ name }) => /^done(:\d+)?$/.test(name))) return;
-    pi.registerCommand("done", {
-      description: "Turn the project's checks on or off for this session, or run them now",
-      getArgumentCompletions: (typed) => completions(["on", "off", "run"], typed),
-      handler,
-    });
+  offerCommand(pi, "done", {
+    description: "Turn the project's checks on or off for this session, or run them now",
+    getArgumentCompletions: (typed) => completions(["on", "off", "run"], typed),
+    handler,
   });
 }

@@ -8,8 +8,8 @@ const LOOK_EVERY_MS = 2000;
 const WAIT_PER_LOOK = 30;
 
 export class Footer {
-  text: string | undefined;
   private readonly results: Result[];
+  private text: string | undefined;
   private timer: NodeJS.Timeout | undefined;
   /** Counts what was shown, so that a slow look never replaces something newer. */
   private shown = 0;

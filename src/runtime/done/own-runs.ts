@@ -7,7 +7,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { real, resolve } from "../../shared/disk.ts";
 import { asRecord } from "../../shared/narrow.ts";
-import { projectRoot } from "../shared/lineage.ts";
+import { realProjectRoot } from "../shared/lineage.ts";
 import type { Checks } from "./checks.ts";
 import { filesNow, type Result } from "./results.ts";
 
@@ -46,8 +46,7 @@ function commandOf({ toolName, input, details }: ToolResultEvent, ctx: Extension
   const [, , folder = ".", command] =
     /^(?:cd (["']?)([^"'$`\\;&|\n]+)\1 && )?(.*?)(?: 2>&1)?$/s.exec(`${input.command}`.trim()) ??
     [];
-  const isAtRoot = (at: string) =>
-    real(resolve(ctx.cwd, at)) === real(resolve(projectRoot(ctx.cwd)));
+  const isAtRoot = (at: string) => real(resolve(ctx.cwd, at)) === realProjectRoot(ctx.cwd);
   // A check's own command may start with a cd.
   return isAtRoot(folder) ? command : isAtRoot(".") && `${input.command}`.trim();
 }

@@ -3,7 +3,7 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { matchPath } from "../../guard/rules/paths.ts";
 import { real, resolve } from "../../shared/disk.ts";
 import { placeAt } from "../project/place.ts";
-import { projectRoot } from "../shared/lineage.ts";
+import { realProjectRoot } from "../shared/lineage.ts";
 import { type Baseline, changedSince, takeBaseline } from "./baseline.ts";
 import type { Sign } from "./signature.ts";
 
@@ -32,9 +32,8 @@ export type Failed = Result & { outcome: Failure };
 
 export const hasFailed = (result: Result): result is Failed => typeof result.outcome === "object";
 
-const rootOf = (ctx: ExtensionContext): string => real(resolve(projectRoot(ctx.cwd)));
-
-export const filesNow = (ctx: ExtensionContext): Promise<Baseline> => takeBaseline(rootOf(ctx));
+export const filesNow = (ctx: ExtensionContext): Promise<Baseline> =>
+  takeBaseline(realProjectRoot(ctx.cwd));
 
 /** The session's own file changes by itself. */
 export async function filesChanged(since: Promise<Baseline>, ctx: ExtensionContext) {
@@ -44,7 +43,7 @@ export async function filesChanged(since: Promise<Baseline>, ctx: ExtensionConte
 
 /** The checks that a change has called for since they last ran. */
 export async function dueAmong(results: Result[], ctx: ExtensionContext): Promise<Result[]> {
-  const place = placeAt(rootOf(ctx));
+  const place = placeAt(realProjectRoot(ctx.cwd));
   const looks = new Map<Promise<Baseline>, string[]>();
   const due: Result[] = [];
   for (const result of results) {

@@ -10,7 +10,7 @@ import { remember } from "../notes/remember.ts";
 import { notesAtStart, notesFor } from "../notes/select.ts";
 import { Sources } from "../notes/sources.ts";
 import { type Touch, touchedBy } from "../notes/touched.ts";
-import { reportingErrors, show } from "../shared/command.ts";
+import { offerCommand, reportingErrors, show } from "../shared/command.ts";
 import { piFlags } from "../shared/pi-flags.ts";
 import { setSection } from "../shared/session-entries.ts";
 import type { ActiveRules } from "./active-rules.ts";
@@ -97,7 +97,6 @@ function unsent(notes: Note[], earlier: SentNote[]): Note[] {
   return notes.filter((note) => !known.has(keyOf(asSent(note))) && known.add(keyOf(asSent(note))));
 }
 
-/** With two commands of a name Pi would run neither, so one that is there stays. */
 export function offerRemember(guard: Guard): void {
   const { pi } = guard;
   const handler = reportingErrors(async (args, ctx) => {
@@ -107,13 +106,8 @@ export function offerRemember(guard: Guard): void {
     const touches = await sessionTouches(guard, ctx);
     show(pi, ctx, "remember", await remember(args, touches, sourcesOf(guard, ctx)));
   });
-  // This comes after every extension's `session_start`, where others may add their commands.
-  pi.on("resources_discover", (_event, ctx) => {
-    if (!isTrusted(ctx) || pi.getCommands().some(({ name }) => /^remember(:\d+)?$/.test(name)))
-      return;
-    const description = "Keep a lesson, with the lead that it is about or in the conventions";
-    pi.registerCommand("remember", { description, handler });
-  });
+  const description = "Keep a lesson, with the lead that it is about or in the conventions";
+  offerCommand(pi, "remember", { description, handler }, isTrusted);
 }
 
 /** From the session's log, so that it holds after a resume. */

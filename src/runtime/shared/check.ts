@@ -7,7 +7,7 @@ const MOST_BYTES_SEARCHED = 4_000_000;
 const PASSING_OUTPUT_SHOWN = 4000;
 export const COMMAND_NOT_FOUND = 127;
 
-interface CheckResult extends ShellResult {
+export interface CheckResult extends ShellResult {
   /** Of a failure: all that was searched, with its secrets not masked. */
   whole?: string;
 }

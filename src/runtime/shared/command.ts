@@ -56,6 +56,21 @@ export function completions(
 
 type Handler = (args: string, ctx: ExtensionCommandContext) => Promise<void>;
 
+/** Registers a command unless its name is taken. With two commands of a name Pi would run neither. */
+export function offerCommand(
+  pi: ExtensionAPI,
+  name: string,
+  command: Parameters<ExtensionAPI["registerCommand"]>[1],
+  isWanted: (ctx: ExtensionContext) => boolean = () => true,
+): void {
+  // This comes after every extension's `session_start`, where others may add their commands.
+  pi.on("resources_discover", (_event, ctx) => {
+    const isTaken = () =>
+      pi.getCommands().some((other) => other.name.replace(/:\d+$/, "") === name);
+    if (isWanted(ctx) && !isTaken()) pi.registerCommand(name, command);
+  });
+}
+
 /** Shows what a command throws as one line. Left to Pi, it would look like a bug, and `pi -p` would exit 0. */
 export function reportingErrors(handler: Handler): Handler {
   return (args, ctx) =>

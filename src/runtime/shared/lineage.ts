@@ -1,4 +1,5 @@
 // What a Pi knows of its parent, which tells it through the environment.
+import { real, resolve } from "../../shared/disk.ts";
 import { harnessAbove } from "../project/harness-root.ts";
 import type { CommittedRoles } from "./settings-format.ts";
 
@@ -42,6 +43,8 @@ export const assignment: Assignment | undefined =
 /** The folder that holds `.pi/`. A child agent in a worktree is told which that is. */
 export const projectRoot = (cwd: string): string =>
   process.env.HARNESS_ROOT || (harnessAbove(cwd) ?? cwd);
+
+export const realProjectRoot = (cwd: string): string => real(resolve(projectRoot(cwd)));
 
 export function childEnv(root: string, given: Assignment): NodeJS.ProcessEnv {
   return {

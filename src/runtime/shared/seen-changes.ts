@@ -1,9 +1,9 @@
 // The guard's checkpoints show which files a call changed. This passes them on to other extensions.
 import path from "node:path";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { real, resolve, slashed, within } from "../../shared/disk.ts";
+import { slashed, within } from "../../shared/disk.ts";
 import { git, splitOnNul } from "../../shared/git.ts";
-import { projectRoot } from "./lineage.ts";
+import { realProjectRoot } from "./lineage.ts";
 
 /** Its data is a list of full paths. */
 export const FILES_CHANGED = "harness:files-changed";
@@ -21,7 +21,7 @@ export function watchChanges(pi: ExtensionAPI): (cwd: string) => Promise<string[
     changed = changed.concat(files as string[]);
   });
   return async (cwd) => {
-    const root = real(resolve(projectRoot(cwd)));
+    const root = realProjectRoot(cwd);
     const files = [...new Set(changed)]
       .filter((file) => within(file, root))
       .map((file) => slashed(path.relative(root, file)))

@@ -97,9 +97,9 @@ export default function (pi: ExtensionAPI) {
   pi.on("tool_call", async (event, ctx) => {
     const { toolName, input } = event;
     if (toolName === "tilldone") return void foresee(input as Request);
+    if (!needsTask(ctx) || (mode(ctx) === "changes" && !(await writes(event, ctx.cwd)))) return;
     // Blocking a call that the user has just allowed would make the guard ask again.
-    if (!needsTask(ctx) || wasApproved(event, ctx)) return;
-    if (mode(ctx) === "changes" && !(await writes(event, ctx.cwd))) return;
+    if (wasApproved(event, ctx)) return;
     const reason = `No task is in progress. ${howToStart()}, then ${toolName} again, in one turn.`;
     return { block: true, reason: `${reason}\n${describe(turn.tasks)}` };
   });
